@@ -1,0 +1,48 @@
+"""Writes resources/samples. The screening set is simulated from a fixed seed: no row is a real person."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+
+SEED = 20
+CASES, POSITIVES = 1200, 120
+RATINGS = ("Definitely normal", "Probably normal", "Questionable", "Probably abnormal", "Definitely abnormal")
+# Hanley and McNeil (1982), Radiology 143:29-36, table I.
+RATED = {"Normal": (33, 6, 6, 11, 2), "Abnormal": (3, 2, 2, 11, 33)}
+
+
+def screening() -> list[str]:
+    random = np.random.default_rng(SEED)
+    diseased = random.permutation(CASES) < POSITIVES
+    shared = random.normal(size=CASES)  # tests on one specimen err together
+
+    def latent(separation: float) -> np.ndarray:
+        signal: np.ndarray = separation * diseased + 0.5 * shared + np.sqrt(0.75) * random.normal(size=CASES)
+        return signal
+
+    methylation = (35 + 11.5 * latent(1.9)).clip(0, 100)
+    # The log odds that follow from two normal classes 1.4 apart at 10% prevalence, so the probability is calibrated.
+    probability = 1 / (1 + np.exp(-(1.4 * latent(1.4) - 1.4**2 / 2 + np.log(1 / 9))))
+    load = 10 ** (0.9 + 0.8 * latent(1.0))
+    ages = random.integers(25, 65, CASES)
+    rows = zip(ages, diseased, methylation, probability, load, strict=True)
+    return ["Sample ID,Age,Biopsy,Methylation score,Image model,HPV load"] + [
+        f"SIM-{number:04},{age},{'CIN2+' if ill else 'Normal'},{score:.1f},{chance:.3f},{float(f'{copies:.3g}'):g}"
+        for number, (age, ill, score, chance, copies) in enumerate(rows, 1)
+    ]
+
+
+def ratings() -> list[str]:
+    return ["Truth,Rating,Cases"] + [
+        f"{truth},{rating},{cases}" for truth, row in RATED.items() for rating, cases in zip(RATINGS, row, strict=True)
+    ]
+
+
+def main(folder: Path) -> None:
+    for name, lines in (("cervical-screening.csv", screening()), ("hanley-mcneil-1982.csv", ratings())):
+        (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "resources" / "samples")

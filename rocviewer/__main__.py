@@ -1,0 +1,56 @@
+"""The entry point. It picks the window or the command line, and imports only that one."""
+
+import io
+import multiprocessing
+import os
+import sys
+from pathlib import Path
+
+from rocviewer import APP_NAME, __version__
+
+USAGE = """\
+usage: rocviewer [FILE]                  open the window, with a data file if one is named
+       rocviewer --sample                open the window on the simulated sample
+       rocviewer analyze FILE [options]  analyse a file without the window; see rocviewer analyze --help
+       rocviewer --version | --help"""
+
+
+def main() -> int:
+    multiprocessing.freeze_support()
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe could not take ≥ otherwise
+    try:
+        status = _dispatch(sys.argv[1:])
+        if sys.stdout:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    return status
+
+
+def _dispatch(words: list[str]) -> int:
+    match words:
+        case ["analyze", *rest]:
+            from rocviewer.cli.analyze import run
+
+            return run(rest)
+        case ["--version"]:
+            print(f"{APP_NAME} {__version__}")
+            return 0
+        case ["--help" | "-h"]:
+            print(USAGE)
+            return 0
+    if len(words) > 1 or (words and words[0].startswith("-") and words != ["--sample"]):
+        print(f"error: cannot use the arguments {' '.join(words)}\n{USAGE}", file=sys.stderr)
+        return 2
+    from rocviewer.gui.launch import launch
+
+    return launch(None if words in ([], ["--sample"]) else Path(words[0]), sample=words == ["--sample"])
+
+
+if __name__ == "__main__":
+    sys.exit(main())

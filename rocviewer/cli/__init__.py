@@ -1,0 +1,1 @@
+"""The command line: arguments to a project, results to files."""

@@ -1,0 +1,71 @@
+"""`rocviewer analyze`."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable
+from pathlib import Path
+
+from rocviewer.cli.arguments import parse_arguments
+from rocviewer.cli.projects import find_test, project_from
+from rocviewer.io.atomic import Writer, check_targets
+from rocviewer.model.errors import InputError, listed, quoted
+from rocviewer.model.notices import all_notices
+from rocviewer.model.project import Address
+from rocviewer.model.results import Results, analyse
+from rocviewer.report.summary import summary_text
+from rocviewer.workflows import exporting
+
+STANDARD_OUTPUT = "-"
+Output = tuple[str, Callable[[Results], Writer]]
+
+
+def run(words: list[str]) -> int:
+    try:
+        _analyze(parse_arguments(words))
+    except InputError as error:
+        print(f"error: {error.for_command_line()}", file=sys.stderr)
+        return 2
+    return 0
+
+
+def _analyze(options: Namespace) -> None:
+    outputs = _outputs(options)
+    printed = [writer for target, writer in outputs if target == STANDARD_OUTPUT]
+    files = [(Path(target), writer) for target, writer in outputs if target != STANDARD_OUTPUT]
+    if len(printed) > 1 or options.pdf == STANDARD_OUTPUT:
+        raise InputError("Only one output, a CSV or the JSON, can go to standard output.", "Give the others a path.")
+    check_targets([path for path, _ in files], [Path(options.file)])
+    results = analyse(project_from(options))
+    exporting.export(results, [(path, writer(results)) for path, writer in files])
+    for notice in all_notices(results):
+        print(f"notice [{notice.code}]: {notice.message}", file=sys.stderr)
+    if printed:
+        printed[0](results)(sys.stdout.buffer)
+    else:
+        print(summary_text(results))
+
+
+def _outputs(options: Namespace) -> list[Output]:
+    named: list[Output] = [
+        (options.pdf, exporting.pdf_writer),
+        (options.json, exporting.json_writer),
+        (options.csv, lambda results: exporting.csv_writer(results, "figures", options.csv_style)),
+        (options.points, lambda results: exporting.csv_writer(results, "points", options.csv_style)),
+        (options.cases, lambda results: exporting.csv_writer(results, "cases", options.csv_style)),
+    ]
+    return [output for output in named if output[0] is not None] + [_figure(text) for text in options.figure]
+
+
+def _figure(text: str) -> Output:
+    what, _, target = text.rpartition("=")
+    kind, _, column = what.partition(":")
+    if kind not in exporting.FIGURES:
+        advice = f"Write --figure roc=roc.png or --figure distribution:COL=scores.svg; there are {listed([*exporting.FIGURES])}."
+        raise InputError(f"--figure cannot use {quoted(text)}.", advice)
+    exporting.figure_format(Path(target))
+
+    def writer(results: Results) -> Writer:
+        index = find_test(results.project, column, "--figure") if column else 0
+        return exporting.figure_writer(exporting.FIGURES[kind](results, Address(index)), Path(target))
+
+    return target, writer

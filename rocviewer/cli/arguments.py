@@ -1,0 +1,78 @@
+"""The flags of `rocviewer analyze`. They are a public promise: add to them, never change them."""
+
+import argparse
+import re
+from typing import NoReturn
+
+from rocviewer.model.errors import InputError
+from rocviewer.model.project import DEFAULT_TITLE
+
+# Flags whose value may start with a minus sign, as in `--negative -` or `--treat -99=missing`.
+_FREE_TEXT = ("--positive", "--negative", "--treat", "--score", "--lower", "--threshold", "--levels", "--truth")
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}.", f"See {self.prog} --help.")
+
+
+def _row_number(text: str) -> int:
+    if not re.fullmatch("[0-9]{1,9}", text):
+        raise argparse.ArgumentTypeError("give a row number, or 0 for no header")
+    return int(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="rocviewer analyze",
+        description="Analyse a data file without the window. Flags marked * may be repeated.",
+        allow_abbrev=False,
+    )
+    parser.add_argument("file", metavar="FILE")
+
+    add = parser.add_argument_group("columns").add_argument
+    add("--truth", metavar="COL", help="the true condition")
+    add("--positive", metavar="V", action="append", default=[], help='* its positive labels, or a rule such as ">=6.5"')
+    add("--negative", metavar="V", action="append", default=[], help="* its negative labels")
+    add("--score", metavar="COL", action="append", default=[], help="* the tests, in this order")
+    add("--lower", metavar="COL", action="append", default=[], help="* low values of this test indicate the condition")
+    add("--count", metavar="COL", help="how many cases each row stands for")
+    add("--columns", metavar="POS,NEG", help="instead of --truth and --score: one column of scores per group")
+
+    add = parser.add_argument_group("reading").add_argument
+    add("--sheet", metavar="NAME", help="the workbook's sheet")
+    add("--header-row", metavar="N", type=_row_number, help="the row with the column names; 0 for none")
+    add("--separator", choices=("comma", "semicolon", "tab", "pipe", "space"), help="what separates the cells")
+    add("--decimal", metavar=".|,", choices=(".", ","), help="the decimal mark, where a number could mean two things")
+    add("--encoding", metavar="E", help="the text's encoding, such as cp1251")
+    add("--treat", metavar="TEXT=low|high|missing", action="append", default=[], help="* how a word or code ranks")
+    add("--levels", metavar="COL=a,b,c", action="append", default=[], help="* grades from lowest to highest")
+
+    add = parser.add_argument_group("analysis").add_argument
+    add("--threshold", metavar="COL>=V", action="append", default=[], help="* a fixed threshold: >=, >, <= or <")
+    add("--choose", metavar="CRITERION", action="append", default=[], help="* a chosen threshold for every test: youden")
+    add("--confidence", metavar="C", default="0.95", help="the intervals' level (default 0.95)")
+    add("--interval", choices=("wilson", "exact"), default="wilson", help="for proportions (default wilson)")
+
+    add = parser.add_argument_group("outputs", "A PATH of - sends CSV or JSON to standard output.").add_argument
+    add("--pdf", metavar="PATH", help="the report")
+    add("--csv", metavar="PATH", help="every figure, one to a row")
+    add("--json", metavar="PATH", help="every figure and notice")
+    add("--points", metavar="PATH", help="every point of every curve, as CSV")
+    add("--cases", metavar="PATH", help="every case with its outcome, or why it was left out, as CSV")
+    add("--csv-style", choices=("comma", "semicolon"), default="comma", help="semicolon also gives decimal commas")
+    add("--figure", metavar="KIND[:COL]=PATH", action="append", default=[], help="* roc or distribution; PNG, SVG or PDF")
+    add("--title", default=DEFAULT_TITLE, help="of the report")
+    add("--analyst", metavar="NAME", default="", help="named in the report")
+    add("--paper", choices=("a4", "letter"), default="a4", help="of the report (default a4)")
+    return parser
+
+
+def parse_arguments(words: list[str]) -> argparse.Namespace:
+    joined: list[str] = []
+    for word in words:
+        if joined and joined[-1] in _FREE_TEXT and re.match("-[^-]|-$", word):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return _parser().parse_args(joined)

@@ -1,0 +1,153 @@
+"""A ROC curve: distinct scores with cumulative counts."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.auc import Auc, area_and_se, with_interval
+from rocviewer.core.confusion import Confusion
+from rocviewer.core.rules import RULES, Cut, Direction, Rule
+
+MAX_CASES = 1_000_000_000  # products of two counts must fit in 64 bits
+
+
+@dataclass(frozen=True, eq=False)
+class RocCurve:
+    """Made by `roc_curve`. Point i calls the cases with the first i `scores` positive.
+
+    `scores` runs from the most to the least suspicious. `tp` and `fp` are one longer: they start with nobody positive.
+    """
+
+    scores: Floats
+    tp: Ints
+    fp: Ints
+    direction: Direction
+
+    @property
+    def positives(self) -> int:
+        return int(self.tp[-1])
+
+    @property
+    def negatives(self) -> int:
+        return int(self.fp[-1])
+
+    @cached_property
+    def auc(self) -> Auc:
+        """The area under the curve with its 95% interval."""
+        return with_interval(*area_and_se(self.tp, self.fp), self.positives, self.negatives, 0.95)
+
+    def auc_at(self, confidence: float) -> Auc:
+        """The area under the curve with its interval at another confidence level."""
+        return with_interval(self.auc.value, self.auc.se, self.positives, self.negatives, confidence)
+
+    def at(self, value: float, rule: Rule | None = None) -> Confusion:
+        """The counts when scores that satisfy `rule value` are called positive; by default the value is included."""
+        return counts_at(self, point_of(self, Cut(rule or RULES[self.direction][0], value)))
+
+
+def ascending_scores(curve: RocCurve) -> Floats:
+    return curve.scores[::-1] if curve.direction == "higher" else curve.scores
+
+
+def point_of(curve: RocCurve, cut: Cut) -> int:
+    if cut.rule not in RULES[curve.direction]:
+        allowed = " or ".join(RULES[curve.direction])
+        raise ValueError(f"the rule {cut.rule!r} contradicts the direction {curve.direction!r}; use {allowed}")
+    if math.isnan(cut.value):
+        raise ValueError("a threshold cannot be NaN")
+    below = int(np.searchsorted(ascending_scores(curve), cut.value, "left" if cut.rule in (">=", "<") else "right"))
+    return len(curve.scores) - below if curve.direction == "higher" else below
+
+
+def cut_at(curve: RocCurve, point: int) -> Cut:
+    """The threshold on an observed value that gives this point."""
+    including, excluding = RULES[curve.direction]
+    return Cut(including, float(curve.scores[point - 1])) if point else Cut(excluding, float(curve.scores[0]))
+
+
+def counts_at(curve: RocCurve, point: int) -> Confusion:
+    tp, fp = int(curve.tp[point]), int(curve.fp[point])
+    return Confusion(tp=tp, fp=fp, tn=curve.negatives - fp, fn=curve.positives - tp)
+
+
+def roc_curve(
+    truth: ArrayLike, scores: ArrayLike, *, direction: Direction = "higher", counts: ArrayLike | None = None
+) -> RocCurve:
+    """The curve of `scores` against `truth` (booleans or 0/1).
+
+    `direction` says which scores indicate the condition, and `counts` how many cases each entry stands for.
+    Raises ValueError for missing scores, other labels or a single class: nothing is dropped or flipped silently.
+    """
+    if direction not in RULES:
+        raise ValueError(f"direction must be 'higher' or 'lower', not {direction!r}")
+    positive, values = _checked(truth, scores)
+    if counts is None:
+        distinct, with_condition, without = _tally(positive, values)
+    else:
+        distinct, with_condition, without = _tally_counts(positive, values, _checked_counts(counts, len(values)))
+    if not with_condition.any() or not without.any():
+        raise ValueError(f"there are no {'negative' if with_condition.any() else 'positive'} cases")
+    order = slice(None, None, -1 if direction == "higher" else 1)
+    arrays = distinct[order], _cumulative(with_condition[order]), _cumulative(without[order])
+    for array in arrays:
+        array.flags.writeable = False
+    return RocCurve(*arrays, direction)
+
+
+def _checked(truth: ArrayLike, scores: ArrayLike) -> tuple[Mask, Floats]:
+    labels, values = np.asarray(truth), np.asarray(scores, dtype=np.float64)
+    if labels.ndim != 1 or labels.shape != values.shape:
+        raise ValueError(f"truth and scores must be flat and equally long, not {labels.shape} and {values.shape}")
+    if len(values) == 0:
+        raise ValueError("there are no cases")
+    if np.isnan(values.min()):
+        raise ValueError("scores hold missing values; leave those cases out first")
+    if labels.dtype == np.bool_:
+        return labels, values
+    positive = labels == 1
+    if not (positive | (labels == 0)).all():
+        raise ValueError("truth must hold only booleans or 0 and 1")
+    return positive, values
+
+
+def _checked_counts(counts: ArrayLike, length: int) -> Ints:
+    numbers = np.asarray(counts, dtype=np.float64)
+    if numbers.shape != (length,) or not ((numbers >= 0) & (numbers == np.floor(numbers))).all():
+        raise ValueError("counts must be one whole number, zero or more, for each score")
+    if numbers.sum() > MAX_CASES:
+        raise ValueError(f"counts must add up to at most {MAX_CASES:,}")
+    return numbers.astype(np.int64)
+
+
+def _tally(positive: Mask, values: Floats) -> tuple[Floats, Ints, Ints]:
+    """Sorts values, never indices: argsort is several times slower. Only the rarer class is then looked up."""
+    ordered = np.sort(values)
+    starts_run = np.ones(len(ordered) + 1, dtype=np.bool_)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts_run[1:-1])
+    distinct = ordered[starts_run[:-1]]
+    common = np.diff(np.flatnonzero(starts_run))
+    positives_are_rare = 2 * np.count_nonzero(positive) <= len(values)
+    rare_scores = np.sort(np.compress(positive if positives_are_rare else ~positive, values))
+    rare = np.bincount(np.searchsorted(distinct, rare_scores), minlength=len(distinct))
+    common -= rare
+    return (distinct, rare, common) if positives_are_rare else (distinct, common, rare)
+
+
+def _tally_counts(positive: Mask, values: Floats, counts: Ints) -> tuple[Floats, Ints, Ints]:
+    present = counts > 0
+    distinct, place = np.unique(values[present], return_inverse=True)
+
+    def per_score(chosen: Mask) -> Ints:
+        return np.bincount(place, (counts * chosen)[present], len(distinct)).astype(np.int64)
+
+    return distinct, per_score(positive), per_score(~positive)
+
+
+def _cumulative(counts: Ints) -> Ints:
+    totals = np.zeros(len(counts) + 1, dtype=np.int64)
+    np.cumsum(counts, out=totals[1:])
+    return totals

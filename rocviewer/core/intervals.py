@@ -1,0 +1,70 @@
+"""Confidence intervals for proportions and ratios."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from statistics import NormalDist
+from typing import Literal
+
+IntervalMethod = Literal["wilson", "exact"]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A figure with its confidence limits. A part that does not exist is None."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+
+@lru_cache(maxsize=16)
+def normal_quantile(confidence: float) -> float:
+    if not 0 < confidence < 1:
+        raise ValueError(f"confidence must lie between 0 and 1, not {confidence}")
+    return -NormalDist().inv_cdf((1 - confidence) / 2)
+
+
+def two_sided_p(z: float) -> float:
+    # NormalDist.cdf rounds to 0 beyond about 8 standard errors.
+    return math.erfc(abs(z) / math.sqrt(2))
+
+
+def proportion(hits: int, total: int, confidence: float, method: IntervalMethod) -> Estimate:
+    if method not in ("wilson", "exact"):
+        raise ValueError(f"interval must be 'wilson' or 'exact', not {method!r}")
+    if total == 0:
+        return Estimate(None)
+    low, high = (_wilson if method == "wilson" else _clopper_pearson)(hits, total, confidence)
+    return Estimate(hits / total, 0.0 if hits == 0 else low, 1.0 if hits == total else high)
+
+
+def _wilson(hits: int, total: int, confidence: float) -> tuple[float, float]:
+    """Wilson (1927), without continuity correction."""
+    z = normal_quantile(confidence)
+    centre = hits + z * z / 2
+    spread = z * math.sqrt(hits * (total - hits) / total + z * z / 4)
+    return (centre - spread) / (total + z * z), (centre + spread) / (total + z * z)
+
+
+def _clopper_pearson(hits: int, total: int, confidence: float) -> tuple[float, float]:
+    """Clopper and Pearson (1934), through the beta distribution."""
+    from scipy.special import betaincinv  # slow to import, and most runs never need it
+
+    tail = (1 - confidence) / 2
+    return float(betaincinv(hits, total - hits + 1, tail)), float(betaincinv(hits + 1, total - hits, 1 - tail))
+
+
+def likelihood_ratio(a: int, positives: int, b: int, negatives: int, confidence: float) -> Estimate:
+    """(a / positives) / (b / negatives), with the log interval of Simel, Samsa and Matchar (1991)."""
+    if b == 0 or positives == 0:
+        return Estimate(None)
+    if a == 0:
+        return Estimate(0.0)
+    variance = (1 / a - 1 / positives) + (1 / b - 1 / negatives)
+    return log_interval(a * negatives / (b * positives), variance, confidence)
+
+
+def log_interval(ratio: float, log_variance: float, confidence: float) -> Estimate:
+    factor = math.exp(normal_quantile(confidence) * math.sqrt(log_variance))
+    return Estimate(ratio, ratio / factor, ratio * factor)

@@ -1,0 +1,207 @@
+"""Every metric at a threshold, as one record each. Panels, reports and exports all iterate `METRICS`."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from rocviewer.core.confusion import Confusion
+from rocviewer.core.intervals import Estimate, IntervalMethod, likelihood_ratio, log_interval, proportion
+
+Estimator = Callable[[Confusion, float, IntervalMethod], Estimate]
+
+
+@dataclass(frozen=True)
+class Metric:
+    key: str
+    label: str
+    short_label: str
+    meaning: str
+    formula: str  # TP, FP, TN and FN stand for the counts
+    estimate: Estimator
+    style: Literal["rate", "ratio", "index"] = "rate"
+    headline: bool = False  # shown without being asked for
+    undefined_when: str = ""
+    depends_on_prevalence: bool = False
+
+
+def _share(parts: Callable[[Confusion], tuple[int, int]]) -> Estimator:
+    return lambda counts, confidence, method: proportion(*parts(counts), confidence, method)
+
+
+def _quotient(parts: Callable[[Confusion], tuple[float, float]]) -> Estimator:
+    def estimate(counts: Confusion, _confidence: float, _method: IntervalMethod) -> Estimate:
+        numerator, denominator = parts(counts)
+        return Estimate(numerator / denominator if denominator else None)
+
+    return estimate
+
+
+def _odds_ratio(c: Confusion, confidence: float, _method: IntervalMethod) -> Estimate:
+    if c.fp * c.fn == 0:
+        return Estimate(None)
+    if c.tp * c.tn == 0:
+        return Estimate(0.0)
+    return log_interval(c.tp * c.tn / (c.fp * c.fn), 1 / c.tp + 1 / c.fp + 1 / c.fn + 1 / c.tn, confidence)
+
+
+_RECORDS = (
+    Metric(
+        "sensitivity",
+        "Sensitivity",
+        "Sensitivity",
+        "Of the cases with the condition, the share that the test finds.",
+        "TP / (TP + FN)",
+        _share(lambda c: (c.tp, c.positives)),
+        headline=True,
+    ),
+    Metric(
+        "specificity",
+        "Specificity",
+        "Specificity",
+        "Of the cases without the condition, the share that the test clears.",
+        "TN / (TN + FP)",
+        _share(lambda c: (c.tn, c.negatives)),
+        headline=True,
+    ),
+    Metric(
+        "ppv",
+        "Positive predictive value",
+        "PPV",
+        "Of the cases called positive, the share that have the condition. It holds only at this sample's prevalence.",
+        "TP / (TP + FP)",
+        _share(lambda c: (c.tp, c.tp + c.fp)),
+        headline=True,
+        undefined_when="no case was called positive",
+        depends_on_prevalence=True,
+    ),
+    Metric(
+        "npv",
+        "Negative predictive value",
+        "NPV",
+        "Of the cases called negative, the share free of the condition. It holds only at this sample's prevalence.",
+        "TN / (TN + FN)",
+        _share(lambda c: (c.tn, c.tn + c.fn)),
+        headline=True,
+        undefined_when="no case was called negative",
+        depends_on_prevalence=True,
+    ),
+    Metric(
+        "accuracy",
+        "Accuracy",
+        "Accuracy",
+        "The share of all cases called correctly. When the condition is rare, even a useless test scores well.",
+        "(TP + TN) / (TP + FP + TN + FN)",
+        _share(lambda c: (c.tp + c.tn, c.total)),
+        headline=True,
+    ),
+    Metric(
+        "baseline_accuracy",
+        "Baseline accuracy",
+        "Baseline",
+        "The accuracy of giving everyone the commoner answer, with no test at all.",
+        "max(TP + FN, TN + FP) / (TP + FP + TN + FN)",
+        _quotient(lambda c: (max(c.positives, c.negatives), c.total)),
+        headline=True,
+    ),
+    Metric(
+        "lr_positive",
+        "Positive likelihood ratio",
+        "LR+",
+        "How many times a positive result multiplies the odds of the condition. Above 10 is strong evidence for it.",
+        "(TP / (TP + FN)) / (FP / (FP + TN))",
+        lambda c, confidence, _: likelihood_ratio(c.tp, c.positives, c.fp, c.negatives, confidence),
+        style="ratio",
+        headline=True,
+        undefined_when="no false positives",
+    ),
+    Metric(
+        "lr_negative",
+        "Negative likelihood ratio",
+        "LR−",
+        "What a negative result multiplies the odds of the condition by. Below 0.1 is strong evidence against it.",
+        "(FN / (TP + FN)) / (TN / (FP + TN))",
+        lambda c, confidence, _: likelihood_ratio(c.fn, c.positives, c.tn, c.negatives, confidence),
+        style="ratio",
+        headline=True,
+        undefined_when="no true negatives",
+    ),
+    Metric(
+        "fpr",
+        "False positive rate",
+        "FPR",
+        "Of the cases without the condition, the share that raise a false alarm.",
+        "FP / (FP + TN)",
+        _share(lambda c: (c.fp, c.negatives)),
+    ),
+    Metric(
+        "fnr",
+        "False negative rate",
+        "FNR",
+        "Of the cases with the condition, the share that the test misses.",
+        "FN / (TP + FN)",
+        _share(lambda c: (c.fn, c.positives)),
+    ),
+    Metric(
+        "error_rate",
+        "Error rate",
+        "Error rate",
+        "The share of all cases called wrongly.",
+        "(FP + FN) / (TP + FP + TN + FN)",
+        _share(lambda c: (c.fp + c.fn, c.total)),
+    ),
+    Metric(
+        "balanced_accuracy",
+        "Balanced accuracy",
+        "Balanced accuracy",
+        "The mean of sensitivity and specificity. Guessing scores 50% at any prevalence.",
+        "(TP / (TP + FN) + TN / (TN + FP)) / 2",
+        _quotient(lambda c: (c.tp * c.negatives + c.tn * c.positives, 2 * c.positives * c.negatives)),
+    ),
+    Metric(
+        "odds_ratio",
+        "Diagnostic odds ratio",
+        "Odds ratio",
+        "The odds of a positive result with the condition, over the same odds without it. A useless test scores 1.",
+        "(TP × TN) / (FP × FN)",
+        _odds_ratio,
+        style="ratio",
+        undefined_when="no misses or no false alarms",
+    ),
+    Metric(
+        "youden",
+        "Youden index",
+        "Youden index",
+        "Sensitivity plus specificity, minus one: 0 for a useless test and 1 for a perfect one.",
+        "TP / (TP + FN) + TN / (TN + FP) − 1",
+        _quotient(lambda c: (c.tp * c.tn - c.fp * c.fn, c.positives * c.negatives)),
+        style="index",
+    ),
+    Metric(
+        "f1",
+        "F1 score",
+        "F1",
+        "The harmonic mean of sensitivity and PPV. It ignores the true negatives.",
+        "2 × TP / (2 × TP + FP + FN)",
+        _quotient(lambda c: (2 * c.tp, 2 * c.tp + c.fp + c.fn)),
+        style="index",
+    ),
+    Metric(
+        "mcc",
+        "Matthews correlation",
+        "MCC",
+        "The correlation between the test's call and the truth, from −1 to 1. Guessing scores 0.",
+        "(TP × TN − FP × FN) / √((TP + FP) × (TP + FN) × (TN + FP) × (TN + FN))",
+        _quotient(
+            lambda c: (c.tp * c.tn - c.fp * c.fn, math.sqrt((c.tp + c.fp) * (c.tn + c.fn) * c.positives * c.negatives))
+        ),
+        style="index",
+        undefined_when="every case got the same call",
+    ),
+)
+METRICS = {metric.key: metric for metric in _RECORDS}
+
+
+def measure(counts: Confusion, *, confidence: float = 0.95, interval: IntervalMethod = "wilson") -> dict[str, Estimate]:
+    """Every metric by its key. `interval` is the method for proportions: "wilson" or "exact" (Clopper-Pearson)."""
+    return {key: metric.estimate(counts, confidence, interval) for key, metric in METRICS.items()}

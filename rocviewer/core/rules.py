@@ -1,0 +1,43 @@
+"""Directions, and the rules that call a score positive."""
+
+import operator
+from dataclasses import dataclass
+from typing import Literal
+
+from rocviewer.core.arrays import Floats, Mask
+
+Direction = Literal["higher", "lower"]
+Rule = Literal[">=", ">", "<=", "<"]
+
+# For each direction, the rule that includes its value and then the one that does not.
+RULES: dict[Direction, tuple[Rule, Rule]] = {"higher": (">=", ">"), "lower": ("<=", "<")}
+SYMBOLS: dict[Rule, str] = {">=": "≥", ">": ">", "<=": "≤", "<": "<"}
+MIRRORED: dict[Rule, Rule] = {">=": "<=", ">": "<", "<=": ">=", "<": ">"}
+NEGATED: dict[Rule, Rule] = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
+_SPELLINGS: dict[str, Rule] = {">=": ">=", "<=": "<=", "≥": ">=", "≤": "<=", ">": ">", "<": "<"}
+_COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A rule and its value, such as `>= 0.22`."""
+
+    rule: Rule
+    value: float
+
+    @property
+    def direction(self) -> Direction:
+        return "higher" if self.rule in RULES["higher"] else "lower"
+
+    def calls(self, scores: Floats) -> Mask:
+        called: Mask = _COMPARE[self.rule](scores, self.value)
+        return called
+
+
+def split_rule(text: str) -> tuple[Rule | None, str]:
+    """Separate a leading rule from the rest: `"≥ 5"` gives `(">=", "5")`."""
+    text = text.strip()
+    for spelling, rule in _SPELLINGS.items():
+        if text.startswith(spelling):
+            return rule, text[len(spelling) :].strip()
+    return None, text

@@ -1,0 +1,86 @@
+"""Colours for figures and the window. The curves' are Okabe and Ito's, which colour-blind readers can tell apart."""
+
+from dataclasses import dataclass, replace
+
+Dash = tuple[float, ...]
+_DASHES: tuple[Dash, ...] = ((), (4, 2), (1, 1.6), (6, 2, 1, 2), (8, 3), (3, 1.5, 1, 1.5, 1, 1.5), (2, 3), (10, 2, 3, 2))
+
+
+@dataclass(frozen=True)
+class Palette:
+    paper: str
+    backdrop: str
+    ink: str
+    muted: str
+    border: str
+    grid: str
+    accent: str
+    selection: str
+    warning_paper: str
+    warning_ink: str
+    tp: str
+    fn: str
+    tn: str
+    fp: str
+    positive_ink: str
+    negative_ink: str
+    series: tuple[str, ...]
+    for_print: bool = False
+
+    def colour(self, index: int) -> str:
+        return self.series[index % len(self.series)]
+
+    def dash(self, index: int) -> Dash:
+        """On screen dashes start once the colours run out; in print, which may be grey, each curve has its own."""
+        lap = index // len(self.series)
+        return _DASHES[(lap + index % len(self.series) if self.for_print else lap) % len(_DASHES)]
+
+    def outcome(self, key: str) -> str:
+        return {"tp": self.tp, "fn": self.fn, "tn": self.tn, "fp": self.fp}[key]
+
+
+LIGHT = Palette(
+    paper="#ffffff",
+    backdrop="#f2f4f7",
+    ink="#1b2230",
+    muted="#5b667a",
+    border="#cdd3dc",
+    grid="#e8ebf0",
+    accent="#0b62b8",
+    selection="#e7f0fb",
+    warning_paper="#fff5dc",
+    warning_ink="#6b4a00",
+    tp="#b5441c",
+    fn="#ecbba8",
+    tn="#4f647e",
+    fp="#c4ccd7",
+    positive_ink="#b5441c",
+    negative_ink="#4f647e",
+    series=("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#332288"),
+)
+DARK = Palette(
+    paper="#1e232b",
+    backdrop="#15191f",
+    ink="#e8ecf2",
+    muted="#9fa9b9",
+    border="#3c4553",
+    grid="#2b323d",
+    accent="#66b0ff",
+    selection="#24364d",
+    warning_paper="#3b3116",
+    warning_ink="#f5d98b",
+    tp="#f08a5f",
+    fn="#7d4631",
+    tn="#9db4d1",
+    fp="#46556a",
+    positive_ink="#f59c78",
+    negative_ink="#a9bed8",
+    series=("#4fb0ec", "#f0b030", "#2fc79b", "#e394c0", "#f0e442", "#ff8040", "#a89bff"),
+)
+PRINT = replace(LIGHT, for_print=True)
+
+
+def ink_on(fill: str) -> str:
+    """Dark or white, whichever reads better on this colour."""
+    red, green, blue = ((int(fill[place : place + 2], 16) / 255) ** 2.2 for place in (1, 3, 5))
+    return "#14181f" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.21 else "#ffffff"

@@ -1,0 +1,127 @@
+"""The ROC figure."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rocviewer.core import RocCurve
+from rocviewer.core.arrays import Floats, Ints
+from rocviewer.figures.palette import Palette
+from rocviewer.figures.shapes import (
+    Area,
+    Axis,
+    Base,
+    Box,
+    Boxes,
+    Callout,
+    Dots,
+    Figure,
+    LegendEntry,
+    Line,
+    Shape,
+    round_ticks,
+)
+from rocviewer.model import formatting
+from rocviewer.model.project import Address
+from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
+
+WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
+_GRID = 1200  # finer than any screen or printed figure shows
+_MOST_LABELLED = 6
+
+
+def visible_points(curve: RocCurve, view: Box = WHOLE) -> Ints:
+    """The points on either side of each line of a fine grid: all that can be told apart, corners included."""
+    last = len(curve.scores)
+    if last <= _GRID:
+        return np.arange(last + 1)
+    left, bottom, right, top = view
+    kept = [np.array([0, last])]
+    for counts, low, high in ((curve.fp, left, right), (curve.tp, bottom, top)):
+        lines = np.floor(np.linspace(low, high, _GRID + 1) * counts[-1]).astype(np.int64)
+        crossing = np.searchsorted(counts, np.append(lines, counts[-1] - 1), "right")
+        kept += [crossing - 1, np.minimum(crossing, last)]
+    return np.unique(np.concatenate(kept).clip(0))
+
+
+def rates(curve: RocCurve, points: Ints) -> tuple[Floats, Floats]:
+    return curve.fp[points] / curve.negatives, curve.tp[points] / curve.positives
+
+
+def outline(curve: RocCurve, view: Box = WHOLE) -> tuple[Floats, Floats]:
+    """The curve as drawn. Points in the middle of a straight run add nothing."""
+    points = visible_points(curve, view)
+    across, up = np.diff(curve.fp[points]), np.diff(curve.tp[points])
+    turns = across[:-1] * up[1:] != across[1:] * up[:-1]
+    return rates(curve, points[np.concatenate([[True], turns, [True]])])
+
+
+def position(threshold: ThresholdResult) -> tuple[float, float]:
+    counts = threshold.counts
+    return counts.fp / counts.negatives, counts.tp / counts.positives
+
+
+def _rate_axis(label: str, low: float, high: float) -> Axis:
+    return Axis(label, low, high, tuple((tick, formatting.level(tick)) for tick in round_ticks(low, high, 6)))
+
+
+def roc_base(results: Results, palette: Palette, active: int | None = None, view: Box = WHOLE) -> Base:
+    x = _rate_axis("False positive rate (1 − specificity)", view[0], view[2])
+    y = _rate_axis("True positive rate (sensitivity)", view[1], view[3])
+    shapes: list[Shape] = [
+        *(Line((tick, tick), (0, 1), palette.grid) for tick, _ in x.ticks),
+        *(Line((0, 1), (tick, tick), palette.grid) for tick, _ in y.ticks),
+        Line((0, 1), (0, 1), palette.muted, 0.8, (5, 4)),
+    ]
+    for result in sorted(results.shown, key=lambda result: result.index == active):
+        shapes += _curve_shapes(result, palette, result.index == active, view)
+    legend = tuple(
+        LegendEntry(
+            one.name, formatting.index(one.auc.value), palette.colour(one.index), palette.dash(one.index), one.is_yes_no
+        )
+        for one in results.shown
+    )
+    crowded = len(legend) > 5 or view != WHOLE or any(one.auc.value < 0.5 for one in results.shown)
+    return Base(x, y, tuple(shapes), palette, (62, 12, 20, 48), True, legend, "AUC", crowded)
+
+
+def _curve_shapes(result: ClassifierResult, palette: Palette, is_active: bool, view: Box) -> Iterator[Shape]:
+    colour = palette.colour(result.index)
+    x, y = outline(result.curve, view)
+    if result.is_yes_no:
+        # It has one operating point. The faint lines only show what its AUC is the area of.
+        yield Line(x, y, colour, 0.9, (1, 3))
+        yield Dots(*rates(result.curve, np.array([1])), colour, 9, "diamond")
+        return
+    if is_active:
+        yield Area(np.append(x, 1), np.append(y, 0), colour, 0.06)
+    yield Line(x, y, colour, 2.4 if is_active else 1.6, palette.dash(result.index))
+
+
+def roc_overlay(results: Results, palette: Palette, active: Address | None, label_all: bool = False) -> tuple[Shape, ...]:
+    thresholds = [threshold for result in results.shown for threshold in result.thresholds]
+    thresholds.sort(key=lambda threshold: threshold.address == active)
+    markers: list[Shape] = []
+    callouts: list[Shape] = []
+    for threshold in thresholds:
+        (x, y), colour = position(threshold), palette.colour(threshold.address.classifier)
+        is_active = threshold.address == active
+        if is_active:
+            markers.insert(0, Boxes([_interval_box(threshold)], colour, 0.2))
+            markers.append(Dots([x], [y], colour, 7, "ringed"))
+        else:
+            is_sibling = active is not None and threshold.address.classifier == active.classifier
+            markers.append(Dots([x], [y], colour, 5.5 if is_sibling else 4.5, "hollow"))
+        if is_active or (label_all and len(thresholds) <= _MOST_LABELLED):
+            callouts.insert(0, Callout(x, y, threshold.text, colour, lead="" if label_all else threshold.name))
+    return (*markers, *callouts)
+
+
+def _interval_box(threshold: ThresholdResult) -> Box:
+    fpr, sensitivity = threshold.metrics["fpr"], threshold.metrics["sensitivity"]
+    return fpr.low or 0, sensitivity.low or 0, fpr.high or 0, sensitivity.high or 0
+
+
+def roc_figure(results: Results, palette: Palette, active: Address | None = None) -> Figure:
+    base = roc_base(results, palette, None if active is None else active.classifier)
+    return Figure(base, roc_overlay(results, palette, active, label_all=True))

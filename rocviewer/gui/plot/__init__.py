@@ -1,0 +1,1 @@
+"""Live figures on pyqtgraph."""

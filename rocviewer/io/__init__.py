@@ -1,0 +1,1 @@
+"""Reading tables, parsing their cells and writing files safely."""

@@ -1,0 +1,78 @@
+"""Writes that either happen whole or leave the earlier files as they were."""
+
+import errno
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+from rocviewer.model.errors import InputError
+
+Writer = Callable[[BinaryIO], object]
+
+
+def check_targets(targets: Sequence[Path], inputs: Iterable[Path]) -> None:
+    """Refuses what is sure to fail or to do harm, before any work is spent on it."""
+    sources = list(inputs)
+    for place, target in enumerate(targets):
+        try:
+            if any(_same_file(target, source) for source in sources):
+                raise InputError(f"{target} is the data file itself, which is never overwritten.", _ANOTHER_NAME)
+            if any(_same_file(target, other) for other in targets[:place]):
+                raise InputError(f"{target} is named for two outputs.", "Give each its own name.")
+            if not target.parent.is_dir():
+                advice = "Create that folder, or choose another."
+                raise InputError(f"{target} cannot be written: there is no folder {target.parent}.", advice)
+            if target.exists() and not target.is_file():
+                raise InputError(f"{target} is a folder or a device, not a file.", _ANOTHER_NAME)
+            if target.exists():
+                target.open("r+b").close()  # fails if it is read-only, or on Windows open in another program
+        except OSError as error:
+            raise _write_error(target, error) from None
+
+
+_ANOTHER_NAME = "Choose another name."
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    return os.path.realpath(one) == os.path.realpath(other) or (one.exists() and other.exists() and one.samefile(other))
+
+
+def write_all(outputs: Sequence[tuple[Path, Writer]], inputs: Iterable[Path] = ()) -> None:
+    """No target is replaced until every output has been written beside its target and has reached the disk."""
+    check_targets([target for target, _ in outputs], inputs)
+    staged: list[tuple[Path, Path]] = []
+    target = Path()
+    try:
+        for target, write in outputs:
+            real = target.resolve()
+            draft = real.with_name(f".{secrets.token_hex(6)}.part")
+            staged.append((draft, real))
+            with draft.open("xb") as stream:
+                write(stream)
+                stream.flush()
+                os.fsync(stream.fileno())
+            with suppress(OSError):
+                shutil.copymode(real, draft)
+        for draft, target in staged:
+            draft.replace(target)
+    except OSError as error:
+        raise _write_error(target, error) from None
+    finally:
+        for draft, _ in staged:
+            with suppress(OSError):
+                draft.unlink()
+
+
+def _write_error(target: Path, error: OSError) -> InputError:
+    if error.errno == errno.ENOSPC:
+        cause, advice = "the disk is full", "Free some space, or choose another drive."
+    elif isinstance(error, PermissionError) or error.errno == errno.EROFS:
+        cause = "it is open in another program, or it or its folder is read-only"
+        advice = "Close it there, or choose another name or folder."
+    else:
+        cause, advice = str(error.strerror or error).lower(), "Choose another name or folder."
+    return InputError(f"{target} cannot be written: {cause}.", advice)

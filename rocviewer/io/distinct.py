@@ -1,0 +1,52 @@
+"""A column's distinct cells, so that each is parsed once however often it occurs."""
+
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+
+from rocviewer.core.arrays import Ints, Mask
+from rocviewer.io import words
+from rocviewer.io.numbers import readings
+from rocviewer.model import formatting
+from rocviewer.model.dataset import LeftOut
+from rocviewer.model.errors import quoted
+from rocviewer.model.table import Column, folded
+
+_MOST_REASONS = 50
+
+
+def distinct_texts(column: Column) -> tuple[Ints, list[str]]:
+    """Each row's index into the distinct texts. A numeric cell counts as the empty text."""
+    assert column.texts is not None
+    codes, texts = pd.factorize(column.texts)
+    return codes, texts.tolist()
+
+
+def label_key(text: str) -> str:
+    """One key for the spellings of a label: `Pos` and ` pos`; `1`, `1.0` and `"1"`."""
+    key = words.plain(folded(text))
+    if len(key) > 2 and key[0] == key[-1] and key[0] in "\"'":
+        key = key[1:-1].strip()
+    values = set(readings(key).values()) if key[-1:].isdigit() else set()
+    return formatting.number(values.pop()) if len(values) == 1 else key
+
+
+def left_out_by_text(codes: Ints, rows: Mask, reasons: Mapping[int, str], other: str) -> Iterable[LeftOut]:
+    """Groups the given rows by their code's reason. Past a few dozen reasons, the rest share `other`."""
+    cases = np.flatnonzero(rows)
+    if not len(cases):
+        return
+    names = list(dict.fromkeys(reasons.values()))[:_MOST_REASONS]
+    place = {name: index for index, name in enumerate(names)}
+    lookup = np.full(int(codes.max()) + 1, len(names))
+    for code, reason in reasons.items():
+        if code < len(lookup):
+            lookup[code] = place.get(reason, len(names))
+    groups = lookup[codes[cases]]
+    for group in np.unique(groups):
+        yield LeftOut([*names, other][group], cases[groups == group])
+
+
+def unreadable_reason(text: str) -> str:
+    return f"unreadable result {quoted(text, 30)}"

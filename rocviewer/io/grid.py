@@ -1,0 +1,126 @@
+"""Cells to table: names, blank rows and columns, and the rows that are no cases."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rocviewer.core.arrays import Ints, Mask
+from rocviewer.io import words
+from rocviewer.io.cells import read_cell
+from rocviewer.io.header import is_units_row
+from rocviewer.io.questions import ReadingError
+from rocviewer.model.table import Column, Reading, Source, Table, folded
+
+_FOOT_ROWS = 20
+_COLUMNS_JUDGED = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """What a format's reader delivers: columns as they lie in the file, named by its header or not at all."""
+
+    columns: tuple[Column, ...]
+    first_row: int
+    length: int
+    found: Reading
+    sheets: tuple[str, ...] = ()
+
+
+def to_table(grid: Grid, source: Source, sha256: str, asked: Reading) -> Table:
+    kept = _filled_rows(grid)
+    columns = _named(grid.columns)
+    if not len(kept) or not columns:
+        error = ReadingError("There are no rows of data.", "Check that this is the right file, and its header row.")
+        error.found, error.sheets = grid.found, grid.sheets
+        raise error
+    if len(kept) < grid.length:
+        columns = [_rows_of(column, kept) for column in columns]
+    row_numbers = kept + grid.first_row
+    asides = _foot_rows(columns[:_COLUMNS_JUDGED], row_numbers)
+    top = [column.cell(0) for column in columns]
+    if grid.found.header_row and len(kept) > 1 and is_units_row(top) and _differs_from_rest(columns):
+        asides[0] = "a units row"
+        columns = [
+            replace(column, unit=cell.strip("()[]")) if words.UNIT.fullmatch(cell) else column
+            for column, cell in zip(columns, top, strict=True)
+        ]
+    return Table(source, sha256, tuple(columns), row_numbers, asides, asked, grid.found, grid.sheets)
+
+
+def _blank(column: Column, rows: Ints | slice) -> Mask:
+    blank = None if column.numbers is None else np.isnan(column.numbers[rows])
+    if column.texts is not None:
+        texts = column.texts[rows]
+        no_text = np.fromiter((not text or text.isspace() for text in texts), np.bool_, len(texts))
+        blank = no_text if blank is None else blank & no_text
+    assert blank is not None
+    return blank
+
+
+def _filled_rows(grid: Grid) -> Ints:
+    """Numbers first: they are quick to test, and leave few rows whose texts need a look."""
+    blank = np.arange(grid.length)
+    for column in sorted(grid.columns, key=lambda column: column.texts is not None):
+        if len(blank) and (column.numbers is not None or column.texts is not None):
+            blank = blank[_blank(column, slice(None) if len(blank) == grid.length else blank)]
+    return np.delete(np.arange(grid.length), blank)
+
+
+def _is_empty(column: Column) -> bool:
+    no_numbers = column.numbers is None or bool(np.isnan(column.numbers).all())
+    return no_numbers and (column.texts is None or not any(text.strip() for text in column.texts))
+
+
+def _named(columns: tuple[Column, ...]) -> list[Column]:
+    names = [" ".join(column.name.split()) for column in columns]
+    reserved, taken = set(map(folded, names)), set()
+    last_suffix: dict[str, int] = {}
+    named = []
+    for place, (column, name) in enumerate(zip(columns, names, strict=True), 1):
+        if not name and _is_empty(column):
+            continue
+        base = unique = name or f"Column {place}"
+        while folded(unique) in taken or (unique != name and folded(unique) in reserved):
+            last_suffix[folded(base)] = last_suffix.get(folded(base), 1) + 1
+            unique = f"{base} ({last_suffix[folded(base)]})"
+        taken.add(folded(unique))
+        named.append(replace(column, name=unique))
+    return named
+
+
+def _rows_of(column: Column, rows: Ints) -> Column:
+    numbers = None if column.numbers is None else column.numbers[rows]
+    return replace(column, numbers=numbers, texts=None if column.texts is None else column.texts[rows])
+
+
+def _occurs_above(column: Column, row: int) -> bool:
+    return column.texts is not None and bool((column.texts[:row] == column.texts[row]).any())
+
+
+def _differs_from_rest(columns: list[Column]) -> bool:
+    """A units row has a unit over numbers; a column that holds `ng/mL` in every row is just a column."""
+    return any(words.UNIT.fullmatch(column.cell(0)) and column.cell(1) != column.cell(0) for column in columns) and not (
+        any(column.cell(0) and column.cell(0) == column.cell(1) for column in columns)
+    )
+
+
+def _foot_rows(columns: list[Column], row_numbers: Ints) -> dict[int, str]:
+    """Summary rows and notes under the last case. Their numbers must never pass for a patient's."""
+    found: dict[int, str] = {}
+    doubtful = set()
+    for row in range(len(row_numbers) - 1, max(1, len(row_numbers) - _FOOT_ROWS), -1):
+        filled = [column for column in columns if column.cell(row)]
+        if not filled:
+            break
+        first = next((column for column in filled if read_cell(column.cell(row)) is None), None)
+        if first is None or first.texts is None or not first.texts[row]:
+            break
+        word = folded(first.cell(row)).rstrip(" :=")
+        is_summary = words.SUMMARY.fullmatch(word.partition(" (")[0])
+        is_note = len(filled) == 1 and first is columns[0] and (" " in word or word.startswith("#"))
+        if not (is_summary or is_note) or _occurs_above(first, row):
+            break
+        found[row] = "a summary row" if is_summary else "a note under the table"
+        if word in words.WEAK_SUMMARY and row_numbers[row] == row_numbers[row - 1] + 1:
+            doubtful.add(row)
+    return {} if len(found) == 1 and doubtful else found

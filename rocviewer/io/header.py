@@ -1,0 +1,141 @@
+"""Which of a table's first rows is its header, if any."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from rocviewer.io import words
+from rocviewer.io.cells import read_cell
+from rocviewer.io.questions import ReadingError
+from rocviewer.model.table import folded
+
+HEAD_ROWS = 500
+_COLUMNS_JUDGED = 60
+Rows = Sequence[Sequence[str]]
+
+
+@lru_cache(maxsize=4096)
+def _is_number(cell: str) -> bool:
+    measurement = read_cell(cell)
+    # "25OHD" and "5-HT" are names; a number with a unit has a space or a known unit.
+    return measurement is not None and (not measurement.unit or bool(words.UNIT.fullmatch(measurement.unit)))
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", cell))
+
+
+@dataclass(frozen=True)
+class _Profile:
+    """What a column's ordinary cells look like."""
+
+    numeric: bool
+    labels: frozenset[str]
+    shape: str | None  # of codes such as S001
+
+    @classmethod
+    def of(cls, cells: list[str]) -> "_Profile":
+        lower = [cell for cell in cells[len(cells) // 2 :] if folded(cell) not in words.MISSING] or cells
+        numeric = sum(map(_is_number, lower)) >= len(lower) / 2
+        tally = Counter(map(folded, cells))
+        labels = frozenset(label for label, times in tally.items() if times > 1)
+        if sum(tally[label] for label in labels) < len(cells) / 2:
+            labels = frozenset()
+        shape, times = Counter(map(_shape, lower)).most_common(1)[0]
+        return cls(numeric, labels, shape if "9" in shape and times > len(lower) / 2 else None)
+
+    def fit(self, cell: str) -> int:
+        """1 for a cell like the others, -1 for one unlike them, 0 where that cannot be told."""
+        word = folded(cell)
+        if word in words.MISSING:
+            return 0
+        if self.numeric:
+            is_result = word in words.UNQUANTIFIED or word in words.MISSING_AMONG_NUMBERS or word in words.LOWEST
+            return 1 if _is_number(cell) else 0 if is_result else -1
+        if self.labels:
+            return 1 if word in self.labels else -1
+        return 0 if self.shape is None else 1 if _shape(cell) == self.shape else -1
+
+
+def is_units_row(row: Sequence[str]) -> bool:
+    cells = [cell.strip() for cell in row if cell.strip() and folded(cell) not in words.MISSING | {"-"}]
+    units = sum(bool(words.UNIT.fullmatch(cell)) for cell in cells)
+    return units > 0 and units >= len(cells) / 3 and not any(map(_is_number, cells))
+
+
+def find_header(rows: Rows) -> tuple[int | None, int]:
+    """The index of the header row, or None, and the index of the first row of data."""
+    filled = {place: [cell.strip() for cell in row] for place, row in enumerate(rows) if any(map(str.strip, row))}
+    if not filled:
+        return None, len(rows)
+    profiles = _profiles(list(filled.values()))
+    best, best_merit = None, 0
+    first_data, run = None, 0
+    for place, row in filled.items():
+        cells = {column: row[column] for column in profiles if column < len(row) and row[column]}
+        if len(cells) <= len(profiles) / 2 and not _could_name_first_columns(cells, profiles):
+            continue
+        fits = [profiles[column].fit(cell) for column, cell in cells.items()]
+        if sum(fits) > 0 and not _names_numbered_columns(cells, profiles, place == next(iter(filled))):
+            first_data = place if first_data is None else first_data
+            if (run := run + 1) == 3:
+                break
+            continue
+        merit = max(1, sum(fit <= 0 for fit in fits) - sum(fit > 0 for fit in fits))
+        is_name_row = sum(not _is_number(cell) for cell in cells.values()) >= min(fits.count(-1), 1) and (
+            -1 in fits or not any(one.numeric or one.labels for one in profiles.values())
+        )
+        if not is_name_row or (best is not None and is_units_row(row)):
+            continue
+        # Of equally good rows the last wins, since titles come first; but after data has begun, only a better one.
+        if merit > max(best_merit, len(profiles) / 2 if first_data is not None else 0) or (
+            merit == best_merit and first_data is None and -1 in fits
+        ):
+            best, best_merit, first_data, run = place, merit, None, 0
+    if best is not None:
+        return best, best + 1
+    wide = (place for place, row in filled.items() if sum(map(bool, row)) > 1 and not row[0].startswith("#"))
+    return None, next(wide, next(iter(filled)))
+
+
+def _profiles(rows: list[list[str]]) -> dict[int, _Profile]:
+    """Of the columns that the lower rows use, or for sparse ones any sizeable share of rows."""
+    width = max(map(len, rows))
+    profiles: dict[int, _Profile] = {}
+    for column in range(width):
+        cells = [row[column] for row in rows if column < len(row) and row[column]]
+        if len(cells) > max(1, len(rows) / 10) or (cells and len(rows) < 3):
+            profiles[column] = _Profile.of(cells)
+        if len(profiles) == _COLUMNS_JUDGED:
+            break
+    return profiles
+
+
+def _could_name_first_columns(cells: dict[int, str], profiles: dict[int, _Profile]) -> bool:
+    """A header that is too short for its rows must still be found, so that those rows are refused."""
+    return len(cells) >= 2 and all(profiles[column].fit(cell) < 0 for column, cell in cells.items())
+
+
+def _names_numbered_columns(cells: dict[int, str], profiles: dict[int, _Profile], is_first: bool) -> bool:
+    """`Sample, Class, 450, 620`: wavelengths or years as names, beside words that no other row has."""
+    worded = [profiles[column].fit(cell) for column, cell in cells.items() if not _is_number(cell)]
+    numbers = [cell for cell in cells.values() if _is_number(cell)]
+    in_order = all(cell.isdigit() for cell in numbers) and numbers == sorted(set(numbers), key=int)
+    return is_first and -1 in worded and 1 not in worded and in_order
+
+
+def locate(rows: Rows, header_row: int | None) -> tuple[int | None, int]:
+    """As `find_header`, unless the user has named the row; 0 means that there is none."""
+    if header_row is None:
+        return find_header(rows)
+    if header_row == 0:
+        return None, 0
+    if header_row > len(rows) or not any(map(str.strip, rows[header_row - 1])):
+        raise ReadingError(
+            f"Row {header_row} is empty, so it cannot be the header.",
+            "Choose the row with the column names.",
+            "Give --header-row the row with the column names, or 0 for none.",
+        )
+    return header_row - 1, header_row

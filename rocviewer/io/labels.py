@@ -1,0 +1,88 @@
+"""A column as labels: its distinct values, with spellings merged and gaps set apart."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from rocviewer.core.arrays import Ints, Mask
+from rocviewer.io import words
+from rocviewer.io.distinct import distinct_texts, label_key
+from rocviewer.io.numbers import readings
+from rocviewer.model import formatting
+from rocviewer.model.table import Column
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    key: str
+    code_key: str  # a statistics file's label also answers to its code
+    rows: int
+
+    def answers_to(self, text: str) -> bool:
+        return label_key(text) in (self.key, self.code_key)
+
+    @property
+    def is_number(self) -> bool:
+        return bool(readings(self.key))
+
+
+@dataclass(frozen=True, eq=False)
+class Labels:
+    codes: Ints  # each row's index into `labels`, or -1 for a gap or an unwanted row
+    labels: tuple[Label, ...]
+
+    def find(self, text: str) -> int | None:
+        """A label's own text wins over another's code."""
+        key = label_key(text)
+        exact = (index for index, label in enumerate(self.labels) if label.key == key)
+        by_code = (index for index, label in enumerate(self.labels) if label.code_key == key)
+        return next(exact, next(by_code, None))
+
+    def rows_with(self, indices: list[int]) -> Mask:
+        lookup = np.zeros(len(self.labels) + 1, dtype=np.bool_)
+        lookup[indices] = True
+        return lookup[self.codes]
+
+
+def count_distinct(column: Column) -> int:
+    return sum(len(pd.unique(cells)) for cells in (column.numbers, column.texts) if cells is not None)
+
+
+def read_labels(column: Column, wanted: Mask) -> Labels:
+    codes, cells = _distinct_cells(column, len(wanted))
+    uses = np.bincount(codes[wanted], minlength=len(cells))
+    keys = {code: label_key(cells[code][0]) for code in np.flatnonzero(uses).tolist()}
+    keys = {code: key for code, key in keys.items() if key not in words.MISSING}
+    real = [key for key in keys.values() if key not in words.MISSING_AMONG_NUMBERS]
+    if real and all(map(readings, real)):
+        keys = {code: key for code, key in keys.items() if key not in words.MISSING_AMONG_NUMBERS}
+    spellings: dict[str, list[int]] = {}
+    for code, key in keys.items():
+        spellings.setdefault(key, []).append(code)
+    lookup, labels = np.full(len(cells), -1), []
+    for key, group in sorted(spellings.items(), key=lambda item: _natural_order(item[0])):
+        text, code_text = cells[max(group, key=lambda code: int(uses[code]))]
+        lookup[group] = len(labels)
+        shown = key if readings(key) else " ".join(text.split())
+        labels.append(Label(shown, key, label_key(code_text), int(uses[group].sum())))
+    return Labels(np.where(wanted, lookup[codes], -1), tuple(labels))
+
+
+def _natural_order(key: str) -> tuple[float, str]:
+    return next(iter(readings(key).values()), math.inf), key
+
+
+def _distinct_cells(column: Column, length: int) -> tuple[Ints, list[tuple[str, str]]]:
+    """Each row's index into the distinct cells, which are pairs of the text shown and the code behind it."""
+    codes, cells = np.zeros(length, dtype=np.int64), [("", "")]
+    if column.texts is not None:
+        codes, texts = distinct_texts(column)
+        cells = [(column.text_labels.get(text, text), text) for text in texts]
+    if column.numbers is not None:
+        number_codes, values = pd.factorize(column.numbers)
+        codes = np.where(number_codes >= 0, number_codes + len(cells), codes)
+        cells += [(column.labels.get(value) or formatting.number(value), formatting.number(value)) for value in values]
+    return codes, cells

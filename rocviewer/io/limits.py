@@ -1,0 +1,25 @@
+"""The largest input that is read, and the refusals past it."""
+
+from rocviewer.model.errors import InputError
+
+MAX_BYTES = 2 * 1024**3
+MAX_ROWS = 20_000_000
+MAX_COLUMNS = 20_000
+
+
+def check_bytes(size: int, what: str = "The file is") -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{what} {size / 1024**3:,.1f} GB, and the limit is {MAX_BYTES // 1024**3} GB.",
+            "Save only the columns that you need in a new file.",
+        )
+
+
+def check_shape(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise InputError(f"The table has more than {MAX_ROWS:,} rows, which is the limit.", "Split it into parts.")
+    if columns > MAX_COLUMNS:
+        raise InputError(
+            f"The table has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.",
+            "Save only the columns that you need in a new file.",
+        )

@@ -1,0 +1,140 @@
+"""Cases with their truth and scores, and an account of those left out."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from rocviewer.core import RocCurve, roc_curve
+from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.rules import Direction
+from rocviewer.model.choice import ColumnChoice
+from rocviewer.model.scale import Scale
+from rocviewer.model.table import Table
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class LeftOut:
+    reason: str
+    cases: Ints  # indices into the dataset's arrays
+
+
+@dataclass(frozen=True, eq=False)
+class Truth:
+    column: str | None  # None for data kept as a column per group
+    positive_labels: tuple[str, ...]
+    negative_labels: tuple[str, ...]
+    positive_name: str  # the labels as one phrase that makes sense alone
+    negative_name: str
+    positive: Mask
+    negative: Mask
+    left_out: tuple[LeftOut, ...] = ()
+
+    @cached_property
+    def known(self) -> Mask:
+        return self.positive | self.negative
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    values: Floats  # NaN where there is no score
+    scale: Scale
+    left_out: tuple[LeftOut, ...] = ()  # among the cases whose truth is known
+    unreadable: tuple[str, ...] = ()  # texts that were left out without the user having said so
+
+
+@dataclass(frozen=True)
+class RepeatedIds:
+    column: str
+    count: int
+    examples: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    table: Table
+    choice: ColumnChoice
+    truth: Truth
+    scores: Mapping[str, Scores]  # by column name
+    counts: Ints | None = None  # how many cases each entry stands for
+    table_rows: Ints | None = None  # each entry's index in the table, where they are not one to one
+    repeated_ids: RepeatedIds | None = None
+    _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.truth.positive)
+
+    def remember(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """Work that depends on these data is done once, and is dropped with them."""
+        if key not in self._memo:
+            self._memo[key] = compute()
+        result: T = self._memo[key]
+        return result
+
+    def has_curve(self, column: str, direction: Direction) -> bool:
+        return ("curve", column, direction) in self._memo
+
+    def curve(self, column: str, direction: Direction) -> RocCurve:
+        def build() -> RocCurve:
+            usable = self.usable(column)
+            keep = slice(None) if usable.all() else usable
+            counts = None if self.counts is None else self.counts[keep]
+            values = self.scores[column].values[keep]
+            return roc_curve(self.truth.positive[keep], values, direction=direction, counts=counts)
+
+        return self.remember(("curve", column, direction), build)
+
+    def usable(self, column: str) -> Mask:
+        usable: Mask = self.truth.known & ~np.isnan(self.scores[column].values)
+        return usable
+
+    def size_of(self, cases: Ints | Mask) -> int:
+        """How many cases these entries stand for."""
+        if self.counts is not None:
+            return int(self.counts[cases].sum())
+        return int(np.count_nonzero(cases)) if cases.dtype == np.bool_ else len(cases)
+
+    def row_numbers(self, cases: Ints) -> Ints:
+        return self.table.row_numbers[cases if self.table_rows is None else self.table_rows[cases]]
+
+    @cached_property
+    def total(self) -> int:
+        return len(self) if self.counts is None else int(self.counts.sum())
+
+    @cached_property
+    def positives(self) -> int:
+        return self.size_of(self.truth.positive)
+
+    @cached_property
+    def negatives(self) -> int:
+        return self.size_of(self.truth.negative)
+
+    @property
+    def without_truth(self) -> int:
+        return self.total - self.positives - self.negatives
+
+    def left_out(self) -> list[tuple[str | None, LeftOut]]:
+        """Every reason for leaving cases out, with the column that it concerns; None concerns all."""
+        per_column = [(column, group) for column, scores in self.scores.items() for group in scores.left_out]
+        return [*((None, group) for group in self.truth.left_out), *per_column]
+
+    def with_labels_swapped(self) -> "Dataset":
+        old, choice = self.truth, self.choice
+        truth = replace(
+            old,
+            positive_labels=old.negative_labels,
+            negative_labels=old.positive_labels,
+            positive_name=old.negative_name,
+            negative_name=old.positive_name,
+            positive=old.negative,
+            negative=old.positive,
+        )
+        if choice.groups:
+            choice = replace(choice, groups=(choice.groups[1], choice.groups[0]))
+        else:
+            choice = replace(choice, positive=truth.positive_labels, negative=truth.negative_labels)
+        return replace(self, truth=truth, choice=choice)

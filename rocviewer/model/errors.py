@@ -1,0 +1,51 @@
+"""The one error that bad input raises, worded for people who do not program."""
+
+import difflib
+from collections.abc import Sequence
+
+
+class InputError(Exception):
+    """`problem` names the cause and the place. The way out is `advice`, or on the command line `flags` if given."""
+
+    def __init__(self, problem: str, advice: str = "", flags: str = "") -> None:
+        super().__init__(problem, advice, flags)
+        self.problem, self.advice, self.flags = problem, advice, flags
+
+    def __str__(self) -> str:
+        return f"{self.problem} {self.advice}".strip()
+
+    def for_command_line(self) -> str:
+        return f"{self.problem} {self.flags or self.advice}".strip()
+
+    def within(self, file_name: str) -> "InputError":
+        """The same error, naming the file that it is about."""
+        self.problem = f"{file_name}: {self.problem}"
+        return self
+
+
+def quoted(text: str, longest: int = 60) -> str:
+    text = " ".join(text.split())
+    return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"
+
+
+def listed(items: Sequence[str], most: int = 8, total: int | None = None) -> str:
+    """`a, b and c`, or `a, b and 7 more`."""
+    shown = list(items[:most])
+    rest = (len(items) if total is None else total) - len(shown)
+    if rest:
+        shown.append(f"{rest:,} more")
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def quoted_list(texts: Sequence[str], most: int = 8) -> str:
+    return listed([quoted(text) for text in texts[:most]], most, len(texts))
+
+
+def nearest(wanted: str, known: Sequence[str]) -> str:
+    """The known names most like a mistyped one, as a sentence."""
+    folded = {name.casefold(): name for name in known}
+    close = difflib.get_close_matches(wanted.casefold(), folded, n=3, cutoff=0.5)
+    if close and len(known) > 8:
+        return f"The nearest are {quoted_list([folded[name] for name in close])}."
+    ranked = [folded[name] for name in close] + [name for name in known if name.casefold() not in close]
+    return f"It has {quoted_list(ranked)}."

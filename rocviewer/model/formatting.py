@@ -1,0 +1,93 @@
+"""How numbers read, the same in the window and in every report."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+
+from rocviewer.core import Auc, Estimate
+from rocviewer.core.metrics import Metric
+
+DASH = "—"
+_WIDE = Context(prec=60, rounding=ROUND_HALF_UP)
+
+
+def number(value: float) -> str:
+    """The shortest text that reads back as exactly this value."""
+    if math.isinf(value):
+        return "inf" if value > 0 else "-inf"
+    text = repr(float(value) + 0.0)  # adding zero turns -0.0 into 0.0
+    if "e" in text and 1e-7 <= abs(value) < 1:
+        return f"{Decimal(text):f}"
+    return text.removesuffix(".0")
+
+
+def typed_number(text: str) -> float | None:
+    """A number as someone types it, with a point or a comma for the decimal mark."""
+    try:
+        value = float(text.strip().replace(",", ".").replace("−", "-").replace("_", "?"))
+    except ValueError:
+        return None
+    return None if math.isnan(value) else value
+
+
+def _rounded(value: float, decimals: int, scale: int = 1) -> str:
+    """Halves round up, as in a spreadsheet. Decimals are added rather than show 0 or 100% for what is not."""
+    exact = Decimal(repr(float(value))) * scale
+    while True:
+        shown = exact.quantize(Decimal(1).scaleb(-decimals), context=_WIDE)
+        if shown == exact or abs(shown) not in (0, scale) or decimals >= 12:
+            return f"{shown + 0:,f}".replace("-", "−")
+        decimals += 1
+
+
+def percent(rate: float, decimals: int = 1) -> str:
+    return _rounded(rate, decimals, 100) + "%"
+
+
+def percent_range(low: float, high: float, decimals: int = 1) -> str:
+    return f"{_rounded(low, decimals, 100)}–{percent(high, decimals)}"
+
+
+def level(rate: float) -> str:
+    """A rate that the user set, such as a confidence level: 95%, 97.5%."""
+    return f"{(Decimal(repr(float(rate))) * 100).normalize():f}%"
+
+
+def index(value: float) -> str:
+    return _rounded(value, 3)
+
+
+def ratio(value: float) -> str:
+    if 0 < value < 0.01:
+        return _rounded(value, 1 - math.floor(math.log10(value)))
+    return f"{Decimal(repr(float(value))).quantize(Decimal('0.01' if value < 100 else '1'), context=_WIDE):,f}"
+
+
+def p_relation(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"= {_rounded(p, 3)}"
+
+
+def auc_range(auc: Auc) -> str:
+    return f"{index(auc.low)}–{index(auc.high)}"
+
+
+def metric_value(metric: Metric, estimate: Estimate) -> str:
+    if estimate.value is None:
+        return DASH
+    if metric.style == "rate":
+        return percent(estimate.value)
+    return ratio(estimate.value) if metric.style == "ratio" else index(estimate.value)
+
+
+def metric_range(metric: Metric, estimate: Estimate) -> str:
+    """The interval, or the reason why there is no value."""
+    if estimate.value is None:
+        return metric.undefined_when
+    if estimate.low is None or estimate.high is None:
+        return ""
+    if metric.style == "rate":
+        return percent_range(estimate.low, estimate.high)
+    return f"{ratio(estimate.low)}–{ratio(estimate.high)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -1,0 +1,141 @@
+"""What the user should know before trusting a number."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocviewer.core.auc import score_interval
+from rocviewer.core.curve import ascending_scores, cut_at
+from rocviewer.core.rules import Cut
+from rocviewer.model import formatting, phrases
+from rocviewer.model.dataset import Dataset, LeftOut
+from rocviewer.model.errors import listed, quoted, quoted_list
+from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
+from rocviewer.model.scale import limit_rank, splits
+
+SMALL_CLASS = 30
+_MOST_REASONS = 4
+
+
+@dataclass(frozen=True)
+class Notice:
+    code: str
+    message: str
+    classifier: int | None = None
+
+    @property
+    def is_warning(self) -> bool:
+        """Good screening thresholds fail to beat the baseline, so the window and the PDF only show that baseline."""
+        return self.code != "accuracy-misleads"
+
+
+def all_notices(results: Results) -> list[Notice]:
+    found = data_notices(results)
+    for result in results.shown:
+        for threshold in result.thresholds:
+            lead = f"{result.name} at {threshold.text}: "
+            found += [Notice(one.code, lead + one.message, result.index) for one in threshold_notices(threshold)]
+    return found
+
+
+def data_notices(results: Results) -> list[Notice]:
+    """The notices that do not change as a threshold moves, the gravest first."""
+    dataset, confidence = results.project.dataset, results.project.settings.confidence
+    found = list(dataset.remember("notices", lambda: tuple(_about_cases(dataset))))
+    for result in results.shown:
+        key = ("notices", result.curve, result.name, result.index, confidence)
+        found += dataset.remember(key, lambda: tuple(_about_test(dataset, result, confidence)))  # noqa: B023
+    order = ["below-chance", "no-variation", "perfect-separation", "unreadable", "mixed-limits", "repeated-ids"]
+    return sorted(found, key=lambda notice: order.index(notice.code) if notice.code in order else len(order))
+
+
+def _reasons(dataset: Dataset, groups: tuple[LeftOut, ...]) -> str:
+    total = sum(dataset.size_of(group.cases) for group in groups)
+    parts = [
+        (f"{dataset.size_of(group.cases):,} × " if len(groups) > 1 else "")
+        + f"{group.reason} ({phrases.rows_of(dataset, group, 5 if len(groups) == 1 else 3)})"
+        for group in groups[:_MOST_REASONS]
+    ]
+    if len(groups) > _MOST_REASONS:
+        parts.append(f"and {formatting.counted(len(groups) - _MOST_REASONS, 'other reason')}")
+    return f"{formatting.counted(total, 'case')} left out: {'; '.join(parts)}."
+
+
+def _about_cases(dataset: Dataset) -> Iterator[Notice]:
+    if dataset.truth.left_out:
+        yield Notice("excluded", _reasons(dataset, dataset.truth.left_out))
+    if repeated := dataset.repeated_ids:
+        yield Notice(
+            "repeated-ids",
+            f"{quoted(repeated.column)} looks like a case ID, but has {formatting.counted(repeated.count, 'value')} "
+            f"more than once, such as {quoted_list(repeated.examples)}. The intervals assume independent cases, so "
+            "they are too narrow if the same patient is counted twice.",
+        )
+
+
+def _about_test(dataset: Dataset, result: ClassifierResult, confidence: float) -> Iterator[Notice]:
+    def notice(code: str, message: str) -> Notice:
+        return Notice(code, f"{result.name}: {message}", result.index)
+
+    curve, area, scores = result.curve, result.auc.value, dataset.scores[result.classifier.column]
+    if area < 0.5:
+        other = "lower" if curve.direction == "higher" else "higher"
+        yield notice(
+            "below-chance",
+            f"the AUC is {formatting.index(area)}, worse than chance. Perhaps {other} values indicate the condition, "
+            "or the positive and negative labels are swapped.",
+        )
+    if len(curve.scores) == 1:
+        only = result.scale.text(float(curve.scores[0]))
+        yield notice("no-variation", f"every result is {only}, so this test cannot tell the cases apart.")
+    if area in (0, 1):
+        yield notice(
+            "perfect-separation",
+            f"the AUC is exactly {area:.0f}. Check that this score was not derived from the true condition.",
+        )
+    if scores.unreadable:
+        texts = quoted_list(scores.unreadable, 4)
+        yield notice("unreadable", f"{texts} could not be read as a result, so those cases are left out.")
+    if scores.left_out:
+        yield notice("excluded", _reasons(dataset, scores.left_out))
+    if overlapped := [limit for limit in result.scale.limits if _has_results_beyond(result, limit)]:
+        limits = quoted_list([_limit_text(result.thresholds[0], limit) for limit in overlapped], 4)
+        yield notice("mixed-limits", f"other results lie beyond the limit {limits}, so their order is uncertain.")
+    if min(curve.positives, curve.negatives) < SMALL_CLASS:
+        low, high = score_interval(area, curve.positives, curve.negatives, confidence)
+        yield notice(
+            "small-sample",
+            f"with {curve.positives:,} positive and {curve.negatives:,} negative cases, the figures are uncertain. "
+            f"By a method suited to small samples, the AUC's {formatting.level(confidence)} interval is "
+            f"{formatting.index(low)}–{formatting.index(high)}.",
+        )
+
+
+def _limit_text(threshold: ThresholdResult, limit: Cut) -> str:
+    return threshold.scale.names.get(limit_rank(limit)) or threshold.scale.rule_text(limit, threshold.curve)
+
+
+def _has_results_beyond(result: ClassifierResult, limit: Cut) -> bool:
+    scores = ascending_scores(result.curve)
+    finite = scores[np.searchsorted(scores, -np.inf, "right") : np.searchsorted(scores, np.inf)]
+    return bool(finite[0] < limit_rank(limit) if limit.direction == "lower" else finite[-1] > limit_rank(limit))
+
+
+def threshold_notices(threshold: ThresholdResult) -> Iterator[Notice]:
+    counts, curve, index = threshold.counts, threshold.curve, threshold.address.classifier
+    if threshold.choice and threshold.point in (0, len(curve.scores)):
+        who = "everybody" if threshold.point else "nobody"
+        yield Notice("trivial-threshold", f"The criterion is best met by calling {who} positive.", index)
+    if threshold.choice and len(tied := threshold.choice.tied):
+        scale = threshold.scale
+        others = [scale.rule_text(scale.simplified(cut_at(curve, int(point))), curve) for point in tied[::-1][:4]]
+        message = f"The criterion is met equally by {listed(others, 4, len(tied))}. The most sensitive is used."
+        yield Notice("tied-thresholds", message, index)
+    if split := [_limit_text(threshold, limit) for limit in threshold.scale.limits if splits(threshold.cut, limit)]:
+        message = f"Results reported as {quoted_list(split, 4)} could truly lie on either side of this threshold."
+        yield Notice("mixed-limits", message, index)
+    if counts.tp + counts.tn <= max(counts.positives, counts.negatives):
+        accuracy = formatting.percent((counts.tp + counts.tn) / counts.total)
+        message = f"Accuracy is {accuracy}. {phrases.baseline(counts)}, so judge by sensitivity and specificity instead."
+        yield Notice("accuracy-misleads", message, index)

@@ -1,0 +1,72 @@
+"""Sentences that the window and the reports share."""
+
+import re
+
+from rocviewer.core import Confusion
+from rocviewer.core.metrics import Metric
+from rocviewer.model import formatting
+from rocviewer.model.dataset import Dataset, LeftOut, Truth
+from rocviewer.model.errors import listed, quoted
+from rocviewer.model.project import Settings
+from rocviewer.model.results import ThresholdResult
+from rocviewer.model.table import SEPARATORS
+
+OUTCOMES = {"tp": "True positive", "fp": "False positive", "fn": "False negative", "tn": "True negative"}
+
+
+def interval_heading(settings: Settings) -> str:
+    return f"{formatting.level(settings.confidence)} CI"
+
+
+def baseline(counts: Confusion) -> str:
+    commoner = "positive" if counts.positives > counts.negatives else "negative"
+    share = formatting.percent(max(counts.positives, counts.negatives) / counts.total)
+    return f"Calling everyone {commoner} would score {share}"
+
+
+def sample_prevalence(counts: Confusion) -> str:
+    return f"in this sample, at {formatting.percent(counts.positives / counts.total)} prevalence"
+
+
+def origin(threshold: ThresholdResult) -> str:
+    if threshold.criterion:
+        return f"Chosen from these data for {threshold.criterion.kind.meaning}"
+    return "Chosen from these data by hand" if threshold.origin == "dragged" else "Entered as a fixed value"
+
+
+def filled_formula(metric: Metric, counts: Confusion) -> str:
+    return re.sub("[TF][PN]", lambda name: f"{getattr(counts, name[0].lower()):,}", metric.formula)
+
+
+def rows_of(dataset: Dataset, group: LeftOut, most: int = 5) -> str:
+    numbers = [str(row) for row in dataset.row_numbers(group.cases[:most])]
+    return f"row{'s' if len(group.cases) > 1 else ''} {listed(numbers, most, len(group.cases))}"
+
+
+def case_counts(dataset: Dataset) -> str:
+    whole = formatting.counted(dataset.total, "row" if dataset.total == len(dataset.table) else "case")
+    parts = f"{dataset.positives:,} positive, {dataset.negatives:,} negative, {dataset.without_truth:,} left out"
+    return f"{whole}: {parts}"
+
+
+def truth_definition(truth: Truth) -> str:
+    positive, negative = (listed(labels, 12) for labels in (truth.positive_labels, truth.negative_labels))
+    if truth.column is None:
+        return f"the column {positive} is positive; the column {negative} is negative"
+    return f"{truth.column}: {positive} is positive; {negative} is negative"
+
+
+def how_read(dataset: Dataset) -> str:
+    found, choice = dataset.table.found, dataset.choice
+    ranks = {"low": "ranks lowest", "high": "ranks highest", "missing": "is missing"}
+    parts = [
+        found.sheet and f"sheet {quoted(found.sheet)}",
+        found.encoding and f"{found.encoding.upper()} text",
+        found.separator and f"separated by {SEPARATORS.get(found.separator, quoted(found.separator))}",
+        found.decimal and f"decimal {'comma' if found.decimal == ',' else 'point'}",
+        None if found.header_row is None else f"header in row {found.header_row}" if found.header_row else "no header",
+        choice.count and f"cases counted in {quoted(choice.count)}",
+        *(f"{quoted(one.text)} {ranks[one.treatment]}{f' in {one.column}' if one.column else ''}" for one in choice.treats),
+        *(f"{one.column} ordered {' < '.join(one.grades)}" for one in choice.levels),
+    ]
+    return "; ".join(filter(None, parts))

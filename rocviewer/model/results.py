@@ -1,0 +1,145 @@
+"""The numbers that follow from a project. Cheap enough to redo on every mouse move: the dataset keeps its curves."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import count
+
+from rocviewer.core import Auc, Confusion, Estimate, RocCurve, measure
+from rocviewer.core.criteria import Choice, Criterion
+from rocviewer.core.curve import counts_at, cut_at, point_of
+from rocviewer.core.rules import SYMBOLS, Cut
+from rocviewer.model.project import Address, Classifier, Project, Settings, Threshold
+from rocviewer.model.scale import Scale
+from rocviewer.model.table import folded
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdResult:
+    address: Address
+    name: str
+    origin: str
+    criterion: Criterion | None
+    choice: Choice | None
+    cut: Cut
+    point: int
+    curve: RocCurve
+    scale: Scale
+    settings: Settings
+
+    @cached_property
+    def counts(self) -> Confusion:
+        return counts_at(self.curve, self.point)
+
+    @cached_property
+    def metrics(self) -> dict[str, Estimate]:
+        return measure(self.counts, confidence=self.settings.confidence, interval=self.settings.interval)
+
+    @cached_property
+    def value_text(self) -> str:
+        if self.origin == "fixed":
+            return self.scale.text(self.cut.value)
+        return self.scale.short_text(self.cut, self.curve)
+
+    @property
+    def text(self) -> str:
+        return f"{SYMBOLS[self.cut.rule]} {self.value_text}"
+
+    @property
+    def text_with_unit(self) -> str:
+        has_unit = self.scale.unit and self.scale.plain_value(self.cut.value) is not None
+        return f"{self.text} {self.scale.unit}" if has_unit else self.text
+
+
+@dataclass(frozen=True, eq=False)
+class ClassifierResult:
+    index: int
+    classifier: Classifier
+    curve: RocCurve
+    scale: Scale
+    auc: Auc
+    excluded: int
+    thresholds: tuple[ThresholdResult, ...]
+
+    @property
+    def name(self) -> str:
+        return self.classifier.name
+
+    @property
+    def is_yes_no(self) -> bool:
+        return len(self.curve.scores) == 2
+
+    @property
+    def is_probability(self) -> bool:
+        ends = self.curve.scores[[0, -1]]
+        return self.scale.kind == "number" and bool(((ends >= 0) & (ends <= 1)).all())
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    project: Project
+    classifiers: tuple[ClassifierResult, ...]
+
+    @property
+    def shown(self) -> tuple[ClassifierResult, ...]:
+        """Hidden tests stay out of figures and reports."""
+        return tuple(result for result in self.classifiers if result.classifier.visible)
+
+    def at(self, address: Address) -> ThresholdResult:
+        return self.classifiers[address.classifier].thresholds[address.threshold]
+
+
+def analyse(project: Project) -> Results:
+    return Results(project, tuple(analyse_classifier(project, index) for index in range(len(project.classifiers))))
+
+
+def needs_sorting(project: Project) -> bool:
+    """Whether `analyse` has a curve to build, which takes time on large data."""
+    return not all(project.dataset.has_curve(one.column, one.direction) for one in project.classifiers)
+
+
+def analyse_classifier(project: Project, index: int) -> ClassifierResult:
+    dataset, classifier, confidence = project.dataset, project.classifiers[index], project.settings.confidence
+    curve = dataset.curve(classifier.column, classifier.direction)
+    scale = dataset.scores[classifier.column].scale
+
+    def resolve(place: int, threshold: Threshold, name: str) -> ThresholdResult:
+        setting = threshold.setting
+        criterion, choice = None, None
+        if isinstance(setting, Criterion):
+            criterion, choice = setting, dataset.remember(("choice", curve, setting), lambda: setting.choose(curve))
+            cut = cut_at(curve, choice.point)
+        else:
+            cut = setting
+        return ThresholdResult(
+            address=Address(index, place),
+            name=name,
+            origin=threshold.origin,
+            criterion=criterion,
+            choice=choice,
+            cut=scale.simplified(cut),
+            point=point_of(curve, cut),
+            curve=curve,
+            scale=scale,
+            settings=project.settings,
+        )
+
+    names = _names(classifier.thresholds)
+    thresholds = tuple(resolve(place, one, names[place]) for place, one in enumerate(classifier.thresholds))
+    auc = dataset.remember(("auc", curve, confidence), lambda: curve.auc_at(confidence))
+    excluded = dataset.total - curve.positives - curve.negatives
+    return ClassifierResult(index, classifier, curve, scale, auc, excluded, thresholds)
+
+
+def _names(thresholds: tuple[Threshold, ...]) -> list[str]:
+    """The user's names, and unique ones for the rest."""
+    taken = {folded(threshold.name) for threshold in thresholds}
+    names = []
+    for place, threshold in enumerate(thresholds, 1):
+        if isinstance(threshold.setting, Criterion):
+            title = threshold.setting.kind.title
+            candidates = (title if n == 1 else f"{title} {n}" for n in count(1))
+        else:
+            candidates = (f"Threshold {n}" for n in count(place))
+        names.append(threshold.name or next(name for name in candidates if folded(name) not in taken))
+        taken.add(folded(names[-1]))
+    return names

@@ -1,0 +1,1 @@
+"""One QPainter renderer for figures and reports."""

@@ -1,0 +1,85 @@
+"""Paints a whole figure: axes, shapes and legend."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from rocviewer.figures.shapes import Dots, Figure
+from rocviewer.render.fonts import font, shortened, text_width
+from rocviewer.render.frame import LEGEND_ROW, LEGEND_SAMPLE, TEXT_SIZE, Frame, lay_out
+from rocviewer.render.shapes import paint_dot, paint_shapes, pen, tint
+from rocviewer.render.text import draw_fitted, draw_line
+
+
+def paint_figure(painter: QPainter, figure: Figure, canvas: QRectF) -> None:
+    frame = lay_out(figure.base, canvas)
+    paint_base(painter, frame)
+    paint_shapes(painter, frame, figure.overlay)
+
+
+def paint_base(painter: QPainter, frame: Frame) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    if frame.base.square:
+        painter.setPen(pen(frame.base.palette.border))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(frame.plot)
+    _paint_x_axis(painter, frame)
+    _paint_y_axis(painter, frame)
+    paint_shapes(painter, frame, frame.base.shapes)
+    if frame.base.legend:
+        _paint_legend(painter, frame)
+    painter.restore()
+
+
+def _paint_x_axis(painter: QPainter, frame: Frame) -> None:
+    axis, palette, plot, face = frame.base.x, frame.base.palette, frame.plot, font(TEXT_SIZE)
+    room = max(plot.width() / max(len(axis.ticks), 1) - 6, 90)
+    written: list[tuple[float, float]] = []
+    for value, full_text in axis.ticks:
+        text = shortened(full_text, face, room)
+        half = text_width(text, face) / 2
+        tick = frame.point(value, 0).x()
+        x = min(tick, frame.canvas.right() - half - 1)
+        if all(x + half + 6 < left or x - half - 6 > right for left, right in written):
+            written.append((x - half, x + half))
+            painter.setPen(pen(palette.border))
+            painter.drawLine(QPointF(tick, plot.bottom()), QPointF(tick, plot.bottom() + 4))
+            draw_line(painter, x, plot.bottom() + 13, text, face, palette.muted, "centre")
+    title = QRectF(plot.left() - 20, plot.bottom() + frame.base.margins[3] - 20, plot.width() + 40, 18)
+    draw_fitted(painter, title, axis.label, font(TEXT_SIZE + 1), palette.ink)
+
+
+def _paint_y_axis(painter: QPainter, frame: Frame) -> None:
+    axis, palette, plot = frame.base.y, frame.base.palette, frame.plot
+    for value, text in axis.ticks:
+        draw_line(painter, plot.left() - 7, frame.point(0, value).y(), text, font(TEXT_SIZE), palette.muted, "right")
+    painter.save()
+    painter.translate(plot.left() - frame.base.margins[0] + 9, plot.center().y())
+    painter.rotate(-90)
+    title = QRectF(-plot.height() / 2 - 12, -9, plot.height() + 24, 18)
+    draw_fitted(painter, title, axis.label, font(TEXT_SIZE + 1), palette.ink)
+    painter.restore()
+
+
+def _paint_legend(painter: QPainter, frame: Frame) -> None:
+    box, palette, entries = frame.legend, frame.base.palette, frame.base.legend
+    face, bold = font(TEXT_SIZE), font(TEXT_SIZE, bold=True)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(tint(palette.paper, 0.86))
+    painter.drawRoundedRect(box, 5, 5)
+    rows = int(box.height() / LEGEND_ROW) - 1
+    shown = entries if len(entries) <= rows else entries[: rows - 1]
+    left, right, y = box.left() + 8, box.right() - 8, box.top() + 2 + LEGEND_ROW / 2
+    draw_line(painter, right, y, frame.base.legend_title, font(TEXT_SIZE - 1), palette.muted, "right")
+    for entry in shown:
+        y += LEGEND_ROW
+        if entry.is_point:
+            paint_dot(painter, QPointF(left + 12, y), Dots((), (), entry.colour, 6.5, "diamond"), palette.paper)
+        else:
+            painter.setPen(pen(entry.colour, 2, entry.dash))
+            painter.drawLine(QPointF(left, y), QPointF(left + LEGEND_SAMPLE - 6, y))
+        room = right - left - LEGEND_SAMPLE - text_width(entry.figure, bold) - 8
+        draw_line(painter, left + LEGEND_SAMPLE, y, shortened(entry.name, face, room), face, palette.ink)
+        draw_line(painter, right, y, entry.figure, bold, palette.ink, "right")
+    if len(shown) < len(entries):
+        draw_line(painter, left, y + LEGEND_ROW, f"and {len(entries) - len(shown)} more", face, palette.muted)

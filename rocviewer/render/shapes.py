@@ -1,0 +1,108 @@
+"""Paints a figure's shapes. The window and every export use this same code."""
+
+from collections.abc import Iterable, Iterator
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from rocviewer.figures.palette import Dash, ink_on
+from rocviewer.figures.shapes import Area, Boxes, Callout, Coordinates, Dots, Label, Line, Shape
+from rocviewer.render.fonts import font, shortened, text_width
+from rocviewer.render.frame import TEXT_SIZE, Frame
+from rocviewer.render.text import draw_line
+
+_CALLOUT_HEIGHT = 21
+
+
+def pen(colour: str, width: float = 1.0, dash: Dash = ()) -> QPen:
+    made = QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
+    if dash:
+        made.setDashPattern(list(dash))
+    return made
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    made = QColor(colour)
+    made.setAlphaF(opacity)
+    return made
+
+
+def paint_shapes(painter: QPainter, frame: Frame, shapes: Iterable[Shape]) -> None:
+    taken = [frame.legend]
+    for shape in shapes:
+        painter.save()
+        if isinstance(shape, Line | Area | Boxes):
+            painter.setClipRect(frame.plot.adjusted(-1.5, -1.5, 1.5, 1.5), Qt.ClipOperation.IntersectClip)
+            _paint_geometry(painter, frame, shape)
+        elif isinstance(shape, Dots):
+            for centre in filter(frame.shows, _points(frame, shape.x, shape.y)):
+                paint_dot(painter, centre, shape, frame.base.palette.paper)
+                if shape.style != "plain":
+                    taken.append(QRectF(centre.x() - 6, centre.y() - 6, 12, 12))
+        elif isinstance(shape, Label):
+            face, at = font(TEXT_SIZE, shape.bold), frame.point(shape.x, shape.y) + QPointF(*shape.offset)
+            draw_line(painter, at.x(), at.y(), shortened(shape.text, face, shape.room), face, shape.colour, shape.align)
+        else:
+            taken.append(_paint_callout(painter, frame, shape, taken))
+        painter.restore()
+
+
+def _points(frame: Frame, x: Coordinates, y: Coordinates) -> list[QPointF]:
+    across, down = frame.pixels(x, y)
+    return list(map(QPointF, across.tolist(), down.tolist()))
+
+
+def _paint_geometry(painter: QPainter, frame: Frame, shape: Line | Area | Boxes) -> None:
+    if isinstance(shape, Line):
+        painter.setPen(pen(shape.colour, shape.width, shape.dash))
+        painter.drawPolyline(QPolygonF(_points(frame, shape.x, shape.y)))
+        return
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(tint(shape.colour, shape.opacity))
+    if isinstance(shape, Area):
+        painter.drawPolygon(QPolygonF(_points(frame, shape.x, shape.y)))
+        return
+    for left, bottom, right, top in shape.boxes:
+        painter.drawRect(QRectF(frame.point(left, top), frame.point(right, bottom)).normalized())
+
+
+def paint_dot(painter: QPainter, centre: QPointF, dots: Dots, paper: str) -> None:
+    radius = dots.radius
+    painter.setBrush(QColor(paper if dots.style == "hollow" else dots.colour))
+    if dots.style == "plain":
+        painter.setPen(pen(paper, 0.5))
+    else:
+        painter.setPen(pen(dots.colour if dots.style == "hollow" else paper, 1.2 if dots.style == "diamond" else 1.8))
+    if dots.style == "diamond":
+        corners = ((0, -radius), (radius, 0), (0, radius), (-radius, 0))
+        painter.drawPolygon(QPolygonF([centre + QPointF(*corner) for corner in corners]))
+    else:
+        painter.drawEllipse(centre, radius, radius)
+
+
+def _paint_callout(painter: QPainter, frame: Frame, callout: Callout, taken: list[QRectF]) -> QRectF:
+    anchor, face = frame.point(callout.x, callout.y), font(TEXT_SIZE, bold=True)
+    if not frame.shows(anchor):
+        return QRectF()
+    lead = shortened(callout.lead, face, frame.plot.width() * 0.35)
+    text = shortened(f"{lead} {callout.text}".strip(), face, frame.plot.width() * 0.9)
+    width = text_width(text, face) + 16
+    if callout.above:
+        left = min(max(anchor.x() - width / 2, frame.canvas.left() + 2), frame.canvas.right() - width - 2)
+        box = QRectF(left, anchor.y() - _CALLOUT_HEIGHT, width, _CALLOUT_HEIGHT)
+    else:
+        places = [box for box in _places(anchor, width) if frame.plot.contains(box)] or [next(_places(anchor, width))]
+        box = min(places, key=lambda place: sum(place.intersects(other) for other in taken))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(callout.colour))
+    painter.drawRoundedRect(box, 5, 5)
+    draw_line(painter, box.center().x(), box.center().y(), text, face, ink_on(callout.colour), "centre")
+    return box
+
+
+def _places(anchor: QPointF, width: float) -> Iterator[QRectF]:
+    """A ROC curve never enters the space above-left or below-right of its own point, so those come first."""
+    up, down, level = -_CALLOUT_HEIGHT - 8, 9, -_CALLOUT_HEIGHT / 2
+    before, after = -width - 8, 9
+    for dx, dy in ((before, up), (after, down), (before - 4, level), (after + 3, level), (after, up), (before, down)):
+        yield QRectF(anchor.x() + dx, anchor.y() + dy, width, _CALLOUT_HEIGHT)

@@ -1,0 +1,60 @@
+"""Plain text on a painter. Nothing here reads text as markup."""
+
+from typing import Literal
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+
+from rocviewer.render.fonts import shortened, text_width
+
+Align = Literal["left", "centre", "right"]
+_SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
+_QT_ALIGN = {
+    "left": Qt.AlignmentFlag.AlignLeft,
+    "centre": Qt.AlignmentFlag.AlignHCenter,
+    "right": Qt.AlignmentFlag.AlignRight,
+}
+
+
+def draw_line(painter: QPainter, x: float, y: float, text: str, face: QFont, colour: str, align: Align = "left") -> None:
+    """One line whose capitals are centred on `y`."""
+    painter.setFont(face)
+    painter.setPen(QColor(colour))
+    painter.drawText(QPointF(x - _SHIFT[align] * text_width(text, face), y + QFontMetricsF(face).capHeight() / 2), text)
+
+
+def draw_fitted(painter: QPainter, box: QRectF, text: str, face: QFont, colour: str, align: Align = "centre") -> None:
+    """One line inside a box, ending in an ellipsis if it must."""
+    x = box.left() + _SHIFT[align] * box.width()
+    draw_line(painter, x, box.center().y(), shortened(text, face, box.width()), face, colour, align)
+
+
+def draw_number(painter: QPainter, box: QRectF, text: str, face: QFont, colour: str, align: Align = "centre") -> None:
+    """A number is never cut; it gets smaller instead."""
+    face = QFont(face)
+    while text_width(text, face) > box.width() and face.pixelSize() > 6:
+        face.setPixelSize(face.pixelSize() - 1)
+    draw_line(painter, box.left() + _SHIFT[align] * box.width(), box.center().y(), text, face, colour, align)
+
+
+class Paragraph:
+    """Text wrapped to a width, within a word if it must."""
+
+    def __init__(self, text: str, face: QFont, width: float, align: Align = "left", leading: float = 1.38) -> None:
+        option = QTextOption(_QT_ALIGN[align])
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        option.setUseDesignMetrics(True)
+        self._layout = QTextLayout(text.replace("\n", "\u2028"), face)
+        self._layout.setTextOption(option)
+        self._layout.beginLayout()
+        self.height = 0.0
+        step = face.pixelSize() * leading
+        while (line := self._layout.createLine()).isValid():
+            line.setLineWidth(width)
+            line.setPosition(QPointF(0, self.height + (step - line.height()) / 2))
+            self.height += step
+        self._layout.endLayout()
+
+    def draw(self, painter: QPainter, x: float, y: float, colour: str) -> None:
+        painter.setPen(QColor(colour))
+        self._layout.draw(painter, QPointF(x, y))

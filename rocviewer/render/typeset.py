@@ -1,0 +1,165 @@
+"""Blocks to strips: pieces of known height that a page break never cuts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
+
+from rocviewer.figures.palette import PRINT
+from rocviewer.render.figure import paint_figure
+from rocviewer.render.fonts import font
+from rocviewer.render.matrix import paint_matrix
+from rocviewer.render.shapes import pen
+from rocviewer.render.text import Paragraph
+from rocviewer.report.document import Block, Matrix, Picture, SideBySide, Table, Text
+
+Paint = Callable[[QPainter, float, float], None]
+_GUTTER = 22
+_FIGURE_SCALE = 0.84  # figures are laid out for a screen, where text is larger than in print
+_MATRIX_HEIGHT = 168
+
+
+@dataclass(frozen=True)
+class Strip:
+    height: float
+    paint: Paint
+    space_above: float = 0  # dropped at the top of a page
+    keep_with_next: bool = False
+    header: "Strip | None" = None  # repeated if this strip starts a page
+
+
+@dataclass(frozen=True)
+class _Style:
+    size: int
+    space_above: float
+    bold: bool = False
+    colour: str = PRINT.ink
+    panel: str | None = None
+    padding: float = 0
+
+
+_STYLES = {
+    "title": _Style(22, 0, bold=True),
+    "heading": _Style(16, 20, bold=True),
+    "subheading": _Style(12, 10, bold=True),
+    "finding": _Style(13, 12, panel=PRINT.selection, padding=10),
+    "body": _Style(11, 3),
+    "note": _Style(10, 3, colour=PRINT.muted),
+    "notice": _Style(11, 4, panel=PRINT.warning_paper, padding=5),
+}
+
+
+def strips(blocks: Sequence[Block], width: float) -> Iterator[Strip]:
+    for block in blocks:
+        if isinstance(block, Text):
+            yield _text(block, width)
+        elif isinstance(block, Table):
+            yield from _table(block, width)
+        elif isinstance(block, SideBySide):
+            yield _side_by_side(block, width)
+        else:
+            yield _drawing(block, width)
+
+
+def _text(block: Text, width: float) -> Strip:
+    style = _STYLES[block.style]
+    indent = style.padding * 1.4
+    paragraph = Paragraph(block.text, font(style.size, style.bold), width - 2 * indent)
+    height = paragraph.height + 2 * style.padding
+
+    def paint(painter: QPainter, x: float, y: float) -> None:
+        if style.panel:
+            painter.fillRect(QRectF(x, y, width, height), QColor(style.panel))
+        paragraph.draw(painter, x + indent, y + style.padding, style.colour)
+
+    return Strip(height, paint, style.space_above, block.keep_with_next)
+
+
+def _table(table: Table, width: float) -> Iterator[Strip]:
+    header = _row(table, table.header, width, is_header=True) if table.header else None
+    if header:
+        yield replace(header, space_above=5, keep_with_next=True)
+    for place, cells in enumerate(table.rows):
+        # Neither the first nor the last row is left alone on a page, and a short table stays whole.
+        keep = place < len(table.rows) - 1 and (place in (0, len(table.rows) - 2) or len(table.rows) <= 5)
+        row = _row(table, cells, width, is_header=False)
+        yield replace(row, header=header, keep_with_next=keep, space_above=0 if header or place else 5)
+
+
+def _row(table: Table, cells: tuple[str, ...], width: float, is_header: bool) -> Strip:
+    padding = 2.2 if table.header else 1
+    placed, left = [], 0.0
+    for text, share, kind in zip(cells, table.widths, table.align, strict=True):
+        is_right = kind in "rb"
+        face = font(10 if is_header else 11, bold=kind == "b" and not is_header)
+        paragraph = Paragraph(text, face, share * width - 6, "right" if is_right else "left")
+        placed.append((paragraph, left + 6 * is_right, PRINT.muted if is_header or kind == "m" else PRINT.ink))
+        left += share * width
+    height = max(paragraph.height for paragraph, _, _ in placed) + 2 * padding
+
+    def paint(painter: QPainter, x: float, y: float) -> None:
+        for paragraph, offset, colour in placed:
+            paragraph.draw(painter, x + offset, y + padding, colour)
+        if table.header:
+            painter.setPen(pen(PRINT.muted if is_header else PRINT.border, 0.7 if is_header else 0.4))
+            painter.drawLine(QPointF(x, y + height), QPointF(x + width, y + height))
+
+    return Strip(height, paint)
+
+
+def _drawing(block: Picture | Matrix, width: float) -> Strip:
+    height = block.height if isinstance(block, Picture) else _MATRIX_HEIGHT * _FIGURE_SCALE
+
+    def paint(painter: QPainter, x: float, y: float) -> None:
+        painter.save()
+        painter.translate(x, y)
+        painter.scale(_FIGURE_SCALE, _FIGURE_SCALE)
+        canvas = QRectF(0, 0, width / _FIGURE_SCALE, height / _FIGURE_SCALE)
+        if isinstance(block, Picture):
+            paint_figure(painter, block.figure, canvas)
+        else:
+            paint_matrix(painter, block, canvas, PRINT)
+        painter.restore()
+
+    return Strip(height, paint, 4)
+
+
+def _side_by_side(block: SideBySide, width: float) -> Strip:
+    left_width = (width - _GUTTER) * block.left_share
+    placed: list[tuple[Strip, float, float]] = []
+    height = 0.0
+    for blocks, left, room in ((block.left, 0.0, left_width), (block.right, left_width + _GUTTER, width - left_width - _GUTTER)):
+        top = 0.0
+        for strip in strips(blocks, room):
+            top += strip.space_above if top else 0
+            placed.append((strip, left, top))
+            top += strip.height
+        height = max(height, top)
+
+    def paint(painter: QPainter, x: float, y: float) -> None:
+        for strip, left, top in placed:
+            strip.paint(painter, x + left, y + top)
+
+    return Strip(height, paint, 8, block.keep_with_next)
+
+
+def paginate(pieces: Sequence[Strip], room: float) -> list[list[tuple[Strip, float]]]:
+    """Each page's strips with their distance from the top."""
+    pages: list[list[tuple[Strip, float]]] = [[]]
+    top = 0.0
+    for place, strip in enumerate(pieces):
+        needed = strip.space_above + strip.height
+        if not (place and pieces[place - 1].keep_with_next):
+            following, together = place, needed
+            while pieces[following].keep_with_next and following + 1 < len(pieces):
+                following += 1
+                together += pieces[following].space_above + pieces[following].height
+            needed = together if together <= room else needed
+        if top and top + needed > room:
+            pages.append([(strip.header, 0.0)] if strip.header else [])
+            top = strip.header.height if strip.header else 0.0
+        top += strip.space_above if top else 0
+        pages[-1].append((strip, top))
+        top += strip.height
+    return pages

@@ -1,0 +1,56 @@
+"""The blocks that a report is made of. All their text is plain text."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rocviewer.core import Confusion
+from rocviewer.figures.shapes import Figure
+from rocviewer.model.project import Paper
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    style: Literal["title", "heading", "subheading", "finding", "body", "note", "notice"] = "body"
+    keep_with_next: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    header: tuple[str, ...]  # empty for none
+    rows: tuple[tuple[str, ...], ...]
+    widths: tuple[float, ...]  # shares of the room
+    align: str  # per column: l for left, r for right, b for bold and right, m for muted and left
+
+
+@dataclass(frozen=True)
+class Picture:
+    figure: Figure
+    height: float
+
+
+@dataclass(frozen=True)
+class Matrix:
+    counts: Confusion
+    positive_name: str
+    negative_name: str
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    left: tuple["Block", ...]
+    right: tuple["Block", ...]
+    left_share: float = 0.5
+    keep_with_next: bool = False
+
+
+Block = Text | Table | Picture | Matrix | SideBySide
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    author: str
+    footer: str
+    paper: Paper
+    blocks: tuple[Block, ...]

@@ -1,0 +1,73 @@
+"""Results to files, for the window and the command line alike."""
+
+from collections.abc import Callable, Sequence
+from datetime import date
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from rocviewer.figures.distribution import distribution_figure
+from rocviewer.figures.palette import PRINT
+from rocviewer.figures.roc import roc_figure
+from rocviewer.figures.shapes import Figure
+from rocviewer.io.atomic import Writer, write_all
+from rocviewer.model.errors import InputError
+from rocviewer.model.progress import Progress, no_progress
+from rocviewer.model.project import Address
+from rocviewer.model.results import Results
+from rocviewer.report.csv_form import CsvStyle, write_csv
+from rocviewer.report.json_form import json_bytes
+from rocviewer.report.sections import build_document
+from rocviewer.report.tables import TABLES, TableKind
+
+if TYPE_CHECKING:
+    from rocviewer.render.outputs import FigureFormat
+
+FIGURES: dict[str, Callable[[Results, Address], Figure]] = {
+    "roc": lambda results, at: roc_figure(results, PRINT, at),
+    "distribution": lambda results, at: distribution_figure(
+        results.project.dataset, results.classifiers[at.classifier], results.at(at), PRINT
+    ),
+}
+FIGURE_FORMATS: dict[str, "FigureFormat"] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
+
+
+def pdf_writer(results: Results, progress: Progress = no_progress) -> Writer:
+    def write(stream: BinaryIO) -> None:
+        from rocviewer.render.outputs import document_pdf  # Qt is loaded only for what is drawn
+
+        stream.write(document_pdf(build_document(results, date.today()), progress))
+
+    return write
+
+
+def csv_writer(results: Results, kind: TableKind, style: CsvStyle, progress: Progress = no_progress) -> Writer:
+    return lambda stream: write_csv(TABLES[kind](results), stream, style, progress)
+
+
+def json_writer(results: Results) -> Writer:
+    return lambda stream: stream.write(json_bytes(results))
+
+
+def figure_format(path: Path) -> "FigureFormat":
+    if path.suffix.lower() not in FIGURE_FORMATS:
+        raise InputError(f"{path} is not the name of a figure.", "End it in .png, .svg or .pdf.")
+    return FIGURE_FORMATS[path.suffix.lower()]
+
+
+def figure_writer(figure: Figure, path: Path) -> Writer:
+    file_format = figure_format(path)
+
+    def write(stream: BinaryIO) -> None:
+        from rocviewer.render.outputs import figure_bytes
+
+        stream.write(figure_bytes(figure, file_format))
+
+    return write
+
+
+def export(results: Results, outputs: Sequence[tuple[Path, Writer]]) -> None:
+    """All of the files or none, and never over the data."""
+    if not results.shown:
+        raise InputError("Every test is hidden, so there is nothing to export.", "Tick at least one test.")
+    source = results.project.dataset.table.source.path
+    write_all(outputs, [source] if source else [])
