@@ -60,7 +60,7 @@ def _figure(text: str) -> Output:
     what, _, target = text.rpartition("=")
     kind, _, column = what.partition(":")
     if kind not in exporting.FIGURES:
-        advice = f"Write --figure roc=roc.png or --figure distribution:COL=scores.svg; there are {listed([*exporting.FIGURES])}."
+        advice = f"Write --figure KIND=PATH or KIND:COL=PATH; the kinds are {listed([*exporting.FIGURES])}."
         raise InputError(f"--figure cannot use {quoted(text)}.", advice)
     exporting.figure_format(Path(target))
 

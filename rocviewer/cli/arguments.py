@@ -50,7 +50,9 @@ def _parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("analysis").add_argument
     add("--threshold", metavar="COL>=V", action="append", default=[], help="* a fixed threshold: >=, >, <= or <")
-    add("--choose", metavar="CRITERION", action="append", default=[], help="* a chosen threshold for every test: youden")
+    add(
+        "--choose", metavar="CRITERION", action="append", default=[], help="* a chosen threshold for every test: youden"
+    )
     add("--confidence", metavar="C", default="0.95", help="the intervals' level (default 0.95)")
     add("--interval", choices=("wilson", "exact"), default="wilson", help="for proportions (default wilson)")
 
@@ -61,7 +63,13 @@ def _parser() -> argparse.ArgumentParser:
     add("--points", metavar="PATH", help="every point of every curve, as CSV")
     add("--cases", metavar="PATH", help="every case with its outcome, or why it was left out, as CSV")
     add("--csv-style", choices=("comma", "semicolon"), default="comma", help="semicolon also gives decimal commas")
-    add("--figure", metavar="KIND[:COL]=PATH", action="append", default=[], help="* roc or distribution; PNG, SVG or PDF")
+    add(
+        "--figure",
+        metavar="KIND[:COL]=PATH",
+        action="append",
+        default=[],
+        help="* roc or distribution; PNG, SVG or PDF",
+    )
     add("--title", default=DEFAULT_TITLE, help="of the report")
     add("--analyst", metavar="NAME", default="", help="named in the report")
     add("--paper", choices=("a4", "letter"), default="a4", help="of the report (default a4)")

@@ -62,10 +62,14 @@ def _choice(options: Namespace) -> ColumnChoice:
     groups = None
     if options.columns is not None:
         if options.truth or options.score or options.count or options.positive or options.negative:
-            raise InputError("--columns takes the place of --truth, its labels, --score and --count.", "Leave those out.")
+            raise InputError(
+                "--columns takes the place of --truth, its labels, --score and --count.", "Leave those out."
+            )
         names = _items(options.columns)
         if len(names) != 2:
-            raise InputError("--columns needs two columns, the positive group first.", "Write --columns Patients,Controls.")
+            raise InputError(
+                "--columns needs two columns, the positive group first.", "Write --columns Patients,Controls."
+            )
         groups = (names[0], names[1])
     treats, levels = tuple(map(_treat, options.treat)), tuple(map(_levels, options.levels))
     labels = tuple(options.positive), tuple(options.negative)
@@ -75,7 +79,9 @@ def _choice(options: Namespace) -> ColumnChoice:
 def _treat(text: str) -> Treat:
     word, _, treatment = text.rpartition("=")
     if not word.strip() or folded(treatment) not in get_args(Treatment):
-        raise InputError(f"--treat cannot use {quoted(text)}.", 'Write --treat "TEXT=low", "TEXT=high" or "TEXT=missing".')
+        raise InputError(
+            f"--treat cannot use {quoted(text)}.", 'Write --treat "TEXT=low", "TEXT=high" or "TEXT=missing".'
+        )
     return Treat(word.strip(), cast(Treatment, folded(treatment)))
 
 
@@ -91,7 +97,9 @@ def _fixed_threshold(project: Project, text: str) -> tuple[int, Threshold]:
     columns = {folded(classifier.column) for classifier in project.classifiers}
     starts = [sign.start() for sign in re.finditer("[<>≤≥]", text)]
     if not starts:
-        raise InputError(f"--threshold cannot use {quoted(text)}.", 'Write it in quotes, as "COL>=0.22", with >=, >, <= or <.')
+        raise InputError(
+            f"--threshold cannot use {quoted(text)}.", 'Write it in quotes, as "COL>=0.22", with >=, >, <= or <.'
+        )
     start = next((place for place in reversed(starts) if folded(text[:place]) in columns), starts[0])
     index = find_test(project, text[:start], "--threshold")
     rule, value = split_rule(text[start:])

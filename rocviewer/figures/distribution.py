@@ -18,7 +18,7 @@ from rocviewer.model.results import ClassifierResult, ThresholdResult
 _MOST_DOTS = 200
 _TALLEST_STACK = 14
 _DOT_SPACING = 0.014
-_HEIGHT = 1.34  # bars reach 1; the rest is room for the counts
+_HEIGHT = 1.42  # bars reach 1; the rest is room for the counts
 _GAP = 0.0012
 _NAME_ROOM = 92
 
@@ -62,7 +62,9 @@ class Distribution:
         return low if target - line(low) < line(high) - target and line(low) != line(high) else high
 
 
-def distribution_of(dataset: Dataset, result: ClassifierResult, log: bool | None = None) -> Distribution:
+def distribution_of(dataset: Dataset, result: ClassifierResult) -> Distribution:
+    log = result.classifier.log_axis
+
     def build() -> Distribution:
         curve, axis = result.curve, score_axis(result.curve, result.scale, log)
         swarms = None
@@ -128,8 +130,8 @@ def distribution_overlay(
     for side, outcomes, ink in ((1, ("fn", "tp"), palette.positive_ink), (-1, ("tn", "fp"), palette.negative_ink)):
         left, right = outcomes if is_higher else outcomes[::-1]
         shapes += _cases(shape, side, split, line, palette.outcome(left), palette.outcome(right))
-        labels.append(Label(0, side * 1.19, texts[left], ink, "left", (6, 0)))
-        labels.append(Label(1, side * 1.19, texts[right], ink, "right", (-6, 0)))
+        labels.append(Label(0, side * 1.25, texts[left], ink, "left", (6, 0)))
+        labels.append(Label(1, side * 1.25, texts[right], ink, "right", (-6, 0)))
     for other in result.thresholds:
         if other is not active:
             at = shape.axis.line_position(other.cut)
@@ -147,7 +149,9 @@ def _cases(shape: Distribution, side: int, split: int, line: float, left: str, r
         return
     cumulative = shape.curve.tp if side > 0 else shape.curve.fp
     before_split = shape.cases_below(cumulative, split)
-    ranges = [(shape.cases_below(cumulative, start), shape.cases_below(cumulative, end)) for *_, start, end in shape.bins]
+    ranges = [
+        (shape.cases_below(cumulative, start), shape.cases_below(cumulative, end)) for *_, start, end in shape.bins
+    ]
     peak = max(end - start for start, end in ranges)
     lower: list[Box] = []
     upper: list[Box] = []
@@ -166,8 +170,8 @@ def _cases(shape: Distribution, side: int, split: int, line: float, left: str, r
 
 
 def distribution_figure(
-    dataset: Dataset, result: ClassifierResult, active: ThresholdResult, palette: Palette, log: bool | None = None
+    dataset: Dataset, result: ClassifierResult, active: ThresholdResult, palette: Palette
 ) -> Figure:
-    shape = distribution_of(dataset, result, log)
+    shape = distribution_of(dataset, result)
     base = distribution_base(dataset, result, shape, palette)
     return Figure(base, distribution_overlay(result, active, shape, palette))

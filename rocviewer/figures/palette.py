@@ -3,7 +3,16 @@
 from dataclasses import dataclass, replace
 
 Dash = tuple[float, ...]
-_DASHES: tuple[Dash, ...] = ((), (4, 2), (1, 1.6), (6, 2, 1, 2), (8, 3), (3, 1.5, 1, 1.5, 1, 1.5), (2, 3), (10, 2, 3, 2))
+_DASHES: tuple[Dash, ...] = (
+    (),
+    (4, 2),
+    (1, 1.6),
+    (6, 2, 1, 2),
+    (8, 3),
+    (3, 1.5, 1, 1.5, 1, 1.5),
+    (2, 3),
+    (10, 2, 3, 2),
+)
 
 
 @dataclass(frozen=True)
@@ -83,4 +92,4 @@ PRINT = replace(LIGHT, for_print=True)
 def ink_on(fill: str) -> str:
     """Dark or white, whichever reads better on this colour."""
     red, green, blue = ((int(fill[place : place + 2], 16) / 255) ** 2.2 for place in (1, 3, 5))
-    return "#14181f" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.21 else "#ffffff"
+    return "#14181f" if 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.27 else "#ffffff"

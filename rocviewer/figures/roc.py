@@ -98,7 +98,9 @@ def _curve_shapes(result: ClassifierResult, palette: Palette, is_active: bool, v
     yield Line(x, y, colour, 2.4 if is_active else 1.6, palette.dash(result.index))
 
 
-def roc_overlay(results: Results, palette: Palette, active: Address | None, label_all: bool = False) -> tuple[Shape, ...]:
+def roc_overlay(
+    results: Results, palette: Palette, active: Address | None, label_all: bool = False
+) -> tuple[Shape, ...]:
     thresholds = [threshold for result in results.shown for threshold in result.thresholds]
     thresholds.sort(key=lambda threshold: threshold.address == active)
     markers: list[Shape] = []

@@ -44,7 +44,7 @@ class ScoreAxis:
             inside = np.where(values <= self.scores[self.first - 1], _SIDE_BIN / 3, inside)
         if self.last < len(self.scores):
             inside = np.where(values >= self.scores[self.last], 1 - _SIDE_BIN / 3, inside)
-        return np.nan_to_num(inside, nan=0.0).clip(0, 1)
+        return np.asarray(np.nan_to_num(inside).clip(0, 1))
 
     def along(self, own_units: Floats) -> Floats:
         share = (own_units.clip(-_HUGE, _HUGE) - self.span[0]) / (self.span[1] - self.span[0])

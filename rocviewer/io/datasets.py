@@ -108,7 +108,10 @@ def _from_groups(table: Table, choice: ColumnChoice) -> Dataset:
     texts = [np.full(len(part), "", object) if one.texts is None else one.texts[part] for one, part in parts]
     has_texts = first.texts is not None or second.texts is not None
     stacked = Column(
-        GROUP_SCORE, np.concatenate(numbers), np.concatenate(texts) if has_texts else None, unit=first.unit or second.unit
+        GROUP_SCORE,
+        np.concatenate(numbers),
+        np.concatenate(texts) if has_texts else None,
+        unit=first.unit or second.unit,
     )
     in_first, cases = np.arange(len(rows)) < len(parts[0][1]), case_rows(table)[rows]
     names = (first.name, second.name)

@@ -6,6 +6,7 @@ import re
 from rocviewer.io.files import SAVE_AS_TABLE, damaged_error
 from rocviewer.io.questions import ReadingError
 from rocviewer.model.errors import InputError, quoted
+from rocviewer.model.table import Reading
 
 _SNIFFED = 1 << 16
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -23,7 +24,9 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         if encoding is None and name.startswith(("utf-16", "utf-32")):
             raise damaged_error("text file") from None
         _refuse_binary(data if encoding is None else b"")
-        raise ReadingError(f"The text cannot be read as {name}.", *_CHOOSE) from None
+        error = ReadingError(f"The text cannot be read as {name}.", *_CHOOSE)
+        error.found = Reading(encoding=name)
+        raise error from None
     text = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a\x00")  # old instruments pad the end
     _refuse_binary(text)
     if re.search(rb"\r(?!\n)", text):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -67,6 +68,7 @@ def read_delimited(data: bytes, asked: Reading, progress: Progress) -> Grid:
         columns, length, decimal = _parse_with_right_mark(body, head[first:], asked.decimal, progress)
     except ReadingError as error:
         error.found = found
+        error.first_lines = tuple(line[:300] for line in text[: 1 << 18].decode(errors="ignore").split("\n"))
         raise
     limits.check_shape(length, 0)
     titled = (replace(column, name=name) for column, name in zip(columns, chain(names, iter(str, None)), strict=False))
@@ -163,7 +165,7 @@ def _parse(body: _Body, mark: DecimalMark, as_text: set[int], progress: Progress
 
 
 def _blocks(body: _Body, mark: DecimalMark, as_text: set[int], progress: Progress) -> Iterator[pd.DataFrame]:
-    """Each block gets a first row of zeros, since pandas measures every row against the first and never checks that one."""
+    """Each block starts with a row of zeros: pandas measures all rows against the first, which it never checks."""
     zeros = body.separator.join("0" * body.width).encode() + b"\n"
     start, size = body.start, max(BLOCK_BYTES, BLOCK_BYTES * body.width // 200)
     view = memoryview(body.text)
@@ -220,13 +222,13 @@ def _refuse_swallowed_rows(body: _Body, start: int) -> None:
         raise _quote_error(next(number for number, row in body.rows() if swallows(row)))
 
 
-def _cells(series: "pd.Series[float]") -> Floats | Texts:
-    values = series.to_numpy()
+def _cells(series: "pd.Series[Any]") -> Floats | Texts:
+    values: np.ndarray = series.to_numpy()
     if values.dtype.kind in "iuf":
         return values.astype(np.float64, copy=False)
     if pd.api.types.infer_dtype(values, skipna=False) == "string":
         return values
-    texts = series.to_numpy(dtype=object, na_value="")
+    texts: Texts = series.to_numpy(dtype=object, na_value="")
     if pd.api.types.infer_dtype(texts, skipna=False) == "string":
         return texts
     return np.array([str(cell) for cell in texts], dtype=object)  # whole numbers too long for 64 bits

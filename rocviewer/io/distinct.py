@@ -6,12 +6,9 @@ import numpy as np
 import pandas as pd
 
 from rocviewer.core.arrays import Ints, Mask
-from rocviewer.io import words
-from rocviewer.io.numbers import readings
-from rocviewer.model import formatting
 from rocviewer.model.dataset import LeftOut
 from rocviewer.model.errors import quoted
-from rocviewer.model.table import Column, folded
+from rocviewer.model.table import Column
 
 _MOST_REASONS = 50
 
@@ -21,15 +18,6 @@ def distinct_texts(column: Column) -> tuple[Ints, list[str]]:
     assert column.texts is not None
     codes, texts = pd.factorize(column.texts)
     return codes, texts.tolist()
-
-
-def label_key(text: str) -> str:
-    """One key for the spellings of a label: `Pos` and ` pos`; `1`, `1.0` and `"1"`."""
-    key = words.plain(folded(text))
-    if len(key) > 2 and key[0] == key[-1] and key[0] in "\"'":
-        key = key[1:-1].strip()
-    values = set(readings(key).values()) if key[-1:].isdigit() else set()
-    return formatting.number(values.pop()) if len(values) == 1 else key
 
 
 def left_out_by_text(codes: Ints, rows: Mask, reasons: Mapping[int, str], other: str) -> Iterable[LeftOut]:

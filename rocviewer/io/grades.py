@@ -8,8 +8,9 @@ import numpy as np
 
 from rocviewer.core.arrays import Mask
 from rocviewer.io import words
-from rocviewer.io.distinct import label_key, left_out_by_text
-from rocviewer.io.labels import Label, count_distinct, read_labels
+from rocviewer.io.distinct import left_out_by_text
+from rocviewer.io.label import Label, label_key
+from rocviewer.io.labels import count_distinct, read_labels
 from rocviewer.io.questions import ask_grades
 from rocviewer.model.choice import Treatment
 from rocviewer.model.dataset import Scores
@@ -61,7 +62,7 @@ def graded_scores(
 
 
 def _free_text_error(column: Column, wanted: Mask) -> InputError:
-    example = next(filter(None, map(column.cell, np.flatnonzero(wanted))), "")
+    example = next(filter(None, map(column.cell, map(int, np.flatnonzero(wanted)))), "")
     return InputError(
         f"{quoted(column.name)} holds text such as {quoted(example)}, with too many different values to be grades.",
         "Choose a column of test results instead.",

@@ -99,9 +99,9 @@ def _occurs_above(column: Column, row: int) -> bool:
 
 def _differs_from_rest(columns: list[Column]) -> bool:
     """A units row has a unit over numbers; a column that holds `ng/mL` in every row is just a column."""
-    return any(words.UNIT.fullmatch(column.cell(0)) and column.cell(1) != column.cell(0) for column in columns) and not (
-        any(column.cell(0) and column.cell(0) == column.cell(1) for column in columns)
-    )
+    return any(
+        words.UNIT.fullmatch(column.cell(0)) and column.cell(1) != column.cell(0) for column in columns
+    ) and not (any(column.cell(0) and column.cell(0) == column.cell(1) for column in columns))
 
 
 def _foot_rows(columns: list[Column], row_numbers: Ints) -> dict[int, str]:

@@ -1,8 +1,7 @@
 """First guesses at what a table's columns mean, for the user to confirm."""
 
 import re
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,13 +9,14 @@ from rocviewer.io import words
 from rocviewer.io.cells import read_cell
 from rocviewer.io.datasets import case_rows
 from rocviewer.io.identifiers import is_named_like_id
-from rocviewer.io.labels import Label, count_distinct, read_labels
+from rocviewer.io.label import Label
+from rocviewer.io.labels import count_distinct, read_labels
 from rocviewer.io.truth import MAX_LABELS, plain_pair
 from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.progress import Progress, no_progress
+from rocviewer.model.survey import ColumnKind, Profile, Survey
 from rocviewer.model.table import Column, Table, folded
 
-ColumnKind = Literal["numbers", "yes/no", "words", "ID", "text", "empty"]
 _SAMPLED_ROWS = 400
 _MOST_GUESSED_TESTS = 6
 _STRONG_TRUTH = re.compile(r"truth|true|outcome|diagnos|disease|reference|gold|biops|histolog|condition|culture|actual")
@@ -25,20 +25,6 @@ _BACKGROUND = re.compile(r"sex|gender|age|year|date|site|batch|lot|plate")
 _COUNT = re.compile(r"counts?|cases|n|freq|frequency|number of cases")
 _POSITIVE_GROUP = re.compile(r"patients?|cases?|diseased?|pos(itives?)?|abnormal|malignant|affected|sick")
 _NEGATIVE_GROUP = re.compile(r"controls?|healthy|neg(atives?)?|normals?|benign|unaffected")
-
-
-@dataclass(frozen=True)
-class Profile:
-    name: str
-    kind: ColumnKind
-    values: frozenset[str]  # the distinct ones in a sample of rows, where they are few
-
-
-@dataclass(frozen=True, eq=False)
-class Survey:
-    table: Table
-    profiles: tuple[Profile, ...]
-    guess: ColumnChoice
 
 
 def survey(table: Table, progress: Progress = no_progress) -> Survey:

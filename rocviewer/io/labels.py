@@ -8,25 +8,11 @@ import pandas as pd
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.io import words
-from rocviewer.io.distinct import distinct_texts, label_key
+from rocviewer.io.distinct import distinct_texts
+from rocviewer.io.label import Label, label_key
 from rocviewer.io.numbers import readings
 from rocviewer.model import formatting
 from rocviewer.model.table import Column
-
-
-@dataclass(frozen=True)
-class Label:
-    text: str
-    key: str
-    code_key: str  # a statistics file's label also answers to its code
-    rows: int
-
-    def answers_to(self, text: str) -> bool:
-        return label_key(text) in (self.key, self.code_key)
-
-    @property
-    def is_number(self) -> bool:
-        return bool(readings(self.key))
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,7 +48,8 @@ def read_labels(column: Column, wanted: Mask) -> Labels:
     spellings: dict[str, list[int]] = {}
     for code, key in keys.items():
         spellings.setdefault(key, []).append(code)
-    lookup, labels = np.full(len(cells), -1), []
+    lookup = np.full(len(cells), -1)
+    labels: list[Label] = []
     for key, group in sorted(spellings.items(), key=lambda item: _natural_order(item[0])):
         text, code_text = cells[max(group, key=lambda code: int(uses[code]))]
         lookup[group] = len(labels)

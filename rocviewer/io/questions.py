@@ -11,6 +11,7 @@ class ReadingError(InputError):
 
     found = Reading()  # what had been detected by then
     sheets: tuple[str, ...] = ()
+    first_lines: tuple[str, ...] = ()  # of a text file, to show in place of a table
 
 
 class DecimalQuestion(InputError):

@@ -11,8 +11,9 @@ from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.rules import Cut
 from rocviewer.io import numbers, words
 from rocviewer.io.cells import Measurement, read_cell, unit_key
-from rocviewer.io.distinct import distinct_texts, label_key, left_out_by_text, unreadable_reason
+from rocviewer.io.distinct import distinct_texts, left_out_by_text, unreadable_reason
 from rocviewer.io.grades import graded_scores, labelled_scale
+from rocviewer.io.label import label_key
 from rocviewer.io.questions import ask_decimal, ask_word
 from rocviewer.model.choice import Treatment
 from rocviewer.model.dataset import LeftOut, Scores
@@ -162,7 +163,7 @@ def _holds_grades(others: dict[int, str], uses: Ints, measured: int) -> bool:
         return bool(others)
     known = words.UNQUANTIFIED | words.MISSING_AMONG_NUMBERS
     unknown = {code: word for code, word in others.items() if word not in known}
-    few_values = np.count_nonzero(uses) <= 20
+    few_values = int(np.count_nonzero(uses)) <= 20
     return few_values and (
         any(words.GRADE.fullmatch(word) for word in unknown.values()) or int(uses[list(unknown)].sum()) > measured
     )
@@ -182,8 +183,8 @@ def _scale(tally: _Tally, column: Column, values: Floats, mark: DecimalMark | No
                 f"{quoted(column.name)} mixes titres with other measurements.",
                 "A spreadsheet may have turned some titres into times or fractions. Store them all as text.",
             )
-    kind = "titre" if tally.has_titres else "number"
-    return Scale(kind, units[0] if units else column.unit, names, tuple(tally.limits), mark == ",")  # type: ignore[arg-type]
+    unit = units[0] if units else column.unit
+    return Scale("titre" if tally.has_titres else "number", unit, names, tuple(tally.limits), mark == ",")
 
 
 def _with_codes_treated(scores: Scores, column: Column, wanted: Mask, treats: Mapping[str, Treatment]) -> Scores:

@@ -8,7 +8,8 @@ from rocviewer.core.arrays import Mask
 from rocviewer.core.rules import NEGATED, SYMBOLS, Cut, split_rule
 from rocviewer.io import words
 from rocviewer.io.distinct import left_out_by_text
-from rocviewer.io.labels import Label, Labels, count_distinct, read_labels
+from rocviewer.io.label import Label
+from rocviewer.io.labels import Labels, count_distinct, read_labels
 from rocviewer.io.numbers import readings
 from rocviewer.io.scores import read_scores
 from rocviewer.model import formatting

@@ -51,11 +51,17 @@ def show_classifier(project: Project, index: int, visible: bool) -> Project:
     return with_classifier(project, index, replace(project.classifiers[index], visible=visible))
 
 
+def use_log_axis(project: Project, index: int, log: bool) -> Project:
+    return with_classifier(project, index, replace(project.classifiers[index], log_axis=log))
+
+
 def flip_direction(project: Project, index: int) -> Project:
     """Set values stay and their rules turn round; criteria choose again."""
     old = project.classifiers[index]
     thresholds = tuple(
-        replace(one, setting=Cut(MIRRORED[one.setting.rule], one.setting.value)) if isinstance(one.setting, Cut) else one
+        replace(one, setting=Cut(MIRRORED[one.setting.rule], one.setting.value))
+        if isinstance(one.setting, Cut)
+        else one
         for one in old.thresholds
     )
     flipped = replace(old, direction="lower" if old.direction == "higher" else "higher", thresholds=thresholds)
@@ -80,7 +86,7 @@ def checked_cut(project: Project, index: int, rule: Rule, text: str) -> Cut:
     if cut.direction != classifier.direction:
         flag = f"{'Add' if cut.direction == 'lower' else 'Remove'} --lower {quoted(classifier.column)}"
         raise InputError(
-            f"The rule {SYMBOLS[rule]} contradicts {quoted(classifier.name)}, where {classifier.direction} is positive.",
+            f"The rule {SYMBOLS[rule]} contradicts {quoted(classifier.name)}: {classifier.direction} is positive.",
             "Switch the test's direction in the list of tests first.",
             f"{flag}, or turn the rule round.",
         )

@@ -137,5 +137,7 @@ def threshold_notices(threshold: ThresholdResult) -> Iterator[Notice]:
         yield Notice("mixed-limits", message, index)
     if counts.tp + counts.tn <= max(counts.positives, counts.negatives):
         accuracy = formatting.percent((counts.tp + counts.tn) / counts.total)
-        message = f"Accuracy is {accuracy}. {phrases.baseline(counts)}, so judge by sensitivity and specificity instead."
+        message = (
+            f"Accuracy is {accuracy}. {phrases.baseline(counts)}, so judge by sensitivity and specificity instead."
+        )
         yield Notice("accuracy-misleads", message, index)

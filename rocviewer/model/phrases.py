@@ -31,7 +31,9 @@ def sample_prevalence(counts: Confusion) -> str:
 def origin(threshold: ThresholdResult) -> str:
     if threshold.criterion:
         return f"Chosen from these data for {threshold.criterion.kind.meaning}"
-    return "Chosen from these data by hand" if threshold.origin == "dragged" else "Entered as a fixed value"
+    return (
+        "Chosen from these data by moving the marker" if threshold.origin == "dragged" else "Entered as a fixed value"
+    )
 
 
 def filled_formula(metric: Metric, counts: Confusion) -> str:
@@ -66,7 +68,28 @@ def how_read(dataset: Dataset) -> str:
         found.decimal and f"decimal {'comma' if found.decimal == ',' else 'point'}",
         None if found.header_row is None else f"header in row {found.header_row}" if found.header_row else "no header",
         choice.count and f"cases counted in {quoted(choice.count)}",
-        *(f"{quoted(one.text)} {ranks[one.treatment]}{f' in {one.column}' if one.column else ''}" for one in choice.treats),
+        *(
+            f"{quoted(one.text)} {ranks[one.treatment]}{f' in {one.column}' if one.column else ''}"
+            for one in choice.treats
+        ),
         *(f"{one.column} ordered {' < '.join(one.grades)}" for one in choice.levels),
     ]
     return "; ".join(filter(None, parts))
+
+
+def finding(name: str, threshold: ThresholdResult) -> str:
+    def rate(key: str, heading: str = "") -> str:
+        estimate = threshold.metrics[key]
+        assert estimate.value is not None and estimate.low is not None and estimate.high is not None
+        interval = formatting.percent_range(estimate.low, estimate.high)
+        return f"{key} {formatting.percent(estimate.value)}, {heading}{interval}"
+
+    counts = threshold.counts
+    sentence = (
+        f"At {threshold.text_with_unit}, {name} found {counts.tp:,} of {formatting.counted(counts.positives, 'case')} "
+        f"with the condition ({rate('sensitivity', interval_heading(threshold.settings) + ' ')}) and cleared "
+        f"{counts.tn:,} of {counts.negatives:,} without it ({rate('specificity')})."
+    )
+    if threshold.origin == "fixed":
+        return sentence
+    return f"{sentence} This threshold was chosen from these data, so expect somewhat less in new cases."

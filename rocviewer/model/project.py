@@ -44,6 +44,7 @@ class Classifier:
     direction: Direction = "higher"
     thresholds: tuple[Threshold, ...] = (Threshold(),)
     visible: bool = True
+    log_axis: bool | None = None  # None leaves it to the shape of the data
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class ReportDetails:
     title: str = DEFAULT_TITLE
     analyst: str = ""
     paper: Paper = "a4"
-    featured: Address = Address()  # the threshold that page 1 is about
+    featured: Address = field(default_factory=Address)  # the threshold that page 1 is about
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,12 @@ class Scale:
 
     def simplified(self, cut: Cut) -> Cut:
         """`≥ >2000` says `> 2000`, which splits the cases alike and can be typed into an analyser."""
-        rewrites: dict[tuple[Rule, Rule], Rule] = {(">=", ">"): ">", ("<=", "<"): "<", (">", "<"): ">=", ("<", ">"): "<="}
+        rewrites: dict[tuple[Rule, Rule], Rule] = {
+            (">=", ">"): ">",
+            ("<=", "<"): "<",
+            (">", "<"): ">=",
+            ("<", ">"): "<=",
+        }
         for limit in self.limits:
             if (cut.rule, limit.rule) in rewrites and cut.value == limit_rank(limit):
                 return Cut(rewrites[cut.rule, limit.rule], limit.value)

@@ -25,7 +25,8 @@ class Frame:
     def pixels(self, x: Coordinates, y: Coordinates) -> tuple[Floats, Floats]:
         across, up = self.base.x, self.base.y
         return (
-            self.plot.left() + (np.asarray(x, np.float64) - across.low) / (across.high - across.low) * self.plot.width(),
+            self.plot.left()
+            + (np.asarray(x, np.float64) - across.low) / (across.high - across.low) * self.plot.width(),
             self.plot.bottom() - (np.asarray(y, np.float64) - up.low) / (up.high - up.low) * self.plot.height(),
         )
 

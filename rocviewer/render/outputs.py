@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
-from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
@@ -79,7 +79,7 @@ def _figure_size(figure: Figure) -> QSize:
 
 
 def _paint_alone(device: QPaintDevice, figure: Figure, scale: float = 1) -> None:
-    canvas = QRectF(0, 0, *_figure_size(figure).toTuple())
+    canvas = QRectF(QPointF(), QSizeF(_figure_size(figure)))
     with _painting(device) as painter:
         painter.scale(scale, scale)
         painter.fillRect(canvas, QColor(figure.base.palette.paper))

@@ -91,7 +91,8 @@ def _paint_callout(painter: QPainter, frame: Frame, callout: Callout, taken: lis
         left = min(max(anchor.x() - width / 2, frame.canvas.left() + 2), frame.canvas.right() - width - 2)
         box = QRectF(left, anchor.y() - _CALLOUT_HEIGHT, width, _CALLOUT_HEIGHT)
     else:
-        places = [box for box in _places(anchor, width) if frame.plot.contains(box)] or [next(_places(anchor, width))]
+        everywhere = list(_places(anchor, width, frame.plot.left() + 2))
+        places = [box for box in everywhere if frame.plot.contains(box)] or everywhere[1:2]
         box = min(places, key=lambda place: sum(place.intersects(other) for other in taken))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(callout.colour))
@@ -100,9 +101,10 @@ def _paint_callout(painter: QPainter, frame: Frame, callout: Callout, taken: lis
     return box
 
 
-def _places(anchor: QPointF, width: float) -> Iterator[QRectF]:
+def _places(anchor: QPointF, width: float, edge: float) -> Iterator[QRectF]:
     """A ROC curve never enters the space above-left or below-right of its own point, so those come first."""
     up, down, level = -_CALLOUT_HEIGHT - 8, 9, -_CALLOUT_HEIGHT / 2
     before, after = -width - 8, 9
-    for dx, dy in ((before, up), (after, down), (before - 4, level), (after + 3, level), (after, up), (before, down)):
+    nudged = min(max(before, edge - anchor.x()), -width * 0.6)
+    for dx, dy in ((nudged, up), (after, down), (before - 4, level), (after + 3, level), (after, up), (before, down)):
         yield QRectF(anchor.x() + dx, anchor.y() + dy, width, _CALLOUT_HEIGHT)

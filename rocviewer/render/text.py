@@ -16,7 +16,9 @@ _QT_ALIGN = {
 }
 
 
-def draw_line(painter: QPainter, x: float, y: float, text: str, face: QFont, colour: str, align: Align = "left") -> None:
+def draw_line(
+    painter: QPainter, x: float, y: float, text: str, face: QFont, colour: str, align: Align = "left"
+) -> None:
     """One line whose capitals are centred on `y`."""
     painter.setFont(face)
     painter.setPen(QColor(colour))

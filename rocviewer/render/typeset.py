@@ -129,7 +129,10 @@ def _side_by_side(block: SideBySide, width: float) -> Strip:
     left_width = (width - _GUTTER) * block.left_share
     placed: list[tuple[Strip, float, float]] = []
     height = 0.0
-    for blocks, left, room in ((block.left, 0.0, left_width), (block.right, left_width + _GUTTER, width - left_width - _GUTTER)):
+    for blocks, left, room in (
+        (block.left, 0.0, left_width),
+        (block.right, left_width + _GUTTER, width - left_width - _GUTTER),
+    ):
         top = 0.0
         for strip in strips(blocks, room):
             top += strip.space_above if top else 0

@@ -11,7 +11,9 @@ FORMAT = 1
 
 
 def json_bytes(results: Results) -> bytes:
-    return (json.dumps(json_form(results), indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode(errors="replace")
+    return (json.dumps(json_form(results), indent=2, ensure_ascii=False, allow_nan=False) + "\n").encode(
+        errors="replace"
+    )
 
 
 def json_form(results: Results) -> dict[str, Any]:

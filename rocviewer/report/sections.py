@@ -44,37 +44,19 @@ def _title(results: Results, today: date) -> Iterator[Block]:
     yield Table((), tuple(fact for fact in facts if fact[1]), (0.15, 0.85), "ml")
 
 
-def finding(results: Results, threshold: ThresholdResult) -> str:
-    def rate(key: str, heading: str = "") -> str:
-        estimate = threshold.metrics[key]
-        assert estimate.value is not None and estimate.low is not None and estimate.high is not None
-        interval = formatting.percent_range(estimate.low, estimate.high)
-        return f"{key} {formatting.percent(estimate.value)}, {heading}{interval}"
-
-    counts, name = threshold.counts, results.classifiers[threshold.address.classifier].name
-    sentence = (
-        f"At {threshold.text_with_unit}, {name} found {counts.tp:,} of {formatting.counted(counts.positives, 'case')} "
-        f"with the condition ({rate('sensitivity', phrases.interval_heading(threshold.settings) + ' ')}) and cleared "
-        f"{counts.tn:,} of {counts.negatives:,} without it ({rate('specificity')})."
-    )
-    if threshold.origin == "fixed":
-        return sentence
-    return f"{sentence} This threshold was chosen from these data, so expect somewhat less in new cases."
-
-
 def _overview(results: Results) -> Iterator[Block]:
     threshold = featured(results)
     name = results.classifiers[threshold.address.classifier].name
-    yield Text(finding(results, threshold), "finding")
+    yield Text(phrases.finding(name, threshold), "finding")
     caption = f"Circles mark the thresholds; the box spans the {phrases.interval_heading(threshold.settings)}s."
     yield SideBySide(
-        (Picture(roc_figure(results, PRINT, threshold.address), 346), Text(caption, "note")),
+        (Picture(roc_figure(results, PRINT, threshold.address), 372), Text(caption, "note")),
         (
             Text(f"{name} at {threshold.text_with_unit}", "subheading"),
             _matrix(results, threshold),
             _metrics_table(threshold, [metric for metric in METRICS.values() if metric.headline], short=True),
         ),
-        0.55,
+        0.57,
     )
     yield Text(_caveats(threshold), "note")
     parts = [list(_all_tests(results)), list(_notices(results))]
@@ -113,7 +95,11 @@ def _all_tests(results: Results) -> Iterator[Block]:
     interval = phrases.interval_heading(results.project.settings)
     rows = tuple(
         (
-            *(("", "") if place else (one.name, f"{formatting.index(one.auc.value)} ({formatting.auc_range(one.auc)})")),
+            *(
+                ("", "")
+                if place
+                else (one.name, f"{formatting.index(one.auc.value)} ({formatting.auc_range(one.auc)})")
+            ),
             threshold.text_with_unit,
             with_interval(threshold, "sensitivity"),
             with_interval(threshold, "specificity"),
@@ -166,11 +152,12 @@ def _each_test(results: Results) -> Iterator[Block]:
 def _about(results: Results, result: ClassifierResult) -> str:
     auc, curve = result.auc, result.curve
     method = "score method" if auc.p is None else f"DeLong; p {formatting.p_relation(auc.p)} against chance"
+    left_out = f"; {result.excluded:,} left out" if result.excluded else ""
     column = f" Read from the column “{result.classifier.column}”." if result.name != result.classifier.column else ""
     return (
         f"AUC {formatting.index(auc.value)} ({phrases.interval_heading(results.project.settings)} "
         f"{formatting.auc_range(auc)}, {method}). {curve.direction.capitalize()} is positive. "
-        f"{curve.positives:,} positive and {curve.negatives:,} negative cases; {result.excluded:,} left out.{column}"
+        f"{curve.positives:,} positive and {curve.negatives:,} negative cases{left_out}.{column}"
     )
 
 

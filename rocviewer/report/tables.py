@@ -8,7 +8,10 @@ from typing import Literal
 import numpy as np
 
 from rocviewer.core.curve import cut_at
+from rocviewer.core.metrics import METRICS
 from rocviewer.core.rules import RULES, Cut
+from rocviewer.model import phrases
+from rocviewer.model.project import Address
 from rocviewer.model.results import ClassifierResult, Results
 from rocviewer.model.scale import Scale
 
@@ -41,6 +44,23 @@ def figure_rows(results: Results) -> Iterator[Row]:
             yield from ((*where, key, one.value, one.low, one.high) for key, one in threshold.metrics.items())
 
 
+def threshold_rows(results: Results, address: Address) -> Iterator[Row]:
+    """One threshold's matrix and metrics, laid out for a person."""
+    threshold, truth = results.at(address), results.project.dataset.truth
+    counts, interval = threshold.counts, phrases.interval_heading(threshold.settings)
+    yield results.classifiers[address.classifier].name, threshold.name, threshold.text_with_unit
+    yield None, truth.positive_name, truth.negative_name, "Total"
+    yield "Test positive", counts.tp, counts.fp, counts.tp + counts.fp
+    yield "Test negative", counts.fn, counts.tn, counts.fn + counts.tn
+    yield "Total", counts.positives, counts.negatives, counts.total
+    yield ()
+    yield "Metric", "Value", f"{interval} from", f"{interval} to"
+    for key, estimate in threshold.metrics.items():
+        metric = METRICS[key]
+        name = f"{metric.label} {phrases.sample_prevalence(counts)}" if metric.depends_on_prevalence else metric.label
+        yield name, estimate.value, estimate.low, estimate.high
+
+
 def point_rows(results: Results) -> Iterator[Row]:
     yield "classifier", "rule", "value", "tp", "fp", "tn", "fn", "sensitivity", "specificity", "ppv", "npv"
     for result in results.shown:
@@ -48,7 +68,9 @@ def point_rows(results: Results) -> Iterator[Row]:
         positives, negatives, including = curve.positives, curve.negatives, RULES[curve.direction][0]
         for start in range(0, len(curve.tp), _BATCH):
             batch = slice(start, start + _BATCH)
-            for point, (tp, fp) in enumerate(zip(curve.tp[batch].tolist(), curve.fp[batch].tolist(), strict=True), start):
+            for point, (tp, fp) in enumerate(
+                zip(curve.tp[batch].tolist(), curve.fp[batch].tolist(), strict=True), start
+            ):
                 cut = scale.simplified(Cut(including, float(curve.scores[point - 1])) if point else cut_at(curve, 0))
                 tn, fn = negatives - fp, positives - tp
                 predictive = (tp / (tp + fp) if tp + fp else None, tn / (tn + fn) if tn + fn else None)

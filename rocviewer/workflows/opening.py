@@ -1,24 +1,64 @@
-"""From a source to a project."""
+"""From a source to a project.
 
-from dataclasses import dataclass
+The reader's modules are imported where they are used: they bring in pandas, which takes longer to import than the
+window takes to open.
+"""
+
+from dataclasses import dataclass, replace
 
 from rocviewer.assets import resource
 from rocviewer.core.rules import Cut
+from rocviewer.io.label import Label
 from rocviewer.model import edits
 from rocviewer.model.choice import ColumnChoice, Levels
+from rocviewer.model.dataset import Dataset
 from rocviewer.model.progress import Progress, no_progress
 from rocviewer.model.project import Project, Threshold, new_project
-from rocviewer.model.table import Reading, Source
+from rocviewer.model.survey import Survey
+from rocviewer.model.table import Reading, Source, Table
 
 
 def open_project(
     source: Source, choice: ColumnChoice, reading: Reading | None = None, progress: Progress = no_progress
 ) -> Project:
-    # These bring in pandas, which takes longer to import than the window takes to open.
-    from rocviewer.io.datasets import build_dataset
     from rocviewer.io.reader import read_table
 
-    return new_project(build_dataset(read_table(source, reading, progress), choice, progress))
+    return new_project(dataset_of(read_table(source, reading, progress), choice, progress))
+
+
+def dataset_of(table: Table, choice: ColumnChoice, progress: Progress) -> Dataset:
+    from rocviewer.io.datasets import build_dataset
+
+    return build_dataset(table, choice, progress)
+
+
+def survey_of(table: Table, progress: Progress) -> Survey:
+    from rocviewer.io.guess import survey
+
+    return survey(table, progress)
+
+
+def survey_source(source: Source, reading: Reading, progress: Progress, earlier: ColumnChoice | None = None) -> Survey:
+    """An `earlier` choice takes the place of the guess as long as its columns still exist."""
+    from rocviewer.io.reader import read_table
+
+    found = survey_of(read_table(source, reading, progress), progress)
+    if earlier is None or not (earlier.truth or earlier.groups):
+        return found
+    needed = {*(earlier.groups or (earlier.truth, earlier.count, *earlier.scores))} - {None}
+    return replace(found, guess=earlier) if needed <= {profile.name for profile in found.profiles} else found
+
+
+def truth_labels(table: Table, name: str) -> tuple[Label, ...] | None:
+    from rocviewer.io import guess
+
+    return guess.truth_labels(table, name)
+
+
+def with_truth(table: Table, choice: ColumnChoice, name: str) -> ColumnChoice:
+    from rocviewer.io import guess
+
+    return guess.with_truth(table, choice, name)
 
 
 @dataclass(frozen=True)
@@ -42,7 +82,7 @@ SAMPLES = {
         "cervical-screening.csv",
         "Simulated sample",
         ColumnChoice("Biopsy", ("CIN2+",), ("Normal",), ("Methylation score", "Image model", "HPV load")),
-        (Threshold(Cut(">=", 41.5), True, "Screening"), Threshold(Cut(">=", 58.0), True, "Confirming")),
+        (Threshold(Cut(">=", 43.2), True, "Screening"), Threshold(Cut(">=", 56.7), True, "Confirming")),
     ),
     "ratings": Sample(
         "CT image ratings",
@@ -56,7 +96,13 @@ SAMPLES = {
             levels=(
                 Levels(
                     "Rating",
-                    ("Definitely normal", "Probably normal", "Questionable", "Probably abnormal", "Definitely abnormal"),
+                    (
+                        "Definitely normal",
+                        "Probably normal",
+                        "Questionable",
+                        "Probably abnormal",
+                        "Definitely abnormal",
+                    ),
                 ),
             ),
         ),

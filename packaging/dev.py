@@ -1,0 +1,66 @@
+"""Sets ROC Viewer up in .venv and runs or tests it. Needs only Python 3.11 or later.
+
+python packaging/dev.py run [FILE]    open the window on the sample, or on FILE
+python packaging/dev.py test [ARGS]   ruff, mypy, import-linter and the tests; ARGS go to pytest
+"""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit("ROC Viewer needs Python 3.11 or later.")
+
+from environment import ROOT, SetupError, call, set_up, tool
+
+NO_DISPLAY = 3  # the status with which rocviewer says that it cannot open a window
+SAMPLE_COLUMNS = ["--truth", "Biopsy", "--positive", "CIN2+"]
+SAMPLE_TESTS = ["Methylation score", "Image model", "HPV load"]
+
+
+def run(arguments: list[str]) -> int:
+    set_up(extras="", with_window=any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY"))))
+    status = subprocess.call([tool("python"), "-m", "rocviewer", *(arguments or ["--sample"])])
+    if status != NO_DISPLAY:
+        return status
+    folder = ROOT / "output"
+    folder.mkdir(exist_ok=True)
+    pdf, csv = folder / "sample-report.pdf", folder / "sample-report.csv"
+    sample = ROOT / "resources" / "samples" / "cervical-screening.csv"
+    tests = [word for test in SAMPLE_TESTS for word in ("--score", test)]
+    print("\nHere is the report of the simulated sample instead.\n", flush=True)
+    outputs: list[str | Path] = ["--title", "Sample report (simulated data)", "--pdf", pdf, "--csv", csv]
+    call(tool("rocviewer"), "analyze", sample, *SAMPLE_COLUMNS, *tests, *outputs)
+    print(f"\nWrote {pdf}\nWrote {csv}")
+    return 0
+
+
+def test(arguments: list[str]) -> int:
+    set_up(extras="dev", with_window=False)
+    call(tool("ruff"), "check", ".")
+    call(tool("ruff"), "format", "--check", ".")
+    call(tool("mypy"))
+    call(tool("lint-imports"))
+    call(tool("python"), "-m", "pytest", *arguments)
+    return 0
+
+
+COMMANDS = {"run": run, "test": test}
+
+
+def main(words: list[str]) -> int:
+    if not words or words[0] not in COMMANDS:
+        print(__doc__)
+        return 0 if words in (["-h"], ["--help"]) else 2
+    try:
+        return COMMANDS[words[0]](words[1:])
+    except SetupError as error:
+        print(error, file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,32 @@
+"""What the dialogs share."""
+
+from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QLayout, QWidget
+
+from rocviewer.gui.widgets import Item, button, column, label, row
+
+
+class Dialog(QDialog):
+    """With a place for what is wrong, and Cancel beside a main button that Enter presses."""
+
+    def __init__(self, parent: QWidget, title: str, verb: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.problem = label(role="error", wrap=True)
+        self.ok = button(verb, self.accept, "primary")
+        self.ok.setDefault(True)
+
+    def buttons(self, *before: Item) -> QHBoxLayout:
+        return row(*(before or (None,)), button("Cancel", self.reject), self.ok, spacing=8)
+
+    def arrange(self, *items: Item) -> None:
+        self.setLayout(column(*items, spacing=10, margins=(18, 16, 18, 14)))
+
+
+def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    layout = QFormLayout()
+    layout.setHorizontalSpacing(14)
+    layout.setVerticalSpacing(8)
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in fields:
+        layout.addRow(name, field)
+    return layout

@@ -1,0 +1,110 @@
+"""Takes a 2×2 table or a rating table, typed from a paper."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
+
+from rocviewer.gui.dialogs.base import Dialog, form
+from rocviewer.gui.widgets import button, clear, column, frame, label, row
+from rocviewer.model.errors import InputError
+from rocviewer.model.results import Results, analyse
+from rocviewer.workflows.counts import WITH, WITHOUT, parse_count, project_from_counts
+
+_MOST_GRADES = 12
+_COUNT_WIDTH = 130
+
+
+class CountsDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Enter counts", "Analyse")
+        self.results: Results | None = None
+        self.two_by_two = QRadioButton("A yes/no test (2×2 table)")
+        self.ratings = QRadioButton("A test with several grades")
+        self.two_by_two.setChecked(True)
+        self.two_by_two.toggled.connect(self._start_table)
+        self.test = QLineEdit("Test", maxLength=120)
+        self.lines: list[tuple[QLineEdit, QLineEdit, QLineEdit]] = []
+        self._lines, self._note = column(), label(role="muted", wrap=True)
+        self.add = button("+ Add a grade", lambda: self._add_line(str(len(self.lines) + 1)), "link")
+        self.remove = button("− Remove the last", self._remove_line, "link")
+        headings = [label(text, "strong") for text in (WITH, WITHOUT)]
+        for heading in headings:
+            heading.setFixedWidth(_COUNT_WIDTH)
+            heading.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.arrange(
+            row(self.two_by_two, self.ratings, None, spacing=18),
+            form(("&Name of the test", self.test)),
+            self._note,
+            row(label("Test result", "strong"), None, *headings),
+            self._lines,
+            row(self.add, self.remove, None, spacing=18),
+            None,
+            self.problem,
+            self.buttons(),
+        )
+        self.setMinimumWidth(520)
+        self._start_table()
+
+    def _start_table(self) -> None:
+        is_binary = self.two_by_two.isChecked()
+        clear(self._lines)
+        self.lines.clear()
+        for name, hints in (
+            [("Positive", ("true positives", "false positives")), ("Negative", ("false negatives", "true negatives"))]
+            if is_binary
+            else [(str(grade), ("", "")) for grade in range(1, 6)]
+        ):
+            self._add_line(name, hints)
+        self._note.setText(
+            "Type the number of cases in each cell."
+            if is_binary
+            else "List the grades from the least to the most suspicious, with the number of cases in each."
+        )
+        self.problem.clear()
+        self.add.setHidden(is_binary)
+        self.remove.setHidden(is_binary)
+        self.lines[0][1].setFocus()
+
+    def _add_line(self, name: str, hints: tuple[str, str] = ("", "")) -> None:
+        if len(self.lines) == _MOST_GRADES:
+            return
+        fields = (
+            QLineEdit(name, maxLength=60),
+            QLineEdit(placeholderText=hints[0]),
+            QLineEdit(placeholderText=hints[1]),
+        )
+        fields[0].setReadOnly(bool(hints[0]))
+        fields[0].setFocusPolicy(Qt.FocusPolicy.NoFocus if hints[0] else Qt.FocusPolicy.StrongFocus)
+        for field, what in zip(fields, ("Result", WITH, WITHOUT), strict=True):
+            field.setAccessibleName(f"{what}, line {len(self.lines) + 1}")
+        for field in fields[1:]:
+            field.setFixedWidth(_COUNT_WIDTH)
+            field.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._lines.addWidget(frame(row(*fields)))
+        earlier = self.lines[-1][2] if self.lines else self.test
+        for field in fields[1:] if hints[0] else fields:
+            QWidget.setTabOrder(earlier, field)
+            earlier = field
+        self.lines.append(fields)
+
+    def _remove_line(self) -> None:
+        if len(self.lines) > 2:
+            self.lines.pop()
+            clear(self._lines, keep=len(self.lines))
+
+    def accept(self) -> None:
+        try:
+            grades = [
+                (
+                    name.text(),
+                    parse_count(ill.text(), f"{name.text()}, {WITH.lower()}"),
+                    parse_count(well.text(), f"{name.text()}, {WITHOUT.lower()}"),
+                )
+                for name, ill, well in self.lines
+            ]
+            self.results = analyse(
+                project_from_counts(self.test.text(), grades[:: -1 if self.two_by_two.isChecked() else 1])
+            )
+        except InputError as error:
+            self.problem.setText(str(error))
+            return
+        super().accept()

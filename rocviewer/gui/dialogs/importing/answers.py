@@ -1,0 +1,174 @@
+"""Asks in place about words, codes and grades, and keeps the answers where they can be changed."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QPushButton, QWidget
+
+from rocviewer.gui.widgets import ElidedLabel, Item, button, clear, column, combo, frame, label, row, scrolled, select
+from rocviewer.io.numbers import readings
+from rocviewer.io.questions import DecimalQuestion, GradesQuestion, WordQuestion
+from rocviewer.model import formatting
+from rocviewer.model.choice import GROUP_SCORE, ColumnChoice, Levels, Treat, Treatment
+from rocviewer.model.dataset import Dataset
+from rocviewer.model.errors import InputError, quoted
+
+QUESTIONS = (DecimalQuestion, GradesQuestion, WordQuestion)
+_TREATMENTS: dict[Treatment, str] = {"low": "Lowest", "high": "Highest", "missing": "Missing"}
+_MOST_UNREADABLE = 12
+_NOTHING_TO_SETTLE = "Nothing to settle. If a test holds words such as “Undetermined”, you will be asked here."
+
+
+class GradeList(QListWidget):
+    def __init__(self, grades: Sequence[str]) -> None:
+        super().__init__()
+        self.setAccessibleName("Grades, from lowest to highest")
+        self.addItems(list(grades))
+        self.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        self.setCurrentRow(0)
+        self.setFixedHeight(max(min(len(grades), 6), 4) * 22 + 6)
+
+    def grades(self) -> tuple[str, ...]:
+        return tuple(self.item(place).text() for place in range(self.count()))
+
+    def move_current(self, step: int) -> None:
+        place = self.currentRow()
+        if place >= 0 and 0 <= place + step < self.count():
+            self.insertItem(place + step, self.takeItem(place))
+            self.setCurrentRow(place + step)
+
+
+class Answers(QWidget):
+    changed = Signal(object)  # the new choice
+    decimal_chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._choice = ColumnChoice()
+        self._lines = column()
+        self.code = QLineEdit(placeholderText="A code for no result, such as -99")
+        self.code.setAccessibleName("Code for a missing result")
+        self.add = button("Add", self._add_code)
+        title = label("3  Words, codes and grades", "large")
+        title.setMinimumHeight(28)
+        self.setLayout(column(title, scrolled(column(self._lines, None)), row(self.code, self.add)))
+
+    def show_outcome(self, choice: ColumnChoice, outcome: Dataset | InputError) -> None:
+        self._choice = choice
+        clear(self._lines)
+        used = (GROUP_SCORE,) if choice.groups else (*choice.scores, choice.truth)
+        lines = [self._question(outcome)] if isinstance(outcome, QUESTIONS) else []
+        lines += [self._order_line(levels) for levels in choice.levels if levels.column in used]
+        lines += [self._treat_line(treat, True) for treat in choice.treats if treat.column in (None, *used)]
+        if isinstance(outcome, Dataset):
+            unreadable = [
+                Treat(text, "missing", name) for name, one in outcome.scores.items() for text in one.unreadable
+            ]
+            lines += [self._treat_line(treat, False) for treat in unreadable[:_MOST_UNREADABLE]]
+            lines += [frame(column(label(note, "muted", wrap=True))) for note in _notes(outcome)]
+        for line in lines or [label(_NOTHING_TO_SETTLE, "muted", wrap=True)]:
+            self._lines.addWidget(line)
+
+    def _question(self, question: InputError) -> QFrame:
+        parts: list[Item]
+        if isinstance(question, DecimalQuestion):
+            text = f"In {quoted(question.column)}, what does {quoted(question.example)} mean?"
+            parts = [row(*self._decimal_buttons(question.example), None)]
+        elif isinstance(question, WordQuestion):
+            text = (
+                f"{quoted(question.column)} has {quoted(question.word)} among its numbers. Is that lower than every "
+                "number, higher than every number (as a Ct that never came up is), or a failed measurement?"
+            )
+            answers = [
+                button(name, partial(self._treat, Treat(question.word, treatment, question.column)), "small")
+                for treatment, name in _TREATMENTS.items()
+            ]
+            parts = [row(*answers, None)]
+        else:
+            assert isinstance(question, GradesQuestion)
+            text = f"Drag the grades of {quoted(question.column)} into order, with the lowest at the top."
+            parts = [self._grade_editor(question)]
+        return frame(column(label(text, wrap=True), *parts, margins=(10, 8, 10, 8)), "notice")
+
+    def _decimal_buttons(self, example: str) -> list[QPushButton]:
+        digits = "".join(sign for sign in example.split("/")[0] if sign in "0123456789.,")
+        return [
+            button(_spelled_out(value), partial(self.decimal_chosen.emit, mark), "small")
+            for mark, value in readings(digits).items()
+        ]
+
+    def _grade_editor(self, question: GradesQuestion) -> Item:
+        grades = GradeList(question.grades)
+
+        def leave_out() -> None:
+            self._treat(Treat(grades.currentItem().text(), "missing", question.column))
+
+        actions: dict[str, Callable[[], object]] = {
+            "Move up": partial(grades.move_current, -1),
+            "Move down": partial(grades.move_current, 1),
+            "Not a grade": leave_out,
+        }
+        buttons = [button(text, run, "small") for text, run in actions.items()]
+        confirm = button("Use this order", lambda: self._order(question.column, grades.grades()), "primary")
+        return row(grades, column(*buttons, None, confirm, spacing=3))
+
+    def _order_line(self, levels: Levels) -> QFrame:
+        text = label(f"{levels.column}: {' < '.join(levels.grades)}", wrap=True)
+        layout = row(text, button("Change", partial(self._order, levels.column, None), "link"))
+        layout.setStretch(0, 1)
+        return frame(layout)
+
+    def _treat_line(self, treat: Treat, is_answered: bool) -> QFrame:
+        name = ElidedLabel()
+        name.show_text(f"{quoted(treat.text)} in {treat.column or 'every test'}")
+        box = combo(f"How {treat.text} counts", [(text, key) for key, text in _TREATMENTS.items()])
+        select(box, treat.treatment)
+        box.activated.connect(lambda: self._treat(replace(treat, treatment=box.currentData())))
+        forget = (
+            [button("×", partial(self._treat, treat, keep=False), "icon", "Forget this answer")] if is_answered else []
+        )
+        return frame(row(name, box, *forget))
+
+    def _treat(self, treat: Treat, keep: bool = True) -> None:
+        others = tuple(one for one in self._choice.treats if (one.text, one.column) != (treat.text, treat.column))
+        self.changed.emit(replace(self._choice, treats=(*others, treat) if keep else others))
+
+    def _order(self, name: str, grades: tuple[str, ...] | None) -> None:
+        others = tuple(levels for levels in self._choice.levels if levels.column != name)
+        self.changed.emit(replace(self._choice, levels=(*others, Levels(name, grades)) if grades else others))
+
+    def follow(self, choice: ColumnChoice) -> None:
+        self._choice = choice
+
+    def take_pending_code(self) -> bool:
+        """A code that was typed but not added must not be ignored."""
+        pending = bool(self.code.text().strip())
+        self._add_code()
+        return pending
+
+    def _add_code(self) -> None:
+        if text := self.code.text().strip():
+            self.code.clear()
+            self._treat(Treat(text, "missing"))
+
+
+def _spelled_out(value: float) -> str:
+    if abs(value) >= 1000:
+        return f"{formatting.number(value)} (thousands)"
+    return f"About {value:.1f} (decimal)"
+
+
+def _notes(dataset: Dataset) -> list[str]:
+    notes = []
+    for name, scores in dataset.scores.items():
+        scale = scores.scale
+        if scale.kind == "titre":
+            notes.append(f"{name}: titres, ranked by dilution.")
+        elif scale.kind == "grade" and dataset.choice.levels_for(name) is None:
+            notes.append(f"{name}: {' < '.join(scale.names[rank] for rank in sorted(scale.names))}.")
+        elif scale.kind == "number" and scale.names:
+            examples = ", ".join(list(scale.names.values())[:3])
+            notes.append(f"{name}: results such as {examples} are kept, and rank beyond the measured values.")
+    return notes[:_MOST_UNREADABLE]

@@ -1,0 +1,181 @@
+"""Puts the import dialog's parts together, and rebuilds the dataset in the background after each change."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QWidget
+
+from rocviewer.gui.dialogs.base import Dialog
+from rocviewer.gui.dialogs.importing.answers import QUESTIONS, Answers
+from rocviewer.gui.dialogs.importing.preview import PreviewModel
+from rocviewer.gui.dialogs.importing.reading_bar import ReadingBar
+from rocviewer.gui.dialogs.importing.test_picker import TestPicker
+from rocviewer.gui.dialogs.importing.truth_picker import TruthPicker
+from rocviewer.gui.dialogs.left_out import LeftOutDialog
+from rocviewer.gui.panels.activity import Activity
+from rocviewer.gui.prompts import Prompts
+from rocviewer.gui.tables import LazyModel, TableView
+from rocviewer.gui.tasks import Runner
+from rocviewer.gui.widgets import button, frame, label, row, set_role
+from rocviewer.io.questions import ReadingError
+from rocviewer.model import formatting, phrases
+from rocviewer.model.choice import ColumnChoice
+from rocviewer.model.dataset import Dataset
+from rocviewer.model.errors import InputError
+from rocviewer.model.survey import Survey
+from rocviewer.model.table import Reading, Source
+from rocviewer.workflows import opening
+
+_MOST_MEASURED_COLUMNS = 60
+
+
+class ImportDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, prompts: Prompts, source: Source, first: Survey | ReadingError, is_change: bool = False
+    ) -> None:
+        super().__init__(parent, f"Choose the columns of {source.name}", "Apply" if is_change else "Show curves")
+        self._prompts, self._source = prompts, source
+        self._asked = first.table.asked if isinstance(first, Survey) else Reading()
+        self._survey: Survey | None = None
+        self._model: PreviewModel | None = None
+        self._dataset: Dataset | None = None
+        self._sheets: tuple[str, ...] = ()
+        self._accept_when_ready = False
+        self.choice = ColumnChoice()
+        self.runner = Runner(self)
+        self.reading, self.preview = ReadingBar(), TableView("Preview")
+        self.truth, self.tests, self.answers = TruthPicker(), TestPicker(), Answers()
+        self.summary = label(role="strong", wrap=True)
+        self.list_left_out = button("List those left out…", self._list_left_out, "link")
+        self._arrange()
+        self.reading.changed.connect(self._read_again)
+        self.answers.decimal_chosen.connect(lambda mark: self._read_again(replace(self._asked, decimal=mark)))
+        self.truth.column_picked.connect(self._pick_truth)
+        self.tests.pointed_at.connect(self._scroll_to)
+        for part in (self.truth, self.tests, self.answers):
+            part.changed.connect(self._choose)
+        if isinstance(first, Survey):
+            self._show_survey(first)
+            self.truth.column.setFocus()
+        else:
+            self._show_unreadable(first)
+
+    def _arrange(self) -> None:
+        pickers = row(spacing=22)
+        for picker, share in ((self.truth, 38), (self.tests, 27), (self.answers, 35)):
+            pickers.addWidget(picker, share)
+        self._pickers = frame(pickers)
+        self._pickers.setFixedHeight(280)
+        activity = Activity([self.runner])
+        activity.cancel.hide()  # the dialog's own Cancel ends the work
+        footer = self.buttons(self.summary, self.list_left_out, activity, 10)
+        footer.setStretch(0, 1)
+        self.summary.setMinimumHeight(36)
+        self.arrange(self.reading, self.preview, self._pickers, frame(role="rule"), footer)
+        self.setSizeGripEnabled(False)
+        room = self.screen().availableSize()
+        self.resize(min(1120, room.width() - 40), min(720, room.height() - 70))
+
+    def take_dataset(self) -> Dataset | None:
+        dataset, self._dataset, self._survey = self._dataset, None, None
+        return dataset
+
+    def _read_again(self, asked: Reading) -> None:
+        self._asked, self._dataset, earlier = asked, None, self.choice
+        self._pickers.setEnabled(False)
+        self.runner.start(
+            "Reading",
+            lambda progress: opening.survey_source(self._source, asked, progress, earlier),
+            self._show_survey,
+            self._show_unreadable,
+        )
+
+    def _show_unreadable(self, error: InputError) -> None:
+        self._survey = self._model = None
+        if isinstance(error, ReadingError):
+            self._sheets = error.sheets or self._sheets
+            self.reading.show_reading(self._asked, error.found, self._sheets)
+        lines = error.first_lines if isinstance(error, ReadingError) else ()
+        self.preview.show_model(
+            LazyModel(["The start of the file"] * bool(lines), len(lines), lambda line, _: lines[line])
+        )
+        self.preview.horizontalHeader().setStretchLastSection(True)
+        self._pickers.hide()
+        self._say(error)
+
+    def _show_survey(self, survey: Survey) -> None:
+        self._survey, self._model, self._sheets = survey, PreviewModel(survey.table), survey.table.sheets
+        self.reading.show_reading(self._asked, survey.table.found, self._sheets)
+        self.preview.horizontalHeader().setStretchLastSection(False)
+        self.preview.show_model(self._model)
+        for place in range(min(len(survey.profiles), _MOST_MEASURED_COLUMNS)):
+            self.preview.resizeColumnToContents(place)
+            self.preview.setColumnWidth(place, min(max(self.preview.columnWidth(place), 100), 240))
+        self._pickers.setEnabled(True)
+        self._pickers.show()
+        self.truth.show_survey(survey)
+        self.tests.show_survey(survey)
+        self._show_truth(survey.guess)
+
+    def _pick_truth(self, name: str) -> None:
+        assert self._survey is not None
+        self._show_truth(opening.with_truth(self._survey.table, self.choice, name))
+
+    def _show_truth(self, choice: ColumnChoice) -> None:
+        assert self._survey is not None
+        self.truth.show_labels(opening.truth_labels(self._survey.table, choice.truth) if choice.truth else (), choice)
+        self._choose(choice)
+        self._scroll_to(choice.truth)
+
+    def _scroll_to(self, name: str | None) -> None:
+        if self._model and name in self._model.header:
+            self.preview.scrollTo(self._model.index(max(self.preview.rowAt(0), 0), self._model.header.index(name)))
+
+    def _choose(self, choice: ColumnChoice) -> None:
+        assert self._survey is not None
+        table, self.choice, self._dataset, self._accept_when_ready = self._survey.table, choice, None, False
+        self.truth.show_choice(choice)
+        self.tests.show_choice(choice)
+        self.answers.follow(choice)
+        self.runner.start(
+            "Checking", lambda progress: opening.dataset_of(table, choice, progress), self._built, self._built
+        )
+
+    def _built(self, outcome: Dataset | InputError) -> None:
+        assert self._model is not None
+        self._model.mark(self.choice, outcome)
+        self.answers.show_outcome(self.choice, outcome)
+        self._dataset = outcome if isinstance(outcome, Dataset) else None
+        self._say(outcome)
+        if self._accept_when_ready and self._dataset:
+            self.accept()
+        self._accept_when_ready = False
+
+    def _say(self, outcome: Dataset | InputError) -> None:
+        if isinstance(outcome, InputError):
+            text = "Answer the question under 3 to go on." if isinstance(outcome, QUESTIONS) else str(outcome)
+            text = text.removeprefix(f"{self._source.name}: ")
+        else:
+            gaps = sum(outcome.size_of(group.cases) for column, group in outcome.left_out() if column)
+            text = phrases.case_counts(outcome) + (
+                f" · {formatting.counted(gaps, 'test result')} missing" if gaps else ""
+            )
+        self.summary.setText(text)
+        set_role(self.summary, "strong" if isinstance(outcome, Dataset) else "prompt")
+        self.ok.setEnabled(isinstance(outcome, Dataset))
+        self.list_left_out.setVisible(isinstance(outcome, Dataset) and bool(outcome.left_out()))
+
+    def _list_left_out(self) -> None:
+        if self._dataset:
+            self._prompts.run(LeftOutDialog(self, self._dataset))
+
+    def accept(self) -> None:
+        if self.answers.take_pending_code() or (self.reading.header.hasFocus() and self.runner.is_busy):
+            return
+        if self.runner.is_busy:
+            self._accept_when_ready = True
+        elif self._dataset:
+            super().accept()
+
+    def done(self, result: int) -> None:
+        self.runner.shut_down()
+        super().done(result)

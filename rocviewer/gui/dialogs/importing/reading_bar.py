@@ -1,0 +1,85 @@
+"""What was detected about a file, each part open to correction."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSignalBlocker, Signal
+from PySide6.QtWidgets import QComboBox, QFrame, QSpinBox, QWidget
+
+from rocviewer.gui.widgets import column, combo, frame, label, row, tooltip
+from rocviewer.model.table import SEPARATORS, Reading
+
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "windows-1252": "Western (Windows)",
+    "windows-1250": "Central European",
+    "windows-1251": "Cyrillic",
+    "windows-1253": "Greek",
+    "windows-1254": "Turkish",
+    "mac-roman": "Western (Mac)",
+    "cp850": "Western (DOS)",
+    "gb18030": "Chinese",
+    "cp932": "Japanese",
+    "cp949": "Korean",
+}
+
+
+class ReadingBar(QWidget):
+    changed = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._asked = Reading()
+        self.sheet = combo("Sheet", characters=14)
+        self.sheet.setPlaceholderText("Choose…")
+        self.header = QSpinBox(maximum=100_000)
+        self.header.setSpecialValueText("None")
+        self.header.setKeyboardTracking(False)
+        self.header.setAccessibleName("Header row")
+        self.header.setToolTip(tooltip("The row with the column names. Choose None if there is no such row."))
+        self.separator = combo("Separator", [(name.capitalize(), mark) for mark, name in SEPARATORS.items()])
+        self.decimal = combo("Decimal mark", [("Point: 1.5", "."), ("Comma: 1,5", ",")])
+        self.decimal.setPlaceholderText("None seen")
+        self.decimal.setToolTip(tooltip("Settles numbers such as 1,234 that could mean two things."))
+        self.encoding = combo("Encoding", [(name, code) for code, name in _ENCODINGS.items()])
+        self.encoding.setToolTip(tooltip("Change this if letters such as µ or ü look wrong."))
+        controls: dict[str, QWidget] = {
+            "sheet": self.sheet,
+            "header_row": self.header,
+            "separator": self.separator,
+            "decimal": self.decimal,
+            "encoding": self.encoding,
+        }
+        self._parts: dict[str, QFrame] = {}
+        for key, control in controls.items():
+            self._parts[key] = frame(row(label(control.accessibleName(), "muted"), control))
+            if isinstance(control, QComboBox):
+                control.activated.connect(lambda _index, key=key, box=control: self._override(key, box.currentData()))
+        self.header.valueChanged.connect(lambda number: self._override("header_row", number))
+        self.setLayout(column(row(*self._parts.values(), None, spacing=16)))
+
+    def show_reading(self, asked: Reading, found: Reading, sheets: tuple[str, ...]) -> None:
+        self._asked = asked
+        self.sheet.clear()
+        for name in sheets:
+            self.sheet.addItem(name, name)
+        for box, value in (
+            (self.sheet, found.sheet),
+            (self.separator, found.separator),
+            (self.decimal, asked.decimal or found.decimal),
+            (self.encoding, found.encoding or asked.encoding),
+        ):
+            if value is not None and box.findData(value) < 0:
+                box.addItem(value.upper(), value)
+            box.setCurrentIndex(box.findData(value))
+        with QSignalBlocker(self.header):
+            self.header.setValue(found.header_row or asked.header_row or 0)
+        is_statistics_file = found.header_row is None and not found.separator and not found.sheet
+        self._parts["sheet"].setVisible(bool(sheets))
+        self._parts["header_row"].setVisible(not is_statistics_file)
+        self._parts["separator"].setVisible(found.separator is not None)
+        self._parts["encoding"].setVisible(bool(found.encoding or asked.encoding))
+
+    def _override(self, key: str, value: object) -> None:
+        asked = replace(self._asked, **{key: value})  # type: ignore[arg-type]
+        self.changed.emit(replace(asked, header_row=None) if key in ("sheet", "separator") else asked)

@@ -1,0 +1,148 @@
+"""Asks where the true condition is: a column's labels, a rule on a reference, or one column per group."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+
+from rocviewer.core.rules import SYMBOLS, split_rule
+from rocviewer.gui.dialogs.base import form
+from rocviewer.gui.widgets import (
+    ElidedLabel,
+    button,
+    clear,
+    column,
+    combo,
+    frame,
+    label,
+    row,
+    scrolled,
+    select,
+    tooltip,
+)
+from rocviewer.io.label import Label
+from rocviewer.model.choice import ColumnChoice
+from rocviewer.model.survey import Survey
+
+SIDES = ("Positive", "Negative", "Leave out")
+_MOST_NUMERIC_LABELS = 12
+
+
+class TruthPicker(QWidget):
+    changed = Signal(object)  # the new choice
+    column_picked = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._choice = ColumnChoice()
+        self._labels: tuple[Label, ...] = ()
+        self._numeric: list[str] = []
+        self.side_buttons: dict[str, list[QPushButton]] = {}
+        self.shape = combo("Layout", [("In a column", False), ("One column per group", True)])
+        self.column, self.count, *self.groups = (
+            combo(name, characters=10) for name in ("True condition", "Counts", "Positive group", "Negative group")
+        )
+        self.column.setPlaceholderText("Choose the column…")
+        self.count.setToolTip(tooltip("For a summary table, in which a row stands for several cases."))
+        self.rule = combo("Rule", [(symbol, rule) for rule, symbol in SYMBOLS.items()])
+        self.value = QLineEdit(placeholderText="a value, such as 6.5")
+        self.value.setAccessibleName("Reference value")
+        self._rule_row = frame(row(label("Positive if"), self.rule, self.value))
+        self._lines = column(spacing=3)
+        self._by_column = frame(
+            column(
+                self.column, self._rule_row, scrolled(column(self._lines, None)), form(("Cases per row", self.count))
+            )
+        )
+        self._by_group = frame(
+            column(form(("With the condition", self.groups[0]), ("Without it", self.groups[1])), None)
+        )
+        self.setLayout(
+            column(row(label("1  True condition", "large"), None, self.shape), self._by_column, self._by_group)
+        )
+        self.column.activated.connect(lambda: self.column_picked.emit(self.column.currentData()))
+        self.count.activated.connect(self._pick_count)
+        self.shape.activated.connect(self._pick_shape)
+        self.rule.activated.connect(self._take_rule)
+        self.value.textEdited.connect(self._take_rule)
+        for box in self.groups:
+            box.activated.connect(self._pick_groups)
+
+    def show_survey(self, survey: Survey) -> None:
+        names = [profile.name for profile in survey.profiles if profile.kind != "empty"]
+        self._numeric = [profile.name for profile in survey.profiles if profile.kind == "numbers"]
+        for box in (self.column, self.count, *self.groups):
+            box.clear()
+        self.count.addItem("One", None)
+        for box, options in ((self.column, names), (self.count, self._numeric), *((box, names) for box in self.groups)):
+            for name in options:
+                box.addItem(name, name)
+        self._numeric = self._numeric if len(self._numeric) > 1 else names
+
+    def show_labels(self, labels: tuple[Label, ...] | None, choice: ColumnChoice) -> None:
+        """`labels` is None where the column has too many to list."""
+        is_numeric = labels is None or (len(labels) > 2 and sum(one.is_number for one in labels) > len(labels) / 2)
+        self._labels = () if labels is None or (is_numeric and len(labels) > _MOST_NUMERIC_LABELS) else labels
+        rule, value = split_rule(choice.positive[0]) if is_numeric and choice.positive else (None, "")
+        select(self.rule, rule)
+        self.value.setText(value if rule else "")
+        self._rule_row.setVisible(is_numeric)
+        clear(self._lines)
+        self.side_buttons = {}
+        for one in self._labels:
+            name = ElidedLabel()
+            name.show_text(one.text)
+            buttons = [button(side, partial(self._assign, one.text, side), "small") for side in SIDES]
+            for toggle, side in zip(buttons, SIDES, strict=True):
+                toggle.setCheckable(True)
+                toggle.setAccessibleName(f"{one.text}: {side}")
+            buttons[2].setHidden(len(self._labels) <= 2)
+            self.side_buttons[one.text] = buttons
+            self._lines.addWidget(frame(row(name, label(f"{one.rows:,}", "muted"), 4, *buttons, spacing=3)))
+
+    def show_choice(self, choice: ColumnChoice) -> None:
+        self._choice = choice
+        self.shape.setCurrentIndex(int(choice.groups is not None))
+        self._by_column.setHidden(choice.groups is not None)
+        self._by_group.setHidden(choice.groups is None)
+        self.column.setCurrentIndex(self.column.findData(choice.truth))
+        select(self.count, choice.count)
+        for box, name in zip(self.groups, choice.groups or (None, None), strict=True):
+            select(box, name)
+        for one in self._labels:
+            sides = [any(map(one.answers_to, texts)) for texts in (choice.positive, choice.negative)]
+            is_left_out = not any(sides) and bool(choice.positive and choice.negative)
+            for toggle, is_on in zip(self.side_buttons[one.text], (*sides, is_left_out), strict=True):
+                toggle.setChecked(is_on)
+
+    def _assign(self, text: str, side: str) -> None:
+        others = [one.text for one in self._labels if one.text != text]
+        if len(others) == 1:
+            positive, negative = ([text], others) if side == SIDES[0] else (others, [text])
+        else:
+            positive, negative = (
+                [one for one in others if self.side_buttons[one][place].isChecked()] + [text] * (side == SIDES[place])
+                for place in (0, 1)
+            )
+        self.value.clear()
+        self.changed.emit(replace(self._choice, positive=tuple(positive), negative=tuple(negative)))
+
+    def _take_rule(self) -> None:
+        value = self.value.text().strip()
+        positive = (self.rule.currentData() + value,) if value else ()
+        self.changed.emit(replace(self._choice, positive=positive, negative=()))
+
+    def _pick_count(self) -> None:
+        count = self.count.currentData()
+        scores = tuple(name for name in self._choice.scores if name != count)
+        self.changed.emit(replace(self._choice, count=count, scores=scores))
+
+    def _pick_shape(self) -> None:
+        names = self._numeric
+        groups = (names[0], names[min(1, len(names) - 1)]) if self.shape.currentData() and names else None
+        self.changed.emit(replace(self._choice, groups=groups))
+
+    def _pick_groups(self) -> None:
+        old, new = self._choice.groups, tuple(box.currentData() for box in self.groups)
+        self.changed.emit(replace(self._choice, groups=old[::-1] if old and new[0] == new[1] else new))

@@ -1,0 +1,112 @@
+"""Every way of getting results out of the window."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from rocviewer.gui.dialogs.export import FILES, ExportDialog
+from rocviewer.gui.prompts import Prompts
+from rocviewer.gui.session import Session
+from rocviewer.gui.tables import copy_rows
+from rocviewer.gui.tasks import Runner
+from rocviewer.io.atomic import Writer
+from rocviewer.model.errors import InputError, listed
+from rocviewer.model.progress import Progress
+from rocviewer.model.results import Results, analyse
+from rocviewer.render.outputs import figure_image
+from rocviewer.report.tables import threshold_rows
+from rocviewer.workflows import exporting
+
+Plan = dict[Path, Callable[[Progress], Writer]]
+_FIGURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
+
+
+class Exporter(QObject):
+    said = Signal(str)
+
+    def __init__(self, window: QWidget, session: Session, prompts: Prompts, settings: QSettings) -> None:
+        super().__init__(window)
+        self._window, self._session, self._prompts, self._settings = window, session, prompts, settings
+        self.runner = Runner(self)
+
+    def export_report(self) -> None:
+        project = self._session.project
+        dialog = ExportDialog(self._window, self._session.results, self._session.active, self._settings)
+        if not self._prompts.run(dialog):
+            return
+        results = analyse(replace(project, report=dialog.details()))
+        kinds, style = [FILES[key] for key in dialog.chosen()], dialog.csv_style()
+
+        def plan(first: Path) -> Plan:
+            stem = first.stem.removesuffix(kinds[0].tag)
+            paths = [first, *(first.with_name(stem + kind.tag + kind.ending) for kind in kinds[1:])]
+            return {path: kind.writer(results, style) for path, kind in zip(paths, kinds, strict=True)}
+
+        suggested = self._suggested(f"report{kinds[0].tag}{kinds[0].ending}")
+        endings = {kinds[0].ending: kinds[0].title}
+        self._save("Export report", suggested, endings, results, plan, lambda: self._session.mark_kept(project))
+
+    def save_figure(self, kind: str) -> None:
+        results, figure = self._session.results, exporting.FIGURES[kind](self._session.results, self._session.active)
+
+        def plan(path: Path) -> Plan:
+            return {path: lambda _: exporting.figure_writer(figure, path)}
+
+        self._save("Save figure", self._suggested(kind), _FIGURE_KINDS, results, plan, lambda: None)
+
+    def copy_figure(self, kind: str) -> None:
+        figure = exporting.FIGURES[kind](self._session.results, self._session.active)
+        QGuiApplication.clipboard().setImage(figure_image(figure))
+        self.said.emit("The figure is copied.")
+
+    def copy_numbers(self) -> None:
+        copy_rows(threshold_rows(self._session.results, self._session.active))
+        self.said.emit("The matrix and metrics are copied. Paste them into a spreadsheet.")
+
+    def _suggested(self, ending: str) -> Path:
+        source = self._session.project.dataset.table.source
+        beside_data = source.path.parent if source.path and not source.note else None
+        folder = beside_data or Path(str(self._settings.value("export/folder", str(Path.home()))))
+        return folder / (re.sub(r"[^-. ()\w]", "_", Path(source.name).stem) + f"-{ending}")
+
+    def _save(
+        self,
+        title: str,
+        suggested: Path,
+        endings: dict[str, str],
+        results: Results,
+        plan: Callable[[Path], Plan],
+        saved: Callable[[], object],
+    ) -> None:
+        path = self._prompts.file_to_save(title, suggested, endings)
+        while path and not self._may_replace(list(plan(path))):
+            path = self._prompts.file_to_save(title, path, endings)
+        if not path:
+            return
+        files, first = plan(path), path
+
+        def done(_nothing: None) -> None:
+            saved()
+            self._settings.setValue("export/folder", str(first.parent))
+            message = f"Saved {listed([one.name for one in files])} in {first.parent}."
+            if self._prompts.ask("Saved", message, f"Open the {first.suffix[1:].upper()}", "Close"):
+                self._prompts.show_file(first)
+
+        def refused(error: InputError) -> None:
+            if self._prompts.ask("Nothing was saved", str(error), "Try again"):
+                self._save(title, first, endings, results, plan, saved)
+
+        def work(progress: Progress) -> None:
+            exporting.export(results, [(target, writer(progress)) for target, writer in files.items()])
+
+        self.runner.start(f"Writing {first.name}", work, done, refused)
+
+    def _may_replace(self, paths: list[Path]) -> bool:
+        existing = [path.name for path in paths if path.is_file()]
+        verb = "exists" if len(existing) == 1 else "exist"
+        return not existing or self._prompts.ask("Replace?", f"{listed(existing)} already {verb}.", "Replace")

@@ -1,0 +1,150 @@
+"""The main window: it puts the panels in place and connects them to the session."""
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QPushButton, QSplitter, QStackedWidget, QWidget
+
+from rocviewer import APP_NAME, __version__
+from rocviewer.gui.commands import Commands
+from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.menu_layout import menu_layout
+from rocviewer.gui.menus import Menus
+from rocviewer.gui.opener import Opener, dropped_file
+from rocviewer.gui.panels.activity import Activity
+from rocviewer.gui.panels.data import DataPanel
+from rocviewer.gui.panels.figures import FiguresPanel
+from rocviewer.gui.panels.threshold import ThresholdPanel
+from rocviewer.gui.panels.welcome import Welcome
+from rocviewer.gui.prompts import Prompts
+from rocviewer.gui.session import Session
+from rocviewer.gui.theme import apply_theme
+from rocviewer.gui.widgets import ElidedLabel, button, column, frame, row
+
+_HINT = "Drag a marker or the line · ← → step one value · Scroll to zoom · Point at a metric to see what it means"
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, settings: QSettings, prompts: Prompts | None = None) -> None:
+        apply_theme(str(settings.value("theme", "system")))
+        super().__init__()
+        self._settings = settings
+        self.prompts = prompts or Prompts(self)
+        self.session = Session(self)
+        self.opener = Opener(self, self.session, self.prompts, settings)
+        self.exporter = Exporter(self, self.session, self.prompts, settings)
+        self.commands = Commands(self, self.session, self.prompts)
+        self.runners = (self.opener.runner, self.exporter.runner, self.session.runner)
+
+        self.welcome = Welcome(self.opener)
+        self.data = DataPanel(self.session, self.commands, self.opener)
+        self.figures = FiguresPanel(self.session, self.commands, self.exporter, self.opener)
+        self.threshold = ThresholdPanel(self.session, self.exporter)
+        self.menus = Menus(self, self.menuBar(), menu_layout(self))
+        self._arrange()
+        self._restore_layout()
+        self.setAcceptDrops(True)
+
+        self.session.changed.connect(self._refresh)
+        self.session.refused.connect(lambda message: self.prompts.tell("That cannot be done", message))
+        self.exporter.said.connect(lambda message: self.statusBar().showMessage(message, 6000))
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+        self._refresh()
+
+    def _tool(self, key: str, text: str, role: str = "") -> QPushButton:
+        action = self.menus.actions[key]
+        made = button(text, action.trigger, role)
+        action.enabledChanged.connect(made.setEnabled)
+        self.tools[key] = made
+        return made
+
+    def _arrange(self) -> None:
+        self.tools: dict[str, QPushButton] = {}
+        tools = row(
+            *(self._tool("open", "Open…"), self._tool("paste", "Paste"), 8),
+            *(self._tool("undo", "Undo"), self._tool("redo", "Redo"), None),
+            self._tool("export", "Export report…", "primary"),
+            margins=(14, 4, 14, 8),
+        )
+        self._columns = QSplitter()
+        self._columns.setChildrenCollapsible(False)
+        self._columns.setHandleWidth(1)
+        for panel in (self.data, self.figures, self.threshold):
+            self._columns.addWidget(panel)
+        self._columns.setStretchFactor(1, 1)
+        self._columns.setSizes([268, 700, 380])
+        self._pages = QStackedWidget()
+        self._pages.addWidget(self.welcome)
+        self._pages.addWidget(self._columns)
+        self.setCentralWidget(frame(column(tools, frame(role="edge"), self._pages, spacing=0)))
+        self._hint = ElidedLabel("muted")
+        self.statusBar().addWidget(frame(row(self._hint, margins=(12, 0, 0, 0))), 1)
+        self.activity = Activity(self.runners)
+        self.statusBar().addPermanentWidget(self.activity)
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setFixedHeight(27)
+
+    def _layouts(self) -> dict[str, QSplitter]:
+        return {"layout/columns": self._columns, "layout/figures": self.figures.splitter}
+
+    def _restore_layout(self) -> None:
+        geometry = self._settings.value("layout/window")
+        if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
+            room = self.screen().availableSize()
+            self.resize(min(1440, room.width()), min(900, room.height() - 30))
+            if room.width() <= 1440:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
+        for key, splitter in self._layouts().items():
+            if isinstance(state := self._settings.value(key), QByteArray):
+                splitter.restoreState(state)
+
+    def _refresh(self) -> None:
+        is_open = self.session.is_open
+        page: QWidget = self._columns if is_open else self.welcome
+        if self._pages.currentWidget() is not page:
+            self._pages.setCurrentWidget(page)
+            (self.figures.roc if is_open else self.welcome).setFocus()
+        self._hint.show_text(_HINT if is_open else "Your data stay on this computer.")
+        name = self.session.project.dataset.table.source.name if is_open else ""
+        self.setWindowTitle(f"{name} – {APP_NAME}" if name else APP_NAME)
+        self.menus.refresh()
+        for key, label in (("undo", self.session.undo_label), ("redo", self.session.redo_label)):
+            text = f"{key.capitalize()} {label or ''}".strip()
+            self.menus.actions[key].setText(f"&{text}")
+            self.tools[key].setToolTip(text)
+
+    def has_theme(self, theme: str) -> bool:
+        return self._settings.value("theme", "system") == theme
+
+    def set_theme(self, theme: str) -> None:
+        self._settings.setValue("theme", theme)
+        self._apply_theme()
+
+    def _apply_theme(self) -> None:
+        apply_theme(str(self._settings.value("theme", "system")))
+        self.session.changed.emit()
+
+    def show_about(self) -> None:
+        self.prompts.tell(f"About {APP_NAME}", f"{APP_NAME} {__version__}")
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if dropped_file(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete the file
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := dropped_file(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            self.opener.open_path(path)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.opener.may_discard():
+            event.ignore()
+            return
+        for runner in self.runners:
+            runner.shut_down()
+        self._settings.setValue("layout/window", self.saveGeometry())
+        if self.session.is_open:
+            for key, splitter in self._layouts().items():
+                self._settings.setValue(key, splitter.saveState())
+        event.accept()

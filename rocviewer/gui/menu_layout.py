@@ -1,0 +1,116 @@
+"""What the menus hold."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from rocviewer.gui.menus import Entry, Submenu
+from rocviewer.gui.theme import THEMES
+from rocviewer.gui.widgets import menu_text
+from rocviewer.workflows.opening import SAMPLES
+
+if TYPE_CHECKING:
+    from rocviewer.gui.main_window import MainWindow
+
+FIGURE_NAMES = {"roc": "&ROC curves", "distribution": "Score &distribution"}
+
+
+def menu_layout(window: "MainWindow") -> list[Submenu]:
+    session, opener, exporter, commands = window.session, window.opener, window.exporter, window.commands
+
+    def is_open() -> bool:
+        return session.is_open
+
+    def has_test() -> bool:
+        return session.is_open and bool(session.results.shown)
+
+    def fill_recent(menu: QMenu) -> None:
+        menu.clear()
+        for path in opener.recent():
+            menu.addAction(menu_text(str(path)), partial(opener.open_path, path))
+        menu.addSeparator()
+        menu.addAction("&Clear the list", opener.clear_recent).setEnabled(bool(opener.recent()))
+
+    def per_figure(verb: str, ending: str = "") -> list[Entry]:
+        run = exporter.save_figure if verb == "save" else exporter.copy_figure
+        return [
+            Entry(f"{verb}-{kind}", name + ending, partial(run, kind), enabled=has_test)
+            for kind, name in FIGURE_NAMES.items()
+        ]
+
+    samples = [Entry(key, one.title, partial(opener.open_sample, one)) for key, one in SAMPLES.items()]
+    themes = [
+        Entry(key, name, partial(window.set_theme, key), checked=partial(window.has_theme, key))
+        for key, name in THEMES.items()
+    ]
+    distribution = window.figures.distribution
+    file: list[Entry | Submenu | None] = [
+        Entry("open", "&Open…", opener.choose_file, ["Ctrl+O"]),
+        Submenu("Open &recent", fill=fill_recent),
+        Submenu("Open sa&mple", samples),
+        Entry("counts", "Enter cou&nts…", opener.enter_counts, ["Ctrl+N"]),
+        None,
+        Entry("export", "&Export report…", exporter.export_report, ["Ctrl+E"], has_test),
+        Submenu("Save &figure", per_figure("save", "…")),
+        None,
+        Entry("close", "&Close", opener.close, ["Ctrl+W"], is_open),
+        Entry("quit", "&Quit", window.close, ["Ctrl+Q"]),
+    ]
+    edit = [
+        Entry("undo", "&Undo", session.undo, ["Ctrl+Z"], lambda: session.undo_label is not None),
+        Entry("redo", "&Redo", session.redo, ["Ctrl+Y", "Ctrl+Shift+Z"], lambda: session.redo_label is not None),
+        None,
+        Entry("copy", "&Copy matrix and metrics", exporter.copy_numbers, ["Ctrl+C"], has_test),
+        Submenu("Copy &figure", per_figure("copy")),
+        Entry("paste", "&Paste cells as new data…", opener.paste, ["Ctrl+V"]),
+    ]
+    view = [
+        Entry("next", "&Next threshold", partial(commands.next_threshold, 1), ["Ctrl+Down"], has_test),
+        Entry("previous", "&Previous threshold", partial(commands.next_threshold, -1), ["Ctrl+Up"], has_test),
+        None,
+        Entry("zoom-in", "Zoom &in", partial(window.figures.roc.zoom, 0.6), ["Ctrl++", "Ctrl+="], has_test),
+        Entry("zoom-out", "Zoom &out", partial(window.figures.roc.zoom, 1 / 0.6), ["Ctrl+-"], has_test),
+        Entry("zoom-reset", "&Reset zoom", window.figures.roc.reset_zoom, ["Ctrl+0"], has_test),
+        Entry(
+            "log",
+            "&Log axis for scores",
+            lambda: commands.use_log_axis(not distribution.is_log()),
+            enabled=lambda: has_test() and distribution.can_be_log(),
+            checked=distribution.is_log,
+        ),
+        None,
+        Submenu("&Theme", themes),
+    ]
+    analysis = [
+        Entry("columns", "Change &columns…", opener.change_columns, enabled=is_open),
+        Entry("swap", "S&wap positive and negative labels", commands.swap_labels, enabled=is_open),
+        Entry(
+            "left-out",
+            "&List the cases left out…",
+            commands.list_left_out,
+            enabled=lambda: is_open() and bool(session.project.dataset.left_out()),
+        ),
+        None,
+        Entry("rename-test", "Rename &test…", commands.rename_test, ["Shift+F2"], has_test),
+        Entry("flip", "Switch the test's &direction", commands.flip_direction, enabled=has_test),
+        None,
+        Entry("add", "&Add threshold", commands.add_threshold, ["Ctrl+T"], has_test),
+        Entry("rename", "Re&name threshold…", commands.rename_threshold, ["F2"], has_test),
+        Entry(
+            "remove",
+            "&Remove threshold",
+            commands.remove_threshold,
+            ["Del"],
+            lambda: has_test() and len(session.classifier.thresholds) > 1,
+        ),
+        None,
+        Entry("settings", "&Settings…", commands.change_settings, ["Ctrl+,"], is_open),
+    ]
+    return [
+        Submenu("&File", file),
+        Submenu("&Edit", edit),
+        Submenu("&View", view),
+        Submenu("&Analysis", analysis),
+        Submenu("&Help", [Entry("about", "&About", window.show_about)]),
+    ]

@@ -1,0 +1,71 @@
+"""The left panel: the data, and the list of tests."""
+
+from PySide6.QtWidgets import QFrame, QLabel
+
+from rocviewer.gui.commands import Commands
+from rocviewer.gui.opener import Opener
+from rocviewer.gui.panels.test_card import TestCard
+from rocviewer.gui.session import Session
+from rocviewer.gui.theme import colours
+from rocviewer.gui.widgets import ElidedLabel, button, clear, column, frame, label, row, scrolled, tooltip
+from rocviewer.model import formatting, phrases
+
+
+class DataPanel(QFrame):
+    def __init__(self, session: Session, commands: Commands, opener: Opener) -> None:
+        super().__init__()
+        self._session, self._commands = session, commands
+        self._shown: object = None
+        self._file, self._about = ElidedLabel("large"), ElidedLabel("muted")
+        self._classes: list[tuple[QLabel, ElidedLabel, QLabel]] = [(QLabel(), ElidedLabel(), label()) for _ in range(2)]
+        self._left_out = button("", commands.list_left_out, "link")
+        self._interval = label(role="muted")
+        self._interval.setToolTip(
+            tooltip("Area under the curve: the chance that a positive case outranks a negative one. 0.5 is guessing.")
+        )
+        self._cards = column(spacing=2)
+        self.cards: list[TestCard] = []
+        summary = column(
+            *(label("DATA", "heading"), self._file, self._about, 2),
+            *(row(*parts, spacing=8) for parts in self._classes),
+            row(self._left_out, None),
+            row(button("Change columns…", opener.change_columns, "link"), None),
+            *(4, frame(role="rule"), 4),
+            row(label("TESTS", "heading"), None, self._interval),
+            margins=(8, 0, 8, 0),
+        )
+        self.setLayout(column(scrolled(column(summary, self._cards, None, margins=(8, 14, 8, 8)))))
+        self.setMinimumWidth(240)
+        session.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        results = self._session.results.classifiers if self._session.is_open else ()
+        clear(self._cards, keep=len(results))
+        del self.cards[len(results) :]
+        while len(self.cards) < len(results):
+            self.cards.append(TestCard(len(self.cards), self._session, self._commands))
+            self._cards.addWidget(self.cards[-1])
+        for card in self.cards:
+            card.refresh()
+        shown = (self._session.project.dataset, self._session.project.settings, colours()) if results else None
+        if shown != self._shown and shown:
+            self._describe()
+        self._shown = shown
+
+    def _describe(self) -> None:
+        dataset, palette = self._session.project.dataset, colours()
+        source, truth = dataset.table.source, dataset.truth
+        self._file.show_text(source.name)
+        self._about.show_text(" · ".join(filter(None, (source.note, formatting.counted(dataset.total, "case")))))
+        sides = (
+            (f"{truth.positive_name} (positive)", dataset.positives, palette.tp),
+            (f"{truth.negative_name} (negative)", dataset.negatives, palette.tn),
+        )
+        for (dot, name, number), (text, cases, colour) in zip(self._classes, sides, strict=True):
+            dot.setFixedSize(8, 8)
+            dot.setStyleSheet(f"background: {colour}; border-radius: 4px")
+            name.show_text(text)
+            number.setText(f"{cases:,}")
+        self._left_out.setVisible(bool(dataset.left_out()))
+        self._left_out.setText("List the cases left out…")
+        self._interval.setText(f"AUC ({phrases.interval_heading(self._session.project.settings)})")

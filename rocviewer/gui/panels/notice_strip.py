@@ -1,0 +1,77 @@
+"""The notices above the figures, each with the buttons that mend it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
+
+from rocviewer.gui.commands import Commands
+from rocviewer.gui.opener import Opener
+from rocviewer.gui.session import Session
+from rocviewer.gui.widgets import button, clear, column, frame, label, row, scrolled
+from rocviewer.model.notices import Notice, data_notices
+
+_TALLEST = 170
+
+
+class NoticeStrip(QFrame):
+    """Shows the gravest notice; the others unfold on request."""
+
+    def __init__(self, session: Session, commands: Commands, opener: Opener) -> None:
+        super().__init__()
+        self._session, self._commands, self._opener = session, commands, opener
+        self.notices: list[Notice] = []
+        self._unfolded = False
+        self._lines = column(spacing=0)
+        self.setProperty("role", "notice")
+        self.setAccessibleName("Notices")
+        self.setLayout(self._lines)
+        self.hide()
+        session.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        notices = data_notices(self._session.results) if self._session.is_open else []
+        if notices != self.notices:
+            self.notices = notices
+            self._rebuild()
+
+    def _toggle(self) -> None:
+        self._unfolded = not self._unfolded
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        clear(self._lines)
+        self.setVisible(bool(self.notices))
+        if not self.notices:
+            return
+        first, *others = self.notices
+        text = "Fewer ▲" if self._unfolded else f"{len(others)} more ▼"
+        self._lines.addWidget(self._line(first, [button(text, self._toggle, "link")] if others else []))
+        if self._unfolded and others:
+            lines = [self._line(notice, []) for notice in others]
+            area: QScrollArea = scrolled(column(*lines, None, spacing=0))
+            area.setStyleSheet("QScrollArea, QScrollArea > QWidget > QFrame { background: transparent }")
+            layouts = [line.layout() for line in lines]
+            needed = sum(layout.totalHeightForWidth(self.width() - 12) for layout in layouts if layout)
+            area.setFixedHeight(min(needed, _TALLEST))
+            self._lines.addWidget(area)
+
+    def _line(self, notice: Notice, extra: list[QPushButton]) -> QFrame:
+        layout = row(label(notice.message, wrap=True), *self._remedies(notice), *extra, margins=(10, 6, 10, 6))
+        layout.setStretch(0, 1)
+        return frame(layout)
+
+    def _remedies(self, notice: Notice) -> list[QPushButton]:
+        if notice.code == "below-chance" and notice.classifier is not None:
+            is_higher = self._session.project.classifiers[notice.classifier].direction == "higher"
+            flip = partial(self._commands.flip_direction, notice.classifier)
+            return [
+                button(f"Try {'lower' if is_higher else 'higher'} is positive", flip, "small", "For this test alone"),
+                button(
+                    "Swap labels", self._commands.swap_labels, "small", "Exchange positive and negative for all tests"
+                ),
+            ]
+        if notice.code == "excluded":
+            return [button("List them", self._commands.list_left_out, "small")]
+        if notice.code == "unreadable":
+            return [button("Change…", self._opener.change_columns, "small", "Say how these results should count")]
+        return []

@@ -1,0 +1,104 @@
+"""The active threshold's rule, value and criterion."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from rocviewer.core.criteria import CRITERIA, Criterion
+from rocviewer.core.rules import RULES, SYMBOLS, Rule
+from rocviewer.gui.session import Session
+from rocviewer.gui.widgets import ElidedLabel, button, column, combo, label, row, set_role, tooltip
+from rocviewer.model import edits, phrases
+from rocviewer.model.errors import InputError
+
+
+class ThresholdEditor(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self.title = ElidedLabel("large")
+        self.rule = combo("Rule", [("", None), ("", None)])
+        self.rule.setFixedWidth(50)
+        self.rule.setToolTip(tooltip("Whether a result equal to the value counts as positive"))
+        self.rule.activated.connect(self._choose_rule)
+        self.value = QLineEdit()
+        self.value.setAccessibleName("Threshold value")
+        self.value.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.value.setToolTip(tooltip("Type a value and press Enter. ↑ and ↓ step through the observed values."))
+        self.value.editingFinished.connect(self._take_value)
+        self.criterion = button("", role="menu", tip="Let the program choose this threshold")
+        self.criterion.setAccessibleName("Criterion")
+        self.criterion.setFixedWidth(132)
+        self.menu = QMenu(self)
+        self.menu.setToolTipsVisible(True)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.criterion.setMenu(self.menu)
+        self.origin = label(role="muted", wrap=True)
+        self.origin.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.origin.setFixedHeight(32)  # two lines, so that the matrix never moves
+        self.setLayout(
+            column(self.title, row(label("Positive if"), self.rule, self.value, self.criterion), self.origin)
+        )
+
+    def refresh(self) -> None:
+        result, threshold = self._session.classifier, self._session.threshold
+        self.title.show_text(f"{result.name} · {threshold.name}")
+        rules = RULES[result.curve.direction]
+        for place, rule in enumerate(rules):
+            self.rule.setItemText(place, SYMBOLS[rule])
+        self.rule.setCurrentIndex(rules.index(threshold.cut.rule))
+        self.value.setText(threshold.value_text)
+        self.value.setCursorPosition(0)
+        self.criterion.setText(threshold.criterion.kind.title if threshold.criterion else "Choose for me")
+        self._say(phrases.origin(threshold) + ".", is_error=False)
+
+    def _say(self, text: str, is_error: bool) -> None:
+        self.origin.setText(text)
+        set_role(self.origin, "error" if is_error else "muted")
+        set_role(self.value, "true" if is_error else "false", "invalid")
+
+    def _chosen_rule(self) -> Rule:
+        return RULES[self._session.classifier.curve.direction][self.rule.currentIndex()]
+
+    def _choose_rule(self) -> None:
+        rule = self._chosen_rule()
+        self._session.apply("change rule", lambda old: edits.set_rule(old, self._session.active, rule))
+
+    def _take_value(self) -> None:
+        if self._session.is_open and self.value.isModified():
+            self._type(self._chosen_rule(), self.value.text())
+
+    def _type(self, rule: Rule, text: str) -> None:
+        try:
+            project = edits.type_threshold(self._session.project, self._session.active, rule, text)
+        except InputError as error:
+            self._say(f"{error} The figures are still for {self._session.threshold.text}.", is_error=True)
+            return
+        self._session.apply("type threshold", lambda _: project)
+        self.refresh()
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        for key, kind in CRITERIA.items():
+            action = self.menu.addAction(kind.title, partial(self._follow, Criterion(key)))
+            action.setToolTip(tooltip(kind.meaning.capitalize()))
+        if self._session.classifier.is_probability:
+            rule = RULES[self._session.classifier.curve.direction][1]
+            self.menu.addAction(f"Probability {rule} 0.5", partial(self._type, rule, "0.5"))
+
+    def _follow(self, criterion: Criterion) -> None:
+        self._session.apply(
+            "choose threshold", lambda old: edits.follow_criterion(old, self._session.active, criterion)
+        )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        upwards = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
+        if event.key() == Qt.Key.Key_Escape:
+            self.refresh()
+        elif upwards and self.value.hasFocus():
+            is_higher = self._session.classifier.curve.direction == "higher"
+            self._session.move_to(self._session.threshold.point + (-upwards if is_higher else upwards))
+        else:
+            event.ignore()

@@ -1,0 +1,64 @@
+"""The live score distribution."""
+
+from PySide6.QtCore import QPointF, Qt
+
+from rocviewer.figures.distribution import Distribution, distribution_base, distribution_of, distribution_overlay
+from rocviewer.gui.plot.threshold_view import Grip, ThresholdView
+from rocviewer.gui.session import Session
+from rocviewer.gui.theme import colours
+from rocviewer.model.project import Address
+
+_LINE_REACH = 9
+_TAG_REACH = 30
+
+
+class DistributionView(ThresholdView):
+    handle_cursor = drag_cursor = Qt.CursorShape.SizeHorCursor
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Score distribution")
+
+    def _shape(self) -> Distribution:
+        return distribution_of(self.session.project.dataset, self.session.classifier)
+
+    def is_log(self) -> bool:
+        return self._shape().axis.kind == "log"
+
+    def can_be_log(self) -> bool:
+        axis = self._shape().axis
+        return axis.kind != "slots" and bool(axis.scores[axis.first] >= 0)
+
+    def base_key(self) -> object:
+        return self._shape(), self.session.classifier.name, bool(self.session.results.shown), colours()
+
+    def redraw(self, with_base: bool) -> None:
+        result, shape = self.session.classifier, self._shape()
+        if with_base:
+            base = distribution_base(self.session.project.dataset, result, shape, colours())
+            self.set_base(base if self.session.results.shown else None)
+        self.set_overlay(distribution_overlay(result, self.session.threshold, shape, colours()))
+
+    def line_position(self, address: Address) -> QPointF:
+        assert self.frame is not None
+        return self.frame.point(self._shape().axis.line_position(self.session.results.at(address).cut), 0)
+
+    def grip_at(self, position: QPointF) -> Grip | None:
+        assert self.frame is not None
+        active, plot = self.session.active, self.frame.plot
+        if position.y() < plot.top():
+            line = self.line_position(active)
+            return Grip(active, line) if abs(line.x() - position.x()) <= _TAG_REACH else None
+        if not plot.adjusted(-_LINE_REACH, 0, _LINE_REACH, 0).contains(position):
+            return None
+        distance, address = min(
+            (abs(self.line_position(one.address).x() - position.x()) - 0.5 * (one.address == active), one.address)
+            for one in self.session.classifier.thresholds
+        )
+        return Grip(address, self.line_position(address)) if distance <= _LINE_REACH else Grip(active)
+
+    def point_at(self, position: QPointF) -> int:
+        assert self.frame is not None
+        return self._shape().point_near((position.x() - self.frame.plot.left()) / self.frame.plot.width())
+
+    def rightwards(self) -> int:
+        return -1 if self.session.classifier.curve.direction == "higher" else 1

@@ -1,0 +1,73 @@
+"""A figure on a pyqtgraph canvas: a cached base, and an overlay that is cheap to repaint during a drag."""
+
+from collections.abc import Callable
+
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QStyleOptionGraphicsItem, QWidget
+
+from rocviewer.figures.shapes import Base, Shape
+from rocviewer.render.figure import paint_base
+from rocviewer.render.frame import Frame, lay_out
+from rocviewer.render.shapes import paint_shapes
+
+
+class _Layer(pg.GraphicsWidget):  # type: ignore[misc]
+    def __init__(self, draw: Callable[[QPainter], None]) -> None:
+        super().__init__()
+        self._draw = draw
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+
+    def paint(self, painter: QPainter, _option: QStyleOptionGraphicsItem, _widget: QWidget | None = None) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipRect(self.boundingRect())
+        self._draw(painter)
+
+
+class FigureView(pg.GraphicsView):  # type: ignore[misc]
+    """The scene's units are pixels. `box` lies over the plot area and holds its range, for zooming and panning."""
+
+    def __init__(self, name: str) -> None:
+        self.frame: Frame | None = None
+        self.overlay: tuple[Shape, ...] = ()
+        self._layers: tuple[_Layer, ...] = ()
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
+        self.box.setMouseEnabled(False, False)
+        self._layers = (_Layer(self._paint_base), _Layer(self._paint_overlay))
+        self._layers[0].setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        for item in (self.box, *self._layers):
+            self.addItem(item)
+
+    def set_base(self, base: Base | None) -> None:
+        canvas = QRectF(self.rect())
+        self.frame = lay_out(base, canvas) if base else None
+        if self.frame:
+            self.box.setGeometry(self.frame.plot)
+            self.setBackground(self.frame.base.palette.paper)
+        for layer in self._layers:
+            layer.setGeometry(canvas)
+            layer.update()
+
+    def set_overlay(self, overlay: tuple[Shape, ...]) -> None:
+        self.overlay = overlay
+        self._layers[1].update()
+
+    def _paint_base(self, painter: QPainter) -> None:
+        if self.frame:
+            paint_base(painter, self.frame)
+
+    def _paint_overlay(self, painter: QPainter) -> None:
+        if self.frame:
+            paint_shapes(painter, self.frame, self.overlay)
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self.frame:
+            self.set_base(self.frame.base)

@@ -1,0 +1,139 @@
+"""What every figure with a draggable threshold shares: the gesture, and stepping by keyboard."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QKeyEvent, QMouseEvent
+
+from rocviewer.gui.plot.figure_view import FigureView
+from rocviewer.gui.session import Session
+from rocviewer.model.project import Address
+
+_SLOP = 3  # a hand that only means to click moves this many pixels
+_STEPS = {
+    Qt.Key.Key_Right: 1,
+    Qt.Key.Key_Left: -1,
+    Qt.Key.Key_PageUp: 10,
+    Qt.Key.Key_PageDown: -10,
+    Qt.Key.Key_End: 10**12,
+    Qt.Key.Key_Home: -(10**12),
+}
+
+
+@dataclass(frozen=True)
+class Grip:
+    """What lies under the mouse: a threshold's handle at `handle`, or else a place to bring that threshold to."""
+
+    address: Address
+    handle: QPointF | None = None
+
+
+@dataclass(eq=False)
+class _Drag:
+    pressed: QPointF
+    offset: QPointF
+    has_moved: bool
+
+
+class ThresholdView(FigureView):
+    handle_cursor = Qt.CursorShape.OpenHandCursor
+    drag_cursor = Qt.CursorShape.ClosedHandCursor
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(name)
+        self.session = session
+        self._drag: _Drag | None = None
+        self._held_key = object()
+        self._drawn_from: object = None
+        session.changed.connect(self.refresh)
+
+    def base_key(self) -> object:
+        """Everything that the base depends on; it is drawn again only when this changes."""
+        raise NotImplementedError
+
+    def redraw(self, with_base: bool) -> None:
+        raise NotImplementedError
+
+    def grip_at(self, position: QPointF) -> Grip | None:
+        raise NotImplementedError
+
+    def point_at(self, position: QPointF) -> int:
+        """The active curve's operating point for this place."""
+        raise NotImplementedError
+
+    def rightwards(self) -> int:
+        """Whether points count up (1) or down (-1) from left to right."""
+        return 1
+
+    def forget(self) -> None:
+        self._drag = self._drawn_from = None
+        self.set_base(None)
+        self.set_overlay(())
+
+    def refresh(self) -> None:
+        if not self.session.is_open:
+            self.forget()
+            return
+        key, earlier = self.base_key(), self._drawn_from
+        self._drawn_from = key
+        self.redraw(with_base=key != earlier)
+        self.setAccessibleDescription(f"{self.session.classifier.name} at {self.session.threshold.text}")
+
+    def _is_live(self) -> bool:
+        return self.frame is not None and bool(self.session.results.shown)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        position = event.position()
+        grip = self.grip_at(position) if self._is_live() and event.button() == Qt.MouseButton.LeftButton else None
+        if grip is None:
+            super().mousePressEvent(event)
+            return
+        self.session.activate(grip.address)
+        jumps = grip.handle is None
+        self._drag = _Drag(position, QPointF() if grip.handle is None else grip.handle - position, jumps)
+        self.viewport().setCursor(self.drag_cursor)
+        if jumps:
+            self.session.move_to(self.point_at(position), self._drag)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._is_live() and self.grip_at(event.position()):
+            self.mousePressEvent(event)
+        else:
+            super().mouseDoubleClickEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position, drag = event.position(), self._drag
+        if drag and event.buttons() & Qt.MouseButton.LeftButton and self._is_live():
+            drag.has_moved |= (position - drag.pressed).manhattanLength() >= _SLOP
+            if drag.has_moved:
+                self.session.move_to(self.point_at(position + drag.offset), drag)
+            return
+        self._drag = None
+        self._hover(position)
+        super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag is None:
+            super().mouseReleaseEvent(event)
+        elif event.button() == Qt.MouseButton.LeftButton:
+            self._drag = None
+            self._hover(event.position())
+
+    def _hover(self, position: QPointF) -> None:
+        grip = self.grip_at(position) if self._is_live() else None
+        if grip is None:
+            self.viewport().unsetCursor()
+        else:
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if grip.handle is None else self.handle_cursor)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = _STEPS.get(Qt.Key(event.key()))
+        if event.key() == Qt.Key.Key_Escape and self._drag:
+            drag, self._drag = self._drag, None
+            self.session.abandon(drag)
+        elif step and self._is_live():
+            if not event.isAutoRepeat():
+                self._held_key = object()
+            self.session.move_to(self.session.threshold.point + step * self.rightwards(), self._held_key)
+        else:
+            event.ignore()

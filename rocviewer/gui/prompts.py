@@ -1,0 +1,66 @@
+"""Every modal question goes through one replaceable object, so that tests never hang on a dialog."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
+
+DATA_FILES = "Data files (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.sav *.dta);;All files (*)"
+
+
+class Prompts:
+    def __init__(self, parent: QWidget) -> None:
+        self._parent = parent
+
+    def run(self, dialog: QDialog) -> bool:
+        """Whether the user accepted. The dialog can be read until control returns to the event loop."""
+        accepted = dialog.exec() == QDialog.DialogCode.Accepted
+        dialog.deleteLater()
+        return accepted
+
+    def tell(self, title: str, message: str) -> None:
+        box = self._box(title, message, QMessageBox.Icon.Warning)
+        box.addButton("Close", QMessageBox.ButtonRole.RejectRole)
+        self.run(box)
+
+    def ask(self, title: str, message: str, yes: str, no: str = "Cancel") -> bool:
+        box = self._box(title, message, QMessageBox.Icon.NoIcon)
+        agreed = box.addButton(yes, QMessageBox.ButtonRole.AcceptRole)
+        box.setDefaultButton(box.addButton(no, QMessageBox.ButtonRole.RejectRole))
+        self.run(box)
+        return box.clickedButton() is agreed
+
+    def _box(self, title: str, message: str, icon: QMessageBox.Icon) -> QMessageBox:
+        box = QMessageBox(self._parent)
+        box.setIcon(icon)
+        box.setWindowTitle(title)
+        box.setTextFormat(Qt.TextFormat.PlainText)
+        box.setText(message)
+        return box
+
+    def text(self, title: str, current: str) -> str | None:
+        dialog = QInputDialog(self._parent)
+        dialog.setWindowTitle(title)
+        dialog.setLabelText("Name")
+        dialog.setTextValue(current)
+        dialog.setOkButtonText("Rename")
+        dialog.resize(380, dialog.sizeHint().height())
+        return dialog.textValue() if self.run(dialog) else None
+
+    def file_to_open(self, folder: Path, title: str = "Open data") -> Path | None:
+        name, _ = QFileDialog.getOpenFileName(self._parent, title, str(folder), DATA_FILES)
+        return Path(name) if name else None
+
+    def file_to_save(self, title: str, suggested: Path, kinds: dict[str, str]) -> Path | None:
+        """`kinds` maps endings to their names. The caller asks before anything is replaced."""
+        filters = {f"{name} (*{ending})": ending for ending, name in kinds.items()}
+        options = QFileDialog.Option.DontConfirmOverwrite
+        name, chosen = QFileDialog.getSaveFileName(self._parent, title, str(suggested), ";;".join(filters), "", options)
+        if not name:
+            return None
+        return Path(name if Path(name).suffix.lower() in kinds else name + filters.get(chosen, next(iter(kinds))))
+
+    def show_file(self, path: Path) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
+            self.tell("No program for this file", f"This computer has no program set to open {path}.")

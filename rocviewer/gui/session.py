@@ -1,0 +1,144 @@
+"""The open project, the active threshold, and the way back through earlier ones."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QObject, Signal
+
+from rocviewer.gui.tasks import Runner
+from rocviewer.model import edits
+from rocviewer.model.errors import InputError
+from rocviewer.model.project import Address, Project
+from rocviewer.model.results import ClassifierResult, Results, ThresholdResult, analyse, needs_sorting
+
+Edit = Callable[[Project], Project]
+_QUICK_CASES = 200_000  # up to here, building curves takes no time that shows
+_MOST_STEPS = 1000
+
+
+@dataclass(frozen=True)
+class _Step:
+    label: str  # of the edit between this project and its neighbour towards the present
+    project: Project
+    active: Address
+
+
+class Session(QObject):
+    changed = Signal()
+    refused = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.runner = Runner(self)
+        self.active = Address()
+        self._results: Results | None = None
+        self._past: list[_Step] = []
+        self._future: list[_Step] = []
+        self._gesture: object = None
+        self._kept: Project | None = None
+
+    @property
+    def is_open(self) -> bool:
+        return self._results is not None
+
+    @property
+    def results(self) -> Results:
+        assert self._results is not None
+        return self._results
+
+    @property
+    def project(self) -> Project:
+        return self.results.project
+
+    @property
+    def classifier(self) -> ClassifierResult:
+        return self.results.classifiers[self.active.classifier]
+
+    @property
+    def threshold(self) -> ThresholdResult:
+        return self.results.at(self.active)
+
+    @property
+    def undo_label(self) -> str | None:
+        return self._past[-1].label if self._past else None
+
+    @property
+    def redo_label(self) -> str | None:
+        return self._future[-1].label if self._future else None
+
+    @property
+    def has_unkept_work(self) -> bool:
+        return self.is_open and self.project != self._kept
+
+    def mark_kept(self, project: Project) -> None:
+        self._kept = project
+
+    def open(self, results: Results | None) -> None:
+        self.runner.cancel()
+        self._past, self._future, self._gesture = [], [], None
+        self._kept = results.project if results else None
+        self._results, self.active = results, Address()
+        self.changed.emit()
+
+    def activate(self, address: Address) -> None:
+        if address != self.active:
+            self._gesture = None
+            self._show(self.project, address)
+
+    def apply(self, label: str, edit: Edit, active: Address | None = None, gesture: object = None) -> None:
+        """Edits in a row that share a `gesture` make one step of undo."""
+        try:
+            project = edit(self.project)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return
+        if project == self.project:
+            return
+        self.runner.cancel()
+
+        def commit(_ready: object = None) -> None:
+            if gesture is None or gesture is not self._gesture:
+                self._past = [*self._past[-_MOST_STEPS:], _Step(label, self.project, self.active)]
+            self._future, self._gesture = [], gesture
+            self._show(project, self.active if active is None else active)
+
+        if len(project.dataset) > _QUICK_CASES and needs_sorting(project):
+            self.runner.start(
+                "Updating", lambda _: analyse(project), commit, lambda error: self.refused.emit(str(error))
+            )
+        else:
+            commit()
+
+    def move_to(self, point: int, gesture: object = None) -> None:
+        point = min(max(point, 0), len(self.classifier.curve.scores))
+        if point != self.threshold.point:
+            self.apply("move threshold", lambda old: edits.drag_threshold(old, self.active, point), gesture=gesture)
+
+    def abandon(self, gesture: object) -> None:
+        """Takes back a drag that is under way, as if it had not begun."""
+        if gesture is self._gesture:
+            self.undo()
+            self._future.clear()
+            self.changed.emit()
+
+    def undo(self) -> None:
+        self._travel(self._past, self._future)
+
+    def redo(self) -> None:
+        self._travel(self._future, self._past)
+
+    def _travel(self, source: list[_Step], target: list[_Step]) -> None:
+        if source:
+            self.runner.cancel()
+            step, self._gesture = source.pop(), None
+            target.append(replace(step, project=self.project, active=self.active))
+            self._show(step.project, step.active)
+
+    def _show(self, project: Project, wanted: Address) -> None:
+        results = analyse(project)
+        index = min(wanted.classifier, len(project.classifiers) - 1)
+        if not project.classifiers[index].visible and results.shown:
+            wanted = Address(index := results.shown[0].index)
+        last = len(project.classifiers[index].thresholds) - 1
+        self._results, self.active = results, Address(index, min(wanted.threshold, last))
+        self.changed.emit()

@@ -1,0 +1,58 @@
+"""The light and dark looks."""
+
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from rocviewer.assets import resource
+from rocviewer.figures.palette import DARK, LIGHT, Palette, ink_on
+from rocviewer.render.fonts import font, start_drawing
+
+THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
+_PROPERTY = "isDark"
+
+
+def colours() -> Palette:
+    application = QApplication.instance()
+    return DARK if application and application.property(_PROPERTY) else LIGHT
+
+
+def apply_theme(theme: str) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    is_dark = theme == "dark" or (theme != "light" and system_is_dark)
+    if application.property(_PROPERTY) is None:
+        start_drawing()
+        application.setStyle("Fusion")
+        application.setFont(font(13))
+    elif application.property(_PROPERTY) == is_dark:
+        return
+    application.setProperty(_PROPERTY, is_dark)
+    palette = colours()
+    application.setPalette(_qt_palette(palette))
+    extra = {"on_accent": ink_on(palette.accent), "icons": resource("icons").as_posix()}
+    sheet = Template(resource("style.qss").read_text(encoding="utf-8"))
+    application.setStyleSheet(sheet.substitute(vars(palette) | extra))
+
+
+def _qt_palette(palette: Palette) -> QPalette:
+    role = QPalette.ColorRole
+    made = QPalette(QColor(palette.paper), QColor(palette.paper))
+    for colour, roles in (
+        (palette.paper, (role.Window, role.Base, role.Button, role.ToolTipBase)),
+        (palette.backdrop, (role.AlternateBase,)),
+        (palette.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (palette.muted, (role.PlaceholderText,)),
+        (palette.accent, (role.Highlight, role.Link, role.Accent)),
+        (ink_on(palette.accent), (role.HighlightedText,)),
+    ):
+        for one in roles:
+            made.setColor(one, QColor(colour))
+    faded = QColor(palette.muted)
+    faded.setAlpha(150)
+    for one in (role.WindowText, role.Text, role.ButtonText):
+        made.setColor(QPalette.ColorGroup.Disabled, one, faded)
+    return made

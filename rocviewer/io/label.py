@@ -1,0 +1,32 @@
+"""A label of a column, whatever its spelling."""
+
+from dataclasses import dataclass
+
+from rocviewer.io import words
+from rocviewer.io.numbers import readings
+from rocviewer.model import formatting
+from rocviewer.model.table import folded
+
+
+def label_key(text: str) -> str:
+    """One key for the spellings of a label: `Pos` and ` pos`; `1`, `1.0` and `"1"`."""
+    key = words.plain(folded(text))
+    if len(key) > 2 and key[0] == key[-1] and key[0] in "\"'":
+        key = key[1:-1].strip()
+    values = set(readings(key).values()) if key[-1:].isdigit() else set()
+    return formatting.number(values.pop()) if len(values) == 1 else key
+
+
+@dataclass(frozen=True)
+class Label:
+    text: str
+    key: str
+    code_key: str  # a statistics file's label also answers to its code
+    rows: int
+
+    def answers_to(self, text: str) -> bool:
+        return label_key(text) in (self.key, self.code_key)
+
+    @property
+    def is_number(self) -> bool:
+        return bool(readings(self.key))

@@ -1,0 +1,45 @@
+"""A typed table of counts, such as a paper's 2×2 table, to a project."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from rocviewer.model import edits
+from rocviewer.model.choice import ColumnChoice, Levels
+from rocviewer.model.errors import InputError, quoted
+from rocviewer.model.project import Project, Threshold
+from rocviewer.model.table import Reading, Source, folded
+from rocviewer.workflows.opening import open_project
+
+WITH, WITHOUT = "With condition", "Without condition"
+_TRUTH, _COUNT = "True condition", "Number of cases"
+
+
+def parse_count(text: str, where: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}|[1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,2}", text.strip()):
+        problem = f"{quoted(text)} is not a count" if text.strip() else "A count is missing"
+        raise InputError(f"{problem} ({where}).", "Type a whole number, or 0 for none.")
+    return int(re.sub("[, ]", "", text.strip()))
+
+
+def project_from_counts(test: str, grades: Sequence[tuple[str, int, int]]) -> Project:
+    """`grades` run from least to most suspicious, each with its cases with and without the condition."""
+    names = tuple(" ".join(name.split()) for name, _, _ in grades)
+    test = " ".join(test.split()) or "Test"
+    if not all(names) or len(set(map(folded, names))) < len(names):
+        raise InputError("Each result needs a name of its own.", "Fill in the empty or repeated names.")
+    if folded(test) in (folded(_TRUTH), folded(_COUNT)):
+        raise InputError(f"A test cannot be called {quoted(test)}.", "Choose another name.")
+    text = io.StringIO()
+    rows = [(truth, name, counts[side]) for side, truth in enumerate((WITH, WITHOUT)) for name, *counts in grades]
+    csv.writer(text).writerows([(_TRUTH, test, _COUNT), *rows])
+    choice = ColumnChoice(_TRUTH, (WITH,), (WITHOUT,), (test,), _COUNT, levels=(Levels(test, names),))
+    source = Source("Typed counts", content=text.getvalue().encode())
+    project = open_project(source, choice, Reading(header_row=1, separator=","))
+    if len(grades) > 2:
+        return project
+    # A 2×2 table's threshold was set by whoever made the table, even if another would look better.
+    return edits.with_thresholds(
+        project, 0, (Threshold(edits.checked_cut(project, 0, ">=", names[1]), name="As reported"),)
+    )
