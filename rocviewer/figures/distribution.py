@@ -101,6 +101,7 @@ def _swarms(curve: RocCurve, axis: ScoreAxis) -> tuple[_Swarm, _Swarm] | None:
 def distribution_base(dataset: Dataset, result: ClassifierResult, shape: Distribution, palette: Palette) -> Base:
     notes = [note for note in (result.scale.unit, "log scale" if shape.axis.kind == "log" else "") if note]
     title = f"{result.name} ({', '.join(notes)})" if notes else result.name
+    scaling = "" if shape.swarms else "Each group's bars have their own scale"
     shapes: list[Shape] = [Line((0, 1), (0, 0), palette.muted, 0.7)]
     for y, name, cases, colour in (
         (0.55, dataset.truth.positive_name, result.curve.positives, palette.positive_ink),
@@ -108,7 +109,7 @@ def distribution_base(dataset: Dataset, result: ClassifierResult, shape: Distrib
     ):
         shapes.append(Label(0, y, name, colour, offset=(-_NAME_ROOM - 6, -7), bold=True, room=_NAME_ROOM))
         shapes.append(Label(0, y, formatting.counted(cases, "case"), palette.muted, offset=(-_NAME_ROOM - 6, 8)))
-    x, y_axis = Axis(title, 0, 1, shape.axis.ticks), Axis("", -_HEIGHT, _HEIGHT)
+    x, y_axis = Axis(title, 0, 1, shape.axis.ticks, scaling), Axis("", -_HEIGHT, _HEIGHT)
     return Base(x, y_axis, tuple(shapes), palette, (_NAME_ROOM + 10, 24, 20, 42))
 
 
@@ -130,8 +131,8 @@ def distribution_overlay(
     for side, outcomes, ink in ((1, ("fn", "tp"), palette.positive_ink), (-1, ("tn", "fp"), palette.negative_ink)):
         left, right = outcomes if is_higher else outcomes[::-1]
         shapes += _cases(shape, side, split, line, palette.outcome(left), palette.outcome(right))
-        labels.append(Label(0, side * 1.25, texts[left], ink, "left", (6, 0)))
-        labels.append(Label(1, side * 1.25, texts[right], ink, "right", (-6, 0)))
+        labels.append(Label(0, side * 1.25, texts[left], ink, "left", (6, 0), backed=True))
+        labels.append(Label(1, side * 1.25, texts[right], ink, "right", (-6, 0), backed=True))
     for other in result.thresholds:
         if other is not active:
             at = shape.axis.line_position(other.cut)
@@ -158,7 +159,7 @@ def _cases(shape: Distribution, side: int, split: int, line: float, left: str, r
     for (x0, x1, *_), (start, end) in zip(shape.bins, ranges, strict=True):
         if end == start:
             continue
-        height = side * max((end - start) / peak, 0.025)
+        height = side * max((end - start) / peak, 0.045)
         x0, x1 = x0 + _GAP, x1 - _GAP
         divide = x1 if before_split >= end else x0 if before_split <= start else min(max(line, x0), x1)
         if divide > x0:

@@ -27,7 +27,7 @@ from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 
 WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
 _GRID = 1200  # finer than any screen or printed figure shows
-_MOST_LABELLED = 6
+_MOST_LABELLED = 4
 
 
 def visible_points(curve: RocCurve, view: Box = WHOLE) -> Ints:
@@ -81,7 +81,7 @@ def roc_base(results: Results, palette: Palette, active: int | None = None, view
         )
         for one in results.shown
     )
-    crowded = len(legend) > 5 or view != WHOLE or any(one.auc.value < 0.5 for one in results.shown)
+    crowded = len(legend) > 5 or any(one.auc.value < 0.5 for one in results.shown)
     return Base(x, y, tuple(shapes), palette, (62, 12, 20, 48), True, legend, "AUC", crowded)
 
 
@@ -90,7 +90,7 @@ def _curve_shapes(result: ClassifierResult, palette: Palette, is_active: bool, v
     x, y = outline(result.curve, view)
     if result.is_yes_no:
         # It has one operating point. The faint lines only show what its AUC is the area of.
-        yield Line(x, y, colour, 0.9, (1, 3))
+        yield Line(x, y, colour, 1.2, (1, 2.5))
         yield Dots(*rates(result.curve, np.array([1])), colour, 9, "diamond")
         return
     if is_active:
@@ -115,7 +115,10 @@ def roc_overlay(
             is_sibling = active is not None and threshold.address.classifier == active.classifier
             markers.append(Dots([x], [y], colour, 5.5 if is_sibling else 4.5, "hollow"))
         if is_active or (label_all and len(thresholds) <= _MOST_LABELLED):
-            callouts.insert(0, Callout(x, y, threshold.text, colour, lead="" if label_all else threshold.name))
+            # In a grey print, only its name ties a label to its curve.
+            by_test = label_all and len(results.shown) > 1
+            lead = results.classifiers[threshold.address.classifier].name if by_test else threshold.name
+            callouts.insert(0, Callout(x, y, threshold.text, colour, lead=lead))
     return (*markers, *callouts)
 
 

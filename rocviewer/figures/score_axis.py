@@ -44,11 +44,13 @@ class ScoreAxis:
             inside = np.where(values <= self.scores[self.first - 1], _SIDE_BIN / 3, inside)
         if self.last < len(self.scores):
             inside = np.where(values >= self.scores[self.last], 1 - _SIDE_BIN / 3, inside)
-        return np.asarray(np.nan_to_num(inside).clip(0, 1))
+        positions: Floats = np.nan_to_num(inside).clip(0, 1)
+        return positions
 
     def along(self, own_units: Floats) -> Floats:
         share = (own_units.clip(-_HUGE, _HUGE) - self.span[0]) / (self.span[1] - self.span[0])
-        return self.room[0] + share * (self.room[1] - self.room[0])
+        along: Floats = self.room[0] + share * (self.room[1] - self.room[0])
+        return along
 
     def line_position(self, cut: Cut) -> float:
         """A line through a slot or a side bin would not show on which side its cases fall, so it passes beside it."""
@@ -86,7 +88,8 @@ def score_axis(curve: RocCurve, scale: Scale, log: bool | None = None) -> ScoreA
     if (scale.kind != "number" and len(scores) <= 60) or last - first < 2 or len(scores) <= 2 or few:
         ticks = tuple(((at + 0.5) / len(scores), _tick_text(scale, float(one))) for at, one in enumerate(scores))
         return ScoreAxis(scores, "slots", 0, len(scores), (0, 1), (0, 1), np.empty(0), ticks)
-    first_positive = max(first, int(np.searchsorted(scores, 0, "right")))
+    above_zero = int(np.searchsorted(scores, 0, "right"))
+    first_positive = max(first, above_zero + _measured_range(scores[above_zero:], scale)[0])
     can_be_log = scores[first] >= 0 and last - first_positive >= 2
     if can_be_log and (_is_skewed(curve, scores, first_positive, last) if log is None else log):
         first = first_positive

@@ -55,6 +55,7 @@ class Label:
     offset: tuple[float, float] = (0, 0)
     bold: bool = False
     room: float = math.inf  # longer text is shortened
+    backed: bool = False  # by the paper's colour, so that no line strikes it through
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ class Axis:
     low: float
     high: float
     ticks: tuple[tuple[float, str], ...] = ()
+    note: str = ""
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,7 @@ class Exporter(QObject):
         super().__init__(window)
         self._window, self._session, self._prompts, self._settings = window, session, prompts, settings
         self.runner = Runner(self)
+        self._folder: Path | None = None  # of the latest export since the window opened
 
     def export_report(self) -> None:
         project = self._session.project
@@ -71,7 +72,7 @@ class Exporter(QObject):
     def _suggested(self, ending: str) -> Path:
         source = self._session.project.dataset.table.source
         beside_data = source.path.parent if source.path and not source.note else None
-        folder = beside_data or Path(str(self._settings.value("export/folder", str(Path.home()))))
+        folder = self._folder or beside_data or Path(str(self._settings.value("export/folder", str(Path.home()))))
         return folder / (re.sub(r"[^-. ()\w]", "_", Path(source.name).stem) + f"-{ending}")
 
     def _save(
@@ -92,6 +93,7 @@ class Exporter(QObject):
 
         def done(_nothing: None) -> None:
             saved()
+            self._folder = first.parent
             self._settings.setValue("export/folder", str(first.parent))
             message = f"Saved {listed([one.name for one in files])} in {first.parent}."
             if self._prompts.ask("Saved", message, f"Open the {first.suffix[1:].upper()}", "Close"):

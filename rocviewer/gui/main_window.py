@@ -76,6 +76,9 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self.welcome)
         self._pages.addWidget(self._columns)
         self.setCentralWidget(frame(column(tools, frame(role="edge"), self._pages, spacing=0)))
+        # A click on anything but a field gives the keyboard back to the figure.
+        self.centralWidget().setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.threshold.editor.finished.connect(self.centralWidget().setFocus)
         self._hint = ElidedLabel("muted")
         self.statusBar().addWidget(frame(row(self._hint, margins=(12, 0, 0, 0))), 1)
         self.activity = Activity(self.runners)
@@ -100,9 +103,10 @@ class MainWindow(QMainWindow):
     def _refresh(self) -> None:
         is_open = self.session.is_open
         page: QWidget = self._columns if is_open else self.welcome
-        if self._pages.currentWidget() is not page:
+        if self._pages.currentWidget() is not page or not self.centralWidget().focusProxy():
             self._pages.setCurrentWidget(page)
-            (self.figures.roc if is_open else self.welcome).setFocus()
+            self.centralWidget().setFocusProxy(self.figures.roc if is_open else self.welcome)
+            self.centralWidget().setFocus()
         self._hint.show_text(_HINT if is_open else "Your data stay on this computer.")
         name = self.session.project.dataset.table.source.name if is_open else ""
         self.setWindowTitle(f"{name} – {APP_NAME}" if name else APP_NAME)

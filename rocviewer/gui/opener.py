@@ -16,7 +16,7 @@ from rocviewer.io.questions import ReadingError
 from rocviewer.model import edits
 from rocviewer.model.errors import InputError
 from rocviewer.model.project import Address, new_project
-from rocviewer.model.results import Results, analyse
+from rocviewer.model.results import analyse
 from rocviewer.model.survey import Survey
 from rocviewer.model.table import Reading, Source
 from rocviewer.workflows.opening import Sample, survey_of, survey_source
@@ -67,12 +67,18 @@ class Opener(QObject):
             self._prompts.tell("Nothing to paste", f"The clipboard holds no table. {advice}")
 
     def open_sample(self, sample: Sample) -> None:
-        self.runner.start("Opening the sample", lambda step: analyse(sample.open(step)), self._replace, self._refuse)
+        if not self.may_discard():
+            return
+        self.runner.start(
+            "Opening the sample", lambda step: analyse(sample.open(step)), self._session.open, self._refuse
+        )
 
     def enter_counts(self) -> None:
+        if not self.may_discard():
+            return
         dialog = CountsDialog(self._window)
         if self._prompts.run(dialog) and dialog.results:
-            self._replace(dialog.results)
+            self._session.open(dialog.results)
 
     def change_columns(self) -> None:
         project = self._session.project
@@ -120,17 +126,15 @@ class Opener(QObject):
         )
 
     def _ask_for_columns(self, source: Source, first: Survey | ReadingError) -> None:
+        if not self.may_discard():
+            return
         dialog = ImportDialog(self._window, self._prompts, source, first)
         if self._prompts.run(dialog) and (dataset := dialog.take_dataset()):
             if source.path:
                 self._set_recent([source.path, *self.recent()])
             self.runner.start(
-                "Drawing the curves", lambda _: analyse(new_project(dataset)), self._replace, self._refuse
+                "Drawing the curves", lambda _: analyse(new_project(dataset)), self._session.open, self._refuse
             )
-
-    def _replace(self, results: Results) -> None:
-        if self.may_discard():
-            self._session.open(results)
 
     def _refuse(self, error: InputError) -> None:
         self._prompts.tell("The data cannot be opened", str(error))

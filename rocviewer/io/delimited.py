@@ -174,19 +174,18 @@ def _blocks(body: _Body, mark: DecimalMark, as_text: set[int], progress: Progres
         end = body.text.find(b"\n", start + size) + 1 or len(body.text)
         block = b"".join((zeros, view[start:end]))
         try:
-            with pd.option_context("future.infer_string", False):
-                frame = pd.read_csv(
-                    io.BytesIO(block),
-                    sep=body.separator,
-                    decimal=mark,
-                    header=None,
-                    dtype=dict.fromkeys(as_text, object) or None,
-                    keep_default_na=False,
-                    na_values=[""],
-                    skip_blank_lines=False,
-                    skipinitialspace=True,
-                    low_memory=False,
-                )
+            frame = pd.read_csv(
+                io.BytesIO(block),
+                sep=body.separator,
+                decimal=mark,
+                header=None,
+                dtype=dict.fromkeys(as_text, object) or None,
+                keep_default_na=False,
+                na_values=[""],
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+            )
         except pd.errors.ParserError as error:
             if "Expected" in str(error):
                 raise _LongRow from None
@@ -223,15 +222,15 @@ def _refuse_swallowed_rows(body: _Body, start: int) -> None:
 
 
 def _cells(series: "pd.Series[Any]") -> Floats | Texts:
-    values: np.ndarray = series.to_numpy()
-    if values.dtype.kind in "iuf":
-        return values.astype(np.float64, copy=False)
-    if pd.api.types.infer_dtype(values, skipna=False) == "string":
-        return values
-    texts: Texts = series.to_numpy(dtype=object, na_value="")
-    if pd.api.types.infer_dtype(texts, skipna=False) == "string":
-        return texts
-    return np.array([str(cell) for cell in texts], dtype=object)  # whole numbers too long for 64 bits
+    cells: np.ndarray = np.asarray(series)
+    if cells.dtype.kind in "iuf":
+        return cells.astype(np.float64, copy=False)
+    if pd.api.types.infer_dtype(cells, skipna=False) == "string":
+        return cells
+    cells = series.to_numpy(dtype=object, na_value="")
+    if pd.api.types.infer_dtype(cells, skipna=False) == "string":
+        return cells
+    return np.array([str(cell) for cell in cells], dtype=object)  # booleans, or whole numbers too long for 64 bits
 
 
 def _joined(pieces: list[Floats | Texts]) -> Column:

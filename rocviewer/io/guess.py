@@ -86,6 +86,8 @@ def _profile(column: Column, rows: np.ndarray, is_first: bool) -> Profile:
 
 def _truth_merit(profile: Profile, is_last: bool) -> float:
     name = folded(profile.name)
+    if len(profile.values) == 1 and _STRONG_TRUTH.search(name):
+        return 0.1  # if nothing better is found, the user is told that a class is missing
     if len(profile.values) < 2 or _BACKGROUND.fullmatch(name) or profile.kind == "ID":
         return 0
     named = 4 if _STRONG_TRUTH.search(name) else 3 if _WEAK_TRUTH.search(name) else 0

@@ -162,7 +162,11 @@ def _holds_grades(others: dict[int, str], uses: Ints, measured: int) -> bool:
     if not measured:
         return bool(others)
     known = words.UNQUANTIFIED | words.MISSING_AMONG_NUMBERS
-    unknown = {code: word for code, word in others.items() if word not in known}
+    unknown = {
+        code: word
+        for code, word in others.items()
+        if word not in known and not words.UNQUANTIFIED_PHRASE.fullmatch(word)
+    }
     few_values = int(np.count_nonzero(uses)) <= 20
     return few_values and (
         any(words.GRADE.fullmatch(word) for word in unknown.values()) or int(uses[list(unknown)].sum()) > measured

@@ -83,7 +83,7 @@ def metric_range(metric: Metric, estimate: Estimate) -> str:
     if estimate.value is None:
         return metric.undefined_when
     if estimate.low is None or estimate.high is None:
-        return ""
+        return "none: a count is 0" if metric.style == "ratio" else ""
     if metric.style == "rate":
         return percent_range(estimate.low, estimate.high)
     return f"{ratio(estimate.low)}–{ratio(estimate.high)}"

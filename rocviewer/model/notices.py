@@ -126,11 +126,11 @@ def threshold_notices(threshold: ThresholdResult) -> Iterator[Notice]:
     counts, curve, index = threshold.counts, threshold.curve, threshold.address.classifier
     if threshold.choice and threshold.point in (0, len(curve.scores)):
         who = "everybody" if threshold.point else "nobody"
-        yield Notice("trivial-threshold", f"The criterion is best met by calling {who} positive.", index)
+        yield Notice("trivial-threshold", f"No threshold suits this purpose better than calling {who} positive.", index)
     if threshold.choice and len(tied := threshold.choice.tied):
         scale = threshold.scale
         others = [scale.rule_text(scale.simplified(cut_at(curve, int(point))), curve) for point in tied[::-1][:4]]
-        message = f"The criterion is met equally by {listed(others, 4, len(tied))}. The most sensitive is used."
+        message = f"Equally good for this purpose: {listed(others, 4, len(tied))}. The one that finds most is used."
         yield Notice("tied-thresholds", message, index)
     if split := [_limit_text(threshold, limit) for limit in threshold.scale.limits if splits(threshold.cut, limit)]:
         message = f"Results reported as {quoted_list(split, 4)} could truly lie on either side of this threshold."

@@ -29,11 +29,14 @@ def sample_prevalence(counts: Confusion) -> str:
 
 
 def origin(threshold: ThresholdResult) -> str:
-    if threshold.criterion:
-        return f"Chosen from these data for {threshold.criterion.kind.meaning}"
-    return (
-        "Chosen from these data by moving the marker" if threshold.origin == "dragged" else "Entered as a fixed value"
-    )
+    if threshold.is_chosen:
+        return "Chosen from these data"
+    return "A fixed value" if threshold.origin == "fixed" else "The test's own yes/no result"
+
+
+def origin_in_full(threshold: ThresholdResult) -> str:
+    how = f" for {threshold.criterion.kind.meaning}" if threshold.criterion and threshold.is_chosen else ""
+    return origin(threshold) + how
 
 
 def filled_formula(metric: Metric, counts: Confusion) -> str:
@@ -90,6 +93,6 @@ def finding(name: str, threshold: ThresholdResult) -> str:
         f"with the condition ({rate('sensitivity', interval_heading(threshold.settings) + ' ')}) and cleared "
         f"{counts.tn:,} of {counts.negatives:,} without it ({rate('specificity')})."
     )
-    if threshold.origin == "fixed":
+    if not threshold.is_chosen:
         return sentence
     return f"{sentence} This threshold was chosen from these data, so expect somewhat less in new cases."

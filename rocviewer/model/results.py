@@ -41,6 +41,11 @@ class ThresholdResult:
         return self.scale.short_text(self.cut, self.curve)
 
     @property
+    def is_chosen(self) -> bool:
+        """Whether these data had a say in it. A yes/no test's own call is no choice."""
+        return self.origin != "fixed" and (len(self.curve.scores), self.point) != (2, 1)
+
+    @property
     def text(self) -> str:
         return f"{SYMBOLS[self.cut.rule]} {self.value_text}"
 

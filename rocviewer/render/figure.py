@@ -7,7 +7,7 @@ from rocviewer.figures.shapes import Dots, Figure
 from rocviewer.render.fonts import font, shortened, text_width
 from rocviewer.render.frame import LEGEND_ROW, LEGEND_SAMPLE, TEXT_SIZE, Frame, lay_out
 from rocviewer.render.shapes import paint_dot, paint_shapes, pen, tint
-from rocviewer.render.text import draw_fitted, draw_line
+from rocviewer.render.text import Paragraph, draw_fitted, draw_line
 
 
 def paint_figure(painter: QPainter, figure: Figure, canvas: QRectF) -> None:
@@ -33,20 +33,25 @@ def paint_base(painter: QPainter, frame: Frame) -> None:
 
 def _paint_x_axis(painter: QPainter, frame: Frame) -> None:
     axis, palette, plot, face = frame.base.x, frame.base.palette, frame.plot, font(TEXT_SIZE)
-    room = max(plot.width() / max(len(axis.ticks), 1) - 6, 90)
+    room = max(plot.width() / max(len(axis.ticks), 1) - 4, 64)
+    if any(text_width(text, face) > room for _, text in axis.ticks):
+        face = font(TEXT_SIZE - 2)
     written: list[tuple[float, float]] = []
     for value, full_text in axis.ticks:
         text = shortened(full_text, face, room)
         half = text_width(text, face) / 2
         tick = frame.point(value, 0).x()
         x = min(tick, frame.canvas.right() - half - 1)
-        if all(x + half + 6 < left or x - half - 6 > right for left, right in written):
+        if all(x + half + 3 < left or x - half - 3 > right for left, right in written):
             written.append((x - half, x + half))
             painter.setPen(pen(palette.border))
             painter.drawLine(QPointF(tick, plot.bottom()), QPointF(tick, plot.bottom() + 4))
             draw_line(painter, x, plot.bottom() + 13, text, face, palette.muted, "centre")
     title = QRectF(plot.left() - 20, plot.bottom() + frame.base.margins[3] - 20, plot.width() + 40, 18)
     draw_fitted(painter, title, axis.label, font(TEXT_SIZE + 1), palette.ink)
+    if axis.note:
+        note = Paragraph(axis.note, font(TEXT_SIZE - 2), frame.base.margins[0] + 6, leading=1.2)
+        note.draw(painter, frame.canvas.left() + 4, frame.canvas.bottom() - note.height - 2, palette.muted)
 
 
 def _paint_y_axis(painter: QPainter, frame: Frame) -> None:

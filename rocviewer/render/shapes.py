@@ -9,7 +9,7 @@ from rocviewer.figures.palette import Dash, ink_on
 from rocviewer.figures.shapes import Area, Boxes, Callout, Coordinates, Dots, Label, Line, Shape
 from rocviewer.render.fonts import font, shortened, text_width
 from rocviewer.render.frame import TEXT_SIZE, Frame
-from rocviewer.render.text import draw_line
+from rocviewer.render.text import SHIFT, draw_line
 
 _CALLOUT_HEIGHT = 21
 
@@ -40,8 +40,7 @@ def paint_shapes(painter: QPainter, frame: Frame, shapes: Iterable[Shape]) -> No
                 if shape.style != "plain":
                     taken.append(QRectF(centre.x() - 6, centre.y() - 6, 12, 12))
         elif isinstance(shape, Label):
-            face, at = font(TEXT_SIZE, shape.bold), frame.point(shape.x, shape.y) + QPointF(*shape.offset)
-            draw_line(painter, at.x(), at.y(), shortened(shape.text, face, shape.room), face, shape.colour, shape.align)
+            _paint_label(painter, frame, shape)
         else:
             taken.append(_paint_callout(painter, frame, shape, taken))
         painter.restore()
@@ -80,12 +79,22 @@ def paint_dot(painter: QPainter, centre: QPointF, dots: Dots, paper: str) -> Non
         painter.drawEllipse(centre, radius, radius)
 
 
+def _paint_label(painter: QPainter, frame: Frame, label: Label) -> None:
+    face, at = font(TEXT_SIZE, label.bold), frame.point(label.x, label.y) + QPointF(*label.offset)
+    text = shortened(label.text, face, label.room)
+    if label.backed:
+        width = text_width(text, face)
+        left = at.x() - SHIFT[label.align] * width
+        painter.fillRect(QRectF(left - 2, at.y() - 6, width + 4, 12), QColor(frame.base.palette.paper))
+    draw_line(painter, at.x(), at.y(), text, face, label.colour, label.align)
+
+
 def _paint_callout(painter: QPainter, frame: Frame, callout: Callout, taken: list[QRectF]) -> QRectF:
     anchor, face = frame.point(callout.x, callout.y), font(TEXT_SIZE, bold=True)
     if not frame.shows(anchor):
         return QRectF()
     lead = shortened(callout.lead, face, frame.plot.width() * 0.35)
-    text = shortened(f"{lead} {callout.text}".strip(), face, frame.plot.width() * 0.9)
+    text = shortened(f"{lead}: {callout.text}" if lead else callout.text, face, frame.plot.width() * 0.9)
     width = text_width(text, face) + 16
     if callout.above:
         left = min(max(anchor.x() - width / 2, frame.canvas.left() + 2), frame.canvas.right() - width - 2)

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, Q
 from rocviewer.render.fonts import shortened, text_width
 
 Align = Literal["left", "centre", "right"]
-_SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
+SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _QT_ALIGN = {
     "left": Qt.AlignmentFlag.AlignLeft,
     "centre": Qt.AlignmentFlag.AlignHCenter,
@@ -22,12 +22,12 @@ def draw_line(
     """One line whose capitals are centred on `y`."""
     painter.setFont(face)
     painter.setPen(QColor(colour))
-    painter.drawText(QPointF(x - _SHIFT[align] * text_width(text, face), y + QFontMetricsF(face).capHeight() / 2), text)
+    painter.drawText(QPointF(x - SHIFT[align] * text_width(text, face), y + QFontMetricsF(face).capHeight() / 2), text)
 
 
 def draw_fitted(painter: QPainter, box: QRectF, text: str, face: QFont, colour: str, align: Align = "centre") -> None:
     """One line inside a box, ending in an ellipsis if it must."""
-    x = box.left() + _SHIFT[align] * box.width()
+    x = box.left() + SHIFT[align] * box.width()
     draw_line(painter, x, box.center().y(), shortened(text, face, box.width()), face, colour, align)
 
 
@@ -36,7 +36,7 @@ def draw_number(painter: QPainter, box: QRectF, text: str, face: QFont, colour: 
     face = QFont(face)
     while text_width(text, face) > box.width() and face.pixelSize() > 6:
         face.setPixelSize(face.pixelSize() - 1)
-    draw_line(painter, box.left() + _SHIFT[align] * box.width(), box.center().y(), text, face, colour, align)
+    draw_line(painter, box.left() + SHIFT[align] * box.width(), box.center().y(), text, face, colour, align)
 
 
 class Paragraph:

@@ -143,7 +143,8 @@ def _each_test(results: Results) -> Iterator[Block]:
         for threshold in result.thresholds:
             figure = distribution_figure(results.project.dataset, result, threshold, PRINT)
             yield Text(f"{threshold.name}: positive if {threshold.text_with_unit}", "subheading", keep_with_next=True)
-            note = f"{phrases.origin(threshold)}. Predictive values are {phrases.sample_prevalence(threshold.counts)}."
+            prevalence = phrases.sample_prevalence(threshold.counts)
+            note = f"{phrases.origin_in_full(threshold)}. Predictive values are {prevalence}."
             yield Text(note, "note", keep_with_next=True)
             yield SideBySide((Picture(figure, 168),), (_matrix(results, threshold),), 0.6, keep_with_next=True)
             yield SideBySide((_metrics_table(threshold, metrics[:half]),), (_metrics_table(threshold, metrics[half:]),))

@@ -20,7 +20,7 @@ def summary_text(results: Results) -> str:
 
 def _threshold_lines(threshold: ThresholdResult) -> Iterator[str]:
     counts = threshold.counts
-    yield f"  {threshold.name}: {threshold.text_with_unit}. {phrases.origin(threshold)}."
+    yield f"  {threshold.name}: {threshold.text_with_unit}. {phrases.origin_in_full(threshold)}."
     yield f"    TP {counts.tp:,}   FP {counts.fp:,}   TN {counts.tn:,}   FN {counts.fn:,}"
     for metric in METRICS.values():
         if metric.headline:

@@ -34,12 +34,12 @@ def _table(kind: TableKind) -> Callable[[Results, CsvStyle], Callable[[Progress]
 
 FILES = {
     "pdf": FileKind("PDF", "the report", "", ".pdf", lambda results, _: partial(exporting.pdf_writer, results)),
-    "csv": FileKind("CSV", "every figure, for a spreadsheet", "", ".csv", _table("figures")),
+    "csv": FileKind("CSV", "all results, for a spreadsheet", "", ".csv", _table("figures")),
     "points": FileKind("CSV", "every point of every curve", "-points", ".csv", _table("points")),
     "cases": FileKind("CSV", "every case with its outcome (holds case data)", "-cases", ".csv", _table("cases")),
     "json": FileKind(
         "JSON",
-        "every figure, for other programs",
+        "all results, for other programs",
         "",
         ".json",
         lambda results, _: lambda _: exporting.json_writer(results),
@@ -61,7 +61,11 @@ class ExportDialog(Dialog):
         uses_letter = locale.territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
         select(self.paper, self._remembered("paper", "letter" if uses_letter else "a4"))
         self.numbers = combo(
-            "CSV style", [("Commas, as in 0.5,0.7", "comma"), ("Semicolons, as in 0,5;0,7", "semicolon")]
+            "CSV style",
+            [
+                ("Decimal points, commas between cells", "comma"),
+                ("Decimal commas, semicolons between cells", "semicolon"),
+            ],
         )
         select(self.numbers, self._remembered("style", "semicolon" if locale.decimalPoint() == "," else "comma"))
         self.files = {key: QCheckBox(f"{kind.title}: {kind.description}") for key, kind in FILES.items()}

@@ -64,12 +64,15 @@ class NoticeStrip(QFrame):
         if notice.code == "below-chance" and notice.classifier is not None:
             is_higher = self._session.project.classifiers[notice.classifier].direction == "higher"
             flip = partial(self._commands.flip_direction, notice.classifier)
-            return [
+            remedies = [
                 button(f"Try {'lower' if is_higher else 'higher'} is positive", flip, "small", "For this test alone"),
                 button(
                     "Swap labels", self._commands.swap_labels, "small", "Exchange positive and negative for all tests"
                 ),
             ]
+            # Where most tests are below chance, the labels are the likelier slip.
+            below = sum(other.code == notice.code for other in self.notices)
+            return remedies[::-1] if below > max(1, len(self._session.results.shown) / 2) else remedies
         if notice.code == "excluded":
             return [button("List them", self._commands.list_left_out, "small")]
         if notice.code == "unreadable":

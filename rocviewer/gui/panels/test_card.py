@@ -7,6 +7,8 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame, QMenu, QSizePolicy, QWidget
 
+from rocviewer.assets import resource
+from rocviewer.figures.palette import DARK
 from rocviewer.figures.shapes import Dots
 from rocviewer.gui.commands import Commands
 from rocviewer.gui.session import Session
@@ -129,8 +131,10 @@ class TestCard(QFrame):
             set_role(self, "active" if is_active else "")
             self.tick.setChecked(result.classifier.visible)
             self.tick.setAccessibleName(f"Show {result.name}")
+            tick = resource("icons", "tick-dark.svg" if colours() is DARK else "tick.svg")
             self.tick.setStyleSheet(
-                f"::indicator {{ border-color: {colour} }} ::indicator:checked {{ background: {colour} }}"
+                f"::indicator {{ border-color: {colour} }} "
+                f'::indicator:checked {{ background: {colour}; image: url("{tick.as_posix()}") }}'
                 f"::indicator:focus {{ border-color: {colours().ink} }}"
             )
             self.entry.show_text(result.name, formatting.index(result.auc.value), is_active)

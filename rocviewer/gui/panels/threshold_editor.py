@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
@@ -15,6 +15,8 @@ from rocviewer.model.errors import InputError
 
 
 class ThresholdEditor(QWidget):
+    finished = Signal()
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -23,24 +25,25 @@ class ThresholdEditor(QWidget):
         self.rule.setFixedWidth(50)
         self.rule.setToolTip(tooltip("Whether a result equal to the value counts as positive"))
         self.rule.activated.connect(self._choose_rule)
+        self.rule.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.value = QLineEdit()
         self.value.setAccessibleName("Threshold value")
         self.value.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.value.setToolTip(tooltip("Type a value and press Enter. ↑ and ↓ step through the observed values."))
         self.value.editingFinished.connect(self._take_value)
+        self.value.returnPressed.connect(self._confirm)
         self.criterion = button("", role="menu", tip="Let the program choose this threshold")
         self.criterion.setAccessibleName("Criterion")
-        self.criterion.setFixedWidth(132)
+        self.criterion.setFixedWidth(166)
         self.menu = QMenu(self)
         self.menu.setToolTipsVisible(True)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.criterion.setMenu(self.menu)
         self.origin = label(role="muted", wrap=True)
-        self.origin.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.origin.setFixedHeight(32)  # two lines, so that the matrix never moves
-        self.setLayout(
-            column(self.title, row(label("Positive if"), self.rule, self.value, self.criterion), self.origin)
-        )
+        self.origin.setFixedHeight(34)  # two lines, so that the matrix never moves
+        rule, how = row(label("Positive if"), self.rule, self.value), row(self.criterion, self.origin, spacing=10)
+        how.setStretch(1, 1)
+        self.setLayout(column(self.title, 3, rule, how, spacing=3))
 
     def refresh(self) -> None:
         result, threshold = self._session.classifier, self._session.threshold
@@ -52,10 +55,11 @@ class ThresholdEditor(QWidget):
         self.value.setText(threshold.value_text)
         self.value.setCursorPosition(0)
         self.criterion.setText(threshold.criterion.kind.title if threshold.criterion else "Choose for me")
-        self._say(phrases.origin(threshold) + ".", is_error=False)
+        self._say(phrases.origin(threshold), is_error=False)
 
     def _say(self, text: str, is_error: bool) -> None:
         self.origin.setText(text)
+        self.criterion.setHidden(is_error)
         set_role(self.origin, "error" if is_error else "muted")
         set_role(self.value, "true" if is_error else "false", "invalid")
 
@@ -69,6 +73,11 @@ class ThresholdEditor(QWidget):
     def _take_value(self) -> None:
         if self._session.is_open and self.value.isModified():
             self._type(self._chosen_rule(), self.value.text())
+
+    def _confirm(self) -> None:
+        self._take_value()
+        if not self.value.isModified():
+            self.finished.emit()
 
     def _type(self, rule: Rule, text: str) -> None:
         try:
@@ -97,6 +106,7 @@ class ThresholdEditor(QWidget):
         upwards = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
         if event.key() == Qt.Key.Key_Escape:
             self.refresh()
+            self.finished.emit()
         elif upwards and self.value.hasFocus():
             is_higher = self._session.classifier.curve.direction == "higher"
             self._session.move_to(self._session.threshold.point + (-upwards if is_higher else upwards))

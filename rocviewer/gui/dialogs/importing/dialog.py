@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from rocviewer.gui.dialogs.base import Dialog
@@ -45,7 +46,7 @@ class ImportDialog(Dialog):
         self.reading, self.preview = ReadingBar(), TableView("Preview")
         self.truth, self.tests, self.answers = TruthPicker(), TestPicker(), Answers()
         self.summary = label(role="strong", wrap=True)
-        self.list_left_out = button("List those left out…", self._list_left_out, "link")
+        self.list_left_out = button("List them…", self._list_left_out, "link")
         self._arrange()
         self.reading.changed.connect(self._read_again)
         self.answers.decimal_chosen.connect(lambda mark: self._read_again(replace(self._asked, decimal=mark)))
@@ -124,7 +125,7 @@ class ImportDialog(Dialog):
         assert self._survey is not None
         self.truth.show_labels(opening.truth_labels(self._survey.table, choice.truth) if choice.truth else (), choice)
         self._choose(choice)
-        self._scroll_to(choice.truth)
+        QTimer.singleShot(0, self, lambda: self._scroll_to(choice.truth))  # once the preview has its size
 
     def _scroll_to(self, name: str | None) -> None:
         if self._model and name in self._model.header:
@@ -157,7 +158,7 @@ class ImportDialog(Dialog):
         else:
             gaps = sum(outcome.size_of(group.cases) for column, group in outcome.left_out() if column)
             text = phrases.case_counts(outcome) + (
-                f" · {formatting.counted(gaps, 'test result')} missing" if gaps else ""
+                f", but {formatting.counted(gaps, 'test result')} missing" if gaps else ""
             )
         self.summary.setText(text)
         set_role(self.summary, "strong" if isinstance(outcome, Dataset) else "prompt")

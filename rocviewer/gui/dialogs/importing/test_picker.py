@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from rocviewer.gui.widgets import button, column, label, row
@@ -31,9 +32,13 @@ class TestPicker(QWidget):
         self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.list.setColumnWidth(1, 70)
         self.list.itemChanged.connect(self._ticked)
-        self.list.itemPressed.connect(self._pressed)
-        self.list.itemClicked.connect(self._clicked)
-        self._state_when_pressed = Qt.CheckState.Unchecked
+        self.list.itemClicked.connect(self._toggle)
+        QShortcut(
+            Qt.Key.Key_Space,
+            self.list,
+            lambda: self._toggle(self.list.currentItem()),
+            context=Qt.ShortcutContext.WidgetShortcut,
+        )
         self.all = button(
             "Select all", self._select_all, "link", "Every listed column that holds numbers or yes/no results"
         )
@@ -46,6 +51,8 @@ class TestPicker(QWidget):
         self.list.clear()
         self.items = {profile.name: QTreeWidgetItem([profile.name, profile.kind]) for profile in survey.profiles}
         for item in self.items.values():
+            # The whole line toggles it, so the box must not do so a second time.
+            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)
             item.setCheckState(0, Qt.CheckState.Unchecked)
         self.list.addTopLevelItems(list(self.items.values()))
         self._choice = ColumnChoice()
@@ -68,12 +75,8 @@ class TestPicker(QWidget):
             if item.isHidden() != (hidden := name in taken or wanted not in folded(name)):
                 item.setHidden(hidden)
 
-    def _pressed(self, item: QTreeWidgetItem) -> None:
-        self._state_when_pressed = item.checkState(0)
-
-    def _clicked(self, item: QTreeWidgetItem) -> None:
-        """A click anywhere on the line ticks it, not only one on the box."""
-        if item.checkState(0) == self._state_when_pressed:
+    def _toggle(self, item: QTreeWidgetItem | None) -> None:
+        if item:
             is_on = item.checkState(0) == Qt.CheckState.Checked
             item.setCheckState(0, Qt.CheckState.Unchecked if is_on else Qt.CheckState.Checked)
 

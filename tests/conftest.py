@@ -1,0 +1,14 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=80, database=None)
+settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.support", "tests.gui.driving")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _widgets_application(qapp):
+    """Made first, since drawing a report would otherwise start an application that cannot hold widgets."""

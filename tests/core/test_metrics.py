@@ -1,0 +1,54 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rocviewer.core import Confusion, Estimate, measure
+from rocviewer.core.metrics import METRICS
+from rocviewer.model.phrases import filled_formula
+
+
+@pytest.mark.parametrize(
+    ("hits", "total", "wilson", "exact"),
+    [  # R: prop.test(correct = FALSE) and binom.test
+        (44, 51, (0.742783077424, 0.931888982649), (0.737448456695, 0.942988186537)),
+        (168, 169, (0.967248658834, 0.998954711233), (0.967474173169, 0.999850201706)),
+        (0, 10, (0, 0.277532799863), (0, 0.308497107819)),
+        (10, 10, (0.722467200137, 1), (0.691502892181, 1)),
+    ],
+)
+def test_intervals_match_r(hits, total, wilson, exact):
+    for method, expected in (("wilson", wilson), ("exact", exact)):
+        found = measure(Confusion(tp=hits, fn=total - hits, fp=1, tn=1), interval=method)["sensitivity"]
+        assert (found.low, found.high) == pytest.approx(expected, abs=1e-11)
+
+
+def test_ratios_match_r():
+    found = measure(Confusion(tp=44, fp=13, tn=45, fn=7))
+    expected = {
+        "lr_positive": (3.8492, 2.3553, 6.2904),
+        "lr_negative": (0.1769, 0.0877, 0.3569),
+        "odds_ratio": (21.7582, 7.9371, 59.6462),
+    }
+    for key, figures in expected.items():
+        assert (found[key].value, found[key].low, found[key].high) == pytest.approx(figures, abs=5e-5)
+
+
+def test_the_lazy_screener():
+    found = measure(Confusion(tp=0, fp=0, tn=90, fn=10))
+    assert (found["accuracy"].value, found["baseline_accuracy"].value, found["sensitivity"].value) == (0.9, 0.9, 0)
+    assert found["ppv"] == found["lr_positive"] == found["odds_ratio"] == found["mcc"] == Estimate(None)
+
+
+@given(st.lists(st.integers(0, 4), min_size=4, max_size=4).filter(lambda n: n[0] + n[3] and n[1] + n[2]))
+def test_each_value_is_what_its_printed_formula_gives(cells):
+    counts = Confusion(**dict(zip(("tp", "fp", "tn", "fn"), cells, strict=True)))
+    for key, estimate in measure(counts).items():
+        formula = filled_formula(METRICS[key], counts).replace("×", "*").replace("−", "-").replace("√", "sqrt")
+        try:
+            expected = pytest.approx(eval(formula, {"sqrt": math.sqrt}))
+        except ZeroDivisionError:
+            expected = None
+            assert METRICS[key].undefined_when
+        assert estimate.value == expected

@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rocviewer.core import roc_curve
+from rocviewer.figures.distribution import distribution_figure, distribution_of
+from rocviewer.figures.palette import LIGHT
+from rocviewer.figures.roc import outline, roc_figure
+from rocviewer.figures.shapes import Dots
+from rocviewer.model import edits
+from rocviewer.model.results import analyse
+from tests.support import cases, count, pairwise_auc, project_from
+
+
+def shape_of(project):
+    return distribution_of(project.dataset, analyse(project).classifiers[0])
+
+
+@given(cases())
+def test_the_drawn_area_is_the_auc(data):
+    x, y = outline(roc_curve(*data))
+    assert (x[0], y[0], x[-1], y[-1]) == (0, 0, 1, 1)
+    assert np.trapezoid(y, x) == pytest.approx(float(pairwise_auc(*data)))
+
+
+def test_a_long_curve_is_thinned_without_bending():
+    random = np.random.default_rng(2)
+    truth = random.random(200_000) < 0.1
+    curve = roc_curve(truth, np.maximum(random.normal(1.5 * truth), 0))
+    x, y = outline(curve)
+    full_x, full_y = curve.fp / curve.negatives, curve.tp / curve.positives
+    assert len(x) < 5000
+    assert np.abs(np.interp(full_x + full_y, x + y, y) - full_y).max() < 1 / 1000
+
+
+def test_a_yes_no_test_is_a_point():
+    figure = roc_figure(analyse(project_from([1, 1, 0, 0, 0, 0], x=[1, 0, 1, 0, 0, 0])), LIGHT)
+    (point,) = (shape for shape in figure.base.shapes if isinstance(shape, Dots))
+    assert (point.x.tolist(), point.y.tolist()) == ([0.25], [0.5])
+
+
+@given(cases(most=30), st.booleans(), st.sampled_from([None, True, False]))
+def test_every_score_is_in_one_bin_on_the_axis(data, lower, log):
+    project = edits.use_log_axis(project_from(data[0], x=data[1]), 0, log)
+    shape = shape_of(edits.flip_direction(project, 0) if lower else project)
+    assert sorted(rank for *_, start, end in shape.bins for rank in range(start, end)) == list(range(len(set(data[1]))))
+    positions = shape.axis.positions(shape.axis.scores)
+    assert (np.diff(positions) >= 0).all() and positions[0] >= 0 and positions[-1] <= 1
+    assert {shape.point_near(-0.1), shape.point_near(1.1)} == {0, len(set(data[1]))}
+
+
+def test_skewed_scores_get_a_log_axis_with_a_bin_for_zeros_and_limits():
+    scores = [0, "<0.01", *(round(1.5**power / 50, 3) for power in range(28))]
+    axis = shape_of(project_from([0, 1] * 15, x=scores)).axis
+    assert (axis.kind, axis.first, axis.ticks[0][1]) == ("log", 2, "0, <0.01")
+
+
+def test_few_cases_are_dots_in_their_outcomes_colours():
+    truth, scores = [0, 0, 1] * 10, [n + 0.5 for n in range(30)]
+    project = project_from(truth, x=scores)
+    result = analyse(project).classifiers[0]
+    threshold = result.thresholds[0]
+    overlay = distribution_figure(project.dataset, result, threshold, LIGHT).overlay
+    drawn = {shape.colour: len(shape.x) for shape in overlay if isinstance(shape, Dots)}
+    expected = count(truth, scores, threshold.cut.rule, threshold.cut.value)
+    assert drawn == {LIGHT.outcome(key): cases for key, cases in expected.items()}
+
+
+def test_titres_show_as_titres():
+    axis = shape_of(project_from([0, 0, 1], x=["<1:20", "1:40", "1:160"])).axis
+    assert [text for _, text in axis.ticks] == ["<1:20", "1:40", "1:160"]

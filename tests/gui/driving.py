@@ -1,0 +1,101 @@
+"""Drives the window as a user does, and stands in for the user at modal questions."""
+
+from dataclasses import asdict
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QDialog
+
+from tests.support import count
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class ScriptedPrompts:
+    def __init__(self):
+        self.answers, self.messages, self.shown = [], [], []
+
+    def run(self, dialog):
+        dialog.show()
+        try:
+            self.answers.pop(0)(dialog)
+            return dialog.result() == QDialog.DialogCode.Accepted
+        finally:
+            if dialog.isVisible():
+                dialog.reject()
+            dialog.deleteLater()
+
+    def tell(self, _title, message):
+        self.messages.append(message)
+
+    def ask(self, _title, message, _yes, _no=""):
+        self.messages.append(message)
+        return self.answers.pop(0)
+
+    def _answer(self, *_question):
+        return self.answers.pop(0)
+
+    text = file_to_open = file_to_save = _answer
+
+    def show_file(self, path):
+        self.shown.append(path)
+
+
+def click(widget):
+    assert widget.isVisible() and widget.isEnabled()
+    spot = widget.rect().center()
+    if widget.isCheckable():
+        spot.setX(8)
+    QTest.mouseClick(widget, LEFT, pos=spot)
+
+
+def find_button(parent, text):
+    QTest.qWait(1)  # new widgets show once the event loop has run
+    return next(one for one in parent.findChildren(QAbstractButton) if text in one.text() and one.isVisible())
+
+
+def retype(field, text, enter=True):
+    field.setFocus()
+    field.selectAll()
+    QTest.keyClicks(field, text)
+    if enter:
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+
+def pick(box, text):
+    box.showPopup()
+    box.view().setCurrentIndex(box.model().index(box.findText(text, Qt.MatchFlag.MatchStartsWith), 0))
+    QTest.keyClick(box.view(), Qt.Key.Key_Return)
+    assert box.currentText().startswith(text)
+
+
+def shortcut(window, key, modifier=Qt.KeyboardModifier.ControlModifier):
+    window.activateWindow()
+    QTest.qWaitForWindowActive(window)
+    QTest.keyClick(window.focusWidget() or window, key, modifier)
+
+
+def press(view, at):
+    QTest.mousePress(view.viewport(), LEFT, pos=QPointF(at).toPoint())
+
+
+def move(view, to):
+    QTest.mouseMove(view.viewport(), QPointF(to).toPoint())
+
+
+def release(view, at):
+    QTest.mouseRelease(view.viewport(), LEFT, pos=QPointF(at).toPoint())
+
+
+def shown_rule(window):
+    editor = window.threshold.editor
+    return editor.rule.currentText(), editor.value.text()
+
+
+def shown_counts(window):
+    return asdict(window.threshold.matrix.matrix.counts)
+
+
+def assert_matrix_is_a_brute_force_count(window, truth, scores):
+    rule, value = shown_rule(window)
+    assert shown_counts(window) == count(truth, scores, rule, float(value))

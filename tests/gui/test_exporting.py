@@ -1,0 +1,56 @@
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.driving import click, find_button, retype, shortcut, shown_counts
+from tests.support import csv_rows, pdf_pages
+
+
+def accept(dialog):
+    click(dialog.ok)
+
+
+def test_the_report_carries_the_windows_figures(opened, settle, tmp_path):
+    click(opened.data.cards[1].entry)
+    retype(opened.threshold.editor.value, "0.6")
+    click(opened.data.cards[0].tick)
+    opened.prompts.answers += [lambda dialog: retype(dialog.analyst, "Bench 2"), tmp_path / "out.pdf", True]
+    click(opened.tools["export"])
+    settle()
+    rows, page = csv_rows(tmp_path / "out.csv"), pdf_pages((tmp_path / "out.pdf").read_bytes())[0]
+    counts = shown_counts(opened)
+    assert {row["measure"]: int(row["value"]) for row in rows if row["measure"] in counts} == counts
+    assert {row["classifier"] for row in rows} == {"chance"}
+    for text in ("Bench 2", "≥ 0.6", opened.threshold.metrics.rows["ppv"].range_text, "not reported here: a"):
+        assert text in page
+    assert opened.prompts.shown == [tmp_path / "out.pdf"]
+
+
+def test_a_failed_export_says_why_and_offers_another_try(opened, settle, tmp_path):
+    opened.prompts.answers += [accept, tmp_path / "nowhere" / "out.pdf", True, tmp_path / "out.pdf", False]
+    click(opened.tools["export"])
+    settle()
+    assert "no folder" in opened.prompts.messages[0] and (tmp_path / "out.pdf").exists()
+
+
+def test_a_companion_file_is_not_replaced_unasked(opened, settle, tmp_path):
+    (tmp_path / "out.csv").write_text("earlier")
+    opened.prompts.answers += [accept, tmp_path / "out.pdf", False, None]
+    click(opened.tools["export"])
+    settle()
+    assert (tmp_path / "out.csv").read_text() == "earlier" and not (tmp_path / "out.pdf").exists()
+
+
+def test_figures_are_saved_and_copied(opened, settle, tmp_path):
+    opened.prompts.answers += [tmp_path / "roc.svg", False]
+    click(find_button(opened.figures.roc.parent(), "Save"))
+    settle()
+    assert opened.data.cards[0].entry.figure in (tmp_path / "roc.svg").read_text(encoding="utf-8")
+    opened.menus.actions["copy-distribution"].trigger()
+    assert QApplication.clipboard().image().width() > 2000
+    QApplication.clipboard().clear()
+
+
+def test_the_matrix_copies_into_a_spreadsheet(opened):
+    shortcut(opened, Qt.Key.Key_C)
+    counts = shown_counts(opened)
+    assert f"Test positive\t{counts['tp']}\t{counts['fp']}\t" in QApplication.clipboard().text()

@@ -1,0 +1,247 @@
+import threading
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from rocviewer.gui.dialogs.importing.answers import GradeList
+from tests.gui.driving import LEFT, click, find_button, pick, retype, shortcut, shown_counts, shown_rule
+from tests.io.test_workbooks import table_at, workbook
+from tests.support import scores_of
+
+TABLE = "ID,outcome,x,y\n" + "".join(f"S{n},{'Poor' if n > 5 else 'Good'},{n}.5,{20 - n}\n" for n in range(12))
+
+
+@pytest.fixture
+def open_file(window, settle, tmp_path):
+    """Opens the content through the Open button, does each step in the dialog, and presses Enter."""
+
+    def open_file(content, *steps):
+        def answer(dialog):
+            for step in steps:
+                settle(dialog.runner)
+                step(dialog)
+            settle(dialog.runner)
+            QTest.keyClick(dialog, Qt.Key.Key_Return)
+
+        path = tmp_path / "lab.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        window.prompts.answers += [path, answer]
+        click(window.tools["open"])
+        settle()
+        return path
+
+    return open_file
+
+
+def mark(label, side=0):
+    return lambda dialog: click(dialog.truth.side_buttons[label][side])
+
+
+def tick(name):
+    def step(dialog):
+        view = dialog.tests.list
+        QTest.mouseClick(view.viewport(), LEFT, pos=view.visualItemRect(dialog.tests.items[name]).center())
+
+    return step
+
+
+def says(text):
+    def step(dialog):
+        assert text in dialog.summary.text()
+
+    return step
+
+
+def answer(text):
+    return lambda dialog: click(find_button(dialog.answers, text))
+
+
+def test_open_by_dialog_then_from_the_recent_list(window, open_file, settle):
+    open_file(
+        TABLE, says("Mark that one"), mark("Poor"), says("12 rows: 6 positive, 6 negative, 0 left out"), tick("y")
+    )
+    assert [card.entry.name for card in window.data.cards] == ["x"] and shown_rule(window) == ("≥", "6.5")
+    window.menus.actions["close"].trigger()
+    window.prompts.answers.append(lambda dialog: (settle(dialog.runner), says("Mark that one")(dialog)))
+    click(find_button(window.welcome, "lab.csv"))
+    settle()
+    assert not window.session.is_open
+
+
+def test_open_by_dropping(window, settle, tmp_path):
+    (tmp_path / "drop.csv").write_text("truth,x\n1,2\n0,1\n1,3\n")
+    content = QMimeData()
+    content.setUrls([QUrl.fromLocalFile(str(tmp_path / "drop.csv"))])
+    window.prompts.answers.append(lambda dialog: (click(dialog.ok), settle(dialog.runner)))
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPoint(300, 300), Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier)
+        QApplication.sendEvent(window, event)
+    settle()
+    assert scores_of(window.session.project) == [2, 1, 3]
+
+
+def test_paste(window, settle):
+    QApplication.clipboard().setText("truth\tx\nyes\t2,5\nno\t1\nno\t1,25\n")
+    window.prompts.answers.append(lambda dialog: (settle(dialog.runner), click(dialog.ok)))
+    click(window.tools["paste"])
+    settle()
+    assert scores_of(window.session.project) == [2.5, 1, 1.25]
+
+
+def test_samples(window, settle):
+    click(window.welcome.sample_buttons["ratings"])
+    settle()
+    assert window.data.cards[0].entry.figure == "0.893" and shown_rule(window) == ("≥", "Probably abnormal")
+
+
+@pytest.mark.parametrize(("content", "words"), [(None, "no such file"), (b"", "empty"), (bytes(range(256)), "binary")])
+def test_bad_files_leave_what_was_open(opened, settle, tmp_path, content, words):
+    before = opened.session.project
+    if content is not None:
+        (tmp_path / "bad.csv").write_bytes(content)
+    opened.opener.open_path(tmp_path / "bad.csv")
+    settle()
+    assert "bad.csv" in opened.prompts.messages[0] and words in opened.prompts.messages[0]
+    assert opened.session.project is before
+
+
+def test_one_class_cannot_be_accepted(window, open_file):
+    open_file("truth,x\n1,2\n1,3\n1,4\n", says("no negative cases"))
+    assert not window.session.is_open
+
+
+def test_edits_are_not_discarded_unasked(opened):
+    retype(opened.threshold.editor.value, "11")
+    opened.prompts.answers.append(False)
+    assert not opened.close()
+
+
+def test_changing_columns_keeps_thresholds(window, open_file, settle):
+    open_file(TABLE, mark("Poor"), tick("y"))
+    retype(window.threshold.editor.value, "3")
+    window.prompts.answers.append(lambda dialog: (tick("y")(dialog), settle(dialog.runner), click(dialog.ok)))
+    click(find_button(window.data, "Change columns"))
+    settle()
+    assert [card.entry.name for card in window.data.cards] == ["x", "y"] and shown_rule(window) == ("≥", "3")
+
+
+def test_an_ambiguous_number_is_asked_in_place(window, open_file):
+    open_file("truth\tx\n1\t2,500\n0\t1,250\n1\t3,000\n", says("Answer the question"), answer("thousands"))
+    assert scores_of(window.session.project) == [2500, 1250, 3000]
+
+
+def test_a_word_is_asked_in_place_and_problem_cells_are_marked(window, open_file):
+    def marks(*expected):
+        def step(dialog):
+            assert [dialog.preview.model().problem(row, 1) for row in range(4)] == list(expected)
+
+        return step
+
+    open_file(
+        "truth,x\n1,20\n0,No Ct\n0,clotted\n1,25\n",
+        marks("", "Needs your answer below", "", ""),
+        answer("Highest"),
+        marks("", "", "Left out: unreadable result “clotted”", ""),
+    )
+    assert scores_of(window.session.project) == [20, float("inf"), None, 25]
+
+    def read_list(dialog):
+        click(find_button(dialog, "Copy all"))
+        assert "4\tx\tunreadable result “clotted”" in QApplication.clipboard().text()
+
+    window.prompts.answers.append(read_list)
+    click(find_button(window.data, "left out"))
+
+
+def test_grades_are_put_in_order(window, open_file):
+    def check_order(dialog):
+        assert dialog.answers.findChild(GradeList).grades() == ("b", "a", "c")
+
+    open_file("truth,x\n1,c\n0,b\n1,a\n0,b\n", answer("Move down"), check_order, answer("Use this order"))
+    assert shown_rule(window) == ("≥", "a") and shown_counts(window) == {"tp": 2, "fp": 0, "tn": 2, "fn": 0}
+
+
+def test_a_sheet_is_chosen_in_place(window, open_file):
+    open_file(
+        workbook(May=table_at(), June=table_at(2)), says("Several sheets"), lambda one: pick(one.reading.sheet, "June")
+    )
+    assert window.session.project.dataset.table.found.sheet == "June"
+
+
+def test_overrides_update_the_preview(window, open_file):
+    def header_is(text):
+        def step(dialog):
+            assert dialog.preview.model().header[1] == text
+
+        return step
+
+    content = "truth,Ж\n1,2\n0,1\n1,3\n".encode("cp1251")
+    open_file(content, header_is("Æ"), lambda dialog: pick(dialog.reading.encoding, "Cyrillic"), header_is("Ж"))
+    assert window.session.classifier.name == "Ж"
+
+
+def test_truth_from_a_numeric_reference(window, open_file):
+    open_file(
+        TABLE,
+        lambda dialog: pick(dialog.truth.column, "y"),
+        lambda dialog: retype(dialog.truth.value, "17,5", enter=False),
+        says("3 positive, 9 negative"),
+    )
+    assert window.session.project.dataset.truth.positive_name == "y ≥ 17.5"
+
+
+def test_a_two_by_two_table_keeps_its_own_threshold(window):
+    def type_counts(dialog):
+        for field, text in zip(
+            (field for line in dialog.lines for field in line[1:]), ("3", "6", "7", "x"), strict=True
+        ):
+            retype(field, text, enter=False)
+        click(dialog.ok)
+        assert "“x” is not a count" in dialog.problem.text()
+        retype(dialog.lines[1][2], "4")
+
+    window.prompts.answers.append(type_counts)
+    click(find_button(window.welcome, "Enter counts"))
+    assert shown_counts(window) == {"tp": 3, "fp": 6, "fn": 7, "tn": 4}
+
+
+def test_a_typed_rating_table(window):
+    def type_counts(dialog):
+        click(dialog.ratings)
+        for line, ill, well in zip(dialog.lines, (3, 2, 2, 11, 33), (33, 6, 6, 11, 2), strict=True):
+            retype(line[1], str(ill), enter=False)
+            retype(line[2], str(well), enter=False)
+        click(dialog.ok)
+
+    window.prompts.answers.append(type_counts)
+    click(find_button(window.welcome, "Enter counts"))
+    assert window.data.cards[0].entry.figure == "0.893"
+
+
+def test_cancel_and_newer_requests_drop_late_results(window, qtbot, settle):
+    gate, results, runner = threading.Event(), [], window.opener.runner
+    runner.start("Reading", lambda _: gate.wait() and "cancelled", results.append, results.append)
+    qtbot.waitUntil(window.activity.isVisible)
+    click(window.activity.cancel)
+    runner.start("Reading", lambda _: gate.wait() and "older", results.append, results.append)
+    runner.start("Reading", lambda _: gate.wait() and "newer", results.append, results.append)
+    gate.set()
+    settle()
+    runner.shut_down()
+    settle()
+    assert results == ["newer"]
+
+
+def test_a_box_unticks_by_mouse_and_ticks_by_keyboard(window, open_file):
+    def click_box(dialog):
+        view = dialog.tests.list
+        line = view.visualItemRect(dialog.tests.items["x"])
+        QTest.mouseClick(view.viewport(), LEFT, pos=QPoint(line.left() + 10, line.center().y()))
+        assert dialog.choice.scores == ("y",)
+        shortcut(dialog, Qt.Key.Key_Space, Qt.KeyboardModifier.NoModifier)
+
+    open_file(TABLE, mark("Poor"), click_box)
+    assert [card.entry.name for card in window.data.cards] == ["y", "x"]

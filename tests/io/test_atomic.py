@@ -1,0 +1,27 @@
+import errno
+
+import pytest
+
+from rocviewer.io.atomic import write_all
+from rocviewer.model.errors import InputError
+
+
+def test_a_failed_write_leaves_every_earlier_file(tmp_path):
+    def fill_the_disk(stream):
+        stream.write(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    first, second = tmp_path / "a", tmp_path / "b"
+    for path in (first, second):
+        path.write_text("earlier")
+    with pytest.raises(InputError, match="b cannot be written: the disk is full"):
+        write_all([(first, lambda stream: stream.write(b"new")), (second, fill_the_disk)])
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "earlier", "b": "earlier"}
+
+
+def test_an_input_is_safe_under_another_name(tmp_path):
+    data, alias = tmp_path / "data", tmp_path / "alias"
+    data.write_text("cases")
+    alias.hardlink_to(data)
+    with pytest.raises(InputError, match="never overwritten"):
+        write_all([(alias, lambda stream: stream.write(b"new"))], [data])

@@ -1,0 +1,184 @@
+import math
+
+import pytest
+
+from rocviewer.io.guess import survey
+from rocviewer.io.questions import DecimalQuestion, GradesQuestion, WordQuestion
+from rocviewer.io.reader import read_table
+from rocviewer.model.choice import ColumnChoice, Levels, Treat
+from rocviewer.model.errors import InputError
+from rocviewer.model.table import Reading
+from tests.support import left_out, project_of, scores_of, source_of, table_text
+
+
+def column(cells, decimal=None, **choice):
+    rows = "".join(f"{place % 2}\t{cell}\n" for place, cell in enumerate(cells))
+    return project_of("truth\tx\n" + rows, Reading(header_row=1, decimal=decimal), **choice)
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["1,234", "2,5"], [1.234, 2.5]),
+        (["1,234", "2.5"], [1234, 2.5]),
+        (["1.234", "2,5"], [1234, 2.5]),
+        (["1.234", "999"], [1.234, 999]),
+        (["1.5", "2,5"], [1.5, 2.5]),
+        (["1,234", "<0,01"], [1.234, math.nextafter(0.01, 0)]),
+        (["45%", "7 %"], [45, 7]),
+        (["12 ug/l", "3,5µg/L", "4"], [12, 3.5, 4]),
+        (["≤1", ">=9", "inf", "-inf"], [1, 9, math.inf, -math.inf]),
+        (["1", "2", "NA", "#N/A", "?", ".", "-", "None", "#DIV/0!"], [1, 2, *[None] * 7]),
+        (["0.3", "0.30000000000000004"], [0.3, 0.30000000000000004]),
+    ],
+)
+def test_numbers(cells, expected):
+    project = column(cells)
+    assert scores_of(project) == expected
+    assert project.dataset.scores["x"].unreadable == ()
+
+
+@pytest.mark.parametrize(
+    "ascending",
+    [
+        ["<LOD", "<0.01", "0.01", "1000", ">1000", ">ULOQ"],
+        ["BLQ", "-5", "< 0", "0"],
+        ["<1:20", "1:20", "1:160", "1:1280", ">1:1280"],
+        ["Negative", "Positive"],
+        ["-", "+"],
+        ["not detected", "Detected"],
+    ],
+)
+def test_results_rank_in_order_and_show_as_typed(ascending):
+    project = column(ascending)
+    ranks = scores_of(project)
+    assert ranks == sorted(set(ranks))
+    assert list(map(project.dataset.scores["x"].scale.text, ranks)) == ascending
+
+
+def test_the_file_settles_what_a_column_cannot():
+    assert scores_of(project_of("truth;x;y\n1;1.234;2,5\n0;2.000;3\n")) == [1234, 2000]
+    assert scores_of(project_of("truth;x;y\n1;1,234;2.5\n0;2,000;3\n")) == [1234, 2000]
+
+
+@pytest.mark.parametrize("cells", [["1,234", "999"], ["1.5", "2,5", "1.234"]])
+def test_an_ambiguous_number_is_a_question(cells):
+    with pytest.raises(DecimalQuestion):
+        column(cells)
+
+
+def test_the_answer_settles_it():
+    assert scores_of(column(["1,234", "9"], ",")) == [1.234, 9]
+    assert scores_of(column(["1,234", "9"], ".")) == [1234, 9]
+
+
+@pytest.mark.parametrize("word", ["Undetermined", "ND", "not detected", "No Ct", "Neg", "< cutoff"])
+def test_words_that_would_bias_the_curve_are_a_question(word):
+    with pytest.raises(WordQuestion):
+        column(["30", "31", word, word, word])
+    for treatment, rank in (("low", -math.inf), ("high", math.inf), ("missing", None)):
+        assert scores_of(column(["30", "31", word], treats=(Treat(word.upper(), treatment),)))[2] == rank
+
+
+def test_a_code_is_matched_however_it_is_spelled():
+    project = column(["1.5", "2", "-99", "-99.0"], treats=(Treat("-99", "missing"),))
+    assert left_out(project) == {"“-99” set as missing": [4, 5]}
+
+
+@pytest.mark.parametrize(
+    "grades", [["NILM", "LSIL", "HSIL"], ["0", "1+", "2+"], ["None", "Mild", "Severe"], ["3", "4a", "5"]]
+)
+def test_grades_need_an_order(grades):
+    with pytest.raises(GradesQuestion):
+        column(grades)
+    with pytest.raises(GradesQuestion, match="lacks"):
+        column(grades, levels=(Levels("x", tuple(grades[:2])),))
+    assert scores_of(column(grades[::-1], levels=(Levels("X", tuple(grades)),))) == [2, 1, 0]
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"), [(["1 ng/mL", "2 pmol/L"], "mixes the units"), (["1:40", "0.15"], "mixes titres")]
+)
+def test_mixtures_are_refused(cells, words):
+    with pytest.raises(InputError, match=words):
+        column(cells)
+
+
+def truth(labels, **choice):
+    found = project_of(table_text(labels, x=range(len(labels))), Reading(header_row=1), **choice).dataset.truth
+    return "".join("P" if yes else "N" if no else "." for yes, no in zip(found.positive, found.negative, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("labels", "choice", "expected"),
+    [
+        (["1", "1.0", "0", "-", ""], {}, "PPN.."),
+        (["POS", " pos ", "Neg", "NA"], {}, "PPN."),
+        (["+", "−", "-"], {}, "PNN"),
+        (["TRUE", "false"], {}, "PN"),
+        (["1", "2"], {"positive": ("2",)}, "NP"),
+        (["None", "Mild"], {"negative": ("none",)}, "NP"),
+        (["a", "b", "c", "d"], {"positive": ("a", "b"), "negative": ("c",)}, "PPN."),
+        (["6.4", "6.5", ">14", "", ">5"], {"positive": (">=6.5",)}, "NPP.."),
+        (["5", "6", "7"], {"positive": (">=6.5",), "negative": ("<5.7",)}, "N.P"),
+        ([">50K", "<=50K"], {"positive": (">50K",)}, "PN"),
+    ],
+)
+def test_truth(labels, choice, expected):
+    assert truth(labels, **choice) == expected
+
+
+@pytest.mark.parametrize(
+    ("labels", "choice", "words"),
+    [
+        (["1", "2"], {}, "not plain"),
+        (["pos", "neg", "poss"], {}, "more than two"),
+        (["a", "b", "c"], {"positive": ("a",)}, "more than two"),
+        (["1", "1"], {}, "no negative"),
+        (["no", "no"], {}, "no positive"),
+        (["1", "2"], {"positive": (">5",)}, "no positive"),
+        (["a", "b"], {"positive": ("a",), "negative": ("A",)}, "both"),
+    ],
+)
+def test_truth_is_never_guessed(labels, choice, words):
+    with pytest.raises(InputError, match=words):
+        truth(labels, **choice)
+
+
+def test_one_column_per_group():
+    project = project_of("Controls,Patients\n1,5\n2,\n3,7\n4,\n", groups=("Patients", "Controls"))
+    assert scores_of(project, "Score") == [5, None, 7, 1, 2, 3, 4]
+    assert (project.dataset.positives, left_out(project)) == (3, {"no result": [3]})
+
+
+def test_counts_weigh_cases_left_out_but_not_totals():
+    dataset = project_of("truth,x,n\n1,2,10\n0,1,20\n,1,5\n1,1,0\nTotal,,35\n", count="n").dataset
+    assert (dataset.positives, dataset.negatives, dataset.without_truth) == (10, 20, 6)
+
+
+@pytest.mark.parametrize("cell", ["2.5", "-1", "", "many"])
+def test_bad_counts_name_their_row(cell):
+    with pytest.raises(InputError, match="row 3"):
+        project_of(f"truth,x,n\n1,2,10\n0,1,{cell}\n0,3,4\n", count="n")
+
+
+def test_too_many_tests():
+    columns = {f"t{number}": [1, 2] for number in range(51)}
+    with pytest.raises(InputError, match="limit is 50"):
+        project_of(table_text([0, 1], **columns), scores=tuple(columns))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        (
+            "Sample ID,Sex,Age,Diagnosis,CRP\n"
+            + "".join(f"{n + 50},{'FM'[n % 2]},{30 + n},{'yes' if n < 7 else 'no'},{n}.5\n" for n in range(20)),
+            ColumnChoice("Diagnosis", ("yes",), ("no",), ("CRP",)),
+        ),
+        ("Controls,Patients\n1.5,5\n2,6\n3,7\n", ColumnChoice(groups=("Patients", "Controls"))),
+        ("truth,grade,cases\n1,1,4\n1,2,9\n0,1,7\n0,2,3\n", ColumnChoice("truth", ("1",), ("0",), ("grade",), "cases")),
+    ],
+)
+def test_guesses(content, expected):
+    assert survey(read_table(source_of(content))).guess == expected

@@ -1,0 +1,24 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rocviewer.model import formatting
+
+
+@pytest.mark.parametrize(
+    ("rate", "text"),
+    [(0.634146, "63.4%"), (0.9996, "99.96%"), (1, "100.0%"), (0, "0.0%"), (0.00004, "0.004%"), (0.0625, "6.3%")],
+)
+def test_percent(rate, text):
+    assert formatting.percent(rate) == text
+
+
+def test_near_misses_are_not_shown_as_perfect():
+    assert formatting.index(0.99996) == "0.99996"
+    assert formatting.p_relation(1e-200) == "< 0.001"
+    assert formatting.ratio(0.00123) == "0.0012"
+
+
+@given(st.floats(allow_nan=False))
+def test_numbers_read_back_exactly(value):
+    assert float(formatting.number(value)) == value

@@ -1,0 +1,56 @@
+import pytest
+
+from rocviewer.model import edits
+from rocviewer.model.notices import all_notices
+from rocviewer.model.project import Address
+from rocviewer.model.results import analyse
+from tests.support import RATED_SCORES, RATED_TRUTH, project_from, project_of, table_text
+
+
+def notices(project):
+    return {notice.code: notice.message for notice in all_notices(analyse(project))}
+
+
+def test_sound_data_raise_nothing():
+    assert notices(project_from(RATED_TRUTH, x=RATED_SCORES)) == {}
+
+
+@pytest.mark.parametrize(
+    ("scores", "code", "words"),
+    [
+        ([4, 2, 3, 1], "below-chance", "0.250"),
+        ([1, 2, 3, 4], "perfect-separation", "exactly 1"),
+        ([1, 2, 3, 4], "small-sample", "2 positive and 2 negative"),
+        ([7, 7, 7, 7], "no-variation", "every result is 7"),
+        ([7, 7, 7, 7], "trivial-threshold", "everybody"),
+        ([7, 7, 7, 7], "accuracy-misleads", "50.0%"),
+        ([1, 3, 2, 4], "tied-thresholds", "≥ 4"),
+        ([1, "", 3, 4], "excluded", "row 3"),
+        ([1, "clotted", 3, 4], "unreadable", "clotted"),
+        ([1, "<2", 3, 4], "mixed-limits", "<2"),
+    ],
+)
+def test_each_notice_has_its_numbers(scores, code, words):
+    assert words in notices(project_from([0, 0, 1, 1], x=scores))[code]
+
+
+@pytest.mark.parametrize(
+    ("rule", "value", "uncertain"), [(">=", "1", True), (">=", "2", False), (">", "9", False), (">=", "9.5", True)]
+)
+def test_a_threshold_beyond_a_limit_is_uncertain(rule, value, uncertain):
+    project = edits.type_threshold(project_from([0, 0, 1, 1], x=["<2", 3, 4, ">9"]), Address(), rule, value)
+    assert ("mixed-limits" in notices(project)) == uncertain
+
+
+@pytest.mark.parametrize(
+    ("name", "ids", "raised"),
+    [
+        ("Patient ID", "abcda", True),
+        ("Patient ID", "abcde", False),
+        ("Site", "abcda", False),
+        ("id", ["a", "b", "c", "", ""], False),
+    ],
+)
+def test_repeated_ids(name, ids, raised):
+    project = project_of(table_text([0, 1, 0, 1, 0], x=range(5), **{name: ids}))
+    assert ("repeated-ids" in notices(project)) == raised

@@ -1,0 +1,83 @@
+from dataclasses import asdict
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rocviewer.model import edits
+from rocviewer.model.choice import Levels
+from rocviewer.model.errors import InputError
+from rocviewer.model.project import Address
+from rocviewer.model.results import analyse
+from tests.support import any_scores, cases, count, project_from, project_of, table_text
+
+FIRST = Address()
+close_scores = st.integers(0, 30).map(lambda n: 0.1234567 + n * 3e-9)
+
+
+def first(project):
+    return analyse(project).at(FIRST)
+
+
+@given(cases(st.one_of(any_scores, close_scores), most=8), st.booleans(), st.booleans())
+def test_the_printed_threshold_reproduces_the_printed_counts(data, lower, strict):
+    project = project_from(data[0], x=data[1])
+    project = edits.flip_direction(project, 0) if lower else project
+    for point in range(len(set(data[1])) + 1):
+        moved = edits.drag_threshold(project, FIRST, point)
+        threshold = first(edits.set_rule(moved, FIRST, "<" if lower else ">") if strict else moved)
+        rule, value = threshold.text.split()
+        assert asdict(threshold.counts) == count(*data, rule, float(value))
+
+
+@pytest.mark.parametrize(
+    ("scores", "text"),
+    [
+        ([0.19, 0.22], "≥ 0.22"),
+        ([0.1, 0.187448361664191], "≥ 0.187448"),
+        ([0.3, 0.30000000000000004], "≥ 0.30000000000000004"),
+    ],
+)
+def test_values_are_shortened_only_past_six_digits(scores, text):
+    assert first(project_from([0, 1], x=scores)).text == text
+
+
+def test_a_typed_value_is_kept_as_typed():
+    threshold = first(edits.type_threshold(project_from([0, 1], x=[0, 1]), FIRST, ">=", "0,123456789"))
+    assert (threshold.text, threshold.origin) == ("≥ 0.123456789", "fixed")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"), [("abc", "not a number"), ("nan", "not a number"), ("1,000", "two"), ("<3", "contradicts")]
+)
+def test_bad_typed_values(text, words):
+    with pytest.raises(InputError, match=words):
+        edits.type_threshold(project_from([0, 1], x=[0, 1]), FIRST, ">=", text)
+
+
+def test_changing_the_rule_does_not_hide_where_a_value_came_from():
+    threshold = first(edits.set_rule(project_from([0, 1], x=[1, 2]), FIRST, ">"))
+    assert (threshold.text, threshold.origin, threshold.name) == ("> 2", "dragged", "Threshold 1")
+
+
+def test_a_threshold_on_a_limit_reads_as_an_analyser_would_take_it():
+    threshold = first(project_from([0, 0, 1], x=["5", "2000", ">2000"]))
+    assert (threshold.text, threshold.counts.tp, threshold.counts.fp) == ("> 2000", 1, 0)
+
+
+def test_added_thresholds_get_their_own_place_and_name():
+    project = project_from([0, 1] * 10, x=range(20))
+    for _ in range(4):
+        project = edits.add_threshold(project, 0)
+    thresholds = analyse(project).classifiers[0].thresholds
+    assert len({one.point for one in thresholds}) == len({one.name for one in thresholds}) == 5
+    with pytest.raises(InputError, match="already"):
+        edits.rename_threshold(project, Address(0, 1), "best balance")
+
+
+def test_a_grade_threshold_follows_its_grade_when_the_order_changes():
+    text = table_text([0, 1, 1], x="abc")
+    project = edits.type_threshold(project_of(text, levels=(Levels("x", ("a", "b", "c")),)), FIRST, ">=", "B")
+    reordered = project_of(text, levels=(Levels("x", ("a", "c", "b")),)).dataset
+    threshold = first(edits.change_dataset(project, reordered))
+    assert (threshold.text, threshold.counts.tp) == ("≥ b", 1)

@@ -1,0 +1,26 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from rocviewer.assets import resource
+from rocviewer.model.results import analyse
+from rocviewer.workflows.opening import SAMPLES
+
+
+def test_the_samples_are_what_their_script_makes(tmp_path):
+    subprocess.run([sys.executable, Path(__file__).parents[2] / "packaging" / "make_samples.py", tmp_path], check=True)
+    for sample in SAMPLES.values():
+        assert (tmp_path / sample.file_name).read_bytes() == resource("samples", sample.file_name).read_bytes()
+
+
+def test_the_screening_sample():
+    results = analyse(SAMPLES["screening"].open())
+    dataset = results.project.dataset
+    assert (dataset.positives, dataset.total, dataset.table.source.note) == (120, 1200, "Simulated sample")
+    assert [result.is_probability for result in results.classifiers] == [False, True, False]
+
+
+def test_the_rating_sample_has_the_published_auc():
+    assert analyse(SAMPLES["ratings"].open()).classifiers[0].auc.value == pytest.approx(0.893, abs=5e-4)

@@ -1,0 +1,79 @@
+from dataclasses import replace
+from datetime import date
+from xml.etree import ElementTree
+
+import pytest
+from PySide6.QtGui import QImage
+
+from rocviewer.figures.palette import PRINT
+from rocviewer.figures.roc import roc_figure
+from rocviewer.model import edits
+from rocviewer.model.project import Address, ReportDetails
+from rocviewer.model.results import analyse
+from rocviewer.render.outputs import document_pdf, figure_bytes
+from rocviewer.report.document import Document, Table
+from rocviewer.report.sections import build_document
+from tests.support import RATED_SCORES, RATED_TRUTH, pdf_pages, project_from
+
+ODD_NAME = "<b>β-hCG</b> & µg -> Ж"
+
+
+def pages_of(project):
+    return pdf_pages(document_pdf(build_document(analyse(project), date(2026, 1, 2))))
+
+
+def test_page_one_stands_alone():
+    project = replace(project_from(RATED_TRUTH, x=RATED_SCORES), report=ReportDetails("CT study", "Bench 2"))
+    pages = pages_of(project)
+    for text in (
+        "Bench 2",
+        "2026-01-02",
+        "data.csv",
+        "44 of 51",
+        "86.3%",
+        "74.3–93.2%",
+        "0.893 (0.833–0.953)",
+        "53.2%",
+    ):
+        assert text in pages[0]
+    assert "chosen from these data" in pages[0]
+    for number, page in enumerate(pages, 1):
+        assert "CT study" in page and f"page {number} of {len(pages)}" in page
+
+
+def test_a_fixed_threshold_is_not_called_chosen():
+    project = edits.type_threshold(project_from(RATED_TRUTH, x=RATED_SCORES), Address(), ">", "2")
+    assert "chosen from these data" not in " ".join(pages_of(project)).lower()
+
+
+def test_names_stay_text():
+    assert ODD_NAME in pages_of(project_from(RATED_TRUTH, **{ODD_NAME: RATED_SCORES}))[0]
+
+
+def test_a_long_table_repeats_its_header_and_loses_no_row():
+    table = Table(("Heading",), tuple((f"line{number}.",) for number in range(150)), (1,), "l")
+    pages = pdf_pages(document_pdf(Document("Title", "", "", "letter", (table,))))
+    assert len(pages) > 2 and all(page.count("Heading") == 1 for page in pages)
+    assert all(" ".join(pages).count(f"line{number}.") == 1 for number in range(150))
+
+
+@pytest.fixture
+def figure():
+    return roc_figure(analyse(project_from(RATED_TRUTH, **{"<b>&": RATED_SCORES})), PRINT)
+
+
+def test_figure_as_svg(figure):
+    assert {"<b>&", "0.893", "Best balance: ≥ 4"} <= {
+        text.strip() for text in ElementTree.fromstring(figure_bytes(figure, "svg")).itertext()
+    }
+
+
+def test_figure_as_pdf(figure):
+    (page,) = pdf_pages(figure_bytes(figure, "pdf"))
+    assert "0.893" in page
+
+
+def test_figure_as_png(figure):
+    image = QImage.fromData(figure_bytes(figure, "png"))
+    assert round(image.dotsPerMeterX() * 0.0254) == 300
+    assert PRINT.colour(0) in {image.pixelColor(x, image.height() // 2).name() for x in range(image.width())}

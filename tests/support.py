@@ -1,0 +1,92 @@
+"""Builders, and the brute-force definitions that expected values come from."""
+
+import csv
+import io
+import math
+import operator
+from fractions import Fraction
+
+from hypothesis import strategies as st
+from pypdf import PdfReader
+
+from rocviewer.model.choice import ColumnChoice
+from rocviewer.model.table import Reading, Source
+from rocviewer.workflows.opening import open_project
+
+COMPARE = {">=": operator.ge, "≥": operator.ge, ">": operator.gt, "<=": operator.le, "≤": operator.le, "<": operator.lt}
+
+# Hanley and McNeil (1982), table I.
+RATED_TRUTH = [0] * 58 + [1] * 51
+RATED_SCORES = [
+    rating for row in ((33, 6, 6, 11, 2), (3, 2, 2, 11, 33)) for rating, n in enumerate(row, 1) for _ in range(n)
+]
+
+tied_scores = st.integers(-3, 4).map(float)
+any_scores = st.one_of(tied_scores, st.floats(allow_nan=False), st.floats(0, 1))
+
+
+@st.composite
+def cases(draw, scores=any_scores, most=20):
+    positives = draw(st.lists(scores, min_size=1, max_size=most))
+    negatives = draw(st.lists(scores, min_size=1, max_size=most))
+    return [1] * len(positives) + [0] * len(negatives), positives + negatives
+
+
+def count(truth, scores, rule, value):
+    calls = [(bool(ill), COMPARE[rule](score, value)) for ill, score in zip(truth, scores, strict=True)]
+    kinds = {"tp": (True, True), "fp": (False, True), "tn": (False, False), "fn": (True, False)}
+    return {key: calls.count(kind) for key, kind in kinds.items()}
+
+
+def wins(truth, scores):
+    """One row per positive case, one column per negative one."""
+    positives, negatives = ([x for ill, x in zip(truth, scores, strict=True) if ill == side] for side in (1, 0))
+    return [[Fraction(2 * (p > n) + (p == n), 2) for n in negatives] for p in positives]
+
+
+def mean(values):
+    values = list(values)
+    return sum(values) / len(values)
+
+
+def pairwise_auc(truth, scores):
+    return mean(map(mean, wins(truth, scores)))
+
+
+def source_of(content, name="data.csv"):
+    return Source(name, content=content.encode() if isinstance(content, str) else content)
+
+
+def project_of(content, reading=None, **choice):
+    choice = {"truth": "truth", "scores": ("x",)} | choice
+    return open_project(source_of(content), ColumnChoice(**choice), reading or Reading())
+
+
+def table_text(truth, **columns):
+    rows = zip(truth, *columns.values(), strict=True)
+    text = io.StringIO()
+    csv.writer(text).writerows([("truth", *columns), *rows])
+    return text.getvalue()
+
+
+def project_from(truth, **columns):
+    return project_of(table_text(truth, **columns), Reading(header_row=1, separator=","), scores=tuple(columns))
+
+
+def scores_of(project, column="x"):
+    values = project.dataset.scores[column].values[project.dataset.truth.known]
+    return [None if math.isnan(value) else value for value in values.tolist()]
+
+
+def left_out(project):
+    dataset = project.dataset
+    return {group.reason: dataset.row_numbers(group.cases).tolist() for _, group in dataset.left_out()}
+
+
+def pdf_pages(content):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(content)).pages]
+
+
+def csv_rows(path, separator=","):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter=separator))
