@@ -17,7 +17,7 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text with `\\n` or `\\r\\n` line ends, and the encoding that it was in."""
     name = encoding or _detect(data)
     try:
-        text = data if data.isascii() and name == "utf-8" else data.decode(name).encode()
+        text = data if encoding is None and name == "utf-8" else data.decode(name).encode()
     except LookupError:
         raise ReadingError(f"{quoted(name)} is not a known encoding.", *_CHOOSE) from None
     except UnicodeError:
@@ -29,7 +29,7 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
         raise error from None
     text = text.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a\x00")  # old instruments pad the end
     _refuse_binary(text)
-    if re.search(rb"\r(?!\n)", text):
+    if b"\r" in text and re.search(rb"\r(?!\n)", text):
         text = re.sub(rb"\r+\n|\r", b"\n", text)
     return text, name
 

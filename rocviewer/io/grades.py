@@ -10,7 +10,7 @@ from rocviewer.core.arrays import Mask
 from rocviewer.io import words
 from rocviewer.io.distinct import left_out_by_text
 from rocviewer.io.label import Label, label_key
-from rocviewer.io.labels import count_distinct, read_labels
+from rocviewer.io.labels import read_labels
 from rocviewer.io.questions import ask_grades
 from rocviewer.model.choice import Treatment
 from rocviewer.model.dataset import Scores
@@ -40,13 +40,11 @@ def labelled_scale(column: Column, wanted: Mask) -> Scale | None:
 def graded_scores(
     column: Column, wanted: Mask, treatments: Mapping[str, Treatment], grades: Sequence[str] | None
 ) -> Scores:
-    if count_distinct(column) > 20 * MAX_GRADES:
+    found = read_labels(column, wanted, MAX_GRADES)
+    if found is None:
         raise _free_text_error(column, wanted)
-    found = read_labels(column, wanted)
     treated = {index: treatments[label.key] for index, label in enumerate(found.labels) if label.key in treatments}
     results = {index: label for index, label in enumerate(found.labels) if index not in treated}
-    if len(results) > MAX_GRADES:
-        raise _free_text_error(column, wanted)
     ranks, names = _yes_or_no(column, results) if grades is None else _in_order(column, results, grades)
     reasons = {0: "no result"}
     for index, treatment in treated.items():

@@ -59,11 +59,11 @@ def _blank(column: Column, rows: Ints | slice) -> Mask:
 
 def _filled_rows(grid: Grid) -> Ints:
     """Numbers first: they are quick to test, and leave few rows whose texts need a look."""
-    blank = np.arange(grid.length)
+    blank = rows = np.arange(grid.length)
     for column in sorted(grid.columns, key=lambda column: column.texts is not None):
         if len(blank) and (column.numbers is not None or column.texts is not None):
             blank = blank[_blank(column, slice(None) if len(blank) == grid.length else blank)]
-    return np.delete(np.arange(grid.length), blank)
+    return np.delete(rows, blank) if len(blank) else rows
 
 
 def _is_empty(column: Column) -> bool:

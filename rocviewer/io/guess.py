@@ -10,7 +10,7 @@ from rocviewer.io.cells import read_cell
 from rocviewer.io.datasets import case_rows
 from rocviewer.io.identifiers import is_named_like_id
 from rocviewer.io.label import Label
-from rocviewer.io.labels import count_distinct, read_labels
+from rocviewer.io.labels import read_labels
 from rocviewer.io.truth import MAX_LABELS, plain_pair
 from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.progress import Progress, no_progress
@@ -39,11 +39,8 @@ def survey(table: Table, progress: Progress = no_progress) -> Survey:
 
 def truth_labels(table: Table, name: str) -> tuple[Label, ...] | None:
     """A column's labels with their numbers of rows, or None where there are too many to list."""
-    column = table.column(name)
-    if count_distinct(column) > 10 * MAX_LABELS:
-        return None
-    labels = read_labels(column, case_rows(table)).labels
-    return labels if len(labels) <= MAX_LABELS else None
+    found = read_labels(table.column(name), case_rows(table), MAX_LABELS)
+    return found.labels if found else None
 
 
 def with_truth(table: Table, choice: ColumnChoice, name: str) -> ColumnChoice:

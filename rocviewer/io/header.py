@@ -70,6 +70,8 @@ def find_header(rows: Rows) -> tuple[int | None, int]:
     filled = {place: [cell.strip() for cell in row] for place, row in enumerate(rows) if any(map(str.strip, row))}
     if not filled:
         return None, len(rows)
+    if len(filled) == 1 and not any(map(_is_number, *filled.values())):
+        return min(filled), min(filled) + 1
     profiles = _profiles(list(filled.values()))
     best, best_merit = None, 0
     first_data, run = None, 0

@@ -36,7 +36,7 @@ def _repeats(column: Column, cases: Mask) -> RepeatedIds | None:
     for cells in (column.numbers, column.texts):
         if cells is None:
             continue
-        index = pd.Index(cells[cases], dtype=cells.dtype)
+        index = pd.Index(cells if cases.all() else cells[cases], dtype=cells.dtype, copy=False)
         if index.is_unique:
             distinct += len(index)
             continue

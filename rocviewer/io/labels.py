@@ -14,6 +14,8 @@ from rocviewer.io.numbers import readings
 from rocviewer.model import formatting
 from rocviewer.model.table import Column
 
+_SPELLINGS_PER_LABEL = 10
+
 
 @dataclass(frozen=True, eq=False)
 class Labels:
@@ -33,12 +35,12 @@ class Labels:
         return lookup[self.codes]
 
 
-def count_distinct(column: Column) -> int:
-    return sum(len(pd.unique(cells)) for cells in (column.numbers, column.texts) if cells is not None)
-
-
-def read_labels(column: Column, wanted: Mask) -> Labels:
-    codes, cells = _distinct_cells(column, len(wanted))
+def read_labels(column: Column, wanted: Mask, most: int) -> Labels | None:
+    """None where there are more than `most` labels."""
+    distinct = _distinct_cells(column, len(wanted), _SPELLINGS_PER_LABEL * most)
+    if distinct is None:
+        return None
+    codes, cells = distinct
     uses = np.bincount(codes[wanted], minlength=len(cells))
     keys = {code: label_key(cells[code][0]) for code in np.flatnonzero(uses).tolist()}
     keys = {code: key for code, key in keys.items() if key not in words.MISSING}
@@ -55,21 +57,25 @@ def read_labels(column: Column, wanted: Mask) -> Labels:
         lookup[group] = len(labels)
         shown = key if readings(key) else " ".join(text.split())
         labels.append(Label(shown, key, label_key(code_text), int(uses[group].sum())))
-    return Labels(np.where(wanted, lookup[codes], -1), tuple(labels))
+    return Labels(np.where(wanted, lookup[codes], -1), tuple(labels)) if len(labels) <= most else None
 
 
 def _natural_order(key: str) -> tuple[float, str]:
     return next(iter(readings(key).values()), math.inf), key
 
 
-def _distinct_cells(column: Column, length: int) -> tuple[Ints, list[tuple[str, str]]]:
+def _distinct_cells(column: Column, length: int, most: int) -> tuple[Ints, list[tuple[str, str]]] | None:
     """Each row's index into the distinct cells, which are pairs of the text shown and the code behind it."""
     codes, cells = np.zeros(length, dtype=np.int64), [("", "")]
     if column.texts is not None:
         codes, texts = distinct_texts(column)
+        if len(texts) > most:
+            return None
         cells = [(column.text_labels.get(text, text), text) for text in texts]
     if column.numbers is not None:
         number_codes, values = pd.factorize(column.numbers)
+        if len(values) > most:
+            return None
         codes = np.where(number_codes >= 0, number_codes + len(cells), codes)
         cells += [(column.labels.get(value) or formatting.number(value), formatting.number(value)) for value in values]
     return codes, cells

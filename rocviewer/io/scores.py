@@ -19,7 +19,7 @@ from rocviewer.model.choice import Treatment
 from rocviewer.model.dataset import LeftOut, Scores
 from rocviewer.model.errors import InputError, quoted, quoted_list
 from rocviewer.model.scale import Scale, limit_rank
-from rocviewer.model.table import Column, DecimalMark, Table, folded
+from rocviewer.model.table import Column, DecimalMark, Table, folded, tidied
 
 NO_RESULT = "no result"
 _RANKS: dict[Treatment, float] = {"low": -math.inf, "high": math.inf, "missing": math.nan}
@@ -76,7 +76,7 @@ def _read_texts(table: Table, column: Column, wanted: Mask, treatments: Mapping[
     mark = _decimal_mark(table, texts)
     tally = _Tally(_plain_numbers(texts, mark))
     for code in np.flatnonzero(np.isnan(tally.ranks) & (uses > 0)).tolist():
-        _read_text(tally, code, " ".join(texts[code].split()), mark, treatments, column.name)
+        _read_text(tally, code, tidied(texts[code]), mark, treatments, column.name)
     values = tally.ranks[codes]
     if column.numbers is not None:
         values = np.where(np.isnan(column.numbers), values, column.numbers)

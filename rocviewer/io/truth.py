@@ -9,7 +9,7 @@ from rocviewer.core.rules import NEGATED, SYMBOLS, Cut, split_rule
 from rocviewer.io import words
 from rocviewer.io.distinct import left_out_by_text
 from rocviewer.io.label import Label
-from rocviewer.io.labels import Labels, count_distinct, read_labels
+from rocviewer.io.labels import Labels, read_labels
 from rocviewer.io.numbers import readings
 from rocviewer.io.scores import read_scores
 from rocviewer.model import formatting
@@ -32,10 +32,10 @@ def plain_pair(labels: Sequence[Label]) -> tuple[Label, Label] | None:
 
 def read_truth(table: Table, choice: ColumnChoice, cases: Mask) -> Truth:
     column = table.column(choice.truth or "")
-    found = read_labels(column, cases) if count_distinct(column) <= 10 * MAX_LABELS else None
+    found = read_labels(column, cases, MAX_LABELS)
     if _is_rule(choice.positive or choice.negative, found):
         return _by_rule(table, column, choice, cases)
-    if found is None or len(found.labels) > MAX_LABELS:
+    if found is None:
         raise InputError(
             f"{quoted(column.name)} has too many different values to be labels of the true condition.",
             "Choose another column or, if it is a numeric reference, give its rule.",

@@ -1,6 +1,7 @@
 """A table as it was read, before any column has been given a meaning."""
 
 import math
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -15,9 +16,19 @@ DecimalMark = Literal[".", ","]
 SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "pipes", ",": "commas", " ": "spaces"}  # by preference in a tie
 
 
+# Full-width forms become ASCII, and invisible marks go. NFKC would also turn 10³ into 103.
+_PLAIN_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(
+    (0xAD, *range(0x200B, 0x2010), 0x2060, 0xFEFF)
+)
+
+
+def tidied(text: str) -> str:
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN_FORMS)).split())
+
+
 def folded(text: str) -> str:
     """Names and words match whatever their letter case and spacing."""
-    return " ".join(text.split()).casefold()
+    return tidied(text).casefold()
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 import pytest
 
-from rocviewer.io import delimited, limits
+from rocviewer.io import blocks, limits
 from rocviewer.io.reader import read_table
 from rocviewer.model.errors import InputError
 from rocviewer.model.progress import Cancelled
@@ -108,7 +108,7 @@ def test_identifiers_keep_their_digits():
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(delimited, "BLOCK_BYTES", 16)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 16)
 
 
 @pytest.mark.parametrize("row", range(2, 8))
@@ -145,7 +145,7 @@ def test_stray_quotes_never_swallow_rows(slips):
 @pytest.mark.parametrize("block", [64, 1 << 21])
 @pytest.mark.parametrize(("last", "first"), [("2,5", 1234), ("2.5", 1.234)])
 def test_evidence_comes_from_the_whole_column(monkeypatch, block, last, first):
-    monkeypatch.setattr(delimited, "BLOCK_BYTES", block)
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", block)
     assert scores_of(project_of("truth;x\n" + "1;1.234\n" * 700 + f"0;{last}\n"))[0] == first
 
 
@@ -163,6 +163,7 @@ def test_cancel_stops_the_reader():
         (b"", "empty"),
         (b" \n\n", "empty"),
         (b"truth,x\n", "no rows"),
+        (b"truth,x,y1,y2\n", "no rows"),
         (bytes(range(256)) * 4, "binary"),
         (b"%PDF-1.4", "PDF"),
         (b"<html><table>", "web page"),
