@@ -2,6 +2,8 @@
 
 python packaging/dev.py run [FILE]    open the window on the sample, or on FILE
 python packaging/dev.py test [ARGS]   ruff, mypy, import-linter and the tests; ARGS go to pytest
+    python packaging/dev.py build         the standalone app for this platform, in dist/
+    python packaging/dev.py build --windows   on Debian: the Windows installer and portable zip, under Wine
 """
 
 import os
@@ -46,7 +48,15 @@ def test(arguments: list[str]) -> int:
     return 0
 
 
-COMMANDS = {"run": run, "test": test}
+def build(arguments: list[str]) -> int:
+    if arguments not in ([], ["--windows"]):
+        raise SetupError("build takes only --windows.")
+    set_up(extras="build", with_window=True)  # the window's libraries go into the build
+    call(tool("python"), ROOT / "packaging" / "standalone.py", *arguments)
+    return 0
+
+
+COMMANDS = {"run": run, "test": test, "build": build}
 
 
 def main(words: list[str]) -> int:

@@ -63,6 +63,12 @@ def missing_packages(libraries: Mapping[str, str]) -> list[str]:
     return [package for library, package in libraries.items() if sys.platform == "linux" and not loads(library)]
 
 
+def require_programs(programs: Mapping[str, str]) -> None:
+    """Program: Debian packages."""
+    missing = [packages for program, packages in programs.items() if not shutil.which(program)]
+    install_system_packages(" ".join(missing).split())
+
+
 def install_system_packages(packages: Iterable[str]) -> None:
     names = list(packages)
     if not names:

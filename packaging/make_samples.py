@@ -1,9 +1,15 @@
-"""Writes resources/samples. The screening set is simulated from a fixed seed: no row is a real person."""
+"""Writes resources/samples and resources/verification.
+
+The screening set is simulated from a fixed seed: no row is a real person.
+"""
 
 import sys
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
+import pyreadstat
+import xlsxwriter
 
 SEED = 20
 CASES, POSITIVES = 1200, 120
@@ -39,10 +45,24 @@ def ratings() -> list[str]:
     ]
 
 
-def main(folder: Path) -> None:
+def rated_cases(folder: Path) -> None:
+    """The rating table with a row per case, in the formats that need a native parser."""
+    rows = [(truth, grade) for truth, row in RATED.items() for grade, cases in enumerate(row, 1) for _ in range(cases)]
+    with xlsxwriter.Workbook(folder / "ratings.xlsx") as book:
+        sheet = book.add_worksheet()
+        for place, row in enumerate([("Truth", "Rating"), *rows]):
+            sheet.write_row(place, 0, row)
+    pyreadstat.write_sav(pd.DataFrame(rows, columns=["Truth", "Rating"]), folder / "ratings.sav", row_compress=True)
+
+
+def main(resources: Path) -> None:
+    folder = resources / "samples"
+    for made in (folder, resources / "verification"):
+        made.mkdir(exist_ok=True)
+    rated_cases(resources / "verification")
     for name, lines in (("cervical-screening.csv", screening()), ("hanley-mcneil-1982.csv", ratings())):
         (folder / name).write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "resources" / "samples")
+    main(Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).resolve().parent.parent / "resources")

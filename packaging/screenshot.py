@@ -1,4 +1,4 @@
-"""Remakes the README's pictures from the real window: .venv/bin/python packaging/screenshot.py"""
+"""Remakes the README's and the guide's pictures from the real window: .venv/bin/python packaging/screenshot.py"""
 
 import tempfile
 from pathlib import Path
@@ -6,8 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QApplication
 
+from rocviewer.assets import resource
+from rocviewer.figures.palette import LIGHT
+from rocviewer.figures.roc import roc_figure
 from rocviewer.gui.main_window import MainWindow
 from rocviewer.model.results import analyse
+from rocviewer.render.outputs import figure_image
 from rocviewer.workflows.opening import SAMPLES
 
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "images"
@@ -26,6 +30,9 @@ def main() -> None:
             application.processEvents()
         PICTURES.mkdir(exist_ok=True)
         window.grab().save(str(PICTURES / "window.png"))
+        figure = roc_figure(window.session.results, LIGHT, window.session.active)
+        picture = figure_image(figure).scaledToWidth(840, Qt.TransformationMode.SmoothTransformation)
+        picture.save(str(resource("help", "roc.png")))
         window.close()
 
 

@@ -12,6 +12,7 @@ USAGE = """\
 usage: rocviewer [FILE]                  open the window, with a data file if one is named
        rocviewer --sample                open the window on the simulated sample
        rocviewer analyze FILE [options]  analyse a file without the window; see rocviewer analyze --help
+       rocviewer verify [--pdf PATH]     check this installation against published values
        rocviewer --version | --help"""
 
 
@@ -29,6 +30,11 @@ def main() -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except Exception as error:
+        from rocviewer.workflows.log import log_unexpected
+
+        print(f"error: {log_unexpected(error)}", file=sys.stderr)
+        return 1
     return status
 
 
@@ -38,6 +44,10 @@ def _dispatch(words: list[str]) -> int:
             from rocviewer.cli.analyze import run
 
             return run(rest)
+        case ["verify", *rest]:
+            from rocviewer.cli.verify import verify
+
+            return verify(rest)
         case ["--version"]:
             print(f"{APP_NAME} {__version__}")
             return 0

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rocviewer.cli.arguments import parse_arguments
 from rocviewer.cli.projects import find_test, project_from
-from rocviewer.io.atomic import Writer, check_targets
+from rocviewer.io.atomic import Writer, check_targets, write_all
 from rocviewer.model.errors import InputError, listed, quoted
 from rocviewer.model.notices import all_notices
 from rocviewer.model.project import Address
@@ -36,7 +36,7 @@ def _analyze(options: Namespace) -> None:
         raise InputError("Only one output, a CSV or the JSON, can go to standard output.", "Give the others a path.")
     check_targets([path for path, _ in files], [Path(options.file)])
     results = analyse(project_from(options))
-    exporting.export(results, [(path, writer(results)) for path, writer in files])
+    write_all([(path, writer(results)) for path, writer in files], exporting.input_files(results.project))
     for notice in all_notices(results):
         print(f"notice [{notice.code}]: {notice.message}", file=sys.stderr)
     if printed:

@@ -11,7 +11,7 @@ from rocviewer.model.project import DEFAULT_TITLE
 _FREE_TEXT = ("--positive", "--negative", "--treat", "--score", "--lower", "--threshold", "--levels", "--truth")
 
 
-class _Parser(argparse.ArgumentParser):
+class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}.", f"See {self.prog} --help.")
 
@@ -23,7 +23,7 @@ def _row_number(text: str) -> int:
 
 
 def _parser() -> argparse.ArgumentParser:
-    parser = _Parser(
+    parser = Parser(
         prog="rocviewer analyze",
         description="Analyse a data file without the window. Flags marked * may be repeated.",
         allow_abbrev=False,

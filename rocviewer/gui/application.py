@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 from rocviewer import APP_NAME, __version__
 from rocviewer.assets import resource
 from rocviewer.gui.main_window import MainWindow
+from rocviewer.gui.watchdog import Watchdog
 from rocviewer.workflows.opening import SAMPLES
 
 
@@ -38,6 +39,7 @@ def run(path: Path | None, sample: bool, cannot_open: Callable[[str], int]) -> i
     application = create_application(cannot_open)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window = MainWindow(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, APP_NAME, "settings"))
+    Watchdog(window, window.prompts).install()
     window.show()
     if sample:
         window.opener.open_sample(SAMPLES["screening"])

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -14,13 +14,14 @@ from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.session import Session
 from rocviewer.gui.tables import copy_rows
 from rocviewer.gui.tasks import Runner
-from rocviewer.io.atomic import Writer
+from rocviewer.io.atomic import Writer, write_all
 from rocviewer.model.errors import InputError, listed
 from rocviewer.model.progress import Progress
-from rocviewer.model.results import Results, analyse
+from rocviewer.model.results import analyse
 from rocviewer.render.outputs import figure_image
 from rocviewer.report.tables import threshold_rows
 from rocviewer.workflows import exporting
+from rocviewer.workflows.verification import Verification
 
 Plan = dict[Path, Callable[[Progress], Writer]]
 _FIGURE_KINDS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
@@ -46,19 +47,28 @@ class Exporter(QObject):
         def plan(first: Path) -> Plan:
             stem = first.stem.removesuffix(kinds[0].tag)
             paths = [first, *(first.with_name(stem + kind.tag + kind.ending) for kind in kinds[1:])]
+            # study.pdf beside study.csv is a natural name, and must not bring a CSV that replaces the data.
+            data = exporting.input_files(project)
+            paths[1:] = [path.with_stem(f"{path.stem}-results") if path in data else path for path in paths[1:]]
             return {path: kind.writer(results, style) for path, kind in zip(paths, kinds, strict=True)}
 
         suggested = self._suggested(f"report{kinds[0].tag}{kinds[0].ending}")
         endings = {kinds[0].ending: kinds[0].title}
-        self._save("Export report", suggested, endings, results, plan, lambda: self._session.mark_kept(project))
+        self._save("Export report", suggested, endings, plan, lambda: self._session.mark_kept(project))
 
     def save_figure(self, kind: str) -> None:
-        results, figure = self._session.results, exporting.FIGURES[kind](self._session.results, self._session.active)
+        figure = exporting.FIGURES[kind](self._session.results, self._session.active)
 
         def plan(path: Path) -> Plan:
             return {path: lambda _: exporting.figure_writer(figure, path)}
 
-        self._save("Save figure", self._suggested(kind), _FIGURE_KINDS, results, plan, lambda: None)
+        self._save("Save figure", self._suggested(kind), _FIGURE_KINDS, plan)
+
+    def save_verification(self, verification: Verification) -> None:
+        def plan(path: Path) -> Plan:
+            return {path: lambda _: verification.pdf_writer()}
+
+        self._save("Save the verification", self._home() / verification.file_name, {".pdf": "PDF"}, plan)
 
     def copy_figure(self, kind: str) -> None:
         figure = exporting.FIGURES[kind](self._session.results, self._session.active)
@@ -69,10 +79,15 @@ class Exporter(QObject):
         copy_rows(threshold_rows(self._session.results, self._session.active))
         self.said.emit("The matrix and metrics are copied. Paste them into a spreadsheet.")
 
+    def _home(self) -> Path:
+        documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+        folders = (Path(str(self._settings.value("export/folder", documents))), Path(documents))
+        return next((folder for folder in folders if folder.is_dir()), Path.home())
+
     def _suggested(self, ending: str) -> Path:
         source = self._session.project.dataset.table.source
         beside_data = source.path.parent if source.path and not source.note else None
-        folder = self._folder or beside_data or Path(str(self._settings.value("export/folder", str(Path.home()))))
+        folder = self._folder or beside_data or self._home()
         return folder / (re.sub(r"[^-. ()\w]", "_", Path(source.name).stem) + f"-{ending}")
 
     def _save(
@@ -80,12 +95,12 @@ class Exporter(QObject):
         title: str,
         suggested: Path,
         endings: dict[str, str],
-        results: Results,
         plan: Callable[[Path], Plan],
-        saved: Callable[[], object],
+        saved: Callable[[], object] = lambda: None,
     ) -> None:
         path = self._prompts.file_to_save(title, suggested, endings)
-        while path and not self._may_replace(list(plan(path))):
+        inputs = exporting.input_files(self._session.project) if self._session.is_open else []
+        while path and not self._may_replace([target for target in plan(path) if target not in inputs]):
             path = self._prompts.file_to_save(title, path, endings)
         if not path:
             return
@@ -101,10 +116,10 @@ class Exporter(QObject):
 
         def refused(error: InputError) -> None:
             if self._prompts.ask("Nothing was saved", str(error), "Try again"):
-                self._save(title, first, endings, results, plan, saved)
+                self._save(title, first, endings, plan, saved)
 
         def work(progress: Progress) -> None:
-            exporting.export(results, [(target, writer(progress)) for target, writer in files.items()])
+            write_all([(target, writer(progress)) for target, writer in files.items()], inputs)
 
         self.runner.start(f"Writing {first.name}", work, done, refused)
 

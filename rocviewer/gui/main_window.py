@@ -4,9 +4,10 @@ from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QPushButton, QSplitter, QStackedWidget, QWidget
 
-from rocviewer import APP_NAME, __version__
+from rocviewer import APP_NAME
 from rocviewer.gui.commands import Commands
 from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.help_desk import HelpDesk
 from rocviewer.gui.menu_layout import menu_layout
 from rocviewer.gui.menus import Menus
 from rocviewer.gui.opener import Opener, dropped_file
@@ -33,7 +34,8 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self, self.session, self.prompts, settings)
         self.exporter = Exporter(self, self.session, self.prompts, settings)
         self.commands = Commands(self, self.session, self.prompts)
-        self.runners = (self.opener.runner, self.exporter.runner, self.session.runner)
+        self.help = HelpDesk(self, self.prompts, self.exporter)
+        self.runners = (self.opener.runner, self.exporter.runner, self.session.runner, self.help.runner)
 
         self.welcome = Welcome(self.opener)
         self.data = DataPanel(self.session, self.commands, self.opener)
@@ -126,9 +128,6 @@ class MainWindow(QMainWindow):
     def _apply_theme(self) -> None:
         apply_theme(str(self._settings.value("theme", "system")))
         self.session.changed.emit()
-
-    def show_about(self) -> None:
-        self.prompts.tell(f"About {APP_NAME}", f"{APP_NAME} {__version__}")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_file(event.mimeData()):

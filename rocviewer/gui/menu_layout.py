@@ -107,10 +107,15 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
         None,
         Entry("settings", "&Settings…", commands.change_settings, ["Ctrl+,"], is_open),
     ]
+    help_items = [
+        Entry("guide", "&Guide", window.help.show_guide, ["F1"]),
+        Entry("verify", "&Verify installation…", window.help.verify),
+        Entry("about", "&About and licences", window.help.show_about),
+    ]
     return [
         Submenu("&File", file),
         Submenu("&Edit", edit),
         Submenu("&View", view),
         Submenu("&Analysis", analysis),
-        Submenu("&Help", [Entry("about", "&About", window.show_about)]),
+        Submenu("&Help", help_items),
     ]

@@ -1,5 +1,9 @@
 """Every modal question goes through one replaceable object, so that tests never hang on a dialog."""
 
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
@@ -7,6 +11,19 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
 DATA_FILES = "Data files (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.sav *.dta);;All files (*)"
+
+
+@contextmanager
+def _system_libraries() -> Iterator[None]:
+    """A frozen build points the loader at its own libraries, which could break the viewer that it starts."""
+    ours = os.environ.get("LD_LIBRARY_PATH") if getattr(sys, "frozen", False) else None
+    if ours is not None:
+        os.environ["LD_LIBRARY_PATH"] = os.environ.get("LD_LIBRARY_PATH_ORIG", "")
+    try:
+        yield
+    finally:
+        if ours is not None:
+            os.environ["LD_LIBRARY_PATH"] = ours
 
 
 class Prompts:
@@ -62,5 +79,7 @@ class Prompts:
         return Path(name if Path(name).suffix.lower() in kinds else name + filters.get(chosen, next(iter(kinds))))
 
     def show_file(self, path: Path) -> None:
-        if not QDesktopServices.openUrl(QUrl.fromLocalFile(str(path))):
+        with _system_libraries():
+            opened = QDesktopServices.openUrl(QUrl.fromLocalFile(str(path)))
+        if not opened:
             self.tell("No program for this file", f"This computer has no program set to open {path}.")

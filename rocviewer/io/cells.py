@@ -10,7 +10,7 @@ from rocviewer.model.table import DecimalMark
 _TITRE = re.compile(r"1\s?:\s?([1-9][0-9]*|[1-9][0-9]{0,2}(?:[.,' ][0-9]{3})+)")
 _WITH_UNIT = re.compile(
     r"(?P<number>[-+−–]?[0-9.,](?:[0-9.,'’\s]*[0-9])?(?:[eE][-+−]?[0-9]+)?)\s*"
-    r"(?P<unit>(?:[^\W\d]|[%‰°/×])[^\s<>]{0,19}(?:\s?/\s?\S{1,10})?|\S{1,8}/\S{1,8} [^\W\d]{1,12})"
+    r"(?P<unit>(?:[^\W\d]|[%‰°/×*↑↓]|\((?=[HL]\)))[^\s<>]{0,19}(?:\s?/\s?\S{1,10})?|\S{1,8}/\S{1,8} [^\W\d]{1,12})"
 )
 # Suffixes that change the number or make it a grade, a date or a broken exponent.
 _NO_UNIT = re.compile(r"[a-e]|[A-BD-E]|[kK]|mio\.?|million|thousand|/[0-9/]+|[eE][-+0-9].*|[x×]10\S{0,4}(?<![^\W\d])")

@@ -6,6 +6,7 @@ import numpy as np
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.core.curve import MAX_CASES
+from rocviewer.io import doubts
 from rocviewer.io.identifiers import repeated_ids
 from rocviewer.io.scores import read_scores
 from rocviewer.io.truth import one_class_error, read_truth
@@ -22,7 +23,10 @@ def build_dataset(table: Table, choice: ColumnChoice, progress: Progress = no_pr
         _check_both_classes(dataset)
     except InputError as error:
         raise error.within(table.source.name) from None
-    return dataset
+    used = dataset.truth.known
+    if dataset.table_rows is not None:
+        used = np.isin(np.arange(len(table)), dataset.table_rows[dataset.usable(GROUP_SCORE)])
+    return replace(dataset, doubts=tuple(doubts.about_rows(table, used)))
 
 
 def case_rows(table: Table) -> Mask:

@@ -6,6 +6,7 @@ from itertools import chain, islice
 
 from rocviewer.io import aligned, dialect, header, limits, numbers
 from rocviewer.io.blocks import Body, LongRow, parse_body
+from rocviewer.io.cells import read_cell
 from rocviewer.io.decoding import to_utf8
 from rocviewer.io.grid import Grid
 from rocviewer.io.questions import ReadingError
@@ -106,23 +107,27 @@ def _checked_width(body: Body, progress: Progress) -> int:
 
     Where every row has equally many cells, nothing has shifted: the extra ones are just a column without a name.
     """
-    lengths, overfull = {body.width}, None
+    lengths, overfull, after_blank = {body.width}, None, False
     for number, row in body.rows():
         if number % 50_000 == 0:
             progress(None)
         if filled := _filled_width(row):
             lengths.add(len(row))
-            if filled > body.named and overfull is None:
+            is_remark = after_blank and " " in row[0].strip() and not any(map(read_cell, row))
+            if filled > body.named and overfull is None and not is_remark:
                 overfull = (number, row[filled - 1], filled)
         elif len(row) > body.width:
             lengths.add(len(row))
+        after_blank = not filled
         if overfull and len(lengths) > 1:
             number, cell, filled = overfull
             others = "the header has" if body.has_header else "the first rows have"
-            raise ReadingError(
+            error = ReadingError(
                 f"Row {number} has {filled} cells where {others} {body.named}; the last is {quoted(cell)}.",
                 "A value there may hold the separator. Correct that row, or check the separator and the header row.",
                 "A value there may hold the separator. Correct that row, or check --separator and --header-row.",
             )
+            error.row = number
+            raise error
     limits.check_shape(0, max(lengths))
     return max(lengths)

@@ -6,13 +6,9 @@ import numpy as np
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.io import words
-from rocviewer.io.cells import read_cell
-from rocviewer.io.header import is_units_row
+from rocviewer.io.asides import UNITS_ROW, find_asides
 from rocviewer.io.questions import ReadingError
 from rocviewer.model.table import Column, Reading, Source, Table, folded
-
-_FOOT_ROWS = 20
-_COLUMNS_JUDGED = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,10 +32,9 @@ def to_table(grid: Grid, source: Source, sha256: str, asked: Reading) -> Table:
     if len(kept) < grid.length:
         columns = [_rows_of(column, kept) for column in columns]
     row_numbers = kept + grid.first_row
-    asides = _foot_rows(columns[:_COLUMNS_JUDGED], row_numbers)
-    top = [column.cell(0) for column in columns]
-    if grid.found.header_row and len(kept) > 1 and is_units_row(top) and _differs_from_rest(columns):
-        asides[0] = "a units row"
+    asides = find_asides(columns, row_numbers, bool(grid.found.header_row))
+    if asides.get(0) == UNITS_ROW:
+        top = [column.cell(0) for column in columns]
         columns = [
             replace(column, unit=cell.strip("()[]")) if words.UNIT.fullmatch(cell) else column
             for column, cell in zip(columns, top, strict=True)
@@ -91,36 +86,3 @@ def _named(columns: tuple[Column, ...]) -> list[Column]:
 def _rows_of(column: Column, rows: Ints) -> Column:
     numbers = None if column.numbers is None else column.numbers[rows]
     return replace(column, numbers=numbers, texts=None if column.texts is None else column.texts[rows])
-
-
-def _occurs_above(column: Column, row: int) -> bool:
-    return column.texts is not None and bool((column.texts[:row] == column.texts[row]).any())
-
-
-def _differs_from_rest(columns: list[Column]) -> bool:
-    """A units row has a unit over numbers; a column that holds `ng/mL` in every row is just a column."""
-    return any(
-        words.UNIT.fullmatch(column.cell(0)) and column.cell(1) != column.cell(0) for column in columns
-    ) and not (any(column.cell(0) and column.cell(0) == column.cell(1) for column in columns))
-
-
-def _foot_rows(columns: list[Column], row_numbers: Ints) -> dict[int, str]:
-    """Summary rows and notes under the last case. Their numbers must never pass for a patient's."""
-    found: dict[int, str] = {}
-    doubtful = set()
-    for row in range(len(row_numbers) - 1, max(1, len(row_numbers) - _FOOT_ROWS), -1):
-        filled = [column for column in columns if column.cell(row)]
-        if not filled:
-            break
-        first = next((column for column in filled if read_cell(column.cell(row)) is None), None)
-        if first is None or first.texts is None or not first.texts[row]:
-            break
-        word = folded(first.cell(row)).rstrip(" :=")
-        is_summary = words.SUMMARY.fullmatch(word.partition(" (")[0])
-        is_note = len(filled) == 1 and first is columns[0] and (" " in word or word.startswith("#"))
-        if not (is_summary or is_note) or _occurs_above(first, row):
-            break
-        found[row] = "a summary row" if is_summary else "a note under the table"
-        if word in words.WEAK_SUMMARY and row_numbers[row] == row_numbers[row - 1] + 1:
-            doubtful.add(row)
-    return {} if len(found) == 1 and doubtful else found

@@ -7,6 +7,8 @@ from rocviewer.io.numbers import readings
 from rocviewer.model import formatting
 from rocviewer.model.table import folded
 
+MOST_NUMERIC_LABELS = 12  # more different numbers than this are measurements
+
 
 def label_key(text: str) -> str:
     """One key for the spellings of a label: `Pos` and ` pos`; `1`, `1.0` and `"1"`."""

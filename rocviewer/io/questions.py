@@ -9,6 +9,7 @@ from rocviewer.model.table import Reading
 class ReadingError(InputError):
     """A fault that another sheet, header row, separator or encoding may mend."""
 
+    row = 0  # where the fault is, if in one place
     found = Reading()  # what had been detected by then
     sheets: tuple[str, ...] = ()
     first_lines: tuple[str, ...] = ()  # of a text file, to show in place of a table

@@ -9,7 +9,7 @@ import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.rules import Cut
-from rocviewer.io import numbers, words
+from rocviewer.io import doubts, numbers, words
 from rocviewer.io.cells import Measurement, read_cell, unit_key
 from rocviewer.io.distinct import distinct_texts, left_out_by_text, unreadable_reason
 from rocviewer.io.grades import graded_scores, labelled_scale
@@ -36,6 +36,7 @@ class _Tally:
     units: dict[str, str] = field(default_factory=dict)
     reasons: dict[int, str] = field(default_factory=dict)
     other_words: list[int] = field(default_factory=list)
+    with_unit: list[int] = field(default_factory=list)
     has_titres: bool = False
 
     def place(self, code: int, rank: float, name: str) -> None:
@@ -60,7 +61,10 @@ def read_scores(
         scores = Scores(values, scale, _gaps(wanted & np.isnan(values)))
     else:
         scores = _read_texts(table, column, wanted, treatments)
-    return _with_codes_treated(scores, column, wanted, treats)
+    scores = _with_codes_treated(scores, column, wanted, treats)
+    if scores.scale.kind != "number":
+        return scores
+    return replace(scores, doubts=(*scores.doubts, *doubts.about_values(table, scores.values, wanted)))
 
 
 _YES_OR_NO = words.POSITIVE_RESULTS | words.NEGATIVE_RESULTS
@@ -81,6 +85,8 @@ def _read_texts(table: Table, column: Column, wanted: Mask, treatments: Mapping[
     if column.numbers is not None:
         values = np.where(np.isnan(column.numbers), values, column.numbers)
     others = {code: words.plain(folded(texts[code])) for code in tally.other_words}
+    if tally.has_titres and any(re.fullmatch(r"[0-9]+:[0-9]{2}:[0-9]{2}", word) for word in others.values()):
+        raise _mixed_titres_error(column)
     if _holds_grades(others, uses, int(np.count_nonzero(np.isfinite(values) & wanted))):
         return graded_scores(column, wanted, treatments, None)
     unreadable = []
@@ -94,8 +100,22 @@ def _read_texts(table: Table, column: Column, wanted: Mask, treatments: Mapping[
             tally.reasons[code] = unreadable_reason(texts[code])
             unreadable.append(texts[code].strip())
     left_out = left_out_by_text(codes, wanted & np.isnan(values), tally.reasons, "unreadable result")
+    if set(tally.units) <= words.FLAGS:
+        tally.units.clear()
     scale = _scale(tally, column, values[wanted], mark)
-    return Scores(values, scale, tuple(left_out), tuple(dict.fromkeys(unreadable)))
+    doubted = (
+        _unit_doubts(tally, scale.unit, values[wanted], np.isin(codes[wanted], tally.with_unit)) if tally.units else ()
+    )
+    return Scores(values, scale, tuple(left_out), tuple(dict.fromkeys(unreadable)), doubted)
+
+
+def _unit_doubts(tally: _Tally, unit: str, values: Floats, has_unit: Mask) -> tuple[str, ...]:
+    bare = values[~has_unit & np.isfinite(values) & ~np.isin(values, list(tally.names))]
+    cases = int(np.count_nonzero(has_unit))
+    if len(bare) > cases or (unit == "%" and len(bare) and 0 < bare.max() <= 1):
+        share = f"{cases:,} of {cases + len(bare):,}"
+        return (f"only {share} results are written with {quoted(unit)}. Check that the others are on the same scale.",)
+    return ()
 
 
 def _decimal_mark(table: Table, texts: list[str]) -> DecimalMark | None:
@@ -146,6 +166,7 @@ def _read_measurement(
     tally.has_titres |= measurement.is_titre
     if measurement.unit:
         tally.units.setdefault(unit_key(measurement.unit), measurement.unit)
+        tally.with_unit.append(code)
     if measurement.limit is None or math.isinf(value):
         tally.ranks[code] = value
         return
@@ -183,12 +204,16 @@ def _scale(tally: _Tally, column: Column, values: Floats, mark: DecimalMark | No
     if tally.has_titres:
         plain = values[np.isfinite(values) & ~np.isin(values, list(names))]
         if units or (plain != np.round(plain)).any():
-            raise InputError(
-                f"{quoted(column.name)} mixes titres with other measurements.",
-                "A spreadsheet may have turned some titres into times or fractions. Store them all as text.",
-            )
+            raise _mixed_titres_error(column)
     unit = units[0] if units else column.unit
     return Scale("titre" if tally.has_titres else "number", unit, names, tuple(tally.limits), mark == ",")
+
+
+def _mixed_titres_error(column: Column) -> InputError:
+    return InputError(
+        f"{quoted(column.name)} mixes titres with times or other measurements.",
+        "A spreadsheet turns 1:40 into a time of day. Format the column as text, and type those titres again.",
+    )
 
 
 def _with_codes_treated(scores: Scores, column: Column, wanted: Mask, treats: Mapping[str, Treatment]) -> Scores:

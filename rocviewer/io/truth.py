@@ -8,7 +8,7 @@ from rocviewer.core.arrays import Mask
 from rocviewer.core.rules import NEGATED, SYMBOLS, Cut, split_rule
 from rocviewer.io import words
 from rocviewer.io.distinct import left_out_by_text
-from rocviewer.io.label import Label
+from rocviewer.io.label import MOST_NUMERIC_LABELS, Label
 from rocviewer.io.labels import Labels, read_labels
 from rocviewer.io.numbers import readings
 from rocviewer.io.scores import read_scores
@@ -138,6 +138,12 @@ def _sides(column: Column, found: Labels, choice: ColumnChoice) -> tuple[list[in
             f"{name} holds {everything}, and it is not plain which means that the condition is present.",
             "Mark that one as positive.",
             "Name that one with --positive.",
+        )
+    if not (yes or no) and len(found.labels) > MOST_NUMERIC_LABELS and found.labels[len(found.labels) // 2].is_number:
+        raise InputError(
+            f"{name} holds measurements rather than labels.",
+            "Type the value from which a case has the condition, or choose another column.",
+            'Give a rule such as --positive ">=6.5", or name labels with --positive and --negative.',
         )
     if not (yes and no):
         raise InputError(

@@ -36,6 +36,9 @@ UNQUANTIFIED = _set(
 )
 UNQUANTIFIED_PHRASE = re.compile(r"[<>≤≥].*|(?:below|above|under|over|less than|more than|greater than) .*")
 
+# Marks that an analyser prints after a number outside the reference range.
+FLAGS = _set("h|l|hh|ll|(h)|(l)|high|low|*|**|↑|↓")
+
 GRADE = re.compile(r"[0-9]\+|\++|\(\+\)|\+/-|±|[0-9] ?[a-d]")
 
 SUMMARY = re.compile(

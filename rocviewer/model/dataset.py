@@ -45,6 +45,7 @@ class Scores:
     scale: Scale
     left_out: tuple[LeftOut, ...] = ()  # among the cases whose truth is known
     unreadable: tuple[str, ...] = ()  # texts that were left out without the user having said so
+    doubts: tuple[str, ...] = ()  # readings that the user should check
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Dataset:
     counts: Ints | None = None  # how many cases each entry stands for
     table_rows: Ints | None = None  # each entry's index in the table, where they are not one to one
     repeated_ids: RepeatedIds | None = None
+    doubts: tuple[str, ...] = ()
     _memo: dict[Hashable, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __len__(self) -> int:

@@ -46,7 +46,15 @@ def data_notices(results: Results) -> list[Notice]:
     for result in results.shown:
         key = ("notices", result.curve, result.name, result.index, confidence)
         found += dataset.remember(key, lambda: tuple(_about_test(dataset, result, confidence)))  # noqa: B023
-    order = ["below-chance", "no-variation", "perfect-separation", "unreadable", "mixed-limits", "repeated-ids"]
+    order = [
+        "check-reading",
+        "below-chance",
+        "no-variation",
+        "perfect-separation",
+        "unreadable",
+        "mixed-limits",
+        "repeated-ids",
+    ]
     return sorted(found, key=lambda notice: order.index(notice.code) if notice.code in order else len(order))
 
 
@@ -63,6 +71,7 @@ def _reasons(dataset: Dataset, groups: tuple[LeftOut, ...]) -> str:
 
 
 def _about_cases(dataset: Dataset) -> Iterator[Notice]:
+    yield from (Notice("check-reading", doubt) for doubt in dataset.doubts)
     if dataset.truth.left_out:
         yield Notice("excluded", _reasons(dataset, dataset.truth.left_out))
     if repeated := dataset.repeated_ids:
@@ -94,6 +103,7 @@ def _about_test(dataset: Dataset, result: ClassifierResult, confidence: float) -
             "perfect-separation",
             f"the AUC is exactly {area:.0f}. Check that this score was not derived from the true condition.",
         )
+    yield from (notice("check-reading", doubt) for doubt in scores.doubts)
     if scores.unreadable:
         texts = quoted_list(scores.unreadable, 4)
         yield notice("unreadable", f"{texts} could not be read as a result, so those cases are left out.")

@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from rocviewer.core import Confusion
 from rocviewer.core.metrics import Metric
 from rocviewer.model import formatting
@@ -31,7 +33,7 @@ def sample_prevalence(counts: Confusion) -> str:
 def origin(threshold: ThresholdResult) -> str:
     if threshold.is_chosen:
         return "Chosen from these data"
-    return "A fixed value" if threshold.origin == "fixed" else "The test's own yes/no result"
+    return "A fixed value" if threshold.origin == "fixed" else "Set by the test's two results"
 
 
 def origin_in_full(threshold: ThresholdResult) -> str:
@@ -44,8 +46,9 @@ def filled_formula(metric: Metric, counts: Confusion) -> str:
 
 
 def rows_of(dataset: Dataset, group: LeftOut, most: int = 5) -> str:
-    numbers = [str(row) for row in dataset.row_numbers(group.cases[:most])]
-    return f"row{'s' if len(group.cases) > 1 else ''} {listed(numbers, most, len(group.cases))}"
+    rows = dataset.row_numbers(group.cases)
+    rows = rows if dataset.table_rows is None else np.unique(rows)
+    return f"row{'s' if len(rows) > 1 else ''} {listed([str(row) for row in rows[:most]], most, len(rows))}"
 
 
 def case_counts(dataset: Dataset) -> str:

@@ -11,13 +11,14 @@ from rocviewer.render.figure import paint_figure
 from rocviewer.render.fonts import font
 from rocviewer.render.matrix import paint_matrix
 from rocviewer.render.shapes import pen
-from rocviewer.render.text import Paragraph
-from rocviewer.report.document import Block, Matrix, Picture, SideBySide, Table, Text
+from rocviewer.render.text import Paragraph, draw_line
+from rocviewer.report.document import Block, Matrix, Picture, SideBySide, Signatures, Table, Text
 
 Paint = Callable[[QPainter, float, float], None]
 _GUTTER = 22
 _FIGURE_SCALE = 0.84  # figures are laid out for a screen, where text is larger than in print
 _MATRIX_HEIGHT = 168
+_SIGNING_ROOM = 48
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,8 @@ def strips(blocks: Sequence[Block], width: float) -> Iterator[Strip]:
             yield from _table(block, width)
         elif isinstance(block, SideBySide):
             yield _side_by_side(block, width)
+        elif isinstance(block, Signatures):
+            yield _signatures(block, width)
         else:
             yield _drawing(block, width)
 
@@ -123,6 +126,18 @@ def _drawing(block: Picture | Matrix, width: float) -> Strip:
         painter.restore()
 
     return Strip(height, paint, 4)
+
+
+def _signatures(block: Signatures, width: float) -> Strip:
+    def paint(painter: QPainter, x: float, y: float) -> None:
+        for place, role in enumerate(block.roles, 1):
+            line = y + place * _SIGNING_ROOM - 16
+            for caption, start, end in ((role, 0, 0.37), ("Signature", 0.4, 0.77), ("Date", 0.8, 1)):
+                painter.setPen(pen(PRINT.muted, 0.7))
+                painter.drawLine(QPointF(x + start * width, line), QPointF(x + end * width, line))
+                draw_line(painter, x + start * width, line + 9, caption, font(10), PRINT.muted)
+
+    return Strip(len(block.roles) * _SIGNING_ROOM, paint, 8)
 
 
 def _side_by_side(block: SideBySide, width: float) -> Strip:

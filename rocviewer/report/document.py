@@ -44,7 +44,12 @@ class SideBySide:
     keep_with_next: bool = False
 
 
-Block = Text | Table | Picture | Matrix | SideBySide
+@dataclass(frozen=True)
+class Signatures:
+    roles: tuple[str, ...]
+
+
+Block = Text | Table | Picture | Matrix | SideBySide | Signatures
 
 
 @dataclass(frozen=True)

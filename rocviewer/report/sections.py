@@ -13,7 +13,7 @@ from rocviewer.model import formatting, phrases
 from rocviewer.model.errors import listed
 from rocviewer.model.notices import all_notices
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
-from rocviewer.report.document import Block, Document, Matrix, Picture, SideBySide, Table, Text
+from rocviewer.report.document import Block, Document, Matrix, Picture, SideBySide, Signatures, Table, Text
 
 _ROWS_THAT_FIT_PAGE_ONE = 6
 
@@ -173,7 +173,8 @@ def _record(results: Results) -> Iterator[Block]:
         ("Intervals", intervals),
     )
     yield Text("Record", "subheading", keep_with_next=True)
-    yield Table((), tuple(row for row in rows if row[1]), (0.15, 0.85), "ml")
+    yield SideBySide((Table((), tuple(row for row in rows if row[1]), (0.15, 0.85), "ml"),), (), 1, keep_with_next=True)
+    yield Signatures(("Analyst", "Reviewer"))
 
 
 SECTIONS: tuple[Callable[[Results], Iterator[Block]], ...] = (_overview, _left_out, _each_test, _record)

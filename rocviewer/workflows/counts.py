@@ -13,6 +13,7 @@ from rocviewer.model.table import Reading, Source, folded
 from rocviewer.workflows.opening import open_project
 
 WITH, WITHOUT = "With condition", "Without condition"
+_LABELS = ("Condition", "No condition")
 _TRUTH, _COUNT = "True condition", "Number of cases"
 
 
@@ -32,9 +33,9 @@ def project_from_counts(test: str, grades: Sequence[tuple[str, int, int]]) -> Pr
     if folded(test) in (folded(_TRUTH), folded(_COUNT)):
         raise InputError(f"A test cannot be called {quoted(test)}.", "Choose another name.")
     text = io.StringIO()
-    rows = [(truth, name, counts[side]) for side, truth in enumerate((WITH, WITHOUT)) for name, *counts in grades]
+    rows = [(truth, name, counts[side]) for side, truth in enumerate(_LABELS) for name, *counts in grades]
     csv.writer(text).writerows([(_TRUTH, test, _COUNT), *rows])
-    choice = ColumnChoice(_TRUTH, (WITH,), (WITHOUT,), (test,), _COUNT, levels=(Levels(test, names),))
+    choice = ColumnChoice(_TRUTH, _LABELS[:1], _LABELS[1:], (test,), _COUNT, levels=(Levels(test, names),))
     source = Source("Typed counts", content=text.getvalue().encode())
     project = open_project(source, choice, Reading(header_row=1, separator=","))
     if len(grades) > 2:

@@ -1,6 +1,6 @@
 """Results to files, for the window and the command line alike."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -9,10 +9,10 @@ from rocviewer.figures.distribution import distribution_figure
 from rocviewer.figures.palette import PRINT
 from rocviewer.figures.roc import roc_figure
 from rocviewer.figures.shapes import Figure
-from rocviewer.io.atomic import Writer, write_all
+from rocviewer.io.atomic import Writer
 from rocviewer.model.errors import InputError
 from rocviewer.model.progress import Progress, no_progress
-from rocviewer.model.project import Address
+from rocviewer.model.project import Address, Project
 from rocviewer.model.results import Results
 from rocviewer.report.csv_form import CsvStyle, write_csv
 from rocviewer.report.json_form import json_bytes
@@ -65,9 +65,7 @@ def figure_writer(figure: Figure, path: Path) -> Writer:
     return write
 
 
-def export(results: Results, outputs: Sequence[tuple[Path, Writer]]) -> None:
-    """All of the files or none, and never over the data."""
-    if not results.shown:
-        raise InputError("Every test is hidden, so there is nothing to export.", "Tick at least one test.")
-    source = results.project.dataset.table.source.path
-    write_all(outputs, [source] if source else [])
+def input_files(project: Project) -> list[Path]:
+    """What an export must never overwrite."""
+    path = project.dataset.table.source.path
+    return [path] if path else []

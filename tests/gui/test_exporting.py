@@ -1,6 +1,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
+from rocviewer.model.choice import ColumnChoice
+from rocviewer.model.results import analyse
+from rocviewer.model.table import Source
+from rocviewer.workflows.opening import open_project
 from tests.gui.driving import click, find_button, retype, shortcut, shown_counts
 from tests.support import csv_rows, pdf_pages
 
@@ -54,3 +58,13 @@ def test_the_matrix_copies_into_a_spreadsheet(opened):
     shortcut(opened, Qt.Key.Key_C)
     counts = shown_counts(opened)
     assert f"Test positive\t{counts['tp']}\t{counts['fp']}\t" in QApplication.clipboard().text()
+
+
+def test_a_report_named_like_the_data_leaves_the_data_alone(window, settle, tmp_path):
+    data = tmp_path / "study.csv"
+    data.write_text("truth,x\n1,2\n0,1\n")
+    window.session.open(analyse(open_project(Source(data.name, data), ColumnChoice("truth", scores=("x",)))))
+    window.prompts.answers += [accept, tmp_path / "study.pdf", False]
+    click(window.tools["export"])
+    settle()
+    assert data.read_text() == "truth,x\n1,2\n0,1\n" and (tmp_path / "study-results.csv").exists()

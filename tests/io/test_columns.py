@@ -98,7 +98,13 @@ def test_grades_need_an_order(grades):
 
 
 @pytest.mark.parametrize(
-    ("cells", "words"), [(["1 ng/mL", "2 pmol/L"], "mixes the units"), (["1:40", "0.15"], "mixes titres")]
+    ("cells", "words"),
+    [
+        (["1 ng/mL", "2 pmol/L"], "mixes the units"),
+        (["1:40", "0.15"], "mixes titres"),
+        (["1:160", "01:20:00"], "mixes titres"),
+        (["2 L", "500 mL"], "mixes the units"),
+    ],
 )
 def test_mixtures_are_refused(cells, words):
     with pytest.raises(InputError, match=words):
@@ -184,3 +190,24 @@ def test_too_many_tests():
 )
 def test_guesses(content, expected):
     assert survey(read_table(source_of(content))).guess == expected
+
+
+@pytest.mark.parametrize(
+    ("cells", "words"),
+    [
+        (["1.250", "819", "550"], "If it means 1250"),
+        (["1.25 g/L", "819", "550"], "only 1 of 3"),
+        (["2.2%", "3%", "0.125"], "only 2 of 3"),
+        (["-99", "5", "7", "-99"], "-99 (2 cases)"),
+        (["999", "5", "7"], "999 (1 case)"),
+        (["-99", "-5", "999", "700"], None),
+    ],
+)
+def test_doubtful_readings_are_told(cells, words):
+    doubts = column(cells).dataset.scores["x"].doubts
+    assert words in doubts[0] if words else doubts == ()
+
+
+def test_high_and_low_flags_are_no_units():
+    project = column(["30.1 H", "1.2 L", "5", "40*", "50 (H)"])
+    assert (scores_of(project), project.dataset.scores["x"].scale.unit) == ([30.1, 1.2, 5, 40, 50], "")

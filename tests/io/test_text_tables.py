@@ -188,3 +188,31 @@ def test_too_many_rows(monkeypatch):
     monkeypatch.setattr(limits, "MAX_ROWS", 3)
     with pytest.raises(InputError, match="more than 3 rows"):
         read_table(source_of(PLAIN))
+
+
+CASES = "id,truth,x\n" + "".join(f"S{n},{'pos' if n % 2 else 'neg'},{n}\n" for n in range(8))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CASES + "Mean,pos,4\nSD,pos,2\nMean,neg,3\nSD,neg,2\n",
+        CASES + "Mean pos,pos,4\nMean neg,neg,3\n",
+        CASES.replace("S4,", "Average,pos,2\nS4,"),
+        CASES.replace("S4,", "id,truth,x\nS4,"),
+        CASES + "\nPrinted by JS, Lab 2, Main Hospital, 2 Jan 2024\n",
+    ],
+)
+def test_rows_that_are_no_cases_never_count_whatever_their_label(content):
+    project = project_of(content)
+    assert scores_of(project) == list(range(8)) and left_out(project)
+
+
+def test_a_second_header_in_another_order_is_refused():
+    with pytest.raises(InputError, match="Row 4 is a second header"):
+        project_of("id,truth,x,y\na,1,2,3\nb,0,1,5\nid,truth,y,x\nc,1,2,3\nd,0,4,5\ne,0,4,5\n", Reading(header_row=1))
+
+
+def test_unnamed_rows_apart_from_the_table_are_doubted():
+    assert project_of(CASES).dataset.doubts == ()
+    assert "row 11" in project_of(CASES + "\n,pos,3.5\n").dataset.doubts[0]

@@ -12,7 +12,9 @@ from rocviewer.workflows.opening import SAMPLES
 def test_the_samples_are_what_their_script_makes(tmp_path):
     subprocess.run([sys.executable, Path(__file__).parents[2] / "packaging" / "make_samples.py", tmp_path], check=True)
     for sample in SAMPLES.values():
-        assert (tmp_path / sample.file_name).read_bytes() == resource("samples", sample.file_name).read_bytes()
+        assert (tmp_path / "samples" / sample.file_name).read_bytes() == resource(
+            "samples", sample.file_name
+        ).read_bytes()
 
 
 def test_the_screening_sample():

@@ -1,7 +1,7 @@
 """Takes a 2×2 table or a rating table, typed from a paper."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QLayout, QLineEdit, QRadioButton, QWidget
 
 from rocviewer.gui.dialogs.base import Dialog, form
 from rocviewer.gui.widgets import button, clear, column, frame, label, row
@@ -41,7 +41,9 @@ class CountsDialog(Dialog):
             self.problem,
             self.buttons(),
         )
-        self.setMinimumWidth(520)
+        self.test.setMinimumWidth(360)
+        if layout := self.layout():
+            layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # grows and shrinks with its lines
         self._start_table()
 
     def _start_table(self) -> None:

@@ -75,6 +75,6 @@ class NoticeStrip(QFrame):
             return remedies[::-1] if below > max(1, len(self._session.results.shown) / 2) else remedies
         if notice.code == "excluded":
             return [button("List them", self._commands.list_left_out, "small")]
-        if notice.code == "unreadable":
+        if notice.code in ("unreadable", "check-reading"):
             return [button("Change…", self._opener.change_columns, "small", "Say how these results should count")]
         return []

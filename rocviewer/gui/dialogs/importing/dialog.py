@@ -18,7 +18,7 @@ from rocviewer.gui.tables import LazyModel, TableView
 from rocviewer.gui.tasks import Runner
 from rocviewer.gui.widgets import button, frame, label, row, set_role
 from rocviewer.io.questions import ReadingError
-from rocviewer.model import formatting, phrases
+from rocviewer.model import phrases
 from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.dataset import Dataset
 from rocviewer.model.errors import InputError
@@ -100,6 +100,8 @@ class ImportDialog(Dialog):
             LazyModel(["The start of the file"] * bool(lines), len(lines), lambda line, _: lines[line])
         )
         self.preview.horizontalHeader().setStretchLastSection(True)
+        if isinstance(error, ReadingError) and 0 < error.row <= len(lines):
+            QTimer.singleShot(0, self, lambda: self.preview.selectRow(error.row - 1))
         self._pickers.hide()
         self._say(error)
 
@@ -158,7 +160,7 @@ class ImportDialog(Dialog):
         else:
             gaps = sum(outcome.size_of(group.cases) for column, group in outcome.left_out() if column)
             text = phrases.case_counts(outcome) + (
-                f", but {formatting.counted(gaps, 'test result')} missing" if gaps else ""
+                f" for their true condition; {gaps:,} more for a single test" if gaps else ""
             )
         self.summary.setText(text)
         set_role(self.summary, "strong" if isinstance(outcome, Dataset) else "prompt")

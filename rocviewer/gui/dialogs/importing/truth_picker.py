@@ -21,12 +21,12 @@ from rocviewer.gui.widgets import (
     select,
     tooltip,
 )
-from rocviewer.io.label import Label
+from rocviewer.io.label import MOST_NUMERIC_LABELS, Label
 from rocviewer.model.choice import ColumnChoice
+from rocviewer.model.formatting import counted
 from rocviewer.model.survey import Survey
 
 SIDES = ("Positive", "Negative", "Leave out")
-_MOST_NUMERIC_LABELS = 12
 
 
 class TruthPicker(QWidget):
@@ -83,7 +83,7 @@ class TruthPicker(QWidget):
     def show_labels(self, labels: tuple[Label, ...] | None, choice: ColumnChoice) -> None:
         """`labels` is None where the column has too many to list."""
         is_numeric = labels is None or (len(labels) > 2 and sum(one.is_number for one in labels) > len(labels) / 2)
-        self._labels = () if labels is None or (is_numeric and len(labels) > _MOST_NUMERIC_LABELS) else labels
+        self._labels = () if labels is None or (is_numeric and len(labels) > MOST_NUMERIC_LABELS) else labels
         rule, value = split_rule(choice.positive[0]) if is_numeric and choice.positive else (None, "")
         select(self.rule, rule)
         self.value.setText(value if rule else "")
@@ -99,7 +99,7 @@ class TruthPicker(QWidget):
                 toggle.setAccessibleName(f"{one.text}: {side}")
             buttons[2].setHidden(len(self._labels) <= 2)
             self.side_buttons[one.text] = buttons
-            self._lines.addWidget(frame(row(name, label(f"{one.rows:,}", "muted"), 4, *buttons, spacing=3)))
+            self._lines.addWidget(frame(row(name, label(counted(one.rows, "row"), "muted"), 4, *buttons, spacing=3)))
 
     def show_choice(self, choice: ColumnChoice) -> None:
         self._choice = choice

@@ -1,0 +1,40 @@
+# One folder, because Qt is LGPL and because a single file would unpack itself on every start.
+# Run through `python packaging/dev.py build`, which makes the icon first.
+import sys
+from pathlib import Path
+
+ROOT = Path(SPECPATH).parent
+sys.path[:0] = [str(ROOT), SPECPATH]
+
+import contents
+from rocviewer import APP_NAME
+
+analysis = Analysis(
+    [str(ROOT / "rocviewer" / "__main__.py")],
+    pathex=[str(ROOT)],
+    datas=[(str(ROOT / "resources"), "rocviewer/resources")],
+    hiddenimports=contents.HIDDEN_IMPORTS,
+    excludes=contents.EXCLUDED_MODULES,
+)
+binaries = contents.wanted_binaries(analysis.binaries)
+datas = contents.wanted_data(analysis.datas, binaries) + contents.licence_entries(analysis.pure, binaries, Path(workpath))
+archive = PYZ(analysis.pure)
+
+
+def executable(name, console):
+    is_windows = sys.platform == "win32"
+    return EXE(
+        archive,
+        analysis.scripts,
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        upx=False,
+        icon=str(ROOT / "build" / "rocviewer.ico") if is_windows else None,
+        version=contents.windows_version(name, Path(workpath)) if is_windows else None,
+    )
+
+
+# Only Windows and macOS tell windowed programs from console ones; on Linux the second name is a link.
+programs = [executable("rocviewer", True)] + ([] if sys.platform == "linux" else [executable(APP_NAME, False)])
+COLLECT(*programs, binaries, datas, name="rocviewer", upx=False)

@@ -1,0 +1,108 @@
+"""Builds the standalone app and its downloads. `dev.py build` runs this inside .venv."""
+
+import hashlib
+import json
+import platform
+import shutil
+import struct
+import sys
+import tarfile
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QIcon
+
+import wine
+from environment import ROOT, SetupError, call, require_programs
+from rocviewer import APP_NAME, __version__
+from rocviewer.assets import resource
+from rocviewer.render.fonts import start_drawing
+from rocviewer.workflows.licences import BUILT_LIST
+
+PACKAGING, BUILD, DIST = ROOT / "packaging", ROOT / "build", ROOT / "dist"
+ICON = BUILD / "rocviewer.ico"
+
+
+def write_icon() -> None:
+    """An .ico file is a short index followed by PNG pictures; Qt writes only one size into one."""
+    start_drawing()
+    sizes, index, pictures = (16, 24, 32, 48, 64, 256), b"", b""
+    for size in sizes:
+        buffer = QBuffer()
+        QIcon(str(resource("icons", "rocviewer.svg"))).pixmap(size).save(buffer, "PNG")
+        picture, offset = bytes(buffer.data().data()), 6 + 16 * len(sizes) + len(pictures)
+        index += struct.pack("<4B2H2I", size % 256, size % 256, 0, 0, 1, 32, len(picture), offset)
+        pictures += picture
+    BUILD.mkdir(exist_ok=True)
+    ICON.write_bytes(struct.pack("<3H", 0, 1, len(sizes)) + index + pictures)
+
+
+def freeze(for_wine: bool) -> Path:
+    """The app's folder."""
+    parent, work = (DIST / "windows", BUILD / "windows" / "work") if for_wine else (DIST, BUILD / "work")
+    arguments: list[str | Path] = ["-m", "PyInstaller", "--noconfirm", "--clean", "--log-level", "WARN"]
+    arguments += ["--distpath", parent, "--workpath", work, PACKAGING / "rocviewer.spec"]
+    if for_wine:
+        wine.run_python(arguments)
+    else:
+        call(sys.executable, *arguments)
+    folder = parent / "rocviewer"
+    components = json.loads(folder.joinpath("_internal", "rocviewer", "resources", *BUILT_LIST).read_bytes())
+    notices = (f"{'=' * 79}\n{one['name']} {one['version']}\n{'=' * 79}\n\n{one['text']}\n\n" for one in components)
+    (folder / "THIRD-PARTY-LICENCES.txt").write_text("".join(notices), encoding="utf-8")
+    return folder
+
+
+def tarball(folder: Path) -> Path:
+    if sys.platform == "linux":
+        (folder / APP_NAME).symlink_to("rocviewer")
+        for path in (*(PACKAGING / "linux").iterdir(), resource("icons", "rocviewer.svg")):
+            shutil.copy(path, folder)
+
+    def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
+        member.uid, member.gid, member.uname, member.gname = 0, 0, "", ""
+        member.mode = 0o755 if member.mode & 0o100 else 0o644
+        return member
+
+    path = DIST / f"rocviewer-{__version__}-{platform.system().lower()}-{platform.machine()}.tar.xz"
+    with tarfile.open(path, "w:xz", preset=2) as archive:
+        archive.add(folder, folder.name, filter=anonymous)
+    return path
+
+
+def windows_downloads(folder: Path) -> list[Path]:
+    stem = DIST / f"rocviewer-{__version__}-windows-x64"
+    downloads = [Path(shutil.make_archive(f"{stem}-portable", "zip", folder.parent, folder.name))]
+    if not shutil.which("makensis"):
+        print("NSIS is not installed, so there is only the portable zip.")
+        return downloads
+    installer = Path(f"{stem}-setup.exe")
+    facts = {"VERSION": __version__, "FOLDER": folder, "ICON": ICON, "OUTPUT": installer}
+    call("makensis", "-V2", *(f"-D{key}={value}" for key, value in facts.items()), PACKAGING / "installer.nsi")
+    return [*downloads, installer]
+
+
+def write_checksums() -> None:
+    downloads = sorted(DIST.glob(f"rocviewer-{__version__}-*"))
+    lines = [f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n" for path in downloads]
+    (DIST / "SHA256SUMS").write_text("".join(lines), encoding="utf-8", newline="\n")
+
+
+def main(for_wine: bool) -> None:
+    if for_wine:
+        require_programs({"wine": "wine wine64", "makensis": "nsis", "xvfb-run": "xvfb", "xauth": "xauth"})
+    elif sys.platform == "linux":
+        require_programs({"objdump": "binutils"})
+    write_icon()
+    folder = freeze(for_wine)
+    downloads = windows_downloads(folder) if for_wine or sys.platform == "win32" else [tarball(folder)]
+    write_checksums()
+    for path in downloads:
+        print(f"Built {path} ({path.stat().st_size / 1e6:.1f} MB)")
+
+
+if __name__ == "__main__":
+    try:
+        main("--windows" in sys.argv and sys.platform != "win32")
+    except SetupError as error:
+        sys.exit(str(error))

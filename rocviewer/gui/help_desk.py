@@ -1,0 +1,35 @@
+"""The Help menu's jobs."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from rocviewer.gui.dialogs.help import AboutDialog, GuideWindow, VerificationDialog
+from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.prompts import Prompts
+from rocviewer.gui.tasks import Runner
+from rocviewer.workflows.verification import Verification, verify_installation
+
+
+class HelpDesk(QObject):
+    def __init__(self, window: QWidget, prompts: Prompts, exporter: Exporter) -> None:
+        super().__init__(window)
+        self._window, self._prompts, self._exporter = window, prompts, exporter
+        self.runner = Runner(self)
+        self.guide: GuideWindow | None = None
+
+    def show_guide(self) -> None:
+        self.guide = self.guide or GuideWindow(self._window)
+        self.guide.show()
+        self.guide.raise_()
+
+    def show_about(self) -> None:
+        self._prompts.run(AboutDialog(self._window))
+
+    def verify(self) -> None:
+        def show(verification: Verification) -> None:
+            if self._prompts.run(VerificationDialog(self._window, verification)):
+                self._exporter.save_verification(verification)
+
+        self.runner.start(
+            "Verifying", verify_installation, show, lambda error: self._prompts.tell("Not verified", str(error))
+        )

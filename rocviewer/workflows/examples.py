@@ -1,0 +1,100 @@
+"""Published examples, run through the real reader, statistics and PDF writer. Each is a function in `EXAMPLES`."""
+
+import io
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from rocviewer.assets import resource
+from rocviewer.model import edits
+from rocviewer.model.choice import ColumnChoice
+from rocviewer.model.project import Address, Project, Settings
+from rocviewer.model.results import Results, analyse
+from rocviewer.model.table import Source
+from rocviewer.workflows.exporting import pdf_writer
+from rocviewer.workflows.opening import SAMPLES, open_project
+
+SOURCES = (
+    "The rating table is from Hanley and McNeil, Radiology 1982; 143: 29–36. Its DeLong figures, and the Wilson and "
+    "exact intervals, are those of R (pROC, prop.test and binom.test). The lazy screener calls all of 100 cases "
+    "negative, of which 10 have the condition."
+)
+
+
+@dataclass(frozen=True)
+class Check:
+    example: str
+    figure: str
+    expected: str
+    obtained: str
+
+    @property
+    def passed(self) -> bool:
+        return self.expected == self.obtained
+
+
+Figures = Iterator[tuple[str, str, str]]  # what, expected, obtained
+
+
+def _decimal(what: str, expected: str, value: float | None) -> tuple[str, str, str]:
+    """Compared to as many decimals as the source gives."""
+    return what, expected, "none" if value is None else f"{value:.{len(expected.partition('.')[2])}f}"
+
+
+def _typed(text: str, choice: ColumnChoice, encoding: str = "utf-8") -> Project:
+    return open_project(Source("example", content=text.encode(encoding)), choice)
+
+
+def _ratings() -> Figures:
+    auc = analyse(SAMPLES["ratings"].open()).classifiers[0].auc
+    yield _decimal("AUC", "0.893171", auc.value)
+    yield _decimal("DeLong standard error", "0.03072", auc.se)
+
+
+def _ratings_in(file_name: str) -> Callable[[], Figures]:
+    def figures() -> Figures:
+        source = Source(file_name, resource("verification", file_name))
+        results = analyse(open_project(source, ColumnChoice("Truth", scores=("Rating",))))
+        yield _decimal("AUC", "0.893171", results.classifiers[0].auc.value)
+
+    return figures
+
+
+def _interval(results: Results, key: str) -> str:
+    estimate = results.at(Address()).metrics[key]
+    return "none" if estimate.low is None or estimate.high is None else f"{100 * estimate.low:.1f}–{estimate.high:.1%}"
+
+
+def _intervals() -> Figures:
+    text = "Gerät 2\nTruth;Result;Cases\npos;2,5;44\npos;<0,5;7\nneg;2,5;1\nneg;<0,5;168\n"
+    project = _typed(text, ColumnChoice("Truth", scores=("Result",), count="Cases"), "cp1252")
+    yield "Wilson interval, 44 of 51", "74.3–93.2%", _interval(analyse(project), "sensitivity")
+    yield "Wilson interval, 168 of 169", "96.7–99.9%", _interval(analyse(project), "specificity")
+    exact = analyse(replace(project, settings=Settings(interval="exact")))
+    yield "Exact interval, 44 of 51", "73.7–94.3%", _interval(exact, "sensitivity")
+
+
+def _lazy_screener() -> Figures:
+    project = _typed("Truth,Smear\n" + "1,0\n" * 10 + "0,0\n" * 90, ColumnChoice("Truth", scores=("Smear",)))
+    metrics = analyse(edits.type_threshold(project, Address(), ">", "0.5")).at(Address()).metrics
+    yield _decimal("Accuracy", "0.900", metrics["accuracy"].value)
+    yield _decimal("Sensitivity", "0.000", metrics["sensitivity"].value)
+
+
+def _report() -> Figures:
+    from pypdf import PdfReader  # slow to import, and only needed here
+
+    written = io.BytesIO()
+    pdf_writer(analyse(SAMPLES["ratings"].open()))(written)
+    text = "".join(PdfReader(written).pages[0].extract_text().split())
+    for what, expected in (("AUC on page 1", "0.893 (0.833–0.953)"), ("Threshold on page 1", "≥ Probably abnormal")):
+        yield what, expected, expected if expected.replace(" ", "") in text else "not found"
+
+
+EXAMPLES: dict[str, Callable[[], Figures]] = {
+    "Rating table, from CSV": _ratings,
+    "Rating table, from Excel": _ratings_in("ratings.xlsx"),
+    "Rating table, from SPSS": _ratings_in("ratings.sav"),
+    "Counts, with decimal commas": _intervals,
+    "The lazy screener": _lazy_screener,
+    "Rating table, read back from PDF": _report,
+}

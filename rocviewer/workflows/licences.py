@@ -1,0 +1,68 @@
+"""The third-party parts of this installation, with their licence texts."""
+
+import json
+import platform
+import re
+import sys
+import sysconfig
+from collections.abc import Iterable
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from rocviewer.assets import resource
+
+BUILT_LIST = ("licences", "third-party.json")  # written by the standalone build, which knows what it holds
+_QT_NOTE = (
+    "Qt and Qt for Python are copyright The Qt Company Ltd and others, and are used under the GNU Lesser General "
+    "Public License, version 3. They are separate files in this program's folder, which you may replace with other "
+    "builds. Their source, with the notices of the libraries inside Qt, is at https://download.qt.io/."
+)
+
+
+@dataclass(frozen=True)
+class Component:
+    name: str
+    version: str
+    text: str
+
+
+def installed_components() -> list[Component]:
+    if resource(*BUILT_LIST).exists():
+        return [Component(**entry) for entry in json.loads(resource(*BUILT_LIST).read_text(encoding="utf-8"))]
+    return components_of(_needed_by("rocviewer"))
+
+
+def components_of(distributions: Iterable[str]) -> list[Component]:
+    font = Component("Inter (font)", "4.0", resource("fonts", "OFL.txt").read_text(encoding="utf-8"))
+    found = [_python(), font, *(_distribution(metadata.distribution(name)) for name in set(distributions))]
+    return sorted(set(found), key=lambda component: component.name.casefold())
+
+
+def _needed_by(name: str) -> set[str]:
+    needed = set()
+    for requirement in metadata.requires(name) or ():
+        other = re.split(r"[^\w.-]", requirement)[0]
+        if "extra" not in requirement.partition(";")[2] and any(metadata.distributions(name=other)):
+            needed |= {other, *_needed_by(other)}
+    return needed
+
+
+def _python() -> Component:
+    places = (Path(sysconfig.get_path("stdlib"), "LICENSE.txt"), *Path(sys.base_prefix).glob("LICENSE*.txt"))
+    texts = (place.read_text(encoding="utf-8") for place in places if place.exists())
+    return Component("Python", platform.python_version(), next(texts, "Python Software Foundation License, version 2"))
+
+
+def _distribution(package: metadata.Distribution) -> Component:
+    if package.name.lower().startswith(("pyside6", "shiboken6")):
+        texts = [resource("licences", name).read_text(encoding="utf-8") for name in ("LGPL-3.0.txt", "GPL-3.0.txt")]
+        return Component("Qt and PySide6", package.version, "\n\n".join([_QT_NOTE, *texts]))
+    files = [
+        file
+        for file in package.files or ()
+        if file.parts[0].endswith(".dist-info") and re.search("(?i)licen[cs]e|copying|notice", "/".join(file.parts[1:]))
+    ]
+    texts = [file.read_binary().decode(errors="replace") for file in files]
+    stated = package.metadata.get_all("License") or package.metadata.get_all("License-Expression") or []
+    return Component(package.name, package.version, "\n\n".join(texts or stated))

@@ -1,0 +1,75 @@
+"""Checks this installation, and makes the page that a laboratory files."""
+
+import platform
+from dataclasses import dataclass
+from datetime import datetime
+
+from rocviewer import APP_NAME, __version__
+from rocviewer.io.atomic import Writer
+from rocviewer.model.progress import Progress, no_progress
+from rocviewer.report.document import Document, Signatures, Table, Text
+from rocviewer.workflows.examples import EXAMPLES, SOURCES, Check
+
+HEADER = ("Example", "Figure", "Expected", "Obtained", "Result")
+TITLE = "Verification of installation"
+
+
+@dataclass(frozen=True)
+class Verification:
+    checks: tuple[Check, ...]
+    when: datetime
+
+    @property
+    def passed(self) -> bool:
+        return all(check.passed for check in self.checks)
+
+    @property
+    def verdict(self) -> str:
+        if self.passed:
+            return f"PASSED: all {len(self.checks)} checks gave the expected result."
+        failures = sum(not check.passed for check in self.checks)
+        return (
+            f"FAILED: {failures} of {len(self.checks)} checks differ. Do not use this installation; install it again."
+        )
+
+    @property
+    def rows(self) -> tuple[tuple[str, ...], ...]:
+        return tuple(
+            (one.example, one.figure, one.expected, one.obtained, "passed" if one.passed else "FAILED")
+            for one in self.checks
+        )
+
+    @property
+    def file_name(self) -> str:
+        return f"rocviewer-verification-{self.when:%Y-%m-%d}.pdf"
+
+    def pdf_writer(self) -> Writer:
+        from rocviewer.render.outputs import document_pdf
+
+        facts = (
+            ("Program", f"{APP_NAME} {__version__}"),
+            ("Date", self.when.isoformat(" ", "minutes")),
+            ("Machine", platform.node()),
+            ("System", f"{platform.platform()}, Python {platform.python_version()}"),
+        )
+        blocks = (
+            Text(TITLE, "title"),
+            Table((), facts, (0.15, 0.85), "ml"),
+            Text(self.verdict, "finding"),
+            Table(HEADER, self.rows, (0.28, 0.25, 0.19, 0.19, 0.09), "llllb"),
+            Text(SOURCES, "note"),
+            Signatures(("Checked by", "Reviewed by")),
+        )
+        document = Document(TITLE, "", f"{APP_NAME} {__version__}", "a4", blocks)
+        return lambda stream: stream.write(document_pdf(document))
+
+
+def verify_installation(progress: Progress = no_progress) -> Verification:
+    checks = []
+    for done, (example, figures) in enumerate(EXAMPLES.items()):
+        progress(done / len(EXAMPLES))
+        try:
+            checks += [Check(example, *figure) for figure in figures()]
+        except Exception as error:  # a broken installation is a result to record
+            checks.append(Check(example, "Runs", "no error", f"{type(error).__name__}: {error}"[:70]))
+    return Verification(tuple(checks), datetime.now().astimezone())

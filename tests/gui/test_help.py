@@ -1,0 +1,50 @@
+import faulthandler
+import sys
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+
+from rocviewer.gui.watchdog import Watchdog
+from rocviewer.model import edits
+from rocviewer.workflows import log
+from tests.gui.driving import click, shortcut
+from tests.support import pdf_pages
+
+
+def test_f1_opens_the_guide(window):
+    shortcut(window, Qt.Key.Key_F1, Qt.KeyboardModifier.NoModifier)
+    assert window.help.guide.isVisible() and "Why accuracy misleads" in window.help.guide.page.toPlainText()
+
+
+def test_about_shows_licences(window):
+    def read(dialog):
+        dialog.names.setCurrentItem(dialog.names.findItems("Qt", Qt.MatchFlag.MatchStartsWith)[0])
+        assert "LESSER GENERAL PUBLIC" in dialog.licence.toPlainText()
+
+    window.prompts.answers.append(read)
+    window.menus.actions["about"].trigger()
+
+
+def test_verify_and_save(window, settle, tmp_path):
+    window.prompts.answers += [lambda dialog: click(dialog.ok), tmp_path / "v.pdf", False]
+    window.menus.actions["verify"].trigger()
+    settle()
+    assert "PASSED" in pdf_pages((tmp_path / "v.pdf").read_bytes())[0]
+
+
+@pytest.mark.qt_no_exception_capture
+def test_an_unexpected_exception_is_logged_told_once_and_loses_nothing(opened, settle, monkeypatch, tmp_path):
+    monkeypatch.setattr(log, "log_path", lambda: tmp_path / "errors.log")
+    monkeypatch.setattr(faulthandler, "enable", lambda file, **_: file.close())
+    for module in (sys, threading):
+        monkeypatch.setattr(module, "excepthook", module.excepthook)
+    monkeypatch.setattr(edits, "add_threshold", lambda *_: 1 / 0)
+    Watchdog(opened, opened.prompts).install()
+    before = opened.session.project
+    click(opened.data.cards[0].add)
+    click(opened.data.cards[0].add)
+    settle()
+    (message,) = opened.prompts.messages
+    assert "errors.log" in message and "ZeroDivisionError" in (tmp_path / "errors.log").read_text()
+    assert opened.isVisible() and opened.session.project is before

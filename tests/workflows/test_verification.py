@@ -1,0 +1,48 @@
+import platform
+from datetime import date
+
+import pytest
+
+from rocviewer import __main__ as entry
+from rocviewer import __version__
+from rocviewer.cli.verify import verify
+from rocviewer.core import intervals
+from rocviewer.render import text
+from rocviewer.workflows import examples, log
+from rocviewer.workflows.licences import installed_components
+from tests.support import pdf_pages
+
+
+def test_a_sound_installation_passes_on_one_page(tmp_path):
+    assert verify(["--pdf", str(tmp_path / "v.pdf")]) == 0
+    (page,) = pdf_pages((tmp_path / "v.pdf").read_bytes())
+    for words in ("PASSED", __version__, platform.node(), date.today().isoformat(), "0.893171 0.893171", "74.3–93.2%"):
+        assert words in page
+
+
+@pytest.mark.parametrize(
+    "sabotage",
+    [
+        lambda patch, _: patch.setattr(intervals, "normal_quantile", lambda _: 2.1),
+        lambda patch, folder: patch.setattr(examples, "resource", lambda *_: folder / "lost"),
+        lambda patch, _: patch.setattr(text.Paragraph, "draw", lambda *_: None),
+    ],
+    ids=["wrong statistics", "a lost file", "a PDF without text"],
+)
+def test_verification_can_fail(monkeypatch, tmp_path, capsys, sabotage):
+    sabotage(monkeypatch, tmp_path)
+    assert verify([]) == 1
+    assert "FAILED" in capsys.readouterr().out
+
+
+def test_every_part_has_a_licence_text():
+    texts = {component.name: component.text for component in installed_components()}
+    assert {"Python", "numpy", "pandas", "pyqtgraph", "Inter (font)"} <= set(texts) and "pytest" not in texts
+    assert "GNU LESSER GENERAL PUBLIC LICENSE" in texts["Qt and PySide6"] and all(texts.values())
+
+
+def test_an_unexpected_fault_on_the_command_line_goes_to_the_log(monkeypatch, tmp_path, capsys):
+    monkeypatch.setattr(log, "log_path", lambda: tmp_path / "errors.log")
+    monkeypatch.setattr(entry, "_dispatch", lambda _: 1 / 0)
+    assert entry.main() == 1
+    assert "Traceback" not in capsys.readouterr().err and "ZeroDivisionError" in (tmp_path / "errors.log").read_text()
