@@ -104,7 +104,8 @@ def _guess(table: Table, profiles: list[Profile]) -> ColumnChoice:
             return ColumnChoice(groups=(sides[0][0], sides[1][0]))
         return ColumnChoice(scores=tuple(measured[:1]))
     count = next((name for name in measured if _is_count(table, name)), None)
-    candidates = [one for one in profiles if one.name not in (truth.name, count) and len(one.values) != 1]
+    candidates = [one for one in profiles if one.name not in (truth.name, count)]
+    candidates = [one for one in candidates if len(one.values) != 1] or candidates
     tests = [one for one in candidates if not _BACKGROUND.fullmatch(folded(one.name))] or candidates
     numeric = [one.name for one in tests if one.kind == "numbers"]
     worded = [one.name for one in tests if one.kind == "yes/no"] or [one.name for one in tests if one.kind == "words"]

@@ -96,9 +96,7 @@ class ImportDialog(Dialog):
             self._sheets = error.sheets or self._sheets
             self.reading.show_reading(self._asked, error.found, self._sheets)
         lines = error.first_lines if isinstance(error, ReadingError) else ()
-        self.preview.show_model(
-            LazyModel(["The start of the file"] * bool(lines), len(lines), lambda line, _: lines[line])
-        )
+        self.preview.show_model(LazyModel(["Lines of the file"] * bool(lines), len(lines), lambda line, _: lines[line]))
         self.preview.horizontalHeader().setStretchLastSection(True)
         if isinstance(error, ReadingError) and 0 < error.row <= len(lines):
             QTimer.singleShot(0, self, lambda: self.preview.selectRow(error.row - 1))
