@@ -28,8 +28,10 @@ _PLUGINS = re.compile(
     r"/plugins/(platforms/(lib)?q(xcb|offscreen|windows|cocoa)|imageformats/(lib)?q(svg|jpeg)|iconengines/"
     r"|platformthemes/libqxdgdesktopportal|platforminputcontexts/lib(compose|ibus))"
 )
-# Every desktop has these, and they must match its own settings and drivers.
-_FROM_THE_DESKTOP = re.compile(r"lib(fontconfig|freetype|X11|dbus-1|glib-2\.0|gthread-2\.0|xkbcommon)\.so")
+# Every desktop, or Windows itself, has these, and they must match its own settings and drivers.
+_FROM_THE_DESKTOP = re.compile(
+    r"lib(fontconfig|freetype|X11|dbus-1|glib-2\.0|gthread-2\.0|xkbcommon)\.so|bcryptprimitives"
+)
 
 
 def _posix(name: str) -> str:

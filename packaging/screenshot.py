@@ -10,8 +10,10 @@ from rocviewer.assets import resource
 from rocviewer.figures.palette import LIGHT
 from rocviewer.figures.roc import roc_figure
 from rocviewer.gui.main_window import MainWindow
+from rocviewer.model.progress import no_progress
 from rocviewer.model.results import analyse
 from rocviewer.render.outputs import figure_image
+from rocviewer.workflows.exporting import work_out
 from rocviewer.workflows.opening import SAMPLES
 
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "images"
@@ -26,6 +28,8 @@ def main() -> None:
         window.resize(1440, 900)
         window.show()
         window.session.open(analyse(SAMPLES["screening"].open()))
+        work_out(window.session.results, no_progress)
+        window.session.announce()
         for _ in range(3):  # layouts settle one level at a time
             application.processEvents()
         PICTURES.mkdir(exist_ok=True)

@@ -55,6 +55,9 @@ def freeze(for_wine: bool) -> Path:
 
 def tarball(folder: Path) -> Path:
     if sys.platform == "linux":
+        # Only these carry debugging data; stripping libraries that a wheel has patched can break them.
+        patterns = ("libpython*", "**/lib-dynload/*.so")
+        call("strip", "--strip-debug", *(path for one in patterns for path in (folder / "_internal").glob(one)))
         (folder / APP_NAME).symlink_to("rocviewer")
         for path in (*(PACKAGING / "linux").iterdir(), resource("icons", "rocviewer.svg")):
             shutil.copy(path, folder)
@@ -91,6 +94,7 @@ def write_checksums() -> None:
 def main(for_wine: bool) -> None:
     if for_wine:
         require_programs({"wine": "wine wine64", "makensis": "nsis", "xvfb-run": "xvfb", "xauth": "xauth"})
+        require_programs({"x86_64-w64-mingw32-ld": "binutils-mingw-w64-x86-64"})
     elif sys.platform == "linux":
         require_programs({"objdump": "binutils"})
     write_icon()

@@ -50,14 +50,33 @@ def _set_up() -> None:
     )
     call("xvfb-run", "--auto-servernum", "sh", "-c", "wine winecfg -v win10 && wineserver -w", env=ENVIRONMENT)
     shutil.copy(PYTHON / "ucrtbase.dll", PREFIX / "drive_c" / "windows" / "system32")
+    _supply_random_numbers()
     stamp.write_text(digest)
+
+
+def _supply_random_numbers() -> None:
+    """The workbook parser needs a library that Windows 10 has and Wine 8 lacks. This stand-in is never shipped."""
+    library = PREFIX / "drive_c" / "windows" / "system32" / "bcryptprimitives.dll"
+    if not library.exists():
+        exports = HOME / "random.def"
+        exports.write_text(f"LIBRARY {library.name}\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n")
+        call("x86_64-w64-mingw32-ld", "--shared", "--entry=0", "-o", library, exports)
 
 
 def run_python(arguments: Sequence[str | Path]) -> None:
     _set_up()
     # Libraries such as ffi-8.dll lie here. Only the build may see them, or a missing one would go unnoticed.
     environment = {**os.environ, **ENVIRONMENT, "WINEPATH": windows_path(PYTHON / "Library" / "bin")}
-    command = ["xvfb-run", "--auto-servernum", "wine", str(PYTHON / "python.exe"), *map(windows_path, arguments)]
+    # Debian's Wine has no preloader, so with random addresses a child process now and then fails to start.
+    command = [
+        "xvfb-run",
+        "--auto-servernum",
+        "setarch",
+        "-R",
+        "wine",
+        str(PYTHON / "python.exe"),
+        *map(windows_path, arguments),
+    ]
     # Python under Wine needs pipes for its standard streams.
     done = subprocess.run(
         command, env=environment, input=b"", stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False

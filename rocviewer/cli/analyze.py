@@ -66,6 +66,6 @@ def _figure(text: str) -> Output:
 
     def writer(results: Results) -> Writer:
         index = find_test(results.project, column, "--figure") if column else 0
-        return exporting.figure_writer(exporting.FIGURES[kind](results, Address(index)), Path(target))
+        return exporting.figure_writer(results, kind, Address(index), Path(target))
 
     return target, writer

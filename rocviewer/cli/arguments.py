@@ -5,10 +5,20 @@ import re
 from typing import NoReturn
 
 from rocviewer.model.errors import InputError
-from rocviewer.model.project import DEFAULT_TITLE
+from rocviewer.model.project import DEFAULT_TITLE, Settings
 
 # Flags whose value may start with a minus sign, as in `--negative -` or `--treat -99=missing`.
-_FREE_TEXT = ("--positive", "--negative", "--treat", "--score", "--lower", "--threshold", "--levels", "--truth")
+_FREE_TEXT = (
+    "--positive",
+    "--negative",
+    "--treat",
+    "--score",
+    "--lower",
+    "--threshold",
+    "--levels",
+    "--truth",
+    "--prevalence",
+)
 
 
 class Parser(argparse.ArgumentParser):
@@ -51,8 +61,16 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("analysis").add_argument
     add("--threshold", metavar="COL>=V", action="append", default=[], help="* a fixed threshold: >=, >, <= or <")
     add(
-        "--choose", metavar="CRITERION", action="append", default=[], help="* a chosen threshold for every test: youden"
+        "--choose",
+        metavar="CRITERION",
+        action="append",
+        default=[],
+        help="* youden, closest, accuracy, sens:0.95, spec:0.95 or cost:5",
     )
+    add("--prevalence", metavar="P", help="where the test will be used, as 0.02 or 2%%")
+    add("--validate", metavar="FILE", help="apply the same columns and thresholds to a second file")
+    add("--band", action="store_true", help="draw a bootstrap confidence band round the curve")
+    add("--seed", metavar="N", default=str(Settings().seed), help="of every bootstrap (default %(default)s)")
     add("--confidence", metavar="C", default="0.95", help="the intervals' level (default 0.95)")
     add("--interval", choices=("wilson", "exact"), default="wilson", help="for proportions (default wilson)")
 
@@ -68,10 +86,11 @@ def _parser() -> argparse.ArgumentParser:
         metavar="KIND[:COL]=PATH",
         action="append",
         default=[],
-        help="* roc or distribution; PNG, SVG or PDF",
+        help="* such as roc=roc.png; PNG, SVG or PDF",
     )
     add("--title", default=DEFAULT_TITLE, help="of the report")
     add("--analyst", metavar="NAME", default="", help="named in the report")
+    add("--pdf-cases", action="store_true", help="list the missed cases and false alarms in the report")
     add("--paper", choices=("a4", "letter"), default="a4", help="of the report (default a4)")
     return parser
 

@@ -7,27 +7,27 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast, get_args
 
-from rocviewer.core.criteria import CRITERIA, Criterion
 from rocviewer.core.rules import split_rule
 from rocviewer.model import edits
 from rocviewer.model.choice import ColumnChoice, Levels, Treat, Treatment
-from rocviewer.model.errors import InputError, listed, quoted, quoted_list
-from rocviewer.model.project import Project, ReportDetails, Settings, Threshold, parse_confidence
+from rocviewer.model.errors import InputError, quoted, quoted_list
+from rocviewer.model.project import Project, ReportDetails, Settings, Threshold
 from rocviewer.model.table import Reading, Source, folded
+from rocviewer.model.typed import parse_confidence, parse_criterion, parse_prevalence, parse_seed
 from rocviewer.workflows.opening import open_project
+from rocviewer.workflows.validating import read_second
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 
 
 def project_from(options: Namespace) -> Project:
-    settings = Settings(parse_confidence(options.confidence), options.interval)
-    chosen = tuple(Threshold(_criterion(text)) for text in dict.fromkeys(options.choose))
-    path = Path(options.file)
+    settings = _settings(options)
+    chosen = tuple(map(Threshold, dict.fromkeys(map(parse_criterion, options.choose))))
     reading = Reading(
         options.sheet, options.header_row, _SEPARATORS.get(options.separator), options.decimal, options.encoding
     )
     choice = _choice(options)
-    project = open_project(Source(path.name or options.file, path), choice, reading)
+    project = open_project(_source(options.file), choice, reading)
     for levels in choice.levels:
         find_test(project, levels.column, "--levels")
     for index in {find_test(project, name, "--lower") for name in options.lower}:
@@ -36,7 +36,20 @@ def project_from(options: Namespace) -> Project:
     for index in range(len(project.classifiers)):
         thresholds = (*(threshold for owner, threshold in fixed if owner == index), *chosen)
         project = edits.with_thresholds(project, index, thresholds or (Threshold(),))
-    return replace(project, settings=settings, report=ReportDetails(options.title, options.analyst, options.paper))
+    second = None if options.validate is None else read_second(project.dataset, _source(options.validate))
+    report = ReportDetails(options.title, options.analyst, options.paper, lists_cases=options.pdf_cases)
+    return replace(project, settings=settings, report=report, validation=second)
+
+
+def _source(name: str) -> Source:
+    return Source(Path(name).name or name, Path(name))
+
+
+def _settings(options: Namespace) -> Settings:
+    prevalence = None if options.prevalence is None else parse_prevalence(options.prevalence, bare_is_percent=False)
+    return Settings(
+        parse_confidence(options.confidence), options.interval, prevalence, parse_seed(options.seed), options.band
+    )
 
 
 def find_test(project: Project, name: str, flag: str) -> int:
@@ -45,12 +58,6 @@ def find_test(project: Project, name: str, flag: str) -> int:
         advice = f"The tests are {quoted_list(columns)}; add others with --score."
         raise InputError(f"{flag} names {quoted(name)}, which is not one of the tests.", advice)
     return [folded(column) for column in columns].index(folded(name))
-
-
-def _criterion(text: str) -> Criterion:
-    if folded(text) not in CRITERIA:
-        raise InputError(f"{quoted(text)} is not a criterion.", f"--choose takes {listed(list(CRITERIA))}.")
-    return Criterion(folded(text))
 
 
 def _items(text: str) -> tuple[str, ...]:

@@ -1,31 +1,125 @@
-"""Criteria that choose a threshold from the data."""
+"""Criteria that choose a threshold from the data, as one record each in `CRITERIA`."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocviewer.core.arrays import Ints
 from rocviewer.core.curve import RocCurve
+
+Counts = NDArray[Any]  # floats for speed, or Python integers for exactness
+
+
+@dataclass(frozen=True)
+class Stakes:
+    positives: int
+    negatives: int
+    amount: Fraction  # the criterion's target or cost
+    prevalence: Fraction
 
 
 @dataclass(frozen=True)
 class CriterionKind:
     key: str
-    title: str
+    title: str  # what a threshold that follows it is called
+    purpose: str  # in the menu
+    label: str  # in these two, {} stands for the amount
     meaning: str
-    best_points: Callable[[RocCurve], Ints]  # all the points that tie for best, in the curve's order
+    merit: Callable[[Counts, Counts, Stakes], Counts]  # of TP and FP, in whole numbers; the largest is best
+    amount: Literal["rate", "cost"] | None = None
+    usual_amount: float | None = None
+    guards: str | None = None  # the metric that its target is for
 
 
-def _youden(curve: RocCurve) -> Ints:
-    merit = curve.tp * curve.negatives - curve.fp * curve.positives  # whole numbers, so ties are exact
-    return np.flatnonzero(merit == merit.max())
+def _sensitive_enough(tp: Counts, fp: Counts, stakes: Stakes) -> Counts:
+    meets = tp >= math.ceil(stakes.amount * stakes.positives)
+    return np.where(meets, (stakes.negatives - fp) * (stakes.positives + 1) + tp, -1)
 
 
-CRITERIA = {
-    kind.key: kind
-    for kind in (CriterionKind("youden", "Best balance", "the largest sum of sensitivity and specificity", _youden),)
-}
+def _specific_enough(tp: Counts, fp: Counts, stakes: Stakes) -> Counts:
+    meets = stakes.negatives - fp >= math.ceil(stakes.amount * stakes.negatives)
+    return np.where(meets, tp * (stakes.negatives + 1) + stakes.negatives - fp, -1)
+
+
+def cost_slope(cost: Fraction, prevalence: Fraction) -> Fraction:
+    """Of the lines of equal expected cost in ROC space."""
+    return (1 - prevalence) / (cost * prevalence)
+
+
+def _cheapest(tp: Counts, fp: Counts, stakes: Stakes) -> Counts:
+    worth = cost_slope(stakes.amount, stakes.prevalence) * stakes.positives / stakes.negatives
+    merit: Counts = tp * worth.denominator - fp * worth.numerator
+    return merit
+
+
+_RECORDS = (
+    CriterionKind(
+        "sens",
+        "Screening",
+        "Screening or follow-up: sensitivity at least",
+        "Sensitivity ≥ {}",
+        "the highest specificity with a sensitivity of at least {}",
+        _sensitive_enough,
+        "rate",
+        0.95,
+        "sensitivity",
+    ),
+    CriterionKind(
+        "spec",
+        "Confirming",
+        "Confirming: specificity at least",
+        "Specificity ≥ {}",
+        "the highest sensitivity with a specificity of at least {}",
+        _specific_enough,
+        "rate",
+        0.95,
+        "specificity",
+    ),
+    CriterionKind(
+        "youden",
+        "Best balance",
+        "Best balance (Youden)",
+        "Best balance",
+        "the largest sum of sensitivity and specificity",
+        lambda tp, fp, stakes: tp * stakes.negatives - fp * stakes.positives,
+    ),
+    CriterionKind(
+        "closest",
+        "Closest to corner",
+        "Closest to the corner",
+        "Closest to corner",
+        "the point nearest the top-left corner",
+        lambda tp, fp, stakes: -(((stakes.positives - tp) * stakes.negatives) ** 2) - (fp * stakes.positives) ** 2,
+    ),
+    CriterionKind(
+        "accuracy", "Fewest errors", "Fewest errors", "Fewest errors", "the fewest errors", lambda tp, fp, _: tp - fp
+    ),
+    CriterionKind(
+        "cost",
+        "Least cost",
+        "Least cost: one miss is worth this many false alarms",
+        "1 miss = {} alarms",
+        "the least cost when one miss is worth {} false alarms",
+        _cheapest,
+        "cost",
+        5,
+    ),
+)
+CRITERIA = {kind.key: kind for kind in _RECORDS}
+
+
+def as_typed(value: float) -> Fraction:
+    """0.95 is 19/20, not the binary fraction nearest to it."""
+    return Fraction(repr(float(value)))
+
+
+def assumed_prevalence(curve: RocCurve, stated: float | None) -> Fraction:
+    return Fraction(curve.positives, curve.positives + curve.negatives) if stated is None else as_typed(stated)
 
 
 @dataclass(frozen=True)
@@ -37,12 +131,22 @@ class Choice:
 @dataclass(frozen=True)
 class Criterion:
     key: str = "youden"
+    amount: float | None = None
 
     @property
     def kind(self) -> CriterionKind:
         return CRITERIA[self.key]
 
-    def choose(self, curve: RocCurve) -> Choice:
-        """The most sensitive of the best points."""
-        best = self.kind.best_points(curve)
+    def stakes(self, curve: RocCurve, prevalence: float | None) -> Stakes:
+        return Stakes(
+            curve.positives, curve.negatives, as_typed(self.amount or 0), assumed_prevalence(curve, prevalence)
+        )
+
+    def choose(self, curve: RocCurve, prevalence: float | None = None) -> Choice:
+        """The most sensitive of the best points. Floats draw up a short list, and whole numbers decide."""
+        stakes = self.stakes(curve, prevalence)
+        rough = self.kind.merit(curve.tp.astype(np.float64), curve.fp.astype(np.float64), stakes)
+        near = np.flatnonzero(rough >= rough.max() - 1e-13 * max(rough.max(), -rough.min()))
+        exact = self.kind.merit(curve.tp[near].astype(object), curve.fp[near].astype(object), stakes)
+        best = near[exact == exact.max()]
         return Choice(int(best[-1]), best[:-1])

@@ -12,6 +12,7 @@ from rocviewer.figures.palette import Palette
 from rocviewer.figures.score_axis import ScoreAxis, score_axis
 from rocviewer.figures.shapes import Axis, Base, Box, Boxes, Callout, Dots, Figure, Label, Line, Shape
 from rocviewer.model import formatting
+from rocviewer.model.bands import distinct_thresholds
 from rocviewer.model.dataset import Dataset
 from rocviewer.model.results import ClassifierResult, ThresholdResult
 
@@ -98,9 +99,12 @@ def _swarms(curve: RocCurve, axis: ScoreAxis) -> tuple[_Swarm, _Swarm] | None:
     return above, below
 
 
-def distribution_base(dataset: Dataset, result: ClassifierResult, shape: Distribution, palette: Palette) -> Base:
+def axis_title(result: ClassifierResult, shape: Distribution) -> str:
     notes = [note for note in (result.scale.unit, "log scale" if shape.axis.kind == "log" else "") if note]
-    title = f"{result.name} ({', '.join(notes)})" if notes else result.name
+    return f"{result.name} ({', '.join(notes)})" if notes else result.name
+
+
+def distribution_base(dataset: Dataset, result: ClassifierResult, shape: Distribution, palette: Palette) -> Base:
     scaling = "" if shape.swarms else "Each group's bars have their own scale"
     shapes: list[Shape] = [Line((0, 1), (0, 0), palette.muted, 0.7)]
     for y, name, cases, colour in (
@@ -109,14 +113,14 @@ def distribution_base(dataset: Dataset, result: ClassifierResult, shape: Distrib
     ):
         shapes.append(Label(0, y, name, colour, offset=(-_NAME_ROOM - 6, -7), bold=True, room=_NAME_ROOM))
         shapes.append(Label(0, y, formatting.counted(cases, "case"), palette.muted, offset=(-_NAME_ROOM - 6, 8)))
-    x, y_axis = Axis(title, 0, 1, shape.axis.ticks, scaling), Axis("", -_HEIGHT, _HEIGHT)
+    x, y_axis = Axis(axis_title(result, shape), 0, 1, shape.axis.ticks, scaling), Axis("", -_HEIGHT, _HEIGHT)
     return Base(x, y_axis, tuple(shapes), palette, (_NAME_ROOM + 10, 24, 20, 42))
 
 
 def distribution_overlay(
     result: ClassifierResult, active: ThresholdResult, shape: Distribution, palette: Palette
 ) -> tuple[Shape, ...]:
-    colour, line = palette.colour(result.index), shape.axis.line_position(active.cut)
+    line = shape.axis.line_position(active.cut)
     is_higher = result.curve.direction == "higher"
     split = len(shape.axis.scores) - active.point if is_higher else active.point
     counts = active.counts
@@ -126,19 +130,26 @@ def distribution_overlay(
         "tn": f"{counts.tn:,} cleared",
         "fp": formatting.counted(counts.fp, "false alarm"),
     }
-    shapes: list[Shape] = []
+    cuts = [shape.axis.line_position(one.cut) for one in distinct_thresholds(result)]
+    grey_zone = Boxes([(cuts[0], -1.08, cuts[-1], 1.08)] if len(cuts) > 1 else [], palette.muted, 0.11)
+    shapes: list[Shape] = [grey_zone]
     labels: list[Shape] = []
     for side, outcomes, ink in ((1, ("fn", "tp"), palette.positive_ink), (-1, ("tn", "fp"), palette.negative_ink)):
         left, right = outcomes if is_higher else outcomes[::-1]
         shapes += _cases(shape, side, split, line, palette.outcome(left), palette.outcome(right))
         labels.append(Label(0, side * 1.25, texts[left], ink, "left", (6, 0), backed=True))
         labels.append(Label(1, side * 1.25, texts[right], ink, "right", (-6, 0), backed=True))
-    for other in result.thresholds:
-        if other is not active:
-            at = shape.axis.line_position(other.cut)
-            shapes.append(Line((at, at), (-1.05, 1.05), colour, 1.2, (3, 3)))
-    marker = Line((line, line), (-_HEIGHT, _HEIGHT), colour, 2.2)
-    return (*shapes, marker, *labels, Callout(line, _HEIGHT, active.text, colour, above=True))
+    return (*shapes, *threshold_lines(result, active, shape, palette, -_HEIGHT, _HEIGHT), *labels)
+
+
+def threshold_lines(
+    result: ClassifierResult, active: ThresholdResult, shape: Distribution, palette: Palette, bottom: float, top: float
+) -> Iterator[Shape]:
+    colour = palette.colour(result.index)
+    for threshold in sorted(result.thresholds, key=lambda threshold: threshold is active):
+        at = shape.axis.line_position(threshold.cut)
+        yield Line((at, at), (bottom, top), colour, *((2.2, ()) if threshold is active else (1.2, (3, 3))))
+    yield Callout(shape.axis.line_position(active.cut), top, active.text, colour, above=True)
 
 
 def _cases(shape: Distribution, side: int, split: int, line: float, left: str, right: str) -> Iterator[Shape]:

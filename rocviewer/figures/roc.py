@@ -1,6 +1,6 @@
 """The ROC figure."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -21,13 +21,14 @@ from rocviewer.figures.shapes import (
     Shape,
     round_ticks,
 )
-from rocviewer.model import formatting
+from rocviewer.model import formatting, resampled
 from rocviewer.model.project import Address
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 
 WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
+SQUARE_MARGINS = (62, 12, 20, 48)
 _GRID = 1200  # finer than any screen or printed figure shows
-_MOST_LABELLED = 4
+_MOST_LABELLED = 3
 
 
 def visible_points(curve: RocCurve, view: Box = WHOLE) -> Ints:
@@ -61,41 +62,55 @@ def position(threshold: ThresholdResult) -> tuple[float, float]:
     return counts.fp / counts.negatives, counts.tp / counts.positives
 
 
-def _rate_axis(label: str, low: float, high: float) -> Axis:
+def rate_axis(label: str, low: float, high: float) -> Axis:
     return Axis(label, low, high, tuple((tick, formatting.level(tick)) for tick in round_ticks(low, high, 6)))
 
 
+def gridded(x: Axis, y: Axis, palette: Palette) -> list[Shape]:
+    across = [Line((0, 1), (tick, tick), palette.grid) for tick, _ in y.ticks]
+    return [*across, *(Line((tick, tick), (0, 1), palette.grid) for tick, _ in x.ticks)]
+
+
+def roc_space(
+    shapes: Sequence[Shape], legend: Sequence[LegendEntry], palette: Palette, view: Box, crowded: bool
+) -> Base:
+    x = rate_axis("False positive rate (1 − specificity)", view[0], view[2])
+    y = rate_axis("True positive rate (sensitivity)", view[1], view[3])
+    everything = (*gridded(x, y, palette), Line((0, 1), (0, 1), palette.muted, 0.8, (5, 4)), *shapes)
+    return Base(x, y, everything, palette, SQUARE_MARGINS, True, tuple(legend), "AUC", crowded or len(legend) > 5)
+
+
+def legend_entry(name: str, result: ClassifierResult, style: int, palette: Palette) -> LegendEntry:
+    area = formatting.index(result.auc.value)
+    return LegendEntry(name, area, palette.colour(style), palette.dash(style), result.is_yes_no)
+
+
 def roc_base(results: Results, palette: Palette, active: int | None = None, view: Box = WHOLE) -> Base:
-    x = _rate_axis("False positive rate (1 − specificity)", view[0], view[2])
-    y = _rate_axis("True positive rate (sensitivity)", view[1], view[3])
-    shapes: list[Shape] = [
-        *(Line((tick, tick), (0, 1), palette.grid) for tick, _ in x.ticks),
-        *(Line((0, 1), (tick, tick), palette.grid) for tick, _ in y.ticks),
-        Line((0, 1), (0, 1), palette.muted, 0.8, (5, 4)),
-    ]
+    """Slow parts appear once they have been worked out."""
+    shapes: list[Shape] = []
     for result in sorted(results.shown, key=lambda result: result.index == active):
-        shapes += _curve_shapes(result, palette, result.index == active, view)
-    legend = tuple(
-        LegendEntry(
-            one.name, formatting.index(one.auc.value), palette.colour(one.index), palette.dash(one.index), one.is_yes_no
-        )
-        for one in results.shown
-    )
-    crowded = len(legend) > 5 or any(one.auc.value < 0.5 for one in results.shown)
-    return Base(x, y, tuple(shapes), palette, (62, 12, 20, 48), True, legend, "AUC", crowded)
+        is_active, slow = result.index == active, resampled.band(results, result)
+        if band := slow.peek() if slow and (is_active or active is None) else None:
+            edge = np.append(band.fpr, band.fpr[::-1]), np.append(band.high, band.low[::-1])
+            shapes.append(Area(*edge, palette.colour(result.index), 0.16))
+        shapes += curve_shapes(result, result.index, palette, is_active, view, is_filled=is_active and not slow)
+    legend = [legend_entry(one.name, one, one.index, palette) for one in results.shown]
+    return roc_space(shapes, legend, palette, view, any(one.auc.value < 0.5 for one in results.shown))
 
 
-def _curve_shapes(result: ClassifierResult, palette: Palette, is_active: bool, view: Box) -> Iterator[Shape]:
-    colour = palette.colour(result.index)
+def curve_shapes(
+    result: ClassifierResult, style: int, palette: Palette, is_active: bool, view: Box, is_filled: bool = False
+) -> Iterator[Shape]:
+    colour = palette.colour(style)
     x, y = outline(result.curve, view)
     if result.is_yes_no:
         # It has one operating point. The faint lines only show what its AUC is the area of.
         yield Line(x, y, colour, 1.2, (1, 2.5))
         yield Dots(*rates(result.curve, np.array([1])), colour, 9, "diamond")
         return
-    if is_active:
+    if is_filled:
         yield Area(np.append(x, 1), np.append(y, 0), colour, 0.06)
-    yield Line(x, y, colour, 2.4 if is_active else 1.6, palette.dash(result.index))
+    yield Line(x, y, colour, 2.4 if is_active else 1.6, palette.dash(style))
 
 
 def roc_overlay(

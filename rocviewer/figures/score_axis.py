@@ -52,6 +52,12 @@ class ScoreAxis:
         along: Floats = self.room[0] + share * (self.room[1] - self.room[0])
         return along
 
+    def values_along(self, count: int) -> Floats:
+        """Evenly spaced along the stretch."""
+        own_units = np.linspace(*self.span, count)
+        with np.errstate(over="ignore"):
+            return 10.0**own_units if self.kind == "log" else own_units
+
     def line_position(self, cut: Cut) -> float:
         """A line through a slot or a side bin would not show on which side its cases fall, so it passes beside it."""
         below = int(np.searchsorted(self.scores, cut.value, "left" if cut.rule in (">=", "<") else "right"))

@@ -1,15 +1,16 @@
 """Every way of getting results out of the window."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from rocviewer.gui.dialogs.export import FILES, ExportDialog
+from rocviewer.gui.dialogs.export import FILES, ExportDialog, local_csv_style
 from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.session import Session
 from rocviewer.gui.tables import copy_rows
@@ -19,7 +20,8 @@ from rocviewer.model.errors import InputError, listed
 from rocviewer.model.progress import Progress
 from rocviewer.model.results import analyse
 from rocviewer.render.outputs import figure_image
-from rocviewer.report.tables import threshold_rows
+from rocviewer.report.csv_form import write_csv
+from rocviewer.report.tables import Row, threshold_rows
 from rocviewer.workflows import exporting
 from rocviewer.workflows.verification import Verification
 
@@ -57,12 +59,18 @@ class Exporter(QObject):
         self._save("Export report", suggested, endings, plan, lambda: self._session.mark_kept(project))
 
     def save_figure(self, kind: str) -> None:
-        figure = exporting.FIGURES[kind](self._session.results, self._session.active)
+        results, active = self._session.results, self._session.active
 
         def plan(path: Path) -> Plan:
-            return {path: lambda _: exporting.figure_writer(figure, path)}
+            return {path: partial(exporting.figure_writer, results, kind, active, path)}
 
         self._save("Save figure", self._suggested(kind), _FIGURE_KINDS, plan)
+
+    def save_rows(self, rows: Callable[[], Iterable[Row]], name: str) -> None:
+        def plan(path: Path) -> Plan:
+            return {path: lambda progress: lambda stream: write_csv(rows(), stream, local_csv_style(), progress)}
+
+        self._save("Export the list", self._suggested(f"{name}.csv"), {".csv": "CSV"}, plan)
 
     def save_verification(self, verification: Verification) -> None:
         def plan(path: Path) -> Plan:

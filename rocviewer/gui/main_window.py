@@ -1,7 +1,7 @@
 """The main window: it puts the panels in place and connects them to the session."""
 
 from PySide6.QtCore import QByteArray, QSettings, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from rocviewer import APP_NAME
@@ -21,7 +21,7 @@ from rocviewer.gui.session import Session
 from rocviewer.gui.theme import apply_theme
 from rocviewer.gui.widgets import ElidedLabel, button, column, frame, row
 
-_HINT = "Drag a marker or the line · ← → step one value · Scroll to zoom · Point at a metric to see what it means"
+_HINT = "Drag a marker or the line · ← → step one value · Click a matrix cell to list its cases · F1 opens the guide"
 
 
 class MainWindow(QMainWindow):
@@ -35,12 +35,18 @@ class MainWindow(QMainWindow):
         self.exporter = Exporter(self, self.session, self.prompts, settings)
         self.commands = Commands(self, self.session, self.prompts)
         self.help = HelpDesk(self, self.prompts, self.exporter)
-        self.runners = (self.opener.runner, self.exporter.runner, self.session.runner, self.help.runner)
+        self.runners = (
+            self.opener.runner,
+            self.exporter.runner,
+            self.session.runner,
+            self.help.runner,
+            self.session.background,
+        )
 
         self.welcome = Welcome(self.opener)
         self.data = DataPanel(self.session, self.commands, self.opener)
         self.figures = FiguresPanel(self.session, self.commands, self.exporter, self.opener)
-        self.threshold = ThresholdPanel(self.session, self.exporter)
+        self.threshold = ThresholdPanel(self.session, self.commands, self.exporter)
         self.menus = Menus(self, self.menuBar(), menu_layout(self))
         self._arrange()
         self._restore_layout()
@@ -79,8 +85,10 @@ class MainWindow(QMainWindow):
         self._pages.addWidget(self._columns)
         self.setCentralWidget(frame(column(tools, frame(role="edge"), self._pages, spacing=0)))
         # A click on anything but a field gives the keyboard back to the figure.
-        self.centralWidget().setFocusPolicy(Qt.FocusPolicy.ClickFocus)
-        self.threshold.editor.finished.connect(self.centralWidget().setFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.threshold.editor.finished.connect(self.figures.take_keyboard)
+        self.threshold.practice.finished.connect(self.figures.take_keyboard)
+        self.threshold.matrix.cell_clicked.connect(self.figures.list_cases)
         self._hint = ElidedLabel("muted")
         self.statusBar().addWidget(frame(row(self._hint, margins=(12, 0, 0, 0))), 1)
         self.activity = Activity(self.runners)
@@ -105,10 +113,9 @@ class MainWindow(QMainWindow):
     def _refresh(self) -> None:
         is_open = self.session.is_open
         page: QWidget = self._columns if is_open else self.welcome
-        if self._pages.currentWidget() is not page or not self.centralWidget().focusProxy():
+        if self._pages.currentWidget() is not page:
             self._pages.setCurrentWidget(page)
-            self.centralWidget().setFocusProxy(self.figures.roc if is_open else self.welcome)
-            self.centralWidget().setFocus()
+            self._pass_keyboard()
         self._hint.show_text(_HINT if is_open else "Your data stay on this computer.")
         name = self.session.project.dataset.table.source.name if is_open else ""
         self.setWindowTitle(f"{name} – {APP_NAME}" if name else APP_NAME)
@@ -117,6 +124,15 @@ class MainWindow(QMainWindow):
             text = f"{key.capitalize()} {label or ''}".strip()
             self.menus.actions[key].setText(f"&{text}")
             self.tools[key].setToolTip(text)
+
+    def _pass_keyboard(self) -> None:
+        if self.session.is_open:
+            self.figures.take_keyboard()
+        else:
+            self.welcome.setFocus()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._pass_keyboard()
 
     def has_theme(self, theme: str) -> bool:
         return self._settings.value("theme", "system") == theme
@@ -127,7 +143,7 @@ class MainWindow(QMainWindow):
 
     def _apply_theme(self) -> None:
         apply_theme(str(self._settings.value("theme", "system")))
-        self.session.changed.emit()
+        self.session.announce()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_file(event.mimeData()):
@@ -144,6 +160,7 @@ class MainWindow(QMainWindow):
         if not self.opener.may_discard():
             event.ignore()
             return
+        self.session.shut_down()
         for runner in self.runners:
             runner.shut_down()
         self._settings.setValue("layout/window", self.saveGeometry())

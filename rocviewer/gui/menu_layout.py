@@ -13,7 +13,12 @@ from rocviewer.workflows.opening import SAMPLES
 if TYPE_CHECKING:
     from rocviewer.gui.main_window import MainWindow
 
-FIGURE_NAMES = {"roc": "&ROC curves", "distribution": "Score &distribution"}
+FIGURE_NAMES = {
+    "roc": "&ROC curves",
+    "distribution": "Score &distribution",
+    "by-threshold": "Rates by &threshold",
+    "screened": "&Per 1,000 screened",
+}
 
 
 def menu_layout(window: "MainWindow") -> list[Submenu]:
@@ -23,7 +28,7 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
         return session.is_open
 
     def has_test() -> bool:
-        return session.is_open and bool(session.results.shown)
+        return session.has_test
 
     def fill_recent(menu: QMenu) -> None:
         menu.clear()
@@ -69,6 +74,16 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
         Entry("next", "&Next threshold", partial(commands.next_threshold, 1), ["Ctrl+Down"], has_test),
         Entry("previous", "&Previous threshold", partial(commands.next_threshold, -1), ["Ctrl+Up"], has_test),
         None,
+        Entry("next-tab", "Ne&xt tab", partial(window.figures.next_page, 1), ["Ctrl+Tab"], has_test),
+        Entry("previous-tab", "Pre&vious tab", partial(window.figures.next_page, -1), ["Ctrl+Shift+Tab"], has_test),
+        None,
+        Entry(
+            "band",
+            "Confidence &band",
+            commands.toggle_band,
+            enabled=has_test,
+            checked=lambda: session.project.settings.band,
+        ),
         Entry("zoom-in", "Zoom &in", partial(window.figures.roc.zoom, 0.6), ["Ctrl++", "Ctrl+="], has_test),
         Entry("zoom-out", "Zoom &out", partial(window.figures.roc.zoom, 1 / 0.6), ["Ctrl+-"], has_test),
         Entry("zoom-reset", "&Reset zoom", window.figures.roc.reset_zoom, ["Ctrl+0"], has_test),
@@ -96,6 +111,7 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
         Entry("flip", "Switch the test's &direction", commands.flip_direction, enabled=has_test),
         None,
         Entry("add", "&Add threshold", commands.add_threshold, ["Ctrl+T"], has_test),
+        Entry("grey-zone", "Add a &grey zone", commands.add_grey_zone, enabled=has_test),
         Entry("rename", "Re&name threshold…", commands.rename_threshold, ["F2"], has_test),
         Entry(
             "remove",
@@ -105,6 +121,7 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
             lambda: has_test() and len(session.classifier.thresholds) > 1,
         ),
         None,
+        Entry("validate", "&Validate on another file…", opener.validate, enabled=has_test),
         Entry("settings", "&Settings…", commands.change_settings, ["Ctrl+,"], is_open),
     ]
     help_items = [

@@ -1,6 +1,7 @@
 """Every way of getting data into the window. Whatever fails, what was open stays as it was."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
@@ -9,17 +10,20 @@ from PySide6.QtWidgets import QWidget
 
 from rocviewer.gui.dialogs.counts import CountsDialog
 from rocviewer.gui.dialogs.importing import ImportDialog
+from rocviewer.gui.dialogs.importing.answers import QUESTIONS
 from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.session import Session
 from rocviewer.gui.tasks import Runner
 from rocviewer.io.questions import ReadingError
 from rocviewer.model import edits
+from rocviewer.model.dataset import Dataset
 from rocviewer.model.errors import InputError
 from rocviewer.model.project import Address, new_project
 from rocviewer.model.results import analyse
 from rocviewer.model.survey import Survey
 from rocviewer.model.table import Reading, Source
 from rocviewer.workflows.opening import Sample, survey_of, survey_source
+from rocviewer.workflows.validating import checked, read_second, same_choice, second_dataset
 
 _MOST_RECENT = 8
 
@@ -86,11 +90,7 @@ class Opener(QObject):
         def ask(survey: Survey) -> None:
             dialog = ImportDialog(self._window, self._prompts, survey.table.source, survey, is_change=True)
             if self._prompts.run(dialog) and (dataset := dialog.take_dataset()):
-                columns, column = list(dataset.scores), self._session.classifier.classifier.column
-                active = (
-                    Address(columns.index(column), self._session.active.threshold) if column in columns else Address()
-                )
-                self._session.apply("change columns", lambda old: edits.change_dataset(old, dataset), active)
+                self._take_columns(dataset)
 
         self.runner.start(
             "Looking at the columns",
@@ -98,6 +98,58 @@ class Opener(QObject):
             ask,
             self._refuse,
         )
+
+    def _take_columns(self, dataset: Dataset) -> None:
+        second = self._session.project.validation
+
+        def take(validation: Dataset | None) -> None:
+            columns, column = list(dataset.scores), self._session.classifier.classifier.column
+            active = Address(columns.index(column), self._session.active.threshold) if column in columns else Address()
+            self._session.apply("change columns", lambda old: edits.change_dataset(old, dataset, validation), active)
+
+        def drop_second(error: InputError) -> None:
+            if self._prompts.ask("The second file no longer fits", str(error), "Go on without it"):
+                take(None)
+
+        if second is None:
+            take(None)
+        else:
+            self.runner.start(
+                "Reading the second file", partial(second_dataset, dataset, second.table), take, drop_second
+            )
+
+    def validate(self) -> None:
+        first = self._session.project.dataset
+        folder = first.table.source.path.parent if first.table.source.path else Path.home()
+        path = self._prompts.file_to_open(folder, "Validate on another file")
+        if path is None:
+            return
+        source = Source(path.name, path.absolute())
+
+        def take(second: Dataset) -> None:
+            if self._session.is_open and self._session.project.dataset is first:
+                self._session.apply("validate", lambda old: replace(old, validation=second))
+
+        def settle(survey: Survey) -> None:
+            dialog = ImportDialog(
+                self._window, self._prompts, source, replace(survey, guess=same_choice(first, survey.table)), True
+            )
+            dialog.allow_only_answers()
+            if self._prompts.run(dialog) and (second := dialog.take_dataset()):
+                self.runner.start("Checking", lambda _: checked(first, second), take, self._refuse)
+
+        def refused(error: InputError) -> None:
+            if isinstance(error, QUESTIONS):
+                self.runner.start("Reading", partial(survey_source, source, Reading()), settle, self._refuse)
+            else:
+                self._prompts.tell(
+                    "This file cannot be used", f"{error}\n\nIt needs the same columns as the first file."
+                )
+
+        self.runner.start(f"Reading {source.name}", partial(read_second, first, source), take, refused)
+
+    def remove_validation(self) -> None:
+        self._session.apply("remove second file", lambda old: replace(old, validation=None))
 
     def close(self) -> None:
         if self.may_discard():

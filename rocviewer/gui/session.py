@@ -2,15 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from rocviewer.gui.tasks import Runner
 from rocviewer.model import edits
 from rocviewer.model.errors import InputError
 from rocviewer.model.project import Address, Project
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult, analyse, needs_sorting
+from rocviewer.model.slow import Slow
+from rocviewer.model.validation import validated
 
+T = TypeVar("T")
 Edit = Callable[[Project], Project]
 _QUICK_CASES = 200_000  # up to here, building curves takes no time that shows
 _MOST_STEPS = 1000
@@ -25,11 +29,17 @@ class _Step:
 
 class Session(QObject):
     changed = Signal()
+    opened = Signal()
     refused = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.runner = Runner(self)
+        self.background = Runner(self)
+        self._needed: dict[object, Slow[Any]] = {}
+        self._in_hand: object = None
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._work_ahead)
         self.active = Address()
         self._results: Results | None = None
         self._past: list[_Step] = []
@@ -40,6 +50,10 @@ class Session(QObject):
     @property
     def is_open(self) -> bool:
         return self._results is not None
+
+    @property
+    def has_test(self) -> bool:
+        return self._results is not None and bool(self._results.shown)
 
     @property
     def results(self) -> Results:
@@ -78,7 +92,40 @@ class Session(QObject):
         self._past, self._future, self._gesture = [], [], None
         self._kept = results.project if results else None
         self._results, self.active = results, Address()
+        self.announce()
+        self.opened.emit()
+
+    def announce(self) -> None:
+        """Every view redraws, and asks again for the slow results that it needs."""
+        self._needed = {}
         self.changed.emit()
+        self._soon.start()
+
+    def need(self, slow: Slow[T]) -> T | None:
+        """The result if it is there. Otherwise it is worked out in the background, and `changed` follows."""
+        if not slow.is_ready:
+            self._needed[slow.dataset, slow.key] = slow
+            self._soon.start()
+        return slow.peek()
+
+    @property
+    def is_working(self) -> bool:
+        return self._soon.isActive() or self.background.is_busy
+
+    def _work_ahead(self) -> None:
+        if self.background.is_busy and self._in_hand in self._needed:
+            return
+        self.background.cancel()
+        self._in_hand = next(iter(self._needed), None)
+        if self._in_hand is not None:
+            work = self._needed[self._in_hand].get
+            self.background.start(
+                "Calculating", work, lambda _: self.announce(), lambda error: self.refused.emit(str(error))
+            )
+
+    def shut_down(self) -> None:
+        self._soon.stop()
+        self.background.shut_down()
 
     def activate(self, address: Address) -> None:
         if address != self.active:
@@ -102,9 +149,9 @@ class Session(QObject):
             self._future, self._gesture = [], gesture
             self._show(project, self.active if active is None else active)
 
-        if len(project.dataset) > _QUICK_CASES and needs_sorting(project):
+        if len(project.dataset) + len(project.validation or ()) > _QUICK_CASES and needs_sorting(project):
             self.runner.start(
-                "Updating", lambda _: analyse(project), commit, lambda error: self.refused.emit(str(error))
+                "Updating", lambda _: validated(analyse(project)), commit, lambda error: self.refused.emit(str(error))
             )
         else:
             commit()
@@ -119,7 +166,7 @@ class Session(QObject):
         if gesture is self._gesture:
             self.undo()
             self._future.clear()
-            self.changed.emit()
+            self.announce()
 
     def undo(self) -> None:
         self._travel(self._past, self._future)
@@ -141,4 +188,4 @@ class Session(QObject):
             wanted = Address(index := results.shown[0].index)
         last = len(project.classifiers[index].thresholds) - 1
         self._results, self.active = results, Address(index, min(wanted.threshold, last))
-        self.changed.emit()
+        self.announce()

@@ -2,19 +2,26 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QLocale, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QEvent, QLocale, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 
+from rocviewer.model import formatting
 from rocviewer.report.csv_form import clipboard_text
+from rocviewer.report.document import Table
 from rocviewer.report.tables import Cell, Row
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
+_MOST_COPIED_CELLS = 100_000
 
 
 def copy_rows(rows: Iterable[Row]) -> None:
     QGuiApplication.clipboard().setText(clipboard_text(rows, QLocale().decimalPoint()))
+
+
+def cell_shown(cell: Cell) -> str:
+    return formatting.number(cell) if isinstance(cell, float) else "" if cell is None else str(cell)
 
 
 class LazyModel(QAbstractTableModel):
@@ -31,8 +38,7 @@ class LazyModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role != Qt.ItemDataRole.DisplayRole:
             return None
-        cell = self.cell(index.row(), index.column())
-        return "" if cell is None else str(cell)
+        return cell_shown(self.cell(index.row(), index.column()))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
@@ -53,7 +59,10 @@ class TableView(QTableView):
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(40)
         self.horizontalHeader().setMaximumSectionSize(420)
-        self.lazy = LazyModel((), 0, lambda _row, _column: None)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.addAction("Copy the selection", self.copy)
+        self.addAction("Copy the whole table", self.copy_all)
+        self.empty()
 
     def show_model(self, model: LazyModel) -> None:
         old_selection = self.selectionModel()
@@ -62,15 +71,58 @@ class TableView(QTableView):
         if old_selection:
             old_selection.deleteLater()
 
-    def copy(self, everything: bool = False) -> None:
-        """The selected rectangle under its column names, or the whole table."""
-        parts = [] if everything else self.selectionModel().selection().toList()
-        rows, columns = range(self.lazy.length), range(len(self.lazy.header))
-        if parts:
-            rows = range(min(part.top() for part in parts), max(part.bottom() for part in parts) + 1)
-            columns = range(min(part.left() for part in parts), max(part.right() for part in parts) + 1)
-        header = tuple(self.lazy.header[column] for column in columns)
-        copy_rows([header, *(tuple(self.lazy.cell(row, column) for column in columns) for row in rows)])
+    def empty(self) -> None:
+        self.show_model(LazyModel((), 0, lambda _row, _column: None))
+
+    def set_rows(self, length: int, cell: Callable[[int, int], Cell]) -> None:
+        """Other rows under the same columns, keeping their widths and the place scrolled to."""
+        model = self.lazy
+        self.clearSelection()
+        if length > model.length:
+            model.beginInsertRows(ROOT, model.length, length - 1)
+            model.length, model.cell = length, cell
+            model.endInsertRows()
+        elif length < model.length:
+            model.beginRemoveRows(ROOT, length, model.length - 1)
+            model.length, model.cell = length, cell
+            model.endRemoveRows()
+        model.cell = cell
+        self.viewport().update()
+
+    def fit_columns(self, most: int, narrowest: int) -> None:
+        for place in range(min(len(self.lazy.header), most)):
+            self.resizeColumnToContents(place)
+            self.setColumnWidth(place, min(max(self.columnWidth(place), narrowest), 240))
+
+    def copy_all(self) -> None:
+        self._copy(range(self.lazy.length), range(len(self.lazy.header)))
+
+    def copy(self) -> None:
+        """The selected rectangle, or else the whole table."""
+        parts = self.selectionModel().selection().toList()
+        if not parts:
+            self.copy_all()
+            return
+        rows = range(min(part.top() for part in parts), max(part.bottom() for part in parts) + 1)
+        self._copy(rows, range(min(part.left() for part in parts), max(part.right() for part in parts) + 1))
+
+    def _copy(self, rows: range, columns: range) -> None:
+        said = f"Copied {formatting.counted(len(rows), 'row')}."
+        if len(rows) * len(columns) > _MOST_COPIED_CELLS:
+            said = "That is too much for the clipboard, so nothing was copied. Select fewer rows, or export a CSV file."
+        else:
+            header = tuple(" ".join(self.lazy.header[column].split()) for column in columns)
+            copy_rows([header, *(tuple(self.lazy.cell(row, column) for column in columns) for row in rows)])
+        QToolTip.showText(self.mapToGlobal(self.rect().center()), said, self)
+
+    def event(self, event: QEvent) -> bool:
+        if (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and event.matches(QKeySequence.StandardKey.Copy)
+        ):
+            event.accept()  # or the window's own Copy would take it
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
@@ -79,3 +131,48 @@ class TableView(QTableView):
             event.ignore()
         else:
             super().keyPressEvent(event)
+
+
+class ReportTable(TableView):
+    """A table of the report, whole, with no scrolling of its own."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.table: Table | None = None
+        self.verticalHeader().hide()
+        self.setShowGrid(False)
+        self.setAlternatingRowColors(True)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().setStretchLastSection(True)
+
+    def show_table(self, table: Table) -> None:
+        earlier, self.table = self.table, table
+        if table == earlier:
+            return
+
+        def cell(line: int, place: int) -> Cell:
+            return table.rows[line][place]
+
+        if earlier and earlier.header == table.header:
+            self.set_rows(len(table.rows), cell)
+        else:
+            self.show_model(LazyModel([name.replace(" (", "\n(") for name in table.header], len(table.rows), cell))
+        self._fit()
+
+    def _fit(self) -> None:
+        """Every column gets what its text needs, and an equal part of what is left."""
+        if self.table is None:
+            return
+        measure = self.fontMetrics().horizontalAdvance
+        columns = zip(self.lazy.header, *self.table.rows, strict=True)
+        needs = [min(max(measure(line) for text in texts for line in text.split("\n")) + 14, 260) for texts in columns]
+        spare = self.width() - 2 - sum(needs)
+        for place, need in enumerate(needs):
+            self.setColumnWidth(place, need + max(spare, 0) // len(needs))
+        self.setFixedHeight(
+            self.horizontalHeader().sizeHint().height() + 22 * self.lazy.length + (2 if spare >= 0 else 14)
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()

@@ -77,8 +77,11 @@ class Dataset:
         result: T = self._memo[key]
         return result
 
+    def remembers(self, key: Hashable) -> bool:
+        return key in self._memo
+
     def has_curve(self, column: str, direction: Direction) -> bool:
-        return ("curve", column, direction) in self._memo
+        return self.remembers(("curve", column, direction))
 
     def curve(self, column: str, direction: Direction) -> RocCurve:
         def build() -> RocCurve:
@@ -100,8 +103,11 @@ class Dataset:
             return int(self.counts[cases].sum())
         return int(np.count_nonzero(cases)) if cases.dtype == np.bool_ else len(cases)
 
+    def rows_in_table(self, cases: Ints) -> Ints:
+        return cases if self.table_rows is None else self.table_rows[cases]
+
     def row_numbers(self, cases: Ints) -> Ints:
-        return self.table.row_numbers[cases if self.table_rows is None else self.table_rows[cases]]
+        return self.table.row_numbers[self.rows_in_table(cases)]
 
     @cached_property
     def total(self) -> int:

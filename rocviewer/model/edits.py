@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from dataclasses import replace
 from itertools import pairwise
+from typing import Any
 
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.curve import cut_at
@@ -69,7 +70,12 @@ def flip_direction(project: Project, index: int) -> Project:
 
 
 def swap_labels(project: Project) -> Project:
-    return replace(project, dataset=project.dataset.with_labels_swapped())
+    second = project.validation and project.validation.with_labels_swapped()
+    return replace(project, dataset=project.dataset.with_labels_swapped(), validation=second)
+
+
+def change_settings(project: Project, **changes: Any) -> Project:
+    return replace(project, settings=replace(project.settings, **changes))
 
 
 def drag_threshold(project: Project, at: Address, point: int) -> Project:
@@ -134,6 +140,14 @@ def add_threshold(project: Project, index: int) -> Project:
     return with_thresholds(project, index, (*project.classifiers[index].thresholds, added))
 
 
+def add_grey_zone(project: Project, index: int) -> Project:
+    """A rule-out and a rule-in threshold. They take the place of a default that nobody has touched."""
+    names = {"Rule out": Criterion("sens", 0.95), "Rule in": Criterion("spec", 0.95)}
+    old = project.classifiers[index].thresholds
+    kept = () if old == (Threshold(),) else tuple(one for one in old if folded(one.name) not in map(folded, names))
+    return with_thresholds(project, index, (*kept, *(Threshold(rule, name=name) for name, rule in names.items())))
+
+
 def remove_threshold(project: Project, at: Address) -> Project:
     if len(project.classifiers[at.classifier].thresholds) == 1:
         raise InputError("A test keeps at least one threshold.")
@@ -146,7 +160,7 @@ def rename_threshold(project: Project, at: Address, name: str) -> Project:
     return _splice(project, at, replace(_threshold(project, at), name=_checked_name(name, taken, "threshold")))
 
 
-def change_dataset(project: Project, dataset: Dataset) -> Project:
+def change_dataset(project: Project, dataset: Dataset, validation: Dataset | None = None) -> Project:
     """Tests whose column is still chosen keep their name, direction and the thresholds that still apply."""
     earlier = {folded(classifier.column): classifier for classifier in project.classifiers}
     classifiers = []
@@ -160,7 +174,7 @@ def change_dataset(project: Project, dataset: Dataset) -> Project:
         thresholds = tuple(filter(None, carried)) or (Threshold(),)
         clashes = folded(old.name) != folded(column) and folded(old.name) in map(folded, dataset.scores)
         classifiers.append(replace(old, column=column, name=column if clashes else old.name, thresholds=thresholds))
-    return replace(project, dataset=dataset, classifiers=tuple(classifiers))
+    return replace(project, dataset=dataset, classifiers=tuple(classifiers), validation=validation)
 
 
 def _carried_over(threshold: Threshold, old: Scale, new: Scale) -> Threshold | None:

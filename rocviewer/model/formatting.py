@@ -1,9 +1,11 @@
 """How numbers read, the same in the window and in every report."""
 
 import math
+import re
 from decimal import ROUND_HALF_UP, Context, Decimal
 
 from rocviewer.core import Auc, Estimate
+from rocviewer.core.criteria import Criterion
 from rocviewer.core.metrics import Metric
 
 DASH = "—"
@@ -29,6 +31,10 @@ def typed_number(text: str) -> float | None:
     return None if math.isnan(value) else value
 
 
+def could_be_thousands(text: str) -> bool:
+    return bool(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text.strip()))
+
+
 def _rounded(value: float, decimals: int, scale: int = 1) -> str:
     """Halves round up, as in a spreadsheet. Decimals are added rather than show 0 or 100% for what is not."""
     exact = Decimal(repr(float(value))) * scale
@@ -50,6 +56,17 @@ def percent_range(low: float, high: float, decimals: int = 1) -> str:
 def level(rate: float) -> str:
     """A rate that the user set, such as a confidence level: 95%, 97.5%."""
     return f"{(Decimal(repr(float(rate))) * 100).normalize():f}%"
+
+
+def criterion_code(criterion: Criterion) -> str:
+    """As the command line and the JSON write it."""
+    return criterion.key if criterion.amount is None else f"{criterion.key}:{number(criterion.amount)}"
+
+
+def criterion_amount(criterion: Criterion) -> str:
+    if criterion.amount is None:
+        return ""
+    return level(criterion.amount) if criterion.kind.amount == "rate" else number(criterion.amount)
 
 
 def index(value: float) -> str:

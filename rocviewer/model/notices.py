@@ -1,7 +1,7 @@
 """What the user should know before trusting a number."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from rocviewer.model.dataset import Dataset, LeftOut
 from rocviewer.model.errors import listed, quoted, quoted_list
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 from rocviewer.model.scale import limit_rank, splits
+from rocviewer.model.validation import validated
 
 SMALL_CLASS = 30
 _MOST_REASONS = 4
@@ -23,6 +24,7 @@ class Notice:
     code: str
     message: str
     classifier: int | None = None
+    is_about_second_file: bool = False
 
     @property
     def is_warning(self) -> bool:
@@ -46,6 +48,16 @@ def data_notices(results: Results) -> list[Notice]:
     for result in results.shown:
         key = ("notices", result.curve, result.name, result.index, confidence)
         found += dataset.remember(key, lambda: tuple(_about_test(dataset, result, confidence)))  # noqa: B023
+    if second := validated(results):
+        table, first = second.project.dataset.table, dataset.table
+        lead = f"In the second file, {table.source.name}: "
+        found += [replace(one, message=lead + one.message, is_about_second_file=True) for one in data_notices(second)]
+        if (table.sha256, table.found.sheet) == (first.sha256, first.found.sheet):
+            found.append(
+                Notice(
+                    "check-reading", "The second file is the same as the first, so it validates nothing.", None, True
+                )
+            )
     order = [
         "check-reading",
         "below-chance",

@@ -30,6 +30,16 @@ def sample_prevalence(counts: Confusion) -> str:
     return f"in this sample, at {formatting.percent(counts.positives / counts.total)} prevalence"
 
 
+def assumed_prevalence(threshold: ThresholdResult) -> str:
+    stated = threshold.settings.prevalence
+    return sample_prevalence(threshold.counts) if stated is None else f"at {formatting.level(stated)} prevalence"
+
+
+def crowd_outcomes(crowd: Confusion) -> str:
+    alarms = formatting.counted(crowd.fp, "false alarm")
+    return f"{crowd.tp:,} found · {crowd.fn:,} missed · {alarms} · {crowd.tn:,} cleared"
+
+
 def origin(threshold: ThresholdResult) -> str:
     if threshold.is_chosen:
         return "Chosen from these data"
@@ -37,8 +47,11 @@ def origin(threshold: ThresholdResult) -> str:
 
 
 def origin_in_full(threshold: ThresholdResult) -> str:
-    how = f" for {threshold.criterion.kind.meaning}" if threshold.criterion and threshold.is_chosen else ""
-    return origin(threshold) + how
+    criterion = threshold.criterion
+    if criterion is None or not threshold.is_chosen:
+        return origin(threshold)
+    assuming = f", {assumed_prevalence(threshold)}" if criterion.kind.amount == "cost" else ""
+    return f"{origin(threshold)} for {criterion.kind.meaning.format(formatting.criterion_amount(criterion))}{assuming}"
 
 
 def filled_formula(metric: Metric, counts: Confusion) -> str:
@@ -91,11 +104,8 @@ def finding(name: str, threshold: ThresholdResult) -> str:
         return f"{key} {formatting.percent(estimate.value)}, {heading}{interval}"
 
     counts = threshold.counts
-    sentence = (
+    return (
         f"At {threshold.text_with_unit}, {name} found {counts.tp:,} of {formatting.counted(counts.positives, 'case')} "
         f"with the condition ({rate('sensitivity', interval_heading(threshold.settings) + ' ')}) and cleared "
         f"{counts.tn:,} of {counts.negatives:,} without it ({rate('specificity')})."
     )
-    if not threshold.is_chosen:
-        return sentence
-    return f"{sentence} This threshold was chosen from these data, so expect somewhat less in new cases."

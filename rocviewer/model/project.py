@@ -8,11 +8,9 @@ from rocviewer.core.intervals import IntervalMethod
 from rocviewer.core.rules import Cut, Direction
 from rocviewer.model import formatting
 from rocviewer.model.dataset import Dataset
-from rocviewer.model.errors import InputError, quoted
 
 Paper = Literal["a4", "letter"]
 DEFAULT_TITLE = "Diagnostic accuracy report"
-CONFIDENCE_RANGE = (0.5, 0.9999)
 
 
 class Address(NamedTuple):
@@ -33,7 +31,7 @@ class Threshold:
     @property
     def origin(self) -> str:
         if isinstance(self.setting, Criterion):
-            return self.setting.key
+            return formatting.criterion_code(self.setting)
         return "dragged" if self.dragged else "fixed"
 
 
@@ -51,6 +49,13 @@ class Classifier:
 class Settings:
     confidence: float = 0.95
     interval: IntervalMethod = "wilson"
+    prevalence: float | None = None  # where the test will be used; None for the sample's own
+    seed: int = 1  # of every bootstrap
+    band: bool = False  # a confidence band on the ROC curves
+
+    def prevalence_for(self, criterion: Criterion) -> float | None:
+        """Only a cost depends on it, so other choices are not made again when it changes."""
+        return self.prevalence if criterion.kind.amount == "cost" else None
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,7 @@ class ReportDetails:
     analyst: str = ""
     paper: Paper = "a4"
     featured: Address = field(default_factory=Address)  # the threshold that page 1 is about
+    lists_cases: bool = False  # its missed cases and false alarms, which are patient data
 
 
 @dataclass(frozen=True)
@@ -67,19 +73,8 @@ class Project:
     classifiers: tuple[Classifier, ...]
     settings: Settings = Settings()
     report: ReportDetails = ReportDetails()
+    validation: Dataset | None = None  # a second file with the same columns
 
 
 def new_project(dataset: Dataset) -> Project:
     return Project(dataset, tuple(Classifier(column, column) for column in dataset.scores))
-
-
-def parse_confidence(text: str) -> float:
-    """`0.95`, `95%` or `95`."""
-    value = formatting.typed_number(text.strip().removesuffix("%"))
-    if value is not None and (value > 1 or "%" in text):
-        value = round(value / 100, 12)
-    low, high = CONFIDENCE_RANGE
-    if value is None or not low <= value <= high:
-        advice = f"Use a level from {formatting.level(low)} to {formatting.level(high)}, such as 95%."
-        raise InputError(f"{quoted(text)} is not a usable confidence level.", advice)
-    return value

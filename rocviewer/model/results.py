@@ -5,8 +5,9 @@ from functools import cached_property
 from itertools import count
 
 from rocviewer.core import Auc, Confusion, Estimate, RocCurve, measure
-from rocviewer.core.criteria import Choice, Criterion
+from rocviewer.core.criteria import Choice, Criterion, assumed_prevalence
 from rocviewer.core.curve import counts_at, cut_at, point_of
+from rocviewer.core.prevalence import per_crowd, predictive_values
 from rocviewer.core.rules import SYMBOLS, Cut
 from rocviewer.model.project import Address, Classifier, Project, Settings, Threshold
 from rocviewer.model.scale import Scale
@@ -33,6 +34,15 @@ class ThresholdResult:
     @cached_property
     def metrics(self) -> dict[str, Estimate]:
         return measure(self.counts, confidence=self.settings.confidence, interval=self.settings.interval)
+
+    @cached_property
+    def at_prevalence(self) -> dict[str, Estimate] | None:
+        prevalence = self.settings.prevalence
+        return None if prevalence is None else predictive_values(self.counts, prevalence, self.settings.confidence)
+
+    @property
+    def crowd(self) -> Confusion:
+        return per_crowd(self.counts, float(assumed_prevalence(self.curve, self.settings.prevalence)))
 
     @cached_property
     def value_text(self) -> str:
@@ -99,7 +109,8 @@ def analyse(project: Project) -> Results:
 
 def needs_sorting(project: Project) -> bool:
     """Whether `analyse` has a curve to build, which takes time on large data."""
-    return not all(project.dataset.has_curve(one.column, one.direction) for one in project.classifiers)
+    datasets = filter(None, (project.dataset, project.validation))
+    return not all(data.has_curve(one.column, one.direction) for data in datasets for one in project.classifiers)
 
 
 def analyse_classifier(project: Project, index: int) -> ClassifierResult:
@@ -111,7 +122,8 @@ def analyse_classifier(project: Project, index: int) -> ClassifierResult:
         setting = threshold.setting
         criterion, choice = None, None
         if isinstance(setting, Criterion):
-            criterion, choice = setting, dataset.remember(("choice", curve, setting), lambda: setting.choose(curve))
+            criterion, prevalence = setting, project.settings.prevalence_for(setting)
+            choice = dataset.remember(("choice", curve, setting, prevalence), lambda: setting.choose(curve, prevalence))
             cut = cut_at(curve, choice.point)
         else:
             cut = setting

@@ -1,7 +1,6 @@
 """How a test's results are written. Limits, titres and grades rank as numbers but always show as typed."""
 
 import math
-import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -92,7 +91,7 @@ class Scale:
             grades = quoted_list([self.names[value] for value in sorted(self.names)])
             raise InputError(f"{quoted(text)} is not one of this test's results.", f"Use one of {grades}.")
         bare = wanted.removeprefix("1:") if self.kind == "titre" else wanted.removesuffix(folded(self.unit))
-        if not self.decimal_comma and re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", bare):
+        if not self.decimal_comma and formatting.could_be_thousands(bare):
             options = f"Type {bare.replace(',', '')} or {bare.replace(',', '.')}."
             raise InputError(f"{quoted(text)} could mean two different numbers.", options)
         typed = formatting.typed_number(bare)

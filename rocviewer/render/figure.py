@@ -7,7 +7,7 @@ from rocviewer.figures.shapes import Dots, Figure
 from rocviewer.render.fonts import font, shortened, text_width
 from rocviewer.render.frame import LEGEND_ROW, LEGEND_SAMPLE, TEXT_SIZE, Frame, lay_out
 from rocviewer.render.shapes import paint_dot, paint_shapes, pen, tint
-from rocviewer.render.text import Paragraph, draw_fitted, draw_line
+from rocviewer.render.text import Paragraph, draw_fitted, draw_line, draw_number
 
 
 def paint_figure(painter: QPainter, figure: Figure, canvas: QRectF) -> None:
@@ -27,7 +27,7 @@ def paint_base(painter: QPainter, frame: Frame) -> None:
     _paint_y_axis(painter, frame)
     paint_shapes(painter, frame, frame.base.shapes)
     if frame.base.legend:
-        _paint_legend(painter, frame)
+        (_paint_legend if frame.base.square else _paint_key)(painter, frame)
     painter.restore()
 
 
@@ -64,6 +64,19 @@ def _paint_y_axis(painter: QPainter, frame: Frame) -> None:
     title = QRectF(-plot.height() / 2 - 12, -9, plot.height() + 24, 18)
     draw_fitted(painter, title, axis.label, font(TEXT_SIZE + 1), palette.ink)
     painter.restore()
+
+
+def _paint_key(painter: QPainter, frame: Frame) -> None:
+    """A legend in one line along the top."""
+    palette, face = frame.base.palette, font(TEXT_SIZE)
+    x, y = frame.plot.left(), frame.canvas.top() + 14
+    for entry in frame.base.legend:
+        painter.setPen(pen(entry.colour, 2, entry.dash))
+        painter.drawLine(QPointF(x, y), QPointF(x + 20, y))
+        draw_line(painter, x + 25, y, entry.name, face, palette.ink)
+        x += text_width(entry.name, face) + 38
+    rest = QRectF(x, y - 9, frame.canvas.right() - x - 4, 18)
+    draw_number(painter, rest, frame.base.legend_title, font(TEXT_SIZE - 1), palette.muted, "left")
 
 
 def _paint_legend(painter: QPainter, frame: Frame) -> None:

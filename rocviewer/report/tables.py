@@ -1,19 +1,24 @@
 """The exported tables, as rows of plain cells: figures, points of the curves, and cases."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
 from typing import Literal
 
 import numpy as np
 
+from rocviewer.core import Estimate
 from rocviewer.core.curve import cut_at
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.rules import RULES, Cut
 from rocviewer.model import phrases
+from rocviewer.model.bands import bands_of
+from rocviewer.model.cases import OUTCOME_KEYS
 from rocviewer.model.project import Address
 from rocviewer.model.results import ClassifierResult, Results
 from rocviewer.model.scale import Scale
+from rocviewer.model.validation import validated
+from rocviewer.report.json_form import corrected_form
 
 Cell = str | int | float | Cut | None  # a Cut is a rule with a number, whose decimal mark follows the file's style
 Row = tuple[Cell, ...]
@@ -21,7 +26,7 @@ TableKind = Literal["figures", "points", "cases"]
 _BATCH = 20_000
 
 
-def _value(scale: Scale, value: float) -> Cell:
+def score_cell(scale: Scale, value: float) -> Cell:
     plain = scale.plain_value(value)
     return plain if plain is not None else None if math.isnan(value) else scale.text(value)
 
@@ -33,15 +38,40 @@ def _rule(scale: Scale, cut: Cut) -> Cell:
 def figure_rows(results: Results) -> Iterator[Row]:
     yield "classifier", "threshold", "rule", "measure", "value", "low", "high"
     for result in results.shown:
-        auc, curve = result.auc, result.curve
-        yield result.name, None, None, "auc", auc.value, auc.low, auc.high
-        overall = {"se": auc.se, "p": auc.p, "positives": curve.positives, "negatives": curve.negatives}
-        overall |= {"excluded": result.excluded, "confidence": results.project.settings.confidence}
-        yield from ((result.name, None, None, key, value, None, None) for key, value in overall.items())
-        for threshold in result.thresholds:
-            where = result.name, threshold.name, _rule(result.scale, threshold.cut)
-            yield from ((*where, key, count, None, None) for key, count in asdict(threshold.counts).items())
-            yield from ((*where, key, one.value, one.low, one.high) for key, one in threshold.metrics.items())
+        yield from _figures_of(results, result)
+    if second := validated(results):
+        for result in second.shown:
+            yield from _within("validation", _figures_of(second, result))
+
+
+def _within(part: str, rows: Iterator[Row]) -> Iterator[Row]:
+    return ((*row[:3], f"{part}.{row[3]}", *row[4:]) for row in rows)
+
+
+def _measures(where: Row, figures: Mapping[str, Estimate | float | None], part: str = "") -> Iterator[Row]:
+    for key, figure in figures.items():
+        estimate = figure if isinstance(figure, Estimate) else Estimate(figure)
+        yield *where, f"{part}.{key}" if part else key, estimate.value, estimate.low, estimate.high
+
+
+def _figures_of(results: Results, result: ClassifierResult) -> Iterator[Row]:
+    auc, curve, settings = result.auc, result.curve, results.project.settings
+    overall: dict[str, Estimate | float | None] = {
+        "auc": Estimate(auc.value, auc.low, auc.high),
+        "se": auc.se,
+        "p": auc.p,
+    }
+    overall |= {"positives": curve.positives, "negatives": curve.negatives, "excluded": result.excluded}
+    overall |= {"confidence": settings.confidence, "prevalence": settings.prevalence}
+    yield from _measures((result.name, None, None), overall)
+    for threshold in result.thresholds:
+        where = result.name, threshold.name, _rule(result.scale, threshold.cut)
+        yield from _measures(where, asdict(threshold.counts) | threshold.metrics)
+        yield from _measures(where, threshold.at_prevalence or {}, "at_prevalence")
+        yield from _measures(where, corrected_form(results, threshold) or {}, "corrected")
+    for band in bands_of(result) if len(result.thresholds) > 1 else ():
+        keys = ("positives", "negatives", "share", "likelihood_ratio", "probability")
+        yield from _measures((result.name, band.name, band.text), {key: getattr(band, key) for key in keys}, "bands")
 
 
 def threshold_rows(results: Results, address: Address) -> Iterator[Row]:
@@ -59,6 +89,13 @@ def threshold_rows(results: Results, address: Address) -> Iterator[Row]:
         metric = METRICS[key]
         name = f"{metric.label} {phrases.sample_prevalence(counts)}" if metric.depends_on_prevalence else metric.label
         yield name, estimate.value, estimate.low, estimate.high
+    for key, estimate in (threshold.at_prevalence or {}).items():
+        yield (
+            f"{METRICS[key].label} {phrases.assumed_prevalence(threshold)}",
+            estimate.value,
+            estimate.low,
+            estimate.high,
+        )
 
 
 def point_rows(results: Results) -> Iterator[Row]:
@@ -75,7 +112,7 @@ def point_rows(results: Results) -> Iterator[Row]:
                 tn, fn = negatives - fp, positives - tp
                 predictive = (tp / (tp + fp) if tp + fp else None, tn / (tn + fn) if tn + fn else None)
                 rates = (tp / positives, tn / negatives, *predictive)
-                yield result.name, cut.rule, _value(scale, cut.value), tp, fp, tn, fn, *rates
+                yield result.name, cut.rule, score_cell(scale, cut.value), tp, fp, tn, fn, *rates
 
 
 def case_rows(results: Results) -> Iterator[Row]:
@@ -97,11 +134,11 @@ def _cases_of(results: Results, result: ClassifierResult) -> Iterator[Row]:
         for start in range(0, len(dataset), _BATCH):
             cases = np.arange(start, min(start + _BATCH, len(dataset)))
             known, positive = truth.known[cases], truth.positive[cases]
-            outcomes = np.array(["tn", "fp", "fn", "tp"])[2 * positive + threshold.cut.calls(values[cases])]
+            outcomes = np.array(OUTCOME_KEYS)[2 * positive + threshold.cut.calls(values[cases])]
             columns = (
                 dataset.row_numbers(cases).tolist(),
                 np.where(known, np.where(positive, "positive", "negative"), "").tolist(),
-                [_value(result.scale, value) for value in np.where(known, values[cases], np.nan).tolist()],
+                [score_cell(result.scale, value) for value in np.where(known, values[cases], np.nan).tolist()],
                 np.where(usable[cases], outcomes, "excluded").tolist(),
                 [1] * len(cases) if dataset.counts is None else dataset.counts[cases].tolist(),
                 reasons[cases].tolist(),

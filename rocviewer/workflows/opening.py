@@ -7,7 +7,7 @@ window takes to open.
 from dataclasses import dataclass, replace
 
 from rocviewer.assets import resource
-from rocviewer.core.rules import Cut
+from rocviewer.core.criteria import Criterion
 from rocviewer.io.label import Label
 from rocviewer.model import edits
 from rocviewer.model.choice import ColumnChoice, Levels
@@ -69,10 +69,12 @@ class Sample:
     note: str
     choice: ColumnChoice
     thresholds: tuple[Threshold, ...] = (Threshold(),)  # of its first test
+    prevalence: float | None = None
 
     def open(self, progress: Progress = no_progress) -> Project:
         source = Source(self.file_name, resource("samples", self.file_name), note=self.note)
-        return edits.with_thresholds(open_project(source, self.choice, progress=progress), 0, self.thresholds)
+        project = edits.with_thresholds(open_project(source, self.choice, progress=progress), 0, self.thresholds)
+        return edits.change_settings(project, prevalence=self.prevalence)
 
 
 SAMPLES = {
@@ -82,7 +84,8 @@ SAMPLES = {
         "cervical-screening.csv",
         "Simulated sample",
         ColumnChoice("Biopsy", ("CIN2+",), ("Normal",), ("Methylation score", "Image model", "HPV load")),
-        (Threshold(Cut(">=", 43.2), True, "Screening"), Threshold(Cut(">=", 56.7), True, "Confirming")),
+        (Threshold(Criterion("sens", 0.9)), Threshold(Criterion("spec", 0.98))),
+        0.02,
     ),
     "ratings": Sample(
         "CT image ratings",

@@ -32,7 +32,10 @@ def settle(qtbot, window):
     """Waits for background work, and for whatever it starts."""
 
     def settle(*others):
-        qtbot.waitUntil(lambda: not any(runner.is_busy for runner in (*window.runners, *others)), timeout=60_000)
+        qtbot.waitUntil(
+            lambda: not (window.session.is_working or any(runner.is_busy for runner in (*window.runners, *others))),
+            timeout=60_000,
+        )
         qtbot.wait(1)
 
     return settle

@@ -99,3 +99,11 @@ def shown_counts(window):
 def assert_matrix_is_a_brute_force_count(window, truth, scores):
     rule, value = shown_rule(window)
     assert shown_counts(window) == count(truth, scores, rule, float(value))
+
+
+def open_tab(window, title):
+    tabs = window.figures.tabs
+    place = next(place for place in range(tabs.count()) if tabs.tabText(place) == title)
+    QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(place).center())
+    QTest.qWait(1)
+    return window.figures.page

@@ -128,4 +128,4 @@ def test_the_keyboard_returns_to_the_figure(opened):
 
 def test_a_yes_no_result_is_not_called_chosen(window):
     window.session.open(analyse(project_from([1, 1, 0, 0, 0], x=["pos", "pos", "pos", "neg", "neg"])))
-    assert "chosen" not in (window.threshold.finding.text() + window.threshold.editor.origin.text()).lower()
+    assert window.threshold.practice.expectation.text() == "" and "Chosen" not in window.threshold.editor.origin.text()

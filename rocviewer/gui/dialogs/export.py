@@ -47,6 +47,10 @@ FILES = {
 }
 
 
+def local_csv_style() -> CsvStyle:
+    return "semicolon" if QLocale().decimalPoint() == "," else "comma"
+
+
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, results: Results, active: Address, settings: QSettings) -> None:
         super().__init__(parent, "Export report", "Export…")
@@ -67,14 +71,20 @@ class ExportDialog(Dialog):
                 ("Decimal commas, semicolons between cells", "semicolon"),
             ],
         )
-        select(self.numbers, self._remembered("style", "semicolon" if locale.decimalPoint() == "," else "comma"))
+        select(self.numbers, self._remembered("style", "") or local_csv_style())
         self.files = {key: QCheckBox(f"{kind.title}: {kind.description}") for key, kind in FILES.items()}
         for key, box in self.files.items():
             box.setChecked(key in self._remembered("files", "pdf csv").split())
             box.toggled.connect(lambda: self.ok.setEnabled(bool(self.chosen())))
+        self.lists_cases = QCheckBox("List the missed cases and false alarms (case data)")
         fields = form(
             *(("&Title", self.title), ("&Analyst", self.analyst), ("&Page 1 shows", self.featured)),
-            *(("Pape&r", self.paper), ("Files", column(*self.files.values())), ("CSV &style", self.numbers)),
+            *(
+                ("Pape&r", self.paper),
+                ("In the PDF", self.lists_cases),
+                ("Files", column(*self.files.values())),
+                ("CSV &style", self.numbers),
+            ),
         )
         hidden = [one.name for one in results.classifiers if not one.classifier.visible]
         note = label(f"Hidden tests are not exported: {listed(hidden)}." if hidden else "", "muted", wrap=True)
@@ -92,7 +102,9 @@ class ExportDialog(Dialog):
 
     def details(self) -> ReportDetails:
         title, featured = self.title.text().strip() or DEFAULT_TITLE, self._addresses[self.featured.currentIndex()]
-        return ReportDetails(title, self.analyst.text().strip(), self.paper.currentData(), featured)
+        return ReportDetails(
+            title, self.analyst.text().strip(), self.paper.currentData(), featured, self.lists_cases.isChecked()
+        )
 
     def accept(self) -> None:
         details = self.details()

@@ -21,7 +21,7 @@ class LeftOutDialog(Dialog):
 
         def cell(line: int, place: int) -> Cell:
             case, (test, group) = cases[order[line : line + 1]], groups[owners[order[line]]]
-            in_table = int(case[0] if dataset.table_rows is None else dataset.table_rows[case[0]])
+            in_table = int(dataset.rows_in_table(case)[0])
             cells = (int(dataset.row_numbers(case)[0]), test or "All tests", group.reason, first.cell(in_table))
             return (*cells, dataset.size_of(case))[place]
 
@@ -36,5 +36,5 @@ class LeftOutDialog(Dialog):
             "muted",
             True,
         )
-        self.arrange(note, self.table, row(button("Copy all", lambda: self.table.copy(everything=True)), None, self.ok))
+        self.arrange(note, self.table, row(button("Copy all", self.table.copy_all), None, self.ok))
         self.resize(680, 460)

@@ -1,12 +1,15 @@
 """Analysis settings."""
 
-from PySide6.QtWidgets import QWidget
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from rocviewer.gui.dialogs.base import Dialog, form
 from rocviewer.gui.widgets import combo, label, select
 from rocviewer.model import formatting
 from rocviewer.model.errors import InputError
-from rocviewer.model.project import Settings, parse_confidence
+from rocviewer.model.project import Settings
+from rocviewer.model.typed import parse_confidence, parse_seed
 
 
 class SettingsDialog(Dialog):
@@ -19,14 +22,25 @@ class SettingsDialog(Dialog):
         self.confidence.setCurrentText(formatting.level(settings.confidence))
         self.interval = combo("Intervals", [("Wilson (recommended)", "wilson"), ("Exact (Clopper–Pearson)", "exact")])
         select(self.interval, settings.interval)
-        note = "The method applies to sensitivity, specificity and the other proportions. Exact intervals are wider."
-        fields = form(("&Confidence level", self.confidence), ("&Intervals", self.interval))
+        self.seed = QLineEdit(str(settings.seed))
+        note = (
+            "The choice of intervals applies to proportions such as sensitivity; exact ones are wider. "
+            "The same seed always gives the same resampled figures."
+        )
+        fields = form(
+            ("&Confidence level", self.confidence), ("&Intervals", self.interval), ("Random &seed", self.seed)
+        )
         self.arrange(fields, label(note, "muted", wrap=True), self.problem, self.buttons())
         self.setMinimumWidth(420)
 
     def accept(self) -> None:
         try:
-            self.settings = Settings(parse_confidence(self.confidence.currentText()), self.interval.currentData())
+            self.settings = replace(
+                self.settings,
+                confidence=parse_confidence(self.confidence.currentText()),
+                interval=self.interval.currentData(),
+                seed=parse_seed(self.seed.text()),
+            )
         except InputError as error:
             self.problem.setText(str(error))
             return

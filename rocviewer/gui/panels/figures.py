@@ -1,64 +1,97 @@
-"""The middle panel: notices over the figures."""
+"""The middle panel: notices, the tabs, and the distribution under them."""
 
-from functools import partial
-
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QFrame, QGridLayout, QSplitter, QWidget
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QTabBar
 
 from rocviewer.gui.commands import Commands
 from rocviewer.gui.exporter import Exporter
 from rocviewer.gui.opener import Opener
 from rocviewer.gui.panels.notice_strip import NoticeStrip
 from rocviewer.gui.plot.distribution_view import DistributionView
-from rocviewer.gui.plot.roc_view import RocView
 from rocviewer.gui.session import Session
-from rocviewer.gui.widgets import button, column, frame, label
+from rocviewer.gui.tabs.bands import BandsPage
+from rocviewer.gui.tabs.by_threshold import ByThresholdPage
+from rocviewer.gui.tabs.cases import CasesPage
+from rocviewer.gui.tabs.page import Page, exportable
+from rocviewer.gui.tabs.roc import RocPage
+from rocviewer.gui.tabs.validation import ValidationPage
+from rocviewer.gui.widgets import column, label, set_role
 
 
 class FiguresPanel(QFrame):
     def __init__(self, session: Session, commands: Commands, exporter: Exporter, opener: Opener) -> None:
         super().__init__()
-        self._session, self._exporter = session, exporter
+        self._session = session
         self.setProperty("role", "backdrop")
         self.notices = NoticeStrip(session, commands, opener)
-        self.roc, self.distribution = RocView(session), DistributionView(session)
-        self.roc.setMinimumSize(380, 220)
-        self.distribution.setMinimumHeight(176)
-        self.reset_zoom = button("Reset zoom", self.roc.reset_zoom, "small")
+        first = RocPage(session, exporter)
+        self.roc, self.reset_zoom, self.distribution = first.view, first.reset_zoom, DistributionView(session)
+        self.by_threshold, self.bands = ByThresholdPage(session, exporter), BandsPage(session)
+        self.cases, self.validation = CasesPage(session, exporter), ValidationPage(session, exporter, opener)
+        self.pages: list[Page] = [first, self.by_threshold, self.bands, self.validation, self.cases]
+        self.tabs, self._stack = QTabBar(), QStackedWidget()
+        self.tabs.setAccessibleName("Views")
+        self.tabs.setDrawBase(False)
+        self.tabs.setExpanding(False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for page in self.pages:
+            self.tabs.addTab(page.title)
+            self._stack.addWidget(page)
+        self.distribution.setMinimumHeight(164)
         self._all_hidden = label("Every test is hidden. Tick one in the list on the left.", "muted")
+        self._lower = exportable(
+            self.distribution, "distribution", exporter, (self._all_hidden, Qt.AlignmentFlag.AlignCenter)
+        )
+        set_role(self._lower, "card")
         self.splitter = QSplitter(Qt.Orientation.Vertical)
         self.splitter.setChildrenCollapsible(False)
         self.splitter.setHandleWidth(8)
-        self.splitter.addWidget(
-            self._card(self.roc, "roc", self.reset_zoom, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft)
-        )
-        self.splitter.addWidget(
-            self._card(self.distribution, "distribution", self._all_hidden, Qt.AlignmentFlag.AlignCenter)
-        )
-        self.splitter.setSizes([7100, 2900])
-        layout = column(self.notices, self.splitter, spacing=8, margins=(10, 10, 10, 10))
-        layout.setStretch(1, 1)
+        self.splitter.addWidget(self._stack)
+        self.splitter.addWidget(self._lower)
+        self.splitter.setSizes([7200, 2800])
+        layout = column(self.tabs, self.notices, self.splitter, spacing=6, margins=(10, 2, 10, 10))
+        layout.setStretch(2, 1)
         self.setLayout(layout)
-        self.reset_zoom.hide()
-        self.roc.zoom_changed.connect(self.reset_zoom.setVisible)
+        self.tabs.currentChanged.connect(self._turn_page)
+        commands.grey_zone_added.connect(lambda: self.show_page(self.bands))
         session.changed.connect(self._refresh)
+        session.opened.connect(lambda: self.show_page(first))
 
-    def _card(self, view: QWidget, kind: str, extra: QWidget, place: Qt.AlignmentFlag) -> QFrame:
-        view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for text, run in (("Copy figure", self._exporter.copy_figure), ("Save figure…", self._exporter.save_figure)):
-            action = QAction(text, view)
-            action.triggered.connect(lambda _checked=False, run=run: run(kind))
-            view.addAction(action)
-        save = button(
-            "Save…", partial(self._exporter.save_figure, kind), "quiet", "Save this figure as PNG, SVG or PDF"
-        )
-        grid = QGridLayout()
-        grid.setContentsMargins(6, 4, 6, 4)
-        grid.addWidget(view, 0, 0)
-        grid.addWidget(save, 0, 0, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight)
-        grid.addWidget(extra, 0, 0, place)
-        return frame(grid, "card")
+    @property
+    def page(self) -> Page:
+        return self.pages[self.tabs.currentIndex()]
+
+    def show_page(self, page: Page) -> None:
+        self.tabs.setCurrentIndex(self.pages.index(page))
+
+    def next_page(self, step: int) -> None:
+        shown = [page for place, page in enumerate(self.pages) if self.tabs.isTabVisible(place)]
+        self.show_page(shown[(shown.index(self.page) + step) % len(shown)])
+
+    def list_cases(self, outcome: str) -> None:
+        self.show_page(self.cases)
+        self.cases.show_outcome(outcome)
+
+    def take_keyboard(self) -> None:
+        """The arrow keys go to the figure that has the threshold."""
+        (self.page.focusProxy() or (self.distribution if self.page.has_distribution else self.page)).setFocus()
+
+    def _turn_page(self) -> None:
+        self._lower.setVisible(self.page.has_distribution)
+        self._stack.setCurrentWidget(self.page)
+        if not self.tabs.hasFocus():
+            self.take_keyboard()
 
     def _refresh(self) -> None:
-        self._all_hidden.setVisible(self._session.is_open and not self._session.results.shown)
+        has_test = self._session.has_test
+        self._all_hidden.setVisible(self._session.is_open and not has_test)
+        available = [place == 0 or (has_test and page.is_available()) for place, page in enumerate(self.pages)]
+        if not available[self.tabs.currentIndex()]:
+            self.tabs.setCurrentIndex(0)
+        is_new = available[place := self.pages.index(self.validation)] and not self.tabs.isTabVisible(place)
+        with QSignalBlocker(self.tabs):
+            for place, is_available in enumerate(available):
+                if self.tabs.isTabVisible(place) != is_available:
+                    self.tabs.setTabVisible(place, is_available)
+        if is_new:
+            self.show_page(self.validation)

@@ -24,7 +24,7 @@ class MetricRow(QWidget):
         self._metric, self._estimate, self._colour = metric, Estimate(None), ""
         self.value_text = self.range_text = ""
         self._is_baseline = metric.key == "baseline_accuracy"
-        self.setFixedHeight(20 if self._is_baseline else 25)
+        self.setFixedHeight(18 if self._is_baseline else 23)
         self.setAccessibleName(metric.label)
 
     def show_threshold(self, threshold: ThresholdResult) -> None:

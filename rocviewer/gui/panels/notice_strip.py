@@ -61,6 +61,12 @@ class NoticeStrip(QFrame):
         return frame(layout)
 
     def _remedies(self, notice: Notice) -> list[QPushButton]:
+        if notice.is_about_second_file:
+            return (
+                [button("List them", partial(self._commands.list_left_out, True), "small")]
+                if notice.code == "excluded"
+                else []
+            )
         if notice.code == "below-chance" and notice.classifier is not None:
             is_higher = self._session.project.classifiers[notice.classifier].direction == "higher"
             flip = partial(self._commands.flip_direction, notice.classifier)

@@ -2,29 +2,29 @@
 
 from PySide6.QtWidgets import QFrame
 
+from rocviewer.gui.commands import Commands
 from rocviewer.gui.exporter import Exporter
 from rocviewer.gui.panels.matrix import MatrixView
 from rocviewer.gui.panels.metrics import MetricsView
+from rocviewer.gui.panels.practice import PracticeView
 from rocviewer.gui.panels.threshold_editor import ThresholdEditor
 from rocviewer.gui.session import Session
 from rocviewer.gui.widgets import button, column, frame, label, row, scrolled
-from rocviewer.model import phrases
 from rocviewer.model.notices import threshold_notices
 from rocviewer.report.document import Matrix
 
 
 class ThresholdPanel(QFrame):
-    def __init__(self, session: Session, exporter: Exporter) -> None:
+    def __init__(self, session: Session, commands: Commands, exporter: Exporter) -> None:
         super().__init__()
         self._session = session
-        self.editor, self.matrix, self.metrics = ThresholdEditor(session), MatrixView(), MetricsView()
-        self.notice, self.finding = label(wrap=True), label(wrap=True)
+        self.editor, self.matrix, self.metrics = ThresholdEditor(session, commands), MatrixView(), MetricsView()
+        self.notice, self.practice = label(wrap=True), PracticeView(session, exporter)
         self._notice_box = frame(column(self.notice, margins=(10, 6, 10, 6)), "notice")
         copy = button("Copy", exporter.copy_numbers, "quiet", "Copy the matrix and metrics for a spreadsheet")
         heading = row(label("CONFUSION MATRIX", "heading"), None, copy)
-        fixed = column(self.editor, heading, self.matrix, spacing=2, margins=(16, 12, 16, 10))
-        in_words = (frame(role="rule"), label("IN WORDS", "heading"), self.finding)
-        rest = scrolled(column(self.metrics, *in_words, None, spacing=8, margins=(16, 2, 16, 8)))
+        fixed = column(self.editor, heading, self.matrix, spacing=2, margins=(16, 10, 16, 6))
+        rest = scrolled(column(self.metrics, self.practice, None, spacing=6, margins=(16, 2, 16, 8)))
         notices = column(self._notice_box, margins=(10, 0, 10, 6))
         self._content = frame(column(fixed, rest, notices, spacing=0))
         self.setLayout(column(self._content))
@@ -32,7 +32,7 @@ class ThresholdPanel(QFrame):
         session.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
-        has_test = self._session.is_open and bool(self._session.results.shown)
+        has_test = self._session.has_test
         self._content.setVisible(has_test)
         if not has_test:
             return
@@ -40,6 +40,6 @@ class ThresholdPanel(QFrame):
         self.editor.refresh()
         self.matrix.show_matrix(Matrix(threshold.counts, truth.positive_name, truth.negative_name))
         self.metrics.show_threshold(threshold)
-        self.finding.setText(phrases.finding(self._session.classifier.name, threshold))
+        self.practice.refresh()
         self.notice.setText("\n".join(notice.message for notice in threshold_notices(threshold) if notice.is_warning))
         self._notice_box.setVisible(bool(self.notice.text()))

@@ -6,20 +6,24 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
-from rocviewer.core.criteria import CRITERIA, Criterion
+from rocviewer.core.criteria import CRITERIA
 from rocviewer.core.rules import RULES, SYMBOLS, Rule
+from rocviewer.gui.commands import Commands
 from rocviewer.gui.session import Session
 from rocviewer.gui.widgets import ElidedLabel, button, column, combo, label, row, set_role, tooltip
 from rocviewer.model import edits, phrases
 from rocviewer.model.errors import InputError
+from rocviewer.model.formatting import criterion_amount
+from rocviewer.report.threshold_parts import target_met
 
 
 class ThresholdEditor(QWidget):
     finished = Signal()
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
-        self._session = session
+        self._session, self._commands = session, commands
+        self._shown: object = None
         self.title = ElidedLabel("large")
         self.rule = combo("Rule", [("", None), ("", None)])
         self.rule.setFixedWidth(50)
@@ -34,9 +38,8 @@ class ThresholdEditor(QWidget):
         self.value.returnPressed.connect(self._confirm)
         self.criterion = button("", role="menu", tip="Let the program choose this threshold")
         self.criterion.setAccessibleName("Criterion")
-        self.criterion.setFixedWidth(166)
+        self.criterion.setFixedWidth(170)
         self.menu = QMenu(self)
-        self.menu.setToolTipsVisible(True)
         self.menu.aboutToShow.connect(self._fill_menu)
         self.criterion.setMenu(self.menu)
         self.origin = label(role="muted", wrap=True)
@@ -48,14 +51,23 @@ class ThresholdEditor(QWidget):
     def refresh(self) -> None:
         result, threshold = self._session.classifier, self._session.threshold
         self.title.show_text(f"{result.name} · {threshold.name}")
+        criterion = threshold.criterion
         rules = RULES[result.curve.direction]
         for place, rule in enumerate(rules):
             self.rule.setItemText(place, SYMBOLS[rule])
         self.rule.setCurrentIndex(rules.index(threshold.cut.rule))
-        self.value.setText(threshold.value_text)
-        self.value.setCursorPosition(0)
-        self.criterion.setText(threshold.criterion.kind.title if threshold.criterion else "Choose for me")
-        self._say(phrases.origin(threshold), is_error=False)
+        # A bootstrap that finishes must not undo what is being typed.
+        if self._shown != (shown := (threshold.address, threshold.curve, threshold.cut)) or not self.value.isModified():
+            self._shown = shown
+            self.value.setText(threshold.value_text)
+            self.value.setCursorPosition(0)
+        self.criterion.setText(
+            criterion.kind.label.format(criterion_amount(criterion)) if criterion else "Choose for me"
+        )
+        self._say(
+            "\n".join(filter(None, (phrases.origin(threshold), target_met(threshold, short=True)))), is_error=False
+        )
+        self.origin.setToolTip(tooltip(f"{phrases.origin_in_full(threshold)}.", target_met(threshold)))
 
     def _say(self, text: str, is_error: bool) -> None:
         self.origin.setText(text)
@@ -85,26 +97,29 @@ class ThresholdEditor(QWidget):
         except InputError as error:
             self._say(f"{error} The figures are still for {self._session.threshold.text}.", is_error=True)
             return
+        self.value.setModified(False)
         self._session.apply("type threshold", lambda _: project)
         self.refresh()
 
     def _fill_menu(self) -> None:
         self.menu.clear()
-        for key, kind in CRITERIA.items():
-            action = self.menu.addAction(kind.title, partial(self._follow, Criterion(key)))
-            action.setToolTip(tooltip(kind.meaning.capitalize()))
+        current = self._session.threshold.criterion
+        for kind in CRITERIA.values():
+            action = self.menu.addAction(
+                kind.purpose + (" …" if kind.amount else ""), partial(self._commands.follow, kind)
+            )
+            action.setCheckable(True)
+            action.setChecked(current is not None and current.kind is kind)
+        self.menu.addSeparator()
+        self.menu.addAction("Add a grey zone: one threshold to rule out, one to rule in", self._commands.add_grey_zone)
         if self._session.classifier.is_probability:
             rule = RULES[self._session.classifier.curve.direction][1]
             self.menu.addAction(f"Probability {rule} 0.5", partial(self._type, rule, "0.5"))
 
-    def _follow(self, criterion: Criterion) -> None:
-        self._session.apply(
-            "choose threshold", lambda old: edits.follow_criterion(old, self._session.active, criterion)
-        )
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         upwards = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
         if event.key() == Qt.Key.Key_Escape:
+            self.value.setModified(False)
             self.refresh()
             self.finished.emit()
         elif upwards and self.value.hasFocus():

@@ -1,8 +1,9 @@
-"""The live score distribution."""
+"""The live figures whose threshold is a line across the scores."""
 
 from PySide6.QtCore import QPointF, Qt
 
 from rocviewer.figures.distribution import Distribution, distribution_base, distribution_of, distribution_overlay
+from rocviewer.figures.sweep import sweep_base, sweep_overlay
 from rocviewer.gui.plot.threshold_view import Grip, ThresholdView
 from rocviewer.gui.session import Session
 from rocviewer.gui.theme import colours
@@ -15,8 +16,8 @@ _TAG_REACH = 30
 class DistributionView(ThresholdView):
     handle_cursor = drag_cursor = Qt.CursorShape.SizeHorCursor
 
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, "Score distribution")
+    def __init__(self, session: Session, name: str = "Score distribution") -> None:
+        super().__init__(session, name)
 
     def _shape(self) -> Distribution:
         return distribution_of(self.session.project.dataset, self.session.classifier)
@@ -62,3 +63,17 @@ class DistributionView(ThresholdView):
 
     def rightwards(self) -> int:
         return -1 if self.session.classifier.curve.direction == "higher" else 1
+
+
+class SweepView(DistributionView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Rates by threshold")
+
+    def base_key(self) -> object:
+        return super().base_key(), self.session.project.settings.prevalence
+
+    def redraw(self, with_base: bool) -> None:
+        result, shape = self.session.classifier, self._shape()
+        if with_base:
+            self.set_base(sweep_base(result, shape, colours()))
+        self.set_overlay(sweep_overlay(result, self.session.threshold, shape, colours()))

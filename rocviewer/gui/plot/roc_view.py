@@ -11,6 +11,7 @@ from rocviewer.figures.shapes import Box
 from rocviewer.gui.plot.threshold_view import Grip, ThresholdView
 from rocviewer.gui.session import Session
 from rocviewer.gui.theme import colours
+from rocviewer.model import resampled
 from rocviewer.model.project import Address
 
 _MARKER_REACH = 15
@@ -23,11 +24,11 @@ class RocView(ThresholdView):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "ROC curves")
         self._tracks: dict[int, tuple[Ints, Floats, Floats]] = {}  # per test: the points that a marker can stop at
-        self._table: object = None
         self.box.setLimits(xMin=0, xMax=1, yMin=0, yMax=1, minXRange=0.005, minYRange=0.005)
         self.box.setMouseEnabled(True, True)
         self.reset_zoom()
         self.box.sigRangeChanged.connect(self._zoomed)
+        session.opened.connect(self.reset_zoom)
 
     def shown_range(self) -> Box:
         (left, right), (bottom, top) = self.box.viewRange()
@@ -45,17 +46,13 @@ class RocView(ThresholdView):
 
     def forget(self) -> None:
         super().forget()
-        self._tracks, self._table = {}, None
-
-    def refresh(self) -> None:
-        if self.session.is_open and self.session.project.dataset.table is not self._table:
-            self._table = self.session.project.dataset.table
-            self.reset_zoom()
-        super().refresh()
+        self._tracks = {}
 
     def base_key(self) -> object:
         curves = [(one.curve, one.name, one.index) for one in self.session.results.shown]
-        return curves, self.session.active.classifier, colours(), self.shown_range()
+        slow = resampled.band(self.session.results, self.session.classifier)
+        band = slow and (self.session.need(slow), True)
+        return curves, band, self.session.active.classifier, colours(), self.shown_range()
 
     def redraw(self, with_base: bool) -> None:
         results, active, view = self.session.results, self.session.active, self.shown_range()

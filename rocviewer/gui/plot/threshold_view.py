@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
 
 from rocviewer.gui.plot.figure_view import FigureView
 from rocviewer.gui.session import Session
@@ -71,13 +71,17 @@ class ThresholdView(FigureView):
         self.set_overlay(())
 
     def refresh(self) -> None:
-        if not self.session.is_open:
+        if not (self.session.is_open and self.isVisible()):
             self.forget()
             return
         key, earlier = self.base_key(), self._drawn_from
         self._drawn_from = key
         self.redraw(with_base=key != earlier)
         self.setAccessibleDescription(f"{self.session.classifier.name} at {self.session.threshold.text}")
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.refresh()
 
     def _is_live(self) -> bool:
         return self.frame is not None and bool(self.session.results.shown)

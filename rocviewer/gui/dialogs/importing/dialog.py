@@ -76,6 +76,13 @@ class ImportDialog(Dialog):
         room = self.screen().availableSize()
         self.resize(min(1120, room.width() - 40), min(720, room.height() - 70))
 
+    def allow_only_answers(self) -> None:
+        """For a file that must have the columns of another."""
+        self.truth.setEnabled(False)
+        self.tests.list.setEnabled(False)
+        self.tests.all.hide()
+        self.tests.none.hide()
+
     def take_dataset(self) -> Dataset | None:
         dataset, self._dataset, self._survey = self._dataset, None, None
         return dataset
@@ -108,9 +115,7 @@ class ImportDialog(Dialog):
         self.reading.show_reading(self._asked, survey.table.found, self._sheets)
         self.preview.horizontalHeader().setStretchLastSection(False)
         self.preview.show_model(self._model)
-        for place in range(min(len(survey.profiles), _MOST_MEASURED_COLUMNS)):
-            self.preview.resizeColumnToContents(place)
-            self.preview.setColumnWidth(place, min(max(self.preview.columnWidth(place), 100), 240))
+        self.preview.fit_columns(_MOST_MEASURED_COLUMNS, narrowest=100)
         self._pickers.setEnabled(True)
         self._pickers.show()
         self.truth.show_survey(survey)

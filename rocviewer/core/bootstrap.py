@@ -1,0 +1,118 @@
+"""Resampling within each class. It draws counts, not cases, so the work follows the length of a coarsened curve."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocviewer.core.arrays import Floats, Ints
+from rocviewer.core.criteria import Criterion
+from rocviewer.core.curve import RocCurve
+
+ROUNDS = 2000
+LARGE_CLASS = 5000  # with both classes past this, optimism is too small to matter
+_BATCH_CELLS = 100_000
+_GRID = 1000
+Tick = Callable[[float], object]
+
+
+def grid_points(curve: RocCurve, lines: int) -> Ints:
+    """The points on either side of evenly spaced rates along both axes; all of them on a short curve."""
+    last = len(curve.scores)
+    if last <= 2 * lines:
+        return np.arange(last + 1)
+    crossings = [
+        np.searchsorted(one, np.linspace(0, one[-1], lines + 1).astype(np.int64), "right")
+        for one in (curve.tp, curve.fp)
+    ]
+    after = np.concatenate([[1, last + 1], *crossings])
+    return np.unique(np.concatenate([after - 1, after]).clip(0, last))
+
+
+def _draw(random: np.random.Generator, cumulative: Ints, rounds: int) -> Floats:
+    """Cumulative counts of one class in each resample, a row per round."""
+    steps, total = np.diff(cumulative), int(cumulative[-1])
+    drawn = np.zeros((rounds, len(cumulative)))
+    if total <= 8 * len(steps):  # then picking cases is quicker than one binomial draw per step
+        step_of_case = np.repeat(np.arange(1, len(cumulative)), steps)
+        picks = step_of_case[random.integers(0, total, (rounds, total))] + len(cumulative) * np.arange(rounds)[:, None]
+        drawn.ravel()[:] = np.bincount(picks.ravel(), minlength=drawn.size)
+    else:
+        filled = np.flatnonzero(steps)
+        drawn[:, filled + 1] = random.multinomial(total, steps[filled] / total, rounds)
+    return np.cumsum(drawn, axis=1, out=drawn)
+
+
+def resamples(curve: RocCurve, points: Ints, seed: int, tick: Tick) -> Iterator[tuple[Floats, Floats]]:
+    """Batches of TP and FP at these points, which must include both ends."""
+    random, batch = np.random.default_rng(seed), max(1, _BATCH_CELLS // len(points))
+    tp, fp = curve.tp[points], curve.fp[points]
+    for done in range(0, ROUNDS, batch):
+        tick(done / ROUNDS)
+        rounds = min(batch, ROUNDS - done)
+        yield _draw(random, tp, rounds), _draw(random, fp, rounds)
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """What to expect of a chosen threshold in new cases, and the points between which the choice might fall."""
+
+    sensitivity: float
+    specificity: float
+    strictest: int
+    loosest: int
+
+
+def _candidates(curve: RocCurve) -> Ints:
+    """No criterion picks a point that adds only negatives, so runs of those merge into the next step.
+
+    Where positives are very many, their runs merge too, into steps of a twentieth of a percent.
+    """
+    points = np.flatnonzero(curve.tp[1:] != curve.tp[:-1]) + 1
+    if len(points) > LARGE_CLASS:
+        following = np.append(points[1:], points[-1])
+        step = curve.tp[points] * 2 * _GRID // curve.positives
+        points = points[(curve.fp[following] != curve.fp[points]) | (np.diff(step, prepend=0) > 0)]
+    return np.unique(np.concatenate([[0], points, [len(curve.scores)]]))
+
+
+def correct_optimism(
+    curve: RocCurve, criterion: Criterion, prevalence: float | None, confidence: float, seed: int, tick: Tick
+) -> Corrected:
+    """Harrell's bootstrap: choose again in each resample, and see how much worse that choice does in the original."""
+    points, stakes = _candidates(curve), criterion.stakes(curve, prevalence)
+    picks, gain_tp, gain_fp = [], 0.0, 0.0
+    for tp, fp in resamples(curve, points, seed, tick):
+        merit = criterion.kind.merit(tp, fp, stakes)
+        best = merit.max(axis=1, keepdims=True)
+        # Of the most sensitive among the best, the first is on a score that this resample holds.
+        pick = np.where(merit >= best - 1e-15 * np.abs(best), tp, -1).argmax(axis=1)
+        picks.append(points[pick])
+        gain_tp += float((tp[np.arange(len(pick)), pick] - curve.tp[picks[-1]]).sum())
+        gain_fp += float((fp[np.arange(len(pick)), pick] - curve.fp[picks[-1]]).sum())
+    chosen = criterion.choose(curve, prevalence).point
+    sensitivity = (curve.tp[chosen] - gain_tp / ROUNDS) / curve.positives
+    specificity = 1 - (curve.fp[chosen] - gain_fp / ROUNDS) / curve.negatives
+    ordered, tail = np.sort(np.concatenate(picks)), int((1 - confidence) / 2 * (ROUNDS - 1))
+    rates = np.clip([sensitivity, specificity], 0, 1).tolist()
+    return Corrected(rates[0], rates[1], int(ordered[tail]), int(ordered[-1 - tail]))
+
+
+@dataclass(frozen=True, eq=False)
+class Band:
+    fpr: Floats
+    low: Floats
+    high: Floats
+
+
+def confidence_band(curve: RocCurve, confidence: float, seed: int, tick: Tick) -> Band:
+    """The percentile interval of sensitivity at each false positive rate, one rate at a time."""
+    fpr = np.linspace(0, 1, 201)
+    wanted = fpr * curve.negatives + 1e-9  # just past a vertical step, so at its top
+    rounds = [
+        np.interp(wanted, fp_row, tp_row) / curve.positives
+        for tp, fp in resamples(curve, grid_points(curve, _GRID // 2), seed, tick)
+        for tp_row, fp_row in zip(tp, fp, strict=True)
+    ]
+    low, high = np.quantile(rounds, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)
+    return Band(fpr, low, high)

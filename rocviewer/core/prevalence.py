@@ -1,0 +1,43 @@
+"""What a threshold means where the condition is rarer or commoner than in the sample."""
+
+import math
+
+from rocviewer.core.confusion import Confusion
+from rocviewer.core.intervals import Estimate, normal_quantile
+
+_CROWDS = (1_000, 10_000, 100_000)
+_FEWEST_TO_SHOW = 5
+
+
+def predictive_values(counts: Confusion, prevalence: float, confidence: float) -> dict[str, Estimate]:
+    """Bayes' rule, with the logit intervals of Mercaldo, Lau and Zhou (2007)."""
+    z = normal_quantile(confidence)
+    padding = z * z / 2 if 0 in (counts.tp, counts.fp, counts.tn, counts.fn) else 0
+
+    def estimate(right: int, right_class: int, wrong: int, wrong_class: int, prior: float) -> Estimate:
+        if right + wrong == 0:
+            return Estimate(None)
+        value = chance(prior, right / right_class, wrong / wrong_class)
+        a, m, b, n = right + padding, right_class + 2 * padding, wrong + padding, wrong_class + 2 * padding
+        factor = math.exp(z * math.sqrt(1 / a - 1 / m + 1 / b - 1 / n))
+        low, high = chance(prior, a / m / factor, b / n), chance(prior, a / m * factor, b / n)
+        return Estimate(value, min(low, value), max(high, value))
+
+    return {
+        "ppv": estimate(counts.tp, counts.positives, counts.fp, counts.negatives, prevalence),
+        "npv": estimate(counts.tn, counts.negatives, counts.fn, counts.positives, 1 - prevalence),
+    }
+
+
+def chance(prior: float, if_so: float, if_not: float) -> float:
+    """After a result that has these probabilities with and without the condition."""
+    return prior * if_so / (prior * if_so + (1 - prior) * if_not)
+
+
+def per_crowd(counts: Confusion, prevalence: float) -> Confusion:
+    """The expected outcomes among 1,000 people, or more where too few of those would have the condition."""
+    crowd = next((size for size in _CROWDS if size * prevalence >= _FEWEST_TO_SHOW), _CROWDS[-1])
+    ill = math.floor(crowd * prevalence + 0.5)
+    found = (2 * ill * counts.tp + counts.positives) // (2 * counts.positives)
+    alarms = (2 * (crowd - ill) * counts.fp + counts.negatives) // (2 * counts.negatives)
+    return Confusion(tp=found, fn=ill - found, fp=alarms, tn=crowd - ill - alarms)

@@ -1,0 +1,93 @@
+"""What the active threshold would do in practice: in new cases, and at the user's own prevalence."""
+
+from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from rocviewer.core import Confusion
+from rocviewer.figures.crowd import crowd_figure
+from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.session import Session
+from rocviewer.gui.tabs.page import offer_export
+from rocviewer.gui.theme import colours
+from rocviewer.gui.widgets import column, frame, label, row, set_role, tooltip
+from rocviewer.model import edits, formatting, phrases, resampled
+from rocviewer.model.errors import InputError
+from rocviewer.model.typed import parse_prevalence
+from rocviewer.render.figure import paint_figure
+from rocviewer.report.threshold_parts import CORRECTION_CAVEAT, expectation, predictive_lines
+
+
+class CrowdView(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.crowd: Confusion | None = None
+        self.setFixedHeight(100)
+        self.setAccessibleName("Expected outcomes of screening")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.crowd:
+            with QPainter(self) as painter:
+                paint_figure(painter, crowd_figure(self.crowd, colours()), QRectF(self.rect()))
+
+
+class PracticeView(QWidget):
+    finished = Signal()
+
+    def __init__(self, session: Session, exporter: Exporter) -> None:
+        super().__init__()
+        self._session = session
+        self.heading, self.picture = label(role="heading"), CrowdView()
+        self.prevalence = QLineEdit()
+        self.prevalence.setAccessibleName("Prevalence, in percent")
+        self.prevalence.setToolTip(tooltip("How common the condition is where the test will be used, in percent."))
+        self.prevalence.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.prevalence.setFixedWidth(84)
+        self.prevalence.editingFinished.connect(self._take_prevalence)
+        self.outcomes, self.predictive = label(role="small", wrap=True), label(role="muted", wrap=True)
+        self.expectation = label(role="small", wrap=True)
+        self.expectation.setToolTip(tooltip("Corrected by resampling these data 2,000 times.", CORRECTION_CAVEAT))
+        self.expectation.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.expectation.setMinimumHeight(46)
+        offer_export(self.picture, "screened", exporter)
+        top = row(self.heading, None, label("Prevalence", "muted"), self.prevalence)
+        self.setLayout(
+            column(self.expectation, frame(role="rule"), top, self.picture, self.outcomes, self.predictive, spacing=5)
+        )
+
+    def refresh(self) -> None:
+        threshold, stated = self._session.threshold, self._session.project.settings.prevalence
+        slow = resampled.optimism(self._session.results, threshold)
+        self.expectation.setText(expectation(threshold, self._session.need(slow) if slow else None))
+        self.expectation.setVisible(threshold.is_chosen)
+        self.picture.crowd = crowd = threshold.crowd
+        self.picture.update()
+        self.heading.setText(f"PER {crowd.total:,} SCREENED")
+        self.outcomes.setText(phrases.crowd_outcomes(crowd))
+        self.prevalence.setPlaceholderText(formatting.percent(threshold.counts.positives / threshold.counts.total))
+        if not (
+            self.prevalence.hasFocus() and self.prevalence.isModified()
+        ):  # a finished bootstrap must not undo typing
+            self.prevalence.setText("" if stated is None else formatting.level(stated))
+        values = f"At {formatting.level(stated or 0)}: {' · '.join(predictive_lines(threshold))}"
+        self._say("That is at this sample's prevalence. Type your own above." if stated is None else values, False)
+
+    def _say(self, text: str, is_error: bool) -> None:
+        self.predictive.setText(text)
+        set_role(self.predictive, "error" if is_error else "muted")
+        set_role(self.prevalence, "true" if is_error else "false", "invalid")
+
+    def _take_prevalence(self) -> None:
+        if not (self._session.has_test and self.prevalence.isModified()):
+            return
+        text = self.prevalence.text()
+        try:
+            prevalence = parse_prevalence(text, bare_is_percent=True) if text.strip() else None
+        except InputError as error:
+            self._say(str(error), True)
+            return
+        self.prevalence.setModified(False)
+        self._session.apply("change prevalence", lambda old: edits.change_settings(old, prevalence=prevalence))
+        self.refresh()
+        if self.prevalence.hasFocus():
+            self.finished.emit()

@@ -1,0 +1,90 @@
+"""The cases behind each cell of the matrix."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+
+from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.session import Session
+from rocviewer.gui.tables import LazyModel, TableView
+from rocviewer.gui.tabs.page import CARD_MARGINS, Page
+from rocviewer.gui.widgets import ElidedLabel, button, column, row
+from rocviewer.model import formatting
+from rocviewer.model.cases import SortKey, sorted_cases
+from rocviewer.model.phrases import OUTCOMES
+from rocviewer.report.case_listing import CaseListing
+
+_FILTERS = {None: "All", "tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Cleared"}
+_MOST_MEASURED_COLUMNS = 40
+
+
+class CasesPage(Page):
+    title = "Cases"
+
+    def __init__(self, session: Session, exporter: Exporter) -> None:
+        super().__init__(session)
+        self._exporter = exporter
+        self._outcome: str | None = None
+        self._sort: tuple[SortKey, bool] = ("row", False)
+        self._columns_for: object = None
+        self.listing: CaseListing | None = None
+        self.filters = {key: button(name, partial(self.show_outcome, key), "small") for key, name in _FILTERS.items()}
+        for toggle in self.filters.values():
+            toggle.setCheckable(True)
+        self.about, self.table = ElidedLabel("muted"), TableView("Cases")
+        self.table.verticalHeader().hide()
+        self.table.horizontalHeader().setSortIndicatorShown(True)
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
+        copy, export = button("Copy", self.table.copy_all, "link"), button("Export…", self._export, "link")
+        tools = row(*self.filters.values(), None, copy, 8, export, spacing=4)
+        self.setLayout(column(tools, self.about, self.table, margins=CARD_MARGINS))
+
+    def show_outcome(self, outcome: str | None) -> None:
+        self._outcome = outcome
+        self.refresh()
+
+    def _sort_by(self, place: int) -> None:
+        if self.listing:
+            key = self.listing.keys[place]
+            self._sort = key, self._sort == (key, False)
+            self.refresh()
+
+    def forget(self) -> None:
+        if self._columns_for:
+            self.listing, self._columns_for, self._sort = None, None, ("row", False)
+            self.table.empty()
+
+    def refresh(self) -> None:
+        dataset, result, threshold = self.session.project.dataset, self.session.classifier, self.session.threshold
+        if self._columns_for != (dataset, result.classifier.column, result.name):
+            self.forget()
+            self._columns_for = dataset, result.classifier.column, result.name
+        for outcome, toggle in self.filters.items():
+            toggle.setChecked(outcome == self._outcome)
+        key, is_reversed = self._sort
+        ordered = self.session.need(sorted_cases(dataset, result, key))
+        if ordered is None:
+            self.about.show_text("Sorting…")
+            self.table.set_rows(0, self.table.lazy.cell)
+            return
+        cases = ordered.with_outcome(threshold.cut, self._outcome)
+        earlier, self.listing = (
+            self.listing,
+            CaseListing(dataset, result, threshold.cut, cases[:: -1 if is_reversed else 1]),
+        )
+        if earlier is None:
+            self.table.show_model(LazyModel(self.listing.header, len(cases), self.listing.cell))
+            self.table.fit_columns(_MOST_MEASURED_COLUMNS, narrowest=76)
+            self.table.setColumnWidth(1, 112)
+        else:
+            self.table.set_rows(len(cases), self.listing.cell)
+        order = Qt.SortOrder.DescendingOrder if is_reversed else Qt.SortOrder.AscendingOrder
+        self.table.horizontalHeader().setSortIndicator(self.listing.keys.index(key), order)
+        total = getattr(threshold.counts, self._outcome or "total")
+        what = formatting.counted(total, OUTCOMES[self._outcome].lower() if self._outcome else "case")
+        self.about.show_text(f"{what} of {result.name} at {threshold.text}. Click a column's name to sort by it.")
+
+    def _export(self) -> None:
+        if self.listing:
+            self._exporter.save_rows(self.listing.rows, _FILTERS[self._outcome].lower().replace(" ", "-") + "-cases")

@@ -1,0 +1,64 @@
+"""What the tabs share."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QShowEvent
+from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+
+from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.session import Session
+from rocviewer.gui.widgets import button, frame
+
+CARD_MARGINS = (12, 10, 12, 10)
+
+
+class Page(QFrame):
+    """A tab that follows the session only while it can be seen."""
+
+    title = ""
+    has_distribution = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setProperty("role", "card")
+        session.changed.connect(self._follow)
+
+    def is_available(self) -> bool:
+        return True
+
+    def refresh(self) -> None:
+        pass
+
+    def forget(self) -> None:
+        """Lets go of data that are no longer open."""
+
+    def _follow(self) -> None:
+        if self.isVisible() and self.session.has_test and self.is_available():
+            self.refresh()
+        else:
+            self.forget()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._follow()
+
+
+def offer_export(view: QWidget, kind: str, exporter: Exporter) -> None:
+    view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+    for text, run in (("Copy figure", exporter.copy_figure), ("Save figure…", exporter.save_figure)):
+        action = QAction(text, view)
+        action.triggered.connect(lambda _checked=False, run=run: run(kind))
+        view.addAction(action)
+
+
+def exportable(view: QWidget, kind: str, exporter: Exporter, *corners: tuple[QWidget, Qt.AlignmentFlag]) -> QFrame:
+    """A figure with a Save button in its corner."""
+    offer_export(view, kind, exporter)
+    save = button("Save…", partial(exporter.save_figure, kind), "quiet", "Save this figure as PNG, SVG or PDF")
+    grid = QGridLayout()
+    grid.setContentsMargins(6, 4, 6, 4)
+    grid.addWidget(view, 0, 0)
+    for widget, place in ((save, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight), *corners):
+        grid.addWidget(widget, 0, 0, place)
+    return frame(grid)

@@ -1,0 +1,52 @@
+"""The bands into which a test's thresholds cut its cases."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rocviewer.core import Estimate
+from rocviewer.core.criteria import assumed_prevalence
+from rocviewer.core.intervals import likelihood_ratio
+from rocviewer.core.prevalence import chance
+from rocviewer.core.rules import NEGATED, SYMBOLS
+from rocviewer.model.results import ClassifierResult, ThresholdResult
+
+
+@dataclass(frozen=True)
+class ScoreBand:
+    name: str
+    text: str  # such as "≥ 0.08 and < 0.44"
+    positives: int
+    negatives: int
+    share: float  # this and the probability are at the stated prevalence, or else the sample's
+    probability: float | None
+    likelihood_ratio: Estimate
+
+
+def distinct_thresholds(result: ClassifierResult) -> list[ThresholdResult]:
+    """From the one that calls the most cases positive to the one that calls the fewest."""
+    by_point = {threshold.point: threshold for threshold in reversed(result.thresholds)}
+    return [by_point[point] for point in sorted(by_point, reverse=True)]
+
+
+def bands_of(result: ClassifierResult) -> list[ScoreBand]:
+    """From the least to the most suspicious."""
+    curve, settings = result.curve, result.thresholds[0].settings
+    prevalence = float(assumed_prevalence(curve, settings.prevalence))
+    bands = []
+    for met, unmet in pairwise([None, *distinct_thresholds(result), None]):
+        wider, narrower = met.point if met else len(curve.scores), unmet.point if unmet else 0
+        ill, well = (int(counts[wider] - counts[narrower]) for counts in (curve.tp, curve.fp))
+        limits = [met.text if met else "", f"{SYMBOLS[NEGATED[unmet.cut.rule]]} {unmet.value_text}" if unmet else ""]
+        if_ill, if_well = ill / curve.positives, well / curve.negatives
+        bands.append(
+            ScoreBand(
+                "Grey zone" if met and unmet else "Positive" if met else "Negative",
+                " and ".join(filter(None, limits)),
+                ill,
+                well,
+                prevalence * if_ill + (1 - prevalence) * if_well,
+                chance(prevalence, if_ill, if_well) if ill + well else None,
+                likelihood_ratio(ill, curve.positives, well, curve.negatives, settings.confidence),
+            )
+        )
+    return bands

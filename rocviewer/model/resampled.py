@@ -1,0 +1,42 @@
+"""A project's bootstrap results."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from rocviewer.core import bootstrap
+from rocviewer.core.bootstrap import Band, Corrected
+from rocviewer.core.curve import cut_at
+from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
+from rocviewer.model.slow import Slow
+
+
+def is_too_large_to_correct(threshold: ThresholdResult) -> bool:
+    return min(threshold.curve.positives, threshold.curve.negatives) > bootstrap.LARGE_CLASS
+
+
+def optimism(results: Results, threshold: ThresholdResult) -> Slow[Corrected] | None:
+    """None where no criterion chose the threshold, or where the bias is too small to matter."""
+    criterion, curve, settings = threshold.criterion, threshold.curve, threshold.settings
+    if criterion is None or is_too_large_to_correct(threshold):
+        return None
+    inputs = (curve, criterion, settings.prevalence_for(criterion), settings.confidence, settings.seed)
+    return Slow(results.project.dataset, ("optimism", *inputs), lambda tick: bootstrap.correct_optimism(*inputs, tick))
+
+
+def threshold_range(threshold: ThresholdResult, corrected: Corrected) -> list[float]:
+    """The lower and upper limit of the threshold's value."""
+    points = (corrected.strictest, corrected.loosest)
+    return sorted(threshold.scale.simplified(cut_at(threshold.curve, point)).value for point in points)
+
+
+def band(results: Results, result: ClassifierResult) -> Slow[Band] | None:
+    settings = results.project.settings
+    if not settings.band or result.is_yes_no:
+        return None
+    inputs = (result.curve, settings.confidence, settings.seed)
+    return Slow(results.project.dataset, ("band", *inputs), lambda tick: bootstrap.confidence_band(*inputs, tick))
+
+
+def everything_slow(results: Results) -> Iterator[Slow[Any]]:
+    for result in results.shown:
+        yield from filter(None, (band(results, result), *(optimism(results, one) for one in result.thresholds)))

@@ -1,0 +1,74 @@
+"""Settings as users type them, in the window and on the command line. Bad ones are refused with the reason."""
+
+import math
+from decimal import Decimal
+
+from rocviewer.core.criteria import CRITERIA, Criterion, CriterionKind
+from rocviewer.model import formatting
+from rocviewer.model.errors import InputError, listed, quoted
+from rocviewer.model.table import folded
+
+_MOST_SEED = 2**32 - 1
+
+
+def _rate(text: str, bare_is_percent: bool | None) -> float:
+    """NaN for what is no number. With `bare_is_percent` None, a bare number above 1 is a percentage."""
+    value = formatting.typed_number(text.strip().removesuffix("%"))
+    if value is None or not math.isfinite(value):
+        return math.nan
+    is_percent = "%" in text or (value > 1 if bare_is_percent is None else bare_is_percent)
+    return float(Decimal(repr(value)) / 100) if is_percent else value
+
+
+def parse_confidence(text: str) -> float:
+    if not 0.5 <= (value := _rate(text, None)) <= 0.9999:
+        raise InputError(
+            f"{quoted(text)} is not a usable confidence level.", "Use one from 50% to 99.99%, such as 95%."
+        )
+    return value
+
+
+def parse_prevalence(text: str, bare_is_percent: bool) -> float:
+    """Never guessed from its size: 0.5 is a plausible fraction and a plausible percentage."""
+    if not 1e-9 <= (value := _rate(text, bare_is_percent)) < 1:
+        advice = "It must lie between 0 and 100%, such as 2%."
+        raise InputError(f"{quoted(text)} cannot be a prevalence.", advice, "Give one between 0 and 1, as 0.02 or 2%.")
+    return value
+
+
+def parse_seed(text: str) -> int:
+    if not (text.strip().isdecimal() and len(text) < 20 and int(text) <= _MOST_SEED):
+        raise InputError(f"{quoted(text)} cannot be a seed.", f"Use a whole number from 0 to {_MOST_SEED}.")
+    return int(text)
+
+
+def parse_target(text: str, what: str) -> float:
+    if not 0 < (value := _rate(text, None)) <= 1:
+        raise InputError(f"{quoted(text)} cannot be a {what}.", "It must be above 0 and at most 100%, such as 95%.")
+    return value
+
+
+def parse_cost(text: str) -> float:
+    value = formatting.typed_number(text)
+    if value is None or not 1e-6 <= value <= 1e6:
+        advice = "Say how many false alarms one miss is worth: above 0 and at most a million, such as 5."
+        raise InputError(f"{quoted(text)} cannot be a cost.", advice)
+    if formatting.could_be_thousands(text):
+        raise InputError(f"{quoted(text)} could mean two different numbers.", "Type it without the comma.")
+    return value
+
+
+def parse_amount(kind: CriterionKind, text: str) -> Criterion:
+    return Criterion(kind.key, parse_cost(text) if kind.amount == "cost" else parse_target(text, kind.guards or "rate"))
+
+
+def parse_criterion(text: str) -> Criterion:
+    key, colon, amount = folded(text).partition(":")
+    kind = CRITERIA.get(key.strip())
+    if kind is None or bool(kind.amount) != bool(colon):
+        known = [Criterion(key, kind.usual_amount) for key, kind in CRITERIA.items()]
+        raise InputError(
+            f"{quoted(text)} is not a criterion.",
+            f"They are written {listed([*map(formatting.criterion_code, known)])}.",
+        )
+    return parse_amount(kind, amount) if kind.amount else Criterion(kind.key)

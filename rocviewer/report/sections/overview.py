@@ -1,0 +1,114 @@
+"""Page 1, which stands alone."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from rocviewer.core.metrics import METRICS
+from rocviewer.figures.palette import PRINT
+from rocviewer.figures.roc import roc_figure
+from rocviewer.model import formatting, phrases
+from rocviewer.model.errors import listed
+from rocviewer.model.notices import all_notices
+from rocviewer.model.results import Results, ThresholdResult
+from rocviewer.model.validation import validated
+from rocviewer.report.document import Block, Picture, SideBySide, Table, Text
+from rocviewer.report.sections.shared import corrected_for, featured, matrix_of, metrics_table
+from rocviewer.report.threshold_parts import (
+    expectation,
+    predictive_lines,
+    with_interval,
+)
+
+_ROWS_THAT_FIT_PAGE_ONE = 6
+
+
+def title(results: Results, today: date) -> Iterator[Block]:
+    dataset, details = results.project.dataset, results.project.report
+    source, truth = dataset.table.source, dataset.truth
+    facts = [
+        ("Analyst", details.analyst),
+        ("Date", today.isoformat()),
+        ("Data", f"{source.name} ({source.note})" if source.note else source.name),
+        ("Cases", phrases.case_counts(dataset)),
+        ("True condition", phrases.truth_definition(truth)),
+    ]
+    yield Text(details.title, "title")
+    yield Table((), tuple(fact for fact in facts if fact[1]), (0.15, 0.85), "ml")
+
+
+def overview(results: Results) -> Iterator[Block]:
+    threshold = featured(results)
+    name = results.classifiers[threshold.address.classifier].name
+    yield Text(" ".join([phrases.finding(name, threshold), *_consequences(results, threshold)]), "finding")
+    caption = f"Circles mark the thresholds; the box spans the {phrases.interval_heading(threshold.settings)}s."
+    caption += " The band is a pointwise bootstrap interval." if threshold.settings.band else ""
+    yield SideBySide(
+        (Picture(roc_figure(results, PRINT, threshold.address), 372), Text(caption, "note")),
+        (
+            Text(f"{name} at {threshold.text_with_unit}", "subheading"),
+            matrix_of(results, threshold),
+            metrics_table(threshold, [metric for metric in METRICS.values() if metric.headline], short=True),
+        ),
+        0.57,
+    )
+    yield Text(_caveats(threshold), "note")
+    parts = [list(_all_tests(results)), list(_notices(results))]
+    is_long = sum(len(result.thresholds) for result in results.shown) > _ROWS_THAT_FIT_PAGE_ONE
+    for part in reversed(parts) if is_long else parts:  # notices belong on page 1
+        yield from part
+
+
+def _consequences(results: Results, threshold: ThresholdResult) -> Iterator[str]:
+    if threshold.is_chosen:
+        yield "This threshold was chosen from these data."
+        yield expectation(threshold, corrected_for(results, threshold))
+    if threshold.at_prevalence:
+        crowd, assumed = threshold.crowd, phrases.assumed_prevalence(threshold)
+        yield (
+            f"Screening {crowd.total:,} people {assumed} would find {crowd.tp:,}, miss {crowd.fn:,} and raise "
+            f"{formatting.counted(crowd.fp, 'false alarm')}: {' and '.join(predictive_lines(threshold))}."
+        )
+    if second := validated(results):
+        counts = second.at(threshold.address).counts
+        found, cleared = map(formatting.percent, (counts.tp / counts.positives, counts.tn / counts.negatives))
+        yield (
+            f"In a second file it found {counts.tp:,} of {counts.positives:,} ({found}) and cleared {counts.tn:,} of "
+            f"{counts.negatives:,} ({cleared})."
+        )
+
+
+def _caveats(threshold: ThresholdResult) -> str:
+    return (
+        f"{phrases.baseline(threshold.counts)}: that is the baseline for accuracy. PPV and NPV there hold only "
+        f"{phrases.sample_prevalence(threshold.counts)}. Those of a case–control sample do not carry over to practice."
+    )
+
+
+def _all_tests(results: Results) -> Iterator[Block]:
+    interval = phrases.interval_heading(results.project.settings)
+    rows = tuple(
+        (
+            *(
+                ("", "")
+                if place
+                else (one.name, f"{formatting.index(one.auc.value)} ({formatting.auc_range(one.auc)})")
+            ),
+            threshold.text_with_unit,
+            with_interval(METRICS["sensitivity"], threshold.metrics["sensitivity"]),
+            with_interval(METRICS["specificity"], threshold.metrics["specificity"]),
+        )
+        for one in results.shown
+        for place, threshold in enumerate(one.thresholds)
+    )
+    header = ("Test", f"AUC ({interval})", "Positive if", f"Sensitivity ({interval})", f"Specificity ({interval})")
+    yield Text("Tests and thresholds", "subheading", keep_with_next=True)
+    yield Table(header, rows, (0.25, 0.19, 0.14, 0.21, 0.21), "lllrr")
+    if hidden := [result.name for result in results.classifiers if not result.classifier.visible]:
+        yield Text(f"Also examined, but not reported here: {listed(hidden, 12)}.", "note")
+
+
+def _notices(results: Results) -> Iterator[Block]:
+    warnings = [notice for notice in all_notices(results) if notice.is_warning]
+    if warnings:
+        yield Text("Notices", "subheading", keep_with_next=True)
+        yield from (Text(notice.message, "notice") for notice in warnings)

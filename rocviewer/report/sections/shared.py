@@ -1,0 +1,35 @@
+"""What several sections use."""
+
+from collections.abc import Iterable
+
+from rocviewer.core import Estimate
+from rocviewer.core.bootstrap import Corrected
+from rocviewer.core.metrics import Metric
+from rocviewer.model import formatting, phrases, resampled
+from rocviewer.model.results import Results, ThresholdResult
+from rocviewer.report.document import Matrix, Table
+
+
+def featured(results: Results) -> ThresholdResult:
+    thresholds = [threshold for result in results.shown for threshold in result.thresholds]
+    return next((one for one in thresholds if one.address == results.project.report.featured), thresholds[0])
+
+
+def matrix_of(results: Results, threshold: ThresholdResult) -> Matrix:
+    truth = results.project.dataset.truth
+    return Matrix(threshold.counts, truth.positive_name, truth.negative_name)
+
+
+def metrics_table(threshold: ThresholdResult, metrics: Iterable[Metric], short: bool = False) -> Table:
+    def row(metric: Metric, estimate: Estimate) -> tuple[str, ...]:
+        label = metric.short_label if short or metric.depends_on_prevalence else metric.label
+        label += " in this sample" if metric.depends_on_prevalence else ""
+        return label, formatting.metric_value(metric, estimate), formatting.metric_range(metric, estimate)
+
+    header = ("Metric", "Value", phrases.interval_heading(threshold.settings))
+    return Table(header, tuple(row(one, threshold.metrics[one.key]) for one in metrics), (0.46, 0.19, 0.35), "lbr")
+
+
+def corrected_for(results: Results, threshold: ThresholdResult) -> Corrected | None:
+    slow = resampled.optimism(results, threshold)
+    return slow.get() if slow else None

@@ -1,0 +1,112 @@
+"""Sentences and tables about thresholds, which the window and the PDF both show."""
+
+from collections.abc import Iterator
+
+from rocviewer.core import Estimate
+from rocviewer.core.bootstrap import LARGE_CLASS, Corrected
+from rocviewer.core.metrics import METRICS, Metric
+from rocviewer.core.rules import Cut
+from rocviewer.model import formatting, phrases, resampled
+from rocviewer.model.bands import bands_of
+from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
+from rocviewer.report.document import Table
+
+CORRECTION_CAVEAT = "The correction reduces the bias of choosing from these data; only new data can settle it."
+
+
+def with_interval(metric: Metric, estimate: Estimate) -> str:
+    value, interval = formatting.metric_value(metric, estimate), formatting.metric_range(metric, estimate)
+    return f"{value} ({interval.removesuffix('%')})" if interval else value
+
+
+def target_met(threshold: ThresholdResult, short: bool = False) -> str:
+    """A met target is only an estimate: 19 of 20 shows no more than 76%."""
+    key = threshold.criterion.kind.guards if threshold.criterion else None
+    low = threshold.metrics[key].low if key else None
+    if low is None:
+        return ""
+    limit = formatting.percent(low)
+    return f"Could be as low as {limit}" if short else f"The true {key} could be as low as {limit}."
+
+
+def expectation(threshold: ThresholdResult, corrected: Corrected | None) -> str:
+    """What to expect in new cases. `corrected` is None where there is no correction, or none yet."""
+    if not threshold.is_chosen:
+        return ""
+    if resampled.is_too_large_to_correct(threshold):
+        return f"With over {LARGE_CLASS:,} cases in each group, the bias of choosing is too small to need correcting."
+    if corrected is None:
+        return "A threshold picked from these data suits them best. Expect somewhat less in new cases."
+    low, high = (
+        threshold.scale.short_text(Cut(threshold.cut.rule, value), threshold.curve)
+        for value in resampled.threshold_range(threshold, corrected)
+    )
+    moves = f"would again give {low}" if low == high else f"could put the threshold anywhere from {low} to {high}"
+    return (
+        f"In new cases, expect about {formatting.percent(corrected.sensitivity)} sensitivity and "
+        f"{formatting.percent(corrected.specificity)} specificity. Another sample like this one {moves}."
+    )
+
+
+def predictive_lines(threshold: ThresholdResult) -> list[str]:
+    values = threshold.at_prevalence or {}
+    return [f"{METRICS[key].short_label} {with_interval(METRICS[key], estimate)}" for key, estimate in values.items()]
+
+
+def bands_table(results: Results, result: ClassifierResult) -> Table:
+    truth, interval = results.project.dataset.truth, phrases.interval_heading(results.project.settings)
+    rows = tuple(
+        (
+            band.name,
+            band.text,
+            f"{band.positives:,}",
+            f"{band.negatives:,}",
+            formatting.percent(band.share),
+            with_interval(METRICS["lr_positive"], band.likelihood_ratio) if band.negatives else formatting.DASH,
+            formatting.DASH if band.probability is None else formatting.percent(band.probability),
+        )
+        for band in bands_of(result)
+    )
+    header = (
+        "Band",
+        "Results",
+        truth.positive_name,
+        truth.negative_name,
+        "Share",
+        f"Likelihood ratio ({interval})",
+        "Probability",
+    )
+    return Table(header, rows, (0.11, 0.22, 0.11, 0.11, 0.09, 0.24, 0.12), "llrrrrb")
+
+
+def bands_note(result: ClassifierResult) -> str:
+    assumed = phrases.assumed_prevalence(result.thresholds[0])
+    return (
+        f"Each band's share of all results, and its probability of the condition, are {assumed}. "
+        "A dash marks a ratio or probability with no cases to divide by."
+    )
+
+
+def validation_table(first: Results, second: Results, threshold: ThresholdResult) -> Table:
+    def cells(results: Results) -> Iterator[tuple[str, str]]:
+        one, auc = results.at(threshold.address), results.classifiers[threshold.address.classifier].auc
+        counts = one.counts
+        yield "AUC", f"{formatting.index(auc.value)} ({formatting.auc_range(auc)})"
+        yield "Found", f"{counts.tp:,} of {counts.positives:,}"
+        yield "Cleared", f"{counts.tn:,} of {counts.negatives:,}"
+        yield "Prevalence", formatting.percent(counts.positives / counts.total)
+        for key, metric in METRICS.items():
+            if metric.headline:
+                name = metric.short_label + (" in the sample" if metric.depends_on_prevalence else "")
+                yield name, with_interval(metric, one.metrics[key])
+        for key, estimate in (one.at_prevalence or {}).items():
+            name = f"{METRICS[key].short_label} at {formatting.level(one.settings.prevalence or 0)}"
+            yield name, with_interval(METRICS[key], estimate)
+
+    rows = tuple((name, before, after) for (name, before), (_, after) in zip(cells(first), cells(second), strict=True))
+    return Table(
+        (f"With {phrases.interval_heading(threshold.settings)}", "First file", "Second file"),
+        rows,
+        (0.3, 0.35, 0.35),
+        "lrr",
+    )

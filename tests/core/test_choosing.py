@@ -1,0 +1,123 @@
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from rocviewer.core import Confusion, roc_curve
+from rocviewer.core.bootstrap import confidence_band, correct_optimism
+from rocviewer.core.criteria import Criterion
+from rocviewer.core.curve import cut_at
+from rocviewer.core.prevalence import per_crowd, predictive_values
+from tests.support import cases, count, tied_scores
+
+targets = st.sampled_from(["0.5", "0.6", "0.75", "0.9", "0.95", "1"])
+criteria = st.one_of(
+    st.tuples(st.sampled_from(["youden", "closest", "accuracy"]), st.none()),
+    st.tuples(st.sampled_from(["sens", "spec"]), targets),
+    st.tuples(st.just("cost"), st.sampled_from(["0.1", "1", "2.5", "4", "9"])),
+)
+
+
+def best_by_definition(truth, scores, key, amount, prevalence=None, lower=False):
+    """Every best threshold, the most sensitive last."""
+    values = sorted(set(scores), reverse=not lower)
+    candidates = [("<" if lower else ">", values[0]), *(("<=" if lower else ">=", value) for value in values)]
+    p, amount = Fraction(prevalence or Fraction(sum(truth), len(truth))), Fraction(amount or 0)
+
+    def merit(candidate):
+        c = count(truth, scores, *candidate)
+        se, sp = Fraction(c["tp"], c["tp"] + c["fn"]), Fraction(c["tn"], c["tn"] + c["fp"])
+        return {
+            "youden": se + sp,
+            "closest": -((1 - se) ** 2) - (1 - sp) ** 2,
+            "accuracy": c["tp"] + c["tn"],
+            "sens": (se >= amount, sp, se),
+            "spec": (sp >= amount, se, sp),
+            "cost": -amount * p * (1 - se) - (1 - p) * (1 - sp),
+        }[key]
+
+    best = max(map(merit, candidates))
+    return [candidate for candidate in candidates if merit(candidate) == best]
+
+
+@settings(max_examples=500)
+@given(
+    cases(tied_scores | st.integers(0, 15).map(float)), criteria, st.sampled_from([None, "0.1", "0.2"]), st.booleans()
+)
+def test_every_criterion_matches_brute_force_in_fractions(data, criterion, prevalence, lower):
+    curve = roc_curve(*data, direction="lower" if lower else "higher")
+    choice = Criterion(criterion[0], criterion[1] and float(criterion[1])).choose(
+        curve, prevalence and float(prevalence)
+    )
+    found = [cut_at(curve, int(point)) for point in (*choice.tied, choice.point)]
+    assert [(cut.rule, cut.value) for cut in found] == best_by_definition(*data, *criterion, prevalence, lower)
+
+
+def test_ties_are_exact_where_floats_cannot_tell():
+    n = 200_000_000
+    curve = roc_curve([1, 0] * 3, [3, 3, 2, 2, 1, 1], counts=[n, 0, n - 1, n, 1, n + 1])
+    assert Criterion().choose(curve).point == 1 and not len(Criterion().choose(curve).tied)
+
+
+@pytest.mark.parametrize(("key", "amount"), [("youden", None), ("sens", "0.8"), ("spec", "0.9")])
+def test_optimism_matches_resampling_the_cases_themselves(key, amount):
+    random = np.random.default_rng(3)
+    ill, well = random.normal(1, size=10).round(1), random.normal(size=25).round(1)
+    truth = [1] * 10 + [0] * 25
+
+    def rates(scores, cut):
+        c = count(truth, scores, *cut)
+        return np.array([c["tp"] / 10, c["tn"] / 25])
+
+    original, gains = [*ill, *well], []
+    for _ in range(500):
+        drawn = [*random.choice(ill, 10), *random.choice(well, 25)]
+        cut = best_by_definition(truth, drawn, key, amount)[-1]
+        gains.append(rates(drawn, cut) - rates(original, cut))
+    expected = rates(original, best_by_definition(truth, original, key, amount)[-1]) - np.mean(gains, axis=0)
+    inputs = (roc_curve(truth, original), Criterion(key, amount and float(amount)), None, 0.95)
+    found = correct_optimism(*inputs, 1, bool)
+    assert (found.sensitivity, found.specificity) == pytest.approx(expected, abs=0.015)
+    assert found == correct_optimism(*inputs, 1, bool) != correct_optimism(*inputs, 2, bool)
+
+
+def test_a_target_inside_a_long_run_of_positives_survives_merging():
+    random = np.random.default_rng(4)
+    curve = roc_curve([1] * 20_000 + [0] * 30, np.append(random.normal(3, size=20_000), random.normal(size=30)))
+    found = correct_optimism(curve, Criterion("sens", 0.99), None, 0.95, 1, bool)
+    assert found.sensitivity == pytest.approx(curve.tp[Criterion("sens", 0.99).choose(curve).point] / 20_000, abs=0.001)
+
+
+def test_the_band_is_binomial_where_only_sensitivity_varies():
+    curve = roc_curve([1] * 400 + [0] * 50, [2] * 200 + [0] * 200 + [1] * 50)
+    band = confidence_band(curve, 0.95, 1, bool)
+    assert (band.low[100], band.high[100]) == pytest.approx((0.5 - 1.96 * 0.025, 0.5 + 1.96 * 0.025), abs=0.006)
+
+
+def test_predictive_values_follow_mercaldo():
+    se, sp, p, z = 26 / 41, 58 / 72, 0.1, 1.959963984540054
+    found = predictive_values(Confusion(tp=26, fn=15, tn=58, fp=14), p, 0.95)
+    for key, odds, variance in (
+        ("ppv", se * p / ((1 - sp) * (1 - p)), (1 - se) / (se * 41) + sp / ((1 - sp) * 72)),
+        ("npv", sp * (1 - p) / ((1 - se) * p), se / ((1 - se) * 41) + (1 - sp) / (sp * 72)),
+    ):
+        expected = [1 / (1 + math.exp(-math.log(odds) - side * z * math.sqrt(variance))) for side in (-1, 0, 1)]
+        assert [found[key].low, found[key].value, found[key].high] == pytest.approx(expected)
+
+
+def test_a_zero_cell_still_gives_an_interval_round_the_estimate():
+    found = predictive_values(Confusion(tp=10, fn=0, tn=20, fp=0), 0.05, 0.95)["ppv"]
+    assert 0 < found.low < 0.5 and found.value == found.high == 1
+    assert predictive_values(Confusion(tp=0, fn=10, tn=20, fp=0), 0.05, 0.95)["ppv"].value is None
+
+
+@pytest.mark.parametrize(
+    ("prevalence", "expected"),
+    [(0.02, (18, 2, 245, 735)), (0.001, (9, 1, 2498, 7492)), (0.0001, (9, 1, 24998, 74992))],
+)
+def test_the_crowd_grows_for_a_rare_condition(prevalence, expected):
+    crowd = per_crowd(Confusion(tp=90, fn=10, fp=25, tn=75), prevalence)
+    assert (crowd.tp, crowd.fn, crowd.fp, crowd.tn) == expected

@@ -1,0 +1,148 @@
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from rocviewer.figures.shapes import Area
+from rocviewer.model.project import Address
+from rocviewer.render.matrix import cell_boxes
+from tests.core.test_choosing import best_by_definition
+from tests.gui.driving import (
+    LEFT,
+    assert_matrix_is_a_brute_force_count,
+    click,
+    find_button,
+    move,
+    open_tab,
+    press,
+    release,
+    retype,
+    shown_counts,
+    shown_rule,
+)
+from tests.support import count, csv_rows, table_text
+
+
+def choose(window, purpose, *typed):
+    def enter(dialog):
+        for text in typed:
+            assert dialog.isVisible()
+            retype(dialog.fields[0], text)
+
+    window.prompts.answers += [enter] * bool(typed)
+    menu = window.threshold.editor.menu
+    menu.aboutToShow.emit()
+    next(action for action in menu.actions() if action.text().startswith(purpose)).trigger()
+
+
+def test_a_threshold_follows_its_criterion_until_it_is_moved(opened, data):
+    def expected(prevalence):
+        return best_by_definition(data[0], data[1]["a"], "cost", "4", prevalence)[-1][1]
+
+    choose(opened, "Least cost", "-4", "4")
+    assert float(shown_rule(opened)[1]) == expected(None)
+    retype(opened.threshold.practice.prevalence, "2")
+    assert float(shown_rule(opened)[1]) == expected("0.02") != expected(None)
+    QTest.keyClick(opened.figures.roc, Qt.Key.Key_Right)
+    moved = shown_rule(opened)
+    retype(opened.threshold.practice.prevalence, "40%")
+    assert shown_rule(opened) == moved and "Chosen from these data" in opened.threshold.editor.origin.text()
+
+
+def test_a_bad_prevalence_is_refused_in_place(opened):
+    retype(opened.threshold.practice.prevalence, "150")
+    assert "between 0 and 100%" in opened.threshold.practice.predictive.text()
+    assert opened.session.project.settings.prevalence is None
+
+
+def test_the_crowd_follows_a_drag(opened):
+    retype(opened.threshold.practice.prevalence, "0,1")
+    view = opened.figures.roc
+    press(view, view.marker_position(Address()))
+    move(view, view.frame.point(1, 1))
+    assert opened.threshold.practice.outcomes.text() == "10 found · 0 missed · 9,990 false alarms · 0 cleared"
+    release(view, view.frame.point(1, 1))
+    assert opened.threshold.practice.heading.text() == "PER 10,000 SCREENED" and not opened.grab().isNull()
+
+
+def test_optimism_arrives_unasked_and_spares_what_is_being_typed(opened, settle):
+    choose(opened, "Screening", "90")
+    retype(opened.threshold.editor.value, "12", enter=False)
+    settle()
+    assert "In new cases, expect about" in opened.threshold.practice.expectation.text()
+    assert opened.threshold.editor.value.text() == "12"
+
+
+def test_a_grey_zone_in_one_action(opened, data, settle):
+    choose(opened, "Add a grey zone")
+    settle()
+    out, into = (
+        count(data[0], data[1]["a"], *best_by_definition(data[0], data[1]["a"], key, "0.95")[-1])
+        for key in ("sens", "spec")
+    )
+    assert opened.figures.page is opened.figures.bands
+    assert opened.figures.bands.table.table.rows[1][2:4] == (str(out["tp"] - into["tp"]), str(out["fp"] - into["fp"]))
+    click(opened.tools["undo"])
+    assert opened.figures.page.title == "ROC"
+
+
+def test_by_threshold_rows_and_line(opened, data):
+    page = open_tab(opened, "By threshold")
+    target = page.table.lazy.index(page.table.currentIndex().row() + 2, 0)
+    QTest.mouseClick(page.table.viewport(), LEFT, pos=page.table.visualRect(target).center())
+    assert " ".join(shown_rule(opened)) == target.data()
+    press(page.view, page.view.line_position(Address()))
+    move(page.view, page.view.frame.point(0.3, 0.5))
+    assert_matrix_is_a_brute_force_count(opened, data[0], data[1]["a"])
+    assert page.table.lazy.cell(page.table.currentIndex().row(), 5) == shown_counts(opened)["tp"]
+    release(page.view, page.view.frame.point(0.3, 0.5))
+
+
+def test_a_cell_lists_its_cases_which_follow_sort_copy_and_export(opened, data, settle, tmp_path):
+    matrix, page = opened.threshold.matrix, opened.figures.cases
+    QTest.mouseClick(matrix, LEFT, pos=cell_boxes(matrix.matrix, QRectF(matrix.rect()))["fn"].center().toPoint())
+    settle()
+    retype(opened.threshold.editor.value, "12")
+    missed = [place for place, ill in enumerate(data[0]) if ill and data[1]["a"][place] < 12]
+    assert [page.table.lazy.cell(line, 0) for line in range(page.table.lazy.length)] == [place + 2 for place in missed]
+    header = page.table.horizontalHeader()
+    for _ in range(2):
+        QTest.mouseClick(header.viewport(), LEFT, pos=QPoint(header.sectionPosition(4) + 20, 8))
+        settle()
+    opened.prompts.answers += [tmp_path / "missed.csv", False]
+    click(find_button(page, "Export"))
+    settle()
+    listed = [float(row["chance"]) for row in csv_rows(tmp_path / "missed.csv")]
+    assert listed == sorted((data[1]["chance"][place] for place in missed), reverse=True)
+    page.table.setFocus()
+    QTest.keyClick(page.table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text().count("False negative") == len(missed)
+
+
+def test_validation(opened, settle, tmp_path):
+    (tmp_path / "lacking.csv").write_text(table_text([0, 1], a=[1, 2]))
+    (tmp_path / "next.csv").write_text(table_text([0, 0, 1, 1, 1], a=[1, "ND", 5, 20, 30], chance=[0.1] * 5))
+
+    def answer(dialog):
+        settle(dialog.runner)
+        click(find_button(dialog.answers, "Lowest"))
+        settle(dialog.runner)
+        click(dialog.ok)
+
+    for answers in ([tmp_path / "lacking.csv"], [tmp_path / "next.csv", answer]):
+        opened.prompts.answers += answers
+        opened.menus.actions["validate"].trigger()
+        settle()
+    assert "lacking.csv: There is no column “chance”" in opened.prompts.messages[0]
+    rows = {row[0]: row[2] for row in opened.figures.validation.table.table.rows}
+    assert (rows["Found"], rows["Cleared"]) == ("2 of 3", "2 of 2")
+    opened.menus.actions["swap"].trigger()
+    assert opened.session.project.validation.positives == 2
+
+
+def test_the_confidence_band(opened, settle):
+    opened.menus.actions["band"].trigger()
+    settle()
+    (band,) = (shape for shape in opened.figures.roc.frame.base.shapes if isinstance(shape, Area))
+    curve = opened.session.classifier.curve
+    observed = curve.tp[(curve.fp <= 0.2 * curve.negatives).sum() - 1] / curve.positives
+    assert band.y[-41] < observed < band.y[40]
