@@ -24,6 +24,10 @@ def cell_shown(cell: Cell) -> str:
     return formatting.number(cell) if isinstance(cell, float) else "" if cell is None else str(cell)
 
 
+def _no_cell(_row: int, _column: int) -> None:
+    return None
+
+
 class LazyModel(QAbstractTableModel):
     def __init__(self, header: Sequence[str], length: int, cell: Callable[[int, int], Cell]) -> None:
         super().__init__()
@@ -62,17 +66,20 @@ class TableView(QTableView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addAction("Copy the selection", self.copy)
         self.addAction("Copy the whole table", self.copy_all)
-        self.empty()
+        self.lazy = LazyModel((), 0, _no_cell)
+        self.lazy.setParent(self)
+        self.setModel(self.lazy)
 
     def show_model(self, model: LazyModel) -> None:
-        old_selection = self.selectionModel()
+        """The view owns its model. Qt deletes a model's selection together with it."""
+        earlier, self.lazy = self.lazy, model
+        model.setParent(self)
         self.setModel(model)
-        self.lazy = model
-        if old_selection:
-            old_selection.deleteLater()
+        earlier.length, earlier.cell = 0, _no_cell
+        earlier.deleteLater()
 
     def empty(self) -> None:
-        self.show_model(LazyModel((), 0, lambda _row, _column: None))
+        self.show_model(LazyModel((), 0, _no_cell))
 
     def set_rows(self, length: int, cell: Callable[[int, int], Cell]) -> None:
         """Other rows under the same columns, keeping their widths and the place scrolled to."""

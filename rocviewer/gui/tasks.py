@@ -1,5 +1,6 @@
 """Slow work off the interface thread. A newer request cancels the older, and a late result is dropped."""
 
+import gc
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -40,6 +41,18 @@ class _Job(QThread):
             self.error = error
 
 
+# The cycle collector runs on whichever thread sets it off, and Qt objects must die on the interface thread.
+# So it rests while any job is at work.
+_AT_WORK: set[_Job] = set()
+
+
+def _join(job: _Job) -> None:
+    job.wait()
+    _AT_WORK.discard(job)
+    if not _AT_WORK:
+        gc.enable()
+
+
 class Runner(QObject):
     busy_changed = Signal()
 
@@ -69,6 +82,8 @@ class Runner(QObject):
         self.activity, self._current = activity, _Job(self, work, done, refused)
         self._running.append(self._current)
         self._current.finished.connect(self._collect)
+        _AT_WORK.add(self._current)
+        gc.disable()
         self._current.start()
         self.busy_changed.emit()
 
@@ -81,12 +96,12 @@ class Runner(QObject):
     def shut_down(self) -> None:
         self.cancel()
         for job in self._running:
-            job.wait()
+            _join(job)
 
     def _collect(self) -> None:
         job = self.sender()
         assert isinstance(job, _Job)
-        job.wait()
+        _join(job)
         self._running.remove(job)
         result, error, done, refused = job.result, job.error, job.done, job.refused
         del job.result, job.error, job.work, job.done, job.refused  # these can hold a whole dataset

@@ -65,7 +65,7 @@ def test_the_crowd_follows_a_drag(opened):
 
 
 def test_optimism_arrives_unasked_and_spares_what_is_being_typed(opened, settle):
-    choose(opened, "Screening", "90")
+    choose(opened, "Closest")
     retype(opened.threshold.editor.value, "12", enter=False)
     settle()
     assert "In new cases, expect about" in opened.threshold.practice.expectation.text()

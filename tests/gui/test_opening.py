@@ -1,3 +1,4 @@
+import gc
 import threading
 
 import pytest
@@ -245,3 +246,10 @@ def test_a_box_unticks_by_mouse_and_ticks_by_keyboard(window, open_file):
 
     open_file(TABLE, mark("Poor"), click_box)
     assert [card.entry.name for card in window.data.cards] == ["y", "x"]
+
+
+def test_garbage_is_never_collected_on_a_worker(window, settle):
+    seen = []
+    window.opener.runner.start("Working", lambda _: gc.isenabled(), seen.append, seen.append)
+    settle()
+    assert seen == [False] and gc.isenabled()
