@@ -70,6 +70,12 @@ def _parser() -> argparse.ArgumentParser:
     add("--prevalence", metavar="P", help="where the test will be used, as 0.02 or 2%%")
     add("--validate", metavar="FILE", help="apply the same columns and thresholds to a second file")
     add("--band", action="store_true", help="draw a bootstrap confidence band round the curve")
+    add("--partial", metavar="spec:B|sens:B", help="the partial AUC where specificity or sensitivity is at least B")
+    add("--group", metavar="COL", help="compare subgroups by this column")
+    add("--hull", metavar="COST", help="draw the convex hull, and the line where one miss is worth COST false alarms")
+    add(
+        "--reference", metavar="NAME=SE,SP", action="append", default=[], help="* a claimed sensitivity and specificity"
+    )
     add("--seed", metavar="N", default=str(Settings().seed), help="of every bootstrap (default %(default)s)")
     add("--confidence", metavar="C", default="0.95", help="the intervals' level (default 0.95)")
     add("--interval", choices=("wilson", "exact"), default="wilson", help="for proportions (default wilson)")

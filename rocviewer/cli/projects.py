@@ -11,10 +11,18 @@ from rocviewer.core.rules import split_rule
 from rocviewer.model import edits
 from rocviewer.model.choice import ColumnChoice, Levels, Treat, Treatment
 from rocviewer.model.errors import InputError, quoted, quoted_list
-from rocviewer.model.project import Project, ReportDetails, Settings, Threshold
+from rocviewer.model.project import Project, Reference, ReportDetails, Settings, Threshold
 from rocviewer.model.table import Reading, Source, folded
-from rocviewer.model.typed import parse_confidence, parse_criterion, parse_prevalence, parse_seed
-from rocviewer.workflows.opening import open_project
+from rocviewer.model.typed import (
+    parse_confidence,
+    parse_cost,
+    parse_criterion,
+    parse_prevalence,
+    parse_reference,
+    parse_seed,
+    parse_span,
+)
+from rocviewer.workflows.opening import grouping_of, open_project
 from rocviewer.workflows.validating import read_second
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
@@ -38,7 +46,18 @@ def project_from(options: Namespace) -> Project:
         project = edits.with_thresholds(project, index, thresholds or (Threshold(),))
     second = None if options.validate is None else read_second(project.dataset, _source(options.validate))
     report = ReportDetails(options.title, options.analyst, options.paper, lists_cases=options.pdf_cases)
-    return replace(project, settings=settings, report=report, validation=second)
+    grouping = None if options.group is None else grouping_of(project.dataset.table, options.group)
+    references = tuple(map(_reference, options.reference))
+    return replace(
+        project, settings=settings, report=report, validation=second, grouping=grouping, references=references
+    )
+
+
+def _reference(text: str) -> Reference:
+    name, _, rates = text.rpartition("=")
+    if rates.count(",") != 1:
+        raise InputError(f"--reference cannot use {quoted(text)}.", 'Write --reference "Package insert=0.92,0.85".')
+    return parse_reference(name, *rates.split(","))
 
 
 def _source(name: str) -> Source:
@@ -48,7 +67,14 @@ def _source(name: str) -> Source:
 def _settings(options: Namespace) -> Settings:
     prevalence = None if options.prevalence is None else parse_prevalence(options.prevalence, bare_is_percent=False)
     return Settings(
-        parse_confidence(options.confidence), options.interval, prevalence, parse_seed(options.seed), options.band
+        parse_confidence(options.confidence),
+        options.interval,
+        prevalence,
+        parse_seed(options.seed),
+        options.band,
+        options.hull is not None,
+        parse_cost(options.hull or "1"),
+        None if options.partial is None else parse_span(options.partial),
     )
 
 

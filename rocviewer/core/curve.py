@@ -85,12 +85,17 @@ def roc_curve(
     if direction not in RULES:
         raise ValueError(f"direction must be 'higher' or 'lower', not {direction!r}")
     positive, values = _checked(truth, scores)
-    if counts is None:
-        distinct, with_condition, without = _tally(positive, values)
-    else:
-        distinct, with_condition, without = _tally_counts(positive, values, _checked_counts(counts, len(values)))
-    if not with_condition.any() or not without.any():
-        raise ValueError(f"there are no {'negative' if with_condition.any() else 'positive'} cases")
+    curve = tallied(positive, values, direction, None if counts is None else _checked_counts(counts, len(values)))
+    if not curve.positives or not curve.negatives:
+        raise ValueError(f"there are no {'negative' if curve.positives else 'positive'} cases")
+    return curve
+
+
+def tallied(positive: Mask, values: Floats, direction: Direction, counts: Ints | None) -> RocCurve:
+    """Without checks: with a class missing it still counts the cases at a threshold, but has no AUC."""
+    distinct, with_condition, without = (
+        _tally(positive, values) if counts is None else _tally_counts(positive, values, counts)
+    )
     order = slice(None, None, -1 if direction == "higher" else 1)
     arrays = distinct[order], _cumulative(with_condition[order]), _cumulative(without[order])
     for array in arrays:

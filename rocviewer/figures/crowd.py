@@ -37,7 +37,7 @@ def _squares(crowd: Confusion, palette: Palette) -> Iterator[Shape]:
 
 def _magnified(crowd: Confusion, palette: Palette) -> Iterator[Shape]:
     """Ten thousand squares would be too small to see. The few with the condition get one each, and the rest a bar."""
-    yield Label(0, 1.5, f"{crowd.positives:,} with the condition, a square each", palette.positive_ink)
+    yield Label(0, 1.5, f"{crowd.positives:,} with the condition, one mark each", palette.positive_ink)
     for outcome, start, end in (("tp", 0, crowd.tp), ("fn", crowd.tp, crowd.positives)):
         yield Boxes([(place, 4, place + 0.78, 7) for place in range(start, end)], palette.outcome(outcome))
     yield Label(0, 11, f"{crowd.negatives:,} without it", palette.negative_ink)

@@ -1,12 +1,14 @@
 """Several curves of one test on one ROC figure, each with the point of the same threshold."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rocviewer.figures.palette import Palette
 from rocviewer.figures.roc import WHOLE, curve_shapes, legend_entry, position, roc_space
 from rocviewer.figures.shapes import Base, Dots, Figure, Shape
 from rocviewer.model.project import Address
 from rocviewer.model.results import ClassifierResult, Results
+from rocviewer.model.subgroups import Subgroup, subgroups
 from rocviewer.model.validation import validated
 
 Named = Sequence[tuple[str, ClassifierResult]]
@@ -34,3 +36,23 @@ def validation_curves(results: Results, index: int) -> Named:
 def validation_figure(results: Results, at: Address, palette: Palette) -> Figure:
     curves = validation_curves(results, at.classifier)
     return Figure(named_base(curves, palette), named_overlay(curves, at.threshold, palette))
+
+
+def subgroup_curves(result: ClassifierResult, groups: Sequence[Subgroup]) -> Named:
+    return [
+        (
+            group.name,
+            replace(result, curve=group.curve, auc=group.auc, thresholds=tuple(map(group.at, result.thresholds))),
+        )
+        for group in groups
+        if group.auc
+    ]
+
+
+def subgroups_figure(results: Results, at: Address, palette: Palette) -> Figure:
+    result = results.classifiers[at.classifier]
+    slow = subgroups(results, result)
+    curves = subgroup_curves(result, slow.get() if slow else ())
+    return Figure(
+        replace(named_base(curves, palette), legend_hides_data=True), named_overlay(curves, at.threshold, palette)
+    )

@@ -1,12 +1,13 @@
 """The ROC figure."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from rocviewer.core import RocCurve
 from rocviewer.core.arrays import Floats, Ints
 from rocviewer.figures.palette import Palette
+from rocviewer.figures.roc_extras import hull_shapes, partial_shapes, reference_shapes
 from rocviewer.figures.shapes import (
     Area,
     Axis,
@@ -16,12 +17,13 @@ from rocviewer.figures.shapes import (
     Callout,
     Dots,
     Figure,
+    Label,
     LegendEntry,
     Line,
     Shape,
     round_ticks,
 )
-from rocviewer.model import formatting, resampled
+from rocviewer.model import formatting, phrases, resampled
 from rocviewer.model.project import Address
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 
@@ -93,8 +95,27 @@ def roc_base(results: Results, palette: Palette, active: int | None = None, view
         if band := slow.peek() if slow and (is_active or active is None) else None:
             edge = np.append(band.fpr, band.fpr[::-1]), np.append(band.high, band.low[::-1])
             shapes.append(Area(*edge, palette.colour(result.index), 0.16))
-        shapes += curve_shapes(result, result.index, palette, is_active, view, is_filled=is_active and not slow)
-    legend = [legend_entry(one.name, one, one.index, palette) for one in results.shown]
+        shapes += curve_shapes(
+            result,
+            result.index,
+            palette,
+            is_active,
+            view,
+            is_filled=is_active and not slow and not results.project.settings.partial,
+        )
+    shapes += [*hull_shapes(results, palette), *reference_shapes(results, palette)]
+    legend = [legend_entry(one.name, one, one.index, palette) for one in results.ranked]
+    if results.project.settings.band and active is not None and not results.classifiers[active].is_yes_no:
+        shapes.append(
+            Label(
+                view[2],
+                view[1] + 0.5 * (view[3] - view[1]),
+                f"Band: pointwise {phrases.interval_heading(results.project.settings)}",
+                palette.muted,
+                "right",
+                (-6, 0),
+            )
+        )
     return roc_space(shapes, legend, palette, view, any(one.auc.value < 0.5 for one in results.shown))
 
 
@@ -113,22 +134,31 @@ def curve_shapes(
     yield Line(x, y, colour, 2.4 if is_active else 1.6, palette.dash(style))
 
 
-def roc_overlay(
-    results: Results, palette: Palette, active: Address | None, label_all: bool = False
+def roc_overlay(results: Results, palette: Palette, active: Address, label_all: bool = False) -> tuple[Shape, ...]:
+    if not results.shown:
+        return ()
+    span, colour, threshold = results.project.settings.partial, palette.colour(active.classifier), results.at(active)
+    under = partial_shapes(span, *outline(threshold.curve), colour, palette) if span else ()
+    markers = marker_shapes(results, palette, active, position, label_all)
+    return (*under, Boxes([_interval_box(threshold)], colour, 0.2), *markers)
+
+
+def marker_shapes(
+    results: Results,
+    palette: Palette,
+    active: Address,
+    place: Callable[[ThresholdResult], tuple[float, float]],
+    label_all: bool = False,
 ) -> tuple[Shape, ...]:
     thresholds = [threshold for result in results.shown for threshold in result.thresholds]
     thresholds.sort(key=lambda threshold: threshold.address == active)
     markers: list[Shape] = []
     callouts: list[Shape] = []
     for threshold in thresholds:
-        (x, y), colour = position(threshold), palette.colour(threshold.address.classifier)
+        (x, y), colour = place(threshold), palette.colour(threshold.address.classifier)
         is_active = threshold.address == active
-        if is_active:
-            markers.insert(0, Boxes([_interval_box(threshold)], colour, 0.2))
-            markers.append(Dots([x], [y], colour, 7, "ringed"))
-        else:
-            is_sibling = active is not None and threshold.address.classifier == active.classifier
-            markers.append(Dots([x], [y], colour, 5.5 if is_sibling else 4.5, "hollow"))
+        radius = 5.5 if threshold.address.classifier == active.classifier else 4.5 if len(thresholds) < 12 else 3
+        markers.append(Dots([x], [y], colour, 7, "ringed") if is_active else Dots([x], [y], colour, radius, "hollow"))
         if is_active or (label_all and len(thresholds) <= _MOST_LABELLED):
             # In a grey print, only its name ties a label to its curve.
             by_test = label_all and len(results.shown) > 1
@@ -142,6 +172,6 @@ def _interval_box(threshold: ThresholdResult) -> Box:
     return fpr.low or 0, sensitivity.low or 0, fpr.high or 0, sensitivity.high or 0
 
 
-def roc_figure(results: Results, palette: Palette, active: Address | None = None) -> Figure:
-    base = roc_base(results, palette, None if active is None else active.classifier)
+def roc_figure(results: Results, palette: Palette, active: Address) -> Figure:
+    base = roc_base(results, palette, active.classifier)
     return Figure(base, roc_overlay(results, palette, active, label_all=True))

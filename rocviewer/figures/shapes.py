@@ -104,6 +104,7 @@ class Base:
     legend: tuple[LegendEntry, ...] = ()
     legend_title: str = ""
     legend_hides_data: bool = False
+    height: int = 260  # when saved alone, unless it is square
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,27 +1,33 @@
 """The edits that menus, panels and notices offer, each defined once."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from rocviewer.core.criteria import Criterion, CriterionKind
+from rocviewer.core.summaries import Span
 from rocviewer.gui.dialogs.entry import EntryDialog
 from rocviewer.gui.dialogs.left_out import LeftOutDialog
 from rocviewer.gui.dialogs.settings import SettingsDialog
 from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.session import Session
-from rocviewer.model import edits
+from rocviewer.model import comparisons, edits, formatting
 from rocviewer.model.formatting import criterion_amount
 from rocviewer.model.project import Address
-from rocviewer.model.typed import parse_amount
+from rocviewer.model.typed import parse_amount, parse_cost, parse_reference, parse_span
+
+T = TypeVar("T")
 
 
 class Commands(QObject):
     """Where no test or threshold is named, the active one is meant."""
 
     grey_zone_added = Signal()
+    roc_changed = Signal()
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
         super().__init__(window)
@@ -76,8 +82,7 @@ class Commands(QObject):
                 f"The threshold will keep to {kind.meaning.format('this many' if kind.amount == 'cost' else 'this')}."
             )
             field = {kind.purpose.partition(": ")[2].capitalize(): criterion_amount(criterion)}
-            dialog = EntryDialog(self._window, kind.title, note, field, partial(parse_amount, kind))
-            criterion = dialog.value if self._prompts.run(dialog) else None
+            criterion = self._entered(kind.title, note, field, partial(parse_amount, kind))
         if criterion:
             self._session.apply(
                 "choose threshold", lambda old: edits.follow_criterion(old, self._session.active, criterion)
@@ -91,8 +96,62 @@ class Commands(QObject):
         )
         self.grey_zone_added.emit()
 
+    def _change(self, label: str, **settings: object) -> None:
+        self._session.apply(label, lambda old: edits.change_settings(old, **settings))
+
+    def _entered(self, title: str, note: str, fields: dict[str, str], parse: Callable[..., T]) -> T | None:
+        dialog = EntryDialog(self._window, title, note, fields, parse)
+        return dialog.value if self._prompts.run(dialog) else None
+
+    def make_first(self, address: Address | None = None) -> None:
+        at = address or self._session.active
+        self._session.apply("reorder thresholds", lambda old: edits.make_first(old, at), Address(at.classifier))
+
+    def toggle_hull(self) -> None:
+        self._change("convex hull", hull=not self._session.project.settings.hull)
+        self.roc_changed.emit()
+
+    def change_cost(self) -> None:
+        field = {"One miss is worth this many false alarms": formatting.number(self._session.project.settings.cost)}
+        if cost := self._entered(
+            "Cost of a miss", "With the prevalence, this sets the slope of the dashed line.", field, parse_cost
+        ):
+            self._session.apply("change cost", lambda old: edits.change_cost(old, cost))
+
+    def adopt_cheapest(self) -> None:
+        results = self._session.results
+        place, point = comparisons.cheapest(results, comparisons.hull_of(results).get())[0].owners[0]
+        test = results.shown[place].index
+        project = edits.adopt_point(results.project, test, point)
+        address = Address(test, len(project.classifiers[test].thresholds) - 1)
+        self._session.apply("add threshold", lambda _: project, address)
+        self._session.activate(address)
+
+    def toggle_span(self, span: Span) -> None:
+        current = self._session.project.settings.partial
+        self._change("partial AUC", partial=None if current and current.axis == span.axis else span)
+        self.roc_changed.emit()
+
+    def type_span(self) -> None:
+        span = self._session.project.settings.partial or Span("spec", 0.9)
+        field = {f"{'Specificity' if span.axis == 'spec' else 'Sensitivity'} at least": formatting.level(span.bound)}
+        note = "Only this part of the curve counts towards the partial AUC."
+        if typed := self._entered("Partial AUC", note, field, lambda text: parse_span(f"{span.axis}:{text}")):
+            self._change("move range", partial=typed)
+
+    def add_reference(self) -> None:
+        fields = {"Source": "Package insert", "Sensitivity": "", "Specificity": ""}
+        note = "Type what a paper or package insert claims, such as 92%, to see it beside your curves."
+        if point := self._entered("Reference point", note, fields, parse_reference):
+            self._session.apply("add reference point", lambda old: replace(old, references=(*old.references, point)))
+            self.roc_changed.emit()
+
+    def remove_reference(self) -> None:
+        self._session.apply("remove reference point", lambda old: replace(old, references=old.references[:-1]))
+
     def toggle_band(self) -> None:
-        self._session.apply("confidence band", lambda old: edits.change_settings(old, band=not old.settings.band))
+        self._change("confidence band", band=not self._session.project.settings.band)
+        self.roc_changed.emit()
 
     def rename_threshold(self, address: Address | None = None) -> None:
         at = address or self._session.active

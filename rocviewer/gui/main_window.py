@@ -21,6 +21,7 @@ from rocviewer.gui.session import Session
 from rocviewer.gui.theme import apply_theme
 from rocviewer.gui.widgets import ElidedLabel, button, column, frame, row
 
+_ROC_EXTRAS = ("band", "hull", "spec", "sens", "reference", "no-reference")
 _HINT = "Drag a marker or the line · ← → step one value · Click a matrix cell to list its cases · F1 opens the guide"
 
 
@@ -48,6 +49,7 @@ class MainWindow(QMainWindow):
         self.figures = FiguresPanel(self.session, self.commands, self.exporter, self.opener)
         self.threshold = ThresholdPanel(self.session, self.commands, self.exporter)
         self.menus = Menus(self, self.menuBar(), menu_layout(self))
+        self.figures.first.offer([self.menus.actions[key] for key in _ROC_EXTRAS])
         self._arrange()
         self._restore_layout()
         self.setAcceptDrops(True)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
+from rocviewer.core.summaries import Span
 from rocviewer.gui.menus import Entry, Submenu
 from rocviewer.gui.theme import THEMES
 from rocviewer.gui.widgets import menu_text
@@ -16,6 +17,8 @@ if TYPE_CHECKING:
 FIGURE_NAMES = {
     "roc": "&ROC curves",
     "distribution": "Score &distribution",
+    "precision-recall": "Pre&cision–recall curves",
+    "forest": "&Forest plot of AUCs",
     "by-threshold": "Rates by &threshold",
     "screened": "&Per 1,000 screened",
 }
@@ -36,6 +39,12 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
             menu.addAction(menu_text(str(path)), partial(opener.open_path, path))
         menu.addSeparator()
         menu.addAction("&Clear the list", opener.clear_recent).setEnabled(bool(opener.recent()))
+
+    def partial_area(span: Span, where: str) -> Entry:
+        def is_on() -> bool:
+            return getattr(session.project.settings.partial, "axis", None) == span.axis
+
+        return Entry(span.axis, f"Partial AUC at {where}", partial(commands.toggle_span, span), (), has_test, is_on)
 
     def per_figure(verb: str, ending: str = "") -> list[Entry]:
         run = exporter.save_figure if verb == "save" else exporter.copy_figure
@@ -84,6 +93,23 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
             enabled=has_test,
             checked=lambda: session.project.settings.band,
         ),
+        Entry(
+            "hull",
+            "Convex &hull",
+            commands.toggle_hull,
+            enabled=has_test,
+            checked=lambda: session.project.settings.hull,
+        ),
+        partial_area(Span("spec", 0.9), "high &specificity"),
+        partial_area(Span("sens", 0.9), "high s&ensitivity"),
+        Entry("reference", "Add a re&ference point…", commands.add_reference, enabled=has_test),
+        Entry(
+            "no-reference",
+            "Re&move the last reference point",
+            commands.remove_reference,
+            enabled=lambda: has_test() and bool(session.project.references),
+        ),
+        None,
         Entry("zoom-in", "Zoom &in", partial(window.figures.roc.zoom, 0.6), ["Ctrl++", "Ctrl+="], has_test),
         Entry("zoom-out", "Zoom &out", partial(window.figures.roc.zoom, 1 / 0.6), ["Ctrl+-"], has_test),
         Entry("zoom-reset", "&Reset zoom", window.figures.roc.reset_zoom, ["Ctrl+0"], has_test),
@@ -111,6 +137,12 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
         Entry("flip", "Switch the test's &direction", commands.flip_direction, enabled=has_test),
         None,
         Entry("add", "&Add threshold", commands.add_threshold, ["Ctrl+T"], has_test),
+        Entry(
+            "first",
+            "Make this the &first threshold",
+            commands.make_first,
+            enabled=lambda: has_test() and session.active.threshold > 0,
+        ),
         Entry("grey-zone", "Add a &grey zone", commands.add_grey_zone, enabled=has_test),
         Entry("rename", "Re&name threshold…", commands.rename_threshold, ["F2"], has_test),
         Entry(

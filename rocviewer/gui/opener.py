@@ -34,6 +34,7 @@ def dropped_file(content: QMimeData) -> Path | None:
 
 class Opener(QObject):
     recent_changed = Signal()
+    validated = Signal()
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts, settings: QSettings) -> None:
         super().__init__(window)
@@ -129,6 +130,7 @@ class Opener(QObject):
         def take(second: Dataset) -> None:
             if self._session.is_open and self._session.project.dataset is first:
                 self._session.apply("validate", lambda old: replace(old, validation=second))
+                self.validated.emit()
 
         def settle(survey: Survey) -> None:
             dialog = ImportDialog(

@@ -32,15 +32,17 @@ def bands_of(result: ClassifierResult) -> list[ScoreBand]:
     """From the least to the most suspicious."""
     curve, settings = result.curve, result.thresholds[0].settings
     prevalence = float(assumed_prevalence(curve, settings.prevalence))
-    bands = []
-    for met, unmet in pairwise([None, *distinct_thresholds(result), None]):
+    cuts = distinct_thresholds(result)
+    bands: list[ScoreBand] = []
+    for met, unmet in pairwise([None, *cuts, None]):
         wider, narrower = met.point if met else len(curve.scores), unmet.point if unmet else 0
         ill, well = (int(counts[wider] - counts[narrower]) for counts in (curve.tp, curve.fp))
         limits = [met.text if met else "", f"{SYMBOLS[NEGATED[unmet.cut.rule]]} {unmet.value_text}" if unmet else ""]
+        grey = "Grey zone" if len(cuts) == 2 else f"Grey zone {len(bands)}"
         if_ill, if_well = ill / curve.positives, well / curve.negatives
         bands.append(
             ScoreBand(
-                "Grey zone" if met and unmet else "Positive" if met else "Negative",
+                grey if met and unmet else "Positive" if met else "Negative",
                 " and ".join(filter(None, limits)),
                 ill,
                 well,

@@ -48,6 +48,13 @@ class Scores:
     doubts: tuple[str, ...] = ()  # readings that the user should check
 
 
+@dataclass(frozen=True, eq=False)
+class Grouping:
+    column: str
+    names: tuple[str, ...]
+    codes: Ints  # each table row's index into the names, or -1
+
+
 @dataclass(frozen=True)
 class RepeatedIds:
     column: str
@@ -94,8 +101,7 @@ class Dataset:
         return self.remember(("curve", column, direction), build)
 
     def usable(self, column: str) -> Mask:
-        usable: Mask = self.truth.known & ~np.isnan(self.scores[column].values)
-        return usable
+        return self.remember(("usable", column), lambda: self.truth.known & ~np.isnan(self.scores[column].values))
 
     def size_of(self, cases: Ints | Mask) -> int:
         """How many cases these entries stand for."""

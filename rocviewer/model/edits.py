@@ -78,6 +78,15 @@ def change_settings(project: Project, **changes: Any) -> Project:
     return replace(project, settings=replace(project.settings, **changes))
 
 
+def change_cost(project: Project, cost: float) -> Project:
+    """Thresholds that followed the earlier cost follow the new one."""
+    old, new = Criterion("cost", project.settings.cost), Criterion("cost", cost)
+    for index, classifier in enumerate(project.classifiers):
+        thresholds = (replace(one, setting=new) if one.setting == old else one for one in classifier.thresholds)
+        project = with_thresholds(project, index, tuple(thresholds))
+    return change_settings(project, cost=cost)
+
+
 def drag_threshold(project: Project, at: Address, point: int) -> Project:
     """Move a threshold to a point of its curve; past either end it stops there."""
     classifier = project.classifiers[at.classifier]
@@ -121,6 +130,8 @@ def set_rule(project: Project, at: Address, rule: Rule) -> Project:
 
 
 def follow_criterion(project: Project, at: Address, criterion: Criterion) -> Project:
+    if criterion.kind.amount == "cost":  # so that the hull's line of equal cost agrees with it
+        project = change_settings(project, cost=criterion.amount)
     return _splice(project, at, replace(_threshold(project, at), setting=criterion, dragged=False))
 
 
@@ -154,6 +165,21 @@ def remove_threshold(project: Project, at: Address) -> Project:
     return _splice(project, at)
 
 
+def make_first(project: Project, at: Address) -> Project:
+    """Tests are compared at their first thresholds."""
+    others = _splice(project, at).classifiers[at.classifier].thresholds
+    return with_thresholds(project, at.classifier, (_threshold(project, at), *others))
+
+
+def adopt_point(project: Project, index: int, point: int) -> Project:
+    """Adds the least-cost threshold, following its criterion where that picks this very point."""
+    classifier, criterion = project.classifiers[index], Criterion("cost", project.settings.cost)
+    curve = project.dataset.curve(classifier.column, classifier.direction)
+    follows = criterion.choose(curve, project.settings.prevalence).point == point
+    added = Threshold(criterion) if follows else Threshold(cut_at(curve, point), dragged=True)
+    return with_thresholds(project, index, (*(one for one in classifier.thresholds if one != added), added))
+
+
 def rename_threshold(project: Project, at: Address, name: str) -> Project:
     siblings = analyse_classifier(project, at.classifier).thresholds
     taken = [other.name for other in siblings if other.address != at]
@@ -174,7 +200,13 @@ def change_dataset(project: Project, dataset: Dataset, validation: Dataset | Non
         thresholds = tuple(filter(None, carried)) or (Threshold(),)
         clashes = folded(old.name) != folded(column) and folded(old.name) in map(folded, dataset.scores)
         classifiers.append(replace(old, column=column, name=column if clashes else old.name, thresholds=thresholds))
-    return replace(project, dataset=dataset, classifiers=tuple(classifiers), validation=validation)
+    return replace(
+        project,
+        dataset=dataset,
+        classifiers=tuple(classifiers),
+        validation=validation,
+        grouping=project.grouping if dataset.table is project.dataset.table else None,
+    )
 
 
 def _carried_over(threshold: Threshold, old: Scale, new: Scale) -> Threshold | None:

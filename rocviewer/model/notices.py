@@ -9,6 +9,7 @@ from rocviewer.core.auc import score_interval
 from rocviewer.core.curve import ascending_scores, cut_at
 from rocviewer.core.rules import Cut
 from rocviewer.model import formatting, phrases
+from rocviewer.model.comparisons import leads_of
 from rocviewer.model.dataset import Dataset, LeftOut
 from rocviewer.model.errors import listed, quoted, quoted_list
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
@@ -16,6 +17,7 @@ from rocviewer.model.scale import limit_rank, splits
 from rocviewer.model.validation import validated
 
 SMALL_CLASS = 30
+_CROSSING_LEAD = 0.1
 _MOST_REASONS = 4
 
 
@@ -48,10 +50,15 @@ def data_notices(results: Results) -> list[Notice]:
     for result in results.shown:
         key = ("notices", result.curve, result.name, result.index, confidence)
         found += dataset.remember(key, lambda: tuple(_about_test(dataset, result, confidence)))  # noqa: B023
+    found += _crossings(results)
     if second := validated(results):
         table, first = second.project.dataset.table, dataset.table
         lead = f"In the second file, {table.source.name}: "
-        found += [replace(one, message=lead + one.message, is_about_second_file=True) for one in data_notices(second)]
+        found += [
+            replace(one, message=lead + one.message, is_about_second_file=True)
+            for one in data_notices(second)
+            if one.code != "curves-cross"
+        ]
         if (table.sha256, table.found.sheet) == (first.sha256, first.found.sheet):
             found.append(
                 Notice(
@@ -68,6 +75,18 @@ def data_notices(results: Results) -> list[Notice]:
         "repeated-ids",
     ]
     return sorted(found, key=lambda notice: order.index(notice.code) if notice.code in order else len(order))
+
+
+def _crossings(results: Results) -> Iterator[Notice]:
+    if len(results.shown) < 2:
+        return
+    far_ahead = leads_of(results).most >= _CROSSING_LEAD
+    pairs = np.argwhere(np.triu(far_ahead & far_ahead.T))
+    if len(pairs):
+        names = [f"{results.shown[a].name} with {results.shown[b].name}" for a, b in pairs[:3]]
+        yield Notice(
+            "curves-cross", f"Curves cross, so the higher AUC is not better everywhere: {listed(names, 3, len(pairs))}."
+        )
 
 
 def _reasons(dataset: Dataset, groups: tuple[LeftOut, ...]) -> str:
@@ -152,7 +171,7 @@ def threshold_notices(threshold: ThresholdResult) -> Iterator[Notice]:
     if threshold.choice and len(tied := threshold.choice.tied):
         scale = threshold.scale
         others = [scale.rule_text(scale.simplified(cut_at(curve, int(point))), curve) for point in tied[::-1][:4]]
-        message = f"Equally good for this purpose: {listed(others, 4, len(tied))}. The one that finds most is used."
+        message = f"A tie: {listed(others, 4, len(tied))} would do equally well. This threshold misses fewer cases."
         yield Notice("tied-thresholds", message, index)
     if split := [_limit_text(threshold, limit) for limit in threshold.scale.limits if splits(threshold.cut, limit)]:
         message = f"Results reported as {quoted_list(split, 4)} could truly lie on either side of this threshold."

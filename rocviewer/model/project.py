@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.intervals import IntervalMethod
 from rocviewer.core.rules import Cut, Direction
+from rocviewer.core.summaries import Span
 from rocviewer.model import formatting
-from rocviewer.model.dataset import Dataset
+from rocviewer.model.dataset import Dataset, Grouping
 
 Paper = Literal["a4", "letter"]
 DEFAULT_TITLE = "Diagnostic accuracy report"
@@ -51,11 +52,23 @@ class Settings:
     interval: IntervalMethod = "wilson"
     prevalence: float | None = None  # where the test will be used; None for the sample's own
     seed: int = 1  # of every bootstrap
-    band: bool = False  # a confidence band on the ROC curves
+    band: bool = False  # a confidence band on the ROC curve
+    hull: bool = False  # the convex hull, and the line of equal cost
+    cost: float = 1.0  # how many false alarms one miss is worth, for that line
+    partial: Span | None = None
 
     def prevalence_for(self, criterion: Criterion) -> float | None:
         """Only a cost depends on it, so other choices are not made again when it changes."""
         return self.prevalence if criterion.kind.amount == "cost" else None
+
+
+@dataclass(frozen=True)
+class Reference:
+    """What a paper or a package insert claims."""
+
+    name: str
+    sensitivity: float
+    specificity: float
 
 
 @dataclass(frozen=True)
@@ -74,6 +87,8 @@ class Project:
     settings: Settings = Settings()
     report: ReportDetails = ReportDetails()
     validation: Dataset | None = None  # a second file with the same columns
+    grouping: Grouping | None = None
+    references: tuple[Reference, ...] = ()
 
 
 def new_project(dataset: Dataset) -> Project:

@@ -1,13 +1,15 @@
-"""A project's bootstrap results."""
+"""A project's costlier results, which its dataset remembers."""
 
 from collections.abc import Iterator
 from typing import Any
 
-from rocviewer.core import bootstrap
+from rocviewer.core import bootstrap, summaries
 from rocviewer.core.bootstrap import Band, Corrected
 from rocviewer.core.curve import cut_at
+from rocviewer.model.comparisons import comparison, hull_of
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 from rocviewer.model.slow import Slow
+from rocviewer.model.subgroups import subgroups
 
 
 def is_too_large_to_correct(threshold: ThresholdResult) -> bool:
@@ -37,6 +39,28 @@ def band(results: Results, result: ClassifierResult) -> Slow[Band] | None:
     return Slow(results.project.dataset, ("band", *inputs), lambda tick: bootstrap.confidence_band(*inputs, tick))
 
 
-def everything_slow(results: Results) -> Iterator[Slow[Any]]:
+def partial_interval(results: Results, result: ClassifierResult) -> Slow[tuple[float, float]] | None:
+    settings = results.project.settings
+    if settings.partial is None:
+        return None
+    inputs = (result.curve, settings.partial, settings.confidence, settings.seed)
+    return Slow(results.project.dataset, ("partial", *inputs), lambda tick: summaries.partial_interval(*inputs, tick))
+
+
+def precision_of(results: Results, result: ClassifierResult) -> float:
+    return results.project.dataset.remember(
+        ("precision", result.curve), lambda: summaries.average_precision(result.curve)
+    )
+
+
+def bootstraps(results: Results) -> Iterator[Slow[Any]]:
     for result in results.shown:
-        yield from filter(None, (band(results, result), *(optimism(results, one) for one in result.thresholds)))
+        yield from filter(None, (band(results, result), partial_interval(results, result)))
+        yield from filter(None, (optimism(results, threshold) for threshold in result.thresholds))
+
+
+def everything_slow(results: Results) -> Iterator[Slow[Any]]:
+    yield from bootstraps(results)
+    yield from filter(
+        None, (comparison(results), hull_of(results), *(subgroups(results, one) for one in results.shown))
+    )

@@ -1,5 +1,6 @@
 """The numbers that follow from a project. Cheap enough to redo on every mouse move: the dataset keeps its curves."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -12,6 +13,8 @@ from rocviewer.core.rules import SYMBOLS, Cut
 from rocviewer.model.project import Address, Classifier, Project, Settings, Threshold
 from rocviewer.model.scale import Scale
 from rocviewer.model.table import folded
+
+_MOST_UNSORTED = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +41,9 @@ class ThresholdResult:
     @cached_property
     def at_prevalence(self) -> dict[str, Estimate] | None:
         prevalence = self.settings.prevalence
-        return None if prevalence is None else predictive_values(self.counts, prevalence, self.settings.confidence)
+        if prevalence is None or not (self.counts.positives and self.counts.negatives):
+            return None
+        return predictive_values(self.counts, prevalence, self.settings.confidence)
 
     @property
     def crowd(self) -> Confusion:
@@ -99,8 +104,17 @@ class Results:
         """Hidden tests stay out of figures and reports."""
         return tuple(result for result in self.classifiers if result.classifier.visible)
 
+    @property
+    def ranked(self) -> list[ClassifierResult]:
+        return in_listed_order(self.shown)
+
     def at(self, address: Address) -> ThresholdResult:
         return self.classifiers[address.classifier].thresholds[address.threshold]
+
+
+def in_listed_order(results: Sequence[ClassifierResult]) -> list[ClassifierResult]:
+    """A few tests stay in the user's order; many go by AUC."""
+    return sorted(results, key=lambda result: -result.auc.value if len(results) > _MOST_UNSORTED else 0)
 
 
 def analyse(project: Project) -> Results:

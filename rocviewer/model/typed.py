@@ -4,8 +4,10 @@ import math
 from decimal import Decimal
 
 from rocviewer.core.criteria import CRITERIA, Criterion, CriterionKind
+from rocviewer.core.summaries import Span
 from rocviewer.model import formatting
 from rocviewer.model.errors import InputError, listed, quoted
+from rocviewer.model.project import Reference
 from rocviewer.model.table import folded
 
 _MOST_SEED = 2**32 - 1
@@ -72,3 +74,17 @@ def parse_criterion(text: str) -> Criterion:
             f"They are written {listed([*map(formatting.criterion_code, known)])}.",
         )
     return parse_amount(kind, amount) if kind.amount else Criterion(kind.key)
+
+
+def parse_span(text: str) -> Span:
+    axis, _, bound = folded(text).partition(":")
+    if axis not in ("spec", "sens") or not 0 <= (value := _rate(bound, None)) < 1:
+        raise InputError(
+            f"{quoted(text)} is no range for a partial AUC.", "Write spec:0.9 or sens:0.9, with a bound below 1."
+        )
+    return Span("spec" if axis == "spec" else "sens", value)
+
+
+def parse_reference(name: str, sensitivity: str, specificity: str) -> Reference:
+    rates = parse_target(sensitivity, "sensitivity"), parse_target(specificity, "specificity")
+    return Reference(" ".join(name.split()) or "Claimed", *rates)

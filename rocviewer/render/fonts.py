@@ -48,4 +48,6 @@ def text_width(text: str, face: QFont) -> float:
 
 
 def shortened(text: str, face: QFont, room: float) -> str:
-    return QFontMetricsF(face).elidedText(text, Qt.TextElideMode.ElideRight, min(room, 1e6))
+    # In "Classification = 2" it is the end that tells the two groups apart.
+    where = Qt.TextElideMode.ElideMiddle if " = " in text else Qt.TextElideMode.ElideRight
+    return QFontMetricsF(face).elidedText(text, where, min(room, 1e6))

@@ -65,4 +65,4 @@ def lay_out(base: Base, canvas: QRectF) -> Frame:
 
 def _legend_width(base: Base) -> float:
     names = max((text_width(entry.name, font(TEXT_SIZE)) for entry in base.legend), default=0)
-    return LEGEND_SAMPLE + names + 54 + 2 * _LEGEND_PADDING
+    return max(LEGEND_SAMPLE + names + 54, text_width(base.legend_title, font(TEXT_SIZE))) + 2 * _LEGEND_PADDING

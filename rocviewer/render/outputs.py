@@ -74,7 +74,7 @@ def document_pdf(document: Document, progress: Progress = no_progress) -> bytes:
 
 def _figure_size(figure: Figure) -> QSize:
     if not figure.base.square:
-        return QSize(720, 260)
+        return QSize(720, figure.base.height + 12)
     return QSize(780 if figure.base.legend_hides_data else 560, 540)
 
 

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from rocviewer.core.metrics import METRICS
 from rocviewer.model import formatting, phrases, resampled
+from rocviewer.model.comparisons import comparison
 from rocviewer.model.results import Results, ThresholdResult
 from rocviewer.model.validation import validated
+from rocviewer.report.comparison_parts import verdict
 from rocviewer.report.threshold_parts import expectation, predictive_lines, target_met
 
 
@@ -17,6 +19,8 @@ def summary_text(results: Results) -> str:
         area = formatting.index(result.auc.value)
         lines += ["", f"{result.name} ({result.curve.direction} is positive): AUC {area} ({interval})"]
         lines += [line for threshold in result.thresholds for line in _threshold_lines(results, threshold)]
+    if slow := comparison(results):
+        lines += ["", verdict(results, slow.get())]
     if second := validated(results):
         lines += ["", f"Validation on {summary_text(second)}"]
     return "\n".join(lines)

@@ -11,14 +11,15 @@ from rocviewer.core import Estimate
 from rocviewer.core.curve import cut_at
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.rules import RULES, Cut
-from rocviewer.model import phrases
+from rocviewer.model import phrases, resampled
 from rocviewer.model.bands import bands_of
 from rocviewer.model.cases import OUTCOME_KEYS
 from rocviewer.model.project import Address
 from rocviewer.model.results import ClassifierResult, Results
 from rocviewer.model.scale import Scale
+from rocviewer.model.subgroups import group_differences, subgroups
 from rocviewer.model.validation import validated
-from rocviewer.report.json_form import corrected_form
+from rocviewer.report.json_form import comparison_forms, corrected_form, partial_form
 
 Cell = str | int | float | Cut | None  # a Cut is a rule with a number, whose decimal mark follows the file's style
 Row = tuple[Cell, ...]
@@ -39,6 +40,9 @@ def figure_rows(results: Results) -> Iterator[Row]:
     yield "classifier", "threshold", "rule", "measure", "value", "low", "high"
     for result in results.shown:
         yield from _figures_of(results, result)
+    yield from comparison_rows(results)
+    for result in results.shown:
+        yield from _group_rows(results, result)
     if second := validated(results):
         for result in second.shown:
             yield from _within("validation", _figures_of(second, result))
@@ -63,6 +67,10 @@ def _figures_of(results: Results, result: ClassifierResult) -> Iterator[Row]:
     }
     overall |= {"positives": curve.positives, "negatives": curve.negatives, "excluded": result.excluded}
     overall |= {"confidence": settings.confidence, "prevalence": settings.prevalence}
+    overall["average_precision"] = resampled.precision_of(results, result)
+    if partial := partial_form(results, result):
+        overall["partial_auc"] = Estimate(partial["value"], partial["low"], partial["high"])
+        overall["partial_auc.standardized"] = partial["standardized"]
     yield from _measures((result.name, None, None), overall)
     for threshold in result.thresholds:
         where = result.name, threshold.name, _rule(result.scale, threshold.cut)
@@ -72,6 +80,34 @@ def _figures_of(results: Results, result: ClassifierResult) -> Iterator[Row]:
     for band in bands_of(result) if len(result.thresholds) > 1 else ():
         keys = ("positives", "negatives", "share", "likelihood_ratio", "probability")
         yield from _measures((result.name, band.name, band.text), {key: getattr(band, key) for key in keys}, "bands")
+
+
+def comparison_rows(results: Results) -> Iterator[Row]:
+    forms = comparison_forms(results)
+    for pair in forms["comparisons"]:
+        figures = {"difference": Estimate(**pair["difference"])} | {
+            key: pair[key] for key in ("cases", "z", "p", "p_adjusted")
+        }
+        figures |= {f"mcnemar.{key}": p for key, p in pair["mcnemar"].items()}
+        yield from _measures((f"{pair['a']} vs {pair['b']}", None, None), figures, "comparisons")
+    if joint := forms["joint"]:
+        yield from _measures((None, None, None), {key: joint[key] for key in ("chi2", "df", "p")}, "joint")
+
+
+def _group_rows(results: Results, result: ClassifierResult) -> Iterator[Row]:
+    slow = subgroups(results, result)
+    groups = slow.get() if slow else []
+    for group in groups:
+        name, auc = f"{result.name} in {group.name}", group.auc
+        yield from _measures(
+            (name, None, None), {"auc": Estimate(auc.value, auc.low, auc.high) if auc else None}, "groups"
+        )
+        for threshold in map(group.at, result.thresholds):
+            where = name, threshold.name, _rule(result.scale, threshold.cut)
+            yield from _measures(where, asdict(threshold.counts) | threshold.metrics, "groups")
+    for a, b, one in group_differences(groups, results.project.settings.confidence):
+        where = f"{result.name} in {a.name} vs {b.name}", "", None
+        yield from _measures(where, {"difference": one.estimate, "z": one.z, "p": one.p}, "group_comparisons")
 
 
 def threshold_rows(results: Results, address: Address) -> Iterator[Row]:

@@ -11,7 +11,10 @@ from rocviewer.model.bands import bands_of
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 from rocviewer.report.document import Table
 
-CORRECTION_CAVEAT = "The correction reduces the bias of choosing from these data; only new data can settle it."
+CORRECTION_CAVEAT = (
+    "These expected rates are corrected by resampling, which reduces the bias of choosing from these data; "
+    "only new data can settle it."
+)
 
 
 def with_interval(metric: Metric, estimate: Estimate) -> str:
@@ -26,7 +29,19 @@ def target_met(threshold: ThresholdResult, short: bool = False) -> str:
     if low is None:
         return ""
     limit = formatting.percent(low)
-    return f"Could be as low as {limit}" if short else f"The true {key} could be as low as {limit}."
+    return (
+        f"Lower {formatting.level(threshold.settings.confidence)} limit: {limit}"
+        if short
+        else f"The true {key} could be as low as {limit}."
+    )
+
+
+def criterion_detail(threshold: ThresholdResult) -> str:
+    """A few words on what the criterion rests on."""
+    key, stated = threshold.criterion and threshold.criterion.key, threshold.settings.prevalence
+    if key == "cost" and stated is not None:
+        return f"For {formatting.level(stated)} prevalence"
+    return "For this sample's prevalence" if key in ("cost", "accuracy") else target_met(threshold, short=True)
 
 
 def expectation(threshold: ThresholdResult, corrected: Corrected | None) -> str:
@@ -36,7 +51,7 @@ def expectation(threshold: ThresholdResult, corrected: Corrected | None) -> str:
     if resampled.is_too_large_to_correct(threshold):
         return f"With over {LARGE_CLASS:,} cases in each group, the bias of choosing is too small to need correcting."
     if corrected is None:
-        return "A threshold picked from these data suits them best. Expect somewhat less in new cases."
+        return "This threshold was picked while looking at these cases, so it may do somewhat worse in new ones."
     low, high = (
         threshold.scale.short_text(Cut(threshold.cut.rule, value), threshold.curve)
         for value in resampled.threshold_range(threshold, corrected)
@@ -87,6 +102,28 @@ def bands_note(result: ClassifierResult) -> str:
     )
 
 
+def validation_verdict(second: Results, threshold: ThresholdResult) -> str:
+    """`threshold` is the first file's."""
+    again = second.at(threshold.address)
+    counts = again.counts
+    found, cleared = map(formatting.percent, (counts.tp / counts.positives, counts.tn / counts.negatives))
+    sentence = (
+        f"In the second file it found {counts.tp:,} of {counts.positives:,} ({found}) and cleared {counts.tn:,} of "
+        f"{counts.negatives:,} ({cleared})."
+    )
+    criterion = threshold.criterion
+    if criterion is None or criterion.kind.guards is None or criterion.amount is None:
+        return sentence
+    reached, target = again.metrics[criterion.kind.guards], criterion.amount
+    if (reached.value or 0) >= target:
+        outcome = "meets"
+    else:
+        outcome = (
+            "is clearly below" if (reached.high or 0) < target else "is below, though its interval still includes,"
+        )
+    return f"{sentence} Its {criterion.kind.guards} {outcome} the target of {formatting.level(target)}."
+
+
 def validation_table(first: Results, second: Results, threshold: ThresholdResult) -> Table:
     def cells(results: Results) -> Iterator[tuple[str, str]]:
         one, auc = results.at(threshold.address), results.classifiers[threshold.address.classifier].auc
@@ -97,8 +134,8 @@ def validation_table(first: Results, second: Results, threshold: ThresholdResult
         yield "Prevalence", formatting.percent(counts.positives / counts.total)
         for key, metric in METRICS.items():
             if metric.headline:
-                name = metric.short_label + (" in the sample" if metric.depends_on_prevalence else "")
-                yield name, with_interval(metric, one.metrics[key])
+                name = metric.short_label + (" in sample" if metric.depends_on_prevalence else "")
+                yield "Without a test" if key == "baseline_accuracy" else name, with_interval(metric, one.metrics[key])
         for key, estimate in (one.at_prevalence or {}).items():
             name = f"{METRICS[key].short_label} at {formatting.level(one.settings.prevalence or 0)}"
             yield name, with_interval(METRICS[key], estimate)

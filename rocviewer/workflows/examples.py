@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from rocviewer.assets import resource
+from rocviewer.core.compare import mcnemar
+from rocviewer.core.summaries import Span
 from rocviewer.model import edits
 from rocviewer.model.choice import ColumnChoice
+from rocviewer.model.comparisons import comparison
 from rocviewer.model.project import Address, Project, Settings
 from rocviewer.model.results import Results, analyse
 from rocviewer.model.table import Source
@@ -16,7 +19,8 @@ from rocviewer.workflows.opening import SAMPLES, open_project
 SOURCES = (
     "The rating table is from Hanley and McNeil, Radiology 1982; 143: 29–36. Its DeLong figures, and the Wilson and "
     "exact intervals, are those of R (pROC, prop.test and binom.test). The lazy screener calls all of 100 cases "
-    "negative, of which 10 have the condition."
+    "negative, of which 10 have the condition. "
+    "For the simulated sample, the tests and the area are R's, and the PPV follows from Bayes' rule."
 )
 
 
@@ -80,6 +84,18 @@ def _lazy_screener() -> Figures:
     yield _decimal("Sensitivity", "0.000", metrics["sensitivity"].value)
 
 
+def _screening() -> Figures:
+    results = analyse(SAMPLES["screening"].open())
+    slow = comparison(results)
+    yield _decimal("Paired DeLong z", "3.813007", slow.get().pairs[2].difference.z if slow else None)
+    curve = results.classifiers[0].curve
+    yield _decimal("Partial AUC, specificity ≥ 90%", "0.06125", Span("spec", 0.9).area(curve.tp, curve.fp))
+    yield _decimal("McNemar p, 3 against 12", "0.035156", mcnemar(3, 12))
+    # 108 of 120 found and 246 of 1,080 false alarms at 2%: 0.018 / (0.018 + 0.98 × 246 / 1080)
+    stated = results.at(Address()).at_prevalence or {}
+    yield _decimal("PPV at 2% prevalence", "0.07462", stated["ppv"].value)
+
+
 def _report() -> Figures:
     from pypdf import PdfReader  # slow to import, and only needed here
 
@@ -96,5 +112,6 @@ EXAMPLES: dict[str, Callable[[], Figures]] = {
     "Rating table, from SPSS": _ratings_in("ratings.sav"),
     "Counts, with decimal commas": _intervals,
     "The lazy screener": _lazy_screener,
+    "Simulated screening sample": _screening,
     "Rating table, read back from PDF": _report,
 }

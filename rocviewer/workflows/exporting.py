@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from rocviewer.figures.crowd import crowd_figure
 from rocviewer.figures.distribution import distribution_figure
-from rocviewer.figures.pairs import validation_figure
+from rocviewer.figures.forest import forest_figure
+from rocviewer.figures.pairs import subgroups_figure, validation_figure
 from rocviewer.figures.palette import PRINT
+from rocviewer.figures.precision import precision_figure
 from rocviewer.figures.roc import roc_figure
 from rocviewer.figures.shapes import Figure
 from rocviewer.figures.sweep import sweep_figure
@@ -35,6 +37,9 @@ FIGURES: dict[str, Callable[[Results, Address], Figure]] = {
         results.project.dataset, results.classifiers[at.classifier], results.at(at), PRINT
     ),
     "screened": lambda results, at: crowd_figure(results.at(at).crowd, PRINT, with_caption=True),
+    "precision-recall": lambda results, at: precision_figure(results, at, PRINT),
+    "forest": lambda results, _: forest_figure(results, PRINT),
+    "subgroups": lambda results, at: subgroups_figure(results, at, PRINT),
     "validation": lambda results, at: validation_figure(results, at, PRINT),
 }
 FIGURE_FORMATS: dict[str, "FigureFormat"] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
@@ -74,6 +79,10 @@ def figure_writer(results: Results, kind: str, at: Address, path: Path, progress
     file_format = figure_format(path)
     if kind == "validation" and results.project.validation is None:
         raise InputError("The validation figure needs a second file.", "Name it with --validate.")
+    if kind == "subgroups" and results.project.grouping is None:
+        raise InputError(
+            "The figure of subgroups needs a column to split by.", "Choose one first.", "Name it with --group."
+        )
 
     def write(stream: BinaryIO) -> None:
         from rocviewer.render.outputs import figure_bytes

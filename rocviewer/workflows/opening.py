@@ -11,7 +11,7 @@ from rocviewer.core.criteria import Criterion
 from rocviewer.io.label import Label
 from rocviewer.model import edits
 from rocviewer.model.choice import ColumnChoice, Levels
-from rocviewer.model.dataset import Dataset
+from rocviewer.model.dataset import Dataset, Grouping
 from rocviewer.model.progress import Progress, no_progress
 from rocviewer.model.project import Project, Threshold, new_project
 from rocviewer.model.survey import Survey
@@ -30,6 +30,12 @@ def dataset_of(table: Table, choice: ColumnChoice, progress: Progress) -> Datase
     from rocviewer.io.datasets import build_dataset
 
     return build_dataset(table, choice, progress)
+
+
+def grouping_of(table: Table, column: str) -> Grouping:
+    from rocviewer.io.grouping import read_grouping
+
+    return read_grouping(table, column)
 
 
 def survey_of(table: Table, progress: Progress) -> Survey:

@@ -9,6 +9,7 @@ from rocviewer.figures.palette import LIGHT
 from rocviewer.figures.roc import outline, roc_figure
 from rocviewer.figures.shapes import Dots
 from rocviewer.model import edits
+from rocviewer.model.project import Address
 from rocviewer.model.results import analyse
 from tests.support import cases, count, pairwise_auc, project_from
 
@@ -35,7 +36,7 @@ def test_a_long_curve_is_thinned_without_bending():
 
 
 def test_a_yes_no_test_is_a_point():
-    figure = roc_figure(analyse(project_from([1, 1, 0, 0, 0, 0], x=[1, 0, 1, 0, 0, 0])), LIGHT)
+    figure = roc_figure(analyse(project_from([1, 1, 0, 0, 0, 0], x=[1, 0, 1, 0, 0, 0])), LIGHT, Address())
     (point,) = (shape for shape in figure.base.shapes if isinstance(shape, Dots))
     assert (point.x.tolist(), point.y.tolist()) == ([0.25], [0.5])
 

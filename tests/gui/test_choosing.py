@@ -50,6 +50,7 @@ def test_a_threshold_follows_its_criterion_until_it_is_moved(opened, data):
 
 def test_a_bad_prevalence_is_refused_in_place(opened):
     retype(opened.threshold.practice.prevalence, "150")
+    assert not opened.threshold.practice.predictive.visibleRegion().isEmpty()
     assert "between 0 and 100%" in opened.threshold.practice.predictive.text()
     assert opened.session.project.settings.prevalence is None
 

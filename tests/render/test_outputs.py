@@ -59,7 +59,7 @@ def test_a_long_table_repeats_its_header_and_loses_no_row():
 
 @pytest.fixture
 def figure():
-    return roc_figure(analyse(project_from(RATED_TRUTH, **{"<b>&": RATED_SCORES})), PRINT)
+    return roc_figure(analyse(project_from(RATED_TRUTH, **{"<b>&": RATED_SCORES})), PRINT, Address())
 
 
 def test_figure_as_svg(figure):

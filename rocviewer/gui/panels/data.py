@@ -8,7 +8,8 @@ from rocviewer.gui.panels.test_card import TestCard
 from rocviewer.gui.session import Session
 from rocviewer.gui.theme import colours
 from rocviewer.gui.widgets import ElidedLabel, button, clear, column, frame, label, row, scrolled, tooltip
-from rocviewer.model import formatting, phrases
+from rocviewer.model import comparisons, formatting, phrases
+from rocviewer.model.results import in_listed_order
 
 
 class DataPanel(QFrame):
@@ -25,6 +26,7 @@ class DataPanel(QFrame):
         )
         self._cards = column(spacing=2)
         self.cards: list[TestCard] = []
+        self._order: list[int] = []
         summary = column(
             *(label("DATA", "heading"), self._file, self._about, 2),
             *(row(*parts, spacing=8) for parts in self._classes),
@@ -40,17 +42,27 @@ class DataPanel(QFrame):
 
     def _refresh(self) -> None:
         results = self._session.results.classifiers if self._session.is_open else ()
-        clear(self._cards, keep=len(results))
-        del self.cards[len(results) :]
-        while len(self.cards) < len(results):
-            self.cards.append(TestCard(len(self.cards), self._session, self._commands))
-            self._cards.addWidget(self.cards[-1])
-        for card in self.cards:
-            card.refresh()
+        if (order := [result.index for result in in_listed_order(results)]) != self._order:
+            self._order = order
+            clear(self._cards)
+            made = {index: TestCard(index, self._session, self._commands) for index in order}
+            self.cards = [made[index] for index in sorted(made)]
+            for card in made.values():
+                self._cards.addWidget(card)
+        never_best = self._never_best()
+        for index, card in enumerate(self.cards):
+            card.refresh(index in never_best)
         shown = (self._session.project.dataset, self._session.project.settings, colours()) if results else None
         if shown != self._shown and shown:
             self._describe()
         self._shown = shown
+
+    def _never_best(self) -> set[int]:
+        if not (self._session.has_test and self._session.project.settings.hull):
+            return set()
+        results = self._session.results
+        vertices = self._session.need(comparisons.hull_of(results))
+        return set() if vertices is None else {result.index for result in comparisons.dominated(results, vertices)}
 
     def _describe(self) -> None:
         dataset, palette = self._session.project.dataset, colours()

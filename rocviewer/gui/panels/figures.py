@@ -12,8 +12,10 @@ from rocviewer.gui.session import Session
 from rocviewer.gui.tabs.bands import BandsPage
 from rocviewer.gui.tabs.by_threshold import ByThresholdPage
 from rocviewer.gui.tabs.cases import CasesPage
+from rocviewer.gui.tabs.compare import ComparePage
 from rocviewer.gui.tabs.page import Page, exportable
-from rocviewer.gui.tabs.roc import RocPage
+from rocviewer.gui.tabs.roc import PrecisionPage, RocPage
+from rocviewer.gui.tabs.subgroups import SubgroupsPage
 from rocviewer.gui.tabs.validation import ValidationPage
 from rocviewer.gui.widgets import column, label, set_role
 
@@ -24,11 +26,13 @@ class FiguresPanel(QFrame):
         self._session = session
         self.setProperty("role", "backdrop")
         self.notices = NoticeStrip(session, commands, opener)
-        first = RocPage(session, exporter)
+        self.first = first = RocPage(session, commands, exporter)
+        self.compare, self.subgroups = ComparePage(session, exporter), SubgroupsPage(session, exporter)
         self.roc, self.reset_zoom, self.distribution = first.view, first.reset_zoom, DistributionView(session)
         self.by_threshold, self.bands = ByThresholdPage(session, exporter), BandsPage(session)
         self.cases, self.validation = CasesPage(session, exporter), ValidationPage(session, exporter, opener)
-        self.pages: list[Page] = [first, self.by_threshold, self.bands, self.validation, self.cases]
+        self.pages: list[Page] = [first, PrecisionPage(session, exporter), self.by_threshold, self.bands]
+        self.pages += [self.compare, self.subgroups, self.validation, self.cases]
         self.tabs, self._stack = QTabBar(), QStackedWidget()
         self.tabs.setAccessibleName("Views")
         self.tabs.setDrawBase(False)
@@ -54,6 +58,8 @@ class FiguresPanel(QFrame):
         self.setLayout(layout)
         self.tabs.currentChanged.connect(self._turn_page)
         commands.grey_zone_added.connect(lambda: self.show_page(self.bands))
+        commands.roc_changed.connect(lambda: self.show_page(first))
+        opener.validated.connect(lambda: self.show_page(self.validation))
         session.changed.connect(self._refresh)
         session.opened.connect(lambda: self.show_page(first))
 
@@ -88,10 +94,7 @@ class FiguresPanel(QFrame):
         available = [place == 0 or (has_test and page.is_available()) for place, page in enumerate(self.pages)]
         if not available[self.tabs.currentIndex()]:
             self.tabs.setCurrentIndex(0)
-        is_new = available[place := self.pages.index(self.validation)] and not self.tabs.isTabVisible(place)
         with QSignalBlocker(self.tabs):
             for place, is_available in enumerate(available):
                 if self.tabs.isTabVisible(place) != is_available:
                     self.tabs.setTabVisible(place, is_available)
-        if is_new:
-            self.show_page(self.validation)

@@ -81,6 +81,8 @@ class NoticeStrip(QFrame):
             return remedies[::-1] if below > max(1, len(self._session.results.shown) / 2) else remedies
         if notice.code == "excluded":
             return [button("List them", self._commands.list_left_out, "small")]
+        if notice.code == "curves-cross":
+            return [button("Hull", self._commands.toggle_hull, "small", "Show or hide which test is best where")]
         if notice.code in ("unreadable", "check-reading"):
             return [button("Change…", self._opener.change_columns, "small", "Say how these results should count")]
         return []

@@ -33,6 +33,7 @@ class CrowdView(QWidget):
 
 class PracticeView(QWidget):
     finished = Signal()
+    answered = Signal()  # the lines under the prevalence should now be read
 
     def __init__(self, session: Session, exporter: Exporter) -> None:
         super().__init__()
@@ -52,7 +53,7 @@ class PracticeView(QWidget):
         offer_export(self.picture, "screened", exporter)
         top = row(self.heading, None, label("Prevalence", "muted"), self.prevalence)
         self.setLayout(
-            column(self.expectation, frame(role="rule"), top, self.picture, self.outcomes, self.predictive, spacing=5)
+            column(self.expectation, frame(role="rule"), top, self.predictive, self.outcomes, self.picture, spacing=5)
         )
 
     def refresh(self) -> None:
@@ -85,9 +86,11 @@ class PracticeView(QWidget):
             prevalence = parse_prevalence(text, bare_is_percent=True) if text.strip() else None
         except InputError as error:
             self._say(str(error), True)
+            self.answered.emit()
             return
         self.prevalence.setModified(False)
         self._session.apply("change prevalence", lambda old: edits.change_settings(old, prevalence=prevalence))
         self.refresh()
+        self.answered.emit()
         if self.prevalence.hasFocus():
             self.finished.emit()

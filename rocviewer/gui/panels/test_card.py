@@ -82,13 +82,14 @@ class ThresholdRow(QWidget):
         self.entry = NamedFigure()
         self.entry.clicked.connect(lambda: session.activate(address))
         self.entry.double_clicked.connect(partial(commands.rename_threshold, address))
-        self.more = button("…", self._offer, "icon", "Rename or remove this threshold")
+        self.more = button("…", self._offer, "icon", "Rename, reorder or remove this threshold")
         self.setLayout(row(self.entry, self.more, spacing=2))
 
     def _offer(self, where: QPoint | None = None) -> None:
         has_others = len(self._session.classifier.thresholds) > 1
         items: MenuItems = [
             ("Rename…", partial(self._commands.rename_threshold, self._address), True),
+            ("Make it the first", partial(self._commands.make_first, self._address), self._address.threshold > 0),
             ("Remove", partial(self._commands.remove_threshold, self._address), has_others),
         ]
         _pop_up(self, items, where or self.more.mapToGlobal(self.more.rect().bottomLeft()))
@@ -111,6 +112,11 @@ class TestCard(QFrame):
         self.entry.double_clicked.connect(partial(commands.rename_test, index))
         self.direction = button("", partial(commands.flip_direction, index), "quiet", "Switch the direction")
         self.interval = label(role="muted")
+        self.dominated = label("Never the best at any cost", "error")
+        self.dominated.setToolTip(
+            tooltip("No point of this curve is on the convex hull, so another test always does better.")
+        )
+        self.dominated.setIndent(23)
         self.rows: list[ThresholdRow] = []
         self._rows = column(spacing=0)
         self.add = button("+ Add threshold", commands.add_threshold, "link")
@@ -118,14 +124,29 @@ class TestCard(QFrame):
         about = row(self.direction, None, self.interval, spacing=2, margins=(22, 0, 1, 0))
         self.tick.setFixedWidth(20)
         self.setLayout(
-            column(row(self.tick, self.entry, spacing=2), about, self._thresholds, spacing=0, margins=(8, 5, 7, 6))
+            column(
+                row(self.tick, self.entry, spacing=2),
+                about,
+                self.dominated,
+                self._thresholds,
+                spacing=0,
+                margins=(8, 5, 7, 6),
+            )
         )
 
-    def refresh(self) -> None:
+    def refresh(self, is_dominated: bool) -> None:
         result, active = self._session.results.classifiers[self._index], self._session.active
         is_active = active.classifier == self._index and result.classifier.visible
         colour = colours().colour(self._index)
-        shown = (result.name, result.auc, result.curve.direction, result.classifier.visible, is_active, colour)
+        shown = (
+            result.name,
+            result.auc,
+            result.curve.direction,
+            result.classifier.visible,
+            is_active,
+            colour,
+            is_dominated,
+        )
         if shown != self._shown:
             self._shown = shown
             set_role(self, "active" if is_active else "")
@@ -141,6 +162,7 @@ class TestCard(QFrame):
             self.direction.setText(f"{result.curve.direction} is positive ↕")
             self.interval.setText(formatting.auc_range(result.auc))
             self._thresholds.setVisible(is_active)
+            self.dominated.setVisible(is_dominated)
         thresholds = result.thresholds if is_active else ()
         clear(self._rows, keep=len(thresholds))
         del self.rows[len(thresholds) :]

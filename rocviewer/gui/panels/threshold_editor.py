@@ -14,7 +14,7 @@ from rocviewer.gui.widgets import ElidedLabel, button, column, combo, label, row
 from rocviewer.model import edits, phrases
 from rocviewer.model.errors import InputError
 from rocviewer.model.formatting import criterion_amount
-from rocviewer.report.threshold_parts import target_met
+from rocviewer.report.threshold_parts import criterion_detail, target_met
 
 
 class ThresholdEditor(QWidget):
@@ -64,9 +64,7 @@ class ThresholdEditor(QWidget):
         self.criterion.setText(
             criterion.kind.label.format(criterion_amount(criterion)) if criterion else "Choose for me"
         )
-        self._say(
-            "\n".join(filter(None, (phrases.origin(threshold), target_met(threshold, short=True)))), is_error=False
-        )
+        self._say("\n".join(filter(None, (phrases.origin(threshold), criterion_detail(threshold)))), is_error=False)
         self.origin.setToolTip(tooltip(f"{phrases.origin_in_full(threshold)}.", target_met(threshold)))
 
     def _say(self, text: str, is_error: bool) -> None:

@@ -28,6 +28,7 @@ class ByThresholdPage(Page):
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.horizontalHeader().setStyleSheet("::section { padding: 3px 2px; font-size: 12px }")
         self._shown: object = None
         self._is_following = False
         layout = column(exportable(self.view, "by-threshold", exporter), column(self.table, margins=(10, 0, 10, 10)))

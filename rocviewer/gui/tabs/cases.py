@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 
 from rocviewer.gui.exporter import Exporter
@@ -16,6 +17,7 @@ from rocviewer.report.case_listing import CaseListing
 
 _FILTERS = {None: "All", "tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Cleared"}
 _MOST_MEASURED_COLUMNS = 40
+_NO_CASES = np.empty(0, np.int64)
 
 
 class CasesPage(Page):
@@ -52,7 +54,7 @@ class CasesPage(Page):
 
     def forget(self) -> None:
         if self._columns_for:
-            self.listing, self._columns_for, self._sort = None, None, ("row", False)
+            self.listing, self._columns_for = None, None
             self.table.empty()
 
     def refresh(self) -> None:
@@ -62,6 +64,8 @@ class CasesPage(Page):
             self._columns_for = dataset, result.classifier.column, result.name
         for outcome, toggle in self.filters.items():
             toggle.setChecked(outcome == self._outcome)
+        if self._sort[0] not in CaseListing(dataset, result, threshold.cut, _NO_CASES).keys:
+            self._sort = ("row", False)
         key, is_reversed = self._sort
         ordered = self.session.need(sorted_cases(dataset, result, key))
         if ordered is None:
@@ -75,7 +79,7 @@ class CasesPage(Page):
         )
         if earlier is None:
             self.table.show_model(LazyModel(self.listing.header, len(cases), self.listing.cell))
-            self.table.fit_columns(_MOST_MEASURED_COLUMNS, narrowest=76)
+            self.table.fit_columns(_MOST_MEASURED_COLUMNS, narrowest=52)
             self.table.setColumnWidth(1, 112)
         else:
             self.table.set_rows(len(cases), self.listing.cell)

@@ -8,47 +8,52 @@ from rocviewer.gui.session import Session
 from rocviewer.gui.tables import ReportTable
 from rocviewer.gui.tabs.page import CARD_MARGINS, Page, exportable
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import ElidedLabel, button, column, label, row, scrolled
+from rocviewer.gui.widgets import button, column, frame, label, row, scrolled
 from rocviewer.model import phrases
 from rocviewer.model.validation import validated
-from rocviewer.report.threshold_parts import validation_table
+from rocviewer.report.threshold_parts import validation_table, validation_verdict
+
+_INVITATION = (
+    "Only new cases show how good a threshold is. Try the same thresholds on a second file with the same columns."
+)
+_CAUTION = "Choose thresholds on the first file only: one that is tuned to the second is not validated by it."
 
 
 class ValidationPage(Page):
-    title = "Validation"
+    title = "Validate"
     has_distribution = False
 
     def __init__(self, session: Session, exporter: Exporter, opener: Opener) -> None:
         super().__init__(session)
-        self._title, self._about = ElidedLabel("large"), label(role="muted", wrap=True)
+        self.verdict, self._about = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.view, self.table = FigureView("Both files' curves"), ReportTable("Both files' figures")
-        self.view.setMinimumHeight(250)
+        self.view.setMinimumSize(250, 280)
+        self.table.setFixedWidth(372)
         self._drawn_from: object = None
-        links = (
-            button("Another file…", opener.validate, "link"),
-            8,
-            button("Remove", opener.remove_validation, "link"),
+        self.choose = button("Choose a second file…", opener.validate)
+        self._remove = button("Remove it", opener.remove_validation, "link")
+        self._details = frame(
+            row(exportable(self.view, "validation", exporter), column(None, self.table, None), spacing=0)
         )
-        content = column(
-            row(self._title, *links), self._about, self.table, exportable(self.view, "validation", exporter)
-        )
-        content.setStretch(3, 1)
+        content = column(self.verdict, self._about, row(self.choose, 8, self._remove, None), self._details, None)
+        content.setStretch(3, 1000)
         self.setLayout(column(scrolled(content), margins=CARD_MARGINS))
-
-    def is_available(self) -> bool:
-        return self.session.project.validation is not None
 
     def forget(self) -> None:
         self._drawn_from = None
 
     def refresh(self) -> None:
         results, threshold, second = self.session.results, self.session.threshold, validated(self.session.results)
-        assert second is not None
+        for part in (self._details, self._remove, self._about):
+            part.setVisible(second is not None)
+        if second is None:
+            self.verdict.setText(_INVITATION)
+            return
         dataset, curves = second.project.dataset, validation_curves(results, threshold.address.classifier)
-        self._title.show_text(f"{self.session.classifier.name} at {threshold.text} on {dataset.table.source.name}")
-        self._about.setText(
-            f"{phrases.case_counts(dataset)}. A threshold moved to suit this file is no longer validated by it."
+        self.verdict.setText(
+            f"{self.session.classifier.name} at {threshold.text}. {validation_verdict(second, threshold)}"
         )
+        self._about.setText(f"{dataset.table.source.name}, {phrases.case_counts(dataset)}. {_CAUTION}")
         self.table.show_table(validation_table(results, second, threshold))
         if (drawn_from := ([one.curve for _, one in curves], colours())) != self._drawn_from:
             self._drawn_from = drawn_from

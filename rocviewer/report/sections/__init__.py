@@ -7,6 +7,7 @@ from rocviewer import APP_NAME, __version__
 from rocviewer.model.results import Results
 from rocviewer.report.document import Block, Document
 from rocviewer.report.sections.cases import left_out, wrong_calls
+from rocviewer.report.sections.comparison import by_subgroup, comparison, hull, partial_areas, references
 from rocviewer.report.sections.each_test import each_test, validation
 from rocviewer.report.sections.overview import overview, title
 from rocviewer.report.sections.record import record
@@ -15,6 +16,11 @@ SECTIONS: tuple[Callable[[Results], Iterator[Block]], ...] = (
     overview,
     left_out,
     each_test,
+    comparison,
+    hull,
+    partial_areas,
+    references,
+    by_subgroup,
     validation,
     wrong_calls,
     record,

@@ -7,15 +7,18 @@ from rocviewer.core.metrics import METRICS
 from rocviewer.figures.palette import PRINT
 from rocviewer.figures.roc import roc_figure
 from rocviewer.model import formatting, phrases
+from rocviewer.model.comparisons import comparison
 from rocviewer.model.errors import listed
 from rocviewer.model.notices import all_notices
 from rocviewer.model.results import Results, ThresholdResult
 from rocviewer.model.validation import validated
+from rocviewer.report.comparison_parts import verdict
 from rocviewer.report.document import Block, Picture, SideBySide, Table, Text
 from rocviewer.report.sections.shared import corrected_for, featured, matrix_of, metrics_table
 from rocviewer.report.threshold_parts import (
     expectation,
     predictive_lines,
+    validation_verdict,
     with_interval,
 )
 
@@ -60,7 +63,7 @@ def overview(results: Results) -> Iterator[Block]:
 
 def _consequences(results: Results, threshold: ThresholdResult) -> Iterator[str]:
     if threshold.is_chosen:
-        yield "This threshold was chosen from these data."
+        yield f"This threshold was {phrases.origin_in_full(threshold).replace('Chosen', 'chosen', 1)}."
         yield expectation(threshold, corrected_for(results, threshold))
     if threshold.at_prevalence:
         crowd, assumed = threshold.crowd, phrases.assumed_prevalence(threshold)
@@ -69,17 +72,12 @@ def _consequences(results: Results, threshold: ThresholdResult) -> Iterator[str]
             f"{formatting.counted(crowd.fp, 'false alarm')}: {' and '.join(predictive_lines(threshold))}."
         )
     if second := validated(results):
-        counts = second.at(threshold.address).counts
-        found, cleared = map(formatting.percent, (counts.tp / counts.positives, counts.tn / counts.negatives))
-        yield (
-            f"In a second file it found {counts.tp:,} of {counts.positives:,} ({found}) and cleared {counts.tn:,} of "
-            f"{counts.negatives:,} ({cleared})."
-        )
+        yield validation_verdict(second, threshold)
 
 
 def _caveats(threshold: ThresholdResult) -> str:
     return (
-        f"{phrases.baseline(threshold.counts)}: that is the baseline for accuracy. PPV and NPV there hold only "
+        f"{phrases.baseline(threshold.counts)}: that is the baseline for accuracy. The PPV and NPV above hold only "
         f"{phrases.sample_prevalence(threshold.counts)}. Those of a case–control sample do not carry over to practice."
     )
 
@@ -97,12 +95,14 @@ def _all_tests(results: Results) -> Iterator[Block]:
             with_interval(METRICS["sensitivity"], threshold.metrics["sensitivity"]),
             with_interval(METRICS["specificity"], threshold.metrics["specificity"]),
         )
-        for one in results.shown
+        for one in results.ranked
         for place, threshold in enumerate(one.thresholds)
     )
     header = ("Test", f"AUC ({interval})", "Positive if", f"Sensitivity ({interval})", f"Specificity ({interval})")
     yield Text("Tests and thresholds", "subheading", keep_with_next=True)
     yield Table(header, rows, (0.25, 0.19, 0.14, 0.21, 0.21), "lllrr")
+    if slow := comparison(results):
+        yield Text(verdict(results, slow.get()))
     if hidden := [result.name for result in results.classifiers if not result.classifier.visible]:
         yield Text(f"Also examined, but not reported here: {listed(hidden, 12)}.", "note")
 

@@ -20,7 +20,7 @@ def record(results: Results) -> Iterator[Block]:
         ("Second file", f"{second.table.source.name}, SHA-256 {second.table.sha256}" if second else ""),
         ("Intervals", intervals),
         ("Prevalence", "" if settings.prevalence is None else f"{formatting.level(settings.prevalence)}, as stated"),
-        ("Bootstrap", f"{ROUNDS:,} rounds, seed {settings.seed}" if any(resampled.everything_slow(results)) else ""),
+        ("Bootstrap", f"{ROUNDS:,} rounds, seed {settings.seed}" if any(resampled.bootstraps(results)) else ""),
     )
     yield Text("Record", "subheading", keep_with_next=True)
     yield SideBySide((Table((), tuple(row for row in rows if row[1]), (0.15, 0.85), "ml"),), (), 1, keep_with_next=True)

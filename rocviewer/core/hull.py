@@ -1,0 +1,74 @@
+"""Several curves in one ROC space: their convex hull, and where each leads another."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from rocviewer.core.arrays import Floats, Ints
+from rocviewer.core.bootstrap import grid_points
+from rocviewer.core.curve import RocCurve
+
+
+@dataclass(frozen=True)
+class Vertex:
+    fpr: Fraction
+    tpr: Fraction
+    owners: tuple[tuple[int, int], ...]  # each curve that reaches it, by position, with its point
+
+
+def _corners(curve: RocCurve) -> Ints:
+    """Drops points that are on or under the chord between their neighbours, until that hardly helps any more."""
+    points, fp, tp = np.arange(len(curve.tp)), curve.fp, curve.tp
+    while len(points) > 2:
+        across, up = np.diff(fp), np.diff(tp)
+        kept = np.flatnonzero(np.concatenate([[True], up[:-1] * across[1:] > up[1:] * across[:-1], [True]]))
+        if len(kept) > 0.98 * len(points):
+            break
+        points, fp, tp = points[kept], fp[kept], tp[kept]
+    return points
+
+
+def convex_hull(curves: Sequence[RocCurve]) -> list[Vertex]:
+    """The inner vertices, by rising false positive rate, in exact fractions (Provost and Fawcett 2001)."""
+    owners: dict[tuple[Fraction, Fraction], list[tuple[int, int]]] = {}
+    for place, curve in enumerate(curves):
+        for point in _corners(curve).tolist():
+            spot = Fraction(int(curve.fp[point]), curve.negatives), Fraction(int(curve.tp[point]), curve.positives)
+            owners.setdefault(spot, []).append((place, point))
+    chain: list[tuple[Fraction, Fraction]] = []
+    for x, y in sorted(owners):
+        while len(chain) > 1:
+            (x0, y0), (x1, y1) = chain[-2:]
+            if (y1 - y0) * (x - x1) > (y - y1) * (x1 - x0):
+                break
+            chain.pop()
+        chain.append((x, y))
+    return [Vertex(*spot, tuple(owners[spot])) for spot in chain[1:-1]]
+
+
+def cheapest_vertex(hull: Sequence[Vertex], slope: Fraction) -> Vertex:
+    """Where a line of equal cost touches the hull; the most sensitive in a tie. An end has no owners."""
+    ends = Vertex(Fraction(0), Fraction(0), ()), Vertex(Fraction(1), Fraction(1), ())
+    return max((*ends, *hull), key=lambda vertex: (vertex.tpr - slope * vertex.fpr, vertex.tpr))
+
+
+@dataclass(frozen=True, eq=False)
+class Leads:
+    """Entry [a, b] is the most by which curve a's sensitivity exceeds curve b's, and the rate at which it does."""
+
+    most: Floats
+    at_fpr: Floats
+
+
+def leads(curves: Sequence[RocCurve]) -> Leads:
+    thinned = [(curve, grid_points(curve, max(100, 2000 // len(curves)))) for curve in curves]
+    outlines = [(curve.fp[points] / curve.negatives, curve.tp[points] / curve.positives) for curve, points in thinned]
+    corners = np.unique(np.concatenate([x for x, _ in outlines]))
+    # Just before and just after each corner, so that both ends of a vertical step count.
+    fpr = np.concatenate([corners[:-1] + 1e-13, corners[1:] - 1e-13])
+    heights = np.array([np.interp(fpr, x, y) for x, y in outlines])
+    where = np.array([(row - heights).argmax(axis=1) for row in heights])
+    rows = np.arange(len(curves))
+    return Leads((heights[rows[:, None], where] - heights[rows[None, :], where]).round(9), fpr[where].round(9))

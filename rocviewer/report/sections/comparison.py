@@ -1,0 +1,88 @@
+"""The comparison of tests, partial areas, reference points and subgroups."""
+
+from collections.abc import Iterator
+
+from rocviewer.figures.forest import forest_figure, forest_height
+from rocviewer.figures.pairs import subgroups_figure
+from rocviewer.figures.palette import PRINT
+from rocviewer.figures.precision import precision_figure
+from rocviewer.figures.roc import roc_base
+from rocviewer.figures.shapes import Figure
+from rocviewer.model import comparisons, edits, formatting, resampled
+from rocviewer.model.results import Results, analyse
+from rocviewer.model.subgroups import subgroups
+from rocviewer.report import comparison_parts as parts
+from rocviewer.report.document import Block, Picture, SideBySide, Table, Text
+from rocviewer.report.sections.shared import featured
+
+_MOST_LEADS = 6
+
+
+def comparison(results: Results) -> Iterator[Block]:
+    slow = comparisons.comparison(results)
+    if slow is None:
+        return
+    found = slow.get()
+    yield Text("Comparison of tests", "heading", keep_with_next=True)
+    yield Text(parts.verdict(results, found), keep_with_next=True)
+    yield Picture(forest_figure(results, PRINT), min(forest_height(results) * 0.84, 820))
+    yield parts.pairs_table(results, found.pairs)
+    yield Text(" ".join(parts.pair_notes(results, found, found.pairs)), "note")
+    if len(found.pairs) <= _MOST_LEADS:
+        yield from (Text(parts.where_each_leads(results, pair)) for pair in found.pairs)
+    yield Text("At their first thresholds", "subheading", keep_with_next=True)
+    yield Text(parts.MCNEMAR_NOTE, "note", keep_with_next=True)
+    yield parts.mcnemar_table(results, found.pairs)
+
+
+def hull(results: Results) -> Iterator[Block]:
+    settings = results.project.settings
+    if len(results.shown) < 2 and not settings.hull:
+        return
+    vertices = comparisons.hull_of(results).get()
+    cost = f"The dashed line is of equal cost, if one miss is worth {formatting.number(settings.cost)} false alarms."
+    with_hull = analyse(edits.change_settings(results.project, hull=True, band=False))
+    yield Text("Convex hull and precision", "subheading", keep_with_next=True)
+    yield Text(
+        f"{parts.hull_verdict(results, vertices)} {cost} {parts.cheapest_verdict(results, vertices)}",
+        keep_with_next=True,
+    )
+    precision = precision_figure(results, featured(results).address, PRINT)
+    yield SideBySide((Picture(Figure(roc_base(with_hull, PRINT)), 300),), (Picture(precision, 300),))
+
+
+def partial_areas(results: Results) -> Iterator[Block]:
+    if span := results.project.settings.partial:
+        intervals = [
+            slow.get() if (slow := resampled.partial_interval(results, one)) else None for one in results.ranked
+        ]
+        yield Text(parts.span_title(span), "subheading", keep_with_next=True)
+        yield parts.partial_table(results, span, intervals)
+
+
+def references(results: Results) -> Iterator[Block]:
+    points = results.project.references
+    if rows := tuple(
+        (one.name, formatting.level(one.sensitivity), formatting.level(one.specificity)) for one in points
+    ):
+        yield Text("Reference points, as entered", "subheading", keep_with_next=True)
+        yield Table(("Source", "Sensitivity", "Specificity"), rows, (0.6, 0.2, 0.2), "lrr")
+
+
+def by_subgroup(results: Results) -> Iterator[Block]:
+    grouping = results.project.grouping
+    if grouping is None:
+        return
+    yield Text(f"Subgroups by {grouping.column}", "heading", keep_with_next=True)
+    for result in results.shown:
+        slow = subgroups(results, result)
+        groups = slow.get() if slow else []
+        yield Text(result.name, "subheading", keep_with_next=True)
+        yield Picture(subgroups_figure(results, result.thresholds[0].address, PRINT), 215)
+        for threshold in result.thresholds:
+            yield Text(
+                f"Every group at {threshold.text_with_unit}. {parts.ungrouped_note(result, groups)}", "note", True
+            )
+            yield parts.groups_table(groups, threshold)
+        if len(groups) > 1:
+            yield parts.group_pairs_table(groups, results)
