@@ -25,12 +25,12 @@ EXCLUDED_MODULES = [
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "Test", "DBus", "Xml", "Sql", "UiTools")),
 ]
 _PLUGINS = re.compile(
-    r"/plugins/(platforms/(lib)?q(xcb|offscreen|windows|cocoa)|imageformats/(lib)?q(svg|jpeg)|iconengines/"
+    r"/plugins/(platforms/(lib)?q(xcb|offscreen|windows|cocoa)|imageformats/(lib)?q(svg|jpeg)|iconengines/|printsupport/"
     r"|platformthemes/libqxdgdesktopportal|platforminputcontexts/lib(compose|ibus))"
 )
 # Every desktop, or Windows itself, has these, and they must match its own settings and drivers.
 _FROM_THE_DESKTOP = re.compile(
-    r"lib(fontconfig|freetype|X11|dbus-1|glib-2\.0|gthread-2\.0|xkbcommon)\.so|bcryptprimitives"
+    r"lib(cups|fontconfig|freetype|X11|dbus-1|glib-2\.0|gthread-2\.0|xkbcommon)\.so|bcryptprimitives"
 )
 
 

@@ -77,6 +77,7 @@ Section Uninstall
   Delete "$APPDATA\${NAME}\settings.ini"
   RMDir "$APPDATA\${NAME}"
   RMDir /r "$LOCALAPPDATA\${NAME}\Logs"
+  RMDir /r "$LOCALAPPDATA\${NAME}\recovery"
   RMDir "$LOCALAPPDATA\${NAME}"
   DeleteRegKey HKCU "Software\Classes\.rocv"
   DeleteRegKey HKCU "Software\Classes\${PROJECT_TYPE}"

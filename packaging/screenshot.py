@@ -1,6 +1,7 @@
-"""Remakes the README's and the guide's pictures from the real window: .venv/bin/python packaging/screenshot.py"""
+"""Remakes the pictures and the sample report from the real window: .venv/bin/python packaging/screenshot.py"""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -9,11 +10,13 @@ from PySide6.QtWidgets import QApplication
 from rocviewer.assets import resource
 from rocviewer.figures.palette import LIGHT
 from rocviewer.figures.roc import roc_figure
+from rocviewer.figures.shapes import FigureStyle
 from rocviewer.gui.main_window import MainWindow
 from rocviewer.model.progress import no_progress
+from rocviewer.model.project import ReportDetails
 from rocviewer.model.results import analyse
 from rocviewer.render.outputs import figure_image
-from rocviewer.workflows.exporting import work_out
+from rocviewer.workflows.exporting import work_out, write_pdf
 from rocviewer.workflows.opening import SAMPLES
 
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "images"
@@ -35,8 +38,11 @@ def main() -> None:
         PICTURES.mkdir(exist_ok=True)
         window.grab().save(str(PICTURES / "window.png"))
         figure = roc_figure(window.session.results, LIGHT, window.session.active)
-        picture = figure_image(figure).scaledToWidth(840, Qt.TransformationMode.SmoothTransformation)
+        picture = figure_image(figure, FigureStyle()).scaledToWidth(840, Qt.TransformationMode.SmoothTransformation)
         picture.save(str(resource("help", "roc.png")))
+        with (PICTURES.parent / "sample-report.pdf").open("wb") as stream:
+            report = ReportDetails("Cervical screening (simulated data)")
+            write_pdf(analyse(replace(window.session.project, report=report)), stream)
         window.close()
 
 

@@ -3,11 +3,14 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from rocviewer.cli.arguments import parse_arguments
 from rocviewer.cli.projects import find_test, project_from
+from rocviewer.figures.shapes import FigureStyle
 from rocviewer.io.atomic import Writer, check_targets, write_all
+from rocviewer.io.project_file import write_project
 from rocviewer.model.errors import InputError, listed, quoted
 from rocviewer.model.notices import all_notices
 from rocviewer.model.project import Address
@@ -32,13 +35,19 @@ def _analyze(options: Namespace) -> None:
     outputs = _outputs(options)
     printed = [writer for target, writer in outputs if target == STANDARD_OUTPUT]
     files = [(Path(target), writer) for target, writer in outputs if target != STANDARD_OUTPUT]
-    if len(printed) > 1 or options.pdf == STANDARD_OUTPUT:
+    if len(printed) > 1 or STANDARD_OUTPUT in (options.pdf, options.xlsx, options.save):
         raise InputError("Only one output, a CSV or the JSON, can go to standard output.", "Give the others a path.")
-    check_targets([path for path, _ in files], [Path(options.file)])
+    check_targets([path for path, _ in files], map(Path, filter(None, (options.file, options.validate, options.logo))))
     results = analyse(project_from(options))
-    write_all([(path, writer(results)) for path, writer in files], exporting.input_files(results.project))
+    if not results.shown:
+        raise InputError(
+            f"{options.file}: Every test of this project is hidden.", "Open it in the window, and tick one."
+        )
+    write_all([(path, writer(results)) for path, writer in files])
     for notice in all_notices(results):
         print(f"notice [{notice.code}]: {notice.message}", file=sys.stderr)
+    if options.save:
+        print(f"note: {options.save} contains the case data.", file=sys.stderr)
     if printed:
         printed[0](results)(sys.stdout.buffer)
     else:
@@ -46,17 +55,15 @@ def _analyze(options: Namespace) -> None:
 
 
 def _outputs(options: Namespace) -> list[Output]:
+    style = FigureStyle.parse(options.figure_width, options.figure_height, options.figure_dpi, options.grey)
     named: list[Output] = [
-        (options.pdf, exporting.pdf_writer),
-        (options.json, exporting.json_writer),
-        (options.csv, lambda results: exporting.csv_writer(results, "figures", options.csv_style)),
-        (options.points, lambda results: exporting.csv_writer(results, "points", options.csv_style)),
-        (options.cases, lambda results: exporting.csv_writer(results, "cases", options.csv_style)),
+        (getattr(options, key), partial(kind.writer, style=options.csv_style)) for key, kind in exporting.FILES.items()
     ]
-    return [output for output in named if output[0] is not None] + [_figure(text) for text in options.figure]
+    named.append((options.save, lambda results: partial(write_project, results.project)))
+    return [output for output in named if output[0] is not None] + [_figure(text, style) for text in options.figure]
 
 
-def _figure(text: str) -> Output:
+def _figure(text: str, style: FigureStyle) -> Output:
     what, _, target = text.rpartition("=")
     kind, _, column = what.partition(":")
     if kind not in exporting.FIGURES:
@@ -65,7 +72,7 @@ def _figure(text: str) -> Output:
     exporting.figure_format(Path(target))
 
     def writer(results: Results) -> Writer:
-        index = find_test(results.project, column, "--figure") if column else 0
-        return exporting.figure_writer(results, kind, Address(index), Path(target))
+        index = find_test(results.project, column, "--figure") if column else results.shown[0].index
+        return exporting.figure_writer(results, kind, Address(index), Path(target), style)
 
     return target, writer

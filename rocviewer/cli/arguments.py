@@ -5,7 +5,7 @@ import re
 from typing import NoReturn
 
 from rocviewer.model.errors import InputError
-from rocviewer.model.project import DEFAULT_TITLE, Settings
+from rocviewer.report.sections import SECTIONS
 
 # Flags whose value may start with a minus sign, as in `--negative -` or `--treat -99=missing`.
 _FREE_TEXT = (
@@ -35,7 +35,7 @@ def _row_number(text: str) -> int:
 def _parser() -> argparse.ArgumentParser:
     parser = Parser(
         prog="rocviewer analyze",
-        description="Analyse a data file without the window. Flags marked * may be repeated.",
+        description="Analyse a data file or a saved project without the window. Flags marked * may be repeated.",
         allow_abbrev=False,
     )
     parser.add_argument("file", metavar="FILE")
@@ -76,14 +76,16 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--reference", metavar="NAME=SE,SP", action="append", default=[], help="* a claimed sensitivity and specificity"
     )
-    add("--seed", metavar="N", default=str(Settings().seed), help="of every bootstrap (default %(default)s)")
-    add("--confidence", metavar="C", default="0.95", help="the intervals' level (default 0.95)")
-    add("--interval", choices=("wilson", "exact"), default="wilson", help="for proportions (default wilson)")
+    add("--seed", metavar="N", help="of every bootstrap (default 1)")
+    add("--confidence", metavar="C", help="the intervals' level (default 0.95)")
+    add("--interval", choices=("wilson", "exact"), help="for proportions (default wilson)")
 
     add = parser.add_argument_group("outputs", "A PATH of - sends CSV or JSON to standard output.").add_argument
     add("--pdf", metavar="PATH", help="the report")
     add("--csv", metavar="PATH", help="every figure, one to a row")
     add("--json", metavar="PATH", help="every figure and notice")
+    add("--xlsx", metavar="PATH", help="a workbook of the results, points and cases")
+    add("--save", metavar="PATH", help="a project (.rocv), which contains the case data")
     add("--points", metavar="PATH", help="every point of every curve, as CSV")
     add("--cases", metavar="PATH", help="every case with its outcome, or why it was left out, as CSV")
     add("--csv-style", choices=("comma", "semicolon"), default="comma", help="semicolon also gives decimal commas")
@@ -94,10 +96,21 @@ def _parser() -> argparse.ArgumentParser:
         default=[],
         help="* such as roc=roc.png; PNG, SVG or PDF",
     )
-    add("--title", default=DEFAULT_TITLE, help="of the report")
-    add("--analyst", metavar="NAME", default="", help="named in the report")
+    add("--figure-width", metavar="MM", default="", help="of those figures")
+    add("--figure-height", metavar="MM", default="")
+    add("--figure-dpi", metavar="N", default="", help="of a PNG (default 300)")
+    add("--grey", action="store_true", help="draw those figures in greyscale")
+
+    add = parser.add_argument_group("report").add_argument
+    add("--laboratory", metavar="NAME")
+    add("--notes", metavar="TEXT")
+    add("--logo", metavar="PICTURE")
+    add("--omit", choices=list(SECTIONS), action="append", default=[], help="* leave this section out")
+    add("--agreement", action="store_true", help="no true reference standard: say percent agreement")
+    add("--title", help="of the report")
+    add("--analyst", metavar="NAME", help="named in the report")
     add("--pdf-cases", action="store_true", help="list the missed cases and false alarms in the report")
-    add("--paper", choices=("a4", "letter"), default="a4", help="of the report (default a4)")
+    add("--paper", choices=("a4", "letter"), help="of the report (default a4)")
     return parser
 
 

@@ -3,15 +3,17 @@
 import csv
 import re
 from argparse import Namespace
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import cast, get_args
+from typing import Any, cast, get_args
 
 from rocviewer.core.rules import split_rule
+from rocviewer.io.project_file import is_project, read_project
 from rocviewer.model import edits
 from rocviewer.model.choice import ColumnChoice, Levels, Treat, Treatment
 from rocviewer.model.errors import InputError, quoted, quoted_list
-from rocviewer.model.project import Project, Reference, ReportDetails, Settings, Threshold
+from rocviewer.model.project import MOST_NOTES, Project, Reference, Threshold
 from rocviewer.model.table import Reading, Source, folded
 from rocviewer.model.typed import (
     parse_confidence,
@@ -22,35 +24,73 @@ from rocviewer.model.typed import (
     parse_seed,
     parse_span,
 )
+from rocviewer.workflows.exporting import read_logo
 from rocviewer.workflows.opening import grouping_of, open_project
 from rocviewer.workflows.validating import read_second
 
+_READING_FLAGS = "truth positive negative score count columns treat levels sheet header-row separator decimal encoding"
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 
 
 def project_from(options: Namespace) -> Project:
-    settings = _settings(options)
+    """On a saved project, the flags that are given change it for this run."""
+    settings, details = _settings(options), _details(options)
     chosen = tuple(map(Threshold, dict.fromkeys(map(parse_criterion, options.choose))))
-    reading = Reading(
-        options.sheet, options.header_row, _SEPARATORS.get(options.separator), options.decimal, options.encoding
+    project = _saved(options) if is_project(Path(options.file)) else _read(options)
+    for index in {find_test(project, name, "--lower") for name in options.lower}:
+        if project.classifiers[index].direction != "lower":
+            project = edits.flip_direction(project, index)
+    fixed = [_fixed_threshold(project, text) for text in options.threshold]
+    for index in range(len(project.classifiers)):
+        if thresholds := (*(threshold for owner, threshold in fixed if owner == index), *chosen):
+            project = edits.with_thresholds(project, index, thresholds)
+    if options.validate is not None:
+        project = replace(project, validation=read_second(project.dataset, _source(options.validate)))
+    if options.group is not None:
+        project = replace(project, grouping=grouping_of(project.dataset.table, options.group))
+    references = (*project.references, *map(_reference, options.reference))
+    return replace(
+        edits.change_settings(project, **settings), report=replace(project.report, **details), references=references
     )
-    choice = _choice(options)
+
+
+def _saved(options: Namespace) -> Project:
+    if given := [flag for flag in _READING_FLAGS.split() if getattr(options, flag.replace("-", "_")) not in (None, [])]:
+        raise InputError(f"{options.file} is a project, whose columns are already chosen.", f"Leave out --{given[0]}.")
+    return read_project(Path(options.file))
+
+
+def _read(options: Namespace) -> Project:
+    separator, choice = _SEPARATORS.get(options.separator), _choice(options)
+    reading = Reading(options.sheet, options.header_row, separator, options.decimal, options.encoding)
     project = open_project(_source(options.file), choice, reading)
     for levels in choice.levels:
         find_test(project, levels.column, "--levels")
-    for index in {find_test(project, name, "--lower") for name in options.lower}:
-        project = edits.flip_direction(project, index)
-    fixed = [_fixed_threshold(project, text) for text in options.threshold]
-    for index in range(len(project.classifiers)):
-        thresholds = (*(threshold for owner, threshold in fixed if owner == index), *chosen)
-        project = edits.with_thresholds(project, index, thresholds or (Threshold(),))
-    second = None if options.validate is None else read_second(project.dataset, _source(options.validate))
-    report = ReportDetails(options.title, options.analyst, options.paper, lists_cases=options.pdf_cases)
-    grouping = None if options.group is None else grouping_of(project.dataset.table, options.group)
-    references = tuple(map(_reference, options.reference))
-    return replace(
-        project, settings=settings, report=report, validation=second, grouping=grouping, references=references
-    )
+    return project
+
+
+def _settings(options: Namespace) -> dict[str, Any]:
+    parsers: dict[str, Callable[[str], object]] = {
+        "confidence": parse_confidence,
+        "interval": str,
+        "prevalence": lambda text: parse_prevalence(text, bare_is_percent=False),
+        "seed": parse_seed,
+        "partial": parse_span,
+    }
+    given = {key: parse(getattr(options, key)) for key, parse in parsers.items() if getattr(options, key) is not None}
+    if options.hull is not None:
+        given |= {"hull": True, "cost": parse_cost(options.hull)}
+    return given | ({"band": True} if options.band else {})
+
+
+def _details(options: Namespace) -> dict[str, Any]:
+    given = {key: getattr(options, key) for key in ("title", "analyst", "laboratory", "notes", "paper", "agreement")}
+    for key, most in (("title", 200), ("analyst", 200), ("laboratory", 200), ("notes", MOST_NOTES)):
+        if len(given[key] or "") > most:
+            raise InputError(f"--{key} is too long.", f"Shorten it to {most:,} characters.")
+    given |= {"lists_cases": options.pdf_cases, "omitted": tuple(options.omit)}
+    given["logo"] = options.logo and read_logo(Path(options.logo))
+    return {key: value for key, value in given.items() if value}
 
 
 def _reference(text: str) -> Reference:
@@ -62,20 +102,6 @@ def _reference(text: str) -> Reference:
 
 def _source(name: str) -> Source:
     return Source(Path(name).name or name, Path(name))
-
-
-def _settings(options: Namespace) -> Settings:
-    prevalence = None if options.prevalence is None else parse_prevalence(options.prevalence, bare_is_percent=False)
-    return Settings(
-        parse_confidence(options.confidence),
-        options.interval,
-        prevalence,
-        parse_seed(options.seed),
-        options.band,
-        options.hull is not None,
-        parse_cost(options.hull or "1"),
-        None if options.partial is None else parse_span(options.partial),
-    )
 
 
 def find_test(project: Project, name: str, flag: str) -> int:

@@ -133,6 +133,8 @@ def distribution_overlay(
     cuts = [shape.axis.line_position(one.cut) for one in distinct_thresholds(result)]
     grey_zone = Boxes([(cuts[0], -1.08, cuts[-1], 1.08)] if len(cuts) > 1 else [], palette.muted, 0.11)
     shapes: list[Shape] = [grey_zone]
+    if abs(cuts[-1] - cuts[0]) > 0.13:
+        shapes.append(Label((cuts[0] + cuts[-1]) / 2, -1.08, "grey zone", palette.muted, "centre", (0, -7)))
     labels: list[Shape] = []
     for side, outcomes, ink in ((1, ("fn", "tp"), palette.positive_ink), (-1, ("tn", "fp"), palette.negative_ink)):
         left, right = outcomes if is_higher else outcomes[::-1]

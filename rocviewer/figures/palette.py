@@ -87,6 +87,20 @@ DARK = Palette(
     series=("#4fb0ec", "#f0b030", "#2fc79b", "#e394c0", "#f0e442", "#ff8040", "#a89bff"),
 )
 PRINT = replace(LIGHT, for_print=True)
+GREY = replace(
+    PRINT,
+    ink="#1a1a1a",
+    positive_ink="#1a1a1a",
+    tp="#1a1a1a",
+    muted="#5e5e5e",
+    negative_ink="#5e5e5e",
+    border="#cfcfcf",
+    grid="#eaeaea",
+    fn="#a8a8a8",
+    tn="#666666",
+    fp="#cccccc",
+    series=("#000000", "#555555", "#222222", "#777777", "#333333", "#666666", "#444444"),
+)
 
 
 def ink_on(fill: str) -> str:

@@ -31,6 +31,7 @@ WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
 SQUARE_MARGINS = (62, 12, 20, 48)
 _GRID = 1200  # finer than any screen or printed figure shows
 _MOST_LABELLED = 3
+_MOST_BOLD = 8
 
 
 def visible_points(curve: RocCurve, view: Box = WHOLE) -> Ints:
@@ -95,6 +96,7 @@ def roc_base(results: Results, palette: Palette, active: int | None = None, view
         if band := slow.peek() if slow and (is_active or active is None) else None:
             edge = np.append(band.fpr, band.fpr[::-1]), np.append(band.high, band.low[::-1])
             shapes.append(Area(*edge, palette.colour(result.index), 0.16))
+        is_faint = len(results.shown) > _MOST_BOLD and not is_active
         shapes += curve_shapes(
             result,
             result.index,
@@ -102,6 +104,7 @@ def roc_base(results: Results, palette: Palette, active: int | None = None, view
             is_active,
             view,
             is_filled=is_active and not slow and not results.project.settings.partial,
+            is_faint=is_faint,
         )
     shapes += [*hull_shapes(results, palette), *reference_shapes(results, palette)]
     legend = [legend_entry(one.name, one, one.index, palette) for one in results.ranked]
@@ -120,7 +123,13 @@ def roc_base(results: Results, palette: Palette, active: int | None = None, view
 
 
 def curve_shapes(
-    result: ClassifierResult, style: int, palette: Palette, is_active: bool, view: Box, is_filled: bool = False
+    result: ClassifierResult,
+    style: int,
+    palette: Palette,
+    is_active: bool,
+    view: Box,
+    is_filled: bool = False,
+    is_faint: bool = False,
 ) -> Iterator[Shape]:
     colour = palette.colour(style)
     x, y = outline(result.curve, view)
@@ -131,7 +140,7 @@ def curve_shapes(
         return
     if is_filled:
         yield Area(np.append(x, 1), np.append(y, 0), colour, 0.06)
-    yield Line(x, y, colour, 2.4 if is_active else 1.6, palette.dash(style))
+    yield Line(x, y, colour, 2.4 if is_active else 0.8 if is_faint else 1.6, palette.dash(style))
 
 
 def roc_overlay(results: Results, palette: Palette, active: Address, label_all: bool = False) -> tuple[Shape, ...]:

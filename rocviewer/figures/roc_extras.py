@@ -17,7 +17,7 @@ def hull_shapes(results: Results, palette: Palette) -> Iterator[Shape]:
     if vertices is None:
         return
     x, y = ([0, *(float(getattr(vertex, rate)) for vertex in vertices), 1] for rate in ("fpr", "tpr"))
-    yield Line(x, y, palette.ink, 1.0)
+    yield Line(x, y, palette.ink, 1.3)
     for vertex in vertices if len(vertices) <= 40 else ():
         colour = palette.colour(results.shown[vertex.owners[0][0]].index)
         yield Dots([float(vertex.fpr)], [float(vertex.tpr)], colour, 3)

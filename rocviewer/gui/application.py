@@ -41,8 +41,9 @@ def run(path: Path | None, sample: bool, cannot_open: Callable[[str], int]) -> i
     window = MainWindow(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, APP_NAME, "settings"))
     Watchdog(window, window.prompts).install()
     window.show()
-    if sample:
+    is_restoring = window.autosave.offer_recovery(window.opener.runner)
+    if sample and not is_restoring:
         window.opener.open_sample(SAMPLES["screening"])
-    elif path:
+    elif path and not is_restoring:
         window.opener.open_path(path)
     return application.exec()

@@ -15,7 +15,7 @@ from rocviewer.gui.dialogs.left_out import LeftOutDialog
 from rocviewer.gui.dialogs.settings import SettingsDialog
 from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.session import Session
-from rocviewer.model import comparisons, edits, formatting
+from rocviewer.model import comparisons, edits, formatting, phrases
 from rocviewer.model.formatting import criterion_amount
 from rocviewer.model.project import Address
 from rocviewer.model.typed import parse_amount, parse_cost, parse_reference, parse_span
@@ -78,9 +78,10 @@ class Commands(QObject):
             current if current and current.kind is kind else Criterion(kind.key, kind.usual_amount)
         )
         if kind.amount and criterion:
-            note = (
-                f"The threshold will keep to {kind.meaning.format('this many' if kind.amount == 'cost' else 'this')}."
-            )
+            note = f"Of the thresholds that reach this {kind.guards}, the one with the fewest other errors is used."
+            if kind.amount == "cost":
+                assumed = phrases.assumed_prevalence(self._session.threshold)
+                note = f"Costs are counted {assumed}. The rarer the condition, the more a miss must be worth to matter."
             field = {kind.purpose.partition(": ")[2].capitalize(): criterion_amount(criterion)}
             criterion = self._entered(kind.title, note, field, partial(parse_amount, kind))
         if criterion:

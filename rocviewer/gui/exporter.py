@@ -7,10 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QSettings, QStandardPaths, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QPageSize
+from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QWidget
 
-from rocviewer.gui.dialogs.export import FILES, ExportDialog, local_csv_style
+from rocviewer.figures.palette import PRINT
+from rocviewer.figures.shapes import FigureStyle
+from rocviewer.gui.dialogs.export import ExportDialog, local_csv_style
+from rocviewer.gui.dialogs.figure_style import FigureStyleDialog
 from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.session import Session
 from rocviewer.gui.tables import copy_rows
@@ -18,8 +22,9 @@ from rocviewer.gui.tasks import Runner
 from rocviewer.io.atomic import Writer, write_all
 from rocviewer.model.errors import InputError, listed
 from rocviewer.model.progress import Progress
-from rocviewer.model.results import analyse
+from rocviewer.model.results import Results
 from rocviewer.render.outputs import figure_image
+from rocviewer.render.pages import PAPERS, Pages
 from rocviewer.report.csv_form import write_csv
 from rocviewer.report.tables import Row, threshold_rows
 from rocviewer.workflows import exporting
@@ -40,11 +45,15 @@ class Exporter(QObject):
 
     def export_report(self) -> None:
         project = self._session.project
-        dialog = ExportDialog(self._window, self._session.results, self._session.active, self._settings)
+        dialog = ExportDialog(self._window, self._prompts, self._session.results, self._session.active, self._settings)
         if not self._prompts.run(dialog):
             return
-        results = analyse(replace(project, report=dialog.details()))
-        kinds, style = [FILES[key] for key in dialog.chosen()], dialog.csv_style()
+        self._session.apply("change report details", lambda old: replace(old, report=dialog.details()))
+        results = self._session.results
+        if dialog.wants_print:
+            self._print(results)
+            return
+        kinds, style = [exporting.FILES[key] for key in dialog.chosen()], dialog.csv_style()
 
         def plan(first: Path) -> Plan:
             stem = first.stem.removesuffix(kinds[0].tag)
@@ -52,25 +61,48 @@ class Exporter(QObject):
             # study.pdf beside study.csv is a natural name, and must not bring a CSV that replaces the data.
             data = exporting.input_files(project)
             paths[1:] = [path.with_stem(f"{path.stem}-results") if path in data else path for path in paths[1:]]
-            return {path: kind.writer(results, style) for path, kind in zip(paths, kinds, strict=True)}
+            return {path: partial(kind.writer, results, style) for path, kind in zip(paths, kinds, strict=True)}
 
-        suggested = self._suggested(f"report{kinds[0].tag}{kinds[0].ending}")
+        suggested = self.suggested(f"-report{kinds[0].tag}{kinds[0].ending}")
         endings = {kinds[0].ending: kinds[0].title}
-        self._save("Export report", suggested, endings, plan, lambda: self._session.mark_kept(project))
+        self._save("Export report", suggested, endings, plan)
+
+    def _print(self, results: Results) -> None:
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setPageSize(QPageSize(PAPERS[results.project.report.paper]))
+        printer.setFullPage(True)
+        printer.setDocName(results.project.report.title)
+
+        def work(progress: Progress) -> None:
+            if not Pages(exporting.report_of(results, progress)).print_on(printer, progress):
+                raise InputError(
+                    "The printer did not take the report.", "Check the printer, or export a PDF and print that."
+                )
+
+        def refused(error: InputError) -> None:
+            self._prompts.tell("Nothing was printed", str(error))
+
+        if self._prompts.printer(printer):
+            self.runner.start(
+                "Printing", work, lambda _: self.said.emit("The report was sent to the printer."), refused
+            )
 
     def save_figure(self, kind: str) -> None:
+        dialog = FigureStyleDialog(self._window, self._settings)
+        if not self._prompts.run(dialog) or (style := dialog.value) is None:
+            return
         results, active = self._session.results, self._session.active
 
         def plan(path: Path) -> Plan:
-            return {path: partial(exporting.figure_writer, results, kind, active, path)}
+            return {path: partial(exporting.figure_writer, results, kind, active, path, style)}
 
-        self._save("Save figure", self._suggested(kind), _FIGURE_KINDS, plan)
+        self._save("Save figure", self.suggested(f"-{kind}"), _FIGURE_KINDS, plan)
 
     def save_rows(self, rows: Callable[[], Iterable[Row]], name: str) -> None:
         def plan(path: Path) -> Plan:
             return {path: lambda progress: lambda stream: write_csv(rows(), stream, local_csv_style(), progress)}
 
-        self._save("Export the list", self._suggested(f"{name}.csv"), {".csv": "CSV"}, plan)
+        self._save("Export the list", self.suggested(f"-{name}.csv"), {".csv": "CSV"}, plan)
 
     def save_verification(self, verification: Verification) -> None:
         def plan(path: Path) -> Plan:
@@ -79,8 +111,8 @@ class Exporter(QObject):
         self._save("Save the verification", self._home() / verification.file_name, {".pdf": "PDF"}, plan)
 
     def copy_figure(self, kind: str) -> None:
-        figure = exporting.FIGURES[kind](self._session.results, self._session.active)
-        QGuiApplication.clipboard().setImage(figure_image(figure))
+        figure = exporting.FIGURES[kind](self._session.results, self._session.active, PRINT)
+        QGuiApplication.clipboard().setImage(figure_image(figure, FigureStyle()))
         self.said.emit("The figure is copied.")
 
     def copy_numbers(self) -> None:
@@ -92,11 +124,11 @@ class Exporter(QObject):
         folders = (Path(str(self._settings.value("export/folder", documents))), Path(documents))
         return next((folder for folder in folders if folder.is_dir()), Path.home())
 
-    def _suggested(self, ending: str) -> Path:
+    def suggested(self, ending: str) -> Path:
         source = self._session.project.dataset.table.source
         beside_data = source.path.parent if source.path and not source.note else None
         folder = self._folder or beside_data or self._home()
-        return folder / (re.sub(r"[^-. ()\w]", "_", Path(source.name).stem) + f"-{ending}")
+        return folder / (re.sub(r"[^-. ()\w]", "_", Path(source.name).stem) + ending)
 
     def _save(
         self,
@@ -104,18 +136,16 @@ class Exporter(QObject):
         suggested: Path,
         endings: dict[str, str],
         plan: Callable[[Path], Plan],
-        saved: Callable[[], object] = lambda: None,
     ) -> None:
         path = self._prompts.file_to_save(title, suggested, endings)
         inputs = exporting.input_files(self._session.project) if self._session.is_open else []
-        while path and not self._may_replace([target for target in plan(path) if target not in inputs]):
+        while path and not self.may_replace([target for target in plan(path) if target not in inputs]):
             path = self._prompts.file_to_save(title, path, endings)
         if not path:
             return
         files, first = plan(path), path
 
         def done(_nothing: None) -> None:
-            saved()
             self._folder = first.parent
             self._settings.setValue("export/folder", str(first.parent))
             message = f"Saved {listed([one.name for one in files])} in {first.parent}."
@@ -124,14 +154,14 @@ class Exporter(QObject):
 
         def refused(error: InputError) -> None:
             if self._prompts.ask("Nothing was saved", str(error), "Try again"):
-                self._save(title, first, endings, plan, saved)
+                self._save(title, first, endings, plan)
 
         def work(progress: Progress) -> None:
             write_all([(target, writer(progress)) for target, writer in files.items()], inputs)
 
         self.runner.start(f"Writing {first.name}", work, done, refused)
 
-    def _may_replace(self, paths: list[Path]) -> bool:
+    def may_replace(self, paths: list[Path]) -> bool:
         existing = [path.name for path in paths if path.is_file()]
         verb = "exists" if len(existing) == 1 else "exist"
         return not existing or self._prompts.ask("Replace?", f"{listed(existing)} already {verb}.", "Replace")

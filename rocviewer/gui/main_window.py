@@ -5,6 +5,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent,
 from PySide6.QtWidgets import QMainWindow, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from rocviewer import APP_NAME
+from rocviewer.gui.autosave import Autosave
 from rocviewer.gui.commands import Commands
 from rocviewer.gui.exporter import Exporter
 from rocviewer.gui.help_desk import HelpDesk
@@ -17,6 +18,7 @@ from rocviewer.gui.panels.figures import FiguresPanel
 from rocviewer.gui.panels.threshold import ThresholdPanel
 from rocviewer.gui.panels.welcome import Welcome
 from rocviewer.gui.prompts import Prompts
+from rocviewer.gui.saver import Saver
 from rocviewer.gui.session import Session
 from rocviewer.gui.theme import apply_theme
 from rocviewer.gui.widgets import ElidedLabel, button, column, frame, row
@@ -32,8 +34,10 @@ class MainWindow(QMainWindow):
         self._settings = settings
         self.prompts = prompts or Prompts(self)
         self.session = Session(self)
-        self.opener = Opener(self, self.session, self.prompts, settings)
         self.exporter = Exporter(self, self.session, self.prompts, settings)
+        self.saver = Saver(self, self.session, self.prompts, self.exporter, settings)
+        self.autosave = Autosave(self, self.session, self.prompts, settings)
+        self.opener = Opener(self, self.session, self.prompts, settings, self.saver)
         self.commands = Commands(self, self.session, self.prompts)
         self.help = HelpDesk(self, self.prompts, self.exporter)
         self.runners = (
@@ -41,6 +45,7 @@ class MainWindow(QMainWindow):
             self.exporter.runner,
             self.session.runner,
             self.help.runner,
+            self.saver.runner,
             self.session.background,
         )
 
@@ -56,7 +61,9 @@ class MainWindow(QMainWindow):
 
         self.session.changed.connect(self._refresh)
         self.session.refused.connect(lambda message: self.prompts.tell("That cannot be done", message))
-        self.exporter.said.connect(lambda message: self.statusBar().showMessage(message, 6000))
+        for speaker in (self.exporter, self.autosave):
+            speaker.said.connect(lambda message: self.statusBar().showMessage(message, 8000))
+        self.saver.saved.connect(lambda path: self.statusBar().showMessage(f"Saved {path}", 8000))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._refresh()
 
@@ -70,7 +77,7 @@ class MainWindow(QMainWindow):
     def _arrange(self) -> None:
         self.tools: dict[str, QPushButton] = {}
         tools = row(
-            *(self._tool("open", "Open…"), self._tool("paste", "Paste"), 8),
+            *(self._tool("open", "Open…"), self._tool("paste", "Paste"), self._tool("save", "Save"), 8),
             *(self._tool("undo", "Undo"), self._tool("redo", "Redo"), None),
             self._tool("export", "Export report…", "primary"),
             margins=(14, 4, 14, 8),
@@ -120,7 +127,9 @@ class MainWindow(QMainWindow):
             self._pass_keyboard()
         self._hint.show_text(_HINT if is_open else "Your data stay on this computer.")
         name = self.session.project.dataset.table.source.name if is_open else ""
-        self.setWindowTitle(f"{name} – {APP_NAME}" if name else APP_NAME)
+        name = self.session.path.name if self.session.path else name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {APP_NAME}" if name else f"{APP_NAME}[*]")
+        self.setWindowModified(self.session.is_modified)
         self.menus.refresh()
         for key, label in (("undo", self.session.undo_label), ("redo", self.session.redo_label)):
             text = f"{key.capitalize()} {label or ''}".strip()
@@ -159,10 +168,11 @@ class MainWindow(QMainWindow):
             self.opener.open_path(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.opener.may_discard():
+        if not self.saver.may_discard():
             event.ignore()
             return
         self.session.shut_down()
+        self.autosave.remove()
         for runner in self.runners:
             runner.shut_down()
         self._settings.setValue("layout/window", self.saveGeometry())

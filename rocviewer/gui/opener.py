@@ -1,5 +1,7 @@
 """Every way of getting data into the window. Whatever fails, what was open stays as it was."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,17 +14,19 @@ from rocviewer.gui.dialogs.counts import CountsDialog
 from rocviewer.gui.dialogs.importing import ImportDialog
 from rocviewer.gui.dialogs.importing.answers import QUESTIONS
 from rocviewer.gui.prompts import Prompts
+from rocviewer.gui.saver import Saver
 from rocviewer.gui.session import Session
 from rocviewer.gui.tasks import Runner
+from rocviewer.io.project_file import is_project, read_project
 from rocviewer.io.questions import ReadingError
 from rocviewer.model import edits
 from rocviewer.model.dataset import Dataset
 from rocviewer.model.errors import InputError
 from rocviewer.model.project import Address, new_project
-from rocviewer.model.results import analyse
+from rocviewer.model.results import Results, analyse
 from rocviewer.model.survey import Survey
 from rocviewer.model.table import Reading, Source
-from rocviewer.workflows.opening import Sample, survey_of, survey_source
+from rocviewer.workflows.opening import Sample, grouping_of, survey_of, survey_source
 from rocviewer.workflows.validating import checked, read_second, same_choice, second_dataset
 
 _MOST_RECENT = 8
@@ -36,10 +40,11 @@ class Opener(QObject):
     recent_changed = Signal()
     validated = Signal()
 
-    def __init__(self, window: QWidget, session: Session, prompts: Prompts, settings: QSettings) -> None:
+    def __init__(self, window: QWidget, session: Session, prompts: Prompts, settings: QSettings, saver: Saver) -> None:
         super().__init__(window)
         self._window, self._session, self._prompts, self._settings = window, session, prompts, settings
-        self.runner = Runner(self)
+        self.runner, self.may_discard = Runner(self), saver.may_discard
+        saver.saved.connect(self._remember)
 
     def recent(self) -> list[Path]:
         stored = self._settings.value("recent", [], list)
@@ -48,6 +53,9 @@ class Opener(QObject):
     def _set_recent(self, paths: list[Path]) -> None:
         self._settings.setValue("recent", [str(path) for path in list(dict.fromkeys(paths))[:_MOST_RECENT]])
         self.recent_changed.emit()
+
+    def _remember(self, path: Path) -> None:
+        self._set_recent([path, *self.recent()])
 
     def clear_recent(self) -> None:
         self._set_recent([])
@@ -58,7 +66,19 @@ class Opener(QObject):
             self.open_path(path)
 
     def open_path(self, path: Path) -> None:
-        self._read(Source(path.name or str(path), path.absolute()))
+        path = path.absolute()
+
+        def show(results: Results) -> None:
+            if self.may_discard():
+                self._remember(path)
+                self._session.open(results, path)
+
+        if is_project(path):
+            self.runner.start(
+                f"Opening {path.name}", lambda step: analyse(read_project(path, step)), show, self._refuse
+            )
+        else:
+            self._read(Source(path.name or str(path), path))
 
     def paste(self) -> None:
         clipboard = QGuiApplication.clipboard()
@@ -120,35 +140,55 @@ class Opener(QObject):
             )
 
     def validate(self) -> None:
+        def take(second: Dataset) -> None:
+            self._session.apply("validate", lambda old: replace(old, validation=second))
+            self.validated.emit()
+
+        self._read_alike("Validate on another file", take)
+
+    def replace_data(self) -> None:
+        def take(dataset: Dataset) -> None:
+            project, answers = self._session.project, ("Keep the values", "Choose again", "Cancel")
+            message = "Keep each threshold's value for the new cases, or let its criterion choose again from them?"
+            follows = any(one.criterion for result in self._session.results.classifiers for one in result.thresholds)
+            answer = self._prompts.choose("Replace data", message, answers) if follows else answers[0]
+            if answer == "Cancel":
+                return
+            new = edits.replace_data(project, dataset, keeps_values=answer == answers[0])
+            with suppress(InputError):  # the new file may lack that column
+                new = replace(new, grouping=project.grouping and grouping_of(dataset.table, project.grouping.column))
+            self._session.apply("replace data", lambda _: new)
+
+        self._read_alike("Replace data", take)
+
+    def _read_alike(self, title: str, take: Callable[[Dataset], None]) -> None:
+        """Another file, by the columns of the open one."""
         first = self._session.project.dataset
-        folder = first.table.source.path.parent if first.table.source.path else Path.home()
-        path = self._prompts.file_to_open(folder, "Validate on another file")
+        path = self._prompts.file_to_open(first.table.source.path and first.table.source.path.parent, title)
         if path is None:
             return
         source = Source(path.name, path.absolute())
 
-        def take(second: Dataset) -> None:
+        def deliver(dataset: Dataset) -> None:
             if self._session.is_open and self._session.project.dataset is first:
-                self._session.apply("validate", lambda old: replace(old, validation=second))
-                self.validated.emit()
+                take(dataset)
 
         def settle(survey: Survey) -> None:
-            dialog = ImportDialog(
-                self._window, self._prompts, source, replace(survey, guess=same_choice(first, survey.table)), True
-            )
+            alike = replace(survey, guess=same_choice(first, survey.table))
+            dialog = ImportDialog(self._window, self._prompts, source, alike, is_change=True)
             dialog.allow_only_answers()
             if self._prompts.run(dialog) and (second := dialog.take_dataset()):
-                self.runner.start("Checking", lambda _: checked(first, second), take, self._refuse)
+                self.runner.start("Checking", lambda _: checked(first, second), deliver, self._refuse)
 
         def refused(error: InputError) -> None:
             if isinstance(error, QUESTIONS):
                 self.runner.start("Reading", partial(survey_source, source, Reading()), settle, self._refuse)
             else:
                 self._prompts.tell(
-                    "This file cannot be used", f"{error}\n\nIt needs the same columns as the first file."
+                    "This file cannot be used", f"{error}\n\nIt needs the same columns as the open data."
                 )
 
-        self.runner.start(f"Reading {source.name}", partial(read_second, first, source), take, refused)
+        self.runner.start(f"Reading {source.name}", partial(read_second, first, source), deliver, refused)
 
     def remove_validation(self) -> None:
         self._session.apply("remove second file", lambda old: replace(old, validation=None))
@@ -157,13 +197,6 @@ class Opener(QObject):
         if self.may_discard():
             self.runner.cancel()
             self._session.open(None)
-
-    def may_discard(self) -> bool:
-        if not self._session.has_unkept_work:
-            return True
-        name = self._session.project.dataset.table.source.name
-        message = f"Your thresholds and other changes for {name} are not in any exported report, and will be lost."
-        return self._prompts.ask("Discard your changes?", message, "Discard changes")
 
     def _read(self, source: Source) -> None:
         def refused(error: InputError) -> None:
@@ -185,7 +218,7 @@ class Opener(QObject):
         dialog = ImportDialog(self._window, self._prompts, source, first)
         if self._prompts.run(dialog) and (dataset := dialog.take_dataset()):
             if source.path:
-                self._set_recent([source.path, *self.recent()])
+                self._remember(source.path)
             self.runner.start(
                 "Drawing the curves", lambda _: analyse(new_project(dataset)), self._session.open, self._refuse
             )

@@ -2,15 +2,19 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QDesktopServices
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
-DATA_FILES = "Data files (*.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.sav *.dta);;All files (*)"
+PICTURES = "Pictures (*.png *.jpg *.jpeg *.svg)"
+DATA_FILES = (
+    "Data and projects (*.rocv *.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.sav *.dta);;All files (*)"
+)
 
 
 @contextmanager
@@ -48,6 +52,22 @@ class Prompts:
         self.run(box)
         return box.clickedButton() is agreed
 
+    def choose(self, title: str, message: str, answers: Sequence[str]) -> str:
+        """The first answer is the default, and the last is what closing the question means."""
+        box, role = self._box(title, message, QMessageBox.Icon.NoIcon), QMessageBox.ButtonRole
+        roles = [role.AcceptRole, *[role.DestructiveRole] * (len(answers) - 2), role.RejectRole]
+        buttons = [box.addButton(answer, one) for answer, one in zip(answers, roles, strict=True)]
+        box.setDefaultButton(buttons[0])
+        self.run(box)
+        return next(
+            (answer for answer, one in zip(answers, buttons, strict=True) if box.clickedButton() is one), answers[-1]
+        )
+
+    def printer(self, printer: QPrinter) -> bool:
+        dialog = QPrintDialog(printer, self._parent)
+        dialog.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
+        return self.run(dialog)
+
     def _box(self, title: str, message: str, icon: QMessageBox.Icon) -> QMessageBox:
         box = QMessageBox(self._parent)
         box.setIcon(icon)
@@ -65,8 +85,8 @@ class Prompts:
         dialog.resize(380, dialog.sizeHint().height())
         return dialog.textValue() if self.run(dialog) else None
 
-    def file_to_open(self, folder: Path, title: str = "Open data") -> Path | None:
-        name, _ = QFileDialog.getOpenFileName(self._parent, title, str(folder), DATA_FILES)
+    def file_to_open(self, folder: Path | None, title: str = "Open", kinds: str = DATA_FILES) -> Path | None:
+        name, _ = QFileDialog.getOpenFileName(self._parent, title, str(folder or Path.home()), kinds)
         return Path(name) if name else None
 
     def file_to_save(self, title: str, suggested: Path, kinds: dict[str, str]) -> Path | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -46,6 +47,7 @@ class Session(QObject):
         self._future: list[_Step] = []
         self._gesture: object = None
         self._kept: Project | None = None
+        self._file: tuple[Path, str] | None = None
 
     @property
     def is_open(self) -> bool:
@@ -81,17 +83,25 @@ class Session(QObject):
         return self._future[-1].label if self._future else None
 
     @property
-    def has_unkept_work(self) -> bool:
+    def is_modified(self) -> bool:
         return self.is_open and self.project != self._kept
 
-    def mark_kept(self, project: Project) -> None:
-        self._kept = project
+    @property
+    def path(self) -> Path | None:
+        """Where Save writes. Another batch of data must not replace the earlier one's project unasked."""
+        is_same = self.is_open and self._file and self._file[1] == self.project.dataset.table.sha256
+        return self._file[0] if self._file and is_same else None
 
-    def open(self, results: Results | None) -> None:
+    def mark_saved(self, project: Project, path: Path) -> None:
+        self._kept, self._file = project, (path, project.dataset.table.sha256)
+        self.announce()
+
+    def open(self, results: Results | None, path: Path | None = None, is_modified: bool = False) -> None:
         self.runner.cancel()
         self._past, self._future, self._gesture = [], [], None
-        self._kept = results.project if results else None
-        self._results, self.active = results, Address()
+        self._kept = results.project if results and not is_modified else None
+        self._file = (path, results.project.dataset.table.sha256) if path and results else None
+        self._results, self.active = results, Address(results.ranked[0].index if results and results.shown else 0)
         self.announce()
         self.opened.emit()
 

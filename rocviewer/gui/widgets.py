@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QFrame,
     QHBoxLayout,
@@ -26,7 +27,9 @@ L = TypeVar("L", bound=QBoxLayout)
 
 
 def tooltip(*lines: str) -> str:
-    return "<qt>" + "<br>".join(html.escape(line) for line in lines) + "</qt>" if any(lines) else ""
+    # Qt wraps rich text into a narrow box, which breaks up even a short line.
+    start = '<qt style="white-space: pre">' if max(map(len, lines)) <= 60 else "<qt>"
+    return start + "<br>".join(html.escape(line) for line in lines) + "</qt>" if any(lines) else ""
 
 
 def menu_text(text: str) -> str:
@@ -85,6 +88,12 @@ def button(text: str, on_click: Callable[[], object] | None = None, role: str = 
         made.setAccessibleName(tip)
     if on_click:
         made.clicked.connect(lambda: on_click())
+    return made
+
+
+def checkbox(text: str, checked: bool) -> QCheckBox:
+    made = QCheckBox(menu_text(text))
+    made.setChecked(checked)
     return made
 
 

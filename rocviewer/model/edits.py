@@ -11,7 +11,7 @@ from rocviewer.core.rules import MIRRORED, SYMBOLS, Cut, Rule, split_rule
 from rocviewer.model.dataset import Dataset
 from rocviewer.model.errors import InputError, quoted
 from rocviewer.model.project import Address, Classifier, Project, Threshold
-from rocviewer.model.results import analyse_classifier
+from rocviewer.model.results import analyse, analyse_classifier
 from rocviewer.model.scale import Scale
 from rocviewer.model.table import folded
 
@@ -207,6 +207,19 @@ def change_dataset(project: Project, dataset: Dataset, validation: Dataset | Non
         validation=validation,
         grouping=project.grouping if dataset.table is project.dataset.table else None,
     )
+
+
+def replace_data(project: Project, dataset: Dataset, keeps_values: bool) -> Project:
+    """For the next batch. A value that is kept was not chosen from the new cases, so it counts as fixed."""
+    for result in analyse(project).classifiers:
+        thresholds = tuple(
+            old
+            if one.criterion and not keeps_values
+            else Threshold(one.cut, name=old.name or (one.name if one.criterion else ""))
+            for old, one in zip(result.classifier.thresholds, result.thresholds, strict=True)
+        )
+        project = with_thresholds(project, result.index, thresholds)
+    return change_dataset(project, dataset, project.validation)
 
 
 def _carried_over(threshold: Threshold, old: Scale, new: Scale) -> Threshold | None:

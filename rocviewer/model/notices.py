@@ -119,7 +119,13 @@ def _about_test(dataset: Dataset, result: ClassifierResult, confidence: float) -
         return Notice(code, f"{result.name}: {message}", result.index)
 
     curve, area, scores = result.curve, result.auc.value, dataset.scores[result.classifier.column]
-    if area < 0.5:
+    if area < 0.5 <= result.auc.high:
+        yield notice(
+            "below-chance",
+            f"the AUC is {formatting.index(area)}, which may be mere chance. "
+            "Otherwise the test's direction is wrong, or the labels are swapped.",
+        )
+    elif area < 0.5:
         other = "lower" if curve.direction == "higher" else "higher"
         yield notice(
             "below-chance",

@@ -96,7 +96,7 @@ def how_read(dataset: Dataset) -> str:
     return "; ".join(filter(None, parts))
 
 
-def finding(name: str, threshold: ThresholdResult) -> str:
+def finding(name: str, threshold: ThresholdResult, verb: str) -> str:
     def rate(key: str, heading: str = "") -> str:
         estimate = threshold.metrics[key]
         assert estimate.value is not None and estimate.low is not None and estimate.high is not None
@@ -105,7 +105,8 @@ def finding(name: str, threshold: ThresholdResult) -> str:
 
     counts = threshold.counts
     return (
-        f"At {threshold.text_with_unit}, {name} found {counts.tp:,} of {formatting.counted(counts.positives, 'case')} "
+        f"At {threshold.text_with_unit}, {name} {verb} {counts.tp:,} of "
+        f"{formatting.counted(counts.positives, 'case')} "
         f"with the condition ({rate('sensitivity', interval_heading(threshold.settings) + ' ')}) and cleared "
         f"{counts.tn:,} of {counts.negatives:,} without it ({rate('specificity')})."
     )

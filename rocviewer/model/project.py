@@ -12,6 +12,7 @@ from rocviewer.model.dataset import Dataset, Grouping
 
 Paper = Literal["a4", "letter"]
 DEFAULT_TITLE = "Diagnostic accuracy report"
+MOST_NOTES = 3000  # characters
 
 
 class Address(NamedTuple):
@@ -78,6 +79,11 @@ class ReportDetails:
     paper: Paper = "a4"
     featured: Address = field(default_factory=Address)  # the threshold that page 1 is about
     lists_cases: bool = False  # its missed cases and false alarms, which are patient data
+    laboratory: str = ""
+    notes: str = ""
+    logo: bytes = field(default=b"", repr=False)  # a PNG picture
+    omitted: tuple[str, ...] = ()  # the keys of sections
+    agreement: bool = False  # the comparator is not a true reference standard
 
 
 @dataclass(frozen=True)

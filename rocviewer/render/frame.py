@@ -51,7 +51,7 @@ def lay_out(base: Base, canvas: QRectF) -> Frame:
     wanted = _legend_width(base)
     spare = room.width() - side
     beside = (base.legend_hides_data and spare >= min(wanted, 130)) or (wanted > side * 0.58 and spare >= wanted * 0.8)
-    width = min(wanted, spare + right - 14) if beside else min(wanted, side * 0.62)
+    width = min(wanted, spare + right - 14) if beside else min(wanted, max(side * 0.62, 158), side - 10)
     indent = max(0, spare - width - 10) / 2 if beside else spare / 2
     plot = QRectF(round(room.left() + indent), round(room.top() + (room.height() - side) / 2), int(side), int(side))
     rows = min(len(base.legend) + 1, max(3, int(side * (1 if beside else 0.45) / LEGEND_ROW)))

@@ -35,7 +35,13 @@ def paint_matrix(painter: QPainter, matrix: Matrix, box: QRectF, palette: Palett
         inner = cell.adjusted(3, 0, -3, 0)
         number = font(22 if live else 19, bold=True, tabular=live)
         draw_number(painter, inner.translated(0, -8), f"{getattr(counts, key):,}", number, ink_on(fill))
-        draw_number(painter, inner.translated(0, 13), OUTCOMES[key], font(11), ink_on(fill))
+        draw_number(
+            painter,
+            inner.translated(0, 13),
+            dict(zip(OUTCOMES, matrix.outcomes, strict=True))[key],
+            font(11),
+            ink_on(fill),
+        )
 
     def strip(under: QRectF, top: float, height: float) -> QRectF:
         return QRectF(under.left(), top, under.width(), height)

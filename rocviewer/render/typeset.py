@@ -3,22 +3,24 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from rocviewer.figures.palette import PRINT
 from rocviewer.render.figure import paint_figure
+from rocviewer.render.flow import FlowLayout
 from rocviewer.render.fonts import font
 from rocviewer.render.matrix import paint_matrix
 from rocviewer.render.shapes import pen
 from rocviewer.render.text import Paragraph, draw_line
-from rocviewer.report.document import Block, Matrix, Picture, SideBySide, Signatures, Table, Text
+from rocviewer.report.document import Block, Flow, Logo, Matrix, Picture, SideBySide, Signatures, Table, Text
 
 Paint = Callable[[QPainter, float, float], None]
 _GUTTER = 22
 _FIGURE_SCALE = 0.84  # figures are laid out for a screen, where text is larger than in print
 _MATRIX_HEIGHT = 168
 _SIGNING_ROOM = 48
+_LOGO_HEIGHT = 46
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,11 @@ def strips(blocks: Sequence[Block], width: float) -> Iterator[Strip]:
             yield from _table(block, width)
         elif isinstance(block, SideBySide):
             yield _side_by_side(block, width)
+        elif isinstance(block, Flow):
+            layout = FlowLayout(block, width)
+            yield Strip(layout.height, layout.paint, 6)
+        elif isinstance(block, Logo):
+            yield _logo(block, width)
         elif isinstance(block, Signatures):
             yield _signatures(block, width)
         else:
@@ -125,7 +132,17 @@ def _drawing(block: Picture | Matrix, width: float) -> Strip:
             paint_matrix(painter, block, canvas, PRINT)
         painter.restore()
 
-    return Strip(height, paint, 4)
+    return Strip(height, paint, 4, isinstance(block, Picture) and block.keep_with_next)
+
+
+def _logo(block: Logo, width: float) -> Strip:
+    image = QImage.fromData(block.png)
+    size = QSizeF(image.size()).scaled(width, _LOGO_HEIGHT, Qt.AspectRatioMode.KeepAspectRatio)
+
+    def paint(painter: QPainter, x: float, y: float) -> None:
+        painter.drawImage(QRectF(QPointF(x + width - size.width(), y), size), image)
+
+    return Strip(size.height(), paint)
 
 
 def _signatures(block: Signatures, width: float) -> Strip:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rocviewer.core import Estimate
-from rocviewer.core.compare import Difference
+from rocviewer.core.compare import Difference, holm
 from rocviewer.core.curve import cut_at
 from rocviewer.core.hull import Vertex
 from rocviewer.core.metrics import METRICS
@@ -16,7 +16,9 @@ from rocviewer.model.subgroups import Subgroup, group_differences
 from rocviewer.report.document import Table
 from rocviewer.report.threshold_parts import with_interval
 
-_NOT_EQUAL = "which does not show that they are equally good"
+_CLEAR_LEAD = 0.05
+_MOST_TO_NAME = 4
+_NOT_EQUAL = "which does not show that those are equally good"
 MCNEMAR_NOTE = "McNemar's exact test, on the cases that both tests have. These p-values are not adjusted."
 
 
@@ -45,6 +47,9 @@ def verdict(results: Results, found: Comparison) -> str:
     if not tested:
         return f"These tests cannot be compared: {found.pairs[0].difference.reason}."
 
+    if len(results.shown) > _MOST_TO_NAME:
+        return _verdict_on_many(results, tested, alpha)
+
     def p_of(pair: Pair) -> str:
         return f"{'adjusted ' * many}p {formatting.p_relation(pair.p_adjusted or 0)}"
 
@@ -61,9 +66,24 @@ def verdict(results: Results, found: Comparison) -> str:
         return f"{supported}."
     nearest = tested[len(clear)]
     others = len(tested) - len(clear) - 1
-    undecided = "{} and {}".format(*better_first(nearest)) + f" ({p_of(nearest)})"
-    undecided += f", or of {'the' if others == 1 else 'any'} other pair," if others else ""
-    return f"{f'{supported}; they' if clear else 'The data'} cannot tell which of {undecided} is better, {_NOT_EQUAL}."
+    undecided = "{} against {}".format(*better_first(nearest)) + f" ({p_of(nearest)})"
+    undecided += f" or {'the' if others == 1 else 'any'} other pair" if others else ""
+    return f"{f'{supported}; they' if clear else 'The data'} do not settle {undecided}, {_NOT_EQUAL}."
+
+
+def _verdict_on_many(results: Results, tested: Sequence[Pair], alpha: float) -> str:
+    best = max(range(len(results.shown)), key=lambda place: results.shown[place].auc.value)
+    beaten = {
+        pair.a + pair.b - best
+        for pair in tested
+        if (pair.p_adjusted or 0) < alpha and best == (pair.a if (pair.difference.estimate.value or 0) > 0 else pair.b)
+    }
+    close = [test.name for place, test in enumerate(results.shown) if place != best and place not in beaten]
+    lead = f"{results.shown[best].name} has the highest AUC, and by the adjusted p the data put it above"
+    if not close:
+        return f"{lead} every other test."
+    others = f"{len(beaten) or 'none'} of the other {len(results.shown) - 1}"
+    return f"{lead} {others}; they do not settle it against {listed(close, 4)}, {_NOT_EQUAL}."
 
 
 def pairs_table(results: Results, pairs: Sequence[Pair]) -> Table:
@@ -110,12 +130,20 @@ def pair_notes(results: Results, found: Comparison, pairs: Sequence[Pair]) -> li
     )
 
 
+def _at_first_threshold(test: ClassifierResult) -> str:
+    threshold = test.thresholds[0]
+    rates = [formatting.percent(threshold.metrics[key].value or 0) for key in ("sensitivity", "specificity")]
+    return f"{test.name} at {threshold.text} has {rates[0]} sensitivity and {rates[1]} specificity"
+
+
 def where_each_leads(results: Results, pair: Pair) -> str:
     leads, tests = comparisons.leads_of(results), results.shown
+    if tests[pair.a].is_yes_no or tests[pair.b].is_yes_no:  # such a test has one setting, and no curve to lead along
+        return "; ".join(_at_first_threshold(tests[place]) for place in (pair.a, pair.b)) + "."
     parts = [
         f"{tests[a].name} leads {tests[b].name} most at {formatting.percent(1 - leads.at_fpr[a, b], 0)} specificity, "
         f"by {100 * leads.most[a, b]:.0f} points of sensitivity"
-        if leads.most[a, b] >= 0.015
+        if leads.most[a, b] >= _CLEAR_LEAD
         else f"{tests[a].name} is nowhere clearly ahead of {tests[b].name}"
         for a, b in sorted([(pair.a, pair.b), (pair.b, pair.a)], key=lambda order: -tests[order[0]].auc.value)
     ]
@@ -140,19 +168,21 @@ def mcnemar_table(results: Results, pairs: Sequence[Pair]) -> Table:
 def hull_verdict(results: Results, vertices: Sequence[Vertex]) -> str:
     never = [result.name for result in comparisons.dominated(results, vertices)]
     if not never:
-        return "Each test is the best at some cost and prevalence."
+        return "Each test touches the hull, so is the best at some cost and prevalence, if perhaps an extreme one."
     return f"Never the best in these data, at any cost or prevalence: {listed(never)}."
 
 
 def cheapest_verdict(results: Results, vertices: Sequence[Vertex]) -> str:
-    best, _ = comparisons.cheapest(results, vertices)
+    best, slope = comparisons.cheapest(results, vertices)
     stated = results.project.settings.prevalence
     lead = "At this sample's prevalence" if stated is None else f"At {formatting.level(stated)} prevalence"
     if not best.owners:
         return f"{lead}, no test costs less than calling everyone {'positive' if best.tpr else 'negative'}."
     test = results.shown[best.owners[0][0]]
     rule = test.scale.rule_text(test.scale.simplified(cut_at(test.curve, best.owners[0][1])), test.curve)
-    return f"{lead}, {test.name} at {rule} costs least."
+    ties = sum(len(one.owners) for one in vertices if one.tpr - slope * one.fpr == best.tpr - slope * best.fpr) - 1
+    tied = f" It ties with {formatting.counted(ties, 'other threshold')}, and misses no more." if ties else ""
+    return f"{lead}, {test.name} at {rule} costs least.{tied}"
 
 
 def span_title(span: Span) -> str:
@@ -205,6 +235,20 @@ def group_pairs_table(groups: Sequence[Subgroup], results: Results) -> Table:
     )
     header = ("Group A", "Group B", f"AUC A − B ({phrases.interval_heading(settings)})", "p, not adjusted")
     return Table(header, rows, (0.2, 0.2, 0.27, 0.33), "llrr")
+
+
+def groups_verdict(groups: Sequence[Subgroup], confidence: float) -> str:
+    pairs = group_differences(groups, confidence)
+    adjusted = [
+        (p, a, b) for p, (a, b, _) in zip(holm([one.p for *_, one in pairs]), pairs, strict=True) if p is not None
+    ]
+    if not adjusted:
+        return "These groups' AUCs cannot be compared."
+    p, a, b = min(adjusted, key=lambda one: one[0])
+    evidence = f"{'adjusted ' * (len(adjusted) > 1)}p {formatting.p_relation(p)}"
+    if p < 1 - confidence:
+        return f"The data support a different AUC in {a.name} than in {b.name} ({evidence})."
+    return f"The data show no clear difference in AUC between the groups ({evidence}), though there may be one."
 
 
 def ungrouped_note(result: ClassifierResult, groups: Sequence[Subgroup]) -> str:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from rocviewer.core import Confusion
 from rocviewer.figures.shapes import Figure
+from rocviewer.model.phrases import OUTCOMES
 from rocviewer.model.project import Paper
 
 
@@ -27,6 +28,7 @@ class Table:
 class Picture:
     figure: Figure
     height: float
+    keep_with_next: bool = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Matrix:
     counts: Confusion
     positive_name: str
     negative_name: str
+    outcomes: tuple[str, ...] = tuple(OUTCOMES.values())
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,19 @@ class Signatures:
     roles: tuple[str, ...]
 
 
-Block = Text | Table | Picture | Matrix | SideBySide | Signatures
+@dataclass(frozen=True)
+class Flow:
+    text: str
+    branches: tuple["Flow", ...] = ()
+    aside: str = ""  # what drops out between this box and its branches
+
+
+@dataclass(frozen=True)
+class Logo:
+    png: bytes
+
+
+Block = Flow | Logo | Text | Table | Picture | Matrix | SideBySide | Signatures
 
 
 @dataclass(frozen=True)

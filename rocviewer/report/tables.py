@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import asdict
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -24,6 +25,7 @@ from rocviewer.report.json_form import comparison_forms, corrected_form, partial
 Cell = str | int | float | Cut | None  # a Cut is a rule with a number, whose decimal mark follows the file's style
 Row = tuple[Cell, ...]
 TableKind = Literal["figures", "points", "cases"]
+FIGURES_HEADER: Row = ("classifier", "threshold", "rule", "measure", "value", "low", "high")
 _BATCH = 20_000
 
 
@@ -37,12 +39,12 @@ def _rule(scale: Scale, cut: Cut) -> Cell:
 
 
 def figure_rows(results: Results) -> Iterator[Row]:
-    yield "classifier", "threshold", "rule", "measure", "value", "low", "high"
+    return chain([FIGURES_HEADER], test_rows(results), comparison_rows(results))
+
+
+def test_rows(results: Results) -> Iterator[Row]:
     for result in results.shown:
         yield from _figures_of(results, result)
-    yield from comparison_rows(results)
-    for result in results.shown:
-        yield from _group_rows(results, result)
     if second := validated(results):
         for result in second.shown:
             yield from _within("validation", _figures_of(second, result))
@@ -92,6 +94,8 @@ def comparison_rows(results: Results) -> Iterator[Row]:
         yield from _measures((f"{pair['a']} vs {pair['b']}", None, None), figures, "comparisons")
     if joint := forms["joint"]:
         yield from _measures((None, None, None), {key: joint[key] for key in ("chi2", "df", "p")}, "joint")
+    for result in results.shown:
+        yield from _group_rows(results, result)
 
 
 def _group_rows(results: Results, result: ClassifierResult) -> Iterator[Row]:

@@ -1,6 +1,6 @@
 """Sentences and tables about thresholds, which the window and the PDF both show."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from rocviewer.core import Estimate
 from rocviewer.core.bootstrap import LARGE_CLASS, Corrected
@@ -124,7 +124,9 @@ def validation_verdict(second: Results, threshold: ThresholdResult) -> str:
     return f"{sentence} Its {criterion.kind.guards} {outcome} the target of {formatting.level(target)}."
 
 
-def validation_table(first: Results, second: Results, threshold: ThresholdResult) -> Table:
+def validation_table(
+    first: Results, second: Results, threshold: ThresholdResult, metrics: Collection[Metric] = METRICS.values()
+) -> Table:
     def cells(results: Results) -> Iterator[tuple[str, str]]:
         one, auc = results.at(threshold.address), results.classifiers[threshold.address.classifier].auc
         counts = one.counts
@@ -133,10 +135,10 @@ def validation_table(first: Results, second: Results, threshold: ThresholdResult
         yield "Cleared", f"{counts.tn:,} of {counts.negatives:,}"
         yield "Prevalence", formatting.percent(counts.positives / counts.total)
         for key, metric in METRICS.items():
-            if metric.headline:
+            if metric.headline and metric in metrics:
                 name = metric.short_label + (" in sample" if metric.depends_on_prevalence else "")
                 yield "Without a test" if key == "baseline_accuracy" else name, with_interval(metric, one.metrics[key])
-        for key, estimate in (one.at_prevalence or {}).items():
+        for key, estimate in (one.at_prevalence or {}).items() if METRICS["ppv"] in metrics else ():
             name = f"{METRICS[key].short_label} at {formatting.level(one.settings.prevalence or 0)}"
             yield name, with_interval(METRICS[key], estimate)
 

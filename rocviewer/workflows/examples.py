@@ -1,19 +1,24 @@
 """Published examples, run through the real reader, statistics and PDF writer. Each is a function in `EXAMPLES`."""
 
 import io
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
 
 from rocviewer.assets import resource
 from rocviewer.core.compare import mcnemar
 from rocviewer.core.summaries import Span
+from rocviewer.io.atomic import write_all
+from rocviewer.io.project_file import read_project, write_project
 from rocviewer.model import edits
 from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.comparisons import comparison
 from rocviewer.model.project import Address, Project, Settings
 from rocviewer.model.results import Results, analyse
 from rocviewer.model.table import Source
-from rocviewer.workflows.exporting import pdf_writer
+from rocviewer.workflows.exporting import write_pdf
 from rocviewer.workflows.opening import SAMPLES, open_project
 
 SOURCES = (
@@ -96,11 +101,18 @@ def _screening() -> Figures:
     yield _decimal("PPV at 2% prevalence", "0.07462", stated["ppv"].value)
 
 
+def _saved() -> Figures:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "example.rocv")
+        write_all([(path, partial(write_project, SAMPLES["ratings"].open()))])
+        yield _decimal("AUC", "0.893171", analyse(read_project(path)).classifiers[0].auc.value)
+
+
 def _report() -> Figures:
     from pypdf import PdfReader  # slow to import, and only needed here
 
     written = io.BytesIO()
-    pdf_writer(analyse(SAMPLES["ratings"].open()))(written)
+    write_pdf(analyse(SAMPLES["ratings"].open()), written)
     text = "".join(PdfReader(written).pages[0].extract_text().split())
     for what, expected in (("AUC on page 1", "0.893 (0.833–0.953)"), ("Threshold on page 1", "≥ Probably abnormal")):
         yield what, expected, expected if expected.replace(" ", "") in text else "not found"
@@ -113,5 +125,6 @@ EXAMPLES: dict[str, Callable[[], Figures]] = {
     "Counts, with decimal commas": _intervals,
     "The lazy screener": _lazy_screener,
     "Simulated screening sample": _screening,
+    "Rating table, saved and reopened": _saved,
     "Rating table, read back from PDF": _report,
 }

@@ -1,6 +1,7 @@
-"""Results to files, for the window and the command line alike."""
+"""Results to files, for the window and the command line alike. Qt is loaded only for what is drawn."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -9,38 +10,42 @@ from rocviewer.figures.crowd import crowd_figure
 from rocviewer.figures.distribution import distribution_figure
 from rocviewer.figures.forest import forest_figure
 from rocviewer.figures.pairs import subgroups_figure, validation_figure
-from rocviewer.figures.palette import PRINT
+from rocviewer.figures.palette import GREY, PRINT, Palette
 from rocviewer.figures.precision import precision_figure
 from rocviewer.figures.roc import roc_figure
-from rocviewer.figures.shapes import Figure
+from rocviewer.figures.shapes import Figure, FigureStyle
 from rocviewer.figures.sweep import sweep_figure
 from rocviewer.io.atomic import Writer
+from rocviewer.io.files import read_bytes
 from rocviewer.model.errors import InputError
 from rocviewer.model.progress import Progress, no_progress
 from rocviewer.model.project import Address, Project
 from rocviewer.model.resampled import everything_slow
 from rocviewer.model.results import Results
+from rocviewer.model.table import Source
 from rocviewer.report.csv_form import CsvStyle, write_csv
+from rocviewer.report.document import Document
 from rocviewer.report.json_form import json_bytes
 from rocviewer.report.sections import build_document
 from rocviewer.report.tables import TABLES, TableKind
+from rocviewer.report.workbook import write_workbook
 
 if TYPE_CHECKING:
     from rocviewer.render.outputs import FigureFormat
 
-FIGURES: dict[str, Callable[[Results, Address], Figure]] = {
-    "roc": lambda results, at: roc_figure(results, PRINT, at),
-    "distribution": lambda results, at: distribution_figure(
-        results.project.dataset, results.classifiers[at.classifier], results.at(at), PRINT
+FIGURES: dict[str, Callable[[Results, Address, Palette], Figure]] = {
+    "roc": lambda results, at, palette: roc_figure(results, palette, at),
+    "distribution": lambda results, at, palette: distribution_figure(
+        results.project.dataset, results.classifiers[at.classifier], results.at(at), palette
     ),
-    "by-threshold": lambda results, at: sweep_figure(
-        results.project.dataset, results.classifiers[at.classifier], results.at(at), PRINT
+    "by-threshold": lambda results, at, palette: sweep_figure(
+        results.project.dataset, results.classifiers[at.classifier], results.at(at), palette
     ),
-    "screened": lambda results, at: crowd_figure(results.at(at).crowd, PRINT, with_caption=True),
-    "precision-recall": lambda results, at: precision_figure(results, at, PRINT),
-    "forest": lambda results, _: forest_figure(results, PRINT),
-    "subgroups": lambda results, at: subgroups_figure(results, at, PRINT),
-    "validation": lambda results, at: validation_figure(results, at, PRINT),
+    "screened": lambda results, at, palette: crowd_figure(results.at(at).crowd, palette, with_caption=True),
+    "precision-recall": precision_figure,
+    "forest": lambda results, _, palette: forest_figure(results, palette),
+    "subgroups": subgroups_figure,
+    "validation": validation_figure,
 }
 FIGURE_FORMATS: dict[str, "FigureFormat"] = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 
@@ -51,22 +56,49 @@ def work_out(results: Results, progress: Progress) -> None:
         slow.get(progress)
 
 
-def pdf_writer(results: Results, progress: Progress = no_progress) -> Writer:
-    def write(stream: BinaryIO) -> None:
-        from rocviewer.render.outputs import document_pdf  # Qt is loaded only for what is drawn
-
-        work_out(results, progress)
-        stream.write(document_pdf(build_document(results, date.today()), progress))
-
-    return write
+def report_of(results: Results, progress: Progress) -> Document:
+    work_out(results, progress)
+    return build_document(results, date.today())
 
 
-def csv_writer(results: Results, kind: TableKind, style: CsvStyle, progress: Progress = no_progress) -> Writer:
-    return lambda stream: write_csv(TABLES[kind](results), stream, style, progress)
+def write_pdf(results: Results, stream: BinaryIO, progress: Progress = no_progress) -> None:
+    from rocviewer.render.outputs import document_pdf
+
+    stream.write(document_pdf(report_of(results, progress), progress))
 
 
-def json_writer(results: Results) -> Writer:
-    return lambda stream: stream.write(json_bytes(results))
+@dataclass(frozen=True)
+class FileKind:
+    title: str
+    description: str
+    ending: str
+    write: Callable[[Results, BinaryIO, CsvStyle, Progress], object]
+    tag: str = ""  # added to the name, where several files have one ending
+
+    def writer(self, results: Results, style: CsvStyle, progress: Progress = no_progress) -> Writer:
+        return lambda stream: self.write(results, stream, style, progress)
+
+
+def _csv(table: TableKind, description: str, tag: str = "") -> FileKind:
+    return FileKind("CSV", description, ".csv", lambda results, *rest: write_csv(TABLES[table](results), *rest), tag)
+
+
+# By their flags on the command line.
+FILES = {
+    "pdf": FileKind("PDF", "the report", ".pdf", lambda results, stream, _, step: write_pdf(results, stream, step)),
+    "csv": _csv("figures", "all results"),
+    "xlsx": FileKind(
+        "Excel",
+        "results, points and cases",
+        ".xlsx",
+        lambda results, stream, _, step: write_workbook(results, stream, step),
+    ),
+    "points": _csv("points", "every point of the curves", "-points"),
+    "cases": _csv("cases", "every case's outcome", "-cases"),
+    "json": FileKind(
+        "JSON", "for other programs", ".json", lambda results, stream, *_: stream.write(json_bytes(results))
+    ),
+}
 
 
 def figure_format(path: Path) -> "FigureFormat":
@@ -75,23 +107,33 @@ def figure_format(path: Path) -> "FigureFormat":
     return FIGURE_FORMATS[path.suffix.lower()]
 
 
-def figure_writer(results: Results, kind: str, at: Address, path: Path, progress: Progress = no_progress) -> Writer:
+def figure_writer(
+    results: Results, kind: str, at: Address, path: Path, style: FigureStyle, progress: Progress = no_progress
+) -> Writer:
     file_format = figure_format(path)
     if kind == "validation" and results.project.validation is None:
         raise InputError("The validation figure needs a second file.", "Name it with --validate.")
     if kind == "subgroups" and results.project.grouping is None:
-        raise InputError(
-            "The figure of subgroups needs a column to split by.", "Choose one first.", "Name it with --group."
-        )
+        raise InputError("The figure of subgroups needs a column to split by.", "Name it with --group.")
 
     def write(stream: BinaryIO) -> None:
         from rocviewer.render.outputs import figure_bytes
 
         if kind == "roc":
             work_out(results, progress)
-        stream.write(figure_bytes(FIGURES[kind](results, at), file_format))
+        stream.write(figure_bytes(FIGURES[kind](results, at, GREY if style.grey else PRINT), file_format, style))
 
     return write
+
+
+def read_logo(path: Path) -> bytes:
+    from rocviewer.render.outputs import logo_png
+
+    try:
+        content = read_bytes(Source(path.name, path))
+    except InputError as error:
+        raise error.within(path.name) from None
+    return logo_png(content, path.name)
 
 
 def input_files(project: Project) -> list[Path]:

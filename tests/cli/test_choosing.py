@@ -31,7 +31,7 @@ def test_validation_keeps_the_threshold_and_reaches_every_output(analyze, tmp_pa
     rows = {row["measure"]: row["value"] for row in csv_rows(tmp_path / "a.csv")}
     assert (rows["validation.tp"], float(rows["corrected.sensitivity"])) == ("2", first["corrected"]["sensitivity"])
     text = " ".join(pdf_pages((tmp_path / "a.pdf").read_bytes()))
-    for words in ("2 of 3", "Per 1,000 screened, at 5% prevalence", "only new data", "as low as 74.3%"):
+    for words in ("2 of 3", "Per 1,000 screened at ≥ 4, at 5% prevalence", "only new data", "as low as 74.3%"):
         assert words in text
 
 

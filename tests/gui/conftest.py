@@ -5,19 +5,21 @@ from PySide6.QtWidgets import QApplication
 
 from rocviewer.gui.main_window import MainWindow
 from rocviewer.model.results import analyse
+from rocviewer.workflows import recovery
 from tests.gui.driving import ScriptedPrompts
 from tests.support import project_from
 
 
 @pytest.fixture
-def window(qtbot, tmp_path):
+def window(qtbot, tmp_path, monkeypatch):
+    monkeypatch.setattr(recovery, "recovery_root", lambda: tmp_path / "recovery")
     window = MainWindow(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat), ScriptedPrompts())
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1366, 730)
     with qtbot.waitActive(window):
         window.show()
     yield window
-    unused, window.prompts.answers = window.prompts.answers, [True]
+    unused, window.prompts.answers = window.prompts.answers, ["Don't save"]
     assert window.close()
     assert not any(thread.isRunning() for thread in window.findChildren(QThread))
     window.deleteLater()

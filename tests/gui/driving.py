@@ -32,6 +32,15 @@ class ScriptedPrompts:
         self.messages.append(message)
         return self.answers.pop(0)
 
+    def choose(self, _title, message, answers):
+        self.messages.append(message)
+        assert self.answers[0] in answers
+        return self.answers.pop(0)
+
+    def printer(self, printer):
+        printer.setOutputFileName(str(self.answers.pop(0)))
+        return True
+
     def _answer(self, *_question):
         return self.answers.pop(0)
 

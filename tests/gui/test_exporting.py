@@ -45,7 +45,7 @@ def test_a_companion_file_is_not_replaced_unasked(opened, settle, tmp_path):
 
 
 def test_figures_are_saved_and_copied(opened, settle, tmp_path):
-    opened.prompts.answers += [tmp_path / "roc.svg", False]
+    opened.prompts.answers += [accept, tmp_path / "roc.svg", False]
     click(find_button(opened.figures.roc.parent(), "Save"))
     settle()
     assert opened.data.cards[0].entry.figure in (tmp_path / "roc.svg").read_text(encoding="utf-8")

@@ -116,7 +116,7 @@ def test_one_class_cannot_be_accepted(window, open_file):
 
 def test_edits_are_not_discarded_unasked(opened):
     retype(opened.threshold.editor.value, "11")
-    opened.prompts.answers.append(False)
+    opened.prompts.answers.append("Cancel")
     assert not opened.close()
 
 

@@ -7,6 +7,7 @@ from PySide6.QtGui import QImage
 
 from rocviewer.figures.palette import PRINT
 from rocviewer.figures.roc import roc_figure
+from rocviewer.figures.shapes import FigureStyle
 from rocviewer.model import edits
 from rocviewer.model.project import Address, ReportDetails
 from rocviewer.model.results import analyse
@@ -64,16 +65,16 @@ def figure():
 
 def test_figure_as_svg(figure):
     assert {"<b>&", "0.893", "Best balance: ≥ 4"} <= {
-        text.strip() for text in ElementTree.fromstring(figure_bytes(figure, "svg")).itertext()
+        text.strip() for text in ElementTree.fromstring(figure_bytes(figure, "svg", FigureStyle())).itertext()
     }
 
 
 def test_figure_as_pdf(figure):
-    (page,) = pdf_pages(figure_bytes(figure, "pdf"))
+    (page,) = pdf_pages(figure_bytes(figure, "pdf", FigureStyle()))
     assert "0.893" in page
 
 
 def test_figure_as_png(figure):
-    image = QImage.fromData(figure_bytes(figure, "png"))
+    image = QImage.fromData(figure_bytes(figure, "png", FigureStyle()))
     assert round(image.dotsPerMeterX() * 0.0254) == 300
     assert PRINT.colour(0) in {image.pixelColor(x, image.height() // 2).name() for x in range(image.width())}

@@ -10,8 +10,6 @@ from rocviewer.gui.session import Session
 from rocviewer.gui.widgets import button, clear, column, frame, label, row, scrolled
 from rocviewer.model.notices import Notice, data_notices
 
-_TALLEST = 170
-
 
 class NoticeStrip(QFrame):
     """Shows the gravest notice; the others unfold on request."""
@@ -52,7 +50,7 @@ class NoticeStrip(QFrame):
             area.setStyleSheet("QScrollArea, QScrollArea > QWidget > QFrame { background: transparent }")
             layouts = [line.layout() for line in lines]
             needed = sum(layout.totalHeightForWidth(self.width() - 12) for layout in layouts if layout)
-            area.setFixedHeight(min(needed, _TALLEST))
+            area.setFixedHeight(min(needed, self.window().height() // 9))
             self._lines.addWidget(area)
 
     def _line(self, notice: Notice, extra: list[QPushButton]) -> QFrame:
@@ -82,7 +80,7 @@ class NoticeStrip(QFrame):
         if notice.code == "excluded":
             return [button("List them", self._commands.list_left_out, "small")]
         if notice.code == "curves-cross":
-            return [button("Hull", self._commands.toggle_hull, "small", "Show or hide which test is best where")]
+            return [button("Which is best where", self._commands.toggle_hull, "small", "Show or hide the convex hull")]
         if notice.code in ("unreadable", "check-reading"):
             return [button("Change…", self._opener.change_columns, "small", "Say how these results should count")]
         return []

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QStyleOptionGraphicsItem, QWidget
 
@@ -44,6 +44,9 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self._layers[0].setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         for item in (self.box, *self._layers):
             self.addItem(item)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.minimumSize())
 
     def set_base(self, base: Base | None) -> None:
         canvas = QRectF(self.rect())

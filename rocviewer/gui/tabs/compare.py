@@ -29,7 +29,7 @@ class ComparePage(Page):
         at_thresholds = (label("At each test's first threshold", "strong"), self.thresholds, self.mcnemar)
         explained = label(f"{parts.MCNEMAR_NOTE} A threshold's “…” menu can make it the first.", "muted", wrap=True)
         self._details = frame(
-            column(self.pairs, self.notes, *at_thresholds, explained, self.leads, self._span, self.partial, spacing=8)
+            column(self.pairs, self.leads, self.notes, *at_thresholds, explained, self._span, self.partial, spacing=8)
         )
         content = column(
             self.verdict, exportable(self.forest, "forest", exporter), self._details, None, margins=(0, 0, 4, 0)
@@ -60,7 +60,12 @@ class ComparePage(Page):
         self.verdict.setText(parts.verdict(results, found))
         self.pairs.show_table(parts.pairs_table(results, pairs))
         self.notes.setText(" ".join([*only, *parts.pair_notes(results, found, pairs)]))
-        self.leads.setText("\n".join(parts.where_each_leads(results, pair) for pair in own[:_MOST_LEADS]))
+        self.leads.setText(
+            "\n".join(
+                parts.where_each_leads(results, pair)
+                for pair in (pairs if len(pairs) <= _MOST_LEADS else own[:_MOST_LEADS])
+            )
+        )
         self.thresholds.show_table(parts.first_thresholds_table(results))
         self.mcnemar.show_table(parts.mcnemar_table(results, pairs))
         self._span.setVisible(span is not None)

@@ -13,7 +13,7 @@ from rocviewer.gui.plot.roc_view import RocView
 from rocviewer.gui.session import Session
 from rocviewer.gui.tabs.page import Page, exportable
 from rocviewer.gui.widgets import button, column, frame, label, row
-from rocviewer.model import comparisons, formatting, phrases, resampled
+from rocviewer.model import comparisons, formatting, resampled
 from rocviewer.report import comparison_parts as parts
 
 
@@ -62,14 +62,14 @@ class RocPage(Page):
         self._partial_bar.setVisible(settings.partial is not None)
         if settings.hull and (vertices := self.session.need(comparisons.hull_of(results))) is not None:
             self.hull.setText(
-                f"Thin line: the best of all tests. Dashed: equal cost. {parts.cheapest_verdict(results, vertices)}"
+                f"Hull: the best of all tests. Red dashes: equal cost. {parts.cheapest_verdict(results, vertices)}"
             )
             self.cost.setText(f"1 miss = {formatting.number(settings.cost)} false alarm{'s' * (settings.cost != 1)}…")
             self.adopt.setEnabled(bool(comparisons.cheapest(results, vertices)[0].owners))
         if settings.partial and (slow := resampled.partial_interval(results, result)):
             area, standard = parts.partial_cells(settings.partial, result, self.session.need(slow))
             self.partial.setText(
-                f"{parts.span_title(settings.partial)}, with {phrases.interval_heading(settings)}: {area} of "
+                f"{result.name}. {parts.span_title(settings.partial)}: {area} of "
                 f"{1 - settings.partial.bound:.4g} possible.\n"
                 f"Standardised, where 0.5 is chance: {standard}. Drag the dotted edge to change the range."
             )

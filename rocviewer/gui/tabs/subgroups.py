@@ -9,7 +9,7 @@ from rocviewer.gui.session import Session
 from rocviewer.gui.tables import ReportTable
 from rocviewer.gui.tabs.page import CARD_MARGINS, Page, exportable
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import ElidedLabel, column, combo, frame, label, row, scrolled, select
+from rocviewer.gui.widgets import ElidedLabel, column, combo, frame, label, row, scrolled, select, set_role
 from rocviewer.model.dataset import Grouping
 from rocviewer.model.errors import InputError
 from rocviewer.model.subgroups import subgroups
@@ -33,7 +33,7 @@ class SubgroupsPage(Page):
         self.column.activated.connect(self._split)
         self._title, self.note = ElidedLabel("large"), label(role="muted", wrap=True)
         self.view = FigureView("Each group's curve")
-        self.view.setMinimumHeight(260)
+        self.view.setMinimumHeight(240)
         self.groups, self.differences = ReportTable("Groups"), ReportTable("Differences between groups")
         details = column(self.groups, self.differences, exportable(self.view, "subgroups", exporter))
         details.setStretch(2, 1)
@@ -54,6 +54,7 @@ class SubgroupsPage(Page):
         def refuse(error: InputError) -> None:
             self.refresh()
             self.note.setText(str(error))
+            set_role(self.note, "prompt")
 
         self.session.runner.start(
             "Grouping", lambda _: None if name is None else grouping_of(table, name), take, refuse
@@ -72,7 +73,13 @@ class SubgroupsPage(Page):
         slow = subgroups(results, result)
         groups = self.session.need(slow) if slow else None
         self._title.show_text(f"{result.name}, every group at {threshold.text}" if groups else "")
-        self.note.setText(parts.ungrouped_note(result, groups) if groups else _INVITATION)
+        set_role(self.note, "small")
+        confidence = results.project.settings.confidence
+        self.note.setText(
+            f"{parts.groups_verdict(groups, confidence)} {parts.ungrouped_note(result, groups)}"
+            if groups
+            else _INVITATION
+        )
         self._details.setVisible(groups is not None)
         if groups is None:
             return

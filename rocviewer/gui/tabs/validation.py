@@ -28,7 +28,7 @@ class ValidationPage(Page):
         self.verdict, self._about = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.view, self.table = FigureView("Both files' curves"), ReportTable("Both files' figures")
         self.view.setMinimumSize(250, 280)
-        self.table.setFixedWidth(372)
+        self.table.setFixedWidth(388)
         self._drawn_from: object = None
         self.choose = button("Choose a second file…", opener.validate)
         self._remove = button("Remove it", opener.remove_validation, "link")

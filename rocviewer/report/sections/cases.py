@@ -4,12 +4,33 @@ from collections.abc import Iterator
 
 from rocviewer.model import phrases
 from rocviewer.model.cases import sorted_cases
+from rocviewer.model.errors import listed
+from rocviewer.model.formatting import counted
 from rocviewer.model.results import Results
 from rocviewer.report.case_listing import CaseListing
-from rocviewer.report.document import Block, Table, Text
+from rocviewer.report.document import Block, Flow, Table, Text
 from rocviewer.report.sections.shared import featured
 
 _MOST_CASES, _MOST_CASE_COLUMNS = 500, 8
+
+
+def flow(results: Results) -> Iterator[Block]:
+    dataset, threshold = results.project.dataset, featured(results)
+    result, truth, counts = results.classifiers[threshold.address.classifier], dataset.truth, threshold.counts
+    groups = [group for column, group in dataset.left_out() if column in (None, result.classifier.column)]
+    reasons = [f"{dataset.size_of(group.cases):,} × {group.reason}" for group in groups]
+
+    def called(call: str, ill: int, well: int) -> Flow:
+        sides = Flow(f"{truth.positive_name}\n{ill:,}"), Flow(f"{truth.negative_name}\n{well:,}")
+        return Flow(f"Test {call}: {ill + well:,}", sides)
+
+    calls = called("positive", counts.tp, counts.fp), called("negative", counts.fn, counts.tn)
+    analysed = Flow(f"Analysed for {result.name} at {threshold.text_with_unit}: {counts.total:,}", calls)
+    read = counted(len(dataset.table), "row") + (
+        "" if dataset.total == len(dataset.table) else f", for {counted(dataset.total, 'case')}"
+    )
+    yield Text("Flow of cases", "heading", keep_with_next=True)
+    yield Flow(f"Read: {read}", (analysed,), f"Left out: {result.excluded:,}\n{listed(reasons, 4)}" if reasons else "")
 
 
 def left_out(results: Results) -> Iterator[Block]:
@@ -21,7 +42,7 @@ def left_out(results: Results) -> Iterator[Block]:
         if column in names
     )
     if rows:
-        yield Text("Cases left out", "heading", keep_with_next=True)
+        yield Text("Cases left out", "subheading", keep_with_next=True)
         yield Table(("From", "Reason", "Where in the file", "Cases"), rows, (0.22, 0.28, 0.4, 0.1), "lllb")
 
 

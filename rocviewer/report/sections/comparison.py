@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rocviewer.figures.forest import forest_figure, forest_height
 from rocviewer.figures.pairs import subgroups_figure
 from rocviewer.figures.palette import PRINT
-from rocviewer.figures.precision import precision_figure
+from rocviewer.figures.precision import precision_base
 from rocviewer.figures.roc import roc_base
 from rocviewer.figures.shapes import Figure
 from rocviewer.model import comparisons, edits, formatting, resampled
@@ -37,17 +37,19 @@ def comparison(results: Results) -> Iterator[Block]:
 
 def hull(results: Results) -> Iterator[Block]:
     settings = results.project.settings
-    if len(results.shown) < 2 and not settings.hull:
+    if (len(results.shown) < 2 and not settings.hull) or results.project.report.agreement:
         return
     vertices = comparisons.hull_of(results).get()
-    cost = f"The dashed line is of equal cost, if one miss is worth {formatting.number(settings.cost)} false alarms."
+    cost = (
+        f"The red dashed line is of equal cost, if one miss costs {formatting.number(settings.cost)} × a false alarm."
+    )
     with_hull = analyse(edits.change_settings(results.project, hull=True, band=False))
     yield Text("Convex hull and precision", "subheading", keep_with_next=True)
     yield Text(
         f"{parts.hull_verdict(results, vertices)} {cost} {parts.cheapest_verdict(results, vertices)}",
         keep_with_next=True,
     )
-    precision = precision_figure(results, featured(results).address, PRINT)
+    precision = Figure(precision_base(results, PRINT, featured(results).address.classifier))
     yield SideBySide((Picture(Figure(roc_base(with_hull, PRINT)), 300),), (Picture(precision, 300),))
 
 
@@ -78,7 +80,8 @@ def by_subgroup(results: Results) -> Iterator[Block]:
         slow = subgroups(results, result)
         groups = slow.get() if slow else []
         yield Text(result.name, "subheading", keep_with_next=True)
-        yield Picture(subgroups_figure(results, result.thresholds[0].address, PRINT), 215)
+        yield Text(parts.groups_verdict(groups, results.project.settings.confidence), keep_with_next=True)
+        yield Picture(subgroups_figure(results, result.thresholds[0].address, PRINT), 215, keep_with_next=True)
         for threshold in result.thresholds:
             yield Text(
                 f"Every group at {threshold.text_with_unit}. {parts.ungrouped_note(result, groups)}", "note", True

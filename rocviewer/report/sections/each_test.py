@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from rocviewer.core.metrics import METRICS
 from rocviewer.figures.crowd import crowd_figure
 from rocviewer.figures.distribution import distribution_figure
 from rocviewer.figures.pairs import validation_figure
@@ -12,7 +11,7 @@ from rocviewer.model.bands import distinct_thresholds
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 from rocviewer.model.validation import validated
 from rocviewer.report.document import Block, Picture, SideBySide, Text
-from rocviewer.report.sections.shared import corrected_for, matrix_of, metrics_table
+from rocviewer.report.sections.shared import corrected_for, matrix_of, metrics_table, reported_metrics
 from rocviewer.report.threshold_parts import (
     CORRECTION_CAVEAT,
     bands_note,
@@ -25,7 +24,7 @@ from rocviewer.report.threshold_parts import (
 
 
 def each_test(results: Results) -> Iterator[Block]:
-    metrics = list(METRICS.values())
+    metrics, is_agreement = reported_metrics(results), results.project.report.agreement
     half = (len(metrics) + 1) // 2
     for result in results.shown:
         yield Text(result.name, "heading", keep_with_next=True)
@@ -34,12 +33,14 @@ def each_test(results: Results) -> Iterator[Block]:
             figure = distribution_figure(results.project.dataset, result, threshold, PRINT)
             yield Text(f"{threshold.name}: positive if {threshold.text_with_unit}", "subheading", keep_with_next=True)
             prevalence = phrases.sample_prevalence(threshold.counts)
-            note = f"{phrases.origin_in_full(threshold)}. Predictive values are {prevalence}."
+            note = f"{phrases.origin_in_full(threshold)}." + (
+                "" if is_agreement else f" Predictive values are {prevalence}."
+            )
             yield Text(note, "note", keep_with_next=True)
             yield SideBySide((Picture(figure, 168),), (matrix_of(results, threshold),), 0.6, keep_with_next=True)
             yield SideBySide((metrics_table(threshold, metrics[:half]),), (metrics_table(threshold, metrics[half:]),))
             yield from _in_practice(results, threshold)
-        if len(distinct_thresholds(result)) > 1:
+        if len(distinct_thresholds(result)) > 1 and not is_agreement:
             yield Text(f"Bands of {result.name}", "subheading", keep_with_next=True)
             yield Text(bands_note(result), "note", keep_with_next=True)
             yield bands_table(results, result)
@@ -50,8 +51,8 @@ def _in_practice(results: Results, threshold: ThresholdResult) -> Iterator[Block
     caveat = CORRECTION_CAVEAT if corrected and threshold.is_chosen else ""
     if text := " ".join(filter(None, (target_met(threshold), expectation(threshold, corrected), caveat))):
         yield Text(text)
-    if threshold.at_prevalence:
-        heading = f"Per {threshold.crowd.total:,} screened, {phrases.assumed_prevalence(threshold)}"
+    if threshold.at_prevalence and not results.project.report.agreement:
+        heading = f"Per {threshold.crowd.total:,} screened at {threshold.text}, {phrases.assumed_prevalence(threshold)}"
         lines = (phrases.crowd_outcomes(threshold.crowd), " · ".join(predictive_lines(threshold)))
         picture = Picture(crowd_figure(threshold.crowd, PRINT), 66)
         yield SideBySide((picture,), (Text(heading, "subheading"), *map(Text, lines)), 0.42)
@@ -82,4 +83,6 @@ def validation(results: Results) -> Iterator[Block]:
             title = f"{result.name}, {threshold.name}: positive if {threshold.text_with_unit}"
             picture = Picture(validation_figure(results, threshold.address, PRINT), 270)
             yield Text(title, "subheading", keep_with_next=True)
-            yield SideBySide((picture,), (validation_table(results, second, threshold),), 0.42)
+            yield SideBySide(
+                (picture,), (validation_table(results, second, threshold, reported_metrics(results)),), 0.42
+            )

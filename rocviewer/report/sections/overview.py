@@ -12,9 +12,10 @@ from rocviewer.model.errors import listed
 from rocviewer.model.notices import all_notices
 from rocviewer.model.results import Results, ThresholdResult
 from rocviewer.model.validation import validated
+from rocviewer.report import agreement
 from rocviewer.report.comparison_parts import verdict
-from rocviewer.report.document import Block, Picture, SideBySide, Table, Text
-from rocviewer.report.sections.shared import corrected_for, featured, matrix_of, metrics_table
+from rocviewer.report.document import Block, Logo, Picture, SideBySide, Table, Text
+from rocviewer.report.sections.shared import corrected_for, featured, matrix_of, metrics_table, reported_metrics
 from rocviewer.report.threshold_parts import (
     expectation,
     predictive_lines,
@@ -29,43 +30,56 @@ def title(results: Results, today: date) -> Iterator[Block]:
     dataset, details = results.project.dataset, results.project.report
     source, truth = dataset.table.source, dataset.truth
     facts = [
+        ("Laboratory", details.laboratory),
         ("Analyst", details.analyst),
         ("Date", today.isoformat()),
         ("Data", f"{source.name} ({source.note})" if source.note else source.name),
         ("Cases", phrases.case_counts(dataset)),
         ("True condition", phrases.truth_definition(truth)),
     ]
-    yield Text(details.title, "title")
+    heading = Text(details.title, "title")
+    yield SideBySide((heading,), (Logo(details.logo),), 0.76) if details.logo else heading
     yield Table((), tuple(fact for fact in facts if fact[1]), (0.15, 0.85), "ml")
 
 
 def overview(results: Results) -> Iterator[Block]:
-    threshold = featured(results)
+    threshold, details = featured(results), results.project.report
     name = results.classifiers[threshold.address.classifier].name
-    yield Text(" ".join([phrases.finding(name, threshold), *_consequences(results, threshold)]), "finding")
+    yield Text(
+        " ".join(
+            [
+                phrases.finding(name, threshold, "agreed on" if details.agreement else "found"),
+                *_consequences(results, threshold),
+            ]
+        ),
+        "finding",
+    )
     caption = f"Circles mark the thresholds; the box spans the {phrases.interval_heading(threshold.settings)}s."
     caption += " The band is a pointwise bootstrap interval." if threshold.settings.band else ""
     yield SideBySide(
-        (Picture(roc_figure(results, PRINT, threshold.address), 372), Text(caption, "note")),
+        (Picture(roc_figure(results, PRINT, threshold.address), 352), Text(caption, "note")),
         (
             Text(f"{name} at {threshold.text_with_unit}", "subheading"),
             matrix_of(results, threshold),
-            metrics_table(threshold, [metric for metric in METRICS.values() if metric.headline], short=True),
+            metrics_table(threshold, [metric for metric in reported_metrics(results) if metric.headline], short=True),
         ),
         0.57,
     )
-    yield Text(_caveats(threshold), "note")
+    yield Text(agreement.EXPLANATION if details.agreement else _caveats(threshold), "note")
     parts = [list(_all_tests(results)), list(_notices(results))]
     is_long = sum(len(result.thresholds) for result in results.shown) > _ROWS_THAT_FIT_PAGE_ONE
     for part in reversed(parts) if is_long else parts:  # notices belong on page 1
         yield from part
+    if details.notes:
+        yield Text("Notes", "subheading", keep_with_next=True)
+        yield from map(Text, filter(str.strip, details.notes.splitlines()))
 
 
 def _consequences(results: Results, threshold: ThresholdResult) -> Iterator[str]:
     if threshold.is_chosen:
         yield f"This threshold was {phrases.origin_in_full(threshold).replace('Chosen', 'chosen', 1)}."
         yield expectation(threshold, corrected_for(results, threshold))
-    if threshold.at_prevalence:
+    if threshold.at_prevalence and not results.project.report.agreement:
         crowd, assumed = threshold.crowd, phrases.assumed_prevalence(threshold)
         yield (
             f"Screening {crowd.total:,} people {assumed} would find {crowd.tp:,}, miss {crowd.fn:,} and raise "

@@ -2,26 +2,39 @@
 
 from collections.abc import Iterator
 
+from rocviewer import APP_NAME, __version__
 from rocviewer.core.bootstrap import ROUNDS
-from rocviewer.model import formatting, phrases, resampled
+from rocviewer.model import formatting, phrases
 from rocviewer.model.results import Results
+from rocviewer.report.comparison_parts import span_title
 from rocviewer.report.document import Block, SideBySide, Signatures, Table, Text
 
 
-def record(results: Results) -> Iterator[Block]:
-    settings, table = results.project.settings, results.project.dataset.table
-    second = results.project.validation
+def facts(results: Results) -> Iterator[tuple[str, str]]:
+    project, settings = results.project, results.project.settings
+    for name, dataset in (("File", project.dataset), ("Second file", project.validation)):
+        if dataset is not None:
+            yield name, f"{dataset.table.source.name}, {formatting.counted(len(dataset.table), 'row')}"
+            yield "SHA-256", dataset.table.sha256
+            yield "Read as", phrases.how_read(dataset) or "a statistics file"
+    yield "True condition", phrases.truth_definition(project.dataset.truth)
     method = "Wilson" if settings.interval == "wilson" else "exact (Clopper–Pearson)"
-    intervals = f"{formatting.level(settings.confidence)}: {method} for proportions, log method for ratios"
-    rows = (
-        ("File", table.source.name),
-        ("SHA-256", table.sha256),
-        ("Read as", phrases.how_read(results.project.dataset)),
-        ("Second file", f"{second.table.source.name}, SHA-256 {second.table.sha256}" if second else ""),
-        ("Intervals", intervals),
-        ("Prevalence", "" if settings.prevalence is None else f"{formatting.level(settings.prevalence)}, as stated"),
-        ("Bootstrap", f"{ROUNDS:,} rounds, seed {settings.seed}" if any(resampled.bootstraps(results)) else ""),
+    yield "Intervals", f"{formatting.level(settings.confidence)}; {method} for proportions"
+    yield (
+        "Prevalence",
+        "the sample's" if settings.prevalence is None else f"{formatting.level(settings.prevalence)}, as stated",
     )
-    yield Text("Record", "subheading", keep_with_next=True)
-    yield SideBySide((Table((), tuple(row for row in rows if row[1]), (0.15, 0.85), "ml"),), (), 1, keep_with_next=True)
+    if settings.hull or len(results.shown) > 1:
+        yield "Cost of a miss", f"{formatting.number(settings.cost)} × that of a false alarm, for the convex hull"
+    if settings.partial:
+        yield "Range", span_title(settings.partial)
+    if project.grouping:
+        yield "Subgroups", project.grouping.column
+    yield "Resampling", f"{ROUNDS:,} rounds, seed {settings.seed}"
+    yield "Program", f"{APP_NAME} {__version__}"
+
+
+def record(results: Results) -> Iterator[Block]:
+    yield Text("Record", "heading", keep_with_next=True)
+    yield SideBySide((Table((), tuple(facts(results)), (0.15, 0.85), "ml"),), (), 1, keep_with_next=True)
     yield Signatures(("Analyst", "Reviewer"))

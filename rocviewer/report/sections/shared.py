@@ -1,12 +1,14 @@
 """What several sections use."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from rocviewer.core import Estimate
 from rocviewer.core.bootstrap import Corrected
-from rocviewer.core.metrics import Metric
+from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.model import formatting, phrases, resampled
 from rocviewer.model.results import Results, ThresholdResult
+from rocviewer.report import agreement
 from rocviewer.report.document import Matrix, Table
 
 
@@ -17,7 +19,12 @@ def featured(results: Results) -> ThresholdResult:
 
 def matrix_of(results: Results, threshold: ThresholdResult) -> Matrix:
     truth = results.project.dataset.truth
-    return Matrix(threshold.counts, truth.positive_name, truth.negative_name)
+    matrix = Matrix(threshold.counts, truth.positive_name, truth.negative_name)
+    return replace(matrix, outcomes=tuple(agreement.OUTCOMES.values())) if results.project.report.agreement else matrix
+
+
+def reported_metrics(results: Results) -> list[Metric]:
+    return [METRICS[key] for key in (agreement.METRIC_KEYS if results.project.report.agreement else METRICS)]
 
 
 def metrics_table(threshold: ThresholdResult, metrics: Iterable[Metric], short: bool = False) -> Table:

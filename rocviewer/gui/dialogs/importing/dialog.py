@@ -47,6 +47,8 @@ class ImportDialog(Dialog):
         self.truth, self.tests, self.answers = TruthPicker(), TestPicker(), Answers()
         self.summary = label(role="strong", wrap=True)
         self.list_left_out = button("List them…", self._list_left_out, "link")
+        self._can_read_again = bool(source.path or source.content)  # a saved project holds the table, not the file
+        self.reading.setEnabled(self._can_read_again)
         self._arrange()
         self.reading.changed.connect(self._read_again)
         self.answers.decimal_chosen.connect(lambda mark: self._read_again(replace(self._asked, decimal=mark)))
@@ -89,6 +91,11 @@ class ImportDialog(Dialog):
 
     def _read_again(self, asked: Reading) -> None:
         self._asked, self._dataset, earlier = asked, None, self.choice
+        if self._survey and not self._can_read_again:
+            table = self._survey.table
+            settled = replace(table, asked=asked, found=replace(table.found, decimal=asked.decimal))
+            self._show_survey(replace(self._survey, table=settled, guess=earlier))
+            return
         self._pickers.setEnabled(False)
         self.runner.start(
             "Reading",

@@ -1,0 +1,55 @@
+"""Lays out and paints a flow diagram: a tree of boxes, with those left out beside the stem."""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPolygonF
+
+from rocviewer.figures.palette import PRINT
+from rocviewer.render.fonts import font
+from rocviewer.render.shapes import pen
+from rocviewer.render.text import Paragraph
+from rocviewer.report.document import Flow
+
+_PADDING, _GAP, _WIDEST = 4, 16, 300
+
+
+class FlowLayout:
+    def __init__(self, flow: Flow, width: float) -> None:
+        self._boxes: list[tuple[QRectF, Paragraph, str]] = []
+        self._lines: list[list[QPointF]] = []
+        self.height = self._place(flow, 0, width, 0)
+
+    def _box(self, text: str, left: float, width: float, top: float, fill: str) -> QRectF:
+        paragraph = Paragraph(text, font(10), width - 2 * _PADDING, "centre")
+        box = QRectF(left, top, width, paragraph.height + 2 * _PADDING)
+        self._boxes.append((box, paragraph, fill))
+        return box
+
+    def _place(self, flow: Flow, left: float, room: float, top: float) -> float:
+        """Returns how far down this branch reaches."""
+        centre, width = left + room / 2, min(room - 10, _WIDEST)
+        bottom = self._box(flow.text, centre - width / 2, width, top, PRINT.selection).bottom()
+        below = bottom + _GAP
+        if flow.aside:
+            aside = self._box(flow.aside, centre + 40, room / 2 - 45, bottom + 6, PRINT.warning_paper)
+            self._lines.append([QPointF(centre, aside.center().y()), QPointF(aside.left(), aside.center().y())])
+            below = aside.bottom() + _GAP / 2
+        return max([bottom, *self._branches(flow, left, room, bottom, below)])
+
+    def _branches(self, flow: Flow, left: float, room: float, bottom: float, top: float) -> Iterator[float]:
+        for place, branch in enumerate(flow.branches):
+            share, stem, fork = room / len(flow.branches), left + room / 2, top - _GAP / 2
+            x = left + (place + 0.5) * share
+            self._lines.append([QPointF(stem, bottom), QPointF(stem, fork), QPointF(x, fork), QPointF(x, top)])
+            yield self._place(branch, left + place * share, share, top)
+
+    def paint(self, painter: QPainter, x: float, y: float) -> None:
+        painter.setPen(pen(PRINT.muted, 0.8))
+        for line in self._lines:
+            painter.drawPolyline(QPolygonF(line).translated(x, y))
+        for box, paragraph, fill in self._boxes:
+            painter.setPen(pen(PRINT.border, 0.7))
+            painter.setBrush(QColor(fill))
+            painter.drawRoundedRect(box.translated(x, y), 4, 4)
+            paragraph.draw(painter, x + box.left() + _PADDING, y + box.top() + _PADDING, PRINT.ink)

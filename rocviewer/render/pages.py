@@ -1,0 +1,68 @@
+"""A document, typeset into pages that can be painted on a PDF, a printer or a preview."""
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageSize, QPainter
+
+from rocviewer.figures.palette import PRINT
+from rocviewer.model.progress import Progress
+from rocviewer.render.fonts import font, start_drawing
+from rocviewer.render.text import draw_fitted
+from rocviewer.render.typeset import paginate, strips
+from rocviewer.report.document import Document
+
+DPI = 96  # one unit is then a screen pixel, so figures are laid out alike everywhere
+PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
+HINTS = (
+    QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing | QPainter.RenderHint.SmoothPixmapTransform
+)
+_SIDE_MARGIN, _TOP_MARGIN, _BOTTOM_MARGIN = 56, 46, 58
+
+
+class Pages:
+    def __init__(self, document: Document) -> None:
+        start_drawing()
+        self._document = document
+        self.size = QSizeF(QPageSize(PAPERS[document.paper]).sizePixels(DPI))
+        self._width = self.size.width() - 2 * _SIDE_MARGIN
+        self._pages = paginate(
+            list(strips(document.blocks, self._width)), self.size.height() - _TOP_MARGIN - _BOTTOM_MARGIN
+        )
+
+    def __len__(self) -> int:
+        return len(self._pages)
+
+    def _paint(self, painter: QPainter, index: int) -> None:
+        for strip, top in self._pages[index]:
+            strip.paint(painter, _SIDE_MARGIN, _TOP_MARGIN + top)
+        foot = QRectF(_SIDE_MARGIN, self.size.height() - _BOTTOM_MARGIN + 14, self._width, 14)
+        draw_fitted(painter, foot.adjusted(0, 0, -270, 0), self._document.title, font(10), PRINT.muted, "left")
+        where = f"{self._document.footer} · page {index + 1} of {len(self)}"
+        draw_fitted(painter, foot, where, font(10), PRINT.muted, "right")
+
+    def image(self, index: int, height: int) -> QImage:
+        scale = height / self.size.height()
+        image = QImage((self.size * scale).toSize(), QImage.Format.Format_RGB32)
+        image.fill(QColor(PRINT.paper))
+        with QPainter(image) as painter:
+            painter.setRenderHints(HINTS)
+            painter.scale(scale, scale)
+            self._paint(painter, index)
+        return image
+
+    def print_on(self, device: QPagedPaintDevice, progress: Progress) -> bool:
+        """Whether the device took it. Pages shrink to fit other paper."""
+        painter = QPainter()
+        if not painter.begin(device):
+            return False
+        try:
+            painter.setRenderHints(HINTS)
+            scale = min(device.width() / self.size.width(), device.height() / self.size.height())
+            painter.scale(scale, scale)
+            for index in range(len(self)):
+                progress(index / len(self))
+                if index:
+                    device.newPage()
+                self._paint(painter, index)
+        finally:
+            painter.end()
+        return True

@@ -1,0 +1,154 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from python_calamine import CalamineWorkbook
+
+from rocviewer.gui.autosave import Autosave
+from rocviewer.io.project_file import read_project
+from tests.gui.driving import click, find_button, retype, shortcut, shown_counts, shown_rule
+from tests.support import count, csv_rows, pdf_pages, table_text
+
+
+def test_save_tells_once_marks_the_title_and_reopens(opened, settle, tmp_path):
+    path = tmp_path / "study.rocv"
+    retype(opened.threshold.editor.value, "11")
+    assert opened.isWindowModified()
+    opened.prompts.answers += [True, path]
+    click(opened.tools["save"])
+    settle()
+    assert not opened.isWindowModified() and opened.windowTitle().startswith("study.rocv")
+    retype(opened.threshold.editor.value, "12")
+    before = shown_counts(opened)
+    opened.prompts.answers.append("Save")
+    shortcut(opened, Qt.Key.Key_W)
+    assert not opened.session.is_open and sum("case data" in message for message in opened.prompts.messages) == 1
+    click(find_button(opened.welcome, "study.rocv"))
+    settle()
+    assert (shown_rule(opened), shown_counts(opened)) == (("≥", "12"), before)
+
+
+def test_a_failed_save_keeps_the_window_open(opened, tmp_path):
+    retype(opened.threshold.editor.value, "11")
+    opened.prompts.answers += ["Save", True, tmp_path / "nowhere" / "a.rocv", False]
+    assert not opened.close() and "no folder" in opened.prompts.messages[-1]
+
+
+@pytest.fixture
+def autosaved(opened, settle, tmp_path):
+    def autosaved(value):
+        retype(opened.threshold.editor.value, value)
+        assert opened.autosave.timer.isActive()
+        opened.autosave.timer.timeout.emit()
+        settle(opened.autosave.runner)
+        return {path.suffix: path for path in (tmp_path / "recovery").glob("*/*")}
+
+    return autosaved
+
+
+def test_the_data_are_kept_once_and_a_crash_loses_nothing(opened, autosaved, settle, tmp_path):
+    data = autosaved("11")[".rocv"]
+    written = data.stat().st_mtime_ns
+    assert autosaved("12.5")[".rocv"].stat().st_mtime_ns == written
+    crashed = tmp_path / "recovery" / "crashed"
+    shutil.copytree(data.parent, crashed, ignore=shutil.ignore_patterns("lock"))
+    dying = "import os, sys; from PySide6.QtCore import QLockFile; l = QLockFile(sys.argv[1]); l.lock(); os._exit(0)"
+    subprocess.run([sys.executable, "-c", dying, crashed / "lock"], check=True)
+    opened.prompts.answers += ["Don't save", "Restore"]
+    opened.menus.actions["close"].trigger()
+    assert opened.autosave.offer_recovery(opened.opener.runner)
+    settle()
+    assert shown_rule(opened) == ("≥", "12.5") and opened.isWindowModified()
+    opened.prompts.answers.append("Don't save")
+    assert opened.close() and list((tmp_path / "recovery").iterdir()) == []
+
+
+def test_a_second_copy_leaves_a_running_ones_work_alone(opened, autosaved):
+    data = autosaved("11")[".rocv"]
+    assert not Autosave(opened, opened.session, opened.prompts, opened._settings).offer_recovery(opened.opener.runner)
+    assert data.exists() and opened.prompts.messages == []
+
+
+def test_turning_recovery_off_removes_the_copy(opened, autosaved):
+    data = autosaved("11")[".rocv"]
+    opened.menus.actions["autosave"].trigger()
+    retype(opened.threshold.editor.value, "12")
+    assert not data.parent.exists() and not opened.autosave.timer.isActive()
+
+
+@pytest.mark.parametrize("answer", ["Keep the values", "Choose again"])
+def test_replace_data(opened, settle, tmp_path, answer):
+    value, truth, scores = float(shown_rule(opened)[1]), [0, 0, 1, 1], [1, 20, 30, 40]
+    opened.prompts.answers += [True, tmp_path / "may.rocv"]
+    click(opened.tools["save"])
+    settle()
+    (tmp_path / "june.csv").write_text(table_text(truth, a=scores, chance=[0.1, 0.2, 0.3, 0.4]))
+    opened.prompts.answers += [tmp_path / "june.csv", answer]
+    opened.menus.actions["replace"].trigger()
+    settle()
+    assert shown_counts(opened) == count(truth, scores, ">=", value if answer.startswith("Keep") else 30)
+    assert opened.session.path is None and len(read_project(tmp_path / "may.rocv").dataset) == 300
+
+
+def test_window_pdf_csv_workbook_and_json_carry_the_same_figures(opened, data, settle, tmp_path):
+    def choose(dialog):
+        click(dialog.files["xlsx"])
+        click(dialog.files["json"])
+        click(dialog.ok)
+
+    retype(opened.threshold.editor.value, "11.5")
+    opened.prompts.answers += [choose, tmp_path / "r.pdf", False]
+    click(opened.tools["export"])
+    settle()
+    page = pdf_pages((tmp_path / "r.pdf").read_bytes())[0]
+    from_json = json.loads((tmp_path / "r.json").read_text(encoding="utf-8"))["classifiers"][0]["thresholds"][0]
+    from_csv = {row["measure"]: row for row in csv_rows(tmp_path / "r.csv") if row["classifier"] == "a"}
+    sheet = CalamineWorkbook.from_path(tmp_path / "r.xlsx").get_sheet_by_name("Thresholds").to_python()
+    from_book = {row[3]: row[4:] for row in sheet if row[0] == "a"}
+    for key, cases in count(data[0], data[1]["a"], ">=", 11.5).items():
+        assert shown_counts(opened)[key] == from_json[key] == int(from_csv[key]["value"]) == from_book[key][0] == cases
+    for key in ("sensitivity", "specificity", "ppv", "npv", "accuracy"):
+        value, low, high = figures = list(from_json["metrics"][key].values())
+        assert (
+            [float(from_csv[key][part]) for part in ("value", "low", "high")]
+            == figures
+            == pytest.approx(from_book[key])
+        )
+        shown = opened.threshold.metrics.rows[key]
+        assert f"{shown.value_text} {shown.range_text}" == f"{value:.1%} {100 * low:.1f}–{high:.1%}"
+        assert f"{shown.value_text} {shown.range_text}" in page
+
+
+def test_the_preview_follows_the_choices_which_are_remembered_and_print(opened, qtbot, settle, tmp_path):
+    logo = QImage(40, 20, QImage.Format.Format_RGB32)
+    logo.fill(Qt.GlobalColor.red)
+    logo.save(str(tmp_path / "logo.png"))
+
+    def pages(dialog):
+        qtbot.waitUntil(lambda: not dialog.timer.isActive())
+        settle(dialog.runner)
+        return int(dialog.page_number.text().split()[-1])
+
+    def fill(dialog):
+        before = pages(dialog)
+        retype(dialog.laboratory, "Cytology", enter=False)
+        click(dialog.logo)
+        for box in dialog.sections.values():
+            click(box)
+        assert pages(dialog) == 1 < before
+        click(find_button(dialog, "Print"))
+
+    opened.prompts.answers += [fill, tmp_path / "logo.png", tmp_path / "printed.pdf"]
+    click(opened.tools["export"])
+    settle()
+    (page,) = pdf_pages((tmp_path / "printed.pdf").read_bytes())
+    assert "Cytology" in page
+    click(opened.tools["undo"])
+    remembered = []
+    opened.prompts.answers.append(lambda dialog: remembered.append(dialog.details()))
+    click(opened.tools["export"])
+    assert remembered[0].laboratory == "Cytology" and remembered[0].logo.startswith(b"\x89PNG")
