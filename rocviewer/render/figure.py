@@ -48,6 +48,7 @@ def _paint_x_axis(painter: QPainter, frame: Frame) -> None:
             painter.drawLine(QPointF(tick, plot.bottom()), QPointF(tick, plot.bottom() + 4))
             draw_line(painter, x, plot.bottom() + 13, text, face, palette.muted, "centre")
     title = QRectF(plot.left() - 20, plot.bottom() + frame.base.margins[3] - 20, plot.width() + 40, 18)
+    title.adjust(40 * bool(axis.note), 0, -20 * bool(axis.note), 0)
     draw_fitted(painter, title, axis.label, font(TEXT_SIZE + 1), palette.ink)
     if axis.note:
         note = Paragraph(axis.note, font(TEXT_SIZE - 2), frame.base.margins[0] + 6, leading=1.2)

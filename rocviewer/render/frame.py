@@ -54,7 +54,10 @@ def lay_out(base: Base, canvas: QRectF) -> Frame:
     width = min(wanted, spare + right - 14) if beside else min(wanted, max(side * 0.62, 158), side - 10)
     indent = max(0, spare - width - 10) / 2 if beside else spare / 2
     plot = QRectF(round(room.left() + indent), round(room.top() + (room.height() - side) / 2), int(side), int(side))
-    rows = min(len(base.legend) + 1, max(3, int(side * (1 if beside else 0.45) / LEGEND_ROW)))
+    rows = min(
+        len(base.legend) + 1,
+        max(3, int(side * (1 if beside else 0.72 if base.palette.for_print else 0.45) / LEGEND_ROW)),
+    )
     height = rows * LEGEND_ROW + 4
     if not base.legend:
         return Frame(base, canvas, plot, QRectF())

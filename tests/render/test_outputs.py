@@ -78,3 +78,9 @@ def test_figure_as_png(figure):
     image = QImage.fromData(figure_bytes(figure, "png", FigureStyle()))
     assert round(image.dotsPerMeterX() * 0.0254) == 300
     assert PRINT.colour(0) in {image.pixelColor(x, image.height() // 2).name() for x in range(image.width())}
+
+
+def test_long_names_are_numbered_in_legends_and_spelled_out_in_the_key():
+    names = [f"Plasma marker by chemiluminescent immunoassay on reagent lot {lot}" for lot in (1, 2)]
+    page = pages_of(project_from(RATED_TRUTH, **{names[0]: RATED_SCORES, names[1]: RATED_SCORES[::-1]}))[0]
+    assert f"Test 2: {names[1]}" in page and "Test 2 0." in page

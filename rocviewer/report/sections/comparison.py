@@ -13,19 +13,22 @@ from rocviewer.model.results import Results, analyse
 from rocviewer.model.subgroups import subgroups
 from rocviewer.report import comparison_parts as parts
 from rocviewer.report.document import Block, Picture, SideBySide, Table, Text
-from rocviewer.report.sections.shared import featured
+from rocviewer.report.sections.shared import briefly_named, featured, keyed_name
 
 _MOST_LEADS = 6
+_MOST_SIDE_BY_SIDE = 4
 
 
 def comparison(results: Results) -> Iterator[Block]:
     slow = comparisons.comparison(results)
     if slow is None:
         return
-    found = slow.get()
+    found, named, results = slow.get(), results, briefly_named(results)
     yield Text("Comparison of tests", "heading", keep_with_next=True)
     yield Text(parts.verdict(results, found), keep_with_next=True)
     yield Picture(forest_figure(results, PRINT), min(forest_height(results) * 0.84, 820))
+    if results is not named:
+        yield Text("\n".join(keyed_name(named, one) for one in named.ranked), "note")
     yield parts.pairs_table(results, found.pairs)
     yield Text(" ".join(parts.pair_notes(results, found, found.pairs)), "note")
     if len(found.pairs) <= _MOST_LEADS:
@@ -39,6 +42,7 @@ def hull(results: Results) -> Iterator[Block]:
     settings = results.project.settings
     if (len(results.shown) < 2 and not settings.hull) or results.project.report.agreement:
         return
+    results = briefly_named(results)
     vertices = comparisons.hull_of(results).get()
     cost = (
         f"The red dashed line is of equal cost, if one miss costs {formatting.number(settings.cost)} × a false alarm."
@@ -49,8 +53,11 @@ def hull(results: Results) -> Iterator[Block]:
         f"{parts.hull_verdict(results, vertices)} {cost} {parts.cheapest_verdict(results, vertices)}",
         keep_with_next=True,
     )
-    precision = Figure(precision_base(results, PRINT, featured(results).address.classifier))
-    yield SideBySide((Picture(Figure(roc_base(with_hull, PRINT)), 300),), (Picture(precision, 300),))
+    bases = roc_base(with_hull, PRINT), precision_base(results, PRINT, featured(results).address.classifier)
+    if len(results.shown) > _MOST_SIDE_BY_SIDE:  # then each legend needs room beside its figure
+        yield from (Picture(Figure(base), 330) for base in bases)
+    else:
+        yield SideBySide((Picture(Figure(bases[0]), 300),), (Picture(Figure(bases[1]), 300),))
 
 
 def partial_areas(results: Results) -> Iterator[Block]:
@@ -79,7 +86,7 @@ def by_subgroup(results: Results) -> Iterator[Block]:
     for result in results.shown:
         slow = subgroups(results, result)
         groups = slow.get() if slow else []
-        yield Text(result.name, "subheading", keep_with_next=True)
+        yield Text(f"{result.name} by {grouping.column}", "subheading", keep_with_next=True)
         yield Text(parts.groups_verdict(groups, results.project.settings.confidence), keep_with_next=True)
         yield Picture(subgroups_figure(results, result.thresholds[0].address, PRINT), 215, keep_with_next=True)
         for threshold in result.thresholds:

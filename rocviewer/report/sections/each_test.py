@@ -11,7 +11,7 @@ from rocviewer.model.bands import distinct_thresholds
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 from rocviewer.model.validation import validated
 from rocviewer.report.document import Block, Picture, SideBySide, Text
-from rocviewer.report.sections.shared import corrected_for, matrix_of, metrics_table, reported_metrics
+from rocviewer.report.sections.shared import corrected_for, keyed_name, matrix_of, metrics_table, reported_metrics
 from rocviewer.report.threshold_parts import (
     CORRECTION_CAVEAT,
     bands_note,
@@ -27,7 +27,7 @@ def each_test(results: Results) -> Iterator[Block]:
     metrics, is_agreement = reported_metrics(results), results.project.report.agreement
     half = (len(metrics) + 1) // 2
     for result in results.shown:
-        yield Text(result.name, "heading", keep_with_next=True)
+        yield Text(keyed_name(results, result), "heading", keep_with_next=True)
         yield Text(_about(results, result), keep_with_next=True)
         for threshold in result.thresholds:
             figure = distribution_figure(results.project.dataset, result, threshold, PRINT)

@@ -35,7 +35,7 @@ def methods(results: Results) -> Iterator[Block]:
         sentences.append(f"{sentence} [{numbers}]." if keys else f"{sentence}.")
     yield Text("Methods", "heading", keep_with_next=True)
     yield Text(" ".join(sentences), keep_with_next=True)
-    yield Text("\n".join(f"{number}. {REFERENCES[key]}" for number, key in enumerate(cited, 1)), "note")
+    yield Text("  ".join(f"[{number}]\u00a0{REFERENCES[key]}" for number, key in enumerate(cited, 1)), "note")
 
 
 def _sentences(results: Results) -> Iterator[tuple[str, ...]]:

@@ -15,7 +15,15 @@ from rocviewer.model.validation import validated
 from rocviewer.report import agreement
 from rocviewer.report.comparison_parts import verdict
 from rocviewer.report.document import Block, Logo, Picture, SideBySide, Table, Text
-from rocviewer.report.sections.shared import corrected_for, featured, matrix_of, metrics_table, reported_metrics
+from rocviewer.report.sections.shared import (
+    briefly_named,
+    corrected_for,
+    featured,
+    keyed_name,
+    matrix_of,
+    metrics_table,
+    reported_metrics,
+)
 from rocviewer.report.threshold_parts import (
     expectation,
     predictive_lines,
@@ -57,7 +65,7 @@ def overview(results: Results) -> Iterator[Block]:
     caption = f"Circles mark the thresholds; the box spans the {phrases.interval_heading(threshold.settings)}s."
     caption += " The band is a pointwise bootstrap interval." if threshold.settings.band else ""
     yield SideBySide(
-        (Picture(roc_figure(results, PRINT, threshold.address), 352), Text(caption, "note")),
+        (Picture(roc_figure(briefly_named(results), PRINT, threshold.address), 352), Text(caption, "note")),
         (
             Text(f"{name} at {threshold.text_with_unit}", "subheading"),
             matrix_of(results, threshold),
@@ -103,7 +111,7 @@ def _all_tests(results: Results) -> Iterator[Block]:
             *(
                 ("", "")
                 if place
-                else (one.name, f"{formatting.index(one.auc.value)} ({formatting.auc_range(one.auc)})")
+                else (keyed_name(results, one), f"{formatting.index(one.auc.value)} ({formatting.auc_range(one.auc)})")
             ),
             threshold.text_with_unit,
             with_interval(METRICS["sensitivity"], threshold.metrics["sensitivity"]),
@@ -114,9 +122,9 @@ def _all_tests(results: Results) -> Iterator[Block]:
     )
     header = ("Test", f"AUC ({interval})", "Positive if", f"Sensitivity ({interval})", f"Specificity ({interval})")
     yield Text("Tests and thresholds", "subheading", keep_with_next=True)
-    yield Table(header, rows, (0.25, 0.19, 0.14, 0.21, 0.21), "lllrr")
+    yield Table(header, rows, (0.34, 0.18, 0.12, 0.18, 0.18), "lllrr")
     if slow := comparison(results):
-        yield Text(verdict(results, slow.get()))
+        yield Text(verdict(briefly_named(results), slow.get()))
     if hidden := [result.name for result in results.classifiers if not result.classifier.visible]:
         yield Text(f"Also examined, but not reported here: {listed(hidden, 12)}.", "note")
 

@@ -7,9 +7,11 @@ from rocviewer.core import Estimate
 from rocviewer.core.bootstrap import Corrected
 from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.model import formatting, phrases, resampled
-from rocviewer.model.results import Results, ThresholdResult
+from rocviewer.model.results import ClassifierResult, Results, ThresholdResult, analyse
 from rocviewer.report import agreement
 from rocviewer.report.document import Matrix, Table
+
+_LONGEST_BRIEF_NAME = 26
 
 
 def featured(results: Results) -> ThresholdResult:
@@ -40,3 +42,17 @@ def metrics_table(threshold: ThresholdResult, metrics: Iterable[Metric], short: 
 def corrected_for(results: Results, threshold: ThresholdResult) -> Corrected | None:
     slow = resampled.optimism(results, threshold)
     return slow.get() if slow else None
+
+
+def briefly_named(results: Results) -> Results:
+    """Long names would be cut in a legend and swell a table of pairs, so there the tests go by number."""
+    if len(results.shown) < 2 or max(len(result.name) for result in results.shown) <= _LONGEST_BRIEF_NAME:
+        return results
+    numbers = {result.index: f"Test {number}" for number, result in enumerate(results.ranked, 1)}
+    classifiers = tuple(replace(one.classifier, name=numbers.get(one.index, one.name)) for one in results.classifiers)
+    return analyse(replace(results.project, classifiers=classifiers))
+
+
+def keyed_name(results: Results, result: ClassifierResult) -> str:
+    brief = briefly_named(results).classifiers[result.index].name
+    return result.name if brief == result.name else f"{brief}: {result.name}"
