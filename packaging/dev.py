@@ -4,6 +4,7 @@ python packaging/dev.py run [FILE]    open the window on the sample, or on FILE
 python packaging/dev.py test [ARGS]   ruff, mypy, import-linter and the tests; ARGS go to pytest
     python packaging/dev.py build         the standalone app for this platform, in dist/
     python packaging/dev.py build --windows   on Debian: the Windows installer and portable zip, under Wine
+    python packaging/dev.py bench [PART]  speed, as ratios taken side by side; PART is loading, engine or window
 """
 
 import os
@@ -14,7 +15,7 @@ from pathlib import Path
 if sys.version_info < (3, 11):  # noqa: UP036
     sys.exit("ROC Viewer needs Python 3.11 or later.")
 
-from environment import ROOT, SetupError, call, set_up, tool
+from environment import ROOT, SetupError, call, require_programs, set_up, tool
 
 NO_DISPLAY = 3  # the status with which rocviewer says that it cannot open a window
 SAMPLE_COLUMNS = ["--truth", "Biopsy", "--positive", "CIN2+"]
@@ -56,7 +57,16 @@ def build(arguments: list[str]) -> int:
     return 0
 
 
-COMMANDS = {"run": run, "test": test, "build": build}
+def bench(arguments: list[str]) -> int:
+    set_up(extras="bench", with_window=True)
+    screen = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1920x1080x24"] if sys.platform == "linux" else []
+    require_programs({"xvfb-run": "xvfb", "xauth": "xauth"} if screen else {})
+    for part in arguments or ("loading", "engine", "window"):
+        call(*(screen if part == "window" else ()), tool("python"), "-m", f"tests.benchmarks.{part}")
+    return 0
+
+
+COMMANDS = {"run": run, "test": test, "build": build, "bench": bench}
 
 
 def main(words: list[str]) -> int:

@@ -1,7 +1,6 @@
-"""Loading a million rows of five columns, beside a bare pandas.read_csv: python tests/benchmarks/loading.py"""
+"""Loading a million rows of five columns, beside a bare pandas.read_csv."""
 
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -10,8 +9,9 @@ import pandas as pd
 from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.table import Source
 from rocviewer.workflows.opening import open_project
+from tests.benchmarks.measuring import side_by_side
 
-ROWS, ROUNDS = 1_000_000, 5
+ROWS = 1_000_000
 
 
 def tables():
@@ -28,17 +28,10 @@ def tables():
     yield "decimal commas and limits in one column", clean.assign(a=spelled), {"sep": ";"}
 
 
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
 def compare(path, options):
-    """The best of several rounds, taken in turn. Ours includes the hash, the truth, three tests and the ID check."""
+    """Ours includes the hash, the truth, three tests and the ID check."""
     choice = ColumnChoice("truth", scores=("a", "b", "c"))
-    pair = (lambda: open_project(Source(path.name, path), choice), lambda: pd.read_csv(path, **options))
-    return np.min([[seconds(work) for work in pair] for _ in range(ROUNDS)], axis=0)
+    return side_by_side(lambda: open_project(Source(path.name, path), choice), lambda: pd.read_csv(path, **options))
 
 
 def main():

@@ -28,7 +28,7 @@ def comparison(results: Results) -> Iterator[Block]:
     yield Text(parts.verdict(results, found), keep_with_next=True)
     yield Picture(forest_figure(results, PRINT), min(forest_height(results) * 0.84, 820))
     if results is not named:
-        yield Text("\n".join(keyed_name(named, one) for one in named.ranked), "note")
+        yield Text("\n".join(keyed_name(named, one) for one in named.shown), "note")
     yield parts.pairs_table(results, found.pairs)
     yield Text(" ".join(parts.pair_notes(results, found, found.pairs)), "note")
     if len(found.pairs) <= _MOST_LEADS:

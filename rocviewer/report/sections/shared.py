@@ -48,7 +48,7 @@ def briefly_named(results: Results) -> Results:
     """Long names would be cut in a legend and swell a table of pairs, so there the tests go by number."""
     if len(results.shown) < 2 or max(len(result.name) for result in results.shown) <= _LONGEST_BRIEF_NAME:
         return results
-    numbers = {result.index: f"Test {number}" for number, result in enumerate(results.ranked, 1)}
+    numbers = {result.index: f"Test {number}" for number, result in enumerate(results.shown, 1)}
     classifiers = tuple(replace(one.classifier, name=numbers.get(one.index, one.name)) for one in results.classifiers)
     return analyse(replace(results.project, classifiers=classifiers))
 

@@ -1,0 +1,32 @@
+"""What the benchmarks share: simulated cases, and timing two things in turn."""
+
+import time
+
+import numpy as np
+import pandas as pd
+
+
+def simulated(cases, positives=None, tests=3):
+    random = np.random.default_rng(1)
+    truth = random.permutation(cases) < (positives or cases // 10)
+    scores = {f"t{n}": random.normal(truth * (1.8 - 0.3 * n)).round(6) for n in range(tests)}
+    return pd.DataFrame({"truth": truth.astype(int), **scores})
+
+
+def seconds(work):
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def side_by_side(ours, theirs, rounds=5):
+    """The best time of each."""
+    return np.min([[seconds(ours), seconds(theirs)] for _ in range(rounds)], axis=0)
+
+
+def report(what, ours, theirs, most, unit="s"):
+    verdict = "met" if ours / theirs <= most else "MISSED"
+    print(
+        f"{what}: {ours:.3g} beside {theirs:.3g} {unit}, {ours / theirs:.3g}× (at most {most:.3g}×: {verdict})",
+        flush=True,
+    )

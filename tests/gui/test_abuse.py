@@ -1,0 +1,145 @@
+"""Random actions on the real window. ROCVIEWER_STEPS=10000 makes a long run of it."""
+
+import os
+import random
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, Qt, QThread
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from rocviewer.model.project import Address
+from tests.gui.driving import click, move, open_tab, press, release, retype, shown_counts, shown_rule
+from tests.support import count, table_text
+
+STEPS = int(os.environ.get("ROCVIEWER_STEPS", "250"))
+MENU_KEYS = (
+    "undo undo redo swap flip add remove first grey-zone band hull spec sens next previous next-tab log "
+    "zoom-in zoom-out copy dark light close replace validate"
+)
+
+
+class RandomUser:
+    def __init__(self, window, settle, folder):
+        self.window, self.settle, self.random, self.files = window, settle, random.Random(1), {}
+        numbers = np.random.default_rng(1)
+        for cases in (6, 40, 400):
+            truth = [0, 1, 0, 1, *numbers.integers(0, 2, cases - 4).tolist()]
+            skewed = np.exp(numbers.normal(truth, 2)).round(2).tolist()
+            columns = {
+                "a": [*skewed[:-1], ""],
+                "b": (numbers.integers(1, 5, cases) + truth).tolist(),
+                "c": numbers.normal(truth).tolist(),
+            }
+            self.files[f"{cases}.csv"] = truth, columns
+            (folder / f"{cases}.csv").write_text(table_text(truth, **columns))
+        prompts = window.prompts
+        prompts.file_to_open = lambda *_: folder / self.random.choice([*self.files, "absent.csv"])
+        prompts.choose = lambda _title, _message, answers: self.random.choice([one for one in answers if one != "Save"])
+        prompts.run = self.run_dialog
+
+    def run_dialog(self, dialog):
+        dialog.show()
+        if accepts := self.random.random() < 0.9:
+            while dialog.runner.is_busy:
+                QTest.qWait(1)
+        (dialog.accept if accepts else dialog.reject)()
+        dialog.deleteLater()
+        return accepts
+
+    def open(self):
+        click(self.window.tools["open"])
+
+    def cancel(self):
+        for runner in self.window.runners:
+            runner.cancel()
+
+    def menu(self):
+        self.window.menus.actions[self.random.choice(MENU_KEYS.split())].trigger()
+
+    def drag(self):
+        figures = self.window.figures
+        view = getattr(figures.page, "view", figures.distribution)
+        view = view if hasattr(view, "grip_at") else figures.distribution
+        if not (view.isVisible() and view.frame and self.window.session.has_test):
+            return
+        at = getattr(view, "marker_position", None) or view.line_position
+        press(view, at(Address(self.window.session.active.classifier)))
+        for _ in range(2):
+            end = QPointF(self.random.uniform(-20, view.width() + 20), self.random.uniform(-20, view.height() + 20))
+            move(view, end)
+            self.check()
+            if self.random.random() < 0.1:
+                self.menu()  # a shortcut in the middle of a drag
+        release(view, end)
+
+    def type(self):
+        panel = self.window.threshold
+        if panel.matrix.isVisible():
+            field = self.random.choice([panel.editor.value, panel.practice.prevalence])
+            retype(field, self.random.choice(["0", "0,5", "2", "-1", "1e9", "0.01", "inf", "x", " ", "150"]))
+            QTest.keyClick(panel.editor, Qt.Key.Key_Escape)
+
+    def key(self):
+        keys = [Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End]
+        QTest.keyClick(self.window.figures.distribution, self.random.choice(keys))
+
+    def card(self):
+        if self.window.session.is_open:
+            card = self.random.choice(self.window.data.cards)
+            click(self.random.choice([card.tick, card.entry, card.entry, card.direction]))
+
+    def tab(self):
+        if self.window.session.has_test:
+            open_tab(
+                self.window,
+                self.random.choice([page.title for page in self.window.figures.pages if page.is_available()]),
+            )
+
+    def check(self):
+        session = self.window.session
+        if session.has_test:
+            dataset = session.project.dataset
+            truth, columns = self.files[dataset.table.source.name]
+            positive = int(dataset.truth.positive_labels[0])
+            rows = [
+                (ill == positive, x) for ill, x in zip(truth, columns[session.classifier.name], strict=True) if x != ""
+            ]
+            rule, value = shown_rule(self.window)
+            assert shown_counts(self.window) == count(*zip(*rows, strict=True), rule, float(value))
+
+    def act(self):
+        actions = [
+            self.open,
+            self.cancel,
+            *[self.menu] * 8,
+            *[self.drag] * 4,
+            *[self.type, self.key, self.card, self.tab] * 2,
+        ]
+        (self.random.choice(actions) if self.window.session.is_open else self.open)()
+        if self.random.random() < 0.5 or not self.window.session.is_open:
+            self.settle()  # otherwise the next action meets background work
+        QApplication.processEvents()
+        self.check()
+
+
+def leftovers(user):
+    window = user.window
+    user.settle()
+    window.session.open(None)
+    user.settle(window.autosave.runner)
+    for runner in (*window.runners, window.autosave.runner):
+        runner.shut_down()
+    user.settle()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    owned = [one for one in window.findChildren(QWidget) if not window.welcome.isAncestorOf(one)]
+    return len(owned), len(window.findChildren(QThread))
+
+
+def test_random_actions_keep_the_matrix_true_and_leak_nothing(window, settle, tmp_path):
+    user = RandomUser(window, settle, tmp_path)
+    before = leftovers(user)
+    for _ in range(STEPS):
+        user.act()
+    assert leftovers(user) == before
+    del window.prompts.choose
