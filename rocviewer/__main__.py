@@ -1,5 +1,6 @@
 """The entry point. It picks the window or the command line, and imports only that one."""
 
+import gc
 import io
 import multiprocessing
 import os
@@ -41,6 +42,7 @@ def main() -> int:
 def _dispatch(words: list[str]) -> int:
     match words:
         case ["analyze", *rest]:
+            gc.disable()  # a run is short, and looking for cycles among its imports only slows it
             from rocviewer.cli.analyze import run
 
             return run(rest)

@@ -1,7 +1,9 @@
 """Differences between AUCs, by DeLong's method, and between calls, by McNemar's."""
 
 import math
+import os
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -38,13 +40,18 @@ class Joint:
 def _placements(positive: Mask, scores: Floats, weights: Floats) -> Floats:
     """For each case, the share of its pairs with the other class that the test orders rightly; ties count half."""
     order = np.argsort(scores)
-    ordered = scores[order]
-    rank = np.empty(len(scores), dtype=np.int64)
-    rank[order] = np.cumsum(np.concatenate([[False], ordered[1:] != ordered[:-1]]))
-    ill, well = (np.bincount(rank, weights * side) for side in (positive, ~positive))
-    beaten = (np.cumsum(well) - well / 2) / well.sum()
-    beaten_by = 1 - (np.cumsum(ill) - ill / 2) / ill.sum()
-    placements: Floats = np.where(positive, beaten[rank], beaten_by[rank])
+    ordered, is_ill, weight = scores[order], positive[order], weights[order]
+    is_last = np.append(ordered[1:] != ordered[:-1], True)  # of its run of equal scores
+    del ordered
+    run = np.cumsum(is_last) - is_last
+
+    def share_below(side: Mask) -> Floats:
+        upto = np.cumsum(weight * side)[is_last]
+        shares: Floats = (upto + np.append(0, upto[:-1])) / (2 * upto[-1])
+        return shares[run]
+
+    placements: Floats = np.empty(len(scores))
+    placements[order] = np.where(is_ill, share_below(~is_ill), 1 - share_below(is_ill))
     return placements
 
 
@@ -54,7 +61,8 @@ def paired_areas(positive: Mask, tests: Sequence[Floats], counts: Ints | None) -
     sizes = [float(weights[side].sum()) for side in (positive, ~positive)]
     if min(sizes) == 0:
         return None
-    placed = np.array([_placements(positive, scores, weights) for scores in tests])
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 2)) as pool:  # more would multiply the memory in use
+        placed = np.array(list(pool.map(lambda scores: _placements(positive, scores, weights), tests)))
     values = (placed[:, positive] * weights[positive]).sum(axis=1) / sizes[0]
     if min(sizes) < 2:
         return Areas(values, None)

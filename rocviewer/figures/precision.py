@@ -37,7 +37,7 @@ def precision_base(results: Results, palette: Palette, active: int) -> Base:
     chance = own.positives / (own.positives + own.negatives)
     shapes: list[Shape] = [*gridded(x, y, palette), Line((0, 1), (chance, chance), palette.muted, 0.8, (5, 4))]
     text = f"Guessing: {formatting.percent(chance)} prevalence"
-    shapes.append(Label(0, chance, text, palette.muted, offset=(6, 10 if chance > 0.06 else -9)))
+    shapes.append(Label(0, chance, text, palette.muted, offset=(6, 10 if chance > 0.06 else -9), backed=True))
     for result in sorted(results.shown, key=lambda result: result.index == active):
         colour, (recall, precision) = (
             palette.colour(result.index),

@@ -1,10 +1,11 @@
 """What can be added to the ROC figure: the hull, the line of equal cost, a partial area and reference points."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from rocviewer.core.arrays import Floats
+from rocviewer.core.hull import Vertex
 from rocviewer.core.summaries import Span
 from rocviewer.figures.palette import Palette
 from rocviewer.figures.shapes import Area, Dots, Label, Line, Shape
@@ -12,15 +13,19 @@ from rocviewer.model import comparisons, formatting
 from rocviewer.model.results import Results
 
 
-def hull_shapes(results: Results, palette: Palette) -> Iterator[Shape]:
-    vertices = comparisons.hull_of(results).peek() if results.project.settings.hull and results.shown else None
-    if vertices is None:
-        return
+def hull_outline(results: Results, vertices: Sequence[Vertex], palette: Palette) -> Iterator[Shape]:
     x, y = ([0, *(float(getattr(vertex, rate)) for vertex in vertices), 1] for rate in ("fpr", "tpr"))
     yield Line(x, y, palette.ink, 1.3)
     for vertex in vertices if len(vertices) <= 40 else ():
         colour = palette.colour(results.shown[vertex.owners[0][0]].index)
         yield Dots([float(vertex.fpr)], [float(vertex.tpr)], colour, 3)
+
+
+def hull_shapes(results: Results, palette: Palette) -> Iterator[Shape]:
+    vertices = comparisons.hull_of(results).peek() if results.project.settings.hull and results.shown else None
+    if vertices is None:
+        return
+    yield from hull_outline(results, vertices, palette)
     best, slope = comparisons.cheapest(results, vertices)
     reach = min(1, 1 / float(slope))
     across = np.array([-reach, reach])

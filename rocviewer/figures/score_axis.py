@@ -44,7 +44,7 @@ class ScoreAxis:
             inside = np.where(values <= self.scores[self.first - 1], _SIDE_BIN / 3, inside)
         if self.last < len(self.scores):
             inside = np.where(values >= self.scores[self.last], 1 - _SIDE_BIN / 3, inside)
-        positions: Floats = np.nan_to_num(inside).clip(0, 1)
+        positions: Floats = np.fmin(np.fmax(inside, 0), 1)
         return positions
 
     def along(self, own_units: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """Starts Qt and the main window."""
 
+import gc
 import os
 import signal
 import sys
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 from rocviewer import APP_NAME, __version__
 from rocviewer.assets import resource
 from rocviewer.gui.main_window import MainWindow
-from rocviewer.gui.watchdog import Watchdog
+from rocviewer.gui.watchdog import Watchdog, guard_overrides
 from rocviewer.workflows.opening import SAMPLES
 
 
@@ -28,6 +29,7 @@ def create_application(cannot_open: Callable[[str], int]) -> QApplication:
     qInstallMessageHandler(listen)
     application = QApplication(sys.argv[:1])
     qInstallMessageHandler(None)
+    guard_overrides()
     application.setApplicationName(APP_NAME)
     application.setApplicationVersion(__version__)
     application.setDesktopFileName("rocviewer")
@@ -41,6 +43,8 @@ def run(path: Path | None, sample: bool, cannot_open: Callable[[str], int]) -> i
     window = MainWindow(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, APP_NAME, "settings"))
     Watchdog(window, window.prompts).install()
     window.show()
+    gc.freeze()
+    gc.enable()
     is_restoring = window.autosave.offer_recovery(window.opener.runner)
     if sample and not is_restoring:
         window.opener.open_sample(SAMPLES["screening"])

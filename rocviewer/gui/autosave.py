@@ -101,6 +101,7 @@ class Autosave(QObject):
             self.remove()
             self._owned = copy, lock  # kept until this work is saved or discarded
             self._follow()
+            self.said.emit("Your work is restored. It is in no project file until you save it.")
 
         def refused(error: InputError) -> None:
             self._prompts.tell("The work cannot be restored", str(error))

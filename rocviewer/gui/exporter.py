@@ -22,6 +22,7 @@ from rocviewer.gui.tasks import Runner
 from rocviewer.io.atomic import Writer, write_all
 from rocviewer.model.errors import InputError, listed
 from rocviewer.model.progress import Progress
+from rocviewer.model.project import MOST_NOTES
 from rocviewer.model.results import Results
 from rocviewer.render.outputs import figure_image
 from rocviewer.render.pages import PAPERS, Pages
@@ -46,9 +47,13 @@ class Exporter(QObject):
     def export_report(self) -> None:
         project = self._session.project
         dialog = ExportDialog(self._window, self._prompts, self._session.results, self._session.active, self._settings)
-        if not self._prompts.run(dialog):
+        first = dialog.details()
+        is_accepted, details = self._prompts.run(dialog), dialog.details()
+        # Notes are kept even on Cancel: people leave the dialog to check a number.
+        if is_accepted or (details.notes != first.notes and len(details.notes) <= MOST_NOTES):
+            self._session.apply("change report details", lambda old: replace(old, report=details))
+        if not is_accepted:
             return
-        self._session.apply("change report details", lambda old: replace(old, report=dialog.details()))
         results = self._session.results
         if dialog.wants_print:
             self._print(results)

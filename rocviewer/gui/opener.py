@@ -149,7 +149,7 @@ class Opener(QObject):
     def replace_data(self) -> None:
         def take(dataset: Dataset) -> None:
             project, answers = self._session.project, ("Keep the values", "Choose again", "Cancel")
-            message = "Keep each threshold's value for the new cases, or let its criterion choose again from them?"
+            message = "Some thresholds were chosen from the open data. Keep their values, or choose from the new?"
             follows = any(one.criterion for result in self._session.results.classifiers for one in result.thresholds)
             answer = self._prompts.choose("Replace data", message, answers) if follows else answers[0]
             if answer == "Cancel":

@@ -39,7 +39,10 @@ class Saver(QObject):
 
     def save_as(self, suggested: Path | None = None) -> None:
         if not self._settings.value("told-about-case-data", False, bool):
-            if not self._prompts.ask("The project holds case data", _HOLDS_CASES, "Go on"):
+            if (
+                self._prompts.choose("The project holds case data", _HOLDS_CASES, ("Save project", "Cancel"))
+                == "Cancel"
+            ):
                 return
             self._settings.setValue("told-about-case-data", True)
         suggested = suggested or self._session.path or self._exporter.suggested(ENDING)

@@ -1,10 +1,11 @@
 """Tables that ask for a cell only when it is on screen, and that copy into a spreadsheet."""
 
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any, cast
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QLocale, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QToolTip
 
 from rocviewer.model import formatting
 from rocviewer.report.csv_form import clipboard_text
@@ -13,6 +14,7 @@ from rocviewer.report.tables import Cell, Row
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
+_SELECTED = QStyle.StateFlag.State_Selected
 _MOST_COPIED_CELLS = 100_000
 
 
@@ -40,14 +42,31 @@ class LazyModel(QAbstractTableModel):
         return 0 if parent.isValid() else len(self.header)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if role != Qt.ItemDataRole.DisplayRole:
+        if role != Qt.ItemDataRole.DisplayRole or index.row() >= self.length:
             return None
         return cell_shown(self.cell(index.row(), index.column()))
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
-            return self.header[section]
+            # While models are exchanged, a view still asks for the sections of the earlier one.
+            return self.header[section] if section < len(self.header) else None
         return section + 1 if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class _PlainCells(QStyledItemDelegate):
+    """Qt's own painter asks the model seven questions a cell, which is too slow for a table that follows a drag."""
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        model, looks = index.model(), cast(Any, option)
+        assert isinstance(model, LazyModel)
+        text, box, palette = cell_shown(model.cell(index.row(), index.column())), looks.rect, looks.palette
+        is_selected = looks.state & _SELECTED
+        if is_selected:
+            painter.fillRect(box, palette.highlight())
+        painter.setPen((palette.highlightedText() if is_selected else palette.text()).color())
+        if len(text) * 7 > box.width():
+            text = looks.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() - 6)
+        painter.drawText(box.x() + 4, box.y() + 16, text)
 
 
 class TableView(QTableView):
@@ -77,6 +96,9 @@ class TableView(QTableView):
         self.setModel(model)
         earlier.length, earlier.cell = 0, _no_cell
         earlier.deleteLater()
+
+    def paint_plainly(self) -> None:
+        self.setItemDelegate(_PlainCells(self))
 
     def empty(self) -> None:
         self.show_model(LazyModel((), 0, _no_cell))

@@ -4,7 +4,10 @@ import faulthandler
 import sys
 import threading
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
+from inspect import isfunction
 
 from PySide6.QtCore import QObject, Qt, Signal
 
@@ -12,6 +15,38 @@ from rocviewer.gui.prompts import Prompts
 from rocviewer.workflows.log import log_unexpected, open_log
 
 _QUIET_SECONDS = 5
+
+
+def guard_overrides(base: type = QObject) -> None:
+    """PySide 6.9 crashes on an exception that leaves an overridden Qt method before Python 3.11 has built its object.
+
+    Catching and raising it again builds that object, so the fault reaches the log like any other.
+    """
+
+    def guarded(method: Callable[..., object]) -> Callable[..., object]:
+        @wraps(method)
+        def call(*arguments: object, **named: object) -> object:
+            try:
+                return method(*arguments, **named)
+            except Exception:
+                raise
+
+        return call
+
+    for kind in base.__subclasses__():
+        if kind.__module__.startswith("rocviewer."):
+            for name, method in list(vars(kind).items()):
+                is_override = any(
+                    hasattr(parent, name) for parent in kind.__mro__ if parent.__module__.startswith("PySide6")
+                )
+                if (
+                    isfunction(method)
+                    and is_override
+                    and not name.startswith("_")
+                    and not hasattr(method, "__wrapped__")
+                ):
+                    setattr(kind, name, guarded(method))
+        guard_overrides(kind)
 
 
 class Watchdog(QObject):

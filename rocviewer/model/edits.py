@@ -211,11 +211,12 @@ def change_dataset(project: Project, dataset: Dataset, validation: Dataset | Non
 
 def replace_data(project: Project, dataset: Dataset, keeps_values: bool) -> Project:
     """For the next batch. A value that is kept was not chosen from the new cases, so it counts as fixed."""
+    earlier = project.dataset.table.source.name
     for result in analyse(project).classifiers:
         thresholds = tuple(
             old
             if one.criterion and not keeps_values
-            else Threshold(one.cut, name=old.name or (one.name if one.criterion else ""))
+            else Threshold(one.cut, name=old.name or (f"{one.name} in {earlier}" if one.criterion else ""))
             for old, one in zip(result.classifier.thresholds, result.thresholds, strict=True)
         )
         project = with_thresholds(project, result.index, thresholds)

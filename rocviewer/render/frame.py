@@ -1,12 +1,14 @@
 """Where a figure's parts lie on the canvas."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from rocviewer.core.arrays import Floats
-from rocviewer.figures.shapes import Base, Coordinates
+from rocviewer.figures.shapes import Base, Box, Coordinates
 from rocviewer.render.fonts import font, text_width
 
 TEXT_SIZE = 12
@@ -22,20 +24,27 @@ class Frame:
     plot: QRectF
     legend: QRectF
 
+    @cached_property
+    def _affine(self) -> tuple[float, float, float, float]:
+        """Pixels per unit and the pixel of zero, across and then down."""
+        x, y = self.base.x, self.base.y
+        across, down = self.plot.width() / (x.high - x.low), -self.plot.height() / (y.high - y.low)
+        return across, self.plot.left() - x.low * across, down, self.plot.bottom() - y.low * down
+
     def pixels(self, x: Coordinates, y: Coordinates) -> tuple[Floats, Floats]:
-        across, up = self.base.x, self.base.y
-        return (
-            self.plot.left()
-            + (np.asarray(x, np.float64) - across.low) / (across.high - across.low) * self.plot.width(),
-            self.plot.bottom() - (np.asarray(y, np.float64) - up.low) / (up.high - up.low) * self.plot.height(),
-        )
+        across, left, down, bottom = self._affine
+        return np.asarray(x, np.float64) * across + left, np.asarray(y, np.float64) * down + bottom
 
     def point(self, x: float, y: float) -> QPointF:
-        across, up = self.base.x, self.base.y
-        return QPointF(
-            self.plot.left() + (x - across.low) / (across.high - across.low) * self.plot.width(),
-            self.plot.bottom() - (y - up.low) / (up.high - up.low) * self.plot.height(),
-        )
+        across, left, down, bottom = self._affine
+        return QPointF(x * across + left, y * down + bottom)
+
+    def rects(self, boxes: Iterable[Box]) -> list[QRectF]:
+        across, left, down, bottom = self._affine
+        return [
+            QRectF(x0 * across + left, y0 * down + bottom, (x1 - x0) * across, (y1 - y0) * down).normalized()
+            for x0, y0, x1, y1 in boxes
+        ]
 
     def shows(self, point: QPointF) -> bool:
         return self.plot.adjusted(-1, -1, 1, 1).contains(point)

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+from shiboken6 import VoidPtr
 
 from rocviewer.figures.palette import Dash, ink_on
 from rocviewer.figures.shapes import Area, Boxes, Callout, Coordinates, Dots, Label, Line, Shape
@@ -12,6 +14,7 @@ from rocviewer.render.frame import TEXT_SIZE, Frame
 from rocviewer.render.text import SHIFT, draw_line
 
 _CALLOUT_HEIGHT = 21
+_STRETCH = 64
 
 
 def pen(colour: str, width: float = 1.0, dash: Dash = ()) -> QPen:
@@ -51,18 +54,34 @@ def _points(frame: Frame, x: Coordinates, y: Coordinates) -> list[QPointF]:
     return list(map(QPointF, across.tolist(), down.tolist()))
 
 
+def _polygon(frame: Frame, x: Coordinates, y: Coordinates) -> QPolygonF:
+    """Filled through its memory, since making thousands of points one by one would hold up the window."""
+    polygon = QPolygonF()
+    if len(x):
+        polygon.resize(len(x))
+        memory = np.frombuffer(VoidPtr(polygon.data(), 16 * len(x), True), np.float64)  # type: ignore[call-arg, arg-type]
+        memory[0::2], memory[1::2] = frame.pixels(x, y)
+    return polygon
+
+
 def _paint_geometry(painter: QPainter, frame: Frame, shape: Line | Area | Boxes) -> None:
     if isinstance(shape, Line):
         painter.setPen(pen(shape.colour, shape.width, shape.dash))
-        painter.drawPolyline(QPolygonF(_points(frame, shape.x, shape.y)))
+        if shape.dash or len(shape.x) <= _STRETCH or frame.base.palette.for_print:
+            painter.drawPolyline(_polygon(frame, shape.x, shape.y))
+        else:  # on screen, the time to stroke a line grows faster than its length
+            for start in range(0, len(shape.x) - 1, _STRETCH):
+                painter.drawPolyline(
+                    _polygon(frame, shape.x[start : start + _STRETCH + 2], shape.y[start : start + _STRETCH + 2])
+                )
         return
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint(shape.colour, shape.opacity))
     if isinstance(shape, Area):
-        painter.drawPolygon(QPolygonF(_points(frame, shape.x, shape.y)))
+        painter.drawPolygon(_polygon(frame, shape.x, shape.y))
         return
-    for left, bottom, right, top in shape.boxes:
-        painter.drawRect(QRectF(frame.point(left, top), frame.point(right, bottom)).normalized())
+    for rect in frame.rects(shape.boxes):
+        painter.drawRect(rect)
 
 
 def paint_dot(painter: QPainter, centre: QPointF, dots: Dots, paper: str) -> None:
@@ -85,7 +104,7 @@ def _paint_label(painter: QPainter, frame: Frame, label: Label) -> None:
     if label.backed:
         width = text_width(text, face)
         left = at.x() - SHIFT[label.align] * width
-        painter.fillRect(QRectF(left - 2, at.y() - 6, width + 4, 12), QColor(frame.base.palette.paper))
+        painter.fillRect(QRectF(left - 3, at.y() - 7, width + 6, 14), QColor(frame.base.palette.paper))
     draw_line(painter, at.x(), at.y(), text, face, label.colour, label.align)
 
 

@@ -3,12 +3,13 @@
 from typing import Literal
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QColor, QFont, QPainter, QTextLayout, QTextOption
 
 from rocviewer.render.fonts import shortened, text_width
 
 Align = Literal["left", "centre", "right"]
 SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
+_HALF_CAPITAL = 0.364  # of the font's size
 _QT_ALIGN = {
     "left": Qt.AlignmentFlag.AlignLeft,
     "centre": Qt.AlignmentFlag.AlignHCenter,
@@ -22,7 +23,8 @@ def draw_line(
     """One line whose capitals are centred on `y`."""
     painter.setFont(face)
     painter.setPen(QColor(colour))
-    painter.drawText(QPointF(x - SHIFT[align] * text_width(text, face), y + QFontMetricsF(face).capHeight() / 2), text)
+    shift = SHIFT[align] and SHIFT[align] * text_width(text, face)
+    painter.drawText(QPointF(x - shift, y + _HALF_CAPITAL * face.pixelSize()), text)
 
 
 def draw_fitted(painter: QPainter, box: QRectF, text: str, face: QFont, colour: str, align: Align = "centre") -> None:

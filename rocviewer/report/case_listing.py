@@ -1,5 +1,6 @@
 """Some cases as a table, with the file's other columns."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,9 +37,8 @@ class CaseListing:
         key, case, column = self.keys[place], self.cases[line : line + 1], self.result.classifier.column
         if isinstance(key, Column):
             row = int(self.dataset.rows_in_table(case)[0])
-            text = key.cell(row)
-            is_number = key.numbers is not None and text == formatting.number(key.numbers[row])
-            return float(text) if is_number else text
+            number = math.nan if key.numbers is None else float(key.numbers[row])
+            return number if math.isfinite(number) and number not in key.labels else key.cell(row)
         if key == "row":
             return int(self.dataset.row_numbers(case)[0])
         if key == "outcome":

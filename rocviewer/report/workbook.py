@@ -6,8 +6,10 @@ from typing import Any, BinaryIO
 
 from rocviewer.core.rules import Cut
 from rocviewer.model.notices import all_notices
+from rocviewer.model.phrases import interval_heading
 from rocviewer.model.progress import Progress, no_progress
 from rocviewer.model.results import Results
+from rocviewer.report.agreement import EXPLANATION
 from rocviewer.report.csv_form import cell_text
 from rocviewer.report.sections.record import facts
 from rocviewer.report.tables import FIGURES_HEADER, Cell, Row, case_rows, comparison_rows, point_rows, test_rows
@@ -16,13 +18,23 @@ EXCEL_ROWS = 1_048_576
 
 
 def _summary(results: Results) -> Iterator[Row]:
-    yield "classifier", "direction", "positives", "negatives", "excluded", "auc", "low", "high"
+    details, interval = results.project.report, interval_heading(results.project.settings)
+    names = ("AUC", *(("PPA", "NPA") if details.agreement else ("Sensitivity", "Specificity")))
+    headings = (heading for name in names for heading in (name, f"{name} {interval} from", f"{name} {interval} to"))
+    yield "Test", "Threshold", "Positive if", "Positive cases", "Negative cases", "Left out", *headings
     for one in results.shown:
-        cases = one.curve.positives, one.curve.negatives, one.excluded
-        yield one.name, one.curve.direction, *cases, one.auc.value, one.auc.low, one.auc.high
+        for threshold in one.thresholds:
+            estimates = one.auc, threshold.metrics["sensitivity"], threshold.metrics["specificity"]
+            figures = (figure for estimate in estimates for figure in (estimate.value, estimate.low, estimate.high))
+            cases = one.curve.positives, one.curve.negatives, one.excluded
+            yield one.name, threshold.name, threshold.text_with_unit, *cases, *figures
     yield ()
+    yield from (("Title", details.title), ("Analyst", details.analyst), ("Laboratory", details.laboratory))
+    if details.agreement:
+        yield "Agreement", f"{EXPLANATION} On the other sheets they are keyed sensitivity and specificity."
+    yield "Key", "tp, fp, tn, fn: true and false positives and negatives. se: the AUC's standard error."
     yield from facts(results)
-    yield from ((notice.code, notice.message) for notice in all_notices(results))
+    yield from ((notice.code, notice.message) for notice in all_notices(results) if notice.is_warning)
 
 
 SHEETS: dict[str, Callable[[Results], Iterator[Row]]] = {

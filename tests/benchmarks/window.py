@@ -26,10 +26,13 @@ SHOWN = (
     "from PySide6.QtTest import QTest; import os; w.show(); QTest.qWaitForWindowExposed(w); w.repaint(); os._exit(0)"
 )
 BARE = f"import pyqtgraph as pg; a = pg.mkQApp(); w = pg.PlotWidget(); {SHOWN}"
-OURS = (
-    "from rocviewer.gui import application as x; a = x.create_application(print); "
-    f"w = x.MainWindow(x.QSettings('', x.QSettings.Format.IniFormat)); {SHOWN}"
-)
+OURS = f"""
+from PySide6.QtWidgets import QApplication
+def shown(_):
+    w = next(one for one in QApplication.topLevelWidgets() if one.isVisible()); {SHOWN}
+QApplication.exec = shown
+from rocviewer.__main__ import main; main()
+"""
 
 
 def settle(window, *others):

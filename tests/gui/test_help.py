@@ -1,10 +1,12 @@
 import faulthandler
+import subprocess
 import sys
 import threading
 
 import pytest
 from PySide6.QtCore import Qt
 
+from rocviewer.gui.tables import LazyModel, TableView
 from rocviewer.gui.watchdog import Watchdog
 from rocviewer.model import edits
 from rocviewer.workflows import log
@@ -48,3 +50,32 @@ def test_an_unexpected_exception_is_logged_told_once_and_loses_nothing(opened, s
     (message,) = opened.prompts.messages
     assert "errors.log" in message and "ZeroDivisionError" in (tmp_path / "errors.log").read_text()
     assert opened.isVisible() and opened.session.project is before
+
+
+FAULTY_TABLE = """
+from rocviewer.gui.application import create_application
+from rocviewer.gui.tables import LazyModel, TableView
+application, table = create_application(print), TableView("")
+try:
+    table.show_model(LazyModel(["a"], 1, lambda row, column: [][row]))
+    table.resizeColumnsToContents()
+except IndexError:
+    pass
+print("still running", flush=True)
+import os; os._exit(0)
+"""
+
+
+def test_a_fault_inside_a_method_that_qt_calls_is_no_crash():
+    assert (
+        "still running" in subprocess.run([sys.executable, "-c", FAULTY_TABLE], capture_output=True, text=True).stdout
+    )
+
+
+def test_a_wide_table_can_give_way_to_an_empty_one(qtbot):
+    table = TableView("")
+    qtbot.addWidget(table)
+    table.show_model(LazyModel(list("abcdef"), 3, lambda *_: 1))
+    table.show()
+    table.empty()
+    assert table.lazy.headerData(5, Qt.Orientation.Horizontal) is None

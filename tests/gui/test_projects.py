@@ -6,6 +6,7 @@ import sys
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
 from python_calamine import CalamineWorkbook
 
 from rocviewer.gui.autosave import Autosave
@@ -18,7 +19,7 @@ def test_save_tells_once_marks_the_title_and_reopens(opened, settle, tmp_path):
     path = tmp_path / "study.rocv"
     retype(opened.threshold.editor.value, "11")
     assert opened.isWindowModified()
-    opened.prompts.answers += [True, path]
+    opened.prompts.answers += ["Save project", path]
     click(opened.tools["save"])
     settle()
     assert not opened.isWindowModified() and opened.windowTitle().startswith("study.rocv")
@@ -34,7 +35,7 @@ def test_save_tells_once_marks_the_title_and_reopens(opened, settle, tmp_path):
 
 def test_a_failed_save_keeps_the_window_open(opened, tmp_path):
     retype(opened.threshold.editor.value, "11")
-    opened.prompts.answers += ["Save", True, tmp_path / "nowhere" / "a.rocv", False]
+    opened.prompts.answers += ["Save", "Save project", tmp_path / "nowhere" / "a.rocv", False]
     assert not opened.close() and "no folder" in opened.prompts.messages[-1]
 
 
@@ -83,7 +84,7 @@ def test_turning_recovery_off_removes_the_copy(opened, autosaved):
 @pytest.mark.parametrize("answer", ["Keep the values", "Choose again"])
 def test_replace_data(opened, settle, tmp_path, answer):
     value, truth, scores = float(shown_rule(opened)[1]), [0, 0, 1, 1], [1, 20, 30, 40]
-    opened.prompts.answers += [True, tmp_path / "may.rocv"]
+    opened.prompts.answers += ["Save project", tmp_path / "may.rocv"]
     click(opened.tools["save"])
     settle()
     (tmp_path / "june.csv").write_text(table_text(truth, a=scores, chance=[0.1, 0.2, 0.3, 0.4]))
@@ -152,3 +153,9 @@ def test_the_preview_follows_the_choices_which_are_remembered_and_print(opened, 
     opened.prompts.answers.append(lambda dialog: remembered.append(dialog.details()))
     click(opened.tools["export"])
     assert remembered[0].laboratory == "Cytology" and remembered[0].logo.startswith(b"\x89PNG")
+
+
+def test_notes_survive_cancelling_the_export(opened):
+    opened.prompts.answers.append(lambda dialog: QTest.keyClicks(dialog.notes, "Lot 7"))
+    click(opened.tools["export"])
+    assert opened.session.project.report.notes == "Lot 7"

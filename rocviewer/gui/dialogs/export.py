@@ -70,7 +70,7 @@ class ExportDialog(Dialog):
             QLineEdit(text, maxLength=200) for text in (start.title, start.analyst, start.laboratory)
         )
         self.notes = QPlainTextEdit(plainText=start.notes, tabChangesFocus=True)
-        self.notes.setFixedHeight(58)
+        self.notes.setFixedHeight(84)
         self.logo = button("", self._choose_logo)
         self._addresses = [one.address for result in results.shown for one in result.thresholds]
         names = (f"{results.classifiers[at.classifier].name} at {results.at(at).text}" for at in self._addresses)
@@ -79,6 +79,7 @@ class ExportDialog(Dialog):
         self.paper = combo("Paper", [("A4", "a4"), ("US Letter", "letter")])
         select(self.paper, start.paper)
         self.sections = {key: checkbox(one.name, checked=key not in start.omitted) for key, one in SECTIONS.items()}
+        self.sections["validation"].setEnabled(results.project.validation is not None)
         self.lists_cases = checkbox("List the missed cases and false alarms (case data)", checked=start.lists_cases)
         self.agreement = checkbox("No true reference standard: say percent agreement", checked=start.agreement)
         self.agreement.setToolTip(tooltip("For a comparison with another method. Predictive values are left out."))
@@ -114,7 +115,7 @@ class ExportDialog(Dialog):
                 ("&Laboratory", self.laboratory),
                 ("&Notes", self.notes),
             ),
-            *(("Pape&r", row(self.paper, self.logo, None)), ("&Page 1 shows", self.featured)),
+            *(("Paper", row(self.paper, self.logo, None)), ("&Page 1 shows", self.featured)),
             ("Sections", column(_two_columns(self.sections), self.lists_cases, self.agreement, spacing=4)),
             *(("Files", _two_columns(self.files)), ("CSV &style", self.numbers)),
         )

@@ -26,6 +26,7 @@ class ByThresholdPage(Page):
         super().__init__(session)
         self.view, self.table = SweepView(session), TableView("Operating points")
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.table.paint_plainly()
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.horizontalHeader().setStyleSheet("::section { padding: 3px 2px; font-size: 12px }")

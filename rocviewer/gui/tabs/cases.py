@@ -34,6 +34,7 @@ class CasesPage(Page):
         for toggle in self.filters.values():
             toggle.setCheckable(True)
         self.about, self.table = ElidedLabel("muted"), TableView("Cases")
+        self.table.paint_plainly()
         self.table.verticalHeader().hide()
         self.table.horizontalHeader().setSortIndicatorShown(True)
         self.table.horizontalHeader().setStretchLastSection(True)

@@ -1,12 +1,14 @@
 """The comparison of tests, partial areas, reference points and subgroups."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rocviewer.figures.forest import forest_figure, forest_height
 from rocviewer.figures.pairs import subgroups_figure
 from rocviewer.figures.palette import PRINT
 from rocviewer.figures.precision import precision_base
 from rocviewer.figures.roc import roc_base
+from rocviewer.figures.roc_extras import hull_outline
 from rocviewer.figures.shapes import Figure
 from rocviewer.model import comparisons, edits, formatting, resampled
 from rocviewer.model.results import Results, analyse
@@ -15,6 +17,7 @@ from rocviewer.report import comparison_parts as parts
 from rocviewer.report.document import Block, Picture, SideBySide, Table, Text
 from rocviewer.report.sections.shared import briefly_named, featured, keyed_name
 
+_HULL = "The convex hull is the outer line: the best that any of the tests can do."
 _MOST_LEADS = 6
 _MOST_SIDE_BY_SIDE = 4
 
@@ -47,13 +50,17 @@ def hull(results: Results) -> Iterator[Block]:
     cost = (
         f"The red dashed line is of equal cost, if one miss costs {formatting.number(settings.cost)} × a false alarm."
     )
+    cost += f" {parts.cheapest_verdict(results, vertices)}"
     with_hull = analyse(edits.change_settings(results.project, hull=True, band=False))
     yield Text("Convex hull and precision", "subheading", keep_with_next=True)
     yield Text(
-        f"{parts.hull_verdict(results, vertices)} {cost} {parts.cheapest_verdict(results, vertices)}",
+        f"{_HULL} {parts.hull_verdict(results, vertices)} {cost if settings.hull else ''}",
         keep_with_next=True,
     )
     bases = roc_base(with_hull, PRINT), precision_base(results, PRINT, featured(results).address.classifier)
+    if not settings.hull:  # no cost was stated, so no threshold is pointed out as the cheapest
+        plain = roc_base(analyse(edits.change_settings(results.project, band=False)), PRINT)
+        bases = replace(plain, shapes=(*plain.shapes, *hull_outline(results, vertices, PRINT))), bases[1]
     if len(results.shown) > _MOST_SIDE_BY_SIDE:  # then each legend needs room beside its figure
         yield from (Picture(Figure(base), 330) for base in bases)
     else:

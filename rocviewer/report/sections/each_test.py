@@ -31,7 +31,11 @@ def each_test(results: Results) -> Iterator[Block]:
         yield Text(_about(results, result), keep_with_next=True)
         for threshold in result.thresholds:
             figure = distribution_figure(results.project.dataset, result, threshold, PRINT)
-            yield Text(f"{threshold.name}: positive if {threshold.text_with_unit}", "subheading", keep_with_next=True)
+            yield Text(
+                f"{threshold.name}: positive if {result.name} {threshold.text_with_unit}",
+                "subheading",
+                keep_with_next=True,
+            )
             prevalence = phrases.sample_prevalence(threshold.counts)
             note = f"{phrases.origin_in_full(threshold)}." + (
                 "" if is_agreement else f" Predictive values are {prevalence}."

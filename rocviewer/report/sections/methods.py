@@ -81,7 +81,10 @@ def _about_thresholds(results: Results) -> Iterator[tuple[str, ...]]:
             f"Their sensitivity and specificity were corrected for optimism with {ROUNDS:,} stratified resamples",
             "optimism",
         )
-    for origin, how in (("dragged", "chosen by inspecting the curve"), ("fixed", "entered as fixed values")):
+    for origin, how in (
+        ("dragged", "chosen by inspecting the curve"),
+        ("fixed", "fixed values, not chosen by the program from these data"),
+    ):
         if found := [one for one in thresholds if one.origin == origin and (one.is_chosen or origin == "fixed")]:
             yield (f"{'Thresholds' if len(found) == len(thresholds) else 'Other thresholds'} were {how}",)
 

@@ -73,7 +73,12 @@ def overview(results: Results) -> Iterator[Block]:
         ),
         0.57,
     )
-    yield Text(agreement.EXPLANATION if details.agreement else _caveats(threshold), "note")
+    yield Text(
+        f"{agreement.EXPLANATION} {phrases.baseline(threshold.counts)}: that is the baseline."
+        if details.agreement
+        else _caveats(threshold),
+        "note",
+    )
     parts = [list(_all_tests(results)), list(_notices(results))]
     is_long = sum(len(result.thresholds) for result in results.shown) > _ROWS_THAT_FIT_PAGE_ONE
     for part in reversed(parts) if is_long else parts:  # notices belong on page 1
@@ -99,7 +104,7 @@ def _consequences(results: Results, threshold: ThresholdResult) -> Iterator[str]
 
 def _caveats(threshold: ThresholdResult) -> str:
     return (
-        f"{phrases.baseline(threshold.counts)}: that is the baseline for accuracy. The PPV and NPV above hold only "
+        f"{phrases.baseline(threshold.counts)}: that is the baseline. The PPV and NPV in the table hold only "
         f"{phrases.sample_prevalence(threshold.counts)}. Those of a case–control sample do not carry over to practice."
     )
 
@@ -113,7 +118,7 @@ def _all_tests(results: Results) -> Iterator[Block]:
                 if place
                 else (keyed_name(results, one), f"{formatting.index(one.auc.value)} ({formatting.auc_range(one.auc)})")
             ),
-            threshold.text_with_unit,
+            threshold.text_with_unit + (f" ({threshold.name})" if len(one.thresholds) > 1 else ""),
             with_interval(METRICS["sensitivity"], threshold.metrics["sensitivity"]),
             with_interval(METRICS["specificity"], threshold.metrics["specificity"]),
         )
@@ -122,7 +127,7 @@ def _all_tests(results: Results) -> Iterator[Block]:
     )
     header = ("Test", f"AUC ({interval})", "Positive if", f"Sensitivity ({interval})", f"Specificity ({interval})")
     yield Text("Tests and thresholds", "subheading", keep_with_next=True)
-    yield Table(header, rows, (0.34, 0.18, 0.12, 0.18, 0.18), "lllrr")
+    yield Table(header, rows, (0.28, 0.18, 0.18, 0.18, 0.18), "lllrr")
     if slow := comparison(results):
         yield Text(verdict(briefly_named(results), slow.get()))
     if hidden := [result.name for result in results.classifiers if not result.classifier.visible]:

@@ -24,7 +24,7 @@ def facts(results: Results) -> Iterator[tuple[str, str]]:
         "Prevalence",
         "the sample's" if settings.prevalence is None else f"{formatting.level(settings.prevalence)}, as stated",
     )
-    if settings.hull or len(results.shown) > 1:
+    if settings.hull:
         yield "Cost of a miss", f"{formatting.number(settings.cost)} × that of a false alarm, for the convex hull"
     if settings.partial:
         yield "Range", span_title(settings.partial)

@@ -72,6 +72,8 @@ class PreviewModel(LazyModel):
         return tint("#f0b030", 0.45) if problem else QColor(palette.selection) if used else None
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        if section >= (self.length if orientation == Qt.Orientation.Vertical else len(self.header)):
+            return None
         if orientation == Qt.Orientation.Vertical:
             return str(self._table.row_numbers[section]) if role == Role.DisplayRole else None
         name = self.header[section]
