@@ -33,6 +33,7 @@ def guard_overrides(base: type = QObject) -> None:
 
         return call
 
+    kind: type
     for kind in base.__subclasses__():
         if kind.__module__.startswith("rocviewer."):
             for name, method in list(vars(kind).items()):

@@ -59,7 +59,7 @@ def _polygon(frame: Frame, x: Coordinates, y: Coordinates) -> QPolygonF:
     polygon = QPolygonF()
     if len(x):
         polygon.resize(len(x))
-        memory = np.frombuffer(VoidPtr(polygon.data(), 16 * len(x), True), np.float64)  # type: ignore[call-arg, arg-type]
+        memory = np.frombuffer(VoidPtr(polygon.data(), 16 * len(x), True), np.float64)  # type: ignore[call-arg, arg-type, call-overload]
         memory[0::2], memory[1::2] = frame.pixels(x, y)
     return polygon
 

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QCheckBox
 from python_calamine import CalamineWorkbook
 
 from rocviewer.gui.autosave import Autosave
@@ -138,7 +139,7 @@ def test_the_preview_follows_the_choices_which_are_remembered_and_print(opened, 
         before = pages(dialog)
         retype(dialog.laboratory, "Cytology", enter=False)
         click(dialog.logo)
-        for box in dialog.sections.values():
+        for box in filter(QCheckBox.isEnabled, dialog.sections.values()):
             click(box)
         assert pages(dialog) == 1 < before
         click(find_button(dialog, "Print"))
