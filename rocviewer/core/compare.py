@@ -47,8 +47,8 @@ def _placements(positive: Mask, scores: Floats, weights: Floats) -> Floats:
 
     def share_below(side: Mask) -> Floats:
         upto = np.cumsum(weight * side)[is_last]
-        shares: Floats = (upto + np.append(0, upto[:-1])) / (2 * upto[-1])
-        return np.take(shares, run)
+        shares: Floats = ((upto + np.append(0, upto[:-1])) / (2 * upto[-1]))[run]
+        return shares
 
     placements: Floats = np.empty(len(scores))
     placements[order] = np.where(is_ill, share_below(~is_ill), 1 - share_below(is_ill))
