@@ -1,7 +1,6 @@
 """Differences between AUCs, by DeLong's method, and between calls, by McNemar's."""
 
 import math
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,6 +10,8 @@ import numpy as np
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.auc import Auc
 from rocviewer.core.intervals import Estimate, normal_quantile, two_sided_p
+
+_MOST_CASES_IN_PARALLEL = 3_000_000  # beyond, two sorts at once would take too much memory
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,37 +38,34 @@ class Joint:
     reason: str = ""
 
 
-def _placements(positive: Mask, scores: Floats, weights: Floats) -> Floats:
+def _placements(positive: Mask, scores: Floats, counts: Ints | None, out: Floats) -> None:
     """For each case, the share of its pairs with the other class that the test orders rightly; ties count half."""
     order = np.argsort(scores)
-    ordered, is_ill, weight = scores[order], positive[order], weights[order]
+    ordered, is_ill = scores[order], positive[order]
     is_last = np.append(ordered[1:] != ordered[:-1], True)  # of its run of equal scores
     del ordered
-    run = np.cumsum(is_last) - is_last
-
-    def share_below(side: Mask) -> Floats:
-        upto = np.cumsum(weight * side)[is_last]
-        shares: Floats = ((upto + np.append(0, upto[:-1])) / (2 * upto[-1]))[run]
-        return shares
-
-    placements: Floats = np.empty(len(scores))
-    placements[order] = np.where(is_ill, share_below(~is_ill), 1 - share_below(is_ill))
-    return placements
+    run = np.cumsum(is_last, dtype=np.int32) - is_last
+    for side in (is_ill, ~is_ill):
+        upto = np.append(0, np.cumsum(~side if counts is None else counts[order] * ~side)[is_last])
+        own = np.compress(side, run)
+        below = (upto[own] + upto[own + 1]) / (2 * upto[-1])
+        out[np.compress(side, order)] = below if side is is_ill else 1 - below
 
 
 def paired_areas(positive: Mask, tests: Sequence[Floats], counts: Ints | None) -> Areas | None:
     """Higher scores must indicate the condition. None where a class is missing."""
-    weights = np.ones(len(positive)) if counts is None else counts.astype(np.float64)
-    sizes = [float(weights[side].sum()) for side in (positive, ~positive)]
+    sizes = [int(np.count_nonzero(side) if counts is None else counts[side].sum()) for side in (positive, ~positive)]
     if min(sizes) == 0:
         return None
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 2)) as pool:  # more would multiply the memory in use
-        placed = np.array(list(pool.map(lambda scores: _placements(positive, scores, weights), tests)))
-    values = (placed[:, positive] * weights[positive]).sum(axis=1) / sizes[0]
+    placed = np.empty((len(tests), len(positive)))
+    with ThreadPoolExecutor(2 if len(positive) <= _MOST_CASES_IN_PARALLEL else 1) as pool:
+        list(pool.map(lambda scores, out: _placements(positive, scores, counts, out), tests, placed))
+    values = np.average(placed[:, positive], axis=1, weights=None if counts is None else counts[positive])
     if min(sizes) < 2:
         return Areas(values, None)
+    scales = np.where(positive, *(1 / math.sqrt(size * (size - 1)) for size in sizes))
     placed -= values[:, None]
-    placed *= np.sqrt(weights / np.where(positive, sizes[0] * (sizes[0] - 1), sizes[1] * (sizes[1] - 1)))
+    placed *= scales if counts is None else scales * np.sqrt(counts)
     return Areas(values, placed @ placed.T)
 
 

@@ -44,7 +44,8 @@ def _shared(dataset: Dataset, tests: Sequence[ClassifierResult]) -> Mask:
 
 
 def _areas(dataset: Dataset, tests: Sequence[ClassifierResult], shared: Mask) -> Areas | None:
-    scores = [dataset.scores[one.classifier.column].values[shared] for one in tests]
+    kept = slice(None) if shared.all() else shared  # a view where it can be, not a copy
+    scores = [dataset.scores[one.classifier.column].values[kept] for one in tests]
     oriented = [
         -values if one.curve.direction == "lower" else values for one, values in zip(tests, scores, strict=True)
     ]
