@@ -7,7 +7,15 @@ import numpy as np
 from rocviewer.core import RocCurve
 from rocviewer.core.arrays import Floats, Ints
 from rocviewer.figures.palette import Palette
-from rocviewer.figures.roc import SQUARE_MARGINS, gridded, legend_entry, marker_shapes, rate_axis, visible_points
+from rocviewer.figures.roc import (
+    SQUARE_MARGINS,
+    gridded,
+    legend_entry,
+    marker_shapes,
+    rate_axis,
+    simplified,
+    visible_points,
+)
 from rocviewer.figures.shapes import Base, Dots, Figure, Label, Line, Shape
 from rocviewer.model import formatting, resampled
 from rocviewer.model.project import Address
@@ -46,10 +54,11 @@ def precision_base(results: Results, palette: Palette, active: int) -> Base:
         if result.is_yes_no:
             shapes.append(Dots(recall[1:2], precision[1:2], colour, 9, "diamond"))
         else:  # steps, whose area is the average precision
+            steps = np.repeat(recall, 2)[:-1], np.repeat(precision, 2)[1:]
+            # Thinned points are too close for their steps to show.
+            steps = steps if len(recall) == len(result.curve.tp) else (recall, precision)
             width = 2.2 if result.index == active else 1.5
-            shapes.append(
-                Line(np.repeat(recall, 2)[:-1], np.repeat(precision, 2)[1:], colour, width, palette.dash(result.index))
-            )
+            shapes.append(Line(*simplified(*steps), colour, width, palette.dash(result.index)))
     legend = tuple(
         replace(
             legend_entry(one.name, one, one.index, palette),

@@ -57,7 +57,23 @@ def outline(curve: RocCurve, view: Box = WHOLE) -> tuple[Floats, Floats]:
     points = visible_points(curve, view)
     across, up = np.diff(curve.fp[points]), np.diff(curve.tp[points])
     turns = across[:-1] * up[1:] != across[1:] * up[:-1]
-    return rates(curve, points[np.concatenate([[True], turns, [True]])])
+    x, y = rates(curve, points[np.concatenate([[True], turns, [True]])])
+    return (x, y) if len(curve.scores) <= _GRID else simplified(x, y, view[2] - view[0])
+
+
+def simplified(x: Floats, y: Floats, span: float = 1) -> tuple[Floats, Floats]:
+    """Fewer points, with the line moved by under a five-thousandth of the figure."""
+    kept = np.array([0, len(x) - 1])
+    while True:
+        start = np.minimum(np.searchsorted(kept, np.arange(len(x)), "right") - 1, len(kept) - 2)
+        a, b = kept[start], kept[start + 1]
+        dx, dy = x[b] - x[a], y[b] - y[a]
+        share = (((x - x[a]) * dx + (y - y[a]) * dy) / np.maximum(dx * dx + dy * dy, 1e-300)).clip(0, 1)
+        off = np.hypot(x[a] + share * dx - x, y[a] + share * dy - y)
+        furthest = (off > span / 5000) & (off == np.maximum.reduceat(off, kept[:-1])[start])
+        if not furthest.any():
+            return x[kept], y[kept]
+        kept = np.union1d(kept, np.flatnonzero(furthest))
 
 
 def position(threshold: ThresholdResult) -> tuple[float, float]:

@@ -17,7 +17,7 @@ from rocviewer.io.questions import ReadingError
 from rocviewer.model.progress import Progress
 from rocviewer.model.table import Column, DecimalMark
 
-BLOCK_BYTES = 1 << 21  # small enough that Cancel and the window stay responsive between blocks
+BLOCK_BYTES = 1 << 22  # small enough that Cancel and the window stay responsive between blocks
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _parse_block(
             keep_default_na=False,
             na_values=[""],
             skip_blank_lines=False,
-            skipinitialspace=True,
+            skipinitialspace=b" " in block,  # it slows the parser
             low_memory=False,
         )
     except pd.errors.ParserError as error:
@@ -143,6 +143,8 @@ def _joined(pieces: Sequence[Floats | Texts]) -> Column:
         dtype = object if kind == "O" else np.float64
         return np.concatenate([one if one.dtype.kind == kind else np.full(len(one), blank, dtype) for one in pieces])
 
-    has_numbers = any(piece.dtype.kind == "f" and not np.isnan(piece).all() for piece in pieces)
+    has_numbers = any(
+        piece.dtype.kind == "f" and not (np.isnan(piece[0]) and np.isnan(piece).all()) for piece in pieces
+    )
     has_texts = any(piece.dtype.kind == "O" for piece in pieces)
     return Column("", gathered("f", np.nan) if has_numbers else None, gathered("O", "") if has_texts else None)

@@ -12,7 +12,7 @@ from rocviewer.io.questions import ReadingError
 from rocviewer.model.table import SEPARATORS
 
 CHECK_SEPARATOR = ("Check the separator and the header row.", "Check --separator and --header-row.")
-_SAMPLE_LINES = 300
+_SAMPLE_LINES = 200
 _SAMPLE_BYTES = 1 << 17
 _DECLARATION = re.compile(rb'"?sep=(.)"?[;,\t]*\r?\n', re.IGNORECASE)
 _WRAPPED = re.compile(r'"(?:[^"]|"")*"[;,]*')

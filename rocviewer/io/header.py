@@ -37,8 +37,12 @@ class _Profile:
 
     @classmethod
     def of(cls, cells: list[str]) -> "_Profile":
-        lower = [cell for cell in cells[len(cells) // 2 :] if folded(cell) not in words.MISSING] or cells
+        lower = [
+            cell for cell in cells[len(cells) // 2 :: len(cells) // 100 + 1] if folded(cell) not in words.MISSING
+        ] or cells
         numeric = sum(map(_is_number, lower)) >= len(lower) / 2
+        if numeric:
+            return cls(True, frozenset(), None)
         tally = Counter(map(folded, cells))
         labels = frozenset(label for label, times in tally.items() if times > 1)
         if sum(tally[label] for label in labels) < len(cells) / 2:

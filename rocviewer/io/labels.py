@@ -30,9 +30,8 @@ class Labels:
         return next(exact, next(by_code, None))
 
     def rows_with(self, indices: list[int]) -> Mask:
-        lookup = np.zeros(len(self.labels) + 1, dtype=np.bool_)
-        lookup[indices] = True
-        return lookup[self.codes]
+        rows: Mask = np.logical_or.reduce([self.codes == index for index in indices])
+        return rows
 
 
 def read_labels(column: Column, wanted: Mask, most: int) -> Labels | None:
@@ -41,7 +40,8 @@ def read_labels(column: Column, wanted: Mask, most: int) -> Labels | None:
     if distinct is None:
         return None
     codes, cells = distinct
-    uses = np.bincount(codes[wanted], minlength=len(cells))
+    is_all = bool(wanted.all())
+    uses = np.bincount(codes if is_all else codes[wanted], minlength=len(cells))
     keys = {code: label_key(cells[code][0]) for code in np.flatnonzero(uses).tolist()}
     keys = {code: key for code, key in keys.items() if key not in words.MISSING}
     real = [key for key in keys.values() if key not in words.MISSING_AMONG_NUMBERS]
@@ -57,7 +57,11 @@ def read_labels(column: Column, wanted: Mask, most: int) -> Labels | None:
         lookup[group] = len(labels)
         shown = key if readings(key) else " ".join(text.split())
         labels.append(Label(shown, key, label_key(code_text), int(uses[group].sum())))
-    return Labels(np.where(wanted, lookup[codes], -1), tuple(labels)) if len(labels) <= most else None
+    return (
+        Labels(lookup[codes] if is_all else np.where(wanted, lookup[codes], -1), tuple(labels))
+        if len(labels) <= most
+        else None
+    )
 
 
 def _natural_order(key: str) -> tuple[float, str]:
@@ -76,6 +80,7 @@ def _distinct_cells(column: Column, length: int, most: int) -> tuple[Ints, list[
         number_codes, values = pd.factorize(column.numbers)
         if len(values) > most:
             return None
-        codes = np.where(number_codes >= 0, number_codes + len(cells), codes)
+        number_codes += len(cells)  # a gap's -1 then points at the one blank cell, where there are no texts
+        codes = number_codes if column.texts is None else np.where(number_codes >= len(cells), number_codes, codes)
         cells += [(column.labels.get(value) or formatting.number(value), formatting.number(value)) for value in values]
     return codes, cells

@@ -64,7 +64,7 @@ def hull(results: Results) -> Iterator[Block]:
     if len(results.shown) > _MOST_SIDE_BY_SIDE:  # then each legend needs room beside its figure
         yield from (Picture(Figure(base), 330) for base in bases)
     else:
-        yield SideBySide((Picture(Figure(bases[0]), 300),), (Picture(Figure(bases[1]), 300),))
+        yield SideBySide((Picture(Figure(bases[0]), 250),), (Picture(Figure(bases[1]), 250),), 0.41)
 
 
 def partial_areas(results: Results) -> Iterator[Block]:
