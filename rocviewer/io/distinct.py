@@ -10,6 +10,7 @@ from rocviewer.model.dataset import LeftOut
 from rocviewer.model.errors import quoted
 from rocviewer.model.table import Column
 
+NO_RESULT = "no result"
 _MOST_REASONS = 50
 
 
@@ -18,6 +19,10 @@ def distinct_texts(column: Column) -> tuple[Ints, list[str]]:
     assert column.texts is not None
     codes, texts = pd.factorize(column.texts)
     return codes, texts.tolist()
+
+
+def treated_reason(text: str) -> str:
+    return f"{quoted(text, 30)} set as missing"
 
 
 def left_out_by_text(codes: Ints, rows: Mask, reasons: Mapping[int, str], other: str) -> Iterable[LeftOut]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from rocviewer.core.arrays import Mask
 from rocviewer.io import words
-from rocviewer.io.distinct import left_out_by_text
+from rocviewer.io.distinct import NO_RESULT, left_out_by_text, treated_reason
 from rocviewer.io.label import Label, label_key
 from rocviewer.io.labels import read_labels
 from rocviewer.io.questions import ask_grades
@@ -46,10 +46,10 @@ def graded_scores(
     treated = {index: treatments[label.key] for index, label in enumerate(found.labels) if label.key in treatments}
     results = {index: label for index, label in enumerate(found.labels) if index not in treated}
     ranks, names = _yes_or_no(column, results) if grades is None else _in_order(column, results, grades)
-    reasons = {0: "no result"}
+    reasons = {0: NO_RESULT}
     for index, treatment in treated.items():
         if treatment == "missing":
-            reasons[index + 1] = f"{quoted(found.labels[index].text, 30)} set as missing"
+            reasons[index + 1] = treated_reason(found.labels[index].text)
         else:
             ranks[index] = -math.inf if treatment == "low" else math.inf
             names.setdefault(ranks[index], found.labels[index].text)

@@ -11,7 +11,7 @@ from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.rules import Cut
 from rocviewer.io import doubts, numbers, words
 from rocviewer.io.cells import Measurement, read_cell, unit_key
-from rocviewer.io.distinct import distinct_texts, left_out_by_text, unreadable_reason
+from rocviewer.io.distinct import NO_RESULT, distinct_texts, left_out_by_text, treated_reason, unreadable_reason
 from rocviewer.io.grades import graded_scores, labelled_scale
 from rocviewer.io.label import label_key
 from rocviewer.io.questions import ask_decimal, ask_word
@@ -21,7 +21,6 @@ from rocviewer.model.errors import InputError, quoted, quoted_list
 from rocviewer.model.scale import Scale, limit_rank
 from rocviewer.model.table import Column, DecimalMark, Table, folded, tidied
 
-NO_RESULT = "no result"
 _RANKS: dict[Treatment, float] = {"low": -math.inf, "high": math.inf, "missing": math.nan}
 _PLAIN = {None: r"-?[0-9]+", ".": r"-?[0-9]+(?:\.[0-9]+)?", ",": r"-?[0-9]+(?:,[0-9]+)?"}
 
@@ -140,7 +139,7 @@ def _read_text(
     measurement = read_cell(text)
     if treatment and not (measurement and measurement.limit is None and not measurement.unit):
         if treatment == "missing":
-            tally.reasons[code] = _treated_reason(text)
+            tally.reasons[code] = treated_reason(text)
         else:
             tally.place(code, _RANKS[treatment], text)
     elif measurement:
@@ -151,10 +150,6 @@ def _read_text(
         tally.place(code, -math.inf if word.replace(" ", "") in words.LOWEST else math.inf, text)
     else:
         tally.other_words.append(code)
-
-
-def _treated_reason(text: str) -> str:
-    return f"{quoted(text, 30)} set as missing"
 
 
 def _read_measurement(
@@ -231,7 +226,7 @@ def _with_codes_treated(scores: Scores, column: Column, wanted: Mask, treats: Ma
         names = {rank: name for rank, name in scores.scale.names.items() if rank != code}
         left_out = scores.left_out
         if treatment == "missing":
-            left_out += _gaps(hit, _treated_reason(text))
+            left_out += _gaps(hit, treated_reason(text))
         else:
             names.setdefault(_RANKS[treatment], text)
         values = np.where(hit, _RANKS[treatment], scores.values)

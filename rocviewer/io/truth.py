@@ -7,7 +7,7 @@ import numpy as np
 from rocviewer.core.arrays import Mask
 from rocviewer.core.rules import NEGATED, SYMBOLS, Cut, split_rule
 from rocviewer.io import words
-from rocviewer.io.distinct import left_out_by_text
+from rocviewer.io.distinct import NO_RESULT, left_out_by_text
 from rocviewer.io.label import MOST_NUMERIC_LABELS, Label
 from rocviewer.io.labels import Labels, read_labels
 from rocviewer.io.numbers import readings
@@ -78,7 +78,7 @@ def _by_rule(table: Table, column: Column, choice: ColumnChoice, cases: Mask) ->
         raise InputError("Some cases meet both the positive and the negative rule.", "Make the two rules exclusive.")
     between = cases & ~unsure & ~positive & ~negative & ~np.isnan(reference.values)
     left_out = [
-        *(LeftOut(NO_TRUTH, one.cases) if one.reason == "no result" else one for one in reference.left_out),
+        *(LeftOut(NO_TRUTH, one.cases) if one.reason == NO_RESULT else one for one in reference.left_out),
         LeftOut("a reference limit that could lie on either side of the rule", np.flatnonzero(unsure)),
         LeftOut("a reference value between the two rules", np.flatnonzero(between)),
     ]

@@ -10,7 +10,7 @@ import numpy as np
 from rocviewer.core import compare, hull
 from rocviewer.core.arrays import Mask
 from rocviewer.core.compare import Areas, Difference, Joint
-from rocviewer.core.criteria import as_typed, assumed_prevalence, cost_slope
+from rocviewer.core.criteria import as_typed, cost_slope
 from rocviewer.core.hull import Leads, Vertex
 from rocviewer.model.dataset import Dataset
 from rocviewer.model.progress import Progress
@@ -107,7 +107,7 @@ def cheapest(results: Results, vertices: Sequence[Vertex]) -> tuple[Vertex, Frac
     settings, dataset = results.project.settings, results.project.dataset
     prevalence = Fraction(dataset.positives, dataset.positives + dataset.negatives)
     if settings.prevalence is not None:
-        prevalence = assumed_prevalence(results.shown[0].curve, settings.prevalence)
+        prevalence = as_typed(settings.prevalence)
     slope = cost_slope(as_typed(settings.cost), prevalence)
     return hull.cheapest_vertex(vertices, slope), slope
 

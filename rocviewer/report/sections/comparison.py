@@ -47,20 +47,17 @@ def hull(results: Results) -> Iterator[Block]:
         return
     results = briefly_named(results)
     vertices = comparisons.hull_of(results).get()
-    cost = (
-        f"The red dashed line is of equal cost, if one miss costs {formatting.number(settings.cost)} × a false alarm."
-    )
-    cost += f" {parts.cheapest_verdict(results, vertices)}"
-    with_hull = analyse(edits.change_settings(results.project, hull=True, band=False))
+    roc = roc_base(analyse(edits.change_settings(results.project, band=False)), PRINT)
+    cost = ""
+    if settings.hull:
+        miss = formatting.number(settings.cost)
+        cost = f"The red dashed line is of equal cost, if one miss costs {miss} × a false alarm."
+        cost += f" {parts.cheapest_verdict(results, vertices)}"
+    else:  # no cost was stated, so no threshold is pointed out as the cheapest
+        roc = replace(roc, shapes=(*roc.shapes, *hull_outline(results, vertices, PRINT)))
     yield Text("Convex hull and precision", "subheading", keep_with_next=True)
-    yield Text(
-        f"{_HULL} {parts.hull_verdict(results, vertices)} {cost if settings.hull else ''}",
-        keep_with_next=True,
-    )
-    bases = roc_base(with_hull, PRINT), precision_base(results, PRINT, featured(results).address.classifier)
-    if not settings.hull:  # no cost was stated, so no threshold is pointed out as the cheapest
-        plain = roc_base(analyse(edits.change_settings(results.project, band=False)), PRINT)
-        bases = replace(plain, shapes=(*plain.shapes, *hull_outline(results, vertices, PRINT))), bases[1]
+    yield Text(f"{_HULL} {parts.hull_verdict(results, vertices)} {cost}", keep_with_next=True)
+    bases = roc, precision_base(results, PRINT, featured(results).address.classifier)
     if len(results.shown) > _MOST_SIDE_BY_SIDE:  # then each legend needs room beside its figure
         yield from (Picture(Figure(base), 330) for base in bases)
     else:
