@@ -33,6 +33,9 @@ class Cut:
         called: Mask = _COMPARE[self.rule](scores, self.value)
         return called
 
+    def is_met_by(self, score: float) -> bool:
+        return bool(_COMPARE[self.rule](score, self.value))
+
 
 def split_rule(text: str) -> tuple[Rule | None, str]:
     """Separate a leading rule from the rest: `"≥ 5"` gives `(">=", "5")`."""

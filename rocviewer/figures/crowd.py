@@ -1,7 +1,8 @@
 """The per-1,000 picture: a square for each person screened, in the colour of their outcome."""
 
-import math
 from collections.abc import Iterator
+
+import numpy as np
 
 from rocviewer.core import Confusion
 from rocviewer.figures.palette import Palette
@@ -9,6 +10,10 @@ from rocviewer.figures.shapes import Axis, Base, Box, Boxes, Figure, Label, Line
 from rocviewer.model import phrases
 
 _COLUMNS, _ROWS = 50, 20
+_GAPS = np.array(
+    [(x - 0.11, 0, x + 0.11, _ROWS) for x in range(1, _COLUMNS)]
+    + [(0, y - 0.12, _COLUMNS, y + 0.12) for y in range(1, _ROWS)]
+)
 
 
 def crowd_figure(crowd: Confusion, palette: Palette, with_caption: bool = False) -> Figure:
@@ -19,20 +24,22 @@ def crowd_figure(crowd: Confusion, palette: Palette, with_caption: bool = False)
     return Figure(Base(*axes, (), palette, (0, 0, 0, 26 if with_caption else 0)), tuple(shapes))
 
 
-def _run(start: int, end: int) -> Iterator[Box]:
-    """People fill the picture column by column."""
-    for column in range(start // _ROWS, math.ceil(end / _ROWS)):
-        yield column, max(start - column * _ROWS, 0), column + 1, min(end - column * _ROWS, _ROWS)
+def _run(start: int, end: int) -> list[Box]:
+    """People fill the picture column by column: the rest of one, whole ones, and the start of another."""
+    (first, top), (last, bottom) = divmod(start, _ROWS), divmod(end, _ROWS)
+    parts: list[Box] = [(first, top, first + 1, bottom)]
+    if last > first:
+        parts = [(first, top, first + 1, _ROWS), (first + 1, 0, last, _ROWS), (last, 0, last + 1, bottom)]
+    return [box for box in parts if box[2] > box[0] and box[3] > box[1]]
 
 
 def _squares(crowd: Confusion, palette: Palette) -> Iterator[Shape]:
     start = 0
     for outcome in ("tp", "fn", "fp", "tn"):
         end = start + getattr(crowd, outcome)
-        yield Boxes(list(_run(start, end)) if end > start else [], palette.outcome(outcome))
+        yield Boxes(_run(start, end), palette.outcome(outcome))
         start = end
-    yield Boxes([(x - 0.11, 0, x + 0.11, _ROWS) for x in range(1, _COLUMNS)], palette.paper)
-    yield Boxes([(0, y - 0.12, _COLUMNS, y + 0.12) for y in range(1, _ROWS)], palette.paper)
+    yield Boxes(_GAPS, palette.paper)
 
 
 def _magnified(crowd: Confusion, palette: Palette) -> Iterator[Shape]:

@@ -10,7 +10,7 @@ from rocviewer.core.arrays import Floats, Ints
 from rocviewer.core.curve import cut_at
 from rocviewer.figures.palette import Palette
 from rocviewer.figures.score_axis import ScoreAxis, score_axis
-from rocviewer.figures.shapes import Axis, Base, Box, Boxes, Callout, Dots, Figure, Label, Line, Shape
+from rocviewer.figures.shapes import Axis, Base, Boxes, Callout, Dots, Figure, Label, Line, Shape
 from rocviewer.model import formatting
 from rocviewer.model.bands import distinct_thresholds
 from rocviewer.model.dataset import Dataset
@@ -34,17 +34,20 @@ class _Swarm:
 
 
 @dataclass(frozen=True, eq=False)
+class _Bars:
+    """The bars of a class, each with the range of its cases among that class's ascending scores."""
+
+    boxes: Floats
+    starts: Ints
+    ends: Ints
+
+
+@dataclass(frozen=True, eq=False)
 class Distribution:
     curve: RocCurve
     axis: ScoreAxis
-    bins: list[tuple[float, float, int, int]]
+    bars: tuple[_Bars, _Bars]
     swarms: tuple[_Swarm, _Swarm] | None
-
-    def cases_below(self, cumulative: Ints, rank: int) -> int:
-        """How many cases of a class have one of the `rank` lowest scores."""
-        if self.curve.direction == "lower":
-            return int(cumulative[rank])
-        return int(cumulative[-1] - cumulative[len(cumulative) - 1 - rank])
 
     def point_near(self, position: float) -> int:
         """The operating point whose line lies nearest this place on the axis."""
@@ -54,7 +57,8 @@ class Distribution:
             return sign * self.axis.line_position(cut_at(self.curve, point))
 
         last, target = len(self.curve.scores), sign * position
-        low, high = 0, last
+        ranks = self.axis.ranks_around(position)
+        low, high = (last - ranks[1], last - ranks[0]) if self.curve.direction == "higher" else ranks
         while high - low > 1:
             middle = (low + high) // 2
             low, high = (middle, high) if line(middle) < target else (low, middle)
@@ -71,9 +75,25 @@ def distribution_of(dataset: Dataset, result: ClassifierResult) -> Distribution:
         swarms = None
         if axis.kind != "slots" and curve.positives + curve.negatives < _MOST_DOTS:
             swarms = _swarms(curve, axis)
-        return Distribution(curve, axis, axis.bins(), swarms)
+        return Distribution(curve, axis, (_bars(curve, axis, 1), _bars(curve, axis, -1)), swarms)
 
     return dataset.remember(("distribution", result.curve, log), build)
+
+
+def _cases_below(curve: RocCurve, side: int, rank: int) -> int:
+    """How many cases of the class on this side have one of the `rank` lowest scores."""
+    cumulative = curve.tp if side > 0 else curve.fp
+    return int(cumulative[rank] if curve.direction == "lower" else cumulative[-1] - cumulative[-1 - rank])
+
+
+def _bars(curve: RocCurve, axis: ScoreAxis, side: int) -> _Bars:
+    """Each class is scaled to its own peak."""
+    bins = axis.bins()
+    starts, ends = np.array([[_cases_below(curve, side, rank) for rank in one[2:]] for one in bins]).T
+    left, right = np.array([one[:2] for one in bins]).T
+    cases = ends - starts
+    boxes = np.column_stack([left + _GAP, 0 * left, right - _GAP, side * np.maximum(cases / cases.max(), 0.045)])
+    return _Bars(boxes[cases > 0], starts[cases > 0], ends[cases > 0])
 
 
 def _swarms(curve: RocCurve, axis: ScoreAxis) -> tuple[_Swarm, _Swarm] | None:
@@ -155,32 +175,20 @@ def threshold_lines(
 
 
 def _cases(shape: Distribution, side: int, split: int, line: float, left: str, right: str) -> Iterator[Shape]:
-    """One class, in one colour below the threshold and another above it. Each class is scaled to its own peak."""
+    """One class, in one colour below the threshold and another above it."""
     if shape.swarms:
         swarm = shape.swarms[side < 0]
         for chosen, colour in ((swarm.ranks < split, left), (swarm.ranks >= split, right)):
             yield Dots(swarm.x[chosen], swarm.y[chosen], colour, 3.3)
         return
-    cumulative = shape.curve.tp if side > 0 else shape.curve.fp
-    before_split = shape.cases_below(cumulative, split)
-    ranges = [
-        (shape.cases_below(cumulative, start), shape.cases_below(cumulative, end)) for *_, start, end in shape.bins
-    ]
-    peak = max(end - start for start, end in ranges)
-    lower: list[Box] = []
-    upper: list[Box] = []
-    for (x0, x1, *_), (start, end) in zip(shape.bins, ranges, strict=True):
-        if end == start:
-            continue
-        height = side * max((end - start) / peak, 0.045)
-        x0, x1 = x0 + _GAP, x1 - _GAP
-        divide = x1 if before_split >= end else x0 if before_split <= start else min(max(line, x0), x1)
-        if divide > x0:
-            lower.append((x0, 0, divide, height))
-        if divide < x1:
-            upper.append((divide, 0, x1, height))
-    yield Boxes(lower, left)
-    yield Boxes(upper, right)
+    bars = shape.bars[side < 0]
+    before_split = _cases_below(shape.curve, side, split)
+    x0, x1 = bars.boxes[:, 0], bars.boxes[:, 2]
+    divide = np.where(before_split >= bars.ends, x1, np.where(before_split <= bars.starts, x0, np.clip(line, x0, x1)))
+    lower, upper = bars.boxes.copy(), bars.boxes.copy()
+    lower[:, 2] = upper[:, 0] = divide
+    yield Boxes(lower[divide > x0], left)
+    yield Boxes(upper[divide < x1], right)
 
 
 def distribution_figure(

@@ -1,6 +1,7 @@
 """Colours for figures and the window. The curves' are Okabe and Ito's, which colour-blind readers can tell apart."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 Dash = tuple[float, ...]
 _DASHES: tuple[Dash, ...] = (
@@ -103,6 +104,7 @@ GREY = replace(
 )
 
 
+@cache
 def ink_on(fill: str) -> str:
     """Dark or white, whichever reads better on this colour."""
     red, green, blue = ((int(fill[place : place + 2], 16) / 255) ** 2.2 for place in (1, 3, 5))

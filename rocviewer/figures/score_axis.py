@@ -58,6 +58,14 @@ class ScoreAxis:
         with np.errstate(over="ignore"):
             return 10.0**own_units if self.kind == "log" else own_units
 
+    def ranks_around(self, position: float) -> tuple[int, int]:
+        """Two numbers of lowest scores, whose lines lie on either side of this place or at the ends."""
+        if self.kind == "slots" or not self.room[0] < position < self.room[1]:
+            return 0, len(self.scores)
+        own_units = float(np.interp(position, self.room, self.span))
+        rank = int(self.scores.searchsorted(10.0**own_units if self.kind == "log" else own_units))
+        return max(rank - 2, 0), min(rank + 2, len(self.scores))
+
     def line_position(self, cut: Cut) -> float:
         """A line through a slot or a side bin would not show on which side its cases fall, so it passes beside it."""
         below = int(np.searchsorted(self.scores, cut.value, "left" if cut.rule in (">=", "<") else "right"))

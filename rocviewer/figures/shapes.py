@@ -33,7 +33,7 @@ class Area:
 
 @dataclass(frozen=True, eq=False)
 class Boxes:
-    boxes: Sequence[Box]
+    boxes: Floats | Sequence[Box]  # an array has a row for each
     colour: str
     opacity: float = 1.0
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from rocviewer.core import Confusion
 from rocviewer.core.arrays import Floats, Ints
 from rocviewer.core.criteria import assumed_prevalence
 from rocviewer.core.curve import RocCurve
+from rocviewer.core.prevalence import chance
 from rocviewer.figures.distribution import Distribution, axis_title, distribution_of, threshold_lines
 from rocviewer.figures.palette import Palette
 from rocviewer.figures.roc import rate_axis, visible_points
@@ -23,6 +25,20 @@ def swept_rates(curve: RocCurve, points: Ints, prevalence: float | None) -> list
     with np.errstate(invalid="ignore"):
         ppv = p * found / (p * found + (1 - p) * (1 - cleared))
         npv = (1 - p) * cleared / ((1 - p) * cleared + p * (1 - found))
+    return [found, cleared, ppv, npv]
+
+
+def rates_at(counts: Confusion, prevalence: float | None) -> list[float | None]:
+    """The same at one threshold, with None where nobody got that call."""
+    found, cleared = counts.tp / counts.positives, counts.tn / counts.negatives
+
+    def predictive(right: int, wrong: int, prior: float, if_so: float, if_not: float) -> float | None:
+        if right + wrong == 0:
+            return None
+        return right / (right + wrong) if prevalence is None else chance(prior, if_so, if_not)
+
+    ppv = predictive(counts.tp, counts.fp, prevalence or 0, found, counts.fp / counts.negatives)
+    npv = predictive(counts.tn, counts.fn, 1 - (prevalence or 0), cleared, counts.fn / counts.positives)
     return [found, cleared, ppv, npv]
 
 
@@ -60,11 +76,11 @@ def sweep_overlay(
     result: ClassifierResult, active: ThresholdResult, shape: Distribution, palette: Palette
 ) -> tuple[Shape, ...]:
     at = shape.axis.line_position(active.cut)
-    rates = swept_rates(result.curve, np.array([active.point]), active.settings.prevalence)
+    rates = rates_at(active.counts, active.settings.prevalence)
     dots = [
-        Dots([at], rate, style[0], 4, "ringed")
+        Dots([at], [rate], style[0], 4, "ringed")
         for rate, style in zip(rates, _styles(palette), strict=True)
-        if rate[0] >= 0
+        if rate is not None
     ]
     return (*threshold_lines(result, active, shape, palette, 0, 1), *dots)
 

@@ -14,8 +14,12 @@ from PySide6.QtWidgets import QApplication
 from rocviewer import APP_NAME, __version__
 from rocviewer.assets import resource
 from rocviewer.gui.main_window import MainWindow
+from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.watchdog import Watchdog, guard_overrides
 from rocviewer.workflows.opening import SAMPLES
+
+# The window waits this long for the interpreter each time that Qt calls it while a worker is busy.
+_TURN_SECONDS = 0.0005
 
 
 def create_application(cannot_open: Callable[[str], int]) -> QApplication:
@@ -37,14 +41,20 @@ def create_application(cannot_open: Callable[[str], int]) -> QApplication:
     return application
 
 
+def show_window(settings: QSettings, prompts: Prompts | None = None) -> MainWindow:
+    window = MainWindow(settings, prompts)
+    window.show()
+    gc.freeze()  # all that starting made will last, so no collection need look through it
+    gc.enable()
+    sys.setswitchinterval(_TURN_SECONDS)
+    return window
+
+
 def run(path: Path | None, sample: bool, cannot_open: Callable[[str], int]) -> int:
     application = create_application(cannot_open)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = MainWindow(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, APP_NAME, "settings"))
+    window = show_window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, APP_NAME, "settings"))
     Watchdog(window, window.prompts).install()
-    window.show()
-    gc.freeze()
-    gc.enable()
     is_restoring = window.autosave.offer_recovery(window.opener.runner)
     if sample and not is_restoring:
         window.opener.open_sample(SAMPLES["screening"])

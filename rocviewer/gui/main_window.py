@@ -9,6 +9,7 @@ from rocviewer.gui.autosave import Autosave
 from rocviewer.gui.commands import Commands
 from rocviewer.gui.exporter import Exporter
 from rocviewer.gui.help_desk import HelpDesk
+from rocviewer.gui.labels import ElidedLabel
 from rocviewer.gui.menu_layout import menu_layout
 from rocviewer.gui.menus import Menus
 from rocviewer.gui.opener import Opener, dropped_file
@@ -21,7 +22,7 @@ from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.saver import Saver
 from rocviewer.gui.session import Session
 from rocviewer.gui.theme import apply_theme
-from rocviewer.gui.widgets import ElidedLabel, button, column, frame, row
+from rocviewer.gui.widgets import button, column, frame, row
 
 _ROC_EXTRAS = ("band", "hull", "spec", "sens", "reference", "no-reference")
 _HINT = "Drag a marker or the line · ← → step one value · Click a matrix cell to list its cases · F1 opens the guide"
@@ -129,12 +130,13 @@ class MainWindow(QMainWindow):
         name = self.session.project.dataset.table.source.name if is_open else ""
         name = self.session.path.name if self.session.path else name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {APP_NAME}" if name else f"{APP_NAME}[*]")
-        self.setWindowModified(self.session.is_modified)
+        if self.isWindowModified() != self.session.is_modified:
+            self.setWindowModified(self.session.is_modified)
         self.menus.refresh()
         for key, label in (("undo", self.session.undo_label), ("redo", self.session.redo_label)):
-            text = f"{key.capitalize()} {label or ''}".strip()
-            self.menus.actions[key].setText(f"&{text}")
-            self.tools[key].setToolTip(text)
+            if (text := f"{key.capitalize()} {label or ''}".strip()) != self.tools[key].toolTip():
+                self.menus.actions[key].setText(f"&{text}")
+                self.tools[key].setToolTip(text)
 
     def _pass_keyboard(self) -> None:
         if self.session.is_open:

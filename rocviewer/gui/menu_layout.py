@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from rocviewer.core.summaries import Span
+from rocviewer.gui.markup import menu_text
 from rocviewer.gui.menus import Entry, Submenu
 from rocviewer.gui.theme import THEMES
-from rocviewer.gui.widgets import menu_text
 from rocviewer.workflows.opening import SAMPLES
 
 if TYPE_CHECKING:

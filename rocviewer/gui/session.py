@@ -109,7 +109,8 @@ class Session(QObject):
         """Every view redraws, and asks again for the slow results that it needs."""
         self._needed = {}
         self.changed.emit()
-        self._soon.start()
+        if self._in_hand is not None:
+            self._soon.start()
 
     def need(self, slow: Slow[T]) -> T | None:
         """The result if it is there. Otherwise it is worked out in the background, and `changed` follows."""
@@ -192,7 +193,7 @@ class Session(QObject):
             self._show(step.project, step.active)
 
     def _show(self, project: Project, wanted: Address) -> None:
-        results = analyse(project)
+        results = analyse(project, self._results)
         index = min(wanted.classifier, len(project.classifiers) - 1)
         if not project.classifiers[index].visible and results.shown:
             wanted = Address(index := results.shown[0].index)

@@ -1,29 +1,23 @@
 """Tables that ask for a cell only when it is on screen, and that copy into a spreadsheet."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, cast
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QLocale, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QPainter, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView, QToolTip
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 
 from rocviewer.model import formatting
 from rocviewer.report.csv_form import clipboard_text
-from rocviewer.report.document import Table
-from rocviewer.report.tables import Cell, Row
+from rocviewer.report.tables import Cell, Row, cell_shown
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-_SELECTED = QStyle.StateFlag.State_Selected
+ROW_HEIGHT = 22
 _MOST_COPIED_CELLS = 100_000
 
 
 def copy_rows(rows: Iterable[Row]) -> None:
     QGuiApplication.clipboard().setText(clipboard_text(rows, QLocale().decimalPoint()))
-
-
-def cell_shown(cell: Cell) -> str:
-    return formatting.number(cell) if isinstance(cell, float) else "" if cell is None else str(cell)
 
 
 def _no_cell(_row: int, _column: int) -> None:
@@ -53,22 +47,6 @@ class LazyModel(QAbstractTableModel):
         return section + 1 if role == Qt.ItemDataRole.DisplayRole else None
 
 
-class _PlainCells(QStyledItemDelegate):
-    """Qt's own painter asks the model seven questions a cell, which is too slow for a table that follows a drag."""
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        model, looks = index.model(), cast(Any, option)
-        assert isinstance(model, LazyModel)
-        text, box, palette = cell_shown(model.cell(index.row(), index.column())), looks.rect, looks.palette
-        is_selected = looks.state & _SELECTED
-        if is_selected:
-            painter.fillRect(box, palette.highlight())
-        painter.setPen((palette.highlightedText() if is_selected else palette.text()).color())
-        if len(text) * 7 > box.width():
-            text = looks.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, box.width() - 6)
-        painter.drawText(box.x() + 4, box.y() + 16, text)
-
-
 class TableView(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
@@ -77,7 +55,8 @@ class TableView(QTableView):
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.verticalHeader().setDefaultSectionSize(22)
+        self.verticalHeader().setMinimumSectionSize(ROW_HEIGHT)
+        self.verticalHeader().setDefaultSectionSize(ROW_HEIGHT)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setResizeContentsPrecision(40)
@@ -97,9 +76,6 @@ class TableView(QTableView):
         earlier.length, earlier.cell = 0, _no_cell
         earlier.deleteLater()
 
-    def paint_plainly(self) -> None:
-        self.setItemDelegate(_PlainCells(self))
-
     def empty(self) -> None:
         self.show_model(LazyModel((), 0, _no_cell))
 
@@ -116,6 +92,7 @@ class TableView(QTableView):
             model.length, model.cell = length, cell
             model.endRemoveRows()
         model.cell = cell
+        self.executeDelayedItemsLayout()  # left for later, it would have the table painted twice
         self.viewport().update()
 
     def fit_columns(self, most: int, narrowest: int) -> None:
@@ -160,48 +137,3 @@ class TableView(QTableView):
             event.ignore()
         else:
             super().keyPressEvent(event)
-
-
-class ReportTable(TableView):
-    """A table of the report, whole, with no scrolling of its own."""
-
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
-        self.table: Table | None = None
-        self.verticalHeader().hide()
-        self.setShowGrid(False)
-        self.setAlternatingRowColors(True)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.horizontalHeader().setStretchLastSection(True)
-
-    def show_table(self, table: Table) -> None:
-        earlier, self.table = self.table, table
-        if table == earlier:
-            return
-
-        def cell(line: int, place: int) -> Cell:
-            return table.rows[line][place]
-
-        if earlier and earlier.header == table.header:
-            self.set_rows(len(table.rows), cell)
-        else:
-            self.show_model(LazyModel([name.replace(" (", "\n(") for name in table.header], len(table.rows), cell))
-        self._fit()
-
-    def _fit(self) -> None:
-        """Every column gets what its text needs, and an equal part of what is left."""
-        if self.table is None:
-            return
-        measure = self.fontMetrics().horizontalAdvance
-        columns = zip(self.lazy.header, *self.table.rows, strict=True)
-        needs = [min(max(measure(line) for text in texts for line in text.split("\n")) + 14, 260) for texts in columns]
-        spare = self.width() - 2 - sum(needs)
-        for place, need in enumerate(needs):
-            self.setColumnWidth(place, need + max(spare, 0) // len(needs))
-        self.setFixedHeight(
-            self.horizontalHeader().sizeHint().height() + 22 * self.lazy.length + (2 if spare >= 0 else 14)
-        )
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit()

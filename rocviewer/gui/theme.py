@@ -8,30 +8,29 @@ from PySide6.QtWidgets import QApplication
 
 from rocviewer.assets import resource
 from rocviewer.figures.palette import DARK, LIGHT, Palette, ink_on
-from rocviewer.render.fonts import font, start_drawing
+from rocviewer.render.fonts import Face, qt_font, start_drawing
 
 THEMES = {"system": "Follow the &system", "light": "&Light", "dark": "&Dark"}
-_PROPERTY = "isDark"
+_applied: Palette | None = None
 
 
 def colours() -> Palette:
-    application = QApplication.instance()
-    return DARK if application and application.property(_PROPERTY) else LIGHT
+    return _applied or LIGHT
 
 
 def apply_theme(theme: str) -> None:
+    global _applied
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    is_dark = theme == "dark" or (theme != "light" and system_is_dark)
-    if application.property(_PROPERTY) is None:
+    palette = DARK if theme == "dark" or (theme != "light" and system_is_dark) else LIGHT
+    if _applied is None:
         start_drawing()
         application.setStyle("Fusion")
-        application.setFont(font(13))
-    elif application.property(_PROPERTY) == is_dark:
+        application.setFont(qt_font(Face(13)))
+    elif _applied is palette:
         return
-    application.setProperty(_PROPERTY, is_dark)
-    palette = colours()
+    _applied = palette
     application.setPalette(_qt_palette(palette))
     extra = {"on_accent": ink_on(palette.accent), "icons": resource("icons").as_posix()}
     sheet = Template(resource("style.qss").read_text(encoding="utf-8"))

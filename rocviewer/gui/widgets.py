@@ -1,11 +1,10 @@
-"""Small widgets and layouts that always show the user's text as typed; Qt's own guess at HTML and at `&`."""
+"""Small widgets and layouts, which always show the user's text as typed."""
 
-import html
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QBoxLayout,
     QCheckBox,
@@ -16,24 +15,17 @@ from PySide6.QtWidgets import (
     QLayout,
     QPushButton,
     QScrollArea,
-    QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
 
+from rocviewer.gui.labels import ElidedLabel
+from rocviewer.gui.markup import menu_text, tooltip
+from rocviewer.render.shapes import pen
+
 Item = QWidget | QLayout | int | None  # a number is a gap, and None a stretch
 Margins = tuple[int, int, int, int]
 L = TypeVar("L", bound=QBoxLayout)
-
-
-def tooltip(*lines: str) -> str:
-    # Qt wraps rich text into a narrow box, which breaks up even a short line.
-    start = '<qt style="white-space: pre">' if max(map(len, lines)) <= 60 else "<qt>"
-    return start + "<br>".join(html.escape(line) for line in lines) + "</qt>" if any(lines) else ""
-
-
-def menu_text(text: str) -> str:
-    return text.replace("&", "&&")
 
 
 def set_role(widget: QWidget, role: str, name: str = "role") -> None:
@@ -44,6 +36,12 @@ def set_role(widget: QWidget, role: str, name: str = "role") -> None:
         widget.update()
 
 
+def paint_focus(painter: QPainter, box: QRectF, colour: str) -> None:
+    painter.setPen(pen(colour, 1, (1, 2)))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRect(box.adjusted(0.5, 0.5, -0.5, -0.5))
+
+
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made = QLabel()
     made.setTextFormat(Qt.TextFormat.PlainText)
@@ -51,29 +49,6 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     made.setProperty("role", role)
     made.setWordWrap(wrap)
     return made
-
-
-class ElidedLabel(QLabel):
-    """One line that takes the room it is given, with the whole text in its tooltip."""
-
-    def __init__(self, role: str = "") -> None:
-        super().__init__()
-        self.setTextFormat(Qt.TextFormat.PlainText)
-        self.setProperty("role", role)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-
-    def show_text(self, text: str) -> None:
-        if text != self.text():
-            self.setText(text)
-            self.setToolTip(tooltip(text))
-
-    def minimumSizeHint(self) -> QSize:
-        return QSize(20, super().minimumSizeHint().height())
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
-        with QPainter(self) as painter:
-            painter.drawText(self.rect(), self.alignment(), text)
 
 
 def button(text: str, on_click: Callable[[], object] | None = None, role: str = "", tip: str = "") -> QPushButton:
@@ -142,6 +117,13 @@ def frame(layout: QLayout | None = None, role: str = "") -> QFrame:
     made.setProperty("role", role)
     if layout is not None:
         made.setLayout(layout)
+    return made
+
+
+def opaque(layout: QLayout) -> QFrame:
+    """For what follows a drag: nothing that lies beneath it needs painting."""
+    made = frame(layout)
+    made.setAutoFillBackground(True)
     return made
 
 

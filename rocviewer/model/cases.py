@@ -1,12 +1,14 @@
 """The cases behind the counts."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
 
-from rocviewer.core.arrays import Floats, Ints, Mask
-from rocviewer.core.rules import Cut
+from rocviewer.core.arrays import Floats, Ints
+from rocviewer.core.case_set import CaseSet
+from rocviewer.core.rules import NEGATED, Cut
 from rocviewer.model.dataset import Dataset
 from rocviewer.model.results import ClassifierResult
 from rocviewer.model.slow import Slow
@@ -16,25 +18,53 @@ SortKey = Literal["row", "score", "outcome"] | Column
 OUTCOME_KEYS = ("tn", "fp", "fn", "tp")  # by 2 × has the condition + is called positive
 
 
+Part = tuple[Ints, CaseSet | None]  # cases, and which of them belong; None for all
+
+
+class CaseList:
+    """Finds a case only when it is asked for, since a screen shows twenty of perhaps a million."""
+
+    def __init__(self, parts: Sequence[Part] = (), is_reversed: bool = False) -> None:
+        self._parts, self._is_reversed = parts, is_reversed
+        self._lengths = [len(cases) if chosen is None else chosen.size(None) for cases, chosen in parts]
+        self._latest = -1, 0  # a line's cells are asked for one after another
+
+    def __len__(self) -> int:
+        return sum(self._lengths)
+
+    def reversed(self) -> "CaseList":
+        return CaseList(self._parts, not self._is_reversed)
+
+    def __getitem__(self, line: int) -> int:
+        if (latest := self._latest)[0] != line:
+            self._latest = latest = line, self._find(len(self) - 1 - line if self._is_reversed else line)
+        return latest[1]
+
+    def _find(self, place: int) -> int:
+        for (cases, chosen), length in zip(self._parts, self._lengths, strict=True):
+            if 0 <= place < length:
+                return cases.item(place if chosen is None else chosen.member(place))
+            place -= length
+        raise IndexError(place)
+
+
 @dataclass(frozen=True, eq=False)
 class SortedCases:
     """Sorted once; a threshold then only filters them."""
 
     cases: Ints
-    scores: Floats
-    positive: Mask
+    classes: tuple[tuple[Ints, Floats], ...]  # the cases and scores without the condition, then with it
     by_outcome: bool
 
-    def with_outcome(self, cut: Cut, outcome: str | None) -> Ints:
+    def with_outcome(self, cut: Cut, outcome: str | None) -> CaseList:
         if outcome is None and not self.by_outcome:
-            return self.cases
-        called = cut.calls(self.scores)
-        parts = [
-            np.compress((self.positive == (code > 1)) & (called == bool(code % 2)), self.cases)
-            for code, key in enumerate(OUTCOME_KEYS)
-            if outcome in (None, key)
-        ]
-        return parts[0] if outcome else np.concatenate(parts)
+            return CaseList([(self.cases, None)])
+        parts: list[Part] = []
+        for key in (outcome,) if outcome else OUTCOME_KEYS:
+            has_condition, is_called = divmod(OUTCOME_KEYS.index(key), 2)
+            cases, scores = self.classes[has_condition]
+            parts.append((cases, CaseSet.of((cut if is_called else Cut(NEGATED[cut.rule], cut.value)).calls(scores))))
+        return CaseList(parts)
 
 
 def sorted_cases(dataset: Dataset, result: ClassifierResult, key: SortKey = "row") -> Slow[SortedCases]:
@@ -47,7 +77,8 @@ def sorted_cases(dataset: Dataset, result: ClassifierResult, key: SortKey = "row
             cases = cases[_order_by(dataset, key, cases)]
         else:
             cases = cases[np.argsort(scores[cases] if key == "score" else dataset.row_numbers(cases), kind="stable")]
-        return SortedCases(cases, scores[cases], dataset.truth.positive[cases], key == "outcome")
+        classes = (cases[side[cases]] for side in (dataset.truth.negative, dataset.truth.positive))
+        return SortedCases(cases, tuple((own, scores[own]) for own in classes), key == "outcome")
 
     return Slow(dataset, ("cases", column, key), compute)
 
@@ -74,5 +105,4 @@ def _natural(text: str) -> tuple[bool, float, str]:
 
 
 def outcome_of(dataset: Dataset, column: str, cut: Cut, case: int) -> str:
-    called = cut.calls(dataset.scores[column].values[case : case + 1])[0]
-    return OUTCOME_KEYS[2 * int(dataset.truth.positive[case]) + int(called)]
+    return OUTCOME_KEYS[2 * dataset.truth.positive.item(case) + cut.is_met_by(dataset.scores[column].values.item(case))]

@@ -9,9 +9,11 @@ import numpy as np
 
 from rocviewer.core import compare, hull
 from rocviewer.core.arrays import Mask
+from rocviewer.core.case_set import CaseSet
 from rocviewer.core.compare import Areas, Difference, Joint
 from rocviewer.core.criteria import as_typed, cost_slope
 from rocviewer.core.hull import Leads, Vertex
+from rocviewer.core.rules import Cut
 from rocviewer.model.dataset import Dataset
 from rocviewer.model.progress import Progress
 from rocviewer.model.results import ClassifierResult, Results
@@ -80,15 +82,30 @@ def comparison(results: Results) -> Slow[Comparison] | None:
 def mcnemar_p(results: Results, pair: Pair) -> tuple[float | None, float | None]:
     """For sensitivity and for specificity, at each test's first threshold."""
     dataset, tests = results.project.dataset, (results.shown[pair.a], results.shown[pair.b])
-    shared = _shared(dataset, tests)
-    a, b = (one.thresholds[0].cut.calls(dataset.scores[one.classifier.column].values) for one in tests)
+    columns, cuts = tuple(one.classifier.column for one in tests), tuple(one.thresholds[0].cut for one in tests)
 
-    def within(side: Mask) -> float | None:
-        cases = shared & side
-        only = [dataset.size_of(cases & first & ~second) for first, second in ((a, b), (b, a))]
-        return compare.mcnemar(*only) if dataset.size_of(cases) else None
+    def compute() -> tuple[float | None, float | None]:
+        a, b = (_called(dataset, column, cut) for column, cut in zip(columns, cuts, strict=True))
+        shared = _usable(dataset, columns[0]) & _usable(dataset, columns[1])
+        positive = dataset.remember("positive bits", lambda: CaseSet.of(dataset.truth.positive))
 
-    return within(dataset.truth.positive), within(dataset.truth.negative)
+        def within(cases: CaseSet) -> float | None:
+            only = [(cases & alone).size(dataset.counts) for alone in (a - b, b - a)]
+            return compare.mcnemar(*only) if any(only) or cases.size(dataset.counts) else None
+
+        return within(shared & positive), within(shared - positive)
+
+    return dataset.remember_latest(("mcnemar", columns), cuts, compute)
+
+
+def _usable(dataset: Dataset, column: str) -> CaseSet:
+    return dataset.remember(("usable bits", column), lambda: CaseSet.of(dataset.usable(column)))
+
+
+def _called(dataset: Dataset, column: str, cut: Cut) -> CaseSet:
+    return dataset.remember_latest(
+        ("called", column), cut, lambda: CaseSet.of(cut.calls(dataset.scores[column].values))
+    )
 
 
 def hull_of(results: Results) -> Slow[list[Vertex]]:

@@ -84,6 +84,13 @@ class Dataset:
         result: T = self._memo[key]
         return result
 
+    def remember_latest(self, key: Hashable, inputs: object, compute: Callable[[], T]) -> T:
+        """For work whose inputs change with every step of a drag, of which only the last answer is worth keeping."""
+        latest: tuple[object, T] | None = self._memo.get(key)
+        if latest is None or latest[0] != inputs:
+            self._memo[key] = latest = inputs, compute()
+        return latest[1]
+
     def remembers(self, key: Hashable) -> bool:
         return key in self._memo
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rocviewer.core.auc import score_interval
-from rocviewer.core.curve import ascending_scores, cut_at
+from rocviewer.core.curve import ascending_scores
 from rocviewer.core.rules import Cut
 from rocviewer.model import formatting, phrases
 from rocviewer.model.comparisons import leads_of
@@ -175,8 +175,7 @@ def threshold_notices(threshold: ThresholdResult) -> Iterator[Notice]:
         who = "everybody" if threshold.point else "nobody"
         yield Notice("trivial-threshold", f"No threshold suits this purpose better than calling {who} positive.", index)
     if threshold.choice and len(tied := threshold.choice.tied):
-        scale = threshold.scale
-        others = [scale.rule_text(scale.simplified(cut_at(curve, int(point))), curve) for point in tied[::-1][:4]]
+        others = [threshold.scale.point_text(curve, int(point)) for point in tied[::-1][:4]]
         message = f"A tie: {listed(others, 4, len(tied))} would do equally well. This threshold misses fewer cases."
         yield Notice("tied-thresholds", message, index)
     if split := [_limit_text(threshold, limit) for limit in threshold.scale.limits if splits(threshold.cut, limit)]:

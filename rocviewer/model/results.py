@@ -99,7 +99,7 @@ class Results:
     project: Project
     classifiers: tuple[ClassifierResult, ...]
 
-    @property
+    @cached_property
     def shown(self) -> tuple[ClassifierResult, ...]:
         """Hidden tests stay out of figures and reports."""
         return tuple(result for result in self.classifiers if result.classifier.visible)
@@ -117,8 +117,14 @@ def in_listed_order(results: Sequence[ClassifierResult]) -> list[ClassifierResul
     return sorted(results, key=lambda result: -result.auc.value if len(results) > _MOST_UNSORTED else 0)
 
 
-def analyse(project: Project) -> Results:
-    return Results(project, tuple(analyse_classifier(project, index) for index in range(len(project.classifiers))))
+def analyse(project: Project, earlier: Results | None = None) -> Results:
+    """The tests that are as they were in `earlier` keep their results."""
+    kept: dict[int, ClassifierResult] = {}
+    if earlier and earlier.project.dataset is project.dataset and earlier.project.settings is project.settings:
+        pairs = zip(earlier.classifiers, project.classifiers, strict=False)
+        kept = {result.index: result for result, classifier in pairs if result.classifier is classifier}
+    indices = range(len(project.classifiers))
+    return Results(project, tuple(kept.get(index) or analyse_classifier(project, index) for index in indices))
 
 
 def needs_sorting(project: Project) -> bool:

@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from rocviewer.core import RocCurve
-from rocviewer.core.curve import point_of
+from rocviewer.core.curve import cut_at, point_of
 from rocviewer.core.rules import SYMBOLS, Cut, Rule
 from rocviewer.model import formatting
 from rocviewer.model.errors import InputError, quoted, quoted_list
@@ -80,6 +80,9 @@ class Scale:
 
     def rule_text(self, cut: Cut, curve: RocCurve) -> str:
         return f"{SYMBOLS[cut.rule]} {self.short_text(cut, curve)}"
+
+    def point_text(self, curve: RocCurve, point: int) -> str:
+        return self.rule_text(self.simplified(cut_at(curve, point)), curve)
 
     def parse(self, text: str) -> float:
         """The rank of a typed number, titre or grade."""

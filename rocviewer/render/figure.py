@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from rocviewer.figures.shapes import Dots, Figure
-from rocviewer.render.fonts import font, shortened, text_width
+from rocviewer.render.fonts import Face, shortened, text_width
 from rocviewer.render.frame import LEGEND_ROW, LEGEND_SAMPLE, TEXT_SIZE, Frame, lay_out
 from rocviewer.render.shapes import paint_dot, paint_shapes, pen, tint
 from rocviewer.render.text import Paragraph, draw_fitted, draw_line, draw_number
@@ -32,10 +32,10 @@ def paint_base(painter: QPainter, frame: Frame) -> None:
 
 
 def _paint_x_axis(painter: QPainter, frame: Frame) -> None:
-    axis, palette, plot, face = frame.base.x, frame.base.palette, frame.plot, font(TEXT_SIZE)
+    axis, palette, plot, face = frame.base.x, frame.base.palette, frame.plot, Face(TEXT_SIZE)
     room = max(plot.width() / max(len(axis.ticks), 1) - 4, 64)
     if any(text_width(text, face) > room for _, text in axis.ticks):
-        face = font(TEXT_SIZE - 2)
+        face = Face(TEXT_SIZE - 2)
     written: list[tuple[float, float]] = []
     for value, full_text in axis.ticks:
         text = shortened(full_text, face, room)
@@ -49,27 +49,27 @@ def _paint_x_axis(painter: QPainter, frame: Frame) -> None:
             draw_line(painter, x, plot.bottom() + 13, text, face, palette.muted, "centre")
     title = QRectF(plot.left() - 20, plot.bottom() + frame.base.margins[3] - 20, plot.width() + 40, 18)
     title.adjust(40 * bool(axis.note), 0, -20 * bool(axis.note), 0)
-    draw_fitted(painter, title, axis.label, font(TEXT_SIZE + 1), palette.ink)
+    draw_fitted(painter, title, axis.label, Face(TEXT_SIZE + 1), palette.ink)
     if axis.note:
-        note = Paragraph(axis.note, font(TEXT_SIZE - 2), frame.base.margins[0] + 6, leading=1.2)
+        note = Paragraph(axis.note, Face(TEXT_SIZE - 2), frame.base.margins[0] + 6, leading=1.2)
         note.draw(painter, frame.canvas.left() + 4, frame.canvas.bottom() - note.height - 2, palette.muted)
 
 
 def _paint_y_axis(painter: QPainter, frame: Frame) -> None:
     axis, palette, plot = frame.base.y, frame.base.palette, frame.plot
     for value, text in axis.ticks:
-        draw_line(painter, plot.left() - 7, frame.point(0, value).y(), text, font(TEXT_SIZE), palette.muted, "right")
+        draw_line(painter, plot.left() - 7, frame.point(0, value).y(), text, Face(TEXT_SIZE), palette.muted, "right")
     painter.save()
     painter.translate(plot.left() - frame.base.margins[0] + 9, plot.center().y())
     painter.rotate(-90)
     title = QRectF(-plot.height() / 2 - 12, -9, plot.height() + 24, 18)
-    draw_fitted(painter, title, axis.label, font(TEXT_SIZE + 1), palette.ink)
+    draw_fitted(painter, title, axis.label, Face(TEXT_SIZE + 1), palette.ink)
     painter.restore()
 
 
 def _paint_key(painter: QPainter, frame: Frame) -> None:
     """A legend in one line along the top."""
-    palette, face = frame.base.palette, font(TEXT_SIZE)
+    palette, face = frame.base.palette, Face(TEXT_SIZE)
     x, y = frame.plot.left(), frame.canvas.top() + 14
     for entry in frame.base.legend:
         painter.setPen(pen(entry.colour, 2, entry.dash))
@@ -77,19 +77,19 @@ def _paint_key(painter: QPainter, frame: Frame) -> None:
         draw_line(painter, x + 25, y, entry.name, face, palette.ink)
         x += text_width(entry.name, face) + 38
     rest = QRectF(x, y - 9, frame.canvas.right() - x - 4, 18)
-    draw_number(painter, rest, frame.base.legend_title, font(TEXT_SIZE - 1), palette.muted, "left")
+    draw_number(painter, rest, frame.base.legend_title, Face(TEXT_SIZE - 1), palette.muted, "left")
 
 
 def _paint_legend(painter: QPainter, frame: Frame) -> None:
     box, palette, entries = frame.legend, frame.base.palette, frame.base.legend
-    face, bold = font(TEXT_SIZE), font(TEXT_SIZE, bold=True)
+    face, bold = Face(TEXT_SIZE), Face(TEXT_SIZE, bold=True)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint(palette.paper, 0.86))
     painter.drawRoundedRect(box, 5, 5)
     rows = int(box.height() / LEGEND_ROW) - 1
     shown = entries if len(entries) <= rows else entries[: rows - 1]
     left, right, y = box.left() + 8, box.right() - 8, box.top() + 2 + LEGEND_ROW / 2
-    draw_line(painter, right, y, frame.base.legend_title, font(TEXT_SIZE - 1), palette.muted, "right")
+    draw_line(painter, right, y, frame.base.legend_title, Face(TEXT_SIZE - 1), palette.muted, "right")
     for entry in shown:
         y += LEGEND_ROW
         if entry.is_point:

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from rocviewer.figures.palette import PRINT
-from rocviewer.render.fonts import font
+from rocviewer.render.fonts import Face
 from rocviewer.render.shapes import pen
 from rocviewer.render.text import Paragraph
 from rocviewer.report.document import Flow
@@ -21,7 +21,7 @@ class FlowLayout:
         self.height = self._place(flow, 0, width, 0)
 
     def _box(self, text: str, left: float, width: float, top: float, fill: str) -> QRectF:
-        paragraph = Paragraph(text, font(10), width - 2 * _PADDING, "centre")
+        paragraph = Paragraph(text, Face(10), width - 2 * _PADDING, "centre")
         box = QRectF(left, top, width, paragraph.height + 2 * _PADDING)
         self._boxes.append((box, paragraph, fill))
         return box

@@ -1,7 +1,8 @@
 """The bundled font, and the Qt application that drawing text needs."""
 
 import os
-from functools import cache
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 from PySide6.QtCore import QCoreApplication, Qt
 from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication
@@ -24,30 +25,36 @@ def start_drawing() -> QCoreApplication:
     return application
 
 
-def font(size: int, bold: bool = False, tabular: bool = False) -> QFont:
-    """`tabular` digits are equally wide, so that changing numbers do not jitter."""
-    return QFont(_font(size, bold, tabular))
+class Face(NamedTuple):
+    """A size and weight of the font. Being a plain value, it lets measurements be remembered."""
+
+    size: int  # in pixels
+    bold: bool = False
+    tabular: bool = False  # equally wide digits, so that changing numbers do not jitter
 
 
 @cache
-def _font(size: int, bold: bool, tabular: bool) -> QFont:
+def qt_font(face: Face) -> QFont:
     made = QFont(FAMILY)
-    made.setPixelSize(size)
-    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    made.setPixelSize(face.size)
+    made.setWeight(QFont.Weight.DemiBold if face.bold else QFont.Weight.Normal)
     made.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
     # Inter would turn "<=" and "->" into arrows, and its alternates cannot be searched for in a PDF.
     for feature in ("calt", "liga", "ccmp"):
         made.setFeature(QFont.Tag(feature), 0)
-    if tabular:
+    if face.tabular:
         made.setFeature(QFont.Tag("tnum"), 1)
     return made
 
 
-def text_width(text: str, face: QFont) -> float:
-    return QFontMetricsF(face).horizontalAdvance(text)
+@lru_cache(maxsize=2048)
+def text_width(text: str, face: Face) -> float:
+    return QFontMetricsF(qt_font(face)).horizontalAdvance(text)
 
 
-def shortened(text: str, face: QFont, room: float) -> str:
+def shortened(text: str, face: Face, room: float) -> str:
+    if text_width(text, face) <= room:
+        return text
     # In "Classification = 2" it is the end that tells the two groups apart.
     where = Qt.TextElideMode.ElideMiddle if " = " in text else Qt.TextElideMode.ElideRight
-    return QFontMetricsF(face).elidedText(text, where, min(room, 1e6))
+    return QFontMetricsF(qt_font(face)).elidedText(text, where, room)

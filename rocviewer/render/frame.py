@@ -1,6 +1,6 @@
 """Where a figure's parts lie on the canvas."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,7 @@ from PySide6.QtCore import QPointF, QRectF
 
 from rocviewer.core.arrays import Floats
 from rocviewer.figures.shapes import Base, Box, Coordinates
-from rocviewer.render.fonts import font, text_width
+from rocviewer.render.fonts import Face, text_width
 
 TEXT_SIZE = 12
 LEGEND_ROW = 19
@@ -31,6 +31,11 @@ class Frame:
         across, down = self.plot.width() / (x.high - x.low), -self.plot.height() / (y.high - y.low)
         return across, self.plot.left() - x.low * across, down, self.plot.bottom() - y.low * down
 
+    @cached_property
+    def clip(self) -> QRectF:
+        """A little more than the plot, so that a line along its edge keeps its width."""
+        return self.plot.adjusted(-1.5, -1.5, 1.5, 1.5)
+
     def pixels(self, x: Coordinates, y: Coordinates) -> tuple[Floats, Floats]:
         across, left, down, bottom = self._affine
         return np.asarray(x, np.float64) * across + left, np.asarray(y, np.float64) * down + bottom
@@ -39,15 +44,15 @@ class Frame:
         across, left, down, bottom = self._affine
         return QPointF(x * across + left, y * down + bottom)
 
-    def rects(self, boxes: Iterable[Box]) -> list[QRectF]:
+    def rects(self, boxes: Floats | Sequence[Box]) -> list[QRectF]:
         across, left, down, bottom = self._affine
         return [
             QRectF(x0 * across + left, y0 * down + bottom, (x1 - x0) * across, (y1 - y0) * down).normalized()
-            for x0, y0, x1, y1 in boxes
+            for x0, y0, x1, y1 in (boxes.tolist() if isinstance(boxes, np.ndarray) else boxes)
         ]
 
     def shows(self, point: QPointF) -> bool:
-        return self.plot.adjusted(-1, -1, 1, 1).contains(point)
+        return self.clip.contains(point)
 
 
 def lay_out(base: Base, canvas: QRectF) -> Frame:
@@ -76,5 +81,5 @@ def lay_out(base: Base, canvas: QRectF) -> Frame:
 
 
 def _legend_width(base: Base) -> float:
-    names = max((text_width(entry.name, font(TEXT_SIZE)) for entry in base.legend), default=0)
-    return max(LEGEND_SAMPLE + names + 54, text_width(base.legend_title, font(TEXT_SIZE))) + 2 * _LEGEND_PADDING
+    names = max((text_width(entry.name, Face(TEXT_SIZE)) for entry in base.legend), default=0)
+    return max(LEGEND_SAMPLE + names + 54, text_width(base.legend_title, Face(TEXT_SIZE))) + 2 * _LEGEND_PADDING

@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageSize, QPainter
 
 from rocviewer.figures.palette import PRINT
 from rocviewer.model.progress import Progress
-from rocviewer.render.fonts import font, start_drawing
+from rocviewer.render.fonts import Face, start_drawing
 from rocviewer.render.text import draw_fitted
 from rocviewer.render.typeset import paginate, strips
 from rocviewer.report.document import Document
@@ -35,9 +35,9 @@ class Pages:
         for strip, top in self._pages[index]:
             strip.paint(painter, _SIDE_MARGIN, _TOP_MARGIN + top)
         foot = QRectF(_SIDE_MARGIN, self.size.height() - _BOTTOM_MARGIN + 14, self._width, 14)
-        draw_fitted(painter, foot.adjusted(0, 0, -270, 0), self._document.title, font(10), PRINT.muted, "left")
+        draw_fitted(painter, foot.adjusted(0, 0, -270, 0), self._document.title, Face(10), PRINT.muted, "left")
         where = f"{self._document.footer} · page {index + 1} of {len(self)}"
-        draw_fitted(painter, foot, where, font(10), PRINT.muted, "right")
+        draw_fitted(painter, foot, where, Face(10), PRINT.muted, "right")
 
     def image(self, index: int, height: int) -> QImage:
         scale = height / self.size.height()

@@ -1,6 +1,7 @@
 """Paints a figure's shapes. The window and every export use this same code."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -9,14 +10,15 @@ from shiboken6 import VoidPtr
 
 from rocviewer.figures.palette import Dash, ink_on
 from rocviewer.figures.shapes import Area, Boxes, Callout, Coordinates, Dots, Label, Line, Shape
-from rocviewer.render.fonts import font, shortened, text_width
+from rocviewer.render.fonts import Face, shortened, text_width
 from rocviewer.render.frame import TEXT_SIZE, Frame
 from rocviewer.render.text import SHIFT, draw_line
 
-_CALLOUT_HEIGHT = 21
+_CALLOUT_HEIGHT, _CALLOUT_FACE = 21, Face(TEXT_SIZE, bold=True)
 _STRETCH = 64
 
 
+@lru_cache(maxsize=256)
 def pen(colour: str, width: float = 1.0, dash: Dash = ()) -> QPen:
     made = QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
     if dash:
@@ -24,6 +26,7 @@ def pen(colour: str, width: float = 1.0, dash: Dash = ()) -> QPen:
     return made
 
 
+@lru_cache(maxsize=256)
 def tint(colour: str, opacity: float) -> QColor:
     made = QColor(colour)
     made.setAlphaF(opacity)
@@ -33,10 +36,11 @@ def tint(colour: str, opacity: float) -> QColor:
 def paint_shapes(painter: QPainter, frame: Frame, shapes: Iterable[Shape]) -> None:
     taken = [frame.legend]
     for shape in shapes:
-        painter.save()
         if isinstance(shape, Line | Area | Boxes):
-            painter.setClipRect(frame.plot.adjusted(-1.5, -1.5, 1.5, 1.5), Qt.ClipOperation.IntersectClip)
+            painter.save()
+            painter.setClipRect(frame.clip, Qt.ClipOperation.IntersectClip)
             _paint_geometry(painter, frame, shape)
+            painter.restore()
         elif isinstance(shape, Dots):
             for centre in filter(frame.shows, _points(frame, shape.x, shape.y)):
                 paint_dot(painter, centre, shape, frame.base.palette.paper)
@@ -46,12 +50,41 @@ def paint_shapes(painter: QPainter, frame: Frame, shapes: Iterable[Shape]) -> No
             _paint_label(painter, frame, shape)
         else:
             taken.append(_paint_callout(painter, frame, shape, taken))
-        painter.restore()
+
+
+def changed_area(frame: Frame, old: Sequence[Shape], new: Sequence[Shape]) -> QRectF:
+    """All of the canvas that the two overlays could paint differently. It is small where only a marker has moved."""
+    area = QRectF()
+    if len(old) != len(new):
+        return frame.canvas
+    for pair in zip(old, new, strict=True):
+        if not all(map(_is_small, pair)):
+            return frame.canvas
+        if isinstance(pair[0], Callout) or vars(pair[0]) != vars(pair[1]):  # a callout also gives way to the others
+            area |= _reach(frame, pair[0]) | _reach(frame, pair[1])
+    return area
+
+
+def _is_small(shape: Shape) -> bool:
+    if isinstance(shape, Boxes):
+        return isinstance(shape.boxes, list) and len(shape.boxes) == 1
+    return (isinstance(shape, Dots) and len(shape.x) == 1) or (isinstance(shape, Callout) and not shape.above)
+
+
+def _reach(frame: Frame, shape: Shape) -> QRectF:
+    if isinstance(shape, Boxes):
+        left, bottom, right, top = shape.boxes[0]
+        return QRectF(frame.point(left, top), frame.point(right, bottom)).normalized().adjusted(-2, -2, 2, 2)
+    if isinstance(shape, Callout):
+        at, across, down = frame.point(shape.x, shape.y), _callout_text(frame, shape)[1] + 15, _CALLOUT_HEIGHT + 12.0
+    else:
+        assert isinstance(shape, Dots)
+        at, across, down = frame.point(shape.x[0], shape.y[0]), shape.radius + 3, shape.radius + 3
+    return QRectF(at.x() - across, at.y() - down, 2 * across, 2 * down)
 
 
 def _points(frame: Frame, x: Coordinates, y: Coordinates) -> list[QPointF]:
-    across, down = frame.pixels(x, y)
-    return list(map(QPointF, across.tolist(), down.tolist()))
+    return list(map(frame.point, x, y))
 
 
 def _polygon(frame: Frame, x: Coordinates, y: Coordinates) -> QPolygonF:
@@ -67,7 +100,9 @@ def _polygon(frame: Frame, x: Coordinates, y: Coordinates) -> QPolygonF:
 def _paint_geometry(painter: QPainter, frame: Frame, shape: Line | Area | Boxes) -> None:
     if isinstance(shape, Line):
         painter.setPen(pen(shape.colour, shape.width, shape.dash))
-        if shape.dash or len(shape.x) <= _STRETCH or frame.base.palette.for_print:
+        if len(shape.x) == 2:
+            painter.drawLine(*_points(frame, shape.x, shape.y))
+        elif shape.dash or len(shape.x) <= _STRETCH or frame.base.palette.for_print:
             painter.drawPolyline(_polygon(frame, shape.x, shape.y))
         else:  # on screen, the time to stroke a line grows faster than its length
             for start in range(0, len(shape.x) - 1, _STRETCH):
@@ -79,9 +114,8 @@ def _paint_geometry(painter: QPainter, frame: Frame, shape: Line | Area | Boxes)
     painter.setBrush(tint(shape.colour, shape.opacity))
     if isinstance(shape, Area):
         painter.drawPolygon(_polygon(frame, shape.x, shape.y))
-        return
-    for rect in frame.rects(shape.boxes):
-        painter.drawRect(rect)
+    elif len(shape.boxes):
+        painter.drawRects(frame.rects(shape.boxes))
 
 
 def paint_dot(painter: QPainter, centre: QPointF, dots: Dots, paper: str) -> None:
@@ -99,7 +133,7 @@ def paint_dot(painter: QPainter, centre: QPointF, dots: Dots, paper: str) -> Non
 
 
 def _paint_label(painter: QPainter, frame: Frame, label: Label) -> None:
-    face, at = font(TEXT_SIZE, label.bold), frame.point(label.x, label.y) + QPointF(*label.offset)
+    face, at = Face(TEXT_SIZE, label.bold), frame.point(label.x, label.y) + QPointF(*label.offset)
     text = shortened(label.text, face, label.room)
     if label.backed:
         width = text_width(text, face)
@@ -108,13 +142,18 @@ def _paint_label(painter: QPainter, frame: Frame, label: Label) -> None:
     draw_line(painter, at.x(), at.y(), text, face, label.colour, label.align)
 
 
+def _callout_text(frame: Frame, callout: Callout) -> tuple[str, float]:
+    """With the width of its tag."""
+    lead = shortened(callout.lead, _CALLOUT_FACE, frame.plot.width() * 0.35)
+    text = shortened(f"{lead}: {callout.text}" if lead else callout.text, _CALLOUT_FACE, frame.plot.width() * 0.9)
+    return text, text_width(text, _CALLOUT_FACE) + 16
+
+
 def _paint_callout(painter: QPainter, frame: Frame, callout: Callout, taken: list[QRectF]) -> QRectF:
-    anchor, face = frame.point(callout.x, callout.y), font(TEXT_SIZE, bold=True)
+    anchor = frame.point(callout.x, callout.y)
     if not frame.shows(anchor):
         return QRectF()
-    lead = shortened(callout.lead, face, frame.plot.width() * 0.35)
-    text = shortened(f"{lead}: {callout.text}" if lead else callout.text, face, frame.plot.width() * 0.9)
-    width = text_width(text, face) + 16
+    text, width = _callout_text(frame, callout)
     if callout.above:
         left = min(max(anchor.x() - width / 2, frame.canvas.left() + 2), frame.canvas.right() - width - 2)
         box = QRectF(left, anchor.y() - _CALLOUT_HEIGHT, width, _CALLOUT_HEIGHT)
@@ -125,7 +164,7 @@ def _paint_callout(painter: QPainter, frame: Frame, callout: Callout, taken: lis
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(callout.colour))
     painter.drawRoundedRect(box, 5, 5)
-    draw_line(painter, box.center().x(), box.center().y(), text, face, ink_on(callout.colour), "centre")
+    draw_line(painter, box.center().x(), box.center().y(), text, _CALLOUT_FACE, ink_on(callout.colour), "centre")
     return box
 
 

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from rocviewer.figures.palette import PRINT
 from rocviewer.render.figure import paint_figure
 from rocviewer.render.flow import FlowLayout
-from rocviewer.render.fonts import font
+from rocviewer.render.fonts import Face
 from rocviewer.render.matrix import paint_matrix
 from rocviewer.render.shapes import pen
 from rocviewer.render.text import Paragraph, draw_line
@@ -75,7 +75,7 @@ def strips(blocks: Sequence[Block], width: float) -> Iterator[Strip]:
 def _text(block: Text, width: float) -> Strip:
     style = _STYLES[block.style]
     indent = style.padding * 1.4
-    paragraph = Paragraph(block.text, font(style.size, style.bold), width - 2 * indent)
+    paragraph = Paragraph(block.text, Face(style.size, style.bold), width - 2 * indent)
     height = paragraph.height + 2 * style.padding
 
     def paint(painter: QPainter, x: float, y: float) -> None:
@@ -102,7 +102,7 @@ def _row(table: Table, cells: tuple[str, ...], width: float, is_header: bool) ->
     placed, left = [], 0.0
     for text, share, kind in zip(cells, table.widths, table.align, strict=True):
         is_right = kind in "rb"
-        face = font(10 if is_header else 11, bold=kind == "b" and not is_header)
+        face = Face(10 if is_header else 11, bold=kind == "b" and not is_header)
         paragraph = Paragraph(text, face, share * width - 6, "right" if is_right else "left")
         placed.append((paragraph, left + 6 * is_right, PRINT.muted if is_header or kind == "m" else PRINT.ink))
         left += share * width
@@ -152,7 +152,7 @@ def _signatures(block: Signatures, width: float) -> Strip:
             for caption, start, end in ((role, 0, 0.37), ("Signature", 0.4, 0.77), ("Date", 0.8, 1)):
                 painter.setPen(pen(PRINT.muted, 0.7))
                 painter.drawLine(QPointF(x + start * width, line), QPointF(x + end * width, line))
-                draw_line(painter, x + start * width, line + 9, caption, font(10), PRINT.muted)
+                draw_line(painter, x + start * width, line + 9, caption, Face(10), PRINT.muted)
 
     return Strip(len(block.roles) * _SIGNING_ROOM, paint, 8)
 

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from rocviewer.core.arrays import Ints
 from rocviewer.core.rules import Cut
-from rocviewer.model import formatting
-from rocviewer.model.cases import SortKey, outcome_of
+from rocviewer.model.cases import CaseList, SortKey, outcome_of
 from rocviewer.model.dataset import Dataset
 from rocviewer.model.phrases import OUTCOMES
 from rocviewer.model.results import ClassifierResult
@@ -21,7 +19,7 @@ class CaseListing:
     dataset: Dataset
     result: ClassifierResult
     cut: Cut
-    cases: Ints
+    cases: CaseList
 
     @cached_property
     def keys(self) -> list[SortKey]:
@@ -34,20 +32,17 @@ class CaseListing:
         return ["Row", "Outcome", self.result.name, *(key.name for key in self.keys if isinstance(key, Column))]
 
     def cell(self, line: int, place: int) -> Cell:
-        key, case, column = self.keys[place], self.cases[line : line + 1], self.result.classifier.column
+        dataset, key, case = self.dataset, self.keys[place], self.cases[line]
+        row = case if dataset.table_rows is None else dataset.table_rows.item(case)
         if isinstance(key, Column):
-            row = int(self.dataset.rows_in_table(case)[0])
-            number = math.nan if key.numbers is None else float(key.numbers[row])
+            number = math.nan if key.numbers is None else key.numbers.item(row)
             return number if math.isfinite(number) and number not in key.labels else key.cell(row)
         if key == "row":
-            return int(self.dataset.row_numbers(case)[0])
+            return dataset.table.row_numbers.item(row)
+        column = self.result.classifier.column
         if key == "outcome":
-            return OUTCOMES[outcome_of(self.dataset, column, self.cut, int(case[0]))]
-        return score_cell(self.result.scale, float(self.dataset.scores[column].values[case[0]]))
-
-    def text(self, line: int, place: int) -> str:
-        cell = self.cell(line, place)
-        return formatting.number(cell) if isinstance(cell, float) else str(cell)
+            return OUTCOMES[outcome_of(dataset, column, self.cut, case)]
+        return score_cell(self.result.scale, dataset.scores[column].values.item(case))
 
     def rows(self) -> Iterator[Row]:
         yield tuple(self.header)

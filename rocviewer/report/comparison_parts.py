@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from rocviewer.core import Estimate
 from rocviewer.core.compare import Difference, holm
-from rocviewer.core.curve import cut_at
 from rocviewer.core.hull import Vertex
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.summaries import Span
@@ -179,7 +178,7 @@ def cheapest_verdict(results: Results, vertices: Sequence[Vertex]) -> str:
     if not best.owners:
         return f"{lead}, no test costs less than calling everyone {'positive' if best.tpr else 'negative'}."
     test = results.shown[best.owners[0][0]]
-    rule = test.scale.rule_text(test.scale.simplified(cut_at(test.curve, best.owners[0][1])), test.curve)
+    rule = test.scale.point_text(test.curve, best.owners[0][1])
     ties = sum(len(one.owners) for one in vertices if one.tpr - slope * one.fpr == best.tpr - slope * best.fpr) - 1
     tied = f" It ties with {formatting.counted(ties, 'other threshold')}, and misses no more." if ties else ""
     return f"{lead}, {test.name} at {rule} costs least.{tied}"

@@ -12,7 +12,7 @@ from rocviewer.core import Estimate
 from rocviewer.core.curve import cut_at
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.rules import RULES, Cut
-from rocviewer.model import phrases, resampled
+from rocviewer.model import formatting, phrases, resampled
 from rocviewer.model.bands import bands_of
 from rocviewer.model.cases import OUTCOME_KEYS
 from rocviewer.model.project import Address
@@ -27,6 +27,10 @@ Row = tuple[Cell, ...]
 TableKind = Literal["figures", "points", "cases"]
 FIGURES_HEADER: Row = ("classifier", "threshold", "rule", "measure", "value", "low", "high")
 _BATCH = 20_000
+
+
+def cell_shown(cell: Cell) -> str:
+    return formatting.number(cell) if isinstance(cell, float) else "" if cell is None else str(cell)
 
 
 def score_cell(scale: Scale, value: float) -> Cell:

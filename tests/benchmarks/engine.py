@@ -12,7 +12,8 @@ from sklearn.metrics import roc_auc_score
 from rocviewer.core import roc_curve
 from rocviewer.core.bootstrap import correct_optimism
 from rocviewer.core.criteria import Criterion
-from tests.benchmarks.measuring import report, seconds, side_by_side, simulated
+from tests.benchmarks.measuring import report, seconds, side_by_side
+from tests.benchmarks.simulation import simulated
 
 PEER = """
 import sys, pandas

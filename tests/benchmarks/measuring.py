@@ -1,16 +1,8 @@
-"""What the benchmarks share: simulated cases, and timing two things in turn."""
+"""What the benchmarks share: timing two things in turn."""
 
 import time
 
 import numpy as np
-import pandas as pd
-
-
-def simulated(cases, positives=None, tests=3):
-    random = np.random.default_rng(1)
-    truth = random.permutation(cases) < (positives or cases // 10)
-    scores = {f"t{n}": random.normal(truth * (1.8 - 0.3 * n)).round(6) for n in range(tests)}
-    return pd.DataFrame({"truth": truth.astype(int), **scores})
 
 
 def seconds(work):

@@ -2,9 +2,10 @@
 
 from dataclasses import asdict
 
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QHelpEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QDialog
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QToolTip
 
 from tests.support import count
 
@@ -116,3 +117,18 @@ def open_tab(window, title):
     QTest.mouseClick(tabs, LEFT, pos=tabs.tabRect(place).center())
     QTest.qWait(1)
     return window.figures.page
+
+
+def tooltip_of(widget):
+    at = widget.rect().center()
+    QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, at, widget.mapToGlobal(at)))
+    return close_tooltip()
+
+
+def close_tooltip():
+    """Gives the text that it showed."""
+    text = QToolTip.text()
+    for tip in QApplication.topLevelWidgets():
+        if tip.inherits("QTipLabel"):
+            tip.close()
+    return text

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLabel
 from rocviewer.figures.palette import DARK
 from rocviewer.gui import session
 from rocviewer.model.results import analyse
-from tests.gui.driving import LEFT, click, find_button, pick, retype, shortcut, shown_counts, shown_rule
+from tests.gui.driving import LEFT, click, find_button, pick, retype, shortcut, shown_counts, shown_rule, tooltip_of
 from tests.support import RATED_SCORES, RATED_TRUTH, count, pairwise_auc, project_from
 
 
@@ -97,7 +97,7 @@ def test_the_lazy_screener_is_shown_for_what_it_is(window):
         "Calling everyone negative would score 90.0%",
     )
     assert (rows["ppv"].value_text, rows["ppv"].range_text) == ("—", "no case was called positive")
-    assert "0 / (0 + 10)" in rows["sensitivity"].toolTip() and window.threshold.notice.text() == ""
+    assert "0 / (0 + 10)" in tooltip_of(rows["sensitivity"]) and window.threshold.notice.text() == ""
 
 
 def test_no_label_reads_markup(window):

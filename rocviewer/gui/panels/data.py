@@ -3,11 +3,13 @@
 from PySide6.QtWidgets import QFrame, QLabel
 
 from rocviewer.gui.commands import Commands
+from rocviewer.gui.labels import ElidedLabel
+from rocviewer.gui.markup import tooltip
 from rocviewer.gui.opener import Opener
 from rocviewer.gui.panels.test_card import TestCard
 from rocviewer.gui.session import Session
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import ElidedLabel, button, clear, column, frame, label, row, scrolled, tooltip
+from rocviewer.gui.widgets import button, clear, column, frame, label, row, scrolled
 from rocviewer.model import comparisons, formatting, phrases
 from rocviewer.model.results import in_listed_order
 

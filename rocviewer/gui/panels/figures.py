@@ -31,7 +31,8 @@ class FiguresPanel(QFrame):
         self.roc, self.reset_zoom, self.distribution = first.view, first.reset_zoom, DistributionView(session)
         self.by_threshold, self.bands = ByThresholdPage(session, exporter), BandsPage(session)
         self.cases, self.validation = CasesPage(session, exporter), ValidationPage(session, exporter, opener)
-        self.pages: list[Page] = [first, PrecisionPage(session, exporter), self.by_threshold, self.bands]
+        self.precision = PrecisionPage(session, exporter)
+        self.pages: list[Page] = [first, self.precision, self.by_threshold, self.bands]
         self.pages += [self.compare, self.subgroups, self.validation, self.cases]
         self.tabs, self._stack = QTabBar(), QStackedWidget()
         self.tabs.setAccessibleName("Views")

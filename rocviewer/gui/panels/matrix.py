@@ -1,13 +1,13 @@
 """The confusion matrix."""
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
 
+from rocviewer.gui.panels.explained import Explained
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import tooltip
 from rocviewer.model.phrases import OUTCOMES
-from rocviewer.render.matrix import cell_boxes, paint_matrix
+from rocviewer.render.matrix import CELLS, cell_boxes, paint_matrix_base, paint_matrix_counts
+from rocviewer.render.shapes import pen
 from rocviewer.report.document import Matrix
 
 _MEANINGS = {
@@ -18,14 +18,19 @@ _MEANINGS = {
 }
 
 
-class MatrixView(QWidget):
+class MatrixView(Explained):
     cell_clicked = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self.matrix: Matrix | None = None
+        self._current = "tp"  # for the keyboard
+        self._picture = QPixmap()
+        self._drawn_from: object = None
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFixedHeight(164)
         self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleName("Confusion matrix")
 
     def show_matrix(self, matrix: Matrix) -> None:
@@ -35,30 +40,61 @@ class MatrixView(QWidget):
         )
         self.update()
 
+    def _cells(self) -> dict[str, QRectF]:
+        return cell_boxes(self.matrix, QRectF(self.rect())) if self.matrix else {}
+
+    def _base(self, matrix: Matrix) -> QPixmap:
+        sides = matrix.positive_name, matrix.counts.positives, matrix.negative_name, matrix.counts.negatives
+        if (drawn_from := (sides, self.size(), self.devicePixelRatio(), colours())) != self._drawn_from:
+            self._drawn_from, self._picture = drawn_from, QPixmap(self.size() * self.devicePixelRatio())
+            self._picture.setDevicePixelRatio(self.devicePixelRatio())
+            self._picture.fill(QColor(colours().paper))
+            with QPainter(self._picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_matrix_base(painter, matrix, QRectF(self.rect()), colours())
+        return self._picture
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.matrix:
             with QPainter(self) as painter:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint_matrix(painter, self.matrix, QRectF(self.rect()), colours())
+                painter.drawPixmap(0, 0, self._base(self.matrix))
+                paint_matrix_counts(painter, self.matrix, QRectF(self.rect()), colours())
+                if self.hasFocus():
+                    painter.setPen(pen(colours().accent, 2))
+                    painter.setBrush(Qt.BrushStyle.NoBrush)
+                    painter.drawRoundedRect(self._cells()[self._current].adjusted(-2, -2, 2, 2), 8, 8)
 
-    def _cell_at(self, position: QPointF) -> str | None:
-        boxes = cell_boxes(self.matrix, QRectF(self.rect())) if self.matrix else {}
-        return next((key for key, box in boxes.items() if box.contains(position)), None)
+    def _cell_at(self, at: QPoint) -> str | None:
+        return next((key for key, box in self._cells().items() if box.contains(at)), None)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self.setCursor(
-            Qt.CursorShape.PointingHandCursor if self._cell_at(event.position()) else Qt.CursorShape.ArrowCursor
-        )
+        is_on_cell = self._cell_at(event.position().toPoint())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_on_cell else Qt.CursorShape.ArrowCursor)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.LeftButton and (key := self._cell_at(event.position())):
+        if event.button() == Qt.MouseButton.LeftButton and (key := self._cell_at(event.position().toPoint())):
             self.cell_clicked.emit(key)
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() != QEvent.Type.ToolTip or not isinstance(event, QHelpEvent) or self.matrix is None:
-            return super().event(event)
-        lines = [f"With the condition: {self.matrix.positive_name}", f"Without it: {self.matrix.negative_name}"]
-        if key := self._cell_at(QPointF(event.pos())):
-            lines = [f"These {getattr(self.matrix.counts, key):,} {_MEANINGS[key]}.", "Click to list them."]
-        QToolTip.showText(event.globalPos(), tooltip(*lines), self)
-        return True
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        row, column = CELLS[self._current]
+        key = Qt.Key(event.key())
+        moves = {
+            Qt.Key.Key_Up: (0, column),
+            Qt.Key.Key_Down: (1, column),
+            Qt.Key.Key_Left: (row, 0),
+            Qt.Key.Key_Right: (row, 1),
+        }
+        if key in moves:
+            self._current = next(outcome for outcome, place in CELLS.items() if place == moves[key])
+            self.update()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.cell_clicked.emit(self._current)
+        else:
+            event.ignore()
+
+    def explanation(self, at: QPoint) -> list[str]:
+        assert self.matrix is not None
+        if key := self._cell_at(at):
+            return [f"These {getattr(self.matrix.counts, key):,} {_MEANINGS[key]}.", "Click to list them."]
+        return [f"With the condition: {self.matrix.positive_name}", f"Without it: {self.matrix.negative_name}"]

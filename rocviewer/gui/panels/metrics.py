@@ -1,93 +1,153 @@
 """The metrics at the active threshold."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from rocviewer.core import Estimate
 from rocviewer.core.metrics import METRICS, Metric
+from rocviewer.gui.panels.explained import Explained
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import button, column, frame, label, row, tooltip
+from rocviewer.gui.widgets import button, column, frame, label, paint_focus, row
 from rocviewer.model import formatting, phrases
 from rocviewer.model.results import ThresholdResult
-from rocviewer.render.fonts import font, text_width
+from rocviewer.render.fonts import Face, text_width
 from rocviewer.render.shapes import tint
 from rocviewer.render.text import draw_fitted, draw_line, draw_number
 
-_VALUE_RIGHT = 178
+_VALUE_LEFT, _VALUE_RIGHT = 120, 178
 _RANGE_ROOM = 84
+_NAME, _NOTE, _VALUE, _RANGE = Face(13), Face(11), Face(13, bold=True, tabular=True), Face(12, tabular=True)
+_IN_SAMPLE = "in this sample"
 
 
-class MetricRow(QWidget):
+class MetricRow(Explained):
     def __init__(self, metric: Metric) -> None:
         super().__init__()
         self._metric, self._estimate, self._colour = metric, Estimate(None), ""
+        self._threshold: ThresholdResult | None = None
         self.value_text = self.range_text = ""
         self._is_baseline = metric.key == "baseline_accuracy"
         self.setFixedHeight(18 if self._is_baseline else 23)
         self.setAccessibleName(metric.label)
 
     def show_threshold(self, threshold: ThresholdResult) -> None:
-        metric, counts = self._metric, threshold.counts
-        self._estimate, self._colour = threshold.metrics[metric.key], colours().colour(threshold.address.classifier)
-        value = formatting.metric_value(metric, self._estimate)
-        self.value_text = phrases.baseline(counts) if self._is_baseline else value
-        self.range_text = formatting.metric_range(metric, self._estimate)
-        self.setAccessibleDescription(f"{self.value_text} {self.range_text}")
-        name = f"{metric.label} {phrases.sample_prevalence(counts)}" if metric.depends_on_prevalence else metric.label
-        self.setToolTip(
-            tooltip(name, metric.meaning, "", metric.formula, f"= {phrases.filled_formula(metric, counts)} = {value}")
+        metric, earlier = self._metric, (self._estimate, self._colour, self.value_text)
+        self._threshold, self._estimate = threshold, threshold.metrics[metric.key]
+        self._colour = colours().colour(threshold.address.classifier)
+        self.value_text = (
+            phrases.baseline(threshold.counts) if self._is_baseline else formatting.metric_value(metric, self._estimate)
         )
-        self.update()
+        if (self._estimate, self._colour, self.value_text) != earlier:
+            self.range_text = formatting.metric_range(metric, self._estimate)
+            self.setAccessibleDescription(f"{self.value_text} {self.range_text}")
+            left = 0 if self._is_baseline else _VALUE_LEFT
+            self.update(left, 0, self.width() - left, self.height())
+
+    def forget(self) -> None:
+        self._threshold = None
+
+    def explanation(self, at: QPoint) -> list[str]:
+        assert self._threshold is not None
+        metric, counts = self._metric, self._threshold.counts
+        name = f"{metric.label} {phrases.sample_prevalence(counts)}" if metric.depends_on_prevalence else metric.label
+        worked = f"= {phrases.filled_formula(metric, counts)} = {formatting.metric_value(metric, self._estimate)}"
+        return [name, metric.meaning, "", metric.formula, worked]
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        QToolTip.hideText()
+        super().focusOutEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        palette, box, metric = colours(), QRectF(self.rect()), self._metric
+        palette, box = colours(), QRectF(self.rect())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._is_baseline:
-                draw_fitted(painter, box.adjusted(0, -6, 0, 0), self.value_text, font(12), palette.muted, "left")
-                return
-            draw_line(painter, 0, box.center().y(), metric.short_label, font(13), palette.ink)
-            if metric.depends_on_prevalence:
-                after = text_width(metric.short_label, font(13)) + 5
-                draw_line(painter, after, box.center().y() + 0.7, "in this sample", font(11), palette.muted)
-            value_box = QRectF(_VALUE_RIGHT - 60, 0, 60, box.height())
-            draw_number(painter, value_box, self.value_text, font(13, True, True), palette.ink, "right")
-            rest = box.adjusted(_VALUE_RIGHT + 12, 0, 0, 0)
-            if metric.style == "rate" and self._estimate.value is not None:
-                self._paint_bar(painter, QRectF(rest.left(), rest.center().y() - 2, rest.width() - _RANGE_ROOM - 8, 4))
-                rest.setLeft(rest.right() - _RANGE_ROOM)
-            draw_number(painter, rest, self.range_text, font(12, tabular=True), palette.muted, "right")
+                draw_fitted(painter, box.adjusted(0, -6, 0, 0), self.value_text, Face(12), palette.muted, "left")
+            else:
+                if event.rect().left() < _VALUE_LEFT:  # a drag leaves the name as it is
+                    self._paint_name(painter, box.center().y())
+                self._paint_figures(painter, box)
+            if self.hasFocus():
+                paint_focus(painter, box, palette.accent)
 
-    def _paint_bar(self, painter: QPainter, track: QRectF) -> None:
+    def _paint_name(self, painter: QPainter, level: float) -> None:
+        name = self._metric.short_label
+        draw_number(painter, QRectF(0, 0, _VALUE_LEFT, 2 * level), name, _NAME, colours().ink, "left")
+        if self._metric.depends_on_prevalence:
+            draw_line(painter, text_width(name, _NAME) + 5, level + 0.7, _IN_SAMPLE, _NOTE, colours().muted)
+
+    def _paint_figures(self, painter: QPainter, box: QRectF) -> None:
+        value_box = QRectF(_VALUE_LEFT, 0, _VALUE_RIGHT - _VALUE_LEFT, box.height())
+        draw_number(painter, value_box, self.value_text, _VALUE, colours().ink, "right")
+        rest = box.adjusted(_VALUE_RIGHT + 12, 0, 0, 0)
+        if self._metric.style == "rate" and self._estimate.value is not None:
+            self._paint_bar(painter, rest.left(), rest.width() - _RANGE_ROOM - 8, box.height() / 2)
+            rest.setLeft(rest.right() - _RANGE_ROOM)
+        draw_number(painter, rest, self.range_text, _RANGE, colours().muted, "right")
+
+    def _paint_bar(self, painter: QPainter, left: float, width: float, level: float) -> None:
         value, low, high = self._estimate.value or 0, self._estimate.low, self._estimate.high
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(tint(colours().border, 0.6))
-        painter.drawRoundedRect(track, 2, 2)
+        painter.drawRoundedRect(QRectF(left, level - 2, width, 4), 2, 2)
         if low is not None and high is not None:
             painter.setBrush(tint(self._colour, 0.45))
-            painter.drawRoundedRect(track.adjusted(low * track.width(), -1, (high - 1) * track.width(), 1), 3, 3)
-        painter.setBrush(QColor(self._colour))
-        painter.drawEllipse(QPointF(track.left() + value * track.width(), track.center().y()), 3.4, 3.4)
+            painter.drawRoundedRect(QRectF(left + low * width, level - 3, (high - low) * width, 6), 3, 3)
+        painter.setBrush(tint(self._colour, 1))
+        painter.drawEllipse(QPointF(left + value * width, level), 3.4, 3.4)
 
 
 class MetricsView(QWidget):
+    """One stop for Tab. There ↑ and ↓ go through the metrics, and explain each."""
+
+    reached = Signal(QWidget)
+
     def __init__(self) -> None:
         super().__init__()
         self.rows = {key: MetricRow(metric) for key, metric in METRICS.items()}
+        self._threshold: ThresholdResult | None = None
         self._interval = label(role="muted")
-        groups = [[self.rows[key] for key, one in METRICS.items() if one.headline == first] for first in (True, False)]
-        self._others = frame(column(*groups[1], spacing=0))
+        self._first, self._rest = (
+            [self.rows[key] for key, one in METRICS.items() if one.headline == first] for first in (True, False)
+        )
+        self._first[0].setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._others = frame(column(*self._rest, spacing=0))
         self.more = button("", self._toggle, "link")
         heading = row(label("METRICS", "heading"), None, self._interval)
-        self.setLayout(column(heading, 2, *groups[0], self._others, 2, row(self.more, None), spacing=0))
+        self.setLayout(column(heading, 2, *self._first, self._others, 2, row(self.more, None), spacing=0))
         self._toggle()
+
+    def _shown_rows(self) -> list[MetricRow]:
+        return self._first if self._others.isHidden() else self._first + self._rest
 
     def _toggle(self) -> None:
         self._others.setHidden(not self._others.isHidden())
         self.more.setText("▶ More: FPR, FNR, odds ratio, F1, MCC" if self._others.isHidden() else "▲ Fewer")
+        if self._threshold:
+            self.show_threshold(self._threshold)
 
     def show_threshold(self, threshold: ThresholdResult) -> None:
+        self._threshold = threshold
         self._interval.setText(phrases.interval_heading(threshold.settings))
-        for line in self.rows.values():
+        for line in self._shown_rows():
             line.show_threshold(threshold)
+
+    def forget(self) -> None:
+        self._threshold = None
+        for line in self.rows.values():
+            line.forget()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_Space: 0, Qt.Key.Key_Return: 0}.get(
+            Qt.Key(event.key())
+        )
+        rows = self._shown_rows()
+        place = next((place for place, line in enumerate(rows) if line.hasFocus()), None)
+        if step is None or place is None:
+            event.ignore()
+            return
+        line = rows[min(max(place + step, 0), len(rows) - 1)]
+        line.setFocus()
+        self.reached.emit(line)
+        line.explain(line.rect().bottomLeft())

@@ -7,14 +7,17 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from rocviewer.core import Confusion
 from rocviewer.figures.crowd import crowd_figure
 from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.labels import WrappedLabel
+from rocviewer.gui.markup import tooltip
 from rocviewer.gui.session import Session
 from rocviewer.gui.tabs.page import offer_export
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import column, frame, label, row, set_role, tooltip
+from rocviewer.gui.widgets import column, frame, label, row, set_role
 from rocviewer.model import edits, formatting, phrases, resampled
 from rocviewer.model.errors import InputError
 from rocviewer.model.typed import parse_prevalence
-from rocviewer.render.figure import paint_figure
+from rocviewer.render.frame import lay_out
+from rocviewer.render.shapes import paint_shapes
 from rocviewer.report.threshold_parts import CORRECTION_CAVEAT, expectation, predictive_lines
 
 
@@ -25,10 +28,16 @@ class CrowdView(QWidget):
         self.setFixedHeight(100)
         self.setAccessibleName("Expected outcomes of screening")
 
+    def show_crowd(self, crowd: Confusion) -> None:
+        self.crowd = crowd
+        self.setAccessibleDescription(phrases.crowd_outcomes(crowd))
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.crowd:
             with QPainter(self) as painter:
-                paint_figure(painter, crowd_figure(self.crowd, colours()), QRectF(self.rect()))
+                figure = crowd_figure(self.crowd, colours())
+                paint_shapes(painter, lay_out(figure.base, QRectF(self.rect())), figure.overlay)
 
 
 class PracticeView(QWidget):
@@ -45,7 +54,7 @@ class PracticeView(QWidget):
         self.prevalence.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.prevalence.setFixedWidth(84)
         self.prevalence.editingFinished.connect(self._take_prevalence)
-        self.outcomes, self.predictive = label(role="small", wrap=True), label(role="muted", wrap=True)
+        self.outcomes, self.predictive = WrappedLabel("small"), WrappedLabel("muted")
         self.expectation = label(role="small", wrap=True)
         self.expectation.setToolTip(tooltip("Corrected by resampling these data 2,000 times.", CORRECTION_CAVEAT))
         self.expectation.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -61,21 +70,19 @@ class PracticeView(QWidget):
         slow = resampled.optimism(self._session.results, threshold)
         self.expectation.setText(expectation(threshold, self._session.need(slow) if slow else None))
         self.expectation.setVisible(threshold.is_chosen)
-        self.picture.crowd = crowd = threshold.crowd
-        self.picture.update()
+        self.picture.show_crowd(crowd := threshold.crowd)
         self.heading.setText(f"PER {crowd.total:,} SCREENED")
-        self.outcomes.setText(phrases.crowd_outcomes(crowd))
+        self.outcomes.show_text(phrases.crowd_outcomes(crowd))
         self.prevalence.setPlaceholderText(formatting.percent(threshold.counts.positives / threshold.counts.total))
-        if not (
-            self.prevalence.hasFocus() and self.prevalence.isModified()
-        ):  # a finished bootstrap must not undo typing
+        is_being_typed = self.prevalence.hasFocus() and self.prevalence.isModified()
+        if not is_being_typed:  # a finished bootstrap must not undo typing
             self.prevalence.setText("" if stated is None else formatting.level(stated))
         values = f"At {formatting.level(stated or 0)}: {' · '.join(predictive_lines(threshold))}"
         self._say("That is at this sample's prevalence. Type your own above." if stated is None else values, False)
 
     def _say(self, text: str, is_error: bool) -> None:
-        self.predictive.setText(text)
         set_role(self.predictive, "error" if is_error else "muted")
+        self.predictive.show_text(text)
         set_role(self.prevalence, "true" if is_error else "false", "invalid")
 
     def _take_prevalence(self) -> None:

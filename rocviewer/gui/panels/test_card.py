@@ -11,13 +11,14 @@ from rocviewer.assets import resource
 from rocviewer.figures.palette import DARK
 from rocviewer.figures.shapes import Dots
 from rocviewer.gui.commands import Commands
+from rocviewer.gui.markup import tooltip
 from rocviewer.gui.session import Session
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import button, clear, column, frame, label, row, set_role, tooltip
+from rocviewer.gui.widgets import button, clear, column, frame, label, paint_focus, row, set_role
 from rocviewer.model import formatting
 from rocviewer.model.project import Address
-from rocviewer.render.fonts import font, text_width
-from rocviewer.render.shapes import paint_dot, pen
+from rocviewer.render.fonts import Face, text_width
+from rocviewer.render.shapes import paint_dot
 from rocviewer.render.text import draw_fitted
 
 MenuItems = list[tuple[str, Callable[[], object], bool]]
@@ -48,21 +49,19 @@ class NamedFigure(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, box = colours(), QRectF(self.rect()).adjusted(18 if self._dot else 1, 0, -1, 0)
-        figure_face = font(13, self._bold or not self._dot, tabular=True)
+        figure_face = Face(13, self._bold or not self._dot, tabular=True)
         room = min(text_width(self.figure, figure_face) + 1, box.width() * 0.6)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._dot:
                 dot = Dots((), (), self._dot, 5 if self._bold else 4, "ringed" if self._bold else "hollow")
                 paint_dot(painter, QPointF(7, box.center().y()), dot, palette.paper)
-            draw_fitted(painter, box.adjusted(0, 0, -room - 6, 0), self.name, font(13, self._bold), palette.ink, "left")
+            draw_fitted(painter, box.adjusted(0, 0, -room - 6, 0), self.name, Face(13, self._bold), palette.ink, "left")
             draw_fitted(
                 painter, box.adjusted(box.width() - room, 0, 0, 0), self.figure, figure_face, palette.ink, "right"
             )
             if self.hasFocus():
-                painter.setPen(pen(palette.accent, 1, (1, 2)))
-                painter.setBrush(Qt.BrushStyle.NoBrush)
-                painter.drawRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5))
+                paint_focus(painter, QRectF(self.rect()), palette.accent)
 
 
 def _pop_up(parent: QWidget, items: MenuItems, where: QPoint) -> None:

@@ -9,7 +9,7 @@ from rocviewer.gui.panels.metrics import MetricsView
 from rocviewer.gui.panels.practice import PracticeView
 from rocviewer.gui.panels.threshold_editor import ThresholdEditor
 from rocviewer.gui.session import Session
-from rocviewer.gui.widgets import button, column, frame, label, row, scrolled
+from rocviewer.gui.widgets import button, column, frame, label, opaque, row, scrolled
 from rocviewer.model.notices import threshold_notices
 from rocviewer.report.document import Matrix
 
@@ -26,8 +26,9 @@ class ThresholdPanel(QFrame):
         fixed = column(self.editor, heading, self.matrix, spacing=2, margins=(16, 10, 16, 6))
         rest = scrolled(column(self.metrics, self.practice, None, spacing=6, margins=(16, 2, 16, 8)))
         self.practice.answered.connect(lambda: rest.ensureWidgetVisible(self.practice.outcomes, 0, 50))
+        self.metrics.reached.connect(rest.ensureWidgetVisible)
         notices = column(self._notice_box, margins=(10, 0, 10, 6))
-        self._content = frame(column(fixed, rest, notices, spacing=0))
+        self._content = opaque(column(fixed, rest, notices, spacing=0))
         self.setLayout(column(self._content))
         self.setMinimumWidth(372)
         session.changed.connect(self._refresh)
@@ -36,6 +37,8 @@ class ThresholdPanel(QFrame):
         has_test = self._session.has_test
         self._content.setVisible(has_test)
         if not has_test:
+            self.metrics.forget()
+            self.editor.forget()
             return
         threshold, truth = self._session.threshold, self._session.project.dataset.truth
         self.editor.refresh()

@@ -9,8 +9,10 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 from rocviewer.core.criteria import CRITERIA
 from rocviewer.core.rules import RULES, SYMBOLS, Rule
 from rocviewer.gui.commands import Commands
+from rocviewer.gui.labels import ElidedLabel
+from rocviewer.gui.markup import tooltip
 from rocviewer.gui.session import Session
-from rocviewer.gui.widgets import ElidedLabel, button, column, combo, label, row, set_role, tooltip
+from rocviewer.gui.widgets import button, column, combo, label, row, set_role
 from rocviewer.model import edits, phrases
 from rocviewer.model.errors import InputError
 from rocviewer.model.formatting import criterion_amount
@@ -47,6 +49,9 @@ class ThresholdEditor(QWidget):
         rule, how = row(label("Positive if"), self.rule, self.value), row(self.criterion, self.origin, spacing=10)
         how.setStretch(1, 1)
         self.setLayout(column(self.title, 3, rule, how, spacing=3))
+
+    def forget(self) -> None:
+        self._shown = None
 
     def refresh(self) -> None:
         result, threshold = self._session.classifier, self._session.threshold

@@ -7,8 +7,9 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QLabel
 
 from rocviewer.assets import resource
+from rocviewer.gui.labels import ElidedLabel
 from rocviewer.gui.opener import Opener
-from rocviewer.gui.widgets import ElidedLabel, button, clear, column, frame, label, row
+from rocviewer.gui.widgets import button, clear, column, frame, label, row
 from rocviewer.workflows.opening import SAMPLES
 
 _MOST_RECENT = 4

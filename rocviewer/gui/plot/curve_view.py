@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QToolTip
 from rocviewer.core.arrays import Floats, Ints
 from rocviewer.figures.precision import precision_base, precision_points, precision_position, recall_and_precision
 from rocviewer.figures.roc import marker_shapes
+from rocviewer.gui.markup import tooltip
 from rocviewer.gui.plot.threshold_view import Grip, ThresholdView
 from rocviewer.gui.session import Session
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import tooltip
 from rocviewer.model import formatting
 from rocviewer.model.project import Address
 from rocviewer.model.results import ThresholdResult

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QStyleOptionGraphics
 from rocviewer.figures.shapes import Base, Shape
 from rocviewer.render.figure import paint_base
 from rocviewer.render.frame import Frame, lay_out
-from rocviewer.render.shapes import paint_shapes
+from rocviewer.render.shapes import changed_area, paint_shapes
 
 
 class _Layer(pg.GraphicsWidget):  # type: ignore[misc]
@@ -57,10 +57,12 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         for layer in self._layers:
             layer.setGeometry(canvas)
             layer.update()
+        self.viewport().update()
 
     def set_overlay(self, overlay: tuple[Shape, ...]) -> None:
-        self.overlay = overlay
-        self._layers[1].update()
+        earlier, self.overlay = self.overlay, overlay
+        if self.frame:  # asked of the scene, the repaint would come a frame after the panels'
+            self.viewport().update(changed_area(self.frame, earlier, overlay).toAlignedRect())
 
     def _paint_base(self, painter: QPainter) -> None:
         if self.frame:

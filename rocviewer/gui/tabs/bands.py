@@ -1,9 +1,10 @@
 """The bands between a test's thresholds."""
 
+from rocviewer.gui.labels import ElidedLabel
+from rocviewer.gui.live_table import ReportTable
 from rocviewer.gui.session import Session
-from rocviewer.gui.tables import ReportTable
 from rocviewer.gui.tabs.page import CARD_MARGINS, Page
-from rocviewer.gui.widgets import ElidedLabel, column, label, scrolled
+from rocviewer.gui.widgets import column, label, scrolled
 from rocviewer.report.threshold_parts import bands_note, bands_table
 
 _HOW = (

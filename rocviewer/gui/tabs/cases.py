@@ -2,22 +2,22 @@
 
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 
 from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.labels import ElidedLabel
+from rocviewer.gui.live_table import LiveTable
 from rocviewer.gui.session import Session
-from rocviewer.gui.tables import LazyModel, TableView
+from rocviewer.gui.tables import LazyModel
 from rocviewer.gui.tabs.page import CARD_MARGINS, Page
-from rocviewer.gui.widgets import ElidedLabel, button, column, row
+from rocviewer.gui.widgets import button, column, opaque, row
 from rocviewer.model import formatting
-from rocviewer.model.cases import SortKey, sorted_cases
+from rocviewer.model.cases import CaseList, SortKey, sorted_cases
 from rocviewer.model.phrases import OUTCOMES
 from rocviewer.report.case_listing import CaseListing
 
 _FILTERS = {None: "All", "tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Cleared"}
 _MOST_MEASURED_COLUMNS = 40
-_NO_CASES = np.empty(0, np.int64)
 
 
 class CasesPage(Page):
@@ -33,15 +33,13 @@ class CasesPage(Page):
         self.filters = {key: button(name, partial(self.show_outcome, key), "small") for key, name in _FILTERS.items()}
         for toggle in self.filters.values():
             toggle.setCheckable(True)
-        self.about, self.table = ElidedLabel("muted"), TableView("Cases")
-        self.table.paint_plainly()
-        self.table.verticalHeader().hide()
+        self.about, self.table = ElidedLabel("muted"), LiveTable("Cases")
         self.table.horizontalHeader().setSortIndicatorShown(True)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
         copy, export = button("Copy", self.table.copy_all, "link"), button("Export…", self._export, "link")
         tools = row(*self.filters.values(), None, copy, 8, export, spacing=4)
-        self.setLayout(column(tools, self.about, self.table, margins=CARD_MARGINS))
+        self.setLayout(column(opaque(column(tools, self.about, self.table)), margins=CARD_MARGINS))
 
     def show_outcome(self, outcome: str | None) -> None:
         self._outcome = outcome
@@ -65,7 +63,7 @@ class CasesPage(Page):
             self._columns_for = dataset, result.classifier.column, result.name
         for outcome, toggle in self.filters.items():
             toggle.setChecked(outcome == self._outcome)
-        if self._sort[0] not in CaseListing(dataset, result, threshold.cut, _NO_CASES).keys:
+        if self._sort[0] not in CaseListing(dataset, result, threshold.cut, CaseList()).keys:
             self._sort = ("row", False)
         key, is_reversed = self._sort
         ordered = self.session.need(sorted_cases(dataset, result, key))
@@ -74,10 +72,8 @@ class CasesPage(Page):
             self.table.set_rows(0, self.table.lazy.cell)
             return
         cases = ordered.with_outcome(threshold.cut, self._outcome)
-        earlier, self.listing = (
-            self.listing,
-            CaseListing(dataset, result, threshold.cut, cases[:: -1 if is_reversed else 1]),
-        )
+        earlier = self.listing
+        self.listing = CaseListing(dataset, result, threshold.cut, cases.reversed() if is_reversed else cases)
         if earlier is None:
             self.table.show_model(LazyModel(self.listing.header, len(cases), self.listing.cell))
             self.table.fit_columns(_MOST_MEASURED_COLUMNS, narrowest=52)

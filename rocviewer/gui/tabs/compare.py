@@ -2,9 +2,9 @@
 
 from rocviewer.figures.forest import forest_figure, forest_height
 from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.live_table import ReportTable
 from rocviewer.gui.plot.figure_view import FigureView
 from rocviewer.gui.session import Session
-from rocviewer.gui.tables import ReportTable
 from rocviewer.gui.tabs.page import CARD_MARGINS, Page, exportable
 from rocviewer.gui.theme import colours
 from rocviewer.gui.widgets import column, frame, label, scrolled
@@ -21,6 +21,7 @@ class ComparePage(Page):
     def __init__(self, session: Session, exporter: Exporter) -> None:
         super().__init__(session)
         self._drawn_from: object = None
+        self._described: object = None
         self.verdict, self.leads = label(role="strong", wrap=True), label(wrap=True)
         self.notes, self._span = label(role="muted", wrap=True), label(role="strong")
         self.forest = FigureView("Forest plot of the AUCs")
@@ -37,7 +38,7 @@ class ComparePage(Page):
         self.setLayout(column(scrolled(content), margins=CARD_MARGINS))
 
     def forget(self) -> None:
-        self._drawn_from = None
+        self._drawn_from = self._described = None
 
     def refresh(self) -> None:
         results, span = self.session.results, self.session.project.settings.partial
@@ -49,6 +50,7 @@ class ComparePage(Page):
         found = self.session.need(slow) if slow else None
         self._details.setVisible(found is not None)
         if found is None:
+            self._described = None
             self.verdict.setText(
                 "Comparing…" if slow else "To compare tests, tick another on the left or use Change columns."
             )
@@ -57,9 +59,11 @@ class ComparePage(Page):
         own = [pair for pair in found.pairs if active in (pair.a, pair.b)]
         pairs = found.pairs if len(found.pairs) <= _MOST_PAIRS else own
         only = [f"Only the pairs with {self.session.classifier.name} are listed; the report has all."] * (pairs is own)
-        self.verdict.setText(parts.verdict(results, found))
-        self.pairs.show_table(parts.pairs_table(results, pairs))
-        self.notes.setText(" ".join([*only, *parts.pair_notes(results, found, pairs)]))
+        if (described := (found, pairs, drawn_from)) != self._described:  # none of this moves with a threshold
+            self._described = described
+            self.verdict.setText(parts.verdict(results, found))
+            self.pairs.show_table(parts.pairs_table(results, pairs))
+            self.notes.setText(" ".join([*only, *parts.pair_notes(results, found, pairs)]))
         self.leads.setText(
             "\n".join(
                 parts.where_each_leads(results, pair)

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from rocviewer.figures.pairs import named_base, named_overlay, subgroup_curves
 from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.labels import ElidedLabel
+from rocviewer.gui.live_table import ReportTable
 from rocviewer.gui.plot.figure_view import FigureView
 from rocviewer.gui.session import Session
-from rocviewer.gui.tables import ReportTable
 from rocviewer.gui.tabs.page import CARD_MARGINS, Page, exportable
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import ElidedLabel, column, combo, frame, label, row, scrolled, select, set_role
+from rocviewer.gui.widgets import column, combo, frame, label, row, scrolled, select, set_role
 from rocviewer.model.dataset import Grouping
 from rocviewer.model.errors import InputError
 from rocviewer.model.subgroups import subgroups

@@ -2,10 +2,10 @@
 
 from rocviewer.figures.pairs import named_base, named_overlay, validation_curves
 from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.live_table import ReportTable
 from rocviewer.gui.opener import Opener
 from rocviewer.gui.plot.figure_view import FigureView
 from rocviewer.gui.session import Session
-from rocviewer.gui.tables import ReportTable
 from rocviewer.gui.tabs.page import CARD_MARGINS, Page, exportable
 from rocviewer.gui.theme import colours
 from rocviewer.gui.widgets import button, column, frame, label, row, scrolled

@@ -10,6 +10,7 @@ from rocviewer.model.results import Results
 from rocviewer.report.case_listing import CaseListing
 from rocviewer.report.document import Block, Flow, Table, Text
 from rocviewer.report.sections.shared import featured
+from rocviewer.report.tables import cell_shown
 
 _MOST_CASES, _MOST_CASE_COLUMNS = 500, 8
 
@@ -58,7 +59,7 @@ def wrong_calls(results: Results) -> Iterator[Block]:
         listing = CaseListing(results.project.dataset, result, threshold.cut, cases)
         shown = [place for place, key in enumerate(listing.keys) if key != "outcome"][:_MOST_CASE_COLUMNS]
         lines = range(min(len(cases), _MOST_CASES))
-        rows = tuple(tuple(listing.text(line, place)[:60] for place in shown) for line in lines)
+        rows = tuple(tuple(cell_shown(listing.cell(line, place))[:60] for place in shown) for line in lines)
         more = f" (the first {_MOST_CASES} rows; export the cases as CSV for all)" if len(cases) > _MOST_CASES else ""
         yield Text(f"{title}: {getattr(threshold.counts, outcome):,}{more}", "subheading", keep_with_next=bool(rows))
         if rows:

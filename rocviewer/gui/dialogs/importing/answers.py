@@ -7,7 +7,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QPushButton, QWidget
 
-from rocviewer.gui.widgets import ElidedLabel, Item, button, clear, column, combo, frame, label, row, scrolled, select
+from rocviewer.gui.labels import ElidedLabel
+from rocviewer.gui.widgets import Item, button, clear, column, combo, frame, label, row, scrolled, select
 from rocviewer.io.numbers import readings
 from rocviewer.io.questions import DecimalQuestion, GradesQuestion, WordQuestion
 from rocviewer.model import formatting

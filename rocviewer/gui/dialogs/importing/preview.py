@@ -5,9 +5,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from rocviewer.core.arrays import Ints
+from rocviewer.gui.markup import tooltip
 from rocviewer.gui.tables import Index, LazyModel
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import tooltip
 from rocviewer.io.questions import DecimalQuestion, WordQuestion
 from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.dataset import Dataset

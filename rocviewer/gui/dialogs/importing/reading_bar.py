@@ -5,7 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QSpinBox, QWidget
 
-from rocviewer.gui.widgets import column, combo, frame, label, row, tooltip
+from rocviewer.gui.markup import tooltip
+from rocviewer.gui.widgets import column, combo, frame, label, row
 from rocviewer.model.table import SEPARATORS, Reading
 
 _ENCODINGS = {

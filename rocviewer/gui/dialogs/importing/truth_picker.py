@@ -8,19 +8,9 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
 from rocviewer.core.rules import SYMBOLS, split_rule
 from rocviewer.gui.dialogs.base import form
-from rocviewer.gui.widgets import (
-    ElidedLabel,
-    button,
-    clear,
-    column,
-    combo,
-    frame,
-    label,
-    row,
-    scrolled,
-    select,
-    tooltip,
-)
+from rocviewer.gui.labels import ElidedLabel
+from rocviewer.gui.markup import tooltip
+from rocviewer.gui.widgets import button, clear, column, combo, frame, label, row, scrolled, select
 from rocviewer.io.label import MOST_NUMERIC_LABELS, Label
 from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.formatting import counted

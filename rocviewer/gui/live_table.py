@@ -1,0 +1,142 @@
+"""Tables that follow a drag. Qt's own painting asks the model seven questions a cell, which takes several frames."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QStaticText
+from PySide6.QtWidgets import QHeaderView
+
+from rocviewer.gui.tables import ROW_HEIGHT, LazyModel, TableView
+from rocviewer.gui.theme import colours
+from rocviewer.gui.widgets import paint_focus
+from rocviewer.render.fonts import Face, qt_font, shortened, text_width
+from rocviewer.render.shapes import tint
+from rocviewer.report.document import Table
+from rocviewer.report.tables import Cell, cell_shown
+
+_FACE = Face(13)
+_PADDING = 6
+_WIDEST_COLUMN = 260
+_MOST_CHARACTERS = 500
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _laid_out(cell: Cell, room: int) -> QStaticText:
+    made = QStaticText(text := " ".join(cell_shown(cell)[:_MOST_CHARACTERS].splitlines()))
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.prepare(font=qt_font(_FACE))
+    if made.size().width() > room:
+        made.setText(shortened(text, _FACE, room))
+    return made
+
+
+def _sections(header: QHeaderView, start: int, end: int) -> range:
+    """The rows or columns between two pixels."""
+    first, last = header.logicalIndexAt(start), header.logicalIndexAt(end)
+    return range(0) if first < 0 else range(first, header.count() if last < 0 else last + 1)
+
+
+class LiveTable(TableView):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.verticalHeader().hide()
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def show_model(self, model: LazyModel) -> None:
+        super().show_model(model)
+        # With the table's own selection, the header would be painted again whenever that moves.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, model))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, palette = event.rect(), self.palette()
+        rows = _sections(self.verticalHeader(), area.top(), area.bottom())
+        columns = {
+            place: (self.columnViewportPosition(place), self.columnWidth(place))
+            for place in _sections(self.horizontalHeader(), area.left(), area.right())
+        }
+        top = self.rowViewportPosition(rows.start)
+        tops = {line: top + ROW_HEIGHT * (line - rows.start) for line in rows}
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(area, palette.base())
+            if not (rows and columns):
+                return
+            painter.setFont(qt_font(_FACE))
+            self._paint_rules(painter, tops, columns)
+            painter.setPen(palette.text().color())
+            self._paint_cells(painter, tops, columns)
+            painter.setPen(palette.highlightedText().color())
+            for part in self.selectionModel().selection().toList():
+                lines = {line: y for line, y in tops.items() if part.top() <= line <= part.bottom()}
+                places = {place: span for place, span in columns.items() if part.left() <= place <= part.right()}
+                if lines and places:
+                    left, width = min(places.values())[0], sum(width for _, width in places.values())
+                    painter.fillRect(
+                        QRect(left, min(lines.values()), width, ROW_HEIGHT * len(lines)), palette.highlight()
+                    )
+                    self._paint_cells(painter, lines, places)
+            if self.hasFocus() and self.currentIndex().isValid():
+                paint_focus(painter, QRectF(self.visualRect(self.currentIndex())), colours().ink)
+
+    def _paint_rules(self, painter: QPainter, tops: dict[int, int], columns: dict[int, tuple[int, int]]) -> None:
+        right, bottom = sum(max(columns.values())) - 1, max(tops.values()) + ROW_HEIGHT - 1
+        if not self.showGrid():
+            for y in (y for line, y in tops.items() if line % 2):
+                painter.fillRect(0, y, right + 1, ROW_HEIGHT, self.palette().alternateBase())
+            return
+        grid = tint(colours().grid, 1)
+        for y in tops.values():
+            painter.fillRect(0, y + ROW_HEIGHT - 1, right, 1, grid)
+        for x, width in columns.values():
+            painter.fillRect(x + width - 1, 0, 1, bottom, grid)
+
+    def _paint_cells(self, painter: QPainter, tops: dict[int, int], columns: dict[int, tuple[int, int]]) -> None:
+        cell, draw = self.lazy.cell, painter.drawStaticText
+        for line, y in tops.items():
+            for place, (x, width) in columns.items():
+                draw(x + _PADDING, y + 3, _laid_out(cell(line, place), width - _PADDING - 1))
+
+
+class ReportTable(LiveTable):
+    """A table of the report, whole, with no scrolling of its own."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.table: Table | None = None
+        self._needs: list[int] = []
+        self.setShowGrid(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().setStretchLastSection(True)
+
+    def show_table(self, table: Table) -> None:
+        earlier, self.table = self.table, table
+        if table == earlier:
+            return
+
+        def cell(line: int, place: int) -> Cell:
+            return table.rows[line][place]
+
+        is_alike = earlier is not None and (earlier.header, len(earlier.rows)) == (table.header, len(table.rows))
+        if is_alike:
+            self.set_rows(len(table.rows), cell)
+        else:
+            self.show_model(LazyModel([name.replace(" (", "\n(") for name in table.header], len(table.rows), cell))
+        needs = [
+            min(round(max(text_width(line, _FACE) for text in texts for line in text.split("\n"))) + 14, _WIDEST_COLUMN)
+            for texts in zip(self.lazy.header, *table.rows, strict=True)
+        ]
+        self._needs = needs
+        # Columns that still hold their text stay as they are, so that they do not jitter during a drag.
+        if not is_alike or any(need > self.columnWidth(place) for place, need in enumerate(needs)):
+            self._fit()
+
+    def _fit(self) -> None:
+        """Every column gets what its text needs, and an equal part of what is left."""
+        spare = self.width() - 2 - sum(self._needs)
+        for place, need in enumerate(self._needs):
+            self.setColumnWidth(place, need + max(spare, 0) // len(self._needs))
+        rows = self.horizontalHeader().sizeHint().height() + ROW_HEIGHT * self.lazy.length
+        self.setFixedHeight(rows + (2 if spare >= 0 else 14))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()

@@ -1,0 +1,13 @@
+"""Keeps the user's text as typed, where Qt would take it for HTML or for a shortcut."""
+
+import html
+
+
+def tooltip(*lines: str) -> str:
+    # Qt wraps rich text into a narrow box, which breaks up even a short line.
+    start = '<qt style="white-space: pre">' if max(map(len, lines)) <= 60 else "<qt>"
+    return start + "<br>".join(html.escape(line) for line in lines) + "</qt>" if any(lines) else ""
+
+
+def menu_text(text: str) -> str:
+    return text.replace("&", "&&")

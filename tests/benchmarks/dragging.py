@@ -1,0 +1,59 @@
+"""The time from a mouse move until every panel has been painted, on each tab where a threshold can be dragged."""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtWidgets import QApplication
+
+from rocviewer.model.project import Address
+from tests.benchmarks.driving import open_file, settle, start
+from tests.benchmarks.measuring import report, seconds
+from tests.gui.driving import move, press, release
+
+SHARES = np.abs(np.arange(301) * 0.0271 % 1.5 - 0.75) + 0.03  # to and fro along the curve, never to the same place
+
+
+def drag_steps(window, page):
+    """In milliseconds."""
+    window.figures.show_page(page)
+    settle(window)
+    view, session = getattr(page, "view", window.figures.distribution), window.session
+    handle = getattr(view, "marker_position", None) or view.line_position
+    places = []
+    for share in SHARES:
+        session.move_to(int(share * len(session.classifier.curve.scores)))
+        places.append(handle(Address()))
+    settle(window)
+
+    def step(place):
+        move(view, place)
+        for _ in range(3):  # in case layouts or timers need a turn before the painting
+            QApplication.processEvents()
+
+    press(view, places[-1])
+    times = []
+    for place in places[-2::-1]:
+        before, taken = session.threshold.point, seconds(lambda place=place: step(place))
+        times += [1000 * taken] * (session.threshold.point != before)
+    release(view, places[0])
+    return np.array(times)
+
+
+def main(paths):
+    window = start(paths[0].parent)
+    figures, steps = window.figures, {}
+    for path in paths:
+        open_file(window, path)
+        figures.cases.show_outcome("fp")
+        for page in (figures.first, figures.precision, figures.compare, figures.by_threshold, figures.cases):
+            steps.setdefault(page.title, []).append(drag_steps(window, page))
+    for title, (many, few) in steps.items():
+        report(f"A drag step on {title}, a million cases beside 1,000", np.median(many), np.median(few), 1.5, "ms")
+        report("  its 95th percentile, beside a 60 Hz frame", np.percentile(many, 95), 1000 / 60, 1, "ms")
+    window.prompts.answers = ["Don't save"]
+    window.close()
+
+
+if __name__ == "__main__":
+    main([Path(name) for name in sys.argv[1:]])

@@ -1,0 +1,79 @@
+"""The longest gap between the beats of a 5 ms timer, while the window works on one file.
+
+Each gap of over 100 ms has its stack printed.
+"""
+
+import faulthandler
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+
+from tests.benchmarks.driving import accepting, close_file, open_file, settle, start
+from tests.benchmarks.measuring import report
+
+MOST_MS = 100
+
+
+def longest_stall(work):
+    beats, timer = [], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+
+    def beat():
+        beats.append(time.perf_counter())
+        faulthandler.dump_traceback_later(MOST_MS / 1000)
+
+    timer.timeout.connect(beat)
+    timer.start()
+    beat()
+    work()
+    faulthandler.cancel_dump_traceback_later()
+    return 1000 * np.diff([*beats, time.perf_counter()]).max()
+
+
+def main(path):
+    window = start(path.parent)
+    actions, figures, project = window.menus.actions, window.figures, path.with_name("project.rocv")
+
+    def do(gesture, *answers):
+        window.prompts.answers = list(answers)
+        gesture()
+        settle(window, window.autosave.runner)
+
+    def visit_tabs():
+        for _ in figures.pages:
+            do(actions["next-tab"].trigger)
+
+    def bootstrap():
+        do(actions["band"].trigger)
+        do(actions["spec"].trigger)
+
+    def edit():
+        for key in ("flip", "undo", "swap", "undo", "grey-zone", "hull"):
+            do(actions[key].trigger)
+
+    def save_and_reopen():
+        do(actions["save"].trigger, "Save project", project)
+        close_file(window)
+        do(lambda: window.opener.open_path(project))
+
+    for what, work in {
+        "loading": lambda: open_file(window, path),
+        "comparing": lambda: do(lambda: figures.show_page(figures.compare)),
+        "bootstrapping": bootstrap,
+        "autosaving": lambda: do(window.autosave.timer.timeout.emit),
+        "exporting": lambda: do(actions["export"].trigger, accepting(window), path.with_name("report.pdf"), False),
+        "editing": edit,
+        "visiting every tab": visit_tabs,
+        "saving, closing and reopening": save_and_reopen,
+    }.items():
+        report(f"  longest stall while {what}", longest_stall(work), MOST_MS, 1, "ms")
+    assert window.prompts.answers == [] and window.session.path == project
+    for made in (project, *path.parent.glob("report.*")):
+        made.unlink()
+    window.close()
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
