@@ -10,14 +10,14 @@ from PySide6.QtWidgets import QApplication
 from rocviewer.assets import resource
 from rocviewer.figures.palette import LIGHT
 from rocviewer.figures.roc import roc_figure
-from rocviewer.figures.shapes import FigureStyle
+from rocviewer.figures.style import FigureStyle
 from rocviewer.gui.main_window import MainWindow
 from rocviewer.model.progress import no_progress
 from rocviewer.model.project import ReportDetails
 from rocviewer.model.results import analyse
 from rocviewer.render.outputs import figure_image
 from rocviewer.workflows.exporting import work_out, write_pdf
-from rocviewer.workflows.opening import SAMPLES
+from rocviewer.workflows.samples import SAMPLES
 
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "images"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from rocviewer.cli.arguments import parse_arguments
 from rocviewer.cli.projects import find_test, project_from
-from rocviewer.figures.shapes import FigureStyle
+from rocviewer.figures.style import FigureStyle
 from rocviewer.io.atomic import Writer, check_targets, write_all
 from rocviewer.io.project_file import write_project
 from rocviewer.model.errors import InputError, listed, quoted

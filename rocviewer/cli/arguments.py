@@ -5,6 +5,7 @@ import re
 from typing import NoReturn
 
 from rocviewer.model.errors import InputError
+from rocviewer.model.typed import known_criteria
 from rocviewer.report.sections import SECTIONS
 
 # Flags whose value may start with a minus sign, as in `--negative -` or `--treat -99=missing`.
@@ -60,13 +61,7 @@ def _parser() -> argparse.ArgumentParser:
 
     add = parser.add_argument_group("analysis").add_argument
     add("--threshold", metavar="COL>=V", action="append", default=[], help="* a fixed threshold: >=, >, <= or <")
-    add(
-        "--choose",
-        metavar="CRITERION",
-        action="append",
-        default=[],
-        help="* youden, closest, accuracy, sens:0.95, spec:0.95 or cost:5",
-    )
+    add("--choose", metavar="CRITERION", action="append", default=[], help=f"* the criteria are {known_criteria()}")
     add("--prevalence", metavar="P", help="where the test will be used, as 0.02 or 2%%")
     add("--validate", metavar="FILE", help="apply the same columns and thresholds to a second file")
     add("--band", action="store_true", help="draw a bootstrap confidence band round the curve")

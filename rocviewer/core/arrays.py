@@ -1,4 +1,4 @@
-"""Names for the array types in use."""
+"""Names for the array types in use, and a set of indices."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,3 +7,10 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 Texts = NDArray[np.object_]
+
+
+def distinct(*parts: Ints) -> Ints:
+    """In order. For a few thousand, sorting is many times as quick as numpy's `unique`."""
+    ordered = np.sort(np.concatenate(parts))
+    kept: Ints = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    return kept

@@ -5,14 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocviewer.core.arrays import Floats, Ints
-from rocviewer.core.criteria import Criterion
+from rocviewer.core.arrays import Floats, Ints, distinct
 from rocviewer.core.curve import RocCurve
 
 ROUNDS = 2000
-LARGE_CLASS = 5000  # with both classes past this, optimism is too small to matter
 _BATCH_CELLS = 100_000
-_GRID = 1000
+_BAND_LINES = 500
 Tick = Callable[[float], object]
 
 
@@ -26,7 +24,7 @@ def grid_points(curve: RocCurve, lines: int) -> Ints:
         for one in (curve.tp, curve.fp)
     ]
     after = np.concatenate([[1, last + 1], *crossings])
-    return np.unique(np.concatenate([after - 1, after]).clip(0, last))
+    return distinct(np.concatenate([after - 1, after]).clip(0, last))
 
 
 def _draw(random: np.random.Generator, cumulative: Ints, rounds: int) -> Floats:
@@ -53,51 +51,6 @@ def resamples(curve: RocCurve, points: Ints, seed: int, tick: Tick) -> Iterator[
         yield _draw(random, tp, rounds), _draw(random, fp, rounds)
 
 
-@dataclass(frozen=True)
-class Corrected:
-    """What to expect of a chosen threshold in new cases, and the points between which the choice might fall."""
-
-    sensitivity: float
-    specificity: float
-    strictest: int
-    loosest: int
-
-
-def _candidates(curve: RocCurve) -> Ints:
-    """No criterion picks a point that adds only negatives, so runs of those merge into the next step.
-
-    Where positives are very many, their runs merge too, into steps of a twentieth of a percent.
-    """
-    points = np.flatnonzero(curve.tp[1:] != curve.tp[:-1]) + 1
-    if len(points) > LARGE_CLASS:
-        following = np.append(points[1:], points[-1])
-        step = curve.tp[points] * 2 * _GRID // curve.positives
-        points = points[(curve.fp[following] != curve.fp[points]) | (np.diff(step, prepend=0) > 0)]
-    return np.unique(np.concatenate([[0], points, [len(curve.scores)]]))
-
-
-def correct_optimism(
-    curve: RocCurve, criterion: Criterion, prevalence: float | None, confidence: float, seed: int, tick: Tick
-) -> Corrected:
-    """Harrell's bootstrap: choose again in each resample, and see how much worse that choice does in the original."""
-    points, stakes = _candidates(curve), criterion.stakes(curve, prevalence)
-    picks, gain_tp, gain_fp = [], 0.0, 0.0
-    for tp, fp in resamples(curve, points, seed, tick):
-        merit = criterion.kind.merit(tp, fp, stakes)
-        best = merit.max(axis=1, keepdims=True)
-        # Of the most sensitive among the best, the first is on a score that this resample holds.
-        pick = np.where(merit >= best - 1e-15 * np.abs(best), tp, -1).argmax(axis=1)
-        picks.append(points[pick])
-        gain_tp += float((tp[np.arange(len(pick)), pick] - curve.tp[picks[-1]]).sum())
-        gain_fp += float((fp[np.arange(len(pick)), pick] - curve.fp[picks[-1]]).sum())
-    chosen = criterion.choose(curve, prevalence).point
-    sensitivity = (curve.tp[chosen] - gain_tp / ROUNDS) / curve.positives
-    specificity = 1 - (curve.fp[chosen] - gain_fp / ROUNDS) / curve.negatives
-    ordered, tail = np.sort(np.concatenate(picks)), int((1 - confidence) / 2 * (ROUNDS - 1))
-    rates = np.clip([sensitivity, specificity], 0, 1).tolist()
-    return Corrected(rates[0], rates[1], int(ordered[tail]), int(ordered[-1 - tail]))
-
-
 @dataclass(frozen=True, eq=False)
 class Band:
     fpr: Floats
@@ -111,7 +64,7 @@ def confidence_band(curve: RocCurve, confidence: float, seed: int, tick: Tick) -
     wanted = fpr * curve.negatives + 1e-9  # just past a vertical step, so at its top
     rounds = [
         np.interp(wanted, fp_row, tp_row) / curve.positives
-        for tp, fp in resamples(curve, grid_points(curve, _GRID // 2), seed, tick)
+        for tp, fp in resamples(curve, grid_points(curve, _BAND_LINES), seed, tick)
         for tp_row, fp_row in zip(tp, fp, strict=True)
     ]
     low, high = np.quantile(rounds, [(1 - confidence) / 2, (1 + confidence) / 2], axis=0)

@@ -30,10 +30,11 @@ class CriterionKind:
     purpose: str  # in the menu
     label: str  # in these two, {} stands for the amount
     meaning: str
-    merit: Callable[[Counts, Counts, Stakes], Counts]  # of TP and FP, in whole numbers; the largest is best
+    merit: Callable[[Counts, Counts, Stakes], Counts]  # whole, rising with TP and falling with FP; largest wins
     amount: Literal["rate", "cost"] | None = None
     usual_amount: float | None = None
     guards: str | None = None  # the metric that its target is for
+    depends_on_prevalence: bool = False  # on the stated one if it has a cost, and otherwise on the sample's
 
 
 def _sensitive_enough(tp: Counts, fp: Counts, stakes: Stakes) -> Counts:
@@ -97,7 +98,13 @@ _RECORDS = (
         lambda tp, fp, stakes: -(((stakes.positives - tp) * stakes.negatives) ** 2) - (fp * stakes.positives) ** 2,
     ),
     CriterionKind(
-        "accuracy", "Fewest errors", "Fewest errors", "Fewest errors", "the fewest errors", lambda tp, fp, _: tp - fp
+        "accuracy",
+        "Fewest errors",
+        "Fewest errors",
+        "Fewest errors",
+        "the fewest errors",
+        lambda tp, fp, _: tp - fp,
+        depends_on_prevalence=True,
     ),
     CriterionKind(
         "cost",
@@ -108,6 +115,7 @@ _RECORDS = (
         _cheapest,
         "cost",
         5,
+        depends_on_prevalence=True,
     ),
 )
 CRITERIA = {kind.key: kind for kind in _RECORDS}

@@ -30,8 +30,6 @@ def forest_figure(results: Results, palette: Palette) -> Figure:
             Line((auc.low, auc.high), (level, level), colour, 2),
             Dots([auc.value], [level], colour, 5, "ringed"),
             Label(low, level, test.name, palette.ink, "right", (-10, 0), room=_NAME_ROOM - 14),
-            Label(
-                1, level, f"{formatting.index(auc.value)} ({formatting.auc_range(auc)})", palette.ink, offset=(10, 0)
-            ),
+            Label(1, level, formatting.auc_with_range(auc), palette.ink, offset=(10, 0)),
         ]
     return Figure(Base(x, y, tuple(shapes), palette, (_NAME_ROOM, 6, _FIGURE_ROOM, 44), height=forest_height(results)))

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rocviewer.figures.outlines import WHOLE
 from rocviewer.figures.palette import Palette
-from rocviewer.figures.roc import WHOLE, curve_shapes, legend_entry, position, roc_space
+from rocviewer.figures.roc import curve_shapes, legend_entry, position, roc_space
 from rocviewer.figures.shapes import Base, Dots, Figure, Shape
 from rocviewer.model.project import Address
 from rocviewer.model.results import ClassifierResult, Results

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from rocviewer.core import RocCurve
-from rocviewer.core.arrays import Floats, Ints
+from rocviewer.figures.outlines import WHOLE, outline, rates
 from rocviewer.figures.palette import Palette
 from rocviewer.figures.roc_extras import hull_shapes, partial_shapes, reference_shapes
 from rocviewer.figures.shapes import (
@@ -27,53 +26,9 @@ from rocviewer.model import formatting, phrases, resampled
 from rocviewer.model.project import Address
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 
-WHOLE: Box = (0.0, 0.0, 1.0, 1.0)
 SQUARE_MARGINS = (62, 12, 20, 48)
-_GRID = 1200  # finer than any screen or printed figure shows
 _MOST_LABELLED = 3
 _MOST_BOLD = 8
-
-
-def visible_points(curve: RocCurve, view: Box = WHOLE) -> Ints:
-    """The points on either side of each line of a fine grid: all that can be told apart, corners included."""
-    last = len(curve.scores)
-    if last <= _GRID:
-        return np.arange(last + 1)
-    left, bottom, right, top = view
-    kept = [np.array([0, last])]
-    for counts, low, high in ((curve.fp, left, right), (curve.tp, bottom, top)):
-        lines = np.floor(np.linspace(low, high, _GRID + 1) * counts[-1]).astype(np.int64)
-        crossing = np.searchsorted(counts, np.append(lines, counts[-1] - 1), "right")
-        kept += [crossing - 1, np.minimum(crossing, last)]
-    return np.unique(np.concatenate(kept).clip(0))
-
-
-def rates(curve: RocCurve, points: Ints) -> tuple[Floats, Floats]:
-    return curve.fp[points] / curve.negatives, curve.tp[points] / curve.positives
-
-
-def outline(curve: RocCurve, view: Box = WHOLE) -> tuple[Floats, Floats]:
-    """The curve as drawn. Points in the middle of a straight run add nothing."""
-    points = visible_points(curve, view)
-    across, up = np.diff(curve.fp[points]), np.diff(curve.tp[points])
-    turns = across[:-1] * up[1:] != across[1:] * up[:-1]
-    x, y = rates(curve, points[np.concatenate([[True], turns, [True]])])
-    return (x, y) if len(curve.scores) <= _GRID else simplified(x, y, view[2] - view[0])
-
-
-def simplified(x: Floats, y: Floats, span: float = 1) -> tuple[Floats, Floats]:
-    """Fewer points, with the line moved by under a five-thousandth of the figure."""
-    kept = np.array([0, len(x) - 1])
-    while True:
-        start = np.minimum(np.searchsorted(kept, np.arange(len(x)), "right") - 1, len(kept) - 2)
-        a, b = kept[start], kept[start + 1]
-        dx, dy = x[b] - x[a], y[b] - y[a]
-        share = (((x - x[a]) * dx + (y - y[a]) * dy) / np.maximum(dx * dx + dy * dy, 1e-300)).clip(0, 1)
-        off = np.hypot(x[a] + share * dx - x, y[a] + share * dy - y)
-        furthest = (off > span / 5000) & (off == np.maximum.reduceat(off, kept[:-1])[start])
-        if not furthest.any():
-            return x[kept], y[kept]
-        kept = np.union1d(kept, np.flatnonzero(furthest))
 
 
 def position(threshold: ThresholdResult) -> tuple[float, float]:

@@ -3,22 +3,24 @@
 import numpy as np
 
 from rocviewer.core import Confusion
-from rocviewer.core.arrays import Floats, Ints
+from rocviewer.core.arrays import Floats, Ints, distinct
 from rocviewer.core.criteria import assumed_prevalence
 from rocviewer.core.curve import RocCurve
 from rocviewer.core.prevalence import chance
 from rocviewer.figures.distribution import Distribution, axis_title, distribution_of, threshold_lines
+from rocviewer.figures.outlines import simplified, visible_points
 from rocviewer.figures.palette import Palette
-from rocviewer.figures.roc import rate_axis, visible_points
+from rocviewer.figures.roc import rate_axis
 from rocviewer.figures.shapes import Axis, Base, Dots, Figure, LegendEntry, Line, Shape
 from rocviewer.model import phrases
 from rocviewer.model.dataset import Dataset
 from rocviewer.model.results import ClassifierResult, ThresholdResult
 
+_MOST_STEPS = 5000  # with more, single steps are too small to show
 NAMES = ("Sensitivity", "Specificity", "PPV", "NPV")
 
 
-def swept_rates(curve: RocCurve, points: Ints, prevalence: float | None) -> list[Floats]:
+def _swept_rates(curve: RocCurve, points: Ints, prevalence: float | None) -> list[Floats]:
     """In the order of `NAMES`; NaN where nobody got that call."""
     p = float(assumed_prevalence(curve, prevalence))
     found, cleared = curve.tp[points] / curve.positives, 1 - curve.fp[points] / curve.negatives
@@ -50,7 +52,9 @@ def sweep_base(result: ClassifierResult, shape: Distribution, palette: Palette) 
     curve, first = result.curve, result.thresholds[0]
     along = np.searchsorted(shape.axis.scores, shape.axis.values_along(600))  # so that sparse tails keep their steps
     along = len(curve.scores) - along if curve.direction == "higher" else along
-    points = np.union1d(visible_points(curve), along)
+    points = distinct(
+        visible_points(curve)[:: 1 if len(curve.scores) <= _MOST_STEPS else 4], along, np.array([len(curve.scores)])
+    )
     if shape.axis.kind == "slots":
         x = points / len(curve.scores)
         x = 1 - x if curve.direction == "higher" else x
@@ -62,10 +66,10 @@ def sweep_base(result: ClassifierResult, shape: Distribution, palette: Palette) 
     shapes: list[Shape] = [Line((0, 1), (tick, tick), palette.grid) for tick, _ in y_axis.ticks]
     legend = []
     for name, rates, (colour, width, dash) in zip(
-        NAMES, swept_rates(curve, points, first.settings.prevalence), _styles(palette), strict=True
+        NAMES, _swept_rates(curve, points, first.settings.prevalence), _styles(palette), strict=True
     ):
         known = ~np.isnan(rates)
-        shapes.append(Line(x[known], rates[known], colour, width, dash))
+        shapes.append(Line(*simplified(x[known], rates[known]), colour, width, dash))
         legend.append(LegendEntry(name, "", colour, dash))
     x_axis = Axis(f"Threshold of {axis_title(result, shape)}", 0, 1, shape.axis.ticks)
     title = f"PPV and NPV {phrases.assumed_prevalence(first)}"

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QMessageLogContext, QSettings, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QSettings, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -15,11 +15,15 @@ from rocviewer import APP_NAME, __version__
 from rocviewer.assets import resource
 from rocviewer.gui.main_window import MainWindow
 from rocviewer.gui.prompts import Prompts
+from rocviewer.gui.tasks import Runner
 from rocviewer.gui.watchdog import Watchdog, guard_overrides
-from rocviewer.workflows.opening import SAMPLES
+from rocviewer.workflows.memory import release_memory
+from rocviewer.workflows.opening import load_reader
+from rocviewer.workflows.samples import SAMPLES
 
 # The window waits this long for the interpreter each time that Qt calls it while a worker is busy.
-_TURN_SECONDS = 0.0005
+_TURN_SECONDS = 0.0001
+_QUIET_MS = 300
 
 
 def create_application(cannot_open: Callable[[str], int]) -> QApplication:
@@ -47,6 +51,13 @@ def show_window(settings: QSettings, prompts: Prompts | None = None) -> MainWind
     gc.freeze()  # all that starting made will last, so no collection need look through it
     gc.enable()
     sys.setswitchinterval(_TURN_SECONDS)
+    chores = Runner(window)
+
+    def soon(chore: Callable[[], None]) -> None:
+        QTimer.singleShot(_QUIET_MS, window, lambda: chores.start("", lambda _: chore()))
+
+    soon(load_reader)  # while the user looks for a file, so that it then opens at once
+    window.session.opened.connect(lambda: soon(release_memory))
     return window
 
 

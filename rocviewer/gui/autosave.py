@@ -13,8 +13,9 @@ from rocviewer.gui.session import Session
 from rocviewer.gui.tasks import Runner
 from rocviewer.model.errors import InputError
 from rocviewer.model.project import Project
-from rocviewer.model.results import Results, analyse
+from rocviewer.model.results import Results
 from rocviewer.workflows import recovery
+from rocviewer.workflows.preparing import prepared
 from rocviewer.workflows.recovery import RecoveryCopy
 
 DELAY_MS = 2000
@@ -35,7 +36,7 @@ class Autosave(QObject):
         self._session, self._prompts, self._settings = session, prompts, settings
         self._owned: tuple[RecoveryCopy, QLockFile] | None = None
         self._written: Project | None = None
-        self.runner = Runner(self)
+        self.runner = Runner(self, in_turn=True)
         self.timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self.timer.timeout.connect(self._write)
         session.changed.connect(self._follow)
@@ -63,9 +64,7 @@ class Autosave(QObject):
             self._failed(InputError(str(error.strerror)))
             return
         self._written = project = self._session.project
-        self.runner.start(
-            "Keeping a recovery copy", lambda step: copy.write(project, step), lambda _: None, self._failed
-        )
+        self.runner.start("Keeping a recovery copy", lambda step: copy.write(project, step), refused=self._failed)
 
     def _failed(self, error: InputError) -> None:
         self.said.emit(f"No recovery copy could be kept, so save your work. {error.problem}")
@@ -83,9 +82,8 @@ class Autosave(QObject):
         self.timer.stop()
         self._written = None
         if self._owned:
-            self.runner.shut_down()
             (copy, lock), self._owned = self._owned, None
-            _delete(copy, lock)
+            self.runner.start("Removing the recovery copy", lambda _: _delete(copy, lock))
 
     def offer_recovery(self, runner: Runner) -> bool:
         """Whether earlier work is now being opened."""
@@ -113,7 +111,7 @@ class Autosave(QObject):
             message = f"The program did not close normally. Your unsaved work of {when:%Y-%m-%d at %H:%M} was kept."
             answer = self._prompts.choose("Restore your work?", message, ("Restore", "Discard", "Ask next time"))
         if answer == "Restore":
-            runner.start("Restoring your work", lambda step: analyse(copy.read(step)), restore, refused)
+            runner.start("Restoring your work", lambda step: prepared(copy.read(step), step), restore, refused)
         elif answer == "Discard":
             _delete(copy, lock)
         else:

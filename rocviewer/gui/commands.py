@@ -73,29 +73,26 @@ class Commands(QObject):
         self._session.apply("add threshold", lambda old: edits.add_threshold(old, test), added)
 
     def follow(self, kind: CriterionKind) -> None:
-        current = self._session.threshold.criterion
-        criterion: Criterion | None = (
-            current if current and current.kind is kind else Criterion(kind.key, kind.usual_amount)
-        )
-        if kind.amount and criterion:
-            note = f"Of the thresholds that reach this {kind.guards}, the one with the fewest other errors is used."
-            if kind.amount == "cost":
-                assumed = phrases.assumed_prevalence(self._session.threshold)
-                note = f"Costs are counted {assumed}. The rarer the condition, the more a miss must be worth to matter."
-            field = {kind.purpose.partition(": ")[2].capitalize(): criterion_amount(criterion)}
-            criterion = self._entered(kind.title, note, field, partial(parse_amount, kind))
-        if criterion:
+        if criterion := self._ask_amount(kind) if kind.amount else Criterion(kind.key):
             self._session.apply(
                 "choose threshold", lambda old: edits.follow_criterion(old, self._session.active, criterion)
             )
 
+    def _ask_amount(self, kind: CriterionKind) -> Criterion | None:
+        current = self._session.threshold.criterion
+        start = current if current and current.kind is kind else Criterion(kind.key, kind.usual_amount)
+        note = f"Of the thresholds that reach this {kind.guards}, the one with the fewest other errors is used."
+        if kind.amount == "cost":
+            assumed = phrases.assumed_prevalence(self._session.threshold)
+            note = f"Costs are counted {assumed}. The rarer the condition, the more a miss must be worth to matter."
+        field = {kind.purpose.partition(": ")[2].capitalize(): criterion_amount(start)}
+        return self._entered(kind.title, note, field, partial(parse_amount, kind))
+
     def add_grey_zone(self) -> None:
         test = self._test(None)
         project = edits.add_grey_zone(self._session.project, test)
-        self._session.apply(
-            "add grey zone", lambda _: project, Address(test, len(project.classifiers[test].thresholds) - 2)
-        )
-        self.grey_zone_added.emit()
+        rule_out = Address(test, len(project.classifiers[test].thresholds) - 2)
+        self._session.apply("add grey zone", lambda _: project, rule_out, then=self.grey_zone_added.emit)
 
     def _change(self, label: str, **settings: object) -> None:
         self._session.apply(label, lambda old: edits.change_settings(old, **settings))
@@ -125,8 +122,7 @@ class Commands(QObject):
         test = results.shown[place].index
         project = edits.adopt_point(results.project, test, point)
         address = Address(test, len(project.classifiers[test].thresholds) - 1)
-        self._session.apply("add threshold", lambda _: project, address)
-        self._session.activate(address)
+        self._session.apply("add threshold", lambda _: project, address, then=lambda: self._session.activate(address))
 
     def toggle_span(self, span: Span) -> None:
         current = self._session.project.settings.partial

@@ -12,7 +12,7 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QWidget
 
 from rocviewer.figures.palette import PRINT
-from rocviewer.figures.shapes import FigureStyle
+from rocviewer.figures.style import FigureStyle
 from rocviewer.gui.dialogs.export import ExportDialog, local_csv_style
 from rocviewer.gui.dialogs.figure_style import FigureStyleDialog
 from rocviewer.gui.prompts import Prompts

@@ -15,6 +15,7 @@ class _PaintedLabel(QLabel):
     def __init__(self, role: str = "") -> None:
         super().__init__()
         self._text = ""
+        self.setTextFormat(Qt.TextFormat.PlainText)
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 

@@ -14,10 +14,13 @@ from rocviewer.render.shapes import tint
 from rocviewer.report.document import Table
 from rocviewer.report.tables import Cell, cell_shown
 
+Tops = dict[int, int]  # by row
+Columns = dict[int, tuple[int, int]]  # each one's left edge and width
 _FACE = Face(13)
 _PADDING = 6
 _WIDEST_COLUMN = 260
 _MOST_CHARACTERS = 500
+_MEASURED_ROWS, _MEASURED_COLUMNS = 40, 60
 
 
 @lru_cache(maxsize=1024, typed=True)
@@ -47,6 +50,14 @@ class LiveTable(TableView):
         # With the table's own selection, the header would be painted again whenever that moves.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, model))
 
+    def fit_columns(self, narrowest: int) -> None:
+        """To the names and the first rows."""
+        model = self.lazy
+        for place, name in enumerate(model.header[:_MEASURED_COLUMNS]):
+            cells = (cell_shown(model.cell(line, place)) for line in range(min(model.length, _MEASURED_ROWS)))
+            need = max(text_width(name, _FACE) + 12, text_width(max(cells, key=len, default="")[:80], _FACE))
+            self.setColumnWidth(place, min(max(round(need) + 16, narrowest), _WIDEST_COLUMN))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         area, palette = event.rect(), self.palette()
         rows = _sections(self.verticalHeader(), area.top(), area.bottom())
@@ -62,8 +73,7 @@ class LiveTable(TableView):
                 return
             painter.setFont(qt_font(_FACE))
             self._paint_rules(painter, tops, columns)
-            painter.setPen(palette.text().color())
-            self._paint_cells(painter, tops, columns)
+            self._paint_unselected(painter, tops, columns)
             painter.setPen(palette.highlightedText().color())
             for part in self.selectionModel().selection().toList():
                 lines = {line: y for line, y in tops.items() if part.top() <= line <= part.bottom()}
@@ -77,7 +87,7 @@ class LiveTable(TableView):
             if self.hasFocus() and self.currentIndex().isValid():
                 paint_focus(painter, QRectF(self.visualRect(self.currentIndex())), colours().ink)
 
-    def _paint_rules(self, painter: QPainter, tops: dict[int, int], columns: dict[int, tuple[int, int]]) -> None:
+    def _paint_rules(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
         right, bottom = sum(max(columns.values())) - 1, max(tops.values()) + ROW_HEIGHT - 1
         if not self.showGrid():
             for y in (y for line, y in tops.items() if line % 2):
@@ -89,7 +99,11 @@ class LiveTable(TableView):
         for x, width in columns.values():
             painter.fillRect(x + width - 1, 0, 1, bottom, grid)
 
-    def _paint_cells(self, painter: QPainter, tops: dict[int, int], columns: dict[int, tuple[int, int]]) -> None:
+    def _paint_unselected(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
+        painter.setPen(self.palette().text().color())
+        self._paint_cells(painter, tops, columns)
+
+    def _paint_cells(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
         cell, draw = self.lazy.cell, painter.drawStaticText
         for line, y in tops.items():
             for place, (x, width) in columns.items():

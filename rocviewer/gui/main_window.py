@@ -1,12 +1,13 @@
 """The main window: it puts the panels in place and connects them to the session."""
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from rocviewer import APP_NAME
 from rocviewer.gui.autosave import Autosave
 from rocviewer.gui.commands import Commands
+from rocviewer.gui.data_changer import DataChanger
 from rocviewer.gui.exporter import Exporter
 from rocviewer.gui.help_desk import HelpDesk
 from rocviewer.gui.labels import ElidedLabel
@@ -21,10 +22,12 @@ from rocviewer.gui.panels.welcome import Welcome
 from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.saver import Saver
 from rocviewer.gui.session import Session
+from rocviewer.gui.tasks import end_all_work
 from rocviewer.gui.theme import apply_theme
 from rocviewer.gui.widgets import button, column, frame, row
 
 _ROC_EXTRAS = ("band", "hull", "spec", "sens", "reference", "no-reference")
+_DEEPEST_LAYOUT = 6
 _HINT = "Drag a marker or the line · ← → step one value · Click a matrix cell to list its cases · F1 opens the guide"
 
 
@@ -39,6 +42,7 @@ class MainWindow(QMainWindow):
         self.saver = Saver(self, self.session, self.prompts, self.exporter, settings)
         self.autosave = Autosave(self, self.session, self.prompts, settings)
         self.opener = Opener(self, self.session, self.prompts, settings, self.saver)
+        self.changer = DataChanger(self, self.session, self.prompts, self.opener.runner)
         self.commands = Commands(self, self.session, self.prompts)
         self.help = HelpDesk(self, self.prompts, self.exporter)
         self.runners = (
@@ -51,8 +55,8 @@ class MainWindow(QMainWindow):
         )
 
         self.welcome = Welcome(self.opener)
-        self.data = DataPanel(self.session, self.commands, self.opener)
-        self.figures = FiguresPanel(self.session, self.commands, self.exporter, self.opener)
+        self.data = DataPanel(self.session, self.commands, self.changer)
+        self.figures = FiguresPanel(self.session, self.commands, self.exporter, self.changer)
         self.threshold = ThresholdPanel(self.session, self.commands, self.exporter)
         self.menus = Menus(self, self.menuBar(), menu_layout(self))
         self.figures.first.offer([self.menus.actions[key] for key in _ROC_EXTRAS])
@@ -61,6 +65,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
 
         self.session.changed.connect(self._refresh)
+        self.session.changed.connect(self._settle_layouts)
         self.session.refused.connect(lambda message: self.prompts.tell("That cannot be done", message))
         for speaker in (self.exporter, self.autosave):
             speaker.said.connect(lambda message: self.statusBar().showMessage(message, 8000))
@@ -125,6 +130,9 @@ class MainWindow(QMainWindow):
         page: QWidget = self._columns if is_open else self.welcome
         if self._pages.currentWidget() is not page:
             self._pages.setCurrentWidget(page)
+            # Filling a page and painting it each take a while, so input gets a turn between the two.
+            page.setUpdatesEnabled(False)
+            QTimer.singleShot(1, page, lambda: page.setUpdatesEnabled(True))
             self._pass_keyboard()
         self._hint.show_text(_HINT if is_open else "Your data stay on this computer.")
         name = self.session.project.dataset.table.source.name if is_open else ""
@@ -137,6 +145,11 @@ class MainWindow(QMainWindow):
             if (text := f"{key.capitalize()} {label or ''}".strip()) != self.tools[key].toolTip():
                 self.menus.actions[key].setText(f"&{text}")
                 self.tools[key].setToolTip(text)
+
+    def _settle_layouts(self) -> None:
+        """A change climbs one layout a turn, and the window would be painted after each."""
+        for _ in range(_DEEPEST_LAYOUT):
+            QGuiApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
     def _pass_keyboard(self) -> None:
         if self.session.is_open:
@@ -176,7 +189,8 @@ class MainWindow(QMainWindow):
         self.session.shut_down()
         self.autosave.remove()
         for runner in self.runners:
-            runner.shut_down()
+            runner.cancel()
+        end_all_work()
         self._settings.setValue("layout/window", self.saveGeometry())
         if self.session.is_open:
             for key, splitter in self._layouts().items():

@@ -9,7 +9,7 @@ from rocviewer.core.summaries import Span
 from rocviewer.gui.markup import menu_text
 from rocviewer.gui.menus import Entry, Submenu
 from rocviewer.gui.theme import THEMES
-from rocviewer.workflows.opening import SAMPLES
+from rocviewer.workflows.samples import SAMPLES
 
 if TYPE_CHECKING:
     from rocviewer.gui.main_window import MainWindow
@@ -67,7 +67,7 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
         None,
         Entry("save", "&Save", window.saver.save, ["Ctrl+S"], is_open),
         Entry("save-as", "Save &as…", window.saver.save_as, ["Ctrl+Shift+S"], is_open),
-        Entry("replace", "Replace &data…", opener.replace_data, enabled=is_open),
+        Entry("replace", "Replace &data…", window.changer.replace_data, enabled=is_open),
         Entry("autosave", "&Keep a recovery copy", window.autosave.toggle, checked=window.autosave.is_on),
         None,
         Entry("export", "&Export or print report…", exporter.export_report, ["Ctrl+E", "Ctrl+P"], has_test),
@@ -129,7 +129,7 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
         Submenu("&Theme", themes),
     ]
     analysis = [
-        Entry("columns", "Change &columns…", opener.change_columns, enabled=is_open),
+        Entry("columns", "Change &columns…", window.changer.change_columns, enabled=is_open),
         Entry("swap", "S&wap positive and negative labels", commands.swap_labels, enabled=is_open),
         Entry(
             "left-out",
@@ -158,7 +158,7 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
             lambda: has_test() and len(session.classifier.thresholds) > 1,
         ),
         None,
-        Entry("validate", "&Validate on another file…", opener.validate, enabled=has_test),
+        Entry("validate", "&Validate on another file…", window.changer.validate, enabled=has_test),
         Entry("settings", "&Settings…", commands.change_settings, ["Ctrl+,"], is_open),
     ]
     help_items = [

@@ -1,8 +1,5 @@
 """Every way of getting data into the window. Whatever fails, what was open stays as it was."""
 
-from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -12,22 +9,20 @@ from PySide6.QtWidgets import QWidget
 
 from rocviewer.gui.dialogs.counts import CountsDialog
 from rocviewer.gui.dialogs.importing import ImportDialog
-from rocviewer.gui.dialogs.importing.answers import QUESTIONS
 from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.saver import Saver
 from rocviewer.gui.session import Session
 from rocviewer.gui.tasks import Runner
 from rocviewer.io.project_file import is_project, read_project
 from rocviewer.io.questions import ReadingError
-from rocviewer.model import edits
-from rocviewer.model.dataset import Dataset
 from rocviewer.model.errors import InputError
-from rocviewer.model.project import Address, new_project
-from rocviewer.model.results import Results, analyse
+from rocviewer.model.project import new_project
+from rocviewer.model.results import Results
 from rocviewer.model.survey import Survey
 from rocviewer.model.table import Reading, Source
-from rocviewer.workflows.opening import Sample, grouping_of, survey_of, survey_source
-from rocviewer.workflows.validating import checked, read_second, same_choice, second_dataset
+from rocviewer.workflows.opening import survey_source
+from rocviewer.workflows.preparing import prepared
+from rocviewer.workflows.samples import Sample
 
 _MOST_RECENT = 8
 
@@ -38,7 +33,6 @@ def dropped_file(content: QMimeData) -> Path | None:
 
 class Opener(QObject):
     recent_changed = Signal()
-    validated = Signal()
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts, settings: QSettings, saver: Saver) -> None:
         super().__init__(window)
@@ -75,7 +69,7 @@ class Opener(QObject):
 
         if is_project(path):
             self.runner.start(
-                f"Opening {path.name}", lambda step: analyse(read_project(path, step)), show, self._refuse
+                f"Opening {path.name}", lambda step: prepared(read_project(path, step), step), show, self._refuse
             )
         else:
             self._read(Source(path.name or str(path), path))
@@ -95,7 +89,7 @@ class Opener(QObject):
         if not self.may_discard():
             return
         self.runner.start(
-            "Opening the sample", lambda step: analyse(sample.open(step)), self._session.open, self._refuse
+            "Opening the sample", lambda step: prepared(sample.open(step), step), self._session.open, self._refuse
         )
 
     def enter_counts(self) -> None:
@@ -104,94 +98,6 @@ class Opener(QObject):
         dialog = CountsDialog(self._window)
         if self._prompts.run(dialog) and dialog.results:
             self._session.open(dialog.results)
-
-    def change_columns(self) -> None:
-        project = self._session.project
-
-        def ask(survey: Survey) -> None:
-            dialog = ImportDialog(self._window, self._prompts, survey.table.source, survey, is_change=True)
-            if self._prompts.run(dialog) and (dataset := dialog.take_dataset()):
-                self._take_columns(dataset)
-
-        self.runner.start(
-            "Looking at the columns",
-            lambda step: replace(survey_of(project.dataset.table, step), guess=project.dataset.choice),
-            ask,
-            self._refuse,
-        )
-
-    def _take_columns(self, dataset: Dataset) -> None:
-        second = self._session.project.validation
-
-        def take(validation: Dataset | None) -> None:
-            columns, column = list(dataset.scores), self._session.classifier.classifier.column
-            active = Address(columns.index(column), self._session.active.threshold) if column in columns else Address()
-            self._session.apply("change columns", lambda old: edits.change_dataset(old, dataset, validation), active)
-
-        def drop_second(error: InputError) -> None:
-            if self._prompts.ask("The second file no longer fits", str(error), "Go on without it"):
-                take(None)
-
-        if second is None:
-            take(None)
-        else:
-            self.runner.start(
-                "Reading the second file", partial(second_dataset, dataset, second.table), take, drop_second
-            )
-
-    def validate(self) -> None:
-        def take(second: Dataset) -> None:
-            self._session.apply("validate", lambda old: replace(old, validation=second))
-            self.validated.emit()
-
-        self._read_alike("Validate on another file", take)
-
-    def replace_data(self) -> None:
-        def take(dataset: Dataset) -> None:
-            project, answers = self._session.project, ("Keep the values", "Choose again", "Cancel")
-            message = "Some thresholds were chosen from the open data. Keep their values, or choose from the new?"
-            follows = any(one.criterion for result in self._session.results.classifiers for one in result.thresholds)
-            answer = self._prompts.choose("Replace data", message, answers) if follows else answers[0]
-            if answer == "Cancel":
-                return
-            new = edits.replace_data(project, dataset, keeps_values=answer == answers[0])
-            with suppress(InputError):  # the new file may lack that column
-                new = replace(new, grouping=project.grouping and grouping_of(dataset.table, project.grouping.column))
-            self._session.apply("replace data", lambda _: new)
-
-        self._read_alike("Replace data", take)
-
-    def _read_alike(self, title: str, take: Callable[[Dataset], None]) -> None:
-        """Another file, by the columns of the open one."""
-        first = self._session.project.dataset
-        path = self._prompts.file_to_open(first.table.source.path and first.table.source.path.parent, title)
-        if path is None:
-            return
-        source = Source(path.name, path.absolute())
-
-        def deliver(dataset: Dataset) -> None:
-            if self._session.is_open and self._session.project.dataset is first:
-                take(dataset)
-
-        def settle(survey: Survey) -> None:
-            alike = replace(survey, guess=same_choice(first, survey.table))
-            dialog = ImportDialog(self._window, self._prompts, source, alike, is_change=True)
-            dialog.allow_only_answers()
-            if self._prompts.run(dialog) and (second := dialog.take_dataset()):
-                self.runner.start("Checking", lambda _: checked(first, second), deliver, self._refuse)
-
-        def refused(error: InputError) -> None:
-            if isinstance(error, QUESTIONS):
-                self.runner.start("Reading", partial(survey_source, source, Reading()), settle, self._refuse)
-            else:
-                self._prompts.tell(
-                    "This file cannot be used", f"{error}\n\nIt needs the same columns as the open data."
-                )
-
-        self.runner.start(f"Reading {source.name}", partial(read_second, first, source), deliver, refused)
-
-    def remove_validation(self) -> None:
-        self._session.apply("remove second file", lambda old: replace(old, validation=None))
 
     def close(self) -> None:
         if self.may_discard():
@@ -220,7 +126,7 @@ class Opener(QObject):
             if source.path:
                 self._remember(source.path)
             self.runner.start(
-                "Drawing the curves", lambda _: analyse(new_project(dataset)), self._session.open, self._refuse
+                "Drawing the curves", partial(prepared, new_project(dataset)), self._session.open, self._refuse
             )
 
     def _refuse(self, error: InputError) -> None:

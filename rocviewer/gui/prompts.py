@@ -11,10 +11,15 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QDialog, QFileDialog, QInputDialog, QMessageBox, QWidget
 
+from rocviewer.io.formats import FORMATS
+from rocviewer.io.project_file import ENDING
+
 PICTURES = "Pictures (*.png *.jpg *.jpeg *.svg)"
-DATA_FILES = (
-    "Data and projects (*.rocv *.csv *.tsv *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.sav *.dta);;All files (*)"
-)
+
+
+def data_files() -> str:
+    endings = " ".join(f"*.{ending}" for one in FORMATS for ending in one.endings.split())
+    return f"Data and projects (*{ENDING} {endings});;All files (*)"
 
 
 @contextmanager
@@ -85,8 +90,8 @@ class Prompts:
         dialog.resize(380, dialog.sizeHint().height())
         return dialog.textValue() if self.run(dialog) else None
 
-    def file_to_open(self, folder: Path | None, title: str = "Open", kinds: str = DATA_FILES) -> Path | None:
-        name, _ = QFileDialog.getOpenFileName(self._parent, title, str(folder or Path.home()), kinds)
+    def file_to_open(self, folder: Path | None, title: str = "Open", kinds: str = "") -> Path | None:
+        name, _ = QFileDialog.getOpenFileName(self._parent, title, str(folder or Path.home()), kinds or data_files())
         return Path(name) if name else None
 
     def file_to_save(self, title: str, suggested: Path, kinds: dict[str, str]) -> Path | None:

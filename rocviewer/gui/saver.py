@@ -29,7 +29,7 @@ class Saver(QObject):
     ) -> None:
         super().__init__(parent)
         self._session, self._prompts, self._exporter, self._settings = session, prompts, exporter, settings
-        self.runner = Runner(self)
+        self.runner = Runner(self, in_turn=True)
 
     def save(self) -> None:
         if path := self._session.path:
@@ -65,7 +65,6 @@ class Saver(QObject):
             if self._prompts.ask("The project was not saved", str(error), "Try again"):
                 self.save_as(path)
 
-        self.runner.shut_down()  # two writers must never race for one file
         self.runner.start(f"Saving {path.name}", work, done, refused)
 
     def _wait(self) -> None:

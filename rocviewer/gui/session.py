@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -11,13 +12,12 @@ from rocviewer.gui.tasks import Runner
 from rocviewer.model import edits
 from rocviewer.model.errors import InputError
 from rocviewer.model.project import Address, Project
-from rocviewer.model.results import ClassifierResult, Results, ThresholdResult, analyse, needs_sorting
+from rocviewer.model.results import ClassifierResult, Results, ThresholdResult, analyse
 from rocviewer.model.slow import Slow
-from rocviewer.model.validation import validated
+from rocviewer.workflows.preparing import is_slow_to_show, prepared
 
 T = TypeVar("T")
 Edit = Callable[[Project], Project]
-_QUICK_CASES = 200_000  # up to here, building curves takes no time that shows
 _MOST_STEPS = 1000
 
 
@@ -136,21 +136,29 @@ class Session(QObject):
 
     def shut_down(self) -> None:
         self._soon.stop()
-        self.background.shut_down()
+        self.background.cancel()
 
     def activate(self, address: Address) -> None:
         if address != self.active:
             self._gesture = None
             self._show(self.project, address)
 
-    def apply(self, label: str, edit: Edit, active: Address | None = None, gesture: object = None) -> None:
-        """Edits in a row that share a `gesture` make one step of undo."""
+    def apply(
+        self,
+        label: str,
+        edit: Edit,
+        active: Address | None = None,
+        gesture: object = None,
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """Edits in a row that share a `gesture` make one step of undo. `then` runs once the edit is on show."""
         try:
             project = edit(self.project)
         except InputError as error:
             self.refused.emit(str(error))
             return
         if project == self.project:
+            then()
             return
         self.runner.cancel()
 
@@ -159,10 +167,11 @@ class Session(QObject):
                 self._past = [*self._past[-_MOST_STEPS:], _Step(label, self.project, self.active)]
             self._future, self._gesture = [], gesture
             self._show(project, self.active if active is None else active)
+            then()
 
-        if len(project.dataset) + len(project.validation or ()) > _QUICK_CASES and needs_sorting(project):
+        if gesture is None and is_slow_to_show(project):  # a drag only ever sets a value
             self.runner.start(
-                "Updating", lambda _: validated(analyse(project)), commit, lambda error: self.refused.emit(str(error))
+                "Updating", partial(prepared, project), commit, lambda error: self.refused.emit(str(error))
             )
         else:
             commit()

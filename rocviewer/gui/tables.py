@@ -95,11 +95,6 @@ class TableView(QTableView):
         self.executeDelayedItemsLayout()  # left for later, it would have the table painted twice
         self.viewport().update()
 
-    def fit_columns(self, most: int, narrowest: int) -> None:
-        for place in range(min(len(self.lazy.header), most)):
-            self.resizeColumnToContents(place)
-            self.setColumnWidth(place, min(max(self.columnWidth(place), narrowest), 240))
-
     def copy_all(self) -> None:
         self._copy(range(self.lazy.length), range(len(self.lazy.header)))
 

@@ -1,66 +1,120 @@
-"""Slow work off the interface thread. A newer request cancels the older, and a late result is dropped."""
+"""Slow work off the interface thread. A newer request cancels the older, and a late result is dropped.
+
+Nothing waits for a cancelled job: it winds down by itself, and may outlive the dialog that started it.
+"""
 
 import gc
+import sys
 from collections.abc import Callable
+from dataclasses import dataclass, field
+from threading import Event
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, QThread, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QThread, QTimer, Signal
 
 from rocviewer.model.errors import InputError
 from rocviewer.model.progress import Cancelled, Progress
 
 T = TypeVar("T")
+_MANY_MODULES = 50
 
 
-class _Job(QThread):
-    def __init__(
-        self,
-        runner: "Runner",
-        work: Callable[[Progress], Any],
-        done: Callable[[Any], object],
-        refused: Callable[[InputError], object],
-    ) -> None:
-        super().__init__(runner)
-        self.work, self.done, self.refused = work, done, refused
-        self.share: float | None = None
-        self.cancelled = False
-        self.result: Any = None
-        self.error: Exception | None = None
+@dataclass(eq=False)
+class _Request:
+    work: Callable[[Progress], Any]
+    deliver: Callable[[Any, Exception | None], object]
+    after: Event | None
+    ended: Event = field(default_factory=Event)
+    share: float | None = None
+    is_cancelled: bool = False
 
-    def _progress(self, share: float | None) -> None:
-        if self.cancelled:
+    def progress(self, share: float | None) -> None:
+        if self.is_cancelled:
             raise Cancelled
         self.share = share
 
+
+class _Job(QThread):
+    def __init__(self, request: _Request) -> None:
+        super().__init__(QCoreApplication.instance())
+        self.request = request
+        self._outcome: tuple[Any, Exception | None] = None, None
+        self.finished.connect(self._end)
+
     def run(self) -> None:
+        request = self.request
         try:
-            self.result = self.work(self._progress)
+            if request.after:
+                request.after.wait()
+            self._outcome = request.work(request.progress), None
         except MemoryError:
-            self.error = InputError("There is not enough memory for this.", "Close other programs, or use fewer tests.")
+            advice = "Close other programs, or use fewer tests."
+            self._outcome = None, InputError("There is not enough memory for this.", advice)
+        except Cancelled:
+            pass
         except Exception as error:
-            self.error = error
+            self._outcome = None, error
+        request.ended.set()
+
+    def _end(self) -> None:
+        self.wait()
+        _WORKERS.jobs.discard(self)
+        QTimer.singleShot(0, _WORKERS.resume_collecting)
+        request, outcome = self.request, self._outcome
+        del self.request, self._outcome  # these can hold a whole dataset
+        self.deleteLater()
+        if not request.is_cancelled:
+            request.deliver(*outcome)
 
 
-# The cycle collector runs on whichever thread sets it off, and Qt objects must die on the interface thread.
-# So it rests while any job is at work.
-_AT_WORK: set[_Job] = set()
+class _Workers:
+    """The cycle collector runs on whichever thread sets it off, and Qt objects must die on the interface thread.
 
+    So it rests while any job is at work.
+    """
 
-def _join(job: _Job) -> None:
-    job.wait()
-    _AT_WORK.discard(job)
-    if not _AT_WORK:
+    def __init__(self) -> None:
+        self.jobs: set[_Job] = set()
+        self._modules = 0
+
+    def start(self, request: _Request) -> None:
+        self._modules = self._modules or len(sys.modules)
+        gc.disable()
+        self.jobs.add(job := _Job(request))
+        job.start()
+
+    def resume_collecting(self) -> None:
+        if self.jobs:
+            return
+        if len(sys.modules) > self._modules + _MANY_MODULES:
+            # A library has been imported. It will last, and looking through it would stall every later collection.
+            self._modules = len(sys.modules)
+            gc.collect()
+            gc.freeze()
         gc.enable()
+
+
+_WORKERS = _Workers()
+
+
+def end_all_work() -> None:
+    """Cancels every job and waits for it, before the program ends."""
+    for job in _WORKERS.jobs:
+        job.request.is_cancelled = True
+    for job in _WORKERS.jobs:
+        job.wait()
 
 
 class Runner(QObject):
     busy_changed = Signal()
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, in_turn: bool = False) -> None:
+        """With `in_turn` a job starts only once the one before has wound down, as writers of one file must."""
         super().__init__(parent)
         self.activity = ""
-        self._current: _Job | None = None
-        self._running: list[_Job] = []
+        self._in_turn = in_turn
+        self._current: _Request | None = None
+        self._last_ended: Event | None = None
 
     @property
     def is_busy(self) -> bool:
@@ -74,45 +128,28 @@ class Runner(QObject):
         self,
         activity: str,
         work: Callable[[Progress], T],
-        done: Callable[[T], object],
-        refused: Callable[[InputError], object],
+        done: Callable[[T], object] = lambda _: None,
+        refused: Callable[[InputError], object] = lambda _: None,
     ) -> None:
+        def deliver(result: T, error: Exception | None) -> None:
+            self._current = None
+            self.busy_changed.emit()
+            if isinstance(error, InputError):
+                refused(error)
+            elif error:
+                raise error
+            else:
+                done(result)
+
         if self._current:
-            self._current.cancelled = True
-        self.activity, self._current = activity, _Job(self, work, done, refused)
-        self._running.append(self._current)
-        self._current.finished.connect(self._collect)
-        _AT_WORK.add(self._current)
-        gc.disable()
-        self._current.start()
+            self._current.is_cancelled = True
+        self.activity, self._current = activity, _Request(work, deliver, self._last_ended if self._in_turn else None)
+        self._last_ended = self._current.ended
+        _WORKERS.start(self._current)
         self.busy_changed.emit()
 
     def cancel(self) -> None:
         if self._current:
-            self._current.cancelled = True
+            self._current.is_cancelled = True
             self._current = None
             self.busy_changed.emit()
-
-    def shut_down(self) -> None:
-        self.cancel()
-        for job in self._running:
-            _join(job)
-
-    def _collect(self) -> None:
-        job = self.sender()
-        assert isinstance(job, _Job)
-        _join(job)
-        self._running.remove(job)
-        result, error, done, refused = job.result, job.error, job.done, job.refused
-        del job.result, job.error, job.work, job.done, job.refused  # these can hold a whole dataset
-        job.deleteLater()
-        if job is not self._current:
-            return
-        self._current = None
-        self.busy_changed.emit()
-        if isinstance(error, InputError):
-            refused(error)
-        elif error:
-            raise error
-        else:
-            done(result)

@@ -17,7 +17,7 @@ from rocviewer.io.questions import ReadingError
 from rocviewer.model.progress import Progress
 from rocviewer.model.table import Column, DecimalMark
 
-BLOCK_BYTES = 1 << 22  # small enough that Cancel and the window stay responsive between blocks
+BLOCK_BYTES = 1 << 21  # small enough that Cancel and the window stay responsive between blocks
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from rocviewer.model.progress import Progress
 from rocviewer.model.table import Column, DecimalMark, Reading
 
 _HEAD_CELLS = 400_000
+_SPLIT_NUMBER = re.compile(r".*(?:^|,)([-<>]?[0-9]+,[0-9]+)(?:,|$)")
 # Numbers that would not survive as numbers (007, a 20-digit barcode) and words that pandas turns into booleans.
 _KEEP_AS_TEXT = re.compile(r"(?mi)^(?:0[0-9]+|[0-9]{16,}|true|false)$")
 
@@ -40,6 +41,7 @@ def read_delimited(data: bytes, asked: Reading, progress: Progress) -> Grid:
         named = _filled_width(names) or max(map(_filled_width, head[first:]), default=1)
         limits.check_shape(0, named)
         body = Body(text, ends[first - 1] if first else 0, separator, first + 1, width, named, bool(names))
+        _refuse_split_decimals(body, head[first:])
         columns, length, decimal = _parse_with_right_mark(body, head[first:], asked.decimal, progress)
     except ReadingError as error:
         error.found = found
@@ -65,11 +67,31 @@ def _filled_width(row: list[str]) -> int:
     return next((place for place in range(len(row), 0, -1) if row[place - 1].strip()), 0)
 
 
+def _refuse_split_decimals(body: Body, sample: list[list[str]]) -> None:
+    """Between commas, an unquoted 2,5 is two cells. Where the last column is mostly blank, that overfills no row."""
+    if body.separator != "," or not body.has_header:
+        return
+    rows = {number: row for number, row in enumerate(sample, body.first_row) if _filled_width(row)}
+    whole = [row for row in rows.values() if len(row) <= body.width]
+    longer = {number: row for number, row in rows.items() if len(row) > body.width}
+    # Separators that merely trail would not fill the last column in just the longer rows.
+    if not whole or any(_filled_width(row) == body.named for row in whole):
+        return
+    for number, row in longer.items():
+        if _filled_width(row) == body.named and (split := _SPLIT_NUMBER.match(",".join(row[: body.named]))):
+            error = ReadingError(
+                f"Row {number} has more cells than the header, perhaps because {quoted(split[1])} is one number.",
+                "Save the file with semicolons between its cells, or with decimal points.",
+            )
+            error.row = number
+            raise error
+
+
 def _parse_with_right_mark(
     body: Body, sample: list[list[str]], asked: DecimalMark | None, progress: Progress
 ) -> tuple[list[Column], int, DecimalMark | None]:
     """Guess the decimal mark from the first rows, and parse again if the rest of the file says otherwise."""
-    proved = numbers.marks_proved(chain.from_iterable(sample))
+    proved = numbers.marks_proved([cell for row in sample for cell in row])
     mark = asked or numbers.settled(proved) or "."
     as_text = {
         place
@@ -79,7 +101,7 @@ def _parse_with_right_mark(
     body = replace(body, width=max(body.width, *(len(row) for row in sample if _filled_width(row) <= body.named), 1))
     while True:
         columns, length = _parse_checked(body, mark, as_text, progress)
-        proofs = [set() if one.texts is None else numbers.marks_proved(one.texts.tolist()) for one in columns]
+        proofs = [numbers.marks_of(column) for column in columns]
         proved = proved.union(*proofs)
         decimal = asked or numbers.settled(proved)
         contrary = {

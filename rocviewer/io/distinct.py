@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rocviewer.core.arrays import Ints, Mask
+from rocviewer.io.batches import batches
 from rocviewer.model.dataset import LeftOut
 from rocviewer.model.errors import quoted
 from rocviewer.model.table import Column
@@ -17,8 +18,12 @@ _MOST_REASONS = 50
 def distinct_texts(column: Column) -> tuple[Ints, list[str]]:
     """Each row's index into the distinct texts. A numeric cell counts as the empty text."""
     assert column.texts is not None
-    codes, texts = pd.factorize(column.texts)
-    return codes, texts.tolist()
+    known: dict[str, int] = {}
+    parts = [np.empty(0, np.int64)]
+    for batch in batches(column.texts):
+        codes, texts = pd.factorize(batch)
+        parts.append(np.array([known.setdefault(text, len(known)) for text in texts.tolist()])[codes])
+    return np.concatenate(parts), list(known)
 
 
 def treated_reason(text: str) -> str:

@@ -1,7 +1,6 @@
 """First guesses at what a table's columns mean, for the user to confirm."""
 
 import re
-from dataclasses import replace
 
 import numpy as np
 
@@ -9,9 +8,9 @@ from rocviewer.io import words
 from rocviewer.io.cells import read_cell
 from rocviewer.io.datasets import case_rows
 from rocviewer.io.identifiers import is_named_like_id
-from rocviewer.io.label import Label
+from rocviewer.io.label import Label, with_plain_pair
 from rocviewer.io.labels import read_labels
-from rocviewer.io.truth import MAX_LABELS, plain_pair
+from rocviewer.io.truth import MAX_LABELS
 from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.progress import Progress, no_progress
 from rocviewer.model.survey import ColumnKind, Profile, Survey
@@ -41,16 +40,6 @@ def truth_labels(table: Table, name: str) -> tuple[Label, ...] | None:
     """A column's labels with their numbers of rows, or None where there are too many to list."""
     found = read_labels(table.column(name), case_rows(table), MAX_LABELS)
     return found.labels if found else None
-
-
-def with_truth(table: Table, choice: ColumnChoice, name: str) -> ColumnChoice:
-    """The choice with another truth column, and its labels filled in if they are a plain pair."""
-    labels = truth_labels(table, name) or ()
-    pair = plain_pair(labels) if len(labels) == 2 or not any(label.is_number for label in labels) else None
-    positive, negative = ((pair[0].text,), (pair[1].text,)) if pair else ((), ())
-    scores = tuple(score for score in choice.scores if score != name)
-    count = None if choice.count == name else choice.count
-    return replace(choice, truth=name, positive=positive, negative=negative, scores=scores, count=count, groups=None)
 
 
 def _profile(column: Column, rows: np.ndarray, is_first: bool) -> Profile:
@@ -111,7 +100,7 @@ def _guess(table: Table, profiles: list[Profile]) -> ColumnChoice:
     worded = [one.name for one in tests if one.kind == "yes/no"] or [one.name for one in tests if one.kind == "words"]
     scores = numeric or worded
     scores = scores if len(scores) <= _MOST_GUESSED_TESTS else scores[:3]
-    return with_truth(table, ColumnChoice(scores=tuple(scores), count=count), truth.name)
+    return with_plain_pair(ColumnChoice(truth.name, scores=tuple(scores), count=count), truth_labels(table, truth.name))
 
 
 def _is_count(table: Table, name: str) -> bool:

@@ -5,8 +5,10 @@ import re
 import numpy as np
 import pandas as pd
 
-from rocviewer.core.arrays import Mask
+from rocviewer.core.arrays import Ints, Mask
 from rocviewer.io import words
+from rocviewer.io.batches import batches
+from rocviewer.io.distinct import distinct_texts
 from rocviewer.model.dataset import RepeatedIds
 from rocviewer.model.table import Column, folded
 
@@ -30,10 +32,19 @@ def repeated_ids(columns: list[Column], cases: Mask) -> RepeatedIds | None:
     return None
 
 
+def _text_keys(column: Column) -> Ints | None:
+    """Equal where the texts are. Hashes are quick to get, and will do if they are all different."""
+    if column.texts is None:
+        return None
+    hashes = np.concatenate([np.fromiter(map(hash, batch), np.int64, len(batch)) for batch in batches(column.texts)])
+    hashes.sort()
+    return np.arange(len(hashes)) if (hashes[1:] != hashes[:-1]).all() else distinct_texts(column)[0]
+
+
 def _repeats(column: Column, cases: Mask) -> RepeatedIds | None:
     repeats: dict[str, None] = {}
     distinct = 0
-    for cells in (column.numbers, column.texts):
+    for cells in (column.numbers, _text_keys(column)):
         if cells is None:
             continue
         index = pd.Index(cells if cases.all() else cells[cases], dtype=cells.dtype, copy=False)

@@ -4,6 +4,7 @@ Such parsers hold the interpreter's lock, which would freeze the window; cannot 
 damaged file. A child process can be ended by Cancel, and its crash is only a refusal.
 """
 
+import io
 import multiprocessing
 import os
 import pickle
@@ -18,6 +19,13 @@ from rocviewer.model.table import Reading
 Parser = Callable[[bytes, Reading], Grid]
 
 
+class _Unhurried(io.BytesIO):
+    """Each frame of a pickle is read through Python, which gives the window a turn."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(size)
+
+
 def parse_isolated(parser: Parser, data: bytes, asked: Reading, what: str, progress: Progress) -> Grid:
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
@@ -27,7 +35,7 @@ def parse_isolated(parser: Parser, data: bytes, asked: Reading, what: str, progr
     try:
         while not receiver.poll(0.02):
             progress(None)
-        answer = pickle.loads(receiver.recv_bytes())  # written by our own child, never read from a file
+        answer = pickle.load(_Unhurried(receiver.recv_bytes()))  # written by our own child, never read from a file
     except (EOFError, OSError):
         answer = None
     finally:

@@ -1,10 +1,12 @@
 """A label of a column, whatever its spelling."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 from rocviewer.io import words
 from rocviewer.io.numbers import readings
 from rocviewer.model import formatting
+from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.table import folded
 
 MOST_NUMERIC_LABELS = 12  # more different numbers than this are measurements
@@ -32,3 +34,17 @@ class Label:
     @property
     def is_number(self) -> bool:
         return bool(readings(self.key))
+
+
+def plain_pair(labels: Sequence[Label]) -> tuple[Label, Label] | None:
+    """The positive and the negative label, if a plain pair is among these."""
+    by_key = {label.key: label for label in labels}
+    return next(((by_key[yes], by_key[no]) for yes, no in words.PLAIN_PAIRS if yes in by_key and no in by_key), None)
+
+
+def with_plain_pair(choice: ColumnChoice, labels: Sequence[Label] | None) -> ColumnChoice:
+    """Fills in the two sides where none is chosen yet and the truth's labels leave no doubt."""
+    if not labels or choice.positive or choice.negative or (len(labels) != 2 and any(one.is_number for one in labels)):
+        return choice
+    pair = plain_pair(labels)
+    return replace(choice, positive=(pair[0].text,), negative=(pair[1].text,)) if pair else choice

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from rocviewer.model.table import DecimalMark
+from rocviewer.io.batches import Cells, batches
+from rocviewer.model.table import Column, DecimalMark
 
 MARKS: tuple[DecimalMark, DecimalMark] = (".", ",")
 _GROUPERS = " '’\u00a0\u202f\u2009"
@@ -55,14 +56,24 @@ def readings(text: str) -> dict[DecimalMark, float]:
     return {mark: value for mark in MARKS if (value := read_number(text, mark)) is not None}
 
 
-def marks_proved(cells: Iterable[str]) -> set[DecimalMark]:
-    lines = "\n" + "\n".join(cells) + "\n"
+def marks_proved(cells: Cells) -> set[DecimalMark]:
+    proved: set[DecimalMark] = set()
+    for batch in batches(cells):
+        proved |= _proved_in("\n" + "\n".join(batch) + "\n", [mark for mark in MARKS if mark not in proved])
+    return proved
+
+
+def marks_of(column: Column) -> set[DecimalMark]:
+    return set() if column.texts is None else marks_proved(column.texts)
+
+
+def _proved_in(lines: str, marks: Iterable[DecimalMark]) -> set[DecimalMark]:
     if "." not in lines and "," not in lines:
         return set()
     # The first test skips a slow search through a million cells for a proof that cannot be there.
     return {
         mark
-        for mark in MARKS
+        for mark in marks
         if (mark in lines or re.search(rf"\{other_mark(mark)}[0-9]{{3}}\{other_mark(mark)}", lines))
         and _PROOFS[mark].search(lines)
     }
@@ -70,3 +81,7 @@ def marks_proved(cells: Iterable[str]) -> set[DecimalMark]:
 
 def settled(proved: set[DecimalMark]) -> DecimalMark | None:
     return next(iter(proved)) if len(proved) == 1 else None
+
+
+def settled_by(columns: Iterable[Column]) -> DecimalMark | None:
+    return settled(set().union(*map(marks_of, columns)))

@@ -12,7 +12,9 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from rocviewer import APP_NAME, __version__
+from rocviewer.core.arrays import Texts
 from rocviewer.io import codec, limits
+from rocviewer.io.batches import batches
 from rocviewer.io.files import read_bytes
 from rocviewer.model.errors import InputError
 from rocviewer.model.integrity import check_project
@@ -24,7 +26,6 @@ FORMAT = 1
 ENDING = ".rocv"
 DATA_PARTS = ("dataset", "validation", "grouping")
 _CHOICES, _DATA = "project.json", "data.json"
-_TEXTS_AT_ONCE = 50_000  # turning more into JSON in one go would hold up the window
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, TypeError, LookupError, RuntimeError, ArithmeticError)
 
 
@@ -56,13 +57,13 @@ def write_project(project: Project, stream: BinaryIO, progress: Progress = no_pr
             is_text = array.dtype.kind == "O"
             name = f"arrays/{len(archive.filelist)}.{'jsonl' if is_text else 'npy'}"
             with archive.open(name, "w") as member:
-                progress(None)
-                if is_text:
-                    for start in range(0, len(array), _TEXTS_AT_ONCE):
-                        member.write(json.dumps(array[start : start + _TEXTS_AT_ONCE].tolist()).encode() + b"\n")
-                else:
+                if not is_text:
                     limits.check_bytes(array.nbytes, "One column of this project is")
-                    np.save(member, array, allow_pickle=False)
+                    header = np.lib.format.header_data_from_array_1_0(array)
+                    np.lib.format.write_array_header_1_0(member, header)
+                for batch in batches(array):
+                    progress(None)
+                    member.write(json.dumps(batch.tolist()).encode() + b"\n" if is_text else batch.tobytes())
             return name
 
         archive.writestr(_CHOICES, choices_json(project))
@@ -105,6 +106,13 @@ def _check_format(parts: dict[str, Any]) -> None:
         raise ValueError("format")
 
 
+def _texts(line: bytes) -> Texts:
+    texts = json.loads(line)
+    if type(texts) is not list or not set(map(type, texts)) <= {str}:
+        raise TypeError("not a list of texts")
+    return np.array(texts, dtype=object)
+
+
 def _fetcher(archive: zipfile.ZipFile, progress: Progress) -> Callable[[str], np.ndarray]:
     unread = set(archive.namelist())
 
@@ -114,9 +122,6 @@ def _fetcher(archive: zipfile.ZipFile, progress: Progress) -> Callable[[str], np
         content = archive.read(name)
         if name.endswith(".npy"):
             return np.lib.format.read_array(io.BytesIO(content), allow_pickle=False)
-        texts = [text for line in content.splitlines() for text in json.loads(line)]
-        if not set(map(type, texts)) <= {str}:
-            raise TypeError(name)
-        return np.array(texts, dtype=object)
+        return np.concatenate([np.empty(0, object), *map(_texts, io.BytesIO(content))])
 
     return fetch

@@ -30,9 +30,8 @@ def _read(reader: Callable[..., Any], data: bytes, asked: Reading) -> Grid:
         _labelled(typed_column(name, list(values)), meta.variable_value_labels.get(name, {}))
         for name, values in cells.items()
     )
-    proved = set().union(*(numbers.marks_proved(one.texts.tolist()) for one in columns if one.texts is not None))
     length = len(next(iter(cells.values()), ()))
-    return Grid(columns, 1, length, Reading(decimal=asked.decimal or numbers.settled(proved)))
+    return Grid(columns, 1, length, Reading(decimal=asked.decimal or numbers.settled_by(columns)))
 
 
 def _labelled(column: Column, labels: dict[Any, str]) -> Column:

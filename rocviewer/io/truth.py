@@ -8,7 +8,7 @@ from rocviewer.core.arrays import Mask
 from rocviewer.core.rules import NEGATED, SYMBOLS, Cut, split_rule
 from rocviewer.io import words
 from rocviewer.io.distinct import NO_RESULT, left_out_by_text
-from rocviewer.io.label import MOST_NUMERIC_LABELS, Label
+from rocviewer.io.label import MOST_NUMERIC_LABELS, Label, plain_pair
 from rocviewer.io.labels import Labels, read_labels
 from rocviewer.io.numbers import readings
 from rocviewer.io.scores import read_scores
@@ -22,12 +22,6 @@ from rocviewer.model.table import Column, Table
 MAX_LABELS = 200
 NO_TRUTH = "no true condition"
 _MEANINGLESS_ALONE = {word for pair in words.PLAIN_PAIRS[:7] for word in pair}
-
-
-def plain_pair(labels: Sequence[Label]) -> tuple[Label, Label] | None:
-    """The positive and the negative label, if a plain pair is among these."""
-    by_key = {label.key: label for label in labels}
-    return next(((by_key[yes], by_key[no]) for yes, no in words.PLAIN_PAIRS if yes in by_key and no in by_key), None)
 
 
 def read_truth(table: Table, choice: ColumnChoice, cases: Mask) -> Truth:

@@ -40,9 +40,8 @@ def read_workbook(data: bytes, asked: Reading) -> Grid:
     body = list(zip(*rows[first:], strict=True))
     names = [""] * len(body) if header_index is None else head[header_index]
     columns = tuple(typed_column(title, cells) for title, cells in zip(names, body, strict=False))
-    proved = set().union(*(numbers.marks_proved(one.texts.tolist()) for one in columns if one.texts is not None))
     header_row = 0 if header_index is None else header_index + 1
-    found = Reading(sheet=name, header_row=header_row, decimal=asked.decimal or numbers.settled(proved))
+    found = Reading(sheet=name, header_row=header_row, decimal=asked.decimal or numbers.settled_by(columns))
     return Grid(columns, first + 1, len(rows) - first, found, sheets)
 
 

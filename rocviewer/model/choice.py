@@ -1,6 +1,6 @@
 """What the user says the columns of a table mean."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from rocviewer.model.table import folded
@@ -37,6 +37,14 @@ class ColumnChoice:
     groups: tuple[str, str] | None = None  # instead of truth and scores: the positives' and the negatives' column
     treats: tuple[Treat, ...] = ()
     levels: tuple[Levels, ...] = ()
+
+    def with_truth(self, name: str) -> "ColumnChoice":
+        """Another column for the true condition, whose labels are yet to be marked."""
+        scores, count = (
+            tuple(score for score in self.scores if score != name),
+            None if self.count == name else self.count,
+        )
+        return replace(self, truth=name, positive=(), negative=(), scores=scores, count=count, groups=None)
 
     def treats_for(self, column: str) -> dict[str, Treatment]:
         return {

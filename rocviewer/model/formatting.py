@@ -87,6 +87,10 @@ def auc_range(auc: Auc) -> str:
     return f"{index(auc.low)}–{index(auc.high)}"
 
 
+def auc_with_range(auc: Auc) -> str:
+    return f"{index(auc.value)} ({auc_range(auc)})"
+
+
 def metric_value(metric: Metric, estimate: Estimate) -> str:
     if estimate.value is None:
         return DASH

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from rocviewer.core import bootstrap, summaries
-from rocviewer.core.bootstrap import Band, Corrected
+from rocviewer.core.bootstrap import Band
 from rocviewer.core.curve import cut_at
+from rocviewer.core.optimism import LARGE_CLASS, Corrected, correct_optimism
 from rocviewer.model.comparisons import comparison, hull_of
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 from rocviewer.model.slow import Slow
@@ -13,7 +14,7 @@ from rocviewer.model.subgroups import subgroups
 
 
 def is_too_large_to_correct(threshold: ThresholdResult) -> bool:
-    return min(threshold.curve.positives, threshold.curve.negatives) > bootstrap.LARGE_CLASS
+    return min(threshold.curve.positives, threshold.curve.negatives) > LARGE_CLASS
 
 
 def optimism(results: Results, threshold: ThresholdResult) -> Slow[Corrected] | None:
@@ -22,7 +23,7 @@ def optimism(results: Results, threshold: ThresholdResult) -> Slow[Corrected] | 
     if criterion is None or is_too_large_to_correct(threshold):
         return None
     inputs = (curve, criterion, settings.prevalence_for(criterion), settings.confidence, settings.seed)
-    return Slow(results.project.dataset, ("optimism", *inputs), lambda tick: bootstrap.correct_optimism(*inputs, tick))
+    return Slow(results.project.dataset, ("optimism", *inputs), lambda tick: correct_optimism(*inputs, tick))
 
 
 def threshold_range(threshold: ThresholdResult, corrected: Corrected) -> list[float]:

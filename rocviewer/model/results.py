@@ -12,6 +12,7 @@ from rocviewer.core.prevalence import per_crowd, predictive_values
 from rocviewer.core.rules import SYMBOLS, Cut
 from rocviewer.model.project import Address, Classifier, Project, Settings, Threshold
 from rocviewer.model.scale import Scale
+from rocviewer.model.slow import Slow
 from rocviewer.model.table import folded
 
 _MOST_UNSORTED = 6
@@ -127,10 +128,23 @@ def analyse(project: Project, earlier: Results | None = None) -> Results:
     return Results(project, tuple(kept.get(index) or analyse_classifier(project, index) for index in indices))
 
 
-def needs_sorting(project: Project) -> bool:
-    """Whether `analyse` has a curve to build, which takes time on large data."""
-    datasets = filter(None, (project.dataset, project.validation))
-    return not all(data.has_curve(one.column, one.direction) for data in datasets for one in project.classifiers)
+def is_analysed(project: Project) -> bool:
+    """Whether `analyse` has no curve to build and no threshold to choose, which take time on large data."""
+    dataset = project.dataset
+    datasets = filter(None, (dataset, project.validation))
+    return all(data.has_curve(one.column, one.direction) for data in datasets for one in project.classifiers) and all(
+        _choice(project, dataset.curve(one.column, one.direction), threshold.setting).is_ready
+        for one in project.classifiers
+        for threshold in one.thresholds
+        if isinstance(threshold.setting, Criterion)
+    )
+
+
+def _choice(project: Project, curve: RocCurve, criterion: Criterion) -> Slow[Choice]:
+    prevalence = project.settings.prevalence_for(criterion)
+    return Slow(
+        project.dataset, ("choice", curve, criterion, prevalence), lambda _: criterion.choose(curve, prevalence)
+    )
 
 
 def analyse_classifier(project: Project, index: int) -> ClassifierResult:
@@ -142,8 +156,7 @@ def analyse_classifier(project: Project, index: int) -> ClassifierResult:
         setting = threshold.setting
         criterion, choice = None, None
         if isinstance(setting, Criterion):
-            criterion, prevalence = setting, project.settings.prevalence_for(setting)
-            choice = dataset.remember(("choice", curve, setting, prevalence), lambda: setting.choose(curve, prevalence))
+            criterion, choice = setting, _choice(project, curve, setting).get()
             cut = cut_at(curve, choice.point)
         else:
             cut = setting

@@ -64,15 +64,16 @@ def parse_amount(kind: CriterionKind, text: str) -> Criterion:
     return Criterion(kind.key, parse_cost(text) if kind.amount == "cost" else parse_target(text, kind.guards or "rate"))
 
 
+def known_criteria() -> str:
+    codes = [formatting.criterion_code(Criterion(key, kind.usual_amount)) for key, kind in CRITERIA.items()]
+    return listed(codes, most=len(codes))
+
+
 def parse_criterion(text: str) -> Criterion:
     key, colon, amount = folded(text).partition(":")
     kind = CRITERIA.get(key.strip())
     if kind is None or bool(kind.amount) != bool(colon):
-        known = [Criterion(key, kind.usual_amount) for key, kind in CRITERIA.items()]
-        raise InputError(
-            f"{quoted(text)} is not a criterion.",
-            f"They are written {listed([*map(formatting.criterion_code, known)])}.",
-        )
+        raise InputError(f"{quoted(text)} is not a criterion.", f"They are written {known_criteria()}.")
     return parse_amount(kind, amount) if kind.amount else Criterion(kind.key)
 
 

@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPd
 from PySide6.QtSvg import QSvgGenerator
 
 from rocviewer import APP_NAME, __version__
-from rocviewer.figures.shapes import Figure, FigureStyle
+from rocviewer.figures.shapes import Figure
+from rocviewer.figures.style import FigureStyle
 from rocviewer.model.errors import InputError
 from rocviewer.model.progress import Progress, no_progress
 from rocviewer.render.figure import paint_figure

@@ -1,36 +1,18 @@
-"""Sentences and tables that compare tests or groups, which the window and the PDF both show."""
+"""Sentences and tables that compare tests, which the window and the PDF both show."""
 
 from collections.abc import Sequence
 
-from rocviewer.core import Estimate
-from rocviewer.core.compare import Difference, holm
-from rocviewer.core.hull import Vertex
-from rocviewer.core.metrics import METRICS
-from rocviewer.core.summaries import Span
 from rocviewer.model import comparisons, formatting, phrases
 from rocviewer.model.comparisons import Comparison, Pair
 from rocviewer.model.errors import listed
-from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
-from rocviewer.model.subgroups import Subgroup, group_differences
+from rocviewer.model.results import ClassifierResult, Results
 from rocviewer.report.document import Table
-from rocviewer.report.threshold_parts import with_interval
+from rocviewer.report.estimates import both_rates, p_text, signed
 
 _CLEAR_LEAD = 0.05
 _MOST_TO_NAME = 4
 _NOT_EQUAL = "which does not show that those are equally good"
 MCNEMAR_NOTE = "McNemar's exact test, on the cases that both tests have. These p-values are not adjusted."
-
-
-def _p(p: float | None) -> str:
-    return formatting.DASH if p is None else formatting.p_relation(p).removeprefix("= ")
-
-
-def _signed(estimate: Estimate) -> str:
-    if estimate.value is None:
-        return formatting.DASH
-    if estimate.low is None or estimate.high is None:
-        return formatting.index(estimate.value)
-    return f"{formatting.index(estimate.value)} ({formatting.index(estimate.low)} to {formatting.index(estimate.high)})"
 
 
 def _names(results: Results, pair: Pair) -> tuple[str, str]:
@@ -90,9 +72,9 @@ def pairs_table(results: Results, pairs: Sequence[Pair]) -> Table:
         (
             *_names(results, pair),
             f"{pair.cases:,}",
-            _signed(pair.difference.estimate),
-            _p(pair.difference.p),
-            _p(pair.p_adjusted),
+            signed(pair.difference.estimate),
+            p_text(pair.difference.p),
+            p_text(pair.p_adjusted),
         )
         for pair in pairs
     )
@@ -149,112 +131,13 @@ def where_each_leads(results: Results, pair: Pair) -> str:
     return "; ".join(parts) + "."
 
 
-def _rates(threshold: ThresholdResult) -> tuple[str, ...]:
-    estimates = ((METRICS[key], threshold.metrics[key]) for key in ("sensitivity", "specificity"))
-    return tuple(formatting.DASH if one.value is None else with_interval(metric, one) for metric, one in estimates)
-
-
 def first_thresholds_table(results: Results) -> Table:
-    rows = tuple((test.name, test.thresholds[0].text_with_unit, *_rates(test.thresholds[0])) for test in results.ranked)
+    rows = tuple(
+        (test.name, test.thresholds[0].text_with_unit, *both_rates(test.thresholds[0])) for test in results.ranked
+    )
     return Table(("Test", "Positive if", "Sensitivity", "Specificity"), rows, (0.34, 0.2, 0.23, 0.23), "llrr")
 
 
 def mcnemar_table(results: Results, pairs: Sequence[Pair]) -> Table:
-    rows = tuple((*_names(results, pair), *map(_p, comparisons.mcnemar_p(results, pair))) for pair in pairs)
+    rows = tuple((*_names(results, pair), *map(p_text, comparisons.mcnemar_p(results, pair))) for pair in pairs)
     return Table(("Test A", "Test B", "p for sensitivity", "p for specificity"), rows, (0.32, 0.32, 0.18, 0.18), "llrr")
-
-
-def hull_verdict(results: Results, vertices: Sequence[Vertex]) -> str:
-    never = [result.name for result in comparisons.dominated(results, vertices)]
-    if not never:
-        return "Each test touches the hull, so is the best at some cost and prevalence, if perhaps an extreme one."
-    return f"Never the best in these data, at any cost or prevalence: {listed(never)}."
-
-
-def cheapest_verdict(results: Results, vertices: Sequence[Vertex]) -> str:
-    best, slope = comparisons.cheapest(results, vertices)
-    stated = results.project.settings.prevalence
-    lead = "At this sample's prevalence" if stated is None else f"At {formatting.level(stated)} prevalence"
-    if not best.owners:
-        return f"{lead}, no test costs less than calling everyone {'positive' if best.tpr else 'negative'}."
-    test = results.shown[best.owners[0][0]]
-    rule = test.scale.point_text(test.curve, best.owners[0][1])
-    ties = sum(len(one.owners) for one in vertices if one.tpr - slope * one.fpr == best.tpr - slope * best.fpr) - 1
-    tied = f" It ties with {formatting.counted(ties, 'other threshold')}, and misses no more." if ties else ""
-    return f"{lead}, {test.name} at {rule} costs least.{tied}"
-
-
-def span_title(span: Span) -> str:
-    rate = "specificity" if span.axis == "spec" else "sensitivity"
-    return f"Partial AUC for {rate} ≥ {formatting.level(span.bound)}"
-
-
-def partial_cells(span: Span, result: ClassifierResult, interval: tuple[float, float] | None) -> tuple[str, str]:
-    area = span.area(result.curve.tp, result.curve.fp)
-    limits = "" if interval is None else f" ({interval[0]:.4f}–{interval[1]:.4f})"
-    return f"{area:.4f}{limits}", formatting.index(span.standardized(area))
-
-
-def partial_table(results: Results, span: Span, intervals: Sequence[tuple[float, float] | None]) -> Table:
-    rows = tuple(
-        (test.name, *partial_cells(span, test, one)) for test, one in zip(results.ranked, intervals, strict=True)
-    )
-    area = f"Area of {1 - span.bound:.4g} possible ({phrases.interval_heading(results.project.settings)})"
-    return Table(("Test", area, "Standardised (0.5 is chance)"), rows, (0.36, 0.36, 0.28), "lrr")
-
-
-def groups_table(groups: Sequence[Subgroup], threshold: ThresholdResult) -> Table:
-    def row(group: Subgroup) -> tuple[str, ...]:
-        own, auc = group.at(threshold), group.auc
-        lacking = "no negatives" if group.curve.positives else "no positives" if group.curve.negatives else "no cases"
-        area = f"{formatting.index(auc.value)} ({formatting.auc_range(auc)})" if auc else lacking
-        return group.name, area, *(f"{getattr(own.counts, key):,}" for key in ("tp", "fn", "fp", "tn")), *_rates(own)
-
-    header = (
-        "Group",
-        f"AUC ({phrases.interval_heading(threshold.settings)})",
-        "TP",
-        "FN",
-        "FP",
-        "TN",
-        "Sensitivity",
-        "Specificity",
-    )
-    return Table(header, tuple(map(row, groups)), (0.14, 0.18, 0.075, 0.075, 0.075, 0.085, 0.185, 0.185), "lrrrrrrr")
-
-
-def group_pairs_table(groups: Sequence[Subgroup], results: Results) -> Table:
-    def outcome(difference: Difference) -> str:
-        return difference.reason or _p(difference.p)
-
-    settings = results.project.settings
-    rows = tuple(
-        (a.name, b.name, _signed(one.estimate), outcome(one))
-        for a, b, one in group_differences(groups, settings.confidence)
-    )
-    header = ("Group A", "Group B", f"AUC A − B ({phrases.interval_heading(settings)})", "p, not adjusted")
-    return Table(header, rows, (0.2, 0.2, 0.27, 0.33), "llrr")
-
-
-def groups_verdict(groups: Sequence[Subgroup], confidence: float) -> str:
-    pairs = group_differences(groups, confidence)
-    adjusted = [
-        (p, a, b) for p, (a, b, _) in zip(holm([one.p for *_, one in pairs]), pairs, strict=True) if p is not None
-    ]
-    if not adjusted:
-        return "These groups' AUCs cannot be compared."
-    p, a, b = min(adjusted, key=lambda one: one[0])
-    evidence = f"{'adjusted ' * (len(adjusted) > 1)}p {formatting.p_relation(p)}"
-    if p < 1 - confidence:
-        return f"The data support a different AUC in {a.name} than in {b.name} ({evidence})."
-    return f"The data show no clear difference in AUC between the groups ({evidence}), though there may be one."
-
-
-def ungrouped_note(result: ClassifierResult, groups: Sequence[Subgroup]) -> str:
-    without = (
-        result.curve.positives
-        + result.curve.negatives
-        - sum(one.curve.positives + one.curve.negatives for one in groups)
-    )
-    note = "TP are found, FN missed, FP false alarms and TN cleared."
-    return note + (f" In no group, for want of a value: {formatting.counted(without, 'case')}." if without else "")

@@ -2,24 +2,19 @@
 
 from collections.abc import Collection, Iterator
 
-from rocviewer.core import Estimate
-from rocviewer.core.bootstrap import LARGE_CLASS, Corrected
 from rocviewer.core.metrics import METRICS, Metric
+from rocviewer.core.optimism import LARGE_CLASS, Corrected
 from rocviewer.core.rules import Cut
 from rocviewer.model import formatting, phrases, resampled
 from rocviewer.model.bands import bands_of
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 from rocviewer.report.document import Table
+from rocviewer.report.estimates import with_interval
 
 CORRECTION_CAVEAT = (
     "These expected rates are corrected by resampling, which reduces the bias of choosing from these data; "
     "only new data can settle it."
 )
-
-
-def with_interval(metric: Metric, estimate: Estimate) -> str:
-    value, interval = formatting.metric_value(metric, estimate), formatting.metric_range(metric, estimate)
-    return f"{value} ({interval.removesuffix('%')})" if interval else value
 
 
 def target_met(threshold: ThresholdResult, short: bool = False) -> str:
@@ -38,10 +33,11 @@ def target_met(threshold: ThresholdResult, short: bool = False) -> str:
 
 def criterion_detail(threshold: ThresholdResult) -> str:
     """A few words on what the criterion rests on."""
-    key, stated = threshold.criterion and threshold.criterion.key, threshold.settings.prevalence
-    if key == "cost" and stated is not None:
-        return f"For {formatting.level(stated)} prevalence"
-    return "For this sample's prevalence" if key in ("cost", "accuracy") else target_met(threshold, short=True)
+    criterion = threshold.criterion
+    if criterion is None or not criterion.kind.depends_on_prevalence:
+        return target_met(threshold, short=True)
+    stated = threshold.settings.prevalence_for(criterion)
+    return "For this sample's prevalence" if stated is None else f"For {formatting.level(stated)} prevalence"
 
 
 def expectation(threshold: ThresholdResult, corrected: Corrected | None) -> str:
@@ -130,7 +126,7 @@ def validation_table(
     def cells(results: Results) -> Iterator[tuple[str, str]]:
         one, auc = results.at(threshold.address), results.classifiers[threshold.address.classifier].auc
         counts = one.counts
-        yield "AUC", f"{formatting.index(auc.value)} ({formatting.auc_range(auc)})"
+        yield "AUC", formatting.auc_with_range(auc)
         yield "Found", f"{counts.tp:,} of {counts.positives:,}"
         yield "Cleared", f"{counts.tn:,} of {counts.negatives:,}"
         yield "Prevalence", formatting.percent(counts.positives / counts.total)

@@ -19,7 +19,8 @@ from rocviewer.model.project import Address, Project, Settings
 from rocviewer.model.results import Results, analyse
 from rocviewer.model.table import Source
 from rocviewer.workflows.exporting import write_pdf
-from rocviewer.workflows.opening import SAMPLES, open_project
+from rocviewer.workflows.opening import open_project
+from rocviewer.workflows.samples import SAMPLES
 
 SOURCES = (
     "The rating table is from Hanley and McNeil, Radiology 1982; 143: 29–36. Its DeLong figures, and the Wilson and "

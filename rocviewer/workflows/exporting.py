@@ -13,7 +13,8 @@ from rocviewer.figures.pairs import subgroups_figure, validation_figure
 from rocviewer.figures.palette import GREY, PRINT, Palette
 from rocviewer.figures.precision import precision_figure
 from rocviewer.figures.roc import roc_figure
-from rocviewer.figures.shapes import Figure, FigureStyle
+from rocviewer.figures.shapes import Figure
+from rocviewer.figures.style import FigureStyle
 from rocviewer.figures.sweep import sweep_figure
 from rocviewer.io.atomic import Writer
 from rocviewer.io.files import read_bytes

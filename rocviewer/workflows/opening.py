@@ -4,18 +4,20 @@ The reader's modules are imported where they are used: they bring in pandas, whi
 window takes to open.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from rocviewer.assets import resource
-from rocviewer.core.criteria import Criterion
 from rocviewer.io.label import Label
-from rocviewer.model import edits
-from rocviewer.model.choice import ColumnChoice, Levels
+from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.dataset import Dataset, Grouping
 from rocviewer.model.progress import Progress, no_progress
-from rocviewer.model.project import Project, Threshold, new_project
+from rocviewer.model.project import Project, new_project
 from rocviewer.model.survey import Survey
 from rocviewer.model.table import Reading, Source, Table
+
+
+def load_reader() -> None:
+    import rocviewer.io.delimited
+    import rocviewer.io.guess  # noqa: F401
 
 
 def open_project(
@@ -59,61 +61,3 @@ def truth_labels(table: Table, name: str) -> tuple[Label, ...] | None:
     from rocviewer.io import guess
 
     return guess.truth_labels(table, name)
-
-
-def with_truth(table: Table, choice: ColumnChoice, name: str) -> ColumnChoice:
-    from rocviewer.io import guess
-
-    return guess.with_truth(table, choice, name)
-
-
-@dataclass(frozen=True)
-class Sample:
-    title: str
-    description: str
-    file_name: str
-    note: str
-    choice: ColumnChoice
-    thresholds: tuple[Threshold, ...] = (Threshold(),)  # of its first test
-    prevalence: float | None = None
-
-    def open(self, progress: Progress = no_progress) -> Project:
-        source = Source(self.file_name, resource("samples", self.file_name), note=self.note)
-        project = edits.with_thresholds(open_project(source, self.choice, progress=progress), 0, self.thresholds)
-        return edits.change_settings(project, prevalence=self.prevalence)
-
-
-SAMPLES = {
-    "screening": Sample(
-        "Cervical screening",
-        "Simulated: 1,200 cases, 10% prevalence, three tests",
-        "cervical-screening.csv",
-        "Simulated sample",
-        ColumnChoice("Biopsy", ("CIN2+",), ("Normal",), ("Methylation score", "Image model", "HPV load")),
-        (Threshold(Criterion("sens", 0.9)), Threshold(Criterion("spec", 0.98))),
-        0.02,
-    ),
-    "ratings": Sample(
-        "CT image ratings",
-        "Hanley and McNeil 1982: 109 cases, five grades",
-        "hanley-mcneil-1982.csv",
-        "Hanley and McNeil 1982",
-        ColumnChoice(
-            "Truth",
-            scores=("Rating",),
-            count="Cases",
-            levels=(
-                Levels(
-                    "Rating",
-                    (
-                        "Definitely normal",
-                        "Probably normal",
-                        "Questionable",
-                        "Probably abnormal",
-                        "Definitely abnormal",
-                    ),
-                ),
-            ),
-        ),
-    ),
-}

@@ -10,8 +10,8 @@ from pathlib import Path
 from sklearn.metrics import roc_auc_score
 
 from rocviewer.core import roc_curve
-from rocviewer.core.bootstrap import correct_optimism
 from rocviewer.core.criteria import Criterion
+from rocviewer.core.optimism import correct_optimism
 from tests.benchmarks.measuring import report, seconds, side_by_side
 from tests.benchmarks.simulation import simulated
 

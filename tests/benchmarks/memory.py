@@ -15,7 +15,7 @@ def main(path):
     for _ in range(50):
         open_file(window, path)
         close_file(window)
-        pause(200)
+        pause(600)
         sizes.append(int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6)
     what = "Memory after opening and closing a million cases 50 times, beside after 10"
     report(what, np.median(sizes[-5:]), np.median(sizes[5:10]), 1.05, "MB")

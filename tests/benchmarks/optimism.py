@@ -5,9 +5,10 @@ from statistics import NormalDist
 import numpy as np
 
 from rocviewer.core import measure, roc_curve
-from rocviewer.core.bootstrap import confidence_band, correct_optimism
+from rocviewer.core.bootstrap import confidence_band
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.curve import counts_at, cut_at
+from rocviewer.core.optimism import correct_optimism
 from rocviewer.core.prevalence import predictive_values
 
 STUDIES, PREVALENCE = 1000, 0.05

@@ -1,9 +1,5 @@
-"""The longest gap between the beats of a 5 ms timer, while the window works on one file.
+"""The longest gap between the beats of a 5 ms timer, while the window works on one file."""
 
-Each gap of over 100 ms has its stack printed.
-"""
-
-import faulthandler
 import sys
 import time
 from pathlib import Path
@@ -18,17 +14,10 @@ MOST_MS = 100
 
 
 def longest_stall(work):
-    beats, timer = [], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
-
-    def beat():
-        beats.append(time.perf_counter())
-        faulthandler.dump_traceback_later(MOST_MS / 1000)
-
-    timer.timeout.connect(beat)
+    beats, timer = [time.perf_counter()], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: beats.append(time.perf_counter()))
     timer.start()
-    beat()
     work()
-    faulthandler.cancel_dump_traceback_later()
     return 1000 * np.diff([*beats, time.perf_counter()]).max()
 
 

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rocviewer.core import Confusion, roc_curve
-from rocviewer.core.bootstrap import confidence_band, correct_optimism
-from rocviewer.core.criteria import Criterion
+from rocviewer.core import Confusion, optimism, roc_curve
+from rocviewer.core.bootstrap import confidence_band
+from rocviewer.core.criteria import CRITERIA, Criterion
 from rocviewer.core.curve import cut_at
+from rocviewer.core.optimism import correct_optimism
 from rocviewer.core.prevalence import per_crowd, predictive_values
 from tests.support import cases, count, tied_scores
 
@@ -121,3 +122,16 @@ def test_a_zero_cell_still_gives_an_interval_round_the_estimate():
 def test_the_crowd_grows_for_a_rare_condition(prevalence, expected):
     crowd = per_crowd(Confusion(tp=90, fn=10, fp=25, tn=75), prevalence)
     assert (crowd.tp, crowd.fn, crowd.fp, crowd.tn) == expected
+
+
+@pytest.mark.parametrize("kind", CRITERIA.values(), ids=CRITERIA)
+def test_no_resample_chooses_a_point_that_was_set_aside(kind):
+    random, criterion = np.random.default_rng(6), Criterion(kind.key, kind.usual_amount)
+    truth = np.arange(4000) < 1500
+    scores = random.normal(1.5 * truth).round(2)
+    curve = roc_curve(truth, scores)
+    kept = optimism._contenders(curve, np.arange(len(curve.tp)), criterion, criterion.stakes(curve, None))
+    assert len(kept) < 0.7 * len(curve.tp)
+    for _ in range(200):
+        drawn = roc_curve(truth, np.append(random.choice(scores[truth], 1500), random.choice(scores[~truth], 2500)))
+        assert drawn.scores[criterion.choose(drawn).point - 1] in curve.scores[kept[1:] - 1]

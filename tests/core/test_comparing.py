@@ -13,7 +13,7 @@ from rocviewer.core.hull import convex_hull, leads
 from rocviewer.core.summaries import Span, average_precision, partial_interval
 from rocviewer.model import comparisons, edits
 from rocviewer.model.results import analyse
-from rocviewer.workflows.opening import SAMPLES
+from rocviewer.workflows.samples import SAMPLES
 from tests.support import cases, count, mean, pairwise_auc, project_from, tied_scores, wins
 
 

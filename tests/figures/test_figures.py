@@ -3,10 +3,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rocviewer.core import roc_curve
+from rocviewer.core import Confusion, roc_curve
+from rocviewer.core.curve import cut_at
+from rocviewer.figures.crowd import crowd_figure
 from rocviewer.figures.distribution import distribution_figure, distribution_of
+from rocviewer.figures.outlines import outline
 from rocviewer.figures.palette import LIGHT
-from rocviewer.figures.roc import outline, roc_figure
+from rocviewer.figures.roc import roc_figure
 from rocviewer.figures.shapes import Dots
 from rocviewer.model import edits
 from rocviewer.model.project import Address
@@ -45,7 +48,9 @@ def test_a_yes_no_test_is_a_point():
 def test_every_score_is_in_one_bin_on_the_axis(data, lower, log):
     project = edits.use_log_axis(project_from(data[0], x=data[1]), 0, log)
     shape = shape_of(edits.flip_direction(project, 0) if lower else project)
-    assert sorted(rank for *_, start, end in shape.bins for rank in range(start, end)) == list(range(len(set(data[1]))))
+    assert sorted(rank for *_, start, end in shape.axis.bins() for rank in range(start, end)) == list(
+        range(len(set(data[1])))
+    )
     positions = shape.axis.positions(shape.axis.scores)
     assert (np.diff(positions) >= 0).all() and positions[0] >= 0 and positions[-1] <= 1
     assert {shape.point_near(-0.1), shape.point_near(1.1)} == {0, len(set(data[1]))}
@@ -71,3 +76,22 @@ def test_few_cases_are_dots_in_their_outcomes_colours():
 def test_titres_show_as_titres():
     axis = shape_of(project_from([0, 0, 1], x=["<1:20", "1:40", "1:160"])).axis
     assert [text for _, text in axis.ticks] == ["<1:20", "1:40", "1:160"]
+
+
+@given(cases(most=30), st.booleans(), st.sampled_from([None, True]), st.floats(0.01, 0.99))
+def test_a_click_goes_to_the_nearest_line(data, lower, log, position):
+    project = edits.use_log_axis(project_from(data[0], x=data[1]), 0, log)
+    shape = shape_of(edits.flip_direction(project, 0) if lower else project)
+    distances = [abs(shape.axis.line_position(cut_at(shape.curve, at)) - position) for at in range(len(shape.curve.tp))]
+    assert distances[shape.point_near(position)] == pytest.approx(min(distances), abs=1e-9)
+
+
+@given(st.lists(st.integers(0, 1000), min_size=3, max_size=3).map(sorted))
+def test_the_crowd_has_one_square_for_each_person(ends):
+    counts = dict(zip(("tp", "fn", "fp", "tn"), np.diff([0, *ends, 1000]).tolist(), strict=True))
+    squares = {
+        shape.colour: [20 * x + y for x0, y0, x1, y1 in shape.boxes for x in range(x0, x1) for y in range(y0, y1)]
+        for shape in crowd_figure(Confusion(**counts), LIGHT).overlay[:4]
+    }
+    assert {key: len(squares[LIGHT.outcome(key)]) for key in counts} == counts
+    assert [place for run in squares.values() for place in run] == list(range(1000))

@@ -21,7 +21,7 @@ def window(qtbot, tmp_path, monkeypatch):
     yield window
     unused, window.prompts.answers = window.prompts.answers, ["Don't save"]
     assert window.close()
-    assert not any(thread.isRunning() for thread in window.findChildren(QThread))
+    assert not any(thread.isRunning() for thread in QApplication.instance().findChildren(QThread))
     window.deleteLater()
     QApplication.processEvents()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

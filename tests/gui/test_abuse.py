@@ -6,16 +6,18 @@ import random
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, Qt, QThread
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
+from rocviewer.gui.tasks import end_all_work
 from rocviewer.model.project import Address
+from rocviewer.workflows import preparing
 from tests.gui.driving import click, move, open_tab, press, release, retype, shown_counts, shown_rule
 from tests.support import count, table_text
 
 STEPS = int(os.environ.get("ROCVIEWER_STEPS", "250"))
 MENU_KEYS = (
     "undo undo redo swap flip add remove first grey-zone band hull spec sens next previous next-tab log "
-    "zoom-in zoom-out copy dark light close replace validate"
+    "zoom-in zoom-out copy dark light close replace validate columns export save-as"
 )
 
 
@@ -37,15 +39,20 @@ class RandomUser:
         prompts.file_to_open = lambda *_: folder / self.random.choice([*self.files, "absent.csv"])
         prompts.choose = lambda _title, _message, answers: self.random.choice([one for one in answers if one != "Save"])
         prompts.run = self.run_dialog
+        prompts.file_to_save = lambda _title, suggested, _kinds: folder / f"saved{suggested.suffix}"
+        prompts.ask = lambda title, *_: title != "Saved" and self.random.random() < 0.5
 
     def run_dialog(self, dialog):
         dialog.show()
         if accepts := self.random.random() < 0.9:
-            while dialog.runner.is_busy:
+            while hasattr(dialog, "runner") and dialog.runner.is_busy:
                 QTest.qWait(1)
-        (dialog.accept if accepts else dialog.reject)()
+        if accepts:
+            dialog.accept()
+        if dialog.isVisible():
+            dialog.reject()
         dialog.deleteLater()
-        return accepts
+        return dialog.result() == QDialog.DialogCode.Accepted
 
     def open(self):
         click(self.window.tools["open"])
@@ -56,6 +63,16 @@ class RandomUser:
 
     def menu(self):
         self.window.menus.actions[self.random.choice(MENU_KEYS.split())].trigger()
+
+    def criterion(self):
+        if self.window.session.has_test:
+            menu = self.window.threshold.editor.menu
+            menu.aboutToShow.emit()
+            self.random.choice(menu.actions()).trigger()
+
+    def data_size(self):
+        """Large data take another path, on which edits arrive late."""
+        preparing._QUICK_RESULTS = self.random.choice([0, 10**6])
 
     def drag(self):
         figures = self.window.figures
@@ -112,6 +129,8 @@ class RandomUser:
         actions = [
             self.open,
             self.cancel,
+            self.criterion,
+            self.data_size,
             *[self.menu] * 8,
             *[self.drag] * 4,
             *[self.type, self.key, self.card, self.tab] * 2,
@@ -128,18 +147,24 @@ def leftovers(user):
     user.settle()
     window.session.open(None)
     user.settle(window.autosave.runner)
-    for runner in (*window.runners, window.autosave.runner):
-        runner.shut_down()
+    end_all_work()
     user.settle()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     owned = [one for one in window.findChildren(QWidget) if not window.welcome.isAncestorOf(one)]
-    return len(owned), len(window.findChildren(QThread))
+    return len(owned), len(QApplication.instance().findChildren(QThread))
 
 
-def test_random_actions_keep_the_matrix_true_and_leak_nothing(window, settle, tmp_path):
+def test_random_actions_keep_the_matrix_true_and_leak_nothing(window, settle, tmp_path, monkeypatch):
+    monkeypatch.setattr(preparing, "_QUICK_RESULTS", 10**6)
     user = RandomUser(window, settle, tmp_path)
     before = leftovers(user)
     for _ in range(STEPS):
         user.act()
     assert leftovers(user) == before
+    while not window.session.has_test:
+        user.open()
+        settle()
     del window.prompts.choose
+    window.menus.actions["band"].trigger()
+    QApplication.processEvents()
+    assert window.session.is_working  # the fixture now closes the window in the middle of it

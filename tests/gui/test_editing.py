@@ -4,8 +4,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
 from rocviewer.figures.palette import DARK
-from rocviewer.gui import session
 from rocviewer.model.results import analyse
+from rocviewer.workflows import preparing
 from tests.gui.driving import LEFT, click, find_button, pick, retype, shortcut, shown_counts, shown_rule, tooltip_of
 from tests.support import RATED_SCORES, RATED_TRUTH, count, pairwise_auc, project_from
 
@@ -80,7 +80,7 @@ def test_hiding_every_test(opened):
 @pytest.mark.parametrize("remedy", ["Try lower", "Swap labels"])
 @pytest.mark.parametrize("quick_cases", [0, 1000])
 def test_one_click_mends_an_auc_below_chance(window, settle, monkeypatch, remedy, quick_cases):
-    monkeypatch.setattr(session, "_QUICK_CASES", quick_cases)
+    monkeypatch.setattr(preparing, "_QUICK_RESULTS", quick_cases)
     window.session.open(analyse(project_from([1 - ill for ill in RATED_TRUTH], x=RATED_SCORES)))
     click(find_button(window.figures.notices, remedy))
     settle()

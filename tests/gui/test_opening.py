@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from rocviewer.gui.dialogs.importing.answers import GradeList
+from rocviewer.gui.tasks import end_all_work
 from tests.gui.driving import LEFT, click, find_button, pick, retype, shortcut, shown_counts, shown_rule
 from tests.io.test_workbooks import table_at, workbook
 from tests.support import scores_of
@@ -123,7 +124,9 @@ def test_edits_are_not_discarded_unasked(opened):
 def test_changing_columns_keeps_thresholds(window, open_file, settle):
     open_file(TABLE, mark("Poor"), tick("y"))
     retype(window.threshold.editor.value, "3")
-    window.prompts.answers.append(lambda dialog: (tick("y")(dialog), settle(dialog.runner), click(dialog.ok)))
+    window.prompts.answers.append(
+        lambda dialog: (settle(dialog.runner), tick("y")(dialog), settle(dialog.runner), click(dialog.ok))
+    )
     click(find_button(window.data, "Change columns"))
     settle()
     assert [card.entry.name for card in window.data.cards] == ["x", "y"] and shown_rule(window) == ("≥", "3")
@@ -231,7 +234,7 @@ def test_cancel_and_newer_requests_drop_late_results(window, qtbot, settle):
     runner.start("Reading", lambda _: gate.wait() and "newer", results.append, results.append)
     gate.set()
     settle()
-    runner.shut_down()
+    end_all_work()
     settle()
     assert results == ["newer"]
 

@@ -62,6 +62,7 @@ def test_the_data_are_kept_once_and_a_crash_loses_nothing(opened, autosaved, set
     subprocess.run([sys.executable, "-c", dying, crashed / "lock"], check=True)
     opened.prompts.answers += ["Don't save", "Restore"]
     opened.menus.actions["close"].trigger()
+    settle(opened.autosave.runner)
     assert opened.autosave.offer_recovery(opened.opener.runner)
     settle()
     assert shown_rule(opened) == ("≥", "12.5") and opened.isWindowModified()
@@ -75,9 +76,10 @@ def test_a_second_copy_leaves_a_running_ones_work_alone(opened, autosaved):
     assert data.exists() and opened.prompts.messages == []
 
 
-def test_turning_recovery_off_removes_the_copy(opened, autosaved):
+def test_turning_recovery_off_removes_the_copy(opened, autosaved, settle):
     data = autosaved("11")[".rocv"]
     opened.menus.actions["autosave"].trigger()
+    settle(opened.autosave.runner)
     retype(opened.threshold.editor.value, "12")
     assert not data.parent.exists() and not opened.autosave.timer.isActive()
 

@@ -216,3 +216,15 @@ def test_a_second_header_in_another_order_is_refused():
 def test_unnamed_rows_apart_from_the_table_are_doubted():
     assert project_of(CASES).dataset.doubts == ()
     assert "row 11" in project_of(CASES + "\n,pos,3.5\n").dataset.doubts[0]
+
+
+def test_a_decimal_comma_that_spills_into_a_blank_last_column_is_refused():
+    with pytest.raises(InputError, match=r"Row 3 .*“2,5” is one number"):
+        project_of("truth,x,note\npos,3,\npos,2,5,\nneg,1,\nneg,0,75,\n")
+
+
+@pytest.mark.parametrize(
+    "rows", ["pos,3,4,\nneg,1,2,\nneg,2,9,\n", "pos,3,4\nneg,1,2,\nneg,2,\n", "pos,3,\nneg,1,,\nneg,2,ok,\n"]
+)
+def test_commas_that_merely_trail_are_not_taken_for_decimals(rows):
+    assert scores_of(project_of("truth,x,y\n" + rows)) == [3, 1, 2]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rocviewer.model import edits
+from rocviewer.model import edits, new_data
 from rocviewer.model.choice import Levels
 from rocviewer.model.errors import InputError
 from rocviewer.model.project import Address
@@ -79,5 +79,5 @@ def test_a_grade_threshold_follows_its_grade_when_the_order_changes():
     text = table_text([0, 1, 1], x="abc")
     project = edits.type_threshold(project_of(text, levels=(Levels("x", ("a", "b", "c")),)), FIRST, ">=", "B")
     reordered = project_of(text, levels=(Levels("x", ("a", "c", "b")),)).dataset
-    threshold = first(edits.change_dataset(project, reordered))
+    threshold = first(new_data.change_dataset(project, reordered))
     assert (threshold.text, threshold.counts.tp) == ("≥ b", 1)

@@ -6,7 +6,7 @@ import pytest
 
 from rocviewer.assets import resource
 from rocviewer.model.results import analyse
-from rocviewer.workflows.opening import SAMPLES
+from rocviewer.workflows.samples import SAMPLES
 
 
 def test_the_samples_are_what_their_script_makes(tmp_path):

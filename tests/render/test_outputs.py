@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 
 from rocviewer.figures.palette import PRINT
 from rocviewer.figures.roc import roc_figure
-from rocviewer.figures.shapes import FigureStyle
+from rocviewer.figures.style import FigureStyle
 from rocviewer.model import edits
 from rocviewer.model.project import Address, ReportDetails
 from rocviewer.model.results import analyse

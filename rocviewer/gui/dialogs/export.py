@@ -206,5 +206,5 @@ class ExportDialog(Dialog):
 
     def done(self, result: int) -> None:
         self.timer.stop()
-        self.runner.shut_down()
+        self.runner.cancel()
         super().done(result)

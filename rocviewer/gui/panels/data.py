@@ -3,9 +3,9 @@
 from PySide6.QtWidgets import QFrame, QLabel
 
 from rocviewer.gui.commands import Commands
+from rocviewer.gui.data_changer import DataChanger
 from rocviewer.gui.labels import ElidedLabel
 from rocviewer.gui.markup import tooltip
-from rocviewer.gui.opener import Opener
 from rocviewer.gui.panels.test_card import TestCard
 from rocviewer.gui.session import Session
 from rocviewer.gui.theme import colours
@@ -15,7 +15,7 @@ from rocviewer.model.results import in_listed_order
 
 
 class DataPanel(QFrame):
-    def __init__(self, session: Session, commands: Commands, opener: Opener) -> None:
+    def __init__(self, session: Session, commands: Commands, changer: DataChanger) -> None:
         super().__init__()
         self._session, self._commands = session, commands
         self._shown: object = None
@@ -33,7 +33,7 @@ class DataPanel(QFrame):
             *(label("DATA", "heading"), self._file, self._about, 2),
             *(row(*parts, spacing=8) for parts in self._classes),
             row(self._left_out, None),
-            row(button("Change columns…", opener.change_columns, "link"), None),
+            row(button("Change columns…", changer.change_columns, "link"), None),
             *(4, frame(role="rule"), 4),
             row(label("TESTS", "heading"), None, self._interval),
             margins=(8, 0, 8, 0),

@@ -4,8 +4,8 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QTabBar
 
 from rocviewer.gui.commands import Commands
+from rocviewer.gui.data_changer import DataChanger
 from rocviewer.gui.exporter import Exporter
-from rocviewer.gui.opener import Opener
 from rocviewer.gui.panels.notice_strip import NoticeStrip
 from rocviewer.gui.plot.distribution_view import DistributionView
 from rocviewer.gui.session import Session
@@ -21,16 +21,16 @@ from rocviewer.gui.widgets import column, label, set_role
 
 
 class FiguresPanel(QFrame):
-    def __init__(self, session: Session, commands: Commands, exporter: Exporter, opener: Opener) -> None:
+    def __init__(self, session: Session, commands: Commands, exporter: Exporter, changer: DataChanger) -> None:
         super().__init__()
         self._session = session
         self.setProperty("role", "backdrop")
-        self.notices = NoticeStrip(session, commands, opener)
+        self.notices = NoticeStrip(session, commands, changer)
         self.first = first = RocPage(session, commands, exporter)
         self.compare, self.subgroups = ComparePage(session, exporter), SubgroupsPage(session, exporter)
         self.roc, self.reset_zoom, self.distribution = first.view, first.reset_zoom, DistributionView(session)
         self.by_threshold, self.bands = ByThresholdPage(session, exporter), BandsPage(session)
-        self.cases, self.validation = CasesPage(session, exporter), ValidationPage(session, exporter, opener)
+        self.cases, self.validation = CasesPage(session, exporter), ValidationPage(session, exporter, changer)
         self.precision = PrecisionPage(session, exporter)
         self.pages: list[Page] = [first, self.precision, self.by_threshold, self.bands]
         self.pages += [self.compare, self.subgroups, self.validation, self.cases]
@@ -60,7 +60,7 @@ class FiguresPanel(QFrame):
         self.tabs.currentChanged.connect(self._turn_page)
         commands.grey_zone_added.connect(lambda: self.show_page(self.bands))
         commands.roc_changed.connect(lambda: self.show_page(first))
-        opener.validated.connect(lambda: self.show_page(self.validation))
+        changer.validated.connect(lambda: self.show_page(self.validation))
         session.changed.connect(self._refresh)
         session.opened.connect(lambda: self.show_page(first))
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
 
 from rocviewer.gui.commands import Commands
-from rocviewer.gui.opener import Opener
+from rocviewer.gui.data_changer import DataChanger
 from rocviewer.gui.session import Session
 from rocviewer.gui.widgets import button, clear, column, frame, label, row, scrolled
 from rocviewer.model.notices import Notice, data_notices
@@ -14,9 +14,9 @@ from rocviewer.model.notices import Notice, data_notices
 class NoticeStrip(QFrame):
     """Shows the gravest notice; the others unfold on request."""
 
-    def __init__(self, session: Session, commands: Commands, opener: Opener) -> None:
+    def __init__(self, session: Session, commands: Commands, changer: DataChanger) -> None:
         super().__init__()
-        self._session, self._commands, self._opener = session, commands, opener
+        self._session, self._commands, self._changer = session, commands, changer
         self.notices: list[Notice] = []
         self._unfolded = False
         self._lines = column(spacing=0)
@@ -82,5 +82,5 @@ class NoticeStrip(QFrame):
         if notice.code == "curves-cross":
             return [button("Which is best where", self._commands.toggle_hull, "small", "Show or hide the convex hull")]
         if notice.code in ("unreadable", "check-reading"):
-            return [button("Change…", self._opener.change_columns, "small", "Say how these results should count")]
+            return [button("Change…", self._changer.change_columns, "small", "Say how these results should count")]
         return []

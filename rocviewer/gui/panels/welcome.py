@@ -10,7 +10,8 @@ from rocviewer.assets import resource
 from rocviewer.gui.labels import ElidedLabel
 from rocviewer.gui.opener import Opener
 from rocviewer.gui.widgets import button, clear, column, frame, label, row
-from rocviewer.workflows.opening import SAMPLES
+from rocviewer.io.formats import FORMATS
+from rocviewer.workflows.samples import SAMPLES
 
 _MOST_RECENT = 4
 
@@ -41,11 +42,12 @@ class Welcome(QFrame):
     def _drop_zone(self) -> QFrame:
         icon = QLabel()
         icon.setPixmap(QIcon(str(resource("icons", "rocviewer.svg"))).pixmap(56))
+        *formats, last = (name for one in FORMATS for name in one.names)
         lines = [
             icon,
             label("Drop a data file here", "title"),
             label("One row per case, with its true condition and its test results."),
-            label("CSV, text, Excel, OpenDocument, SPSS or Stata, just as it was saved.", "muted"),
+            label(f"{', '.join(formats)} or {last}, just as it was saved.", "muted"),
         ]
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)

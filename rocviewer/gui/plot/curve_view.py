@@ -8,7 +8,8 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip
 
 from rocviewer.core.arrays import Floats, Ints
-from rocviewer.figures.precision import precision_base, precision_points, precision_position, recall_and_precision
+from rocviewer.figures.outlines import precision_points, recall_and_precision
+from rocviewer.figures.precision import precision_base, precision_position
 from rocviewer.figures.roc import marker_shapes
 from rocviewer.gui.markup import tooltip
 from rocviewer.gui.plot.threshold_view import Grip, ThresholdView

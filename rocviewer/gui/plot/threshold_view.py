@@ -44,7 +44,7 @@ class ThresholdView(FigureView):
         self.session = session
         self._drag: _Drag | None = None
         self._held_key = object()
-        self._drawn_from: object = None
+        self._drawn_from: tuple[object, ...] | None = None
         session.changed.connect(self.refresh)
 
     def base_key(self) -> object:
@@ -74,9 +74,11 @@ class ThresholdView(FigureView):
         if not (self.session.is_open and self.isVisible()):
             self.forget()
             return
-        key, earlier = self.base_key(), self._drawn_from
-        self._drawn_from = key
-        self.redraw(with_base=key != earlier)
+        base, earlier = self.base_key(), self._drawn_from
+        self._drawn_from = base, self.session.results.classifiers, self.session.active
+        if self._drawn_from == earlier:
+            return
+        self.redraw(with_base=earlier is None or base != earlier[0])
         self.setAccessibleDescription(f"{self.session.classifier.name} at {self.session.threshold.text}")
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -17,7 +17,6 @@ from rocviewer.model.phrases import OUTCOMES
 from rocviewer.report.case_listing import CaseListing
 
 _FILTERS = {None: "All", "tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Cleared"}
-_MOST_MEASURED_COLUMNS = 40
 
 
 class CasesPage(Page):
@@ -76,7 +75,7 @@ class CasesPage(Page):
         self.listing = CaseListing(dataset, result, threshold.cut, cases.reversed() if is_reversed else cases)
         if earlier is None:
             self.table.show_model(LazyModel(self.listing.header, len(cases), self.listing.cell))
-            self.table.fit_columns(_MOST_MEASURED_COLUMNS, narrowest=52)
+            self.table.fit_columns(narrowest=52)
             self.table.setColumnWidth(1, 112)
         else:
             self.table.set_rows(len(cases), self.listing.cell)

@@ -10,6 +10,7 @@ from rocviewer.gui.theme import colours
 from rocviewer.gui.widgets import column, frame, label, scrolled
 from rocviewer.model import comparisons, resampled
 from rocviewer.report import comparison_parts as parts
+from rocviewer.report import region_parts
 
 _MOST_PAIRS = 10
 _MOST_LEADS = 3
@@ -76,7 +77,7 @@ class ComparePage(Page):
         self.partial.setVisible(span is not None)
         if span:
             wanted = (resampled.partial_interval(results, one) for one in results.ranked)
-            self._span.setText(parts.span_title(span))
+            self._span.setText(region_parts.span_title(span))
             self.partial.show_table(
-                parts.partial_table(results, span, [self.session.need(one) for one in wanted if one])
+                region_parts.partial_table(results, span, [self.session.need(one) for one in wanted if one])
             )

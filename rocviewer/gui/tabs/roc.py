@@ -14,7 +14,7 @@ from rocviewer.gui.session import Session
 from rocviewer.gui.tabs.page import Page, exportable
 from rocviewer.gui.widgets import button, column, frame, label, row
 from rocviewer.model import comparisons, formatting, resampled
-from rocviewer.report import comparison_parts as parts
+from rocviewer.report import region_parts
 
 
 class RocPage(Page):
@@ -61,15 +61,14 @@ class RocPage(Page):
         self._hull_bar.setVisible(settings.hull)
         self._partial_bar.setVisible(settings.partial is not None)
         if settings.hull and (vertices := self.session.need(comparisons.hull_of(results))) is not None:
-            self.hull.setText(
-                f"Hull: the best of all tests. Red dashes: equal cost. {parts.cheapest_verdict(results, vertices)}"
-            )
+            cheapest = region_parts.cheapest_verdict(results, vertices)
+            self.hull.setText(f"Hull: the best of all tests. Red dashes: equal cost. {cheapest}")
             self.cost.setText(f"1 miss = {formatting.number(settings.cost)} false alarm{'s' * (settings.cost != 1)}…")
             self.adopt.setEnabled(bool(comparisons.cheapest(results, vertices)[0].owners))
         if settings.partial and (slow := resampled.partial_interval(results, result)):
-            area, standard = parts.partial_cells(settings.partial, result, self.session.need(slow))
+            area, standard = region_parts.partial_cells(settings.partial, result, self.session.need(slow))
             self.partial.setText(
-                f"{result.name}. {parts.span_title(settings.partial)}: {area} of "
+                f"{result.name}. {region_parts.span_title(settings.partial)}: {area} of "
                 f"{1 - settings.partial.bound:.4g} possible.\n"
                 f"Standardised, where 0.5 is chance: {standard}. Drag the dotted edge to change the range."
             )

@@ -14,7 +14,7 @@ from rocviewer.gui.widgets import column, combo, frame, label, row, scrolled, se
 from rocviewer.model.dataset import Grouping
 from rocviewer.model.errors import InputError
 from rocviewer.model.subgroups import subgroups
-from rocviewer.report import comparison_parts as parts
+from rocviewer.report import subgroup_parts
 from rocviewer.workflows.opening import grouping_of
 
 _INVITATION = (
@@ -77,7 +77,7 @@ class SubgroupsPage(Page):
         set_role(self.note, "small")
         confidence = results.project.settings.confidence
         self.note.setText(
-            f"{parts.groups_verdict(groups, confidence)} {parts.ungrouped_note(result, groups)}"
+            f"{subgroup_parts.groups_verdict(groups, confidence)} {subgroup_parts.ungrouped_note(result, groups)}"
             if groups
             else _INVITATION
         )
@@ -85,10 +85,10 @@ class SubgroupsPage(Page):
         if groups is None:
             return
         curves = subgroup_curves(result, groups)
-        self.groups.show_table(parts.groups_table(groups, threshold))
+        self.groups.show_table(subgroup_parts.groups_table(groups, threshold))
         self.differences.setVisible(len(groups) > 1)
         if (drawn_from := (groups, colours())) != self._drawn_from:
             self._drawn_from = drawn_from
-            self.differences.show_table(parts.group_pairs_table(groups, results))
+            self.differences.show_table(subgroup_parts.group_pairs_table(groups, results))
             self.view.set_base(replace(named_base(curves, colours()), legend_hides_data=True))
         self.view.set_overlay(named_overlay(curves, threshold.address.threshold, colours()))

@@ -1,9 +1,9 @@
 """The active threshold on the first and on the second file."""
 
 from rocviewer.figures.pairs import named_base, named_overlay, validation_curves
+from rocviewer.gui.data_changer import DataChanger
 from rocviewer.gui.exporter import Exporter
 from rocviewer.gui.live_table import ReportTable
-from rocviewer.gui.opener import Opener
 from rocviewer.gui.plot.figure_view import FigureView
 from rocviewer.gui.session import Session
 from rocviewer.gui.tabs.page import CARD_MARGINS, Page, exportable
@@ -23,15 +23,15 @@ class ValidationPage(Page):
     title = "Validate"
     has_distribution = False
 
-    def __init__(self, session: Session, exporter: Exporter, opener: Opener) -> None:
+    def __init__(self, session: Session, exporter: Exporter, changer: DataChanger) -> None:
         super().__init__(session)
         self.verdict, self._about = label(role="strong", wrap=True), label(role="muted", wrap=True)
         self.view, self.table = FigureView("Both files' curves"), ReportTable("Both files' figures")
         self.view.setMinimumSize(250, 280)
         self.table.setFixedWidth(388)
         self._drawn_from: object = None
-        self.choose = button("Choose a second file…", opener.validate)
-        self._remove = button("Remove it", opener.remove_validation, "link")
+        self.choose = button("Choose a second file…", changer.validate)
+        self._remove = button("Remove it", changer.remove_validation, "link")
         self._details = frame(
             row(exportable(self.view, "validation", exporter), column(None, self.table, None), spacing=0)
         )

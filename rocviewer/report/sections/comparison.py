@@ -14,6 +14,7 @@ from rocviewer.model import comparisons, edits, formatting, resampled
 from rocviewer.model.results import Results, analyse
 from rocviewer.model.subgroups import subgroups
 from rocviewer.report import comparison_parts as parts
+from rocviewer.report import region_parts, subgroup_parts
 from rocviewer.report.document import Block, Picture, SideBySide, Table, Text
 from rocviewer.report.sections.shared import briefly_named, featured, keyed_name
 
@@ -52,11 +53,11 @@ def hull(results: Results) -> Iterator[Block]:
     if settings.hull:
         miss = formatting.number(settings.cost)
         cost = f"The red dashed line is of equal cost, if one miss costs {miss} × a false alarm."
-        cost += f" {parts.cheapest_verdict(results, vertices)}"
+        cost += f" {region_parts.cheapest_verdict(results, vertices)}"
     else:  # no cost was stated, so no threshold is pointed out as the cheapest
         roc = replace(roc, shapes=(*roc.shapes, *hull_outline(results, vertices, PRINT)))
     yield Text("Convex hull and precision", "subheading", keep_with_next=True)
-    yield Text(f"{_HULL} {parts.hull_verdict(results, vertices)} {cost}", keep_with_next=True)
+    yield Text(f"{_HULL} {region_parts.hull_verdict(results, vertices)} {cost}", keep_with_next=True)
     bases = roc, precision_base(results, PRINT, featured(results).address.classifier)
     if len(results.shown) > _MOST_SIDE_BY_SIDE:  # then each legend needs room beside its figure
         yield from (Picture(Figure(base), 330) for base in bases)
@@ -69,8 +70,8 @@ def partial_areas(results: Results) -> Iterator[Block]:
         intervals = [
             slow.get() if (slow := resampled.partial_interval(results, one)) else None for one in results.ranked
         ]
-        yield Text(parts.span_title(span), "subheading", keep_with_next=True)
-        yield parts.partial_table(results, span, intervals)
+        yield Text(region_parts.span_title(span), "subheading", keep_with_next=True)
+        yield region_parts.partial_table(results, span, intervals)
 
 
 def references(results: Results) -> Iterator[Block]:
@@ -91,12 +92,14 @@ def by_subgroup(results: Results) -> Iterator[Block]:
         slow = subgroups(results, result)
         groups = slow.get() if slow else []
         yield Text(f"{result.name} by {grouping.column}", "subheading", keep_with_next=True)
-        yield Text(parts.groups_verdict(groups, results.project.settings.confidence), keep_with_next=True)
+        yield Text(subgroup_parts.groups_verdict(groups, results.project.settings.confidence), keep_with_next=True)
         yield Picture(subgroups_figure(results, result.thresholds[0].address, PRINT), 215, keep_with_next=True)
         for threshold in result.thresholds:
             yield Text(
-                f"Every group at {threshold.text_with_unit}. {parts.ungrouped_note(result, groups)}", "note", True
+                f"Every group at {threshold.text_with_unit}. {subgroup_parts.ungrouped_note(result, groups)}",
+                "note",
+                True,
             )
-            yield parts.groups_table(groups, threshold)
+            yield subgroup_parts.groups_table(groups, threshold)
         if len(groups) > 1:
-            yield parts.group_pairs_table(groups, results)
+            yield subgroup_parts.group_pairs_table(groups, results)

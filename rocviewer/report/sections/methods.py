@@ -74,7 +74,7 @@ def _about_thresholds(results: Results) -> Iterator[tuple[str, ...]]:
         meanings = listed([f"for {one.kind.meaning.format(formatting.criterion_amount(one))}" for one in criteria], 20)
         yield (
             f"Thresholds were chosen from these data {meanings}",
-            *("youden" for one in criteria if one.key == "youden"),
+            *(one.key for one in criteria if one.key in REFERENCES),
         )
     if any(one.is_chosen and resampled.optimism(results, one) for one in thresholds):
         yield (

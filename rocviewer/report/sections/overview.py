@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from datetime import date
 
-from rocviewer.core.metrics import METRICS
 from rocviewer.figures.palette import PRINT
 from rocviewer.figures.roc import roc_figure
 from rocviewer.model import formatting, phrases
@@ -15,6 +14,7 @@ from rocviewer.model.validation import validated
 from rocviewer.report import agreement
 from rocviewer.report.comparison_parts import verdict
 from rocviewer.report.document import Block, Logo, Picture, SideBySide, Table, Text
+from rocviewer.report.estimates import both_rates
 from rocviewer.report.sections.shared import (
     briefly_named,
     corrected_for,
@@ -24,12 +24,7 @@ from rocviewer.report.sections.shared import (
     metrics_table,
     reported_metrics,
 )
-from rocviewer.report.threshold_parts import (
-    expectation,
-    predictive_lines,
-    validation_verdict,
-    with_interval,
-)
+from rocviewer.report.threshold_parts import expectation, predictive_lines, validation_verdict
 
 _ROWS_THAT_FIT_PAGE_ONE = 6
 
@@ -113,14 +108,9 @@ def _all_tests(results: Results) -> Iterator[Block]:
     interval = phrases.interval_heading(results.project.settings)
     rows = tuple(
         (
-            *(
-                ("", "")
-                if place
-                else (keyed_name(results, one), f"{formatting.index(one.auc.value)} ({formatting.auc_range(one.auc)})")
-            ),
+            *(("", "") if place else (keyed_name(results, one), formatting.auc_with_range(one.auc))),
             threshold.text_with_unit + (f" ({threshold.name})" if len(one.thresholds) > 1 else ""),
-            with_interval(METRICS["sensitivity"], threshold.metrics["sensitivity"]),
-            with_interval(METRICS["specificity"], threshold.metrics["specificity"]),
+            *both_rates(threshold),
         )
         for one in results.ranked
         for place, threshold in enumerate(one.thresholds)

@@ -6,8 +6,8 @@ from rocviewer import APP_NAME, __version__
 from rocviewer.core.bootstrap import ROUNDS
 from rocviewer.model import formatting, phrases
 from rocviewer.model.results import Results
-from rocviewer.report.comparison_parts import span_title
 from rocviewer.report.document import Block, SideBySide, Signatures, Table, Text
+from rocviewer.report.region_parts import span_title
 
 
 def facts(results: Results) -> Iterator[tuple[str, str]]:

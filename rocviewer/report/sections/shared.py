@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from rocviewer.core import Estimate
-from rocviewer.core.bootstrap import Corrected
 from rocviewer.core.metrics import METRICS, Metric
+from rocviewer.core.optimism import Corrected
 from rocviewer.model import formatting, phrases, resampled
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult, analyse
 from rocviewer.report import agreement
@@ -44,15 +44,20 @@ def corrected_for(results: Results, threshold: ThresholdResult) -> Corrected | N
     return slow.get() if slow else None
 
 
-def briefly_named(results: Results) -> Results:
+def _numbers(results: Results) -> dict[int, str]:
     """Long names would be cut in a legend and swell a table of pairs, so there the tests go by number."""
     if len(results.shown) < 2 or max(len(result.name) for result in results.shown) <= _LONGEST_BRIEF_NAME:
+        return {}
+    return {result.index: f"Test {number}" for number, result in enumerate(results.shown, 1)}
+
+
+def briefly_named(results: Results) -> Results:
+    if not (numbers := _numbers(results)):
         return results
-    numbers = {result.index: f"Test {number}" for number, result in enumerate(results.shown, 1)}
     classifiers = tuple(replace(one.classifier, name=numbers.get(one.index, one.name)) for one in results.classifiers)
     return analyse(replace(results.project, classifiers=classifiers))
 
 
 def keyed_name(results: Results, result: ClassifierResult) -> str:
-    brief = briefly_named(results).classifiers[result.index].name
+    brief = _numbers(results).get(result.index, result.name)
     return result.name if brief == result.name else f"{brief}: {result.name}"

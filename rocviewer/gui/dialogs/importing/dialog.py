@@ -1,22 +1,24 @@
 """Puts the import dialog's parts together, and rebuilds the dataset in the background after each change."""
 
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from rocviewer.gui.dialogs.base import Dialog
 from rocviewer.gui.dialogs.importing.answers import QUESTIONS, Answers
-from rocviewer.gui.dialogs.importing.preview import PreviewModel
+from rocviewer.gui.dialogs.importing.preview import PreviewModel, PreviewTable
 from rocviewer.gui.dialogs.importing.reading_bar import ReadingBar
 from rocviewer.gui.dialogs.importing.test_picker import TestPicker
 from rocviewer.gui.dialogs.importing.truth_picker import TruthPicker
 from rocviewer.gui.dialogs.left_out import LeftOutDialog
 from rocviewer.gui.panels.activity import Activity
 from rocviewer.gui.prompts import Prompts
-from rocviewer.gui.tables import LazyModel, TableView
+from rocviewer.gui.tables import LazyModel
 from rocviewer.gui.tasks import Runner
 from rocviewer.gui.widgets import button, frame, label, row, set_role
+from rocviewer.io.label import Label, with_plain_pair
 from rocviewer.io.questions import ReadingError
 from rocviewer.model import phrases
 from rocviewer.model.choice import ColumnChoice
@@ -25,8 +27,6 @@ from rocviewer.model.errors import InputError
 from rocviewer.model.survey import Survey
 from rocviewer.model.table import Reading, Source
 from rocviewer.workflows import opening
-
-_MOST_MEASURED_COLUMNS = 60
 
 
 class ImportDialog(Dialog):
@@ -40,10 +40,10 @@ class ImportDialog(Dialog):
         self._model: PreviewModel | None = None
         self._dataset: Dataset | None = None
         self._sheets: tuple[str, ...] = ()
-        self._accept_when_ready = False
+        self._accept_when_ready = self._has_labels = False
         self.choice = ColumnChoice()
         self.runner = Runner(self)
-        self.reading, self.preview = ReadingBar(), TableView("Preview")
+        self.reading, self.preview = ReadingBar(), PreviewTable()
         self.truth, self.tests, self.answers = TruthPicker(), TestPicker(), Answers()
         self.summary = label(role="strong", wrap=True)
         self.list_left_out = button("List them…", self._list_left_out, "link")
@@ -52,12 +52,15 @@ class ImportDialog(Dialog):
         self._arrange()
         self.reading.changed.connect(self._read_again)
         self.answers.decimal_chosen.connect(lambda mark: self._read_again(replace(self._asked, decimal=mark)))
-        self.truth.column_picked.connect(self._pick_truth)
+        self.truth.column_picked.connect(lambda name: self._show_truth(self.choice.with_truth(name)))
         self.tests.pointed_at.connect(self._scroll_to)
         for part in (self.truth, self.tests, self.answers):
             part.changed.connect(self._choose)
+        for change in (self.truth.changed, self.tests.changed, self.answers.changed, self.truth.column_picked):
+            change.connect(self._withdraw_acceptance)
         if isinstance(first, Survey):
-            self._show_survey(first)
+            # Filled in a turn of its own: together with building the dialog, it would hold up the window.
+            self.runner.start("Reading", lambda _: first, self._show_survey)
             self.truth.column.setFocus()
         else:
             self._show_unreadable(first)
@@ -73,6 +76,7 @@ class ImportDialog(Dialog):
         footer = self.buttons(self.summary, self.list_left_out, activity, 10)
         footer.setStretch(0, 1)
         self.summary.setMinimumHeight(36)
+        self.list_left_out.hide()
         self.arrange(self.reading, self.preview, self._pickers, frame(role="rule"), footer)
         self.setSizeGripEnabled(False)
         room = self.screen().availableSize()
@@ -86,7 +90,7 @@ class ImportDialog(Dialog):
         self.tests.none.hide()
 
     def take_dataset(self) -> Dataset | None:
-        dataset, self._dataset, self._survey = self._dataset, None, None
+        dataset, self._dataset = self._dataset, None
         return dataset
 
     def _read_again(self, asked: Reading) -> None:
@@ -94,15 +98,23 @@ class ImportDialog(Dialog):
         if self._survey and not self._can_read_again:
             table = self._survey.table
             settled = replace(table, asked=asked, found=replace(table.found, decimal=asked.decimal))
-            self._show_survey(replace(self._survey, table=settled, guess=earlier))
+            self._show_reread(replace(self._survey, table=settled, guess=earlier))
             return
         self._pickers.setEnabled(False)
         self.runner.start(
             "Reading",
             lambda progress: opening.survey_source(self._source, asked, progress, earlier),
-            self._show_survey,
+            self._show_reread,
             self._show_unreadable,
         )
+
+    def _withdraw_acceptance(self) -> None:
+        """An early Enter holds only for what could be seen when it was pressed."""
+        self._accept_when_ready = False
+
+    def _show_reread(self, survey: Survey) -> None:
+        self._withdraw_acceptance()
+        self._show_survey(survey)
 
     def _show_unreadable(self, error: InputError) -> None:
         self._survey = self._model = None
@@ -122,22 +134,24 @@ class ImportDialog(Dialog):
         self.reading.show_reading(self._asked, survey.table.found, self._sheets)
         self.preview.horizontalHeader().setStretchLastSection(False)
         self.preview.show_model(self._model)
-        self.preview.fit_columns(_MOST_MEASURED_COLUMNS, narrowest=100)
+        self.preview.fit_columns(narrowest=100)
         self._pickers.setEnabled(True)
         self._pickers.show()
         self.truth.show_survey(survey)
         self.tests.show_survey(survey)
         self._show_truth(survey.guess)
 
-    def _pick_truth(self, name: str) -> None:
-        assert self._survey is not None
-        self._show_truth(opening.with_truth(self._survey.table, self.choice, name))
-
     def _show_truth(self, choice: ColumnChoice) -> None:
-        assert self._survey is not None
-        self.truth.show_labels(opening.truth_labels(self._survey.table, choice.truth) if choice.truth else (), choice)
+        self._has_labels = False
+        self.truth.show_labels((), choice)
         self._choose(choice)
-        QTimer.singleShot(0, self, lambda: self._scroll_to(choice.truth))  # once the preview has its size
+
+    def _show_labels(self, labels: tuple[Label, ...] | None) -> None:
+        self._has_labels = True
+        choice = with_plain_pair(self.choice, labels)
+        self.truth.show_labels(labels, choice)
+        self._scroll_to(choice.truth)
+        self._choose(choice)
 
     def _scroll_to(self, name: str | None) -> None:
         if self._model and name in self._model.header:
@@ -145,13 +159,14 @@ class ImportDialog(Dialog):
 
     def _choose(self, choice: ColumnChoice) -> None:
         assert self._survey is not None
-        table, self.choice, self._dataset, self._accept_when_ready = self._survey.table, choice, None, False
+        table, self.choice, self._dataset = self._survey.table, choice, None
         self.truth.show_choice(choice)
         self.tests.show_choice(choice)
         self.answers.follow(choice)
-        self.runner.start(
-            "Checking", lambda progress: opening.dataset_of(table, choice, progress), self._built, self._built
-        )
+        if (name := choice.truth) and not self._has_labels:
+            self.runner.start("Checking", lambda _: opening.truth_labels(table, name), self._show_labels, self._built)
+        else:
+            self.runner.start("Checking", partial(opening.dataset_of, table, choice), self._built, self._built)
 
     def _built(self, outcome: Dataset | InputError) -> None:
         assert self._model is not None
@@ -190,5 +205,7 @@ class ImportDialog(Dialog):
             super().accept()
 
     def done(self, result: int) -> None:
-        self.runner.shut_down()
+        self.runner.cancel()
+        self.preview.empty()
+        self._survey = self._model = None  # a closed dialog must not hold on to the table
         super().done(result)

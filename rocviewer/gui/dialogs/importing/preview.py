@@ -2,11 +2,12 @@
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QPainter
 
 from rocviewer.core.arrays import Ints
+from rocviewer.gui.live_table import Columns, LiveTable, Tops
 from rocviewer.gui.markup import tooltip
-from rocviewer.gui.tables import Index, LazyModel
+from rocviewer.gui.tables import ROW_HEIGHT, Index, LazyModel
 from rocviewer.gui.theme import colours
 from rocviewer.io.questions import DecimalQuestion, WordQuestion
 from rocviewer.model.choice import ColumnChoice
@@ -16,6 +17,7 @@ from rocviewer.model.table import Table, folded
 from rocviewer.render.shapes import tint
 
 Role = Qt.ItemDataRole
+_AMBER = "#f0b030"
 
 
 class PreviewModel(LazyModel):
@@ -60,16 +62,13 @@ class PreviewModel(LazyModel):
                 return f"Left out: {reason}"
         return ""
 
+    def is_used(self, column: int) -> bool:
+        return self.header[column] in self._roles
+
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if role not in (Role.BackgroundRole, Role.ForegroundRole, Role.ToolTipRole):
-            return super().data(index, role)
-        palette, used = colours(), self.header[index.column()] in self._roles
-        problem = self.problem(index.row(), index.column())
         if role == Role.ToolTipRole:
-            return tooltip(problem)
-        if role == Role.ForegroundRole:
-            return QColor(palette.ink if used else palette.muted)
-        return tint("#f0b030", 0.45) if problem else QColor(palette.selection) if used else None
+            return tooltip(self.problem(index.row(), index.column()))
+        return super().data(index, role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if section >= (self.length if orientation == Qt.Orientation.Vertical else len(self.header)):
@@ -82,3 +81,21 @@ class PreviewModel(LazyModel):
         if role == Role.ForegroundRole and name in self._roles:
             return QColor(colours().accent)
         return tooltip(name) if role == Role.ToolTipRole else None
+
+
+class PreviewTable(LiveTable):
+    def __init__(self) -> None:
+        super().__init__("Preview")
+        self.verticalHeader().show()
+
+    def _paint_unselected(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
+        model, palette = self.lazy, colours()
+        if not isinstance(model, PreviewModel):
+            super()._paint_unselected(painter, tops, columns)
+            return
+        for place, (x, width) in columns.items():
+            for line, y in tops.items() if model.is_used(place) else ():
+                fill = tint(_AMBER, 0.45) if model.problem(line, place) else tint(palette.selection, 1)
+                painter.fillRect(x, y, width - 1, ROW_HEIGHT - 1, fill)
+            painter.setPen(QColor(palette.ink if model.is_used(place) else palette.muted))
+            self._paint_cells(painter, tops, {place: (x, width)})

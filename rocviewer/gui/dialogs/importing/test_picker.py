@@ -3,9 +3,10 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
-from PySide6.QtGui import QShortcut
+from PySide6.QtGui import QIcon, QShortcut
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
+from rocviewer.assets import resource
 from rocviewer.gui.widgets import button, column, label, row
 from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.survey import Survey
@@ -20,7 +21,14 @@ class TestPicker(QWidget):
         super().__init__()
         self._choice = ColumnChoice()
         self.items: dict[str, QTreeWidgetItem] = {}
-        self.search = QLineEdit(placeholderText="Search columns", clearButtonEnabled=True)
+        self.search = QLineEdit(placeholderText="Search columns")
+        # Qt's own button would first search the desktop's icons, which takes a fifth of a second.
+        clearing = self.search.addAction(
+            QIcon(str(resource("icons", "clear.svg"))), QLineEdit.ActionPosition.TrailingPosition
+        )
+        clearing.setVisible(False)
+        clearing.triggered.connect(self.search.clear)
+        self.search.textChanged.connect(lambda text: clearing.setVisible(bool(text)))
         self.search.setAccessibleName("Search columns")
         self.search.textChanged.connect(self._filter)
         self.list = QTreeWidget(columnCount=2)

@@ -1,0 +1,73 @@
+"""How much better a chosen threshold looks in its own data than it will in the next."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocviewer.core.arrays import Floats, Ints, distinct
+from rocviewer.core.bootstrap import ROUNDS, Tick, resamples
+from rocviewer.core.criteria import Criterion, Stakes
+from rocviewer.core.curve import RocCurve
+
+LARGE_CLASS = 5000  # with both classes past this, optimism is too small to matter
+_FINEST_STEPS = 2000
+_LOG_ODDS = 16  # against a resampled count leaving its reach on one side: about one in nine million
+
+
+@dataclass(frozen=True)
+class Corrected:
+    """What to expect of a chosen threshold in new cases, and the points between which the choice might fall."""
+
+    sensitivity: float
+    specificity: float
+    strictest: int
+    loosest: int
+
+
+def _candidates(curve: RocCurve) -> Ints:
+    """No criterion picks a point that adds only negatives, so runs of those merge into the next step.
+
+    Where positives are very many, their runs merge too, into steps of a twentieth of a percent.
+    """
+    points = np.flatnonzero(curve.tp[1:] != curve.tp[:-1]) + 1
+    if len(points) > LARGE_CLASS:
+        following = np.append(points[1:], points[-1])
+        step = curve.tp[points] * _FINEST_STEPS // curve.positives
+        points = points[(curve.fp[following] != curve.fp[points]) | (np.diff(step, prepend=0) > 0)]
+    return distinct(points, np.array([0, len(curve.scores)]))
+
+
+def _reach(counts: Ints, total: int) -> tuple[Floats, Floats]:
+    """The least and the most that these cumulative counts can come to in a resample, by Bernstein's inequality."""
+    margin = _LOG_ODDS / 3 + np.sqrt(_LOG_ODDS**2 / 9 + 2 * _LOG_ODDS * counts * (1 - counts / total))
+    return (counts - margin).clip(0, total), (counts + margin).clip(0, total)
+
+
+def _contenders(curve: RocCurve, points: Ints, criterion: Criterion, stakes: Stakes) -> Ints:
+    """Less the points that lose, even at their luckiest, to another at its unluckiest. Both ends stay."""
+    (fewest_tp, most_tp), (fewest_fp, most_fp) = (_reach(one[points], int(one[-1])) for one in (curve.tp, curve.fp))
+    can_win = criterion.kind.merit(most_tp, fewest_fp, stakes) >= criterion.kind.merit(fewest_tp, most_fp, stakes).max()
+    return distinct(points[can_win], points[[0, -1]])
+
+
+def correct_optimism(
+    curve: RocCurve, criterion: Criterion, prevalence: float | None, confidence: float, seed: int, tick: Tick
+) -> Corrected:
+    """Harrell's bootstrap: choose again in each resample, and see how much worse that choice does in the original."""
+    stakes = criterion.stakes(curve, prevalence)
+    points = _contenders(curve, _candidates(curve), criterion, stakes)
+    picks, gain_tp, gain_fp = [], 0.0, 0.0
+    for tp, fp in resamples(curve, points, seed, tick):
+        merit = criterion.kind.merit(tp, fp, stakes)
+        best = merit.max(axis=1, keepdims=True)
+        # Of the most sensitive among the best, the first is on a score that this resample holds.
+        pick = np.where(merit >= best - 1e-15 * np.abs(best), tp, -1).argmax(axis=1)
+        picks.append(points[pick])
+        gain_tp += float((tp[np.arange(len(pick)), pick] - curve.tp[picks[-1]]).sum())
+        gain_fp += float((fp[np.arange(len(pick)), pick] - curve.fp[picks[-1]]).sum())
+    chosen = criterion.choose(curve, prevalence).point
+    sensitivity = (curve.tp[chosen] - gain_tp / ROUNDS) / curve.positives
+    specificity = 1 - (curve.fp[chosen] - gain_fp / ROUNDS) / curve.negatives
+    ordered, tail = np.sort(np.concatenate(picks)), int((1 - confidence) / 2 * (ROUNDS - 1))
+    rates = np.clip([sensitivity, specificity], 0, 1).tolist()
+    return Corrected(rates[0], rates[1], int(ordered[tail]), int(ordered[-1 - tail]))

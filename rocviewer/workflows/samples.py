@@ -1,0 +1,64 @@
+"""The samples that come with the program."""
+
+from dataclasses import dataclass
+
+from rocviewer.assets import resource
+from rocviewer.core.criteria import Criterion
+from rocviewer.model import edits
+from rocviewer.model.choice import ColumnChoice, Levels
+from rocviewer.model.progress import Progress, no_progress
+from rocviewer.model.project import Project, Threshold
+from rocviewer.model.table import Source
+from rocviewer.workflows.opening import open_project
+
+
+@dataclass(frozen=True)
+class Sample:
+    title: str
+    description: str
+    file_name: str
+    note: str
+    choice: ColumnChoice
+    thresholds: tuple[Threshold, ...] = (Threshold(),)  # of its first test
+    prevalence: float | None = None
+
+    def open(self, progress: Progress = no_progress) -> Project:
+        source = Source(self.file_name, resource("samples", self.file_name), note=self.note)
+        project = edits.with_thresholds(open_project(source, self.choice, progress=progress), 0, self.thresholds)
+        return edits.change_settings(project, prevalence=self.prevalence)
+
+
+SAMPLES = {
+    "screening": Sample(
+        "Cervical screening",
+        "Simulated: 1,200 cases, 10% prevalence, three tests",
+        "cervical-screening.csv",
+        "Simulated sample",
+        ColumnChoice("Biopsy", ("CIN2+",), ("Normal",), ("Methylation score", "Image model", "HPV load")),
+        (Threshold(Criterion("sens", 0.9)), Threshold(Criterion("spec", 0.98))),
+        0.02,
+    ),
+    "ratings": Sample(
+        "CT image ratings",
+        "Hanley and McNeil 1982: 109 cases, five grades",
+        "hanley-mcneil-1982.csv",
+        "Hanley and McNeil 1982",
+        ColumnChoice(
+            "Truth",
+            scores=("Rating",),
+            count="Cases",
+            levels=(
+                Levels(
+                    "Rating",
+                    (
+                        "Definitely normal",
+                        "Probably normal",
+                        "Questionable",
+                        "Probably abnormal",
+                        "Definitely abnormal",
+                    ),
+                ),
+            ),
+        ),
+    ),
+}

@@ -1,0 +1,102 @@
+"""What keeps the window quick must not change what it shows or keeps."""
+
+import gc
+import threading
+import weakref
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from rocviewer.gui.tasks import Runner, end_all_work
+from rocviewer.model.project import Address
+from rocviewer.workflows import preparing
+from tests.gui.driving import click, move, open_tab, press, release, retype
+from tests.support import table_text
+
+
+def pixels(picture):
+    return bytes(picture.toImage().convertToFormat(QImage.Format.Format_RGB32).constBits())
+
+
+@pytest.mark.parametrize("title", ["ROC", "Precision–recall", "By threshold", "Compare", "Cases"])
+def test_repainting_only_what_moved_leaves_no_trace(opened, settle, title):
+    opened.menus.actions["add"].trigger()
+    view = getattr(open_tab(opened, title), "view", opened.figures.distribution)
+    opened.figures.cases.show_outcome("fp")
+    settle()
+    QTest.qWait(20)
+    press(view, (getattr(view, "marker_position", None) or view.line_position)(Address(0, 1)))
+    for x, y in ((0.02, 0.1), (0.1, 0.8), (0.11, 0.82), (0.5, 0.99), (1, 1), (0.3, 0.9), (0, 0)):
+        move(view, view.frame.point(x, y))
+        QTest.qWait(40)
+        on_screen = pixels(opened.screen().grabWindow(opened.winId()))
+        opened.repaint()
+        assert on_screen == pixels(opened.screen().grabWindow(opened.winId()))
+    release(view, view.frame.point(0, 0))
+
+
+def test_closing_lets_go_of_the_data_without_a_collection(window, settle, data, tmp_path, monkeypatch):
+    monkeypatch.setattr(gc, "enable", lambda: None)
+    monkeypatch.setattr(gc, "collect", lambda: None)
+    path, actions = tmp_path / "a.csv", window.menus.actions
+    path.write_text(table_text(data[0], **data[1], site=["x", "y"] * 150))
+
+    def accept(dialog):
+        QTest.qWait(250)
+        settle(dialog.runner)
+        click(dialog.ok)
+
+    window.prompts.answers += [accept, path, accept, tmp_path / "a.pdf", False, "Don't save"]
+    window.opener.open_path(path)
+    settle()
+    for key in ("grey-zone", "band", "hull", "spec", "validate", *["next-tab"] * 8, "export"):
+        actions[key].trigger()
+        settle()
+    dataset = window.session.project.dataset
+    held = [weakref.ref(one) for one in (dataset, dataset.table, window.session.classifier.curve)]
+    del dataset
+    actions["close"].trigger()
+    settle(window.autosave.runner)
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    assert [one() for one in held] == [None] * 3
+    monkeypatch.undo()
+    gc.enable()
+
+
+def test_a_dialog_closes_without_waiting_for_its_work(opened, settle):
+    gate, late = threading.Event(), []
+
+    def cancel_while_busy(dialog):
+        dialog.timer.stop()
+        dialog.runner.start("Previewing", lambda _: gate.wait(), late.append)
+        QTest.keyClick(dialog, Qt.Key.Key_Escape)
+
+    opened.prompts.answers.append(cancel_while_busy)
+    click(opened.tools["export"])
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gate.set()
+    end_all_work()
+    settle()
+    assert late == []
+
+
+def test_writers_take_turns(window, settle):
+    gate, order, runner = threading.Event(), [], Runner(window, in_turn=True)
+    runner.start("First", lambda _: (gate.wait(), order.append("first")))
+    runner.start("Second", lambda _: order.append("second"))
+    QTest.qWait(30)
+    gate.set()
+    settle(runner)
+    assert order == ["first", "second"]
+
+
+def test_on_large_data_a_criterion_is_followed_in_the_background(opened, settle, monkeypatch):
+    monkeypatch.setattr(preparing, "_QUICK_RESULTS", 0)
+    retype(opened.threshold.editor.value, "11")
+    opened.menus.actions["grey-zone"].trigger()
+    assert opened.session.runner.is_busy
+    settle()
+    assert opened.session.threshold.name == "Rule out" and opened.figures.page is opened.figures.bands

@@ -1,0 +1,37 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rocviewer.core.case_set import CaseSet
+from rocviewer.core.rules import Cut
+from rocviewer.model.cases import sorted_cases
+from rocviewer.model.results import analyse
+from tests.support import COMPARE, cases, project_from, tied_scores
+
+
+@given(st.lists(st.tuples(st.booleans(), st.booleans(), st.integers(0, 9)), min_size=1, max_size=300))
+def test_sets_of_cases_are_pythons_sets(rows):
+    first, second, counts = map(np.array, zip(*rows, strict=True))
+    a, b = (set(np.flatnonzero(mask).tolist()) for mask in (first, second))
+    for found, expected in (
+        (CaseSet.of(first) & CaseSet.of(second), a & b),
+        (CaseSet.of(first) - CaseSet.of(second), a - b),
+    ):
+        assert [found.member(rank) for rank in range(found.size(None))] == sorted(expected)
+        assert found.size(counts) == sum(counts[case] for case in expected)
+
+
+@pytest.mark.parametrize("rule", [">=", ">", "<=", "<"])
+@given(data=cases(tied_scores, most=80), value=tied_scores)
+def test_each_outcome_lists_its_cases_in_either_order(rule, data, value):
+    results = analyse(project_from(data[0], x=data[1]))
+    dataset, cut = results.project.dataset, Cut(rule, value)
+    calls = [(ill, COMPARE[rule](score, value)) for ill, score in zip(*data, strict=True)]
+    grouped = []
+    for outcome, kind in {"tn": (0, False), "fp": (0, True), "fn": (1, False), "tp": (1, True)}.items():
+        expected = [case for case, call in enumerate(calls) if call == kind]
+        listed = sorted_cases(dataset, results.classifiers[0]).get().with_outcome(cut, outcome)
+        assert (list(listed), list(listed.reversed())) == (expected, expected[::-1])
+        grouped += expected
+    assert list(sorted_cases(dataset, results.classifiers[0], "outcome").get().with_outcome(cut, None)) == grouped
