@@ -23,7 +23,7 @@ from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.saver import Saver
 from rocviewer.gui.session import Session
 from rocviewer.gui.tasks import end_all_work
-from rocviewer.gui.theme import apply_theme
+from rocviewer.gui.theme import apply_theme, set_style_and_font
 from rocviewer.gui.widgets import button, column, frame, row
 
 _ROC_EXTRAS = ("band", "hull", "spec", "sens", "reference", "no-reference")
@@ -33,7 +33,7 @@ _HINT = "Drag a marker or the line · ← → step one value · Click a matrix c
 
 class MainWindow(QMainWindow):
     def __init__(self, settings: QSettings, prompts: Prompts | None = None) -> None:
-        apply_theme(str(settings.value("theme", "system")))
+        set_style_and_font()
         super().__init__()
         self._settings = settings
         self.prompts = prompts or Prompts(self)
@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, self.menuBar(), menu_layout(self))
         self.figures.first.offer([self.menus.actions[key] for key in _ROC_EXTRAS])
         self._arrange()
+        self._apply_theme()
         self._restore_layout()
         self.setAcceptDrops(True)
 

@@ -1,5 +1,6 @@
 """The light and dark looks."""
 
+from functools import cache
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -18,17 +19,21 @@ def colours() -> Palette:
     return _applied or LIGHT
 
 
+@cache
+def set_style_and_font() -> None:
+    """Before any widget is made. The theme comes after them, since its style sheet makes building them slower."""
+    start_drawing()
+    QApplication.setStyle("Fusion")
+    QApplication.setFont(qt_font(Face(13)))
+
+
 def apply_theme(theme: str) -> None:
     global _applied
     application = QApplication.instance()
     assert isinstance(application, QApplication)
     system_is_dark = application.styleHints().colorScheme() == Qt.ColorScheme.Dark
     palette = DARK if theme == "dark" or (theme != "light" and system_is_dark) else LIGHT
-    if _applied is None:
-        start_drawing()
-        application.setStyle("Fusion")
-        application.setFont(qt_font(Face(13)))
-    elif _applied is palette:
+    if _applied is palette:
         return
     _applied = palette
     application.setPalette(_qt_palette(palette))

@@ -36,16 +36,10 @@ def guard_overrides(base: type = QObject) -> None:
     kind: type
     for kind in base.__subclasses__():
         if kind.__module__.startswith("rocviewer."):
+            from_qt = [vars(parent) for parent in kind.__mro__ if parent.__module__.startswith("PySide6")]
             for name, method in list(vars(kind).items()):
-                is_override = any(
-                    hasattr(parent, name) for parent in kind.__mro__ if parent.__module__.startswith("PySide6")
-                )
-                if (
-                    isfunction(method)
-                    and is_override
-                    and not name.startswith("_")
-                    and not hasattr(method, "__wrapped__")
-                ):
+                is_plain = isfunction(method) and not name.startswith("_") and not hasattr(method, "__wrapped__")
+                if is_plain and any(name in names for names in from_qt):
                     setattr(kind, name, guarded(method))
         guard_overrides(kind)
 
