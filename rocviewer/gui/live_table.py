@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent, QStaticText
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
 from rocviewer.gui.tables import ROW_HEIGHT, LazyModel, TableView
@@ -16,21 +16,27 @@ from rocviewer.report.tables import Cell, cell_shown
 
 Tops = dict[int, int]  # by row
 Columns = dict[int, tuple[int, int]]  # each one's left edge and width
-_FACE = Face(13)
+_FACE = Face(13, plain=True)
+_BASELINE = 16
 _PADDING = 6
 _WIDEST_COLUMN = 260
 _MOST_CHARACTERS = 500
 _MEASURED_ROWS, _MEASURED_COLUMNS = 40, 60
 
 
+@lru_cache(maxsize=512)
+def _advance(character: str) -> float:
+    return text_width(character, _FACE)
+
+
+def _width(text: str) -> float:
+    return sum(map(_advance, text))
+
+
 @lru_cache(maxsize=1024, typed=True)
-def _laid_out(cell: Cell, room: int) -> QStaticText:
-    made = QStaticText(text := " ".join(cell_shown(cell)[:_MOST_CHARACTERS].splitlines()))
-    made.setTextFormat(Qt.TextFormat.PlainText)
-    made.prepare(font=qt_font(_FACE))
-    if made.size().width() > room:
-        made.setText(shortened(text, _FACE, room))
-    return made
+def _fitted(cell: Cell, room: int) -> str:
+    text = " ".join(cell_shown(cell)[:_MOST_CHARACTERS].splitlines())
+    return text if _width(text) <= room else shortened(text, _FACE, room)
 
 
 def _sections(header: QHeaderView, start: int, end: int) -> range:
@@ -55,7 +61,7 @@ class LiveTable(TableView):
         model = self.lazy
         for place, name in enumerate(model.header[:_MEASURED_COLUMNS]):
             cells = (cell_shown(model.cell(line, place)) for line in range(min(model.length, _MEASURED_ROWS)))
-            need = max(text_width(name, _FACE) + 12, text_width(max(cells, key=len, default="")[:80], _FACE))
+            need = max(_width(name) + 12, _width(max(cells, key=len, default="")[:80]))
             self.setColumnWidth(place, min(max(round(need) + 16, narrowest), _WIDEST_COLUMN))
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -104,10 +110,10 @@ class LiveTable(TableView):
         self._paint_cells(painter, tops, columns)
 
     def _paint_cells(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
-        cell, draw = self.lazy.cell, painter.drawStaticText
+        cell, draw = self.lazy.cell, painter.drawText
         for line, y in tops.items():
             for place, (x, width) in columns.items():
-                draw(x + _PADDING, y + 3, _laid_out(cell(line, place), width - _PADDING - 1))
+                draw(x + _PADDING, y + _BASELINE, _fitted(cell(line, place), width - _PADDING - 1))
 
 
 class ReportTable(LiveTable):
@@ -135,7 +141,7 @@ class ReportTable(LiveTable):
         else:
             self.show_model(LazyModel([name.replace(" (", "\n(") for name in table.header], len(table.rows), cell))
         needs = [
-            min(round(max(text_width(line, _FACE) for text in texts for line in text.split("\n"))) + 14, _WIDEST_COLUMN)
+            min(round(max(_width(line) for text in texts for line in text.split("\n"))) + 14, _WIDEST_COLUMN)
             for texts in zip(self.lazy.header, *table.rows, strict=True)
         ]
         self._needs = needs

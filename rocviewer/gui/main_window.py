@@ -61,6 +61,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, self.menuBar(), menu_layout(self))
         self.figures.first.offer([self.menus.actions[key] for key in _ROC_EXTRAS])
         self._arrange()
+        self.setWindowTitle(f"{APP_NAME}[*]")
         self._apply_theme()
         self._restore_layout()
         self.setAcceptDrops(True)
@@ -127,6 +128,10 @@ class MainWindow(QMainWindow):
                 splitter.restoreState(state)
 
     def _refresh(self) -> None:
+        if self.isWindowModified() != self.session.is_modified:
+            self.setWindowModified(self.session.is_modified)
+        if self.session.is_mid_gesture:
+            return
         is_open = self.session.is_open
         page: QWidget = self._columns if is_open else self.welcome
         if self._pages.currentWidget() is not page:
@@ -139,13 +144,11 @@ class MainWindow(QMainWindow):
         name = self.session.project.dataset.table.source.name if is_open else ""
         name = self.session.path.name if self.session.path else name
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {APP_NAME}" if name else f"{APP_NAME}[*]")
-        if self.isWindowModified() != self.session.is_modified:
-            self.setWindowModified(self.session.is_modified)
         self.menus.refresh()
         for key, label in (("undo", self.session.undo_label), ("redo", self.session.redo_label)):
-            if (text := f"{key.capitalize()} {label or ''}".strip()) != self.tools[key].toolTip():
-                self.menus.actions[key].setText(f"&{text}")
-                self.tools[key].setToolTip(text)
+            text = f"{key.capitalize()} {label or ''}".strip()
+            self.menus.actions[key].setText(f"&{text}")
+            self.tools[key].setToolTip(text)
 
     def _settle_layouts(self) -> None:
         """A change climbs one layout a turn, and the window would be painted after each."""

@@ -28,7 +28,6 @@ class Menus:
     def __init__(self, window: QWidget, bar: QMenuBar, layout: Sequence[Submenu]) -> None:
         self._window = window
         self._entries: list[Entry] = []
-        self._enabled: dict[str, bool] = {}  # asking Qt instead would slow a drag
         self.actions: dict[str, QAction] = {}
         for submenu in layout:
             bar.addMenu(self._menu(submenu))
@@ -59,8 +58,6 @@ class Menus:
     def refresh(self) -> None:
         for entry in self._entries:
             action, enabled = self.actions[entry.key], entry.enabled()
-            if enabled != self._enabled.get(entry.key):
-                self._enabled[entry.key] = enabled
-                action.setEnabled(enabled)
+            action.setEnabled(enabled)
             if entry.checked:
                 action.setChecked(enabled and entry.checked())

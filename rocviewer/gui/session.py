@@ -42,6 +42,7 @@ class Session(QObject):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._work_ahead)
         self.active = Address()
+        self.is_mid_gesture = False  # the latest change only moved further what the one before had moved
         self._results: Results | None = None
         self._past: list[_Step] = []
         self._future: list[_Step] = []
@@ -105,9 +106,9 @@ class Session(QObject):
         self.announce()
         self.opened.emit()
 
-    def announce(self) -> None:
+    def announce(self, is_mid_gesture: bool = False) -> None:
         """Every view redraws, and asks again for the slow results that it needs."""
-        self._needed = {}
+        self._needed, self.is_mid_gesture = {}, is_mid_gesture
         self.changed.emit()
         if self._in_hand is not None:
             self._soon.start()
@@ -163,10 +164,11 @@ class Session(QObject):
         self.runner.cancel()
 
         def commit(_ready: object = None) -> None:
-            if gesture is None or gesture is not self._gesture:
+            goes_on = gesture is not None and gesture is self._gesture
+            if not goes_on:
                 self._past = [*self._past[-_MOST_STEPS:], _Step(label, self.project, self.active)]
             self._future, self._gesture = [], gesture
-            self._show(project, self.active if active is None else active)
+            self._show(project, self.active if active is None else active, goes_on)
             then()
 
         if gesture is None and is_slow_to_show(project):  # a drag only ever sets a value
@@ -201,11 +203,11 @@ class Session(QObject):
             target.append(replace(step, project=self.project, active=self.active))
             self._show(step.project, step.active)
 
-    def _show(self, project: Project, wanted: Address) -> None:
+    def _show(self, project: Project, wanted: Address, is_mid_gesture: bool = False) -> None:
         results = analyse(project, self._results)
         index = min(wanted.classifier, len(project.classifiers) - 1)
         if not project.classifiers[index].visible and results.shown:
             wanted = Address(index := results.shown[0].index)
         last = len(project.classifiers[index].thresholds) - 1
         self._results, self.active = results, Address(index, min(wanted.threshold, last))
-        self.announce()
+        self.announce(is_mid_gesture)

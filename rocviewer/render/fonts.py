@@ -31,6 +31,7 @@ class Face(NamedTuple):
     size: int  # in pixels
     bold: bool = False
     tabular: bool = False  # equally wide digits, so that changing numbers do not jitter
+    plain: bool = False  # not kerned, which draws a tableful of text in two thirds of the time
 
 
 @cache
@@ -44,6 +45,8 @@ def qt_font(face: Face) -> QFont:
         made.setFeature(QFont.Tag(feature), 0)
     if face.tabular:
         made.setFeature(QFont.Tag("tnum"), 1)
+    if face.plain:
+        made.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
     return made
 
 

@@ -53,7 +53,8 @@ class DataPanel(QFrame):
                 self._cards.addWidget(card)
         never_best = self._never_best()
         for index, card in enumerate(self.cards):
-            card.refresh(index in never_best)
+            if index == self._session.active.classifier or not self._session.is_mid_gesture:
+                card.refresh(index in never_best)
         shown = (self._session.project.dataset, self._session.project.settings, colours()) if results else None
         if shown != self._shown and shown:
             self._describe()

@@ -27,6 +27,8 @@ class NoticeStrip(QFrame):
         session.changed.connect(self._refresh)
 
     def _refresh(self) -> None:
+        if self._session.is_mid_gesture:
+            return
         notices = data_notices(self._session.results) if self._session.is_open else []
         if notices != self.notices:
             self.notices = notices
