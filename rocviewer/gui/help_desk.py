@@ -7,6 +7,7 @@ from rocviewer.gui.dialogs.help import AboutDialog, GuideWindow, VerificationDia
 from rocviewer.gui.exporter import Exporter
 from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.tasks import Runner
+from rocviewer.workflows.licences import installed_components
 from rocviewer.workflows.verification import Verification, verify_installation
 
 
@@ -23,7 +24,11 @@ class HelpDesk(QObject):
         self.guide.raise_()
 
     def show_about(self) -> None:
-        self._prompts.run(AboutDialog(self._window))
+        self.runner.start(
+            "Collecting the licences",
+            lambda _: installed_components(),
+            lambda components: self._prompts.run(AboutDialog(self._window, components)),
+        )
 
     def verify(self) -> None:
         def show(verification: Verification) -> None:

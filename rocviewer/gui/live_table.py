@@ -3,9 +3,10 @@
 from functools import lru_cache
 
 from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
+from rocviewer.gui.keyboard import reveal
 from rocviewer.gui.tables import ROW_HEIGHT, LazyModel, TableView
 from rocviewer.gui.theme import colours
 from rocviewer.gui.widgets import paint_focus
@@ -156,6 +157,10 @@ class ReportTable(LiveTable):
             self.setColumnWidth(place, need + max(spare, 0) // len(self._needs))
         rows = self.horizontalHeader().sizeHint().height() + ROW_HEIGHT * self.lazy.length
         self.setFixedHeight(rows + (2 if spare >= 0 else 14))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        reveal(self.viewport(), self.visualRect(self.currentIndex()).center())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

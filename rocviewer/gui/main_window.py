@@ -1,10 +1,11 @@
 """The main window: it puts the panels in place and connects them to the session."""
 
 from PySide6.QtCore import QByteArray, QEvent, QSettings, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent, QGuiApplication
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QPushButton, QSplitter, QStackedWidget, QWidget
 
 from rocviewer import APP_NAME
+from rocviewer.gui import keyboard
 from rocviewer.gui.autosave import Autosave
 from rocviewer.gui.commands import Commands
 from rocviewer.gui.data_changer import DataChanger
@@ -163,6 +164,13 @@ class MainWindow(QMainWindow):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._pass_keyboard()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return keyboard.move_focus(self, forwards, self.centralWidget(), self.activity)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not keyboard.press_focused_button(self, event):
+            super().keyPressEvent(event)
 
     def has_theme(self, theme: str) -> bool:
         return self._settings.value("theme", "system") == theme

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
-from PySide6.QtCore import QAbstractTableModel, QEvent, QLocale, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QEvent, QLocale, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QTableView, QToolTip
 
@@ -13,6 +13,7 @@ from rocviewer.report.tables import Cell, Row, cell_shown
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 ROW_HEIGHT = 22
+_MEASURED_COLUMNS = 10
 _MOST_COPIED_CELLS = 100_000
 
 
@@ -47,10 +48,28 @@ class LazyModel(QAbstractTableModel):
         return section + 1 if role == Qt.ItemDataRole.DisplayRole else None
 
 
+class _Header(QHeaderView):
+    """Qt would measure two thousand columns to find its height."""
+
+    def __init__(self) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setSectionsClickable(True)
+        self.height_hint: int | None = None
+
+    def sizeHint(self) -> QSize:
+        if self.height_hint is None:
+            self.ensurePolished()
+            first = range(min(self.count(), _MEASURED_COLUMNS))
+            self.height_hint = max((self.sectionSizeFromContents(place).height() for place in first), default=0)
+        return QSize(self.defaultSectionSize(), self.height_hint)
+
+
 class TableView(QTableView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
+        self._header = _Header()
+        self.setHorizontalHeader(self._header)
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
@@ -73,6 +92,8 @@ class TableView(QTableView):
         earlier, self.lazy = self.lazy, model
         model.setParent(self)
         self.setModel(model)
+        self._header.height_hint = None
+        self.updateGeometries()
         earlier.length, earlier.cell = 0, _no_cell
         earlier.deleteLater()
 

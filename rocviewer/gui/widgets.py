@@ -1,9 +1,9 @@
 """Small widgets and layouts, which always show the user's text as typed."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QStringListModel, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QListView,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -83,6 +84,24 @@ def combo(name: str, options: Iterable[tuple[str, object]] = (), characters: int
     for text, value in options:
         made.addItem(text, value)
     return made
+
+
+def list_columns(box: QComboBox, names: Sequence[str]) -> None:
+    """At once, however many thousands they are."""
+    box.setModel(QStringListModel(names, box))
+    view = box.view()
+    assert isinstance(view, QListView)
+    view.setUniformItemSizes(True)
+    view.setLayoutMode(QListView.LayoutMode.Batched)
+
+
+def select_column(box: QComboBox, name: str | None, first: int = 0) -> None:
+    """The names start at `first`. An entry before them stands for none."""
+    model = box.model()
+    if name is None or box.currentIndex() < first or box.currentText() != name:
+        exactly = Qt.MatchFlag.MatchExactly | Qt.MatchFlag.MatchCaseSensitive
+        found = model.match(model.index(first, 0), Qt.ItemDataRole.DisplayRole, name, 1, exactly) if name else []
+        box.setCurrentIndex(found[0].row() if found else first - 1)
 
 
 def select(box: QComboBox, value: object) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rocviewer.core.arrays import Ints, Mask
-from rocviewer.io.batches import batches
+from rocviewer.model.batches import batches
 from rocviewer.model.dataset import LeftOut
 from rocviewer.model.errors import quoted
 from rocviewer.model.table import Column

@@ -7,8 +7,8 @@ import pandas as pd
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.io import words
-from rocviewer.io.batches import batches
 from rocviewer.io.distinct import distinct_texts
+from rocviewer.model.batches import batches
 from rocviewer.model.dataset import RepeatedIds
 from rocviewer.model.table import Column, folded
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rocviewer.io.batches import Cells, batches
+from rocviewer.model.batches import Cells, batches
 from rocviewer.model.table import Column, DecimalMark
 
 MARKS: tuple[DecimalMark, DecimalMark] = (".", ",")

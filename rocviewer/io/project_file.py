@@ -14,8 +14,8 @@ import numpy as np
 from rocviewer import APP_NAME, __version__
 from rocviewer.core.arrays import Texts
 from rocviewer.io import codec, limits
-from rocviewer.io.batches import batches
 from rocviewer.io.files import read_bytes
+from rocviewer.model.batches import batches
 from rocviewer.model.errors import InputError
 from rocviewer.model.integrity import check_project
 from rocviewer.model.progress import Progress, no_progress

@@ -9,6 +9,7 @@ import numpy as np
 from rocviewer.core.arrays import Floats, Ints
 from rocviewer.core.case_set import CaseSet
 from rocviewer.core.rules import NEGATED, Cut
+from rocviewer.model.batches import batches
 from rocviewer.model.dataset import Dataset
 from rocviewer.model.results import ClassifierResult
 from rocviewer.model.slow import Slow
@@ -18,6 +19,7 @@ SortKey = Literal["row", "score", "outcome"] | Column
 OUTCOME_KEYS = ("tn", "fp", "fn", "tp")  # by 2 × has the condition + is called positive
 
 
+_SORTED_BYTES = 64
 Part = tuple[Ints, CaseSet | None]  # cases, and which of them belong; None for all
 
 
@@ -90,18 +92,22 @@ def _order_by(dataset: Dataset, column: Column, cases: Ints) -> Ints:
     rows = dataset.rows_in_table(cases)
     keys: list[np.ndarray] = []
     if column.texts is not None:
-        texts = column.texts[rows].tolist()
-        rank = {text: place for place, text in enumerate(sorted(set(texts), key=_natural))}
-        keys.append(np.array([rank[text] for text in texts]))
+        parts = (_text_keys(batch.tolist()) for batch in batches(column.texts[rows]))
+        keys += map(np.concatenate, zip(*parts, strict=True))
     if column.numbers is not None:
         keys.append(column.numbers[rows])
     return np.lexsort(keys) if keys else np.arange(len(cases))
 
 
-def _natural(text: str) -> tuple[bool, float, str]:
+def _text_keys(texts: list[str]) -> tuple[np.ndarray, ...]:
+    """From the least to the most telling: the words, the number that a text spells, and whether it is blank."""
+    words = np.array([text.casefold().encode(errors="replace")[:_SORTED_BYTES] for text in texts])
+    return words, np.array([_spelled_number(text) for text in texts]), np.array([not text for text in texts])
+
+
+def _spelled_number(text: str) -> float:
     digits = text.strip().replace(",", ".", 1)
-    is_number = digits.removeprefix("-").replace(".", "", 1).isdecimal()
-    return not text, float(digits) if is_number else float("inf"), text.casefold()
+    return float(digits) if digits.removeprefix("-").replace(".", "", 1).isdecimal() else float("inf")
 
 
 def outcome_of(dataset: Dataset, column: str, cut: Cut, case: int) -> str:

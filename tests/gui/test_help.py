@@ -19,13 +19,14 @@ def test_f1_opens_the_guide(window):
     assert window.help.guide.isVisible() and "Why accuracy misleads" in window.help.guide.page.toPlainText()
 
 
-def test_about_shows_licences(window):
+def test_about_shows_licences(window, settle):
     def read(dialog):
         dialog.names.setCurrentItem(dialog.names.findItems("Qt", Qt.MatchFlag.MatchStartsWith)[0])
         assert "LESSER GENERAL PUBLIC" in dialog.licence.toPlainText()
 
     window.prompts.answers.append(read)
     window.menus.actions["about"].trigger()
+    settle()
 
 
 def test_verify_and_save(window, settle, tmp_path):

@@ -42,10 +42,15 @@ def mark(label, side=0):
     return lambda dialog: click(dialog.truth.side_buttons[label][side])
 
 
+def line_of(dialog, name):
+    view = dialog.tests.list
+    return view.visualRect(view.lazy.index([one.name for one in dialog.tests.listed].index(name), 0))
+
+
 def tick(name):
     def step(dialog):
         view = dialog.tests.list
-        QTest.mouseClick(view.viewport(), LEFT, pos=view.visualItemRect(dialog.tests.items[name]).center())
+        QTest.mouseClick(view.viewport(), LEFT, pos=line_of(dialog, name).center())
 
     return step
 
@@ -242,7 +247,7 @@ def test_cancel_and_newer_requests_drop_late_results(window, qtbot, settle):
 def test_a_box_unticks_by_mouse_and_ticks_by_keyboard(window, open_file):
     def click_box(dialog):
         view = dialog.tests.list
-        line = view.visualItemRect(dialog.tests.items["x"])
+        line = line_of(dialog, "x")
         QTest.mouseClick(view.viewport(), LEFT, pos=QPoint(line.left() + 10, line.center().y()))
         assert dialog.choice.scores == ("y",)
         shortcut(dialog, Qt.Key.Key_Space, Qt.KeyboardModifier.NoModifier)

@@ -5,6 +5,7 @@ import pytest
 from rocviewer.io.guess import survey
 from rocviewer.io.questions import DecimalQuestion, GradesQuestion, WordQuestion
 from rocviewer.io.reader import read_table
+from rocviewer.model import batches
 from rocviewer.model.choice import ColumnChoice, Levels, Treat
 from rocviewer.model.errors import InputError
 from rocviewer.model.table import Reading
@@ -211,3 +212,11 @@ def test_doubtful_readings_are_told(cells, words):
 def test_high_and_low_flags_are_no_units():
     project = column(["30.1 H", "1.2 L", "5", "40*", "50 (H)"])
     assert (scores_of(project), project.dataset.scores["x"].scale.unit) == ([30.1, 1.2, 5, 40, 50], "")
+
+
+def test_batches_of_texts_join_up(monkeypatch):
+    monkeypatch.setattr(batches, "BATCH", 2)
+    project = project_of("id;truth;x\nA;pos;<1\nB;neg;2\nC;neg;<1\nD;pos;1,250\nB;pos;7,5\n")
+    assert scores_of(project) == [math.nextafter(1, 0), 2, math.nextafter(1, 0), 1.25, 7.5]
+    assert project.dataset.truth.positive.tolist() == [True, False, False, True, True]
+    assert project.dataset.repeated_ids.examples == ("B",)

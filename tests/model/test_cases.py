@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 from rocviewer.core.case_set import CaseSet
 from rocviewer.core.rules import Cut
+from rocviewer.model import batches
 from rocviewer.model.cases import sorted_cases
 from rocviewer.model.results import analyse
-from tests.support import COMPARE, cases, project_from, tied_scores
+from tests.support import COMPARE, cases, project_from, project_of, table_text, tied_scores
 
 
 @given(st.lists(st.tuples(st.booleans(), st.booleans(), st.integers(0, 9)), min_size=1, max_size=300))
@@ -35,3 +36,12 @@ def test_each_outcome_lists_its_cases_in_either_order(rule, data, value):
         assert (list(listed), list(listed.reversed())) == (expected, expected[::-1])
         grouped += expected
     assert list(sorted_cases(dataset, results.classifiers[0], "outcome").get().with_outcome(cut, None)) == grouped
+
+
+def test_texts_sort_by_the_number_that_they_spell_then_by_word_with_blanks_last(monkeypatch):
+    monkeypatch.setattr(batches, "BATCH", 3)
+    notes = ["b", "", "10", "Äb", "9", "A longer one", "-1", "a"]
+    results = analyse(project_of(table_text([0, 1] * 4, x=range(8), note=notes)))
+    dataset = results.project.dataset
+    order = sorted_cases(dataset, results.classifiers[0], dataset.table.column("note")).get().cases
+    assert [notes[case] for case in order] == ["-1", "9", "10", "a", "A longer one", "b", "Äb", ""]

@@ -1,7 +1,9 @@
 """What the dialogs share."""
 
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QLayout, QWidget
 
+from rocviewer.gui import keyboard
 from rocviewer.gui.widgets import Item, button, column, label, row
 
 
@@ -20,6 +22,13 @@ class Dialog(QDialog):
 
     def arrange(self, *items: Item) -> None:
         self.setLayout(column(*items, spacing=10, margins=(18, 16, 18, 14)))
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return keyboard.move_focus(self, forwards)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not keyboard.press_focused_button(self, event):
+            super().keyPressEvent(event)
 
 
 def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:

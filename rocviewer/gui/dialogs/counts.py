@@ -82,10 +82,6 @@ class CountsDialog(Dialog):
             field.setFixedWidth(_COUNT_WIDTH)
             field.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._lines.addWidget(frame(row(*fields)))
-        earlier = self.lines[-1][2] if self.lines else self.test
-        for field in fields[1:] if hints[0] else fields:
-            QWidget.setTabOrder(earlier, field)
-            earlier = field
         self.lines.append(fields)
 
     def _remove_line(self) -> None:

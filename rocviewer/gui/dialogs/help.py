@@ -8,7 +8,7 @@ from rocviewer.gui.dialogs.base import Dialog
 from rocviewer.gui.tables import LazyModel, TableView
 from rocviewer.gui.widgets import button, column, label, row
 from rocviewer.workflows.examples import SOURCES
-from rocviewer.workflows.licences import installed_components
+from rocviewer.workflows.licences import Component
 from rocviewer.workflows.log import log_path
 from rocviewer.workflows.verification import HEADER, Verification
 
@@ -32,9 +32,8 @@ class GuideWindow(QDialog):
 
 
 class AboutDialog(Dialog):
-    def __init__(self, parent: QWidget) -> None:
+    def __init__(self, parent: QWidget, components: list[Component]) -> None:
         super().__init__(parent, f"About {APP_NAME}", "Close")
-        components = installed_components()
         self.names, self.licence = QListWidget(), QPlainTextEdit(readOnly=True)
         self.names.setAccessibleName("Third-party parts")
         self.licence.setAccessibleName("Licence")

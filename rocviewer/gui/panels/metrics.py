@@ -1,11 +1,12 @@
 """The metrics at the active threshold."""
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
 
 from rocviewer.core import Estimate
 from rocviewer.core.metrics import METRICS, Metric
+from rocviewer.gui.keyboard import reveal
 from rocviewer.gui.panels.explained import Explained
 from rocviewer.gui.theme import colours
 from rocviewer.gui.widgets import button, column, frame, label, paint_focus, row
@@ -101,8 +102,6 @@ class MetricRow(Explained):
 class MetricsView(QWidget):
     """One stop for Tab. There ↑ and ↓ go through the metrics, and explain each."""
 
-    reached = Signal(QWidget)
-
     def __init__(self) -> None:
         super().__init__()
         self.rows = {key: MetricRow(metric) for key, metric in METRICS.items()}
@@ -149,5 +148,5 @@ class MetricsView(QWidget):
             return
         line = rows[min(max(place + step, 0), len(rows) - 1)]
         line.setFocus()
-        self.reached.emit(line)
+        reveal(line)
         line.explain(line.rect().bottomLeft())

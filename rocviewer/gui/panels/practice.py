@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from rocviewer.core import Confusion
 from rocviewer.figures.crowd import crowd_figure
 from rocviewer.gui.exporter import Exporter
+from rocviewer.gui.keyboard import reveal
 from rocviewer.gui.labels import WrappedLabel
 from rocviewer.gui.markup import tooltip
 from rocviewer.gui.session import Session
@@ -42,7 +43,6 @@ class CrowdView(QWidget):
 
 class PracticeView(QWidget):
     finished = Signal()
-    answered = Signal()  # the lines under the prevalence should now be read
 
     def __init__(self, session: Session, exporter: Exporter) -> None:
         super().__init__()
@@ -93,11 +93,11 @@ class PracticeView(QWidget):
             prevalence = parse_prevalence(text, bare_is_percent=True) if text.strip() else None
         except InputError as error:
             self._say(str(error), True)
-            self.answered.emit()
+            reveal(self.picture)
             return
         self.prevalence.setModified(False)
         self._session.apply("change prevalence", lambda old: edits.change_settings(old, prevalence=prevalence))
         self.refresh()
-        self.answered.emit()
+        reveal(self.picture)
         if self.prevalence.hasFocus():
             self.finished.emit()

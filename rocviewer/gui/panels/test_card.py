@@ -159,6 +159,7 @@ class TestCard(QFrame):
             )
             self.entry.show_text(result.name, formatting.index(result.auc.value), is_active)
             self.direction.setText(f"{result.curve.direction} is positive ↕")
+            self.direction.setAccessibleName(f"{result.name}: {result.curve.direction} is positive")
             self.interval.setText(formatting.auc_range(result.auc))
             self._thresholds.setVisible(is_active)
             self.dominated.setVisible(is_dominated)
@@ -166,11 +167,8 @@ class TestCard(QFrame):
         clear(self._rows, keep=len(thresholds))
         del self.rows[len(thresholds) :]
         for threshold in thresholds[len(self.rows) :]:
-            earlier = self.rows[-1].more if self.rows else self.direction
             self.rows.append(ThresholdRow(threshold.address, self._session, self._commands))
             self._rows.addWidget(self.rows[-1])
-            QWidget.setTabOrder(earlier, self.rows[-1].entry)
-            QWidget.setTabOrder(self.rows[-1].entry, self.rows[-1].more)
         for line, threshold in zip(self.rows, thresholds, strict=True):
             line.entry.show_text(threshold.name, threshold.text, threshold.address == active, colour)
 

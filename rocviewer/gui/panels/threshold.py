@@ -25,8 +25,6 @@ class ThresholdPanel(QFrame):
         heading = row(label("CONFUSION MATRIX", "heading"), None, copy)
         fixed = column(self.editor, heading, self.matrix, spacing=2, margins=(16, 10, 16, 6))
         rest = scrolled(column(self.metrics, self.practice, None, spacing=6, margins=(16, 2, 16, 8)))
-        self.practice.answered.connect(lambda: rest.ensureWidgetVisible(self.practice.outcomes, 0, 50))
-        self.metrics.reached.connect(rest.ensureWidgetVisible)
         notices = column(self._notice_box, margins=(10, 0, 10, 6))
         self._content = opaque(column(fixed, rest, notices, spacing=0))
         self.setLayout(column(self._content))

@@ -69,6 +69,7 @@ class ThresholdEditor(QWidget):
         self.criterion.setText(
             criterion.kind.label.format(criterion_amount(criterion)) if criterion else "Choose for me"
         )
+        self.criterion.setAccessibleDescription(self.criterion.text())
         self._say("\n".join(filter(None, (phrases.origin(threshold), criterion_detail(threshold)))), is_error=False)
         self.origin.setToolTip(tooltip(f"{phrases.origin_in_full(threshold)}.", target_met(threshold)))
 

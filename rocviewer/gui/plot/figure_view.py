@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QFocusEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QStyleOptionGraphicsItem, QWidget
 
 from rocviewer.figures.shapes import Base, Shape
+from rocviewer.gui.widgets import paint_focus
 from rocviewer.render.figure import paint_base
 from rocviewer.render.frame import Frame, lay_out
 from rocviewer.render.shapes import changed_area, paint_shapes
@@ -32,6 +33,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.frame: Frame | None = None
         self.overlay: tuple[Shape, ...] = ()
         self._layers: tuple[_Layer, ...] = ()
+        self._shows_focus = False
         super().__init__()
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -71,6 +73,21 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
     def _paint_overlay(self, painter: QPainter) -> None:
         if self.frame:
             paint_shapes(painter, self.frame, self.overlay)
+            if self._shows_focus:
+                paint_focus(painter, self.frame.canvas, self.frame.base.palette.accent)
+
+    def _show_focus(self, is_shown: bool) -> None:
+        if is_shown != self._shows_focus:
+            self._shows_focus = is_shown
+            self.viewport().update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        self._show_focus(event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason))
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self._show_focus(False)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)

@@ -36,6 +36,7 @@ class CasesPage(Page):
         self.table.horizontalHeader().setSortIndicatorShown(True)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
+        self.table.addAction("Sort by this column", lambda: self._sort_by(max(self.table.currentIndex().column(), 0)))
         copy, export = button("Copy", self.table.copy_all, "link"), button("Export…", self._export, "link")
         tools = row(*self.filters.values(), None, copy, 8, export, spacing=4)
         self.setLayout(column(opaque(column(tools, self.about, self.table)), margins=CARD_MARGINS))

@@ -56,6 +56,7 @@ def exportable(view: QWidget, kind: str, exporter: Exporter, *corners: tuple[QWi
     """A figure with a Save button in its corner."""
     offer_export(view, kind, exporter)
     save = button("Save…", partial(exporter.save_figure, kind), "quiet", "Save this figure as PNG, SVG or PDF")
+    save.setAccessibleName(f"Save the figure: {view.accessibleName()}")
     grid = QGridLayout()
     grid.setContentsMargins(6, 4, 6, 4)
     grid.addWidget(view, 0, 0)

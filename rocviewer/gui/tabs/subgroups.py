@@ -10,7 +10,17 @@ from rocviewer.gui.plot.figure_view import FigureView
 from rocviewer.gui.session import Session
 from rocviewer.gui.tabs.page import CARD_MARGINS, Page, exportable
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import column, combo, frame, label, row, scrolled, select, set_role
+from rocviewer.gui.widgets import (
+    column,
+    combo,
+    frame,
+    label,
+    list_columns,
+    row,
+    scrolled,
+    select_column,
+    set_role,
+)
 from rocviewer.model.dataset import Grouping
 from rocviewer.model.errors import InputError
 from rocviewer.model.subgroups import subgroups
@@ -47,7 +57,8 @@ class SubgroupsPage(Page):
         self._listed = self._drawn_from = None
 
     def _split(self) -> None:
-        name, table = self.column.currentData(), self.session.project.dataset.table
+        name = self.column.currentText() if self.column.currentIndex() else None
+        table = self.session.project.dataset.table
 
         def take(grouping: Grouping | None) -> None:
             self.session.apply("split into subgroups", lambda old: replace(old, grouping=grouping))
@@ -66,11 +77,8 @@ class SubgroupsPage(Page):
         table, grouping = results.project.dataset.table, results.project.grouping
         if table is not self._listed:
             self._listed = table
-            self.column.clear()
-            self.column.addItem("Nothing", None)
-            for one in table.columns:
-                self.column.addItem(one.name, one.name)
-        select(self.column, grouping and grouping.column)
+            list_columns(self.column, ["Nothing", *(one.name for one in table.columns)])
+        select_column(self.column, grouping.column if grouping else None, first=1)
         slow = subgroups(results, result)
         groups = self.session.need(slow) if slow else None
         self._title.show_text(f"{result.name}, every group at {threshold.text}" if groups else "")

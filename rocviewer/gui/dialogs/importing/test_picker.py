@@ -2,15 +2,31 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QIcon, QShortcut
-from PySide6.QtWidgets import QHeaderView, QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
 from rocviewer.assets import resource
+from rocviewer.gui.tables import Index, LazyModel, TableView
 from rocviewer.gui.widgets import button, column, label, row
 from rocviewer.model.choice import ColumnChoice
-from rocviewer.model.survey import Survey
+from rocviewer.model.survey import Profile, Survey
 from rocviewer.model.table import folded
+
+
+class _Columns(LazyModel):
+    """A line for each listed column, with its tick and what it holds."""
+
+    def __init__(self, listed: list[Profile], ticked: tuple[str, ...]) -> None:
+        super().__init__(
+            ("Column", "Holds"), len(listed), lambda line, place: listed[line].kind if place else listed[line].name
+        )
+        self.ticked = ticked
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        if role == Qt.ItemDataRole.CheckStateRole and index.column() == 0:
+            return Qt.CheckState.Checked if self.cell(index.row(), 0) in self.ticked else Qt.CheckState.Unchecked
+        return super().data(index, role)
 
 
 class TestPicker(QWidget):
@@ -20,8 +36,11 @@ class TestPicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._choice = ColumnChoice()
-        self.items: dict[str, QTreeWidgetItem] = {}
+        self._profiles: tuple[Profile, ...] = ()
+        self.listed: list[Profile] = []
         self.search = QLineEdit(placeholderText="Search columns")
+        self.search.setAccessibleName("Search columns")
+        self.search.textChanged.connect(self._list)
         # Qt's own button would first search the desktop's icons, which takes a fifth of a second.
         clearing = self.search.addAction(
             QIcon(str(resource("icons", "clear.svg"))), QLineEdit.ActionPosition.TrailingPosition
@@ -29,22 +48,18 @@ class TestPicker(QWidget):
         clearing.setVisible(False)
         clearing.triggered.connect(self.search.clear)
         self.search.textChanged.connect(lambda text: clearing.setVisible(bool(text)))
-        self.search.setAccessibleName("Search columns")
-        self.search.textChanged.connect(self._filter)
-        self.list = QTreeWidget(columnCount=2)
-        self.list.setRootIsDecorated(False)
-        self.list.setUniformRowHeights(True)
-        self.list.setHeaderHidden(True)
-        self.list.setAccessibleName("Test columns")
-        self.list.header().setStretchLastSection(False)
-        self.list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self.list.setColumnWidth(1, 70)
-        self.list.itemChanged.connect(self._ticked)
-        self.list.itemClicked.connect(self._toggle)
+        self.list = TableView("Test columns")
+        self.list.setProperty("role", "list")
+        self.list.setShowGrid(False)
+        self.list.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
+        self.list.setSelectionMode(TableView.SelectionMode.SingleSelection)
+        self.list.horizontalHeader().hide()
+        self.list.verticalHeader().hide()
+        self.list.clicked.connect(self._toggle)
         QShortcut(
             Qt.Key.Key_Space,
             self.list,
-            lambda: self._toggle(self.list.currentItem()),
+            lambda: self._toggle(self.list.currentIndex()),
             context=Qt.ShortcutContext.WidgetShortcut,
         )
         self.all = button(
@@ -56,49 +71,37 @@ class TestPicker(QWidget):
         self.setLayout(column(row(self._title, None, self.all, 6, self.none), self.search, self.list))
 
     def show_survey(self, survey: Survey) -> None:
-        self.list.clear()
-        self.items = {profile.name: QTreeWidgetItem([profile.name, profile.kind]) for profile in survey.profiles}
-        for item in self.items.values():
-            # The whole line toggles it, so the box must not do so a second time.
-            item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsUserCheckable)
-            item.setCheckState(0, Qt.CheckState.Unchecked)
-        self.list.addTopLevelItems(list(self.items.values()))
-        self._choice = ColumnChoice()
+        self._profiles, self._choice = survey.profiles, survey.guess
+        self._list()
 
     def show_choice(self, choice: ColumnChoice) -> None:
         earlier, self._choice = self._choice, choice
-        with QSignalBlocker(self.list):
-            for name in {*earlier.scores, *choice.scores} & self.items.keys():
-                self.items[name].setCheckState(
-                    0, Qt.CheckState.Checked if name in choice.scores else Qt.CheckState.Unchecked
-                )
         if (earlier.truth, earlier.count) != (choice.truth, choice.count):
-            self._filter()
+            self._list()
+        elif isinstance(model := self.list.lazy, _Columns):
+            model.ticked = choice.scores
+            self.list.viewport().update()
         self.setEnabled(choice.groups is None)
         self._title.setText(f"2  Tests ({len(choice.scores):,})" if choice.scores and not choice.groups else "2  Tests")
 
-    def _filter(self) -> None:
+    def _list(self) -> None:
         wanted, taken = folded(self.search.text()), (self._choice.truth, self._choice.count)
-        for name, item in self.items.items():
-            if item.isHidden() != (hidden := name in taken or wanted not in folded(name)):
-                item.setHidden(hidden)
+        self.listed = [
+            one for one in self._profiles if one.name not in taken and (not wanted or wanted in folded(one.name))
+        ]
+        self.list.show_model(_Columns(self.listed, self._choice.scores))
+        self.list.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.list.setColumnWidth(1, 70)
 
-    def _toggle(self, item: QTreeWidgetItem | None) -> None:
-        if item:
-            is_on = item.checkState(0) == Qt.CheckState.Checked
-            item.setCheckState(0, Qt.CheckState.Unchecked if is_on else Qt.CheckState.Checked)
-
-    def _ticked(self, item: QTreeWidgetItem) -> None:
-        name = item.text(0)
-        others = tuple(score for score in self._choice.scores if score != name)
-        self._choose((*others, name) if item.checkState(0) == Qt.CheckState.Checked else others)
-        self.pointed_at.emit(name)
+    def _toggle(self, index: QModelIndex) -> None:
+        if index.isValid():
+            name, scores = self.listed[index.row()].name, self._choice.scores
+            self._choose(tuple(score for score in scores if score != name) if name in scores else (*scores, name))
+            self.pointed_at.emit(name)
 
     def _select_all(self) -> None:
-        listed = (
-            name for name, item in self.items.items() if not item.isHidden() and item.text(1) in ("numbers", "yes/no")
-        )
-        self._choose(tuple(dict.fromkeys((*self._choice.scores, *listed))))
+        measured = (one.name for one in self.listed if one.kind in ("numbers", "yes/no"))
+        self._choose(tuple(dict.fromkeys((*self._choice.scores, *measured))))
 
     def _choose(self, scores: tuple[str, ...]) -> None:
         self.changed.emit(replace(self._choice, scores=scores))

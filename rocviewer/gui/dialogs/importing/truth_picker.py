@@ -10,7 +10,19 @@ from rocviewer.core.rules import SYMBOLS, split_rule
 from rocviewer.gui.dialogs.base import form
 from rocviewer.gui.labels import ElidedLabel
 from rocviewer.gui.markup import tooltip
-from rocviewer.gui.widgets import button, clear, column, combo, frame, label, row, scrolled, select
+from rocviewer.gui.widgets import (
+    button,
+    clear,
+    column,
+    combo,
+    frame,
+    label,
+    list_columns,
+    row,
+    scrolled,
+    select,
+    select_column,
+)
 from rocviewer.io.label import MOST_NUMERIC_LABELS, Label
 from rocviewer.model.choice import ColumnChoice
 from rocviewer.model.formatting import counted
@@ -51,7 +63,7 @@ class TruthPicker(QWidget):
         self.setLayout(
             column(row(label("1  True condition", "large"), None, self.shape), self._by_column, self._by_group)
         )
-        self.column.activated.connect(lambda: self.column_picked.emit(self.column.currentData()))
+        self.column.activated.connect(lambda: self.column_picked.emit(self.column.currentText()))
         self.count.activated.connect(self._pick_count)
         self.shape.activated.connect(self._pick_shape)
         self.rule.activated.connect(self._take_rule)
@@ -62,12 +74,9 @@ class TruthPicker(QWidget):
     def show_survey(self, survey: Survey) -> None:
         names = [profile.name for profile in survey.profiles if profile.kind != "empty"]
         self._numeric = [profile.name for profile in survey.profiles if profile.kind == "numbers"]
-        for box in (self.column, self.count, *self.groups):
-            box.clear()
-        self.count.addItem("One", None)
-        for box, options in ((self.column, names), (self.count, self._numeric), *((box, names) for box in self.groups)):
-            for name in options:
-                box.addItem(name, name)
+        list_columns(self.count, ["One", *self._numeric])
+        for box in (self.column, *self.groups):
+            list_columns(box, names)
         self._numeric = self._numeric if len(self._numeric) > 1 else names
 
     def show_labels(self, labels: tuple[Label, ...] | None, choice: ColumnChoice) -> None:
@@ -96,10 +105,10 @@ class TruthPicker(QWidget):
         self.shape.setCurrentIndex(int(choice.groups is not None))
         self._by_column.setHidden(choice.groups is not None)
         self._by_group.setHidden(choice.groups is None)
-        self.column.setCurrentIndex(self.column.findData(choice.truth))
-        select(self.count, choice.count)
+        select_column(self.column, choice.truth)
+        select_column(self.count, choice.count, first=1)
         for box, name in zip(self.groups, choice.groups or (None, None), strict=True):
-            select(box, name)
+            select_column(box, name)
         for one in self._labels:
             sides = [any(map(one.answers_to, texts)) for texts in (choice.positive, choice.negative)]
             is_left_out = not any(sides) and bool(choice.positive and choice.negative)
@@ -124,7 +133,7 @@ class TruthPicker(QWidget):
         self.changed.emit(replace(self._choice, positive=positive, negative=()))
 
     def _pick_count(self) -> None:
-        count = self.count.currentData()
+        count = self.count.currentText() if self.count.currentIndex() else None
         scores = tuple(name for name in self._choice.scores if name != count)
         self.changed.emit(replace(self._choice, count=count, scores=scores))
 
@@ -134,5 +143,5 @@ class TruthPicker(QWidget):
         self.changed.emit(replace(self._choice, groups=groups))
 
     def _pick_groups(self) -> None:
-        old, new = self._choice.groups, tuple(box.currentData() for box in self.groups)
-        self.changed.emit(replace(self._choice, groups=old[::-1] if old and new[0] == new[1] else new))
+        old, new = self._choice.groups, tuple(box.currentText() for box in self.groups)
+        self.changed.emit(replace(self._choice, groups=old[::-1] if old and new[0] == new[1] else (new[0], new[1])))

@@ -1,0 +1,68 @@
+"""Tab goes through a window in the order in which it is laid out, and Enter presses the button that has the focus.
+
+Qt's own order is that in which the widgets were made, which puts every list that fills later at the very end.
+"""
+
+from collections.abc import Iterator
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QLayout, QRadioButton, QScrollArea, QSplitter, QWidget
+
+_MARGIN = 30
+
+
+def _within_layout(layout: QLayout) -> Iterator[QWidget]:
+    for item in filter(None, map(layout.itemAt, range(layout.count()))):
+        if widget := item.widget():
+            yield from _within(widget)
+        elif inner := item.layout():
+            yield from _within_layout(inner)
+
+
+def _within(widget: QWidget) -> Iterator[QWidget]:
+    if not (widget.isVisible() and widget.isEnabled()):
+        return
+    yield widget
+    if isinstance(widget, QScrollArea):
+        yield from _within(widget.widget())
+    elif isinstance(widget, QSplitter):
+        for place in range(widget.count()):
+            yield from _within(widget.widget(place))
+    elif layout := widget.layout():
+        yield from _within_layout(layout)
+
+
+def move_focus(window: QWidget, forwards: bool, *parts: QWidget) -> bool:
+    widgets = [widget for part in parts or (window,) for widget in _within(part)][:: 1 if forwards else -1]
+    current = window.focusWidget()
+    start = widgets.index(current) + 1 if current in widgets else 0
+    for widget in widgets[start:] + widgets[:start]:
+        if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+            widget.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
+            reveal(widget)
+            return True
+    return False
+
+
+def reveal(widget: QWidget, at: QPoint | None = None) -> None:
+    """Scrolls whatever holds the widget until it, or this point of it, is in view."""
+    holder = widget.parentWidget()
+    while holder:
+        if isinstance(holder, QScrollArea) and holder.widget().isAncestorOf(widget):
+            if at is None:
+                holder.ensureWidgetVisible(widget, 0, _MARGIN)
+            else:
+                holder.ensureVisible(0, widget.mapTo(holder.widget(), at).y(), 0, _MARGIN)
+        holder = holder.parentWidget()
+
+
+def press_focused_button(window: QWidget, event: QKeyEvent) -> bool:
+    """Whether there was one. On a tick, or a toggle that is already on, Enter stays with the dialog's main button."""
+    focused = window.focusWidget()
+    if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or not isinstance(focused, QAbstractButton):
+        return False
+    if isinstance(focused, QCheckBox | QRadioButton) or focused.isChecked():
+        return False
+    focused.click()
+    return True

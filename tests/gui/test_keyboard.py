@@ -1,0 +1,106 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QComboBox, QWidget
+
+from tests.gui.driving import close_tooltip, find_button, open_tab, shortcut, shown_counts
+
+PLAIN = Qt.KeyboardModifier.NoModifier
+
+
+def key(name):
+    QTest.keyClick(QApplication.focusWidget(), getattr(Qt.Key, f"Key_{name}"))
+
+
+def walk(name="Tab"):
+    stops = []
+    while (focused := QApplication.focusWidget()) not in stops:
+        stops.append(focused)
+        key(name)
+    return stops
+
+
+def tab_to(widget):
+    assert widget in walk()
+    while not widget.hasFocus():
+        key("Tab")
+
+
+@pytest.mark.parametrize(
+    "title", ["ROC", "Precision–recall", "By threshold", "Compare", "Subgroups", "Validate", "Cases"]
+)
+def test_tab_reaches_every_control_once_and_each_has_a_name(opened, settle, title):
+    open_tab(opened, title)
+    settle()
+    opened.tools["open"].setFocus()
+    stops = walk()
+    controls = {
+        one
+        for one in opened.centralWidget().findChildren(QWidget)
+        if one.isVisible() and one.isEnabled() and one.focusPolicy() & Qt.FocusPolicy.TabFocus and not one.focusProxy()
+    }
+    assert set(stops) == controls and walk("Backtab")[1:] == stops[:0:-1]
+    assert all(one.accessibleName() or one.text() for one in stops)
+    panels = (opened.data, opened.figures, opened.threshold)
+    visited = [place for one in stops for place, panel in enumerate(panels) if panel.isAncestorOf(one)]
+    assert visited == sorted(visited)
+
+
+def test_the_matrix_lists_its_cases_which_sort(opened, settle, data):
+    tab_to(opened.threshold.matrix)
+    for name in ("Right", "Down", "Left", "Return"):
+        key(name)
+    settle()
+    table = opened.figures.cases.table
+    assert table.lazy.length == shown_counts(opened)["fn"] and table.lazy.cell(0, 1) == "False negative"
+    tab_to(table)
+    key("Right")
+    key("Right")
+    next(action for action in table.actions() if action.text().startswith("Sort")).trigger()
+    settle()
+    scores = [table.lazy.cell(line, 2) for line in range(table.lazy.length)]
+    assert scores == sorted(score for ill, score in zip(data[0], data[1]["a"], strict=True) if ill)[: len(scores)]
+
+
+def test_each_metric_explains_itself(opened):
+    tab_to(opened.threshold.metrics.rows["sensitivity"])
+    key("Down")
+    counts = shown_counts(opened)
+    assert f"{counts['tn']} / ({counts['tn']} + {counts['fp']})" in close_tooltip()
+    key("Tab")
+    assert opened.threshold.metrics.more.hasFocus()
+
+
+def test_labels_are_marked_straight_after_their_column(window, settle, tmp_path):
+    def mark_and_accept(dialog):
+        settle(dialog.runner)
+        shortcut(dialog, Qt.Key.Key_Shift, PLAIN)
+        assert isinstance(QApplication.focusWidget(), QComboBox)
+        for name in ("Tab", "Tab", "Return", "Return"):  # Good is negative; then accept
+            key(name)
+            settle(dialog.runner)
+
+    (tmp_path / "a.csv").write_text("outcome,x\nGood,1\nPoor,3\nGood,2\nPoor,4\n")
+    window.prompts.answers.append(mark_and_accept)
+    window.opener.open_path(tmp_path / "a.csv")
+    settle()
+    assert window.session.project.dataset.truth.positive_labels == ("Poor",)
+
+
+def test_enter_on_cancel_cancels(opened):
+    def cancel(dialog):
+        shortcut(dialog, Qt.Key.Key_Shift, PLAIN)
+        dialog.confidence.setCurrentText("99%")
+        tab_to(find_button(dialog, "Cancel"))
+        key("Return")
+
+    opened.prompts.answers.append(cancel)
+    opened.menus.actions["settings"].trigger()
+    assert opened.session.project.settings.confidence == 0.95
+
+
+def test_enter_opens_a_sample(window, settle):
+    tab_to(window.welcome.sample_buttons["ratings"])
+    key("Return")
+    settle()
+    assert window.data.cards[0].entry.figure == "0.893"
