@@ -35,8 +35,8 @@ class DataChanger(QObject):
         project = self._session.project
 
         def ask(survey: Survey) -> None:
-            dialog = ImportDialog(self._window, self._prompts, survey.table.source, survey, is_change=True)
-            if self._prompts.run(dialog) and (dataset := dialog.take_dataset()):
+            dialog = ImportDialog(self._window, self._prompts, survey.table.source, is_change=True)
+            if dataset := dialog.ask(survey):
                 self._take_columns(dataset)
 
         self._runner.start(
@@ -100,9 +100,9 @@ class DataChanger(QObject):
 
         def settle(survey: Survey) -> None:
             alike = replace(survey, guess=same_choice(first, survey.table))
-            dialog = ImportDialog(self._window, self._prompts, source, alike, is_change=True)
+            dialog = ImportDialog(self._window, self._prompts, source, is_change=True)
             dialog.allow_only_answers()
-            if self._prompts.run(dialog) and (second := dialog.take_dataset()):
+            if second := dialog.ask(alike):
                 self._runner.start("Checking", lambda _: checked(first, second), deliver, self._refuse)
 
         def refused(error: InputError) -> None:

@@ -121,8 +121,7 @@ class Opener(QObject):
     def _ask_for_columns(self, source: Source, first: Survey | ReadingError) -> None:
         if not self.may_discard():
             return
-        dialog = ImportDialog(self._window, self._prompts, source, first)
-        if self._prompts.run(dialog) and (dataset := dialog.take_dataset()):
+        if dataset := ImportDialog(self._window, self._prompts, source).ask(first):
             if source.path:
                 self._remember(source.path)
             self.runner.start(

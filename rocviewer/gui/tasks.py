@@ -10,10 +10,10 @@ from dataclasses import dataclass, field
 from threading import Event
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QCoreApplication, QObject, QThread, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QThread, QTimer, Signal
 
 from rocviewer.model.errors import InputError
-from rocviewer.model.progress import Cancelled, Progress
+from rocviewer.model.progress import PULSE, Cancelled, Progress
 
 T = TypeVar("T")
 _MANY_MODULES = 50
@@ -32,6 +32,7 @@ class _Request:
         if self.is_cancelled:
             raise Cancelled
         self.share = share
+        PULSE.give_way()
 
 
 class _Job(QThread):
@@ -40,6 +41,10 @@ class _Job(QThread):
         self.request = request
         self._outcome: tuple[Any, Exception | None] = None, None
         self.finished.connect(self._end)
+        self._pulse = QTimer(self, interval=round(1000 * PULSE.BEAT_SECONDS), timerType=Qt.TimerType.PreciseTimer)
+        self._pulse.timeout.connect(PULSE.beat)
+        self._pulse.start()
+        PULSE.beat()
 
     def run(self) -> None:
         request = self.request
@@ -58,6 +63,7 @@ class _Job(QThread):
 
     def _end(self) -> None:
         self.wait()
+        self._pulse.stop()
         _WORKERS.jobs.discard(self)
         QTimer.singleShot(0, _WORKERS.resume_collecting)
         request, outcome = self.request, self._outcome
@@ -89,12 +95,18 @@ class _Workers:
         if len(sys.modules) > self._modules + _MANY_MODULES:
             # A library has been imported. It will last, and looking through it would stall every later collection.
             self._modules = len(sys.modules)
-            gc.collect()
             gc.freeze()
         gc.enable()
 
 
 _WORKERS = _Workers()
+
+
+def take_turn() -> None:
+    """Lets the window paint and keep time between two steps of building a dialog."""
+    loop = QEventLoop()
+    QTimer.singleShot(1, loop.quit)
+    loop.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
 
 
 def end_all_work() -> None:

@@ -36,6 +36,7 @@ def apply_theme(theme: str) -> None:
     if _applied is palette:
         return
     _applied = palette
+    application.setStyleSheet("")  # Qt swaps one sheet for another much more slowly than it sets a first
     application.setPalette(_qt_palette(palette))
     extra = {"on_accent": ink_on(palette.accent), "icons": resource("icons").as_posix()}
     sheet = Template(resource("style.qss").read_text(encoding="utf-8"))

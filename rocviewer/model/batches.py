@@ -4,10 +4,13 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from rocviewer.core.arrays import Texts
+from rocviewer.model.progress import PULSE
 
 Cells = TypeVar("Cells", Texts, list[str])
-BATCH = 20_000
+BATCH = 4000
 
 
 def batches(cells: Cells) -> Iterator[Cells]:
-    return (cells[start : start + BATCH] for start in range(0, len(cells), BATCH))
+    for start in range(0, len(cells), BATCH):
+        PULSE.give_way()
+        yield cells[start : start + BATCH]

@@ -1,5 +1,7 @@
-"""How slow work reports its progress and learns that it is no longer wanted."""
+"""How slow work reports its progress, learns that it is no longer wanted, and gives way to the window."""
 
+import threading
+import time
 from collections.abc import Callable
 
 # Called with the share done, or None when that is unknown. It raises Cancelled to stop the work.
@@ -12,3 +14,25 @@ class Cancelled(Exception):
 
 def no_progress(_share: float | None) -> None:
     pass
+
+
+class Pulse:
+    """Only one thread runs Python at a time. The window beats while it keeps up, and workers pause while it is late."""
+
+    BEAT_SECONDS = 0.008
+    _LATE, _GONE = 0.014, 0.2  # after which nobody waits for it any longer
+
+    def __init__(self) -> None:
+        self._latest, self._window_thread = -self._GONE, 0
+
+    def beat(self) -> None:
+        self._latest, self._window_thread = time.monotonic(), threading.get_ident()
+
+    def give_way(self) -> None:
+        while (
+            self._LATE < time.monotonic() - self._latest < self._GONE and threading.get_ident() != self._window_thread
+        ):
+            time.sleep(0.003)
+
+
+PULSE = Pulse()

@@ -4,7 +4,7 @@ from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageSize, QPainter
 
 from rocviewer.figures.palette import PRINT
-from rocviewer.model.progress import Progress
+from rocviewer.model.progress import PULSE, Progress
 from rocviewer.render.fonts import Face, start_drawing
 from rocviewer.render.text import draw_fitted
 from rocviewer.render.typeset import paginate, strips
@@ -33,6 +33,7 @@ class Pages:
 
     def _paint(self, painter: QPainter, index: int) -> None:
         for strip, top in self._pages[index]:
+            PULSE.give_way()
             strip.paint(painter, _SIDE_MARGIN, _TOP_MARGIN + top)
         foot = QRectF(_SIDE_MARGIN, self.size.height() - _BOTTOM_MARGIN + 14, self._width, 14)
         draw_fitted(painter, foot.adjusted(0, 0, -270, 0), self._document.title, Face(10), PRINT.muted, "left")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from rocviewer.figures.palette import PRINT
+from rocviewer.model.progress import PULSE
 from rocviewer.render.figure import paint_figure
 from rocviewer.render.flow import FlowLayout
 from rocviewer.render.fonts import Face
@@ -55,6 +56,7 @@ _STYLES = {
 
 def strips(blocks: Sequence[Block], width: float) -> Iterator[Strip]:
     for block in blocks:
+        PULSE.give_way()
         if isinstance(block, Text):
             yield _text(block, width)
         elif isinstance(block, Table):

@@ -3,6 +3,8 @@
 import gc
 import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 from PySide6.QtCore import QEvent, Qt
@@ -11,6 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from rocviewer.gui.tasks import Runner, end_all_work
+from rocviewer.model import progress
 from rocviewer.model.project import Address
 from rocviewer.workflows import preparing
 from tests.gui.driving import click, move, open_tab, press, release, retype
@@ -100,3 +103,19 @@ def test_on_large_data_a_criterion_is_followed_in_the_background(opened, settle,
     assert opened.session.runner.is_busy
     settle()
     assert opened.session.threshold.name == "Rule out" and opened.figures.page is opened.figures.bands
+
+
+def test_a_worker_pauses_only_while_the_window_is_briefly_late(monkeypatch):
+    now, pulse = [100.0], progress.Pulse()
+    clock = SimpleNamespace(monotonic=lambda: now[0], sleep=lambda seconds: now.append(now.pop() + seconds))
+    monkeypatch.setattr(progress, "time", clock)
+
+    def pause_after(lateness, on_worker=True):
+        pulse.beat()
+        now[0] = start = now[0] + lateness
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(pulse.give_way).result() if on_worker else pulse.give_way()
+        return now[0] - start
+
+    assert pause_after(0.005) == pause_after(1) == pause_after(0.05, on_worker=False) == 0
+    assert pause_after(0.05) == pytest.approx(0.15, abs=0.004)

@@ -16,6 +16,7 @@ from rocviewer.model.cases import CaseList, SortKey, sorted_cases
 from rocviewer.model.phrases import OUTCOMES
 from rocviewer.report.case_listing import CaseListing
 
+_MOST_STRETCHED = 20
 _FILTERS = {None: "All", "tp": "Found", "fn": "Missed", "fp": "False alarms", "tn": "Cleared"}
 
 
@@ -34,7 +35,6 @@ class CasesPage(Page):
             toggle.setCheckable(True)
         self.about, self.table = ElidedLabel("muted"), LiveTable("Cases")
         self.table.horizontalHeader().setSortIndicatorShown(True)
-        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.table.addAction("Sort by this column", lambda: self._sort_by(max(self.table.currentIndex().column(), 0)))
         copy, export = button("Copy", self.table.copy_all, "link"), button("Export…", self._export, "link")
@@ -75,9 +75,12 @@ class CasesPage(Page):
         earlier = self.listing
         self.listing = CaseListing(dataset, result, threshold.cut, cases.reversed() if is_reversed else cases)
         if earlier is None:
+            self.table.horizontalHeader().setStretchLastSection(False)
             self.table.show_model(LazyModel(self.listing.header, len(cases), self.listing.cell))
             self.table.fit_columns(narrowest=52)
             self.table.setColumnWidth(1, 112)
+            # Stretching measures every column again at each change.
+            self.table.horizontalHeader().setStretchLastSection(len(self.listing.header) <= _MOST_STRETCHED)
         else:
             self.table.set_rows(len(cases), self.listing.cell)
         order = Qt.SortOrder.DescendingOrder if is_reversed else Qt.SortOrder.AscendingOrder

@@ -16,7 +16,7 @@ from rocviewer.gui.dialogs.left_out import LeftOutDialog
 from rocviewer.gui.panels.activity import Activity
 from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.tables import LazyModel
-from rocviewer.gui.tasks import Runner
+from rocviewer.gui.tasks import Runner, take_turn
 from rocviewer.gui.widgets import button, frame, label, row, set_role
 from rocviewer.io.label import Label, with_plain_pair
 from rocviewer.io.questions import ReadingError
@@ -30,12 +30,10 @@ from rocviewer.workflows import opening
 
 
 class ImportDialog(Dialog):
-    def __init__(
-        self, parent: QWidget, prompts: Prompts, source: Source, first: Survey | ReadingError, is_change: bool = False
-    ) -> None:
+    def __init__(self, parent: QWidget, prompts: Prompts, source: Source, is_change: bool = False) -> None:
         super().__init__(parent, f"Choose the columns of {source.name}", "Apply" if is_change else "Show curves")
         self._prompts, self._source = prompts, source
-        self._asked = first.table.asked if isinstance(first, Survey) else Reading()
+        self._asked = Reading()
         self._survey: Survey | None = None
         self._model: PreviewModel | None = None
         self._dataset: Dataset | None = None
@@ -58,12 +56,20 @@ class ImportDialog(Dialog):
             part.changed.connect(self._choose)
         for change in (self.truth.changed, self.tests.changed, self.answers.changed, self.truth.column_picked):
             change.connect(self._withdraw_acceptance)
+
+    def ask(self, first: Survey | ReadingError) -> Dataset | None:
+        """None if the user cancels."""
+        take_turn()
         if isinstance(first, Survey):
-            # Filled in a turn of its own: together with building the dialog, it would hold up the window.
-            self.runner.start("Reading", lambda _: first, self._show_survey)
+            self._asked = first.table.asked
+            self._show_survey(first)
             self.truth.column.setFocus()
         else:
             self._show_unreadable(first)
+        take_turn()
+        is_accepted = self._prompts.run(self)
+        dataset, self._dataset = self._dataset, None
+        return dataset if is_accepted else None
 
     def _arrange(self) -> None:
         pickers = row(spacing=22)
@@ -89,32 +95,24 @@ class ImportDialog(Dialog):
         self.tests.all.hide()
         self.tests.none.hide()
 
-    def take_dataset(self) -> Dataset | None:
-        dataset, self._dataset = self._dataset, None
-        return dataset
-
     def _read_again(self, asked: Reading) -> None:
         self._asked, self._dataset, earlier = asked, None, self.choice
         if self._survey and not self._can_read_again:
             table = self._survey.table
             settled = replace(table, asked=asked, found=replace(table.found, decimal=asked.decimal))
-            self._show_reread(replace(self._survey, table=settled, guess=earlier))
+            self._show_survey(replace(self._survey, table=settled, guess=earlier))
             return
         self._pickers.setEnabled(False)
         self.runner.start(
             "Reading",
             lambda progress: opening.survey_source(self._source, asked, progress, earlier),
-            self._show_reread,
+            self._show_survey,
             self._show_unreadable,
         )
 
     def _withdraw_acceptance(self) -> None:
         """An early Enter holds only for what could be seen when it was pressed."""
         self._accept_when_ready = False
-
-    def _show_reread(self, survey: Survey) -> None:
-        self._withdraw_acceptance()
-        self._show_survey(survey)
 
     def _show_unreadable(self, error: InputError) -> None:
         self._survey = self._model = None
@@ -130,6 +128,7 @@ class ImportDialog(Dialog):
         self._say(error)
 
     def _show_survey(self, survey: Survey) -> None:
+        self._withdraw_acceptance()
         self._survey, self._model, self._sheets = survey, PreviewModel(survey.table), survey.table.sheets
         self.reading.show_reading(self._asked, survey.table.found, self._sheets)
         self.preview.horizontalHeader().setStretchLastSection(False)
