@@ -19,7 +19,7 @@ Tops = dict[int, int]  # by row
 Columns = dict[int, tuple[int, int]]  # each one's left edge and width
 _FACE = Face(13, plain=True)
 _BASELINE = 16
-_PADDING = 6
+_PADDING, _SORT_ARROW = 6, 22
 _WIDEST_COLUMN = 260
 _MOST_CHARACTERS = 500
 _MEASURED_ROWS, _MEASURED_COLUMNS = 40, 60
@@ -62,7 +62,7 @@ class LiveTable(TableView):
         model = self.lazy
         for place, name in enumerate(model.header[:_MEASURED_COLUMNS]):
             cells = (cell_shown(model.cell(line, place)) for line in range(min(model.length, _MEASURED_ROWS)))
-            need = max(_width(name) + 12, _width(max(cells, key=len, default="")[:80]))
+            need = max(_width(name) + _SORT_ARROW, _width(max(cells, key=len, default="")[:80]))
             self.setColumnWidth(place, min(max(round(need) + 16, narrowest), _WIDEST_COLUMN))
 
     def paintEvent(self, event: QPaintEvent) -> None:
