@@ -153,7 +153,7 @@ def distribution_overlay(
     cuts = [shape.axis.line_position(one.cut) for one in distinct_thresholds(result)]
     grey_zone = Boxes([(cuts[0], -1.08, cuts[-1], 1.08)] if len(cuts) > 1 else [], palette.muted, 0.11)
     shapes: list[Shape] = [grey_zone]
-    if abs(cuts[-1] - cuts[0]) > 0.13:
+    if _has_room_for_name(shape, min(cuts), max(cuts), palette):
         shapes.append(Label((cuts[0] + cuts[-1]) / 2, -1.08, "grey zone", palette.muted, "centre", (0, -7)))
     labels: list[Shape] = []
     for side, outcomes, ink in ((1, ("fn", "tp"), palette.positive_ink), (-1, ("tn", "fp"), palette.negative_ink)):
@@ -162,6 +162,13 @@ def distribution_overlay(
         labels.append(Label(0, side * 1.25, texts[left], ink, "left", (6, 0), backed=True))
         labels.append(Label(1, side * 1.25, texts[right], ink, "right", (-6, 0), backed=True))
     return (*shapes, *threshold_lines(result, active, shape, palette, -_HEIGHT, _HEIGHT), *labels)
+
+
+def _has_room_for_name(shape: Distribution, left: float, right: float, palette: Palette) -> bool:
+    """Between the grey zone's lines, and under the cases there."""
+    width, middle = 0.22 if palette.for_print else 0.13, (left + right) / 2
+    x, y = (shape.swarms[1].x, shape.swarms[1].y) if shape.swarms else shape.bars[1].boxes[:, 2:].T
+    return right - left > width and not (y[abs(x - middle) < width / 3] < -0.62).any()
 
 
 def threshold_lines(

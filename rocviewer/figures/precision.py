@@ -6,7 +6,7 @@ import numpy as np
 
 from rocviewer.figures.outlines import precision_outline, recall_and_precision
 from rocviewer.figures.palette import Palette
-from rocviewer.figures.roc import SQUARE_MARGINS, gridded, legend_entry, marker_shapes, rate_axis
+from rocviewer.figures.roc import SQUARE_MARGINS, YES_NO_RADIUS, gridded, legend_entry, marker_shapes, rate_axis
 from rocviewer.figures.shapes import Base, Dots, Figure, Label, Line, Shape
 from rocviewer.model import formatting, resampled
 from rocviewer.model.project import Address
@@ -28,7 +28,7 @@ def precision_base(results: Results, palette: Palette, active: int) -> Base:
     for result in sorted(results.shown, key=lambda result: result.index == active):
         colour, width = palette.colour(result.index), 2.2 if result.index == active else 1.5
         if result.is_yes_no:
-            shapes.append(Dots(*recall_and_precision(result.curve, np.array([1])), colour, 9, "diamond"))
+            shapes.append(Dots(*recall_and_precision(result.curve, np.array([1])), colour, YES_NO_RADIUS, "diamond"))
         else:
             shapes.append(Line(*precision_outline(result.curve), colour, width, palette.dash(result.index)))
     legend = tuple(

@@ -1,6 +1,7 @@
 """The ROC figure."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,7 +17,6 @@ from rocviewer.figures.shapes import (
     Callout,
     Dots,
     Figure,
-    Label,
     LegendEntry,
     Line,
     Shape,
@@ -26,7 +26,8 @@ from rocviewer.model import formatting, phrases, resampled
 from rocviewer.model.project import Address
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 
-SQUARE_MARGINS = (62, 12, 20, 48)
+SQUARE_MARGINS = (62, 17, 20, 48)
+YES_NO_RADIUS = 13  # its corners show round a marker
 _MOST_LABELLED = 3
 _MOST_BOLD = 8
 
@@ -79,18 +80,10 @@ def roc_base(results: Results, palette: Palette, active: int | None = None, view
         )
     shapes += [*hull_shapes(results, palette), *reference_shapes(results, palette)]
     legend = [legend_entry(one.name, one, one.index, palette) for one in results.ranked]
+    base = roc_space(shapes, legend, palette, view, any(one.auc.value < 0.5 for one in results.shown))
     if results.project.settings.band and active is not None and not results.classifiers[active].is_yes_no:
-        shapes.append(
-            Label(
-                view[2],
-                view[1] + 0.5 * (view[3] - view[1]),
-                f"Band: pointwise {phrases.interval_heading(results.project.settings)}",
-                palette.muted,
-                "right",
-                (-6, 0),
-            )
-        )
-    return roc_space(shapes, legend, palette, view, any(one.auc.value < 0.5 for one in results.shown))
+        return replace(base, legend_note=f"Band: pointwise {phrases.interval_heading(results.project.settings)}")
+    return base
 
 
 def curve_shapes(
@@ -107,7 +100,7 @@ def curve_shapes(
     if result.is_yes_no:
         # It has one operating point. The faint lines only show what its AUC is the area of.
         yield Line(x, y, colour, 1.2, (1, 2.5))
-        yield Dots(*rates(result.curve, np.array([1])), colour, 9, "diamond")
+        yield Dots(*rates(result.curve, np.array([1])), colour, YES_NO_RADIUS, "diamond")
         return
     if is_filled:
         yield Area(np.append(x, 1), np.append(y, 0), colour, 0.06)

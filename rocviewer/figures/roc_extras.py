@@ -12,6 +12,8 @@ from rocviewer.figures.shapes import Area, Dots, Label, Line, Shape
 from rocviewer.model import comparisons, formatting
 from rocviewer.model.results import Results
 
+_ABOVE_PLOT = -10  # pixels; there no curve crosses a label
+
 
 def hull_outline(results: Results, vertices: Sequence[Vertex], palette: Palette) -> Iterator[Shape]:
     x, y = ([0, *(float(getattr(vertex, rate)) for vertex in vertices), 1] for rate in ("fpr", "tpr"))
@@ -48,9 +50,8 @@ def partial_shapes(span: Span, x: Floats, y: Floats, colour: str, palette: Palet
         inside = x <= edge
         yield Area([*x[inside], edge, edge], [*y[inside], float(np.interp(edge, x, y)), 0], colour, 0.28)
         yield Line((edge, edge), (0, 1), palette.ink, 1.4, (2, 2))
-        shift = 5 if edge < 0.5 else -5
         text = f"↔ specificity ≥ {formatting.level(span.bound)}"
-        yield Label(edge, 0.4, text, palette.ink, "left" if shift > 0 else "right", (shift, 0), backed=True)
+        yield Label(edge, 1, text, palette.ink, "left" if edge < 0.5 else "right", (-6, _ABOVE_PLOT))
         return
     inside = y >= span.bound
     start = float(np.interp(span.bound, y, x))

@@ -104,6 +104,7 @@ class Base:
     legend: tuple[LegendEntry, ...] = ()
     legend_title: str = ""
     legend_hides_data: bool = False
+    legend_note: str = ""  # before the title, on its line
     height: int = 260  # when saved alone, unless it is square
 
 

@@ -63,7 +63,7 @@ class Autosave(QObject):
         except OSError as error:
             self._failed(InputError(str(error.strerror)))
             return
-        self._written = project = self._session.project
+        self._written, project = self._session.project, self._session.project_to_save
         self.runner.start("Keeping a recovery copy", lambda step: copy.write(project, step), refused=self._failed)
 
     def _failed(self, error: InputError) -> None:

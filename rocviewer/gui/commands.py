@@ -28,6 +28,7 @@ class Commands(QObject):
 
     grey_zone_added = Signal()
     roc_changed = Signal()
+    said = Signal(str)
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
         super().__init__(window)
@@ -92,6 +93,10 @@ class Commands(QObject):
         test = self._test(None)
         project = edits.add_grey_zone(self._session.project, test)
         rule_out = Address(test, len(project.classifiers[test].thresholds) - 2)
+        if rule_out.threshold == 0 and len(self._session.classifier.thresholds) == 1:
+            self.said.emit(
+                f"The grey zone's two thresholds take the place of {self._session.threshold.text}. Undo brings it back."
+            )
         self._session.apply("add grey zone", lambda _: project, rule_out, then=self.grey_zone_added.emit)
 
     def _change(self, label: str, **settings: object) -> None:

@@ -10,6 +10,17 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QLayout, QRadioButton, QScrollArea, QSplitter, QWidget
 
 _MARGIN = 30
+_is_in_use = False
+
+
+def is_in_use() -> bool:
+    """Whether Tab has been pressed since a figure was last clicked, so that the user needs to see the focus."""
+    return _is_in_use
+
+
+def set_in_use(is_used: bool) -> None:
+    global _is_in_use
+    _is_in_use = is_used
 
 
 def _within_layout(layout: QLayout) -> Iterator[QWidget]:
@@ -34,9 +45,14 @@ def _within(widget: QWidget) -> Iterator[QWidget]:
 
 
 def move_focus(window: QWidget, forwards: bool, *parts: QWidget) -> bool:
+    """Qt also asks for this when the focused widget goes away. Then the focus moves on from what held that widget."""
     widgets = [widget for part in parts or (window,) for widget in _within(part)][:: 1 if forwards else -1]
-    current = window.focusWidget()
-    start = widgets.index(current) + 1 if current in widgets else 0
+    current: QWidget | None = window.focusWidget()
+    if current in widgets:
+        set_in_use(True)
+    while current and current not in widgets:
+        current = current.parentWidget()
+    start = widgets.index(current) + 1 if current else 0
     for widget in widgets[start:] + widgets[:start]:
         if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
             widget.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)

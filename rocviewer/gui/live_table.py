@@ -20,7 +20,7 @@ Columns = dict[int, tuple[int, int]]  # each one's left edge and width
 _FACE = Face(13, plain=True)
 _BASELINE = 16
 _PADDING, _SORT_ARROW = 6, 22
-_WIDEST_COLUMN = 260
+_WIDEST_COLUMN, _SLACK = 260, 6  # the slack is given up before a table scrolls sideways
 _MOST_CHARACTERS = 500
 _MEASURED_ROWS, _MEASURED_COLUMNS = 40, 60
 
@@ -147,16 +147,18 @@ class ReportTable(LiveTable):
         ]
         self._needs = needs
         # Columns that still hold their text stay as they are, so that they do not jitter during a drag.
-        if not is_alike or any(need > self.columnWidth(place) for place, need in enumerate(needs)):
+        if not is_alike or any(need - _SLACK > self.columnWidth(place) for place, need in enumerate(needs)):
             self._fit()
 
     def _fit(self) -> None:
         """Every column gets what its text needs, and an equal part of what is left."""
         spare = self.width() - 2 - sum(self._needs)
+        tightest = -_SLACK * len(self._needs)
+        fits, spare = spare >= tightest, max(spare, tightest)
         for place, need in enumerate(self._needs):
-            self.setColumnWidth(place, need + max(spare, 0) // len(self._needs))
+            self.setColumnWidth(place, need + spare // len(self._needs))
         rows = self.horizontalHeader().sizeHint().height() + ROW_HEIGHT * self.lazy.length
-        self.setFixedHeight(rows + (2 if spare >= 0 else 14))
+        self.setFixedHeight(rows + (2 if fits else 14))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)

@@ -69,12 +69,14 @@ class MainWindow(QMainWindow):
 
         self.session.changed.connect(self._refresh)
         self.session.changed.connect(self._settle_layouts)
+        self.session.opened.connect(self._pass_keyboard)
         self.session.refused.connect(lambda message: self.prompts.tell("That cannot be done", message))
-        for speaker in (self.exporter, self.autosave):
+        for speaker in (self.exporter, self.autosave, self.commands):
             speaker.said.connect(lambda message: self.statusBar().showMessage(message, 8000))
         self.saver.saved.connect(lambda path: self.statusBar().showMessage(f"Saved {path}", 8000))
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._refresh()
+        self._pass_keyboard()
 
     def _tool(self, key: str, text: str, role: str = "") -> QPushButton:
         action = self.menus.actions[key]

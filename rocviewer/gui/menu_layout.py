@@ -9,6 +9,7 @@ from rocviewer.core.summaries import Span
 from rocviewer.gui.markup import menu_text
 from rocviewer.gui.menus import Entry, Submenu
 from rocviewer.gui.theme import THEMES
+from rocviewer.workflows.exporting import missing_for
 from rocviewer.workflows.samples import SAMPLES
 
 if TYPE_CHECKING:
@@ -21,6 +22,8 @@ FIGURE_NAMES = {
     "forest": "&Forest plot of AUCs",
     "by-threshold": "Rates by &threshold",
     "screened": "&Per 1,000 screened",
+    "subgroups": "&Subgroups' curves",
+    "validation": "&Both files' curves",
 }
 
 
@@ -32,6 +35,9 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
 
     def has_test() -> bool:
         return session.has_test
+
+    def can_draw(kind: str) -> bool:
+        return has_test() and missing_for(kind, session.project) is None
 
     def fill_recent(menu: QMenu) -> None:
         menu.clear()
@@ -49,7 +55,7 @@ def menu_layout(window: "MainWindow") -> list[Submenu]:
     def per_figure(verb: str, ending: str = "") -> list[Entry]:
         run = exporter.save_figure if verb == "save" else exporter.copy_figure
         return [
-            Entry(f"{verb}-{kind}", name + ending, partial(run, kind), enabled=has_test)
+            Entry(f"{verb}-{kind}", name + ending, partial(run, kind), enabled=partial(can_draw, kind))
             for kind, name in FIGURE_NAMES.items()
         ]
 

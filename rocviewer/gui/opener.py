@@ -97,7 +97,7 @@ class Opener(QObject):
             return
         dialog = CountsDialog(self._window)
         if self._prompts.run(dialog) and dialog.results:
-            self._session.open(dialog.results)
+            self._session.open(dialog.results, is_modified=True)  # they are in no file
 
     def close(self) -> None:
         if self.may_discard():

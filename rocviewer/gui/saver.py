@@ -52,7 +52,7 @@ class Saver(QObject):
                 return
 
     def _write(self, path: Path) -> None:
-        project = self._session.project
+        project = self._session.project_to_save
 
         def work(progress: Progress) -> None:
             write_all([(path, partial(write_project, project, progress=progress))], input_files(project))

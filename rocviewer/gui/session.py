@@ -28,6 +28,11 @@ class _Step:
     active: Address
 
 
+def _first_active(results: Results) -> Address:
+    addresses = [one.address for result in results.ranked for one in result.thresholds] or [Address()]
+    return next((one for one in addresses if one == results.project.active), addresses[0])
+
+
 class Session(QObject):
     changed = Signal()
     opened = Signal()
@@ -68,6 +73,10 @@ class Session(QObject):
         return self.results.project
 
     @property
+    def project_to_save(self) -> Project:
+        return replace(self.project, active=self.active)
+
+    @property
     def classifier(self) -> ClassifierResult:
         return self.results.classifiers[self.active.classifier]
 
@@ -102,7 +111,7 @@ class Session(QObject):
         self._past, self._future, self._gesture = [], [], None
         self._kept = results.project if results and not is_modified else None
         self._file = (path, results.project.dataset.table.sha256) if path and results else None
-        self._results, self.active = results, Address(results.ranked[0].index if results and results.shown else 0)
+        self._results, self.active = results, _first_active(results) if results else Address()
         self.announce()
         self.opened.emit()
 

@@ -10,6 +10,8 @@ from rocviewer.core.prevalence import chance
 from rocviewer.core.rules import NEGATED, SYMBOLS
 from rocviewer.model.results import ClassifierResult, ThresholdResult
 
+RULE_OUT, RULE_IN = "Rule out", "Rule in"
+
 
 @dataclass(frozen=True)
 class ScoreBand:
@@ -26,6 +28,12 @@ def distinct_thresholds(result: ClassifierResult) -> list[ThresholdResult]:
     """From the one that calls the most cases positive to the one that calls the fewest."""
     by_point = {threshold.point: threshold for threshold in reversed(result.thresholds)}
     return [by_point[point] for point in sorted(by_point, reverse=True)]
+
+
+def have_crossed(result: ClassifierResult) -> bool:
+    """Whether some cases are both ruled out and ruled in."""
+    points = {threshold.name: threshold.point for threshold in result.thresholds}
+    return points.get(RULE_OUT, len(result.curve.scores)) < points.get(RULE_IN, 0)
 
 
 def bands_of(result: ClassifierResult) -> list[ScoreBand]:

@@ -8,6 +8,7 @@ from typing import Any
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.curve import cut_at
 from rocviewer.core.rules import MIRRORED, SYMBOLS, Cut, Rule, split_rule
+from rocviewer.model.bands import RULE_IN, RULE_OUT
 from rocviewer.model.errors import InputError, quoted
 from rocviewer.model.project import Address, Classifier, Project, Threshold
 from rocviewer.model.results import analyse_classifier
@@ -151,7 +152,7 @@ def add_threshold(project: Project, index: int) -> Project:
 
 def add_grey_zone(project: Project, index: int) -> Project:
     """A rule-out and a rule-in threshold. They take the place of a default that nobody has touched."""
-    names = {"Rule out": Criterion("sens", 0.95), "Rule in": Criterion("spec", 0.95)}
+    names = {RULE_OUT: Criterion("sens", 0.95), RULE_IN: Criterion("spec", 0.95)}
     old = project.classifiers[index].thresholds
     kept = () if old == (Threshold(),) else tuple(one for one in old if folded(one.name) not in map(folded, names))
     return with_thresholds(project, index, (*kept, *(Threshold(rule, name=name) for name, rule in names.items())))

@@ -95,6 +95,7 @@ class Project:
     validation: Dataset | None = None  # a second file with the same columns
     grouping: Grouping | None = None
     references: tuple[Reference, ...] = ()
+    active: Address | None = field(default=None, compare=False)  # when it was saved; going to another is no edit
 
 
 def new_project(dataset: Dataset) -> Project:

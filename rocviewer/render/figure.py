@@ -90,6 +90,7 @@ def _paint_legend(painter: QPainter, frame: Frame) -> None:
     shown = entries if len(entries) <= rows else entries[: rows - 1]
     left, right, y = box.left() + 8, box.right() - 8, box.top() + 2 + LEGEND_ROW / 2
     draw_line(painter, right, y, frame.base.legend_title, Face(TEXT_SIZE - 1), palette.muted, "right")
+    draw_line(painter, left, y, frame.base.legend_note, Face(TEXT_SIZE - 1), palette.muted)
     for entry in shown:
         y += LEGEND_ROW
         if entry.is_point:

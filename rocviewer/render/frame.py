@@ -65,7 +65,8 @@ def lay_out(base: Base, canvas: QRectF) -> Frame:
     wanted = _legend_width(base)
     spare = room.width() - side
     beside = (base.legend_hides_data and spare >= min(wanted, 130)) or (wanted > side * 0.58 and spare >= wanted * 0.8)
-    width = min(wanted, spare + right - 14) if beside else min(wanted, max(side * 0.62, 158), side - 10)
+    inside = max(side * (0.84 if base.palette.for_print else 0.62), 180 if base.legend_note else 158)
+    width = min(wanted, spare + right - 14) if beside else min(wanted, inside, side - 10)
     indent = max(0, spare - width - 10) / 2 if beside else spare / 2
     plot = QRectF(round(room.left() + indent), round(room.top() + (room.height() - side) / 2), int(side), int(side))
     rows = min(
@@ -82,4 +83,5 @@ def lay_out(base: Base, canvas: QRectF) -> Frame:
 
 def _legend_width(base: Base) -> float:
     names = max((text_width(entry.name, Face(TEXT_SIZE)) for entry in base.legend), default=0)
-    return max(LEGEND_SAMPLE + names + 54, text_width(base.legend_title, Face(TEXT_SIZE))) + 2 * _LEGEND_PADDING
+    title = text_width(f"{base.legend_note}  {base.legend_title}".strip(), Face(TEXT_SIZE))
+    return max(LEGEND_SAMPLE + names + 54, title) + 2 * _LEGEND_PADDING

@@ -47,9 +47,9 @@ def verdict(results: Results, found: Comparison) -> str:
         return f"{supported}."
     nearest = tested[len(clear)]
     others = len(tested) - len(clear) - 1
-    undecided = "{} against {}".format(*better_first(nearest)) + f" ({p_of(nearest)})"
-    undecided += f" or {'the' if others == 1 else 'any'} other pair" if others else ""
-    return f"{f'{supported}; they' if clear else 'The data'} do not settle {undecided}, {_NOT_EQUAL}."
+    undecided = "{} or {}".format(*better_first(nearest)) + f" is better ({p_of(nearest)})"
+    undecided += f", nor for {'the' if others == 1 else 'any'} other pair" if others else ""
+    return f"{f'{supported}; they' if clear else 'The data'} cannot tell whether {undecided}, {_NOT_EQUAL}."
 
 
 def _verdict_on_many(results: Results, tested: Sequence[Pair], alpha: float) -> str:
@@ -60,11 +60,11 @@ def _verdict_on_many(results: Results, tested: Sequence[Pair], alpha: float) -> 
         if (pair.p_adjusted or 0) < alpha and best == (pair.a if (pair.difference.estimate.value or 0) > 0 else pair.b)
     }
     close = [test.name for place, test in enumerate(results.shown) if place != best and place not in beaten]
-    lead = f"{results.shown[best].name} has the highest AUC, and by the adjusted p the data put it above"
+    lead = f"{results.shown[best].name} has the highest AUC. Allowing for the number of comparisons, it is above"
     if not close:
         return f"{lead} every other test."
     others = f"{len(beaten) or 'none'} of the other {len(results.shown) - 1}"
-    return f"{lead} {others}; they do not settle it against {listed(close, 4)}, {_NOT_EQUAL}."
+    return f"{lead} {others}; the data cannot tell it apart from {listed(close, 4)}, {_NOT_EQUAL}."
 
 
 def pairs_table(results: Results, pairs: Sequence[Pair]) -> Table:

@@ -6,7 +6,7 @@ from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.core.optimism import LARGE_CLASS, Corrected
 from rocviewer.core.rules import Cut
 from rocviewer.model import formatting, phrases, resampled
-from rocviewer.model.bands import bands_of
+from rocviewer.model.bands import RULE_IN, RULE_OUT, bands_of, have_crossed
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult
 from rocviewer.report.document import Table
 from rocviewer.report.estimates import with_interval
@@ -92,7 +92,8 @@ def bands_table(results: Results, result: ClassifierResult) -> Table:
 
 def bands_note(result: ClassifierResult) -> str:
     assumed = phrases.assumed_prevalence(result.thresholds[0])
-    return (
+    crossed = f"“{RULE_OUT}” lies beyond “{RULE_IN}”, so the cases between them are ruled both out and in. "
+    return crossed * have_crossed(result) + (
         f"Each band's share of all results, and its probability of the condition, are {assumed}. "
         "A dash marks a ratio or probability with no cases to divide by."
     )

@@ -108,14 +108,20 @@ def figure_format(path: Path) -> "FigureFormat":
     return FIGURE_FORMATS[path.suffix.lower()]
 
 
+def missing_for(kind: str, project: Project) -> InputError | None:
+    if kind == "validation" and project.validation is None:
+        return InputError("The validation figure needs a second file.", "Name it with --validate.")
+    if kind == "subgroups" and project.grouping is None:
+        return InputError("The figure of subgroups needs a column to split by.", "Name it with --group.")
+    return None
+
+
 def figure_writer(
     results: Results, kind: str, at: Address, path: Path, style: FigureStyle, progress: Progress = no_progress
 ) -> Writer:
     file_format = figure_format(path)
-    if kind == "validation" and results.project.validation is None:
-        raise InputError("The validation figure needs a second file.", "Name it with --validate.")
-    if kind == "subgroups" and results.project.grouping is None:
-        raise InputError("The figure of subgroups needs a column to split by.", "Name it with --group.")
+    if lack := missing_for(kind, results.project):
+        raise lack
 
     def write(stream: BinaryIO) -> None:
         from rocviewer.render.outputs import figure_bytes

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt, QThread
 from PySide6.QtWidgets import QApplication
 
+from rocviewer.gui import keyboard
 from rocviewer.gui.main_window import MainWindow
 from rocviewer.model.results import analyse
 from rocviewer.workflows import recovery
@@ -13,6 +14,7 @@ from tests.support import project_from
 @pytest.fixture
 def window(qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(recovery, "recovery_root", lambda: tmp_path / "recovery")
+    keyboard.set_in_use(False)
     window = MainWindow(QSettings(str(tmp_path / "settings.ini"), QSettings.Format.IniFormat), ScriptedPrompts())
     window.setWindowState(Qt.WindowState.WindowNoState)
     window.resize(1366, 730)

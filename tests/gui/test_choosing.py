@@ -1,6 +1,6 @@
 from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from rocviewer.figures.shapes import Area
 from rocviewer.model.project import Address
@@ -147,3 +147,16 @@ def test_the_confidence_band(opened, settle):
     curve = opened.session.classifier.curve
     observed = curve.tp[(curve.fp <= 0.2 * curve.negatives).sum() - 1] / curve.positives
     assert band.y[-41] < observed < band.y[40]
+
+
+def test_a_grey_zone_says_what_it_replaced_and_when_its_ends_cross(opened, settle):
+    replaced = opened.session.threshold.text
+    opened.menus.actions["grey-zone"].trigger()
+    assert replaced in opened.statusBar().currentMessage()
+
+    def warnings():
+        return [one for one in opened.figures.bands.findChildren(QLabel) if "both out and in" in one.text()]
+
+    assert not warnings()
+    retype(opened.threshold.editor.value, "16")
+    assert warnings()

@@ -53,7 +53,7 @@ def test_the_matrix_lists_its_cases_which_sort(opened, settle, data):
     settle()
     table = opened.figures.cases.table
     assert table.lazy.length == shown_counts(opened)["fn"] and table.lazy.cell(0, 1) == "False negative"
-    tab_to(table)
+    assert table.hasFocus()
     key("Right")
     key("Right")
     next(action for action in table.actions() if action.text().startswith("Sort")).trigger()
@@ -76,7 +76,7 @@ def test_labels_are_marked_straight_after_their_column(window, settle, tmp_path)
         settle(dialog.runner)
         shortcut(dialog, Qt.Key.Key_Shift, PLAIN)
         assert isinstance(QApplication.focusWidget(), QComboBox)
-        for name in ("Tab", "Tab", "Return", "Return"):  # Good is negative; then accept
+        for name in ("Tab", "Tab", "Space", "Return"):  # Good is negative; then accept
             key(name)
             settle(dialog.runner)
 
@@ -85,6 +85,34 @@ def test_labels_are_marked_straight_after_their_column(window, settle, tmp_path)
     window.opener.open_path(tmp_path / "a.csv")
     settle()
     assert window.session.project.dataset.truth.positive_labels == ("Poor",)
+
+
+def test_space_ticks_a_test_only_while_the_list_has_the_focus(window, settle, tmp_path):
+    def answer(dialog):
+        settle(dialog.runner)
+        shortcut(dialog, Qt.Key.Key_Shift, PLAIN)
+        tab_to(find_button(dialog, "Highest"))
+        key("Space")
+        settle(dialog.runner)
+        assert dialog.choice.scores == ("x", "y") and dialog.answers.isAncestorOf(QApplication.focusWidget())
+        tab_to(dialog.tests.list)
+        for name in ("Space", "Return"):
+            key(name)
+            settle(dialog.runner)
+
+    (tmp_path / "a.csv").write_text("truth,x,y\n0,1,1\n1,3,Undetermined\n0,2,4\n1,4,5\n")
+    window.prompts.answers.append(answer)
+    window.opener.open_path(tmp_path / "a.csv")
+    settle()
+    assert list(window.session.project.dataset.scores) == ["y"]
+
+
+def test_a_notice_that_is_mended_hands_the_keys_to_the_curve(opened, settle):
+    opened.menus.actions["flip"].trigger()
+    tab_to(find_button(opened.figures.notices, "Try higher"))
+    key("Space")
+    settle()
+    assert opened.figures.isAncestorOf(QApplication.focusWidget())
 
 
 def test_enter_on_cancel_cancels(opened):

@@ -227,7 +227,7 @@ def test_a_typed_rating_table(window):
 
     window.prompts.answers.append(type_counts)
     click(find_button(window.welcome, "Enter counts"))
-    assert window.data.cards[0].entry.figure == "0.893"
+    assert window.data.cards[0].entry.figure == "0.893" and window.isWindowModified()
 
 
 def test_cancel_and_newer_requests_drop_late_results(window, qtbot, settle):

@@ -162,3 +162,17 @@ def test_notes_survive_cancelling_the_export(opened):
     opened.prompts.answers.append(lambda dialog: QTest.keyClicks(dialog.notes, "Lot 7"))
     click(opened.tools["export"])
     assert opened.session.project.report.notes == "Lot 7"
+
+
+def test_a_project_reopens_at_its_active_threshold(opened, settle, tmp_path):
+    click(opened.data.cards[1].entry)
+    opened.menus.actions["add"].trigger()
+    before = opened.session.active, shown_counts(opened)
+    opened.prompts.answers += ["Save project", tmp_path / "a.rocv"]
+    click(opened.tools["save"])
+    settle()
+    click(opened.data.cards[0].entry)
+    assert not opened.isWindowModified()
+    opened.opener.open_path(tmp_path / "a.rocv")
+    settle()
+    assert (opened.session.active, shown_counts(opened)) == before and before[0] == (1, 1)

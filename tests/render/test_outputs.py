@@ -1,3 +1,4 @@
+import io
 from dataclasses import replace
 from datetime import date
 from xml.etree import ElementTree
@@ -14,6 +15,7 @@ from rocviewer.model.results import analyse
 from rocviewer.render.outputs import document_pdf, figure_bytes
 from rocviewer.report.document import Document, Table
 from rocviewer.report.sections import build_document
+from rocviewer.workflows.exporting import write_pdf
 from tests.support import RATED_SCORES, RATED_TRUTH, pdf_pages, project_from
 
 ODD_NAME = "<b>β-hCG</b> & µg -> Ж"
@@ -84,3 +86,11 @@ def test_long_names_are_numbered_in_legends_and_spelled_out_in_the_key():
     names = [f"Plasma marker by chemiluminescent immunoassay on reagent lot {lot}" for lot in (1, 2)]
     page = pages_of(project_from(RATED_TRUTH, **{names[0]: RATED_SCORES, names[1]: RATED_SCORES[::-1]}))[0]
     assert f"Test 2: {names[1]}" in page and "Test 2 0." in page
+
+
+@pytest.mark.parametrize("name", ["Methylation score", "Methylation score, plasma"])
+def test_no_legend_of_the_report_cuts_an_ordinary_name(name):
+    written = io.BytesIO()
+    write_pdf(analyse(project_from([0, 0, 1, 0, 1, 1], **{name: range(6), "b": [1, 2, 3, 0, 9, 1]})), written)
+    text = " ".join(pdf_pages(written.getvalue()))
+    assert f"AUC {name} 0.889" in text and f"Average precision {name} 0.917" in text and "… 0." not in text

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget, QTabBar
 
+from rocviewer.gui import keyboard
 from rocviewer.gui.commands import Commands
 from rocviewer.gui.data_changer import DataChanger
 from rocviewer.gui.exporter import Exporter
@@ -78,6 +79,8 @@ class FiguresPanel(QFrame):
     def list_cases(self, outcome: str) -> None:
         self.show_page(self.cases)
         self.cases.show_outcome(outcome)
+        if keyboard.is_in_use():
+            self.cases.table.setFocus()
 
     def take_keyboard(self) -> None:
         """The arrow keys go to the figure that has the threshold."""

@@ -55,6 +55,13 @@ class MetricRow(Explained):
         worked = f"= {phrases.filled_formula(metric, counts)} = {formatting.metric_value(metric, self._estimate)}"
         return [name, metric.meaning, "", metric.formula, worked]
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            QToolTip.showText(
+                self.mapToGlobal(self.rect().bottomLeft()), "Space explains it; ↑ ↓ go to the others.", self
+            )
+
     def focusOutEvent(self, event: QFocusEvent) -> None:
         QToolTip.hideText()
         super().focusOutEvent(event)

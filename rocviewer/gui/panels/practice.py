@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from rocviewer.core import Confusion
 from rocviewer.figures.crowd import crowd_figure
+from rocviewer.gui import keyboard
 from rocviewer.gui.exporter import Exporter
-from rocviewer.gui.keyboard import reveal
 from rocviewer.gui.labels import WrappedLabel
 from rocviewer.gui.markup import tooltip
 from rocviewer.gui.session import Session
@@ -93,11 +93,11 @@ class PracticeView(QWidget):
             prevalence = parse_prevalence(text, bare_is_percent=True) if text.strip() else None
         except InputError as error:
             self._say(str(error), True)
-            reveal(self.picture)
+            keyboard.reveal(self.outcomes)
             return
         self.prevalence.setModified(False)
         self._session.apply("change prevalence", lambda old: edits.change_settings(old, prevalence=prevalence))
         self.refresh()
-        reveal(self.picture)
-        if self.prevalence.hasFocus():
+        keyboard.reveal(self.outcomes)
+        if self.prevalence.hasFocus() and not keyboard.is_in_use():
             self.finished.emit()

@@ -21,6 +21,7 @@ from rocviewer.render.fonts import Face, text_width
 from rocviewer.render.shapes import paint_dot
 from rocviewer.render.text import draw_fitted
 
+_LEAST_NAME = 46  # pixels
 MenuItems = list[tuple[str, Callable[[], object], bool]]
 
 
@@ -50,7 +51,7 @@ class NamedFigure(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         palette, box = colours(), QRectF(self.rect()).adjusted(18 if self._dot else 1, 0, -1, 0)
         figure_face = Face(13, self._bold or not self._dot, tabular=True)
-        room = min(text_width(self.figure, figure_face) + 1, box.width() * 0.6)
+        room = min(text_width(self.figure, figure_face) + 1, box.width() - _LEAST_NAME)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._dot:
@@ -155,7 +156,7 @@ class TestCard(QFrame):
             self.tick.setStyleSheet(
                 f"::indicator {{ border-color: {colour} }} "
                 f'::indicator:checked {{ background: {colour}; image: url("{tick.as_posix()}") }}'
-                f"::indicator:focus {{ border-color: {colours().ink} }}"
+                f"::indicator:focus {{ border: 3px solid {colours().ink}; width: 10px; height: 10px }}"
             )
             self.entry.show_text(result.name, formatting.index(result.auc.value), is_active)
             self.direction.setText(f"{result.curve.direction} is positive ↕")

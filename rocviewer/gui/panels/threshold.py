@@ -25,6 +25,7 @@ class ThresholdPanel(QFrame):
         heading = row(label("CONFUSION MATRIX", "heading"), None, copy)
         fixed = column(self.editor, heading, self.matrix, spacing=2, margins=(16, 10, 16, 6))
         rest = scrolled(column(self.metrics, self.practice, None, spacing=6, margins=(16, 2, 16, 8)))
+        session.opened.connect(lambda: rest.verticalScrollBar().setValue(0))
         notices = column(self._notice_box, margins=(10, 0, 10, 6))
         self._content = opaque(column(fixed, rest, notices, spacing=0))
         self.setLayout(column(self._content))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QFocusEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QStyleOptionGraphicsItem, QWidget
 
 from rocviewer.figures.shapes import Base, Shape
+from rocviewer.gui import keyboard
 from rocviewer.gui.widgets import paint_focus
 from rocviewer.render.figure import paint_base
 from rocviewer.render.frame import Frame, lay_out
@@ -74,7 +75,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         if self.frame:
             paint_shapes(painter, self.frame, self.overlay)
             if self._shows_focus:
-                paint_focus(painter, self.frame.canvas, self.frame.base.palette.accent)
+                paint_focus(painter, self.frame.plot.adjusted(-3, -3, 3, 3), self.frame.base.palette.accent)
 
     def _show_focus(self, is_shown: bool) -> None:
         if is_shown != self._shows_focus:
@@ -83,7 +84,9 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
-        self._show_focus(event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason))
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            keyboard.set_in_use(False)
+        self._show_focus(keyboard.is_in_use())
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)

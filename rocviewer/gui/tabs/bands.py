@@ -4,7 +4,8 @@ from rocviewer.gui.labels import ElidedLabel
 from rocviewer.gui.live_table import ReportTable
 from rocviewer.gui.session import Session
 from rocviewer.gui.tabs.page import CARD_MARGINS, Page
-from rocviewer.gui.widgets import column, label, scrolled
+from rocviewer.gui.widgets import column, label, scrolled, set_role
+from rocviewer.model.bands import have_crossed
 from rocviewer.report.threshold_parts import bands_note, bands_table
 
 _HOW = (
@@ -30,3 +31,4 @@ class BandsPage(Page):
         self._title.show_text(f"Bands of {result.name}")
         self.table.show_table(bands_table(self.session.results, result))
         self._note.setText(bands_note(result))
+        set_role(self._note, "error" if have_crossed(result) else "muted")

@@ -2,8 +2,9 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QItemSelectionModel, Qt
 
+from rocviewer.gui import keyboard
 from rocviewer.gui.exporter import Exporter
 from rocviewer.gui.labels import ElidedLabel
 from rocviewer.gui.live_table import LiveTable
@@ -83,11 +84,15 @@ class CasesPage(Page):
             self.table.horizontalHeader().setStretchLastSection(len(self.listing.header) <= _MOST_STRETCHED)
         else:
             self.table.set_rows(len(cases), self.listing.cell)
+        if self.table.hasFocus() and not self.table.currentIndex().isValid():
+            top = self.table.lazy.index(0, self.listing.keys.index(key))
+            self.table.selectionModel().setCurrentIndex(top, QItemSelectionModel.SelectionFlag.NoUpdate)
         order = Qt.SortOrder.DescendingOrder if is_reversed else Qt.SortOrder.AscendingOrder
         self.table.horizontalHeader().setSortIndicator(self.listing.keys.index(key), order)
         total = getattr(threshold.counts, self._outcome or "total")
         what = formatting.counted(total, OUTCOMES[self._outcome].lower() if self._outcome else "case")
-        self.about.show_text(f"{what} of {result.name} at {threshold.text}. Click a column's name to sort by it.")
+        how = "The Menu key sorts by a column." if keyboard.is_in_use() else "Click a column's name to sort by it."
+        self.about.show_text(f"{what} of {result.name} at {threshold.text}. {how}")
 
     def _export(self) -> None:
         if self.listing:

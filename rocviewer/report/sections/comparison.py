@@ -20,7 +20,7 @@ from rocviewer.report.sections.shared import briefly_named, featured, keyed_name
 
 _HULL = "The convex hull is the outer line: the best that any of the tests can do."
 _MOST_LEADS = 6
-_MOST_SIDE_BY_SIDE = 4
+_MOST_SIDE_BY_SIDE, _LONGEST_SIDE_BY_SIDE = 4, 17  # tests, and letters in a name
 
 
 def comparison(results: Results) -> Iterator[Block]:
@@ -59,10 +59,12 @@ def hull(results: Results) -> Iterator[Block]:
     yield Text("Convex hull and precision", "subheading", keep_with_next=True)
     yield Text(f"{_HULL} {region_parts.hull_verdict(results, vertices)} {cost}", keep_with_next=True)
     bases = roc, precision_base(results, PRINT, featured(results).address.classifier)
-    if len(results.shown) > _MOST_SIDE_BY_SIDE:  # then each legend needs room beside its figure
+    if len(results.shown) > _MOST_SIDE_BY_SIDE or max(len(one.name) for one in results.shown) > _LONGEST_SIDE_BY_SIDE:
+        # Then each legend needs room beside its figure.
         yield from (Picture(Figure(base), 330) for base in bases)
     else:
-        yield SideBySide((Picture(Figure(bases[0]), 250),), (Picture(Figure(bases[1]), 250),), 0.41)
+        left, right = replace(bases[0], legend=()), bases[1]  # one legend serves both
+        yield SideBySide((Picture(Figure(left), 225),), (Picture(Figure(right), 225),), 0.37)
 
 
 def partial_areas(results: Results) -> Iterator[Block]:

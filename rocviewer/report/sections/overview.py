@@ -59,6 +59,8 @@ def overview(results: Results) -> Iterator[Block]:
     )
     caption = f"Circles mark the thresholds; the box spans the {phrases.interval_heading(threshold.settings)}s."
     caption += " The band is a pointwise bootstrap interval." if threshold.settings.band else ""
+    caption += " The strip up to the dotted line is the partial AUC." if threshold.settings.partial else ""
+    caption += " The red dashed line of equal cost touches the convex hull." if threshold.settings.hull else ""
     yield SideBySide(
         (Picture(roc_figure(briefly_named(results), PRINT, threshold.address), 352), Text(caption, "note")),
         (

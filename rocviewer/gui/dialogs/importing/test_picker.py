@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import QModelIndex, Qt, Signal
-from PySide6.QtGui import QIcon, QShortcut
+from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
 
 from rocviewer.assets import resource
@@ -29,6 +29,14 @@ class _Columns(LazyModel):
         return super().data(index, role)
 
 
+class _TickList(TableView):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self.clicked.emit(self.currentIndex())
+        else:
+            super().keyPressEvent(event)
+
+
 class TestPicker(QWidget):
     changed = Signal(object)  # the new choice
     pointed_at = Signal(str)
@@ -48,7 +56,7 @@ class TestPicker(QWidget):
         clearing.setVisible(False)
         clearing.triggered.connect(self.search.clear)
         self.search.textChanged.connect(lambda text: clearing.setVisible(bool(text)))
-        self.list = TableView("Test columns")
+        self.list = _TickList("Test columns")
         self.list.setProperty("role", "list")
         self.list.setShowGrid(False)
         self.list.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
@@ -56,12 +64,6 @@ class TestPicker(QWidget):
         self.list.horizontalHeader().hide()
         self.list.verticalHeader().hide()
         self.list.clicked.connect(self._toggle)
-        QShortcut(
-            Qt.Key.Key_Space,
-            self.list,
-            lambda: self._toggle(self.list.currentIndex()),
-            context=Qt.ShortcutContext.WidgetShortcut,
-        )
         self.all = button(
             "Select all", self._select_all, "link", "Every listed column that holds numbers or yes/no results"
         )
