@@ -159,8 +159,8 @@ def distribution_overlay(
     for side, outcomes, ink in ((1, ("fn", "tp"), palette.positive_ink), (-1, ("tn", "fp"), palette.negative_ink)):
         left, right = outcomes if is_higher else outcomes[::-1]
         shapes += _cases(shape, side, split, line, palette.outcome(left), palette.outcome(right))
-        labels.append(Label(0, side * 1.25, texts[left], ink, "left", (6, 0), backed=True))
-        labels.append(Label(1, side * 1.25, texts[right], ink, "right", (-6, 0), backed=True))
+        labels.append(Label(0, side * 1.25, texts[left], ink, "left", (6, 0), backed=True, counts=True))
+        labels.append(Label(1, side * 1.25, texts[right], ink, "right", (-6, 0), backed=True, counts=True))
     return (*shapes, *threshold_lines(result, active, shape, palette, -_HEIGHT, _HEIGHT), *labels)
 
 

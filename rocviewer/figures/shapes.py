@@ -56,6 +56,7 @@ class Label:
     bold: bool = False
     room: float = math.inf  # longer text is shortened
     backed: bool = False  # by the paper's colour, so that no line strikes it through
+    counts: bool = False  # its number changes during a drag
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from rocviewer import APP_NAME, __version__
 from rocviewer.assets import resource
 from rocviewer.gui.main_window import MainWindow
 from rocviewer.gui.prompts import Prompts
-from rocviewer.gui.tasks import Runner
+from rocviewer.gui.tasks import Runner, end_all_work
 from rocviewer.gui.watchdog import Watchdog, guard_overrides
 from rocviewer.workflows.memory import release_memory
 from rocviewer.workflows.opening import load_reader
@@ -71,4 +71,6 @@ def run(path: Path | None, sample: bool, cannot_open: Callable[[str], int]) -> i
         window.opener.open_sample(SAMPLES["screening"])
     elif path and not is_restoring:
         window.opener.open_path(path)
-    return application.exec()
+    status = application.exec()
+    end_all_work()
+    return status

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from rocviewer.gui.tasks import Runner
 from rocviewer.model import edits
 from rocviewer.model.errors import InputError
+from rocviewer.model.progress import PULSE
 from rocviewer.model.project import Address, Project
 from rocviewer.model.results import ClassifierResult, Results, ThresholdResult, analyse
 from rocviewer.model.slow import Slow
@@ -118,6 +119,8 @@ class Session(QObject):
     def announce(self, is_mid_gesture: bool = False) -> None:
         """Every view redraws, and asks again for the slow results that it needs."""
         self._needed, self.is_mid_gesture = {}, is_mid_gesture
+        if is_mid_gesture:
+            PULSE.claim()
         self.changed.emit()
         if self._in_hand is not None:
             self._soon.start()

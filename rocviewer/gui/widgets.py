@@ -38,9 +38,9 @@ def set_role(widget: QWidget, role: str, name: str = "role") -> None:
 
 
 def paint_focus(painter: QPainter, box: QRectF, colour: str) -> None:
-    painter.setPen(pen(colour, 2))
+    painter.setPen(pen(colour, 1.5))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRect(box.adjusted(1, 1, -1, -1))
+    painter.drawRect(box.adjusted(0.75, 0.75, -0.75, -0.75))
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication
 from rocviewer.assets import resource
 
 FAMILY = "Inter"
+_ALL_ZEROS = str.maketrans("123456789", "0" * 9)
 
 
 @cache
@@ -50,8 +51,12 @@ def qt_font(face: Face) -> QFont:
     return made
 
 
-@lru_cache(maxsize=2048)
 def text_width(text: str, face: Face) -> float:
+    return _measured(text.translate(_ALL_ZEROS) if face.tabular else text, face)
+
+
+@lru_cache(maxsize=2048)
+def _measured(text: str, face: Face) -> float:
     return QFontMetricsF(qt_font(face)).horizontalAdvance(text)
 
 

@@ -16,6 +16,7 @@ from rocviewer.render.text import SHIFT, draw_line
 
 _CALLOUT_HEIGHT, _CALLOUT_FACE = 21, Face(TEXT_SIZE, bold=True)
 _STRETCH = 64
+_LARGEST_DOT = 8  # on a figure across the scores, under which nothing else moves
 
 
 @lru_cache(maxsize=256)
@@ -54,12 +55,13 @@ def paint_shapes(painter: QPainter, frame: Frame, shapes: Iterable[Shape]) -> No
 
 def changed_area(frame: Frame, old: Sequence[Shape], new: Sequence[Shape]) -> QRectF:
     """All of the canvas that the two overlays could paint differently. It is small where only a marker has moved."""
-    area = QRectF()
+    area, above_axis = QRectF(), QRectF(frame.canvas)
+    above_axis.setBottom(frame.plot.bottom() + _LARGEST_DOT)
     if len(old) != len(new):
         return frame.canvas
     for pair in zip(old, new, strict=True):
         if not all(map(_is_small, pair)):
-            return frame.canvas
+            return frame.canvas if frame.base.square else above_axis
         if isinstance(pair[0], Callout) or vars(pair[0]) != vars(pair[1]):  # a callout also gives way to the others
             area |= _reach(frame, pair[0]) | _reach(frame, pair[1])
     return area
@@ -73,8 +75,7 @@ def _is_small(shape: Shape) -> bool:
 
 def _reach(frame: Frame, shape: Shape) -> QRectF:
     if isinstance(shape, Boxes):
-        left, bottom, right, top = shape.boxes[0]
-        return QRectF(frame.point(left, top), frame.point(right, bottom)).normalized().adjusted(-2, -2, 2, 2)
+        return frame.rects(shape.boxes)[0].adjusted(-2, -2, 2, 2)
     if isinstance(shape, Callout):
         at, across, down = frame.point(shape.x, shape.y), _callout_text(frame, shape)[1] + 15, _CALLOUT_HEIGHT + 12.0
     else:
@@ -133,7 +134,10 @@ def paint_dot(painter: QPainter, centre: QPointF, dots: Dots, paper: str) -> Non
 
 
 def _paint_label(painter: QPainter, frame: Frame, label: Label) -> None:
-    face, at = Face(TEXT_SIZE, label.bold), frame.point(label.x, label.y) + QPointF(*label.offset)
+    face, at = (
+        Face(TEXT_SIZE, label.bold, label.counts and not frame.base.palette.for_print),
+        frame.point(label.x, label.y) + QPointF(*label.offset),
+    )
     text = shortened(label.text, face, label.room)
     if label.backed:
         width = text_width(text, face)

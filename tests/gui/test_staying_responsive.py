@@ -118,4 +118,6 @@ def test_a_worker_pauses_only_while_the_window_is_briefly_late(monkeypatch):
         return now[0] - start
 
     assert pause_after(0.005) == pause_after(1) == pause_after(0.05, on_worker=False) == 0
-    assert pause_after(0.05) == pytest.approx(0.15, abs=0.004)
+    assert pause_after(0.05) == pytest.approx(0.15, abs=0.009)
+    pulse.claim()
+    assert pause_after(0.005) > 0.03

@@ -9,7 +9,7 @@ from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.gui.keyboard import reveal
 from rocviewer.gui.panels.explained import Explained
 from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import button, column, frame, label, paint_focus, row
+from rocviewer.gui.widgets import button, column, frame, label, row
 from rocviewer.model import formatting, phrases
 from rocviewer.model.results import ThresholdResult
 from rocviewer.render.fonts import Face, text_width
@@ -70,14 +70,14 @@ class MetricRow(Explained):
         palette, box = colours(), QRectF(self.rect())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.hasFocus():
+                painter.fillRect(box, tint(palette.accent, 0.22))
             if self._is_baseline:
                 draw_fitted(painter, box.adjusted(0, -6, 0, 0), self.value_text, Face(12), palette.muted, "left")
             else:
                 if event.rect().left() < _VALUE_LEFT:  # a drag leaves the name as it is
                     self._paint_name(painter, box.center().y())
                 self._paint_figures(painter, box)
-            if self.hasFocus():
-                paint_focus(painter, box, palette.accent)
 
     def _paint_name(self, painter: QPainter, level: float) -> None:
         name = self._metric.short_label

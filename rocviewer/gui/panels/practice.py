@@ -17,7 +17,7 @@ from rocviewer.gui.widgets import column, frame, label, row, set_role
 from rocviewer.model import edits, formatting, phrases, resampled
 from rocviewer.model.errors import InputError
 from rocviewer.model.typed import parse_prevalence
-from rocviewer.render.frame import lay_out
+from rocviewer.render.frame import Frame, lay_out
 from rocviewer.render.shapes import paint_shapes
 from rocviewer.report.threshold_parts import CORRECTION_CAVEAT, expectation, predictive_lines
 
@@ -26,6 +26,7 @@ class CrowdView(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.crowd: Confusion | None = None
+        self._frame: Frame | None = None
         self.setFixedHeight(100)
         self.setAccessibleName("Expected outcomes of screening")
 
@@ -38,7 +39,13 @@ class CrowdView(QWidget):
         if self.crowd:
             with QPainter(self) as painter:
                 figure = crowd_figure(self.crowd, colours())
-                paint_shapes(painter, lay_out(figure.base, QRectF(self.rect())), figure.overlay)
+                if (
+                    self._frame is None
+                    or self._frame.canvas.toRect() != self.rect()
+                    or self._frame.base.palette is not colours()
+                ):
+                    self._frame = lay_out(figure.base, QRectF(self.rect()))
+                paint_shapes(painter, self._frame, figure.overlay)
 
 
 class PracticeView(QWidget):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame, QMenu, QSizePolicy, QWidget
 
 from rocviewer.assets import resource
@@ -21,7 +21,7 @@ from rocviewer.render.fonts import Face, text_width
 from rocviewer.render.shapes import paint_dot
 from rocviewer.render.text import draw_fitted
 
-_LEAST_NAME = 46  # pixels
+_LEAST_NAME = 22  # pixels
 MenuItems = list[tuple[str, Callable[[], object], bool]]
 
 
@@ -55,6 +55,7 @@ class NamedFigure(QAbstractButton):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._dot:
+                painter.fillRect(self.rect(), QColor(palette.selection))
                 dot = Dots((), (), self._dot, 5 if self._bold else 4, "ringed" if self._bold else "hollow")
                 paint_dot(painter, QPointF(7, box.center().y()), dot, palette.paper)
             draw_fitted(painter, box.adjusted(0, 0, -room - 6, 0), self.name, Face(13, self._bold), palette.ink, "left")
@@ -80,6 +81,7 @@ class ThresholdRow(QWidget):
         super().__init__()
         self._address, self._session, self._commands = address, session, commands
         self.entry = NamedFigure()
+        self.entry.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares a drag the painting of the card
         self.entry.clicked.connect(lambda: session.activate(address))
         self.entry.double_clicked.connect(partial(commands.rename_threshold, address))
         self.more = button("…", self._offer, "icon", "Rename, reorder or remove this threshold")

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
 from rocviewer.figures.shapes import Base, Shape
 from rocviewer.gui import keyboard
@@ -15,7 +15,7 @@ from rocviewer.render.frame import Frame, lay_out
 from rocviewer.render.shapes import changed_area, paint_shapes
 
 
-class _Layer(pg.GraphicsWidget):  # type: ignore[misc]
+class _Layer(QGraphicsWidget):
     def __init__(self, draw: Callable[[QPainter], None]) -> None:
         super().__init__()
         self._draw = draw
@@ -43,6 +43,9 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.box = pg.ViewBox(enableMenu=False, defaultPadding=0)
         self.box.setMouseEnabled(False, False)
+        self.box.setFlag(QGraphicsItem.GraphicsItemFlag.ItemClipsChildrenToShape, False)
+        for item in (self.box, *self.box.childItems()):
+            item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents)
         self._layers = (_Layer(self._paint_base), _Layer(self._paint_overlay))
         self._layers[0].setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         for item in (self.box, *self._layers):
