@@ -42,11 +42,6 @@ def main(path):
         for key in ("flip", "undo", "swap", "undo", "grey-zone", "hull"):
             do(actions[key].trigger)
 
-    def save_and_reopen():
-        do(actions["save"].trigger, "Save project", project)
-        close_file(window)
-        do(lambda: window.opener.open_path(project))
-
     for what, work in {
         "loading": lambda: open_file(window, path),
         "comparing": lambda: do(lambda: figures.show_page(figures.compare)),
@@ -55,7 +50,9 @@ def main(path):
         "exporting": lambda: do(actions["export"].trigger, accepting(window), path.with_name("report.pdf"), False),
         "editing": edit,
         "visiting every tab": visit_tabs,
-        "saving, closing and reopening": save_and_reopen,
+        "saving": lambda: do(actions["save"].trigger, "Save project", project),
+        "closing": lambda: close_file(window),
+        "loading the project": lambda: do(lambda: window.opener.open_path(project)),
     }.items():
         report(f"  longest stall while {what}", longest_stall(work), MOST_MS, 1, "ms")
     assert window.prompts.answers == [] and window.session.path == project
