@@ -66,6 +66,7 @@ class Column:
     labels: Mapping[float, str] = field(default_factory=dict)  # a statistics file's names for its codes
     text_labels: Mapping[str, str] = field(default_factory=dict)  # the same, where the codes are texts
     unit: str = ""  # from a units row
+    replicate_of: str = ""  # the Prism group, where this is one of its replicate subcolumns
 
     def cell(self, index: int) -> str:
         if self.numbers is not None and not math.isnan(value := float(self.numbers[index])):

@@ -8,11 +8,12 @@ from rocviewer.core.arrays import Ints
 from rocviewer.core.curve import MAX_CASES
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import label_key
-from rocviewer.data.choice import GROUP_SCORE, MAX_TESTS, ColumnChoice
+from rocviewer.data.choice import MAX_TESTS, ColumnChoice
 from rocviewer.data.columns import readings_to_check
 from rocviewer.data.columns.identifiers import guessed_repeats, named_repeats
 from rocviewer.data.columns.pooling import pooled_tests
 from rocviewer.data.columns.scores import read_scores
+from rocviewer.data.columns.stacking import from_groups, left_out_as_no_case
 from rocviewer.data.columns.truth import one_class_error, read_truth
 from rocviewer.data.dataset import Dataset, LeftOut, Truth
 from rocviewer.data.errors import InputError, quoted
@@ -27,7 +28,7 @@ def build_dataset(
     try:
         if choice.id is not None:
             choice = replace(choice, id=table.column(choice.id).name)
-        dataset = _from_groups(table, choice) if choice.groups else _from_columns(table, choice, progress)
+        dataset = from_groups(table, choice) if choice.groups else _from_columns(table, choice, progress)
         dataset = _with_both_classes(dataset, needs_all)
     except InputError as error:
         raise error.within(table.source.name) from None
@@ -67,14 +68,6 @@ def _unused_treats(dataset: Dataset) -> tuple[str, ...]:
     )
 
 
-def _left_out_as_no_case(table: Table, rows: Ints | None = None) -> tuple[LeftOut, ...]:
-    groups = []
-    for reason in dict.fromkeys(table.non_case_rows.values()):
-        indices = np.array(sorted(row for row, what in table.non_case_rows.items() if what == reason))
-        groups.append(LeftOut(reason, indices if rows is None else np.flatnonzero(np.isin(rows, indices))))
-    return tuple(group for group in groups if len(group.cases))
-
-
 def _from_columns(table: Table, choice: ColumnChoice, progress: Progress) -> Dataset:
     if choice.truth is None:
         flags = "Name it with --truth, or use --columns for data kept as one column per group."
@@ -87,7 +80,7 @@ def _from_columns(table: Table, choice: ColumnChoice, progress: Progress) -> Dat
     if count_column in (truth_column, *columns):
         raise InputError("The column of counts cannot also be a test or the true condition.", "Choose another.")
     truth = read_truth(table, choice, table.case_rows())
-    truth = replace(truth, left_out=_left_out_as_no_case(table) + truth.left_out)
+    truth = replace(truth, left_out=left_out_as_no_case(table) + truth.left_out)
     if not columns and choice.needs_scores:
         raise InputError("No test is chosen.", "Tick at least one column of results.", "Name one with --score.")
     scores = {}
@@ -127,43 +120,6 @@ def _without_empty_groups(dataset: Dataset) -> Dataset:
 
     scores = {name: replace(one, left_out=real(one.left_out)) for name, one in dataset.scores.items()}
     return replace(dataset, truth=replace(dataset.truth, left_out=real(dataset.truth.left_out)), scores=scores)
-
-
-def _from_groups(table: Table, choice: ColumnChoice) -> Dataset:
-    """Stacks the positives' column on the negatives'."""
-    assert choice.groups is not None
-    first, second = map(table.column, choice.groups)
-    if first is second:
-        raise InputError(f"{quoted(first.name)} cannot be both groups.", "Choose two different columns.")
-    if first.unit and second.unit and first.unit != second.unit:
-        raise InputError(f"The groups have different units, {first.unit} and {second.unit}.", "Convert one first.")
-    parts = [(column, _rows_before_tail(table, column)) for column in (first, second)]
-    rows = np.concatenate([part for _, part in parts])
-    numbers = [np.full(len(part), np.nan) if one.numbers is None else one.numbers[part] for one, part in parts]
-    texts = [np.full(len(part), "", object) if one.texts is None else one.texts[part] for one, part in parts]
-    has_texts = first.texts is not None or second.texts is not None
-    stacked = Column(
-        GROUP_SCORE,
-        np.concatenate(numbers),
-        np.concatenate(texts) if has_texts else None,
-        unit=first.unit or second.unit,
-    )
-    in_first, cases = np.arange(len(rows)) < len(parts[0][1]), table.case_rows()[rows]
-    names = (first.name, second.name)
-    truth = Truth(
-        None, names[:1], names[1:], *names, in_first & cases, ~in_first & cases, _left_out_as_no_case(table, rows)
-    )
-    scores = read_scores(table, stacked, cases, choice.treats_for(GROUP_SCORE), choice.levels_for(GROUP_SCORE))
-    return Dataset(table, choice, truth, {GROUP_SCORE: scores}, table_rows=rows)
-
-
-def _rows_before_tail(table: Table, column: Column) -> Ints:
-    """The shorter column's empty tail is no missing data."""
-    last = next(
-        (row for row in range(len(table) - 1, -1, -1) if row not in table.non_case_rows and column.cell(row)), -1
-    )
-    non_cases = [row for row in sorted(table.non_case_rows) if row > last and column.cell(row)]
-    return np.concatenate([np.arange(last + 1), np.array(non_cases, dtype=np.int64)])
 
 
 def _with_both_classes(dataset: Dataset, needs_all: bool) -> Dataset:
