@@ -104,6 +104,8 @@ class Table:
     row_files: Ints | None = None  # each row's index into those
     is_merged: bool = False  # a row stands for all of one ID, and has the number of its first
     differing: Mapping[str, str] = field(default_factory=dict)  # columns that differed within an ID, with one such ID
+    # This is about the file that was read, and no step changes it.
+    hidden_rows: tuple[int, ...] = ()  # those of its `row_numbers` that the sheet hides, by hand or by a filter
 
     def __len__(self) -> int:
         return len(self.row_numbers)

@@ -21,6 +21,7 @@ class Grid:
     found: Reading
     sheets: tuple[str, ...] = ()
     has_merged_rows: bool = False
+    hidden_rows: tuple[int, ...] = ()  # as a spreadsheet numbers them
 
 
 def to_table(grid: Grid, source: Source, sha256: str, asked: Reading) -> Table:
@@ -43,7 +44,10 @@ def to_table(grid: Grid, source: Source, sha256: str, asked: Reading) -> Table:
             replace(column, unit=cell.strip("()[]")) if words.UNIT.fullmatch(cell) else column
             for column, cell in zip(columns, top, strict=True)
         ]
-    return Table(source, sha256, tuple(columns), row_numbers, non_cases, asked, grid.found, grid.sheets)
+    table = Table(source, sha256, tuple(columns), row_numbers, non_cases, asked, grid.found, grid.sheets)
+    if not grid.hidden_rows:
+        return table
+    return replace(table, hidden_rows=tuple(np.intersect1d(row_numbers, grid.hidden_rows).tolist()))
 
 
 def _blank(column: Column, rows: Ints | slice) -> Mask:

@@ -17,6 +17,7 @@ from rocviewer.data.table import Column, Reading
 from rocviewer.io import header, limits, merged
 from rocviewer.io.files import password_error
 from rocviewer.io.grid import Grid
+from rocviewer.io.sheet_looks import Looks, xlsx_looks
 from rocviewer.io.sheets import FEWEST_ROWS, choose_sheet, is_table, on_sheet
 from rocviewer.io.workbook_size import Measured, measure
 
@@ -54,11 +55,12 @@ def read_workbook(data: bytes, asked: Reading) -> Grid:
         limits.check_shape(parsed(name).height, parsed(name).width)
         rows, merges = cells_of(name)
         parsed.cache_clear()
-        grid = _grid(rows, merges, asked)
+        looks = measured.looks.get(name) or (xlsx_looks(data, name) if data.startswith(b"PK") else Looks())
+        grid = _grid(rows, merges, looks, asked)
     return replace(grid, found=replace(grid.found, sheet=name), sheets=sheets)
 
 
-def _grid(rows: list[list[object]], merges: list[merged.Merge], asked: Reading) -> Grid:
+def _grid(rows: list[list[object]], merges: list[merged.Merge], looks: Looks, asked: Reading) -> Grid:
     head = [list(map(_text, row)) for row in rows[: (asked.header_row or 0) + header.HEAD_ROWS]]
     try:
         header_index, first = header.locate(head, asked.header_row)
@@ -75,7 +77,8 @@ def _grid(rows: list[list[object]], merges: list[merged.Merge], asked: Reading) 
     columns = tuple(_as_shown(typed_column(title, cells)) for title, cells in zip(names, body, strict=False))
     header_row = 0 if header_index is None else first
     found = Reading(header_row=header_row, decimal=asked.decimal or numbers.settled_by(columns))
-    return Grid(columns, first + 1, len(rows) - first, found, has_merged_rows=has_merged_rows)
+    hidden = tuple(row for span in looks.hidden_rows for row in range(span.start, min(span.stop, len(rows) + 1)))
+    return Grid(columns, first + 1, len(rows) - first, found, has_merged_rows=has_merged_rows, hidden_rows=hidden)
 
 
 def _as_shown(column: Column) -> Column:

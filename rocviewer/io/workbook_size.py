@@ -6,8 +6,6 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
-from xml.etree.ElementTree import fromstring
 from xml.parsers import expat
 
 from rocviewer.data.errors import InputError
@@ -15,6 +13,7 @@ from rocviewer.data.questions import ReadingError
 from rocviewer.io import limits
 from rocviewer.io.files import SAVE_AS_TABLE, password_error
 from rocviewer.io.merged import Merge
+from rocviewer.io.sheet_looks import Looks, chunks, members_by_sheet
 
 _FREE_CELLS = 5_000_000  # a rectangle this large is harmless however empty it is
 _MOST_CELLS_PER_STORED = 20
@@ -48,6 +47,7 @@ class Measured:
     data: bytes  # safe to open
     stretched: dict[str, Extent] = field(default_factory=dict)  # the sheets that must not be parsed
     merges: dict[str, list[Merge]] = field(default_factory=dict)  # of OpenDocument, where the parser gives none
+    looks: dict[str, Looks] = field(default_factory=dict)  # of OpenDocument too
 
 
 def measure(data: bytes) -> Measured:
@@ -65,22 +65,18 @@ def measure(data: bytes) -> Measured:
         for member in members:
             # Reading it all also proves that the stated size is true.
             if member.filename != "content.xml" and member.filename.lower().endswith(".xml"):
-                extent = _measure_xlsx(_chunks(archive, member.filename))
+                extent = _measure_xlsx(chunks(archive, member.filename))
                 if extent.is_stretched:
-                    if not (sheets := _sheets_in(archive, member.filename)):
+                    sheets = [name for name, part in members_by_sheet(archive).items() if part == member.filename]
+                    if not sheets:
                         extent.check()
                     stretched |= dict.fromkeys(sheets, extent)
         return _measure_ods(data, archive) if "content.xml" in names else Measured(data, stretched)
 
 
-def _chunks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
-    with archive.open(member) as stream:
-        yield from iter(lambda: stream.read(1 << 22), b"")
-
-
-def _measure_xlsx(chunks: Iterator[bytes]) -> Extent:
+def _measure_xlsx(parts: Iterator[bytes]) -> Extent:
     extent, rest = Extent(), b""
-    for chunk in chunks:
+    for chunk in parts:
         text = rest + chunk
         rest = text[text.rfind(b"<") :][:1000]
         if cells := _REFERENCE.findall(text):
@@ -96,25 +92,12 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _sheets_in(archive: zipfile.ZipFile, member: str) -> list[str]:
-    """The names that an xlsx workbook gives to this part of its archive."""
-    links = {
-        link.get("Id")
-        for link in fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-        if PurePosixPath(link.get("Target", "").lower()).name == PurePosixPath(member.lower()).name
-    }
-    return [
-        sheet.get("name", "")
-        for sheet in fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
-        if any(key.endswith("}id") and value in links for key, value in sheet.items())
-    ]
-
-
 @dataclass
 class _OdsSheet:
     name: str
     extent: Extent = field(default_factory=Extent)
     merges: list[Merge] = field(default_factory=list)
+    looks: Looks = field(default_factory=Looks)
     start: int = 0  # its first row and its closing tag, as offsets in the XML
     end: int = 0
 
@@ -138,6 +121,8 @@ class _OdsScan:
         if tag == "table:table-row":
             self.row, self.column, self.filled = self.next_row, 0, 0
             self.next_row += int(attributes.get("table:number-rows-repeated", 1))
+            if attributes.get("table:visibility") in ("collapse", "filter"):
+                self.sheets[-1].looks.hidden_rows.append(range(self.row + 1, self.next_row + 1))
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             self._cell(self.sheets[-1], attributes)
 
@@ -161,7 +146,7 @@ class _OdsScan:
 
 def _measure_ods(data: bytes, archive: zipfile.ZipFile) -> Measured:
     scan = _OdsScan()
-    for chunk in _chunks(archive, "content.xml"):
+    for chunk in chunks(archive, "content.xml"):
         scan.parser.Parse(chunk)
     stretched = [sheet for sheet in scan.sheets if sheet.extent.is_stretched]
     extents = [sheet.extent for sheet in scan.sheets if not sheet.extent.is_stretched]
@@ -172,6 +157,7 @@ def _measure_ods(data: bytes, archive: zipfile.ZipFile) -> Measured:
         _emptied(archive, stretched) if stretched else data,
         {sheet.name: sheet.extent for sheet in stretched},
         {sheet.name: sheet.merges for sheet in scan.sheets},
+        {sheet.name: sheet.looks for sheet in scan.sheets},
     )
 
 
