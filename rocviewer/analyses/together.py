@@ -1,9 +1,11 @@
 """Joins what several analyses say about one view."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from rocviewer.analyses.analysis import Analysis, Json
+from rocviewer.data.encoding_advice import encodings_of, with_advice
 from rocviewer.data.errors import listed
 from rocviewer.document import phrases
 from rocviewer.document.figures.roc import MARKERS_KEY, RocLayer, about_cases, roc_base, roc_markers, whiskers_key
@@ -47,7 +49,12 @@ class Together:
     def study_notices(self) -> list[Notice]:
         """The notices that do not change as a threshold moves, the gravest first."""
         own = (notice for analysis in self.on for notice in analysis.notices())
-        return gravest_first([*data_notices(self.view.results), *own, *unused_options(self.view.results)])
+        notices = gravest_first([*data_notices(self.view.results), *own, *unused_options(self.view.results)])
+        return list(map(self._with_encoding_advice, notices))
+
+    def _with_encoding_advice(self, notice: Notice) -> Notice:
+        cases = self.view.dataset if notice.other_cases is None else notice.other_cases
+        return replace(notice, message=with_advice(notice.message, encodings_of(cases.first_table, cases.steps)))
 
     def all_notices(self) -> list[Notice]:
         """Those, and then each threshold's."""

@@ -8,6 +8,7 @@ from typing import Any
 from rocviewer.cli.columns import changed_choice, choice_from, reading_from
 from rocviewer.cli.steps import source_named, steps_from
 from rocviewer.cli.studies import changed_study, settings_from
+from rocviewer.data.encoding_advice import advising
 from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.steps.preparation import in_order, prepared_dataset
 from rocviewer.data.steps.step import Step
@@ -50,10 +51,12 @@ def project_from(options: Namespace) -> tuple[Project, Study]:
     settings_from(options)
     list(map(parse_criterion, options.choose))
     project, study = _saved(options) if is_project(Path(options.file)) else _read(options)
-    study = changed_study(study, options)
+    with advising(study.dataset.first_table, study.dataset.steps):
+        study = changed_study(study, options)
     project = project_edits.change_report(project.with_study(study), **details)
     if options.pdf_column:
-        columns = dict.fromkeys(study.dataset.table.column(name).name for name in options.pdf_column)
+        with advising(study.dataset.first_table, study.dataset.steps):
+            columns = dict.fromkeys(study.dataset.table.column(name).name for name in options.pdf_column)
         project = project_edits.change_report(project, case_columns=tuple(columns), lists_cases=True)
     if options.report_study:
         wanted = [_find_study(project, name) or _no_such_study(project, name) for name in options.report_study]
@@ -67,8 +70,9 @@ def _read(options: Namespace) -> tuple[Project, Study]:
     reading = reading_from(options)
     steps = steps_from(options, choice.id, reading)
     study = replace(open_study(source_named(options.file), choice, reading, steps=steps), name=name)
-    for levels in choice.levels:
-        find_test(study, levels.column, "--levels")
+    with advising(study.dataset.first_table, steps):
+        for levels in choice.levels:
+            find_test(study, levels.column, "--levels")
     return Project((study,)), study
 
 

@@ -13,6 +13,7 @@ from rocviewer.data.choice import ColumnChoice, Treatment
 from rocviewer.data.errors import listed
 from rocviewer.data.scale import Scale
 from rocviewer.data.steps.record import Preparation, Prepared
+from rocviewer.data.subcolumns import columns_of_group
 from rocviewer.data.table import Column, Table
 
 
@@ -132,7 +133,14 @@ class Dataset(Prepared):
     def cell_of(self, case: int, column: str) -> tuple[int, str]:
         """The row and the column of the table that hold this case's result in a test."""
         row = case if self.table_rows is None else self.table_rows.item(case)
-        return row, self.choice.groups[not self.truth.positive[case]] if self.choice.groups else column
+        if not self.choice.groups or self.table_rows is None:
+            return row, column
+        side = self.truth.positive[case]
+        stacked = columns_of_group(self.table, self.choice.groups[not side])
+        # A Prism group's subcolumns were stacked in turn, without their blanks.
+        earlier = int(((self.table_rows[:case] == row) & (self.truth.positive[:case] == side)).sum())
+        filled = [subcolumn for subcolumn in stacked if subcolumn.cell(row)] or stacked
+        return row, filled[min(earlier, len(filled) - 1)].name
 
     def row_numbers(self, cases: Ints) -> Ints:
         return self.table.row_numbers[self.rows_in_table(cases)]

@@ -1,7 +1,8 @@
 """The one error that bad input raises, worded for people who do not program."""
 
 import difflib
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 
 class InputError(Exception):
@@ -42,6 +43,17 @@ def listed(items: Sequence[str], most: int = 8, total: int | None = None) -> str
 
 def quoted_list(texts: Sequence[str], most: int = 8) -> str:
     return listed([quoted(text) for text in texts[:most]], most, len(texts))
+
+
+def refuse_twin(wanted: str, first: str, known: Iterable[str]) -> None:
+    """Of the columns `CRP` and `crp` the second became `crp (2)`, so `crp` must not quietly give the first."""
+    for name in known:
+        if re.fullmatch(rf"{re.escape(wanted)} \([0-9]+\)", name):
+            raise InputError(
+                f"The columns {quoted(first)} and {quoted(wanted)} differ only in letter case, "
+                f"so the second is called {quoted(name)}.",
+                f"Write {quoted(first)} or {quoted(name)}.",
+            )
 
 
 def nearest(wanted: str, known: Sequence[str]) -> str:

@@ -12,7 +12,7 @@ import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask, Texts
 from rocviewer.data import formatting
-from rocviewer.data.errors import InputError, listed, nearest, quoted
+from rocviewer.data.errors import InputError, listed, nearest, quoted, refuse_twin
 from rocviewer.data.progress import WINDOW_PRIORITY
 
 _TEXTS_AT_ONCE = 50_000  # Copying more would hold up the window.
@@ -163,4 +163,7 @@ class Table:
                 raise InputError(problem, "Give all its rows the same value in the file, or use another column.")
             names = [column.name for column in self.columns]
             raise InputError(f"There is no column {quoted(name)}. {nearest(name, names)}")
-        return self._by_name[folded(name)]
+        column = self._by_name[folded(name)]
+        if tidied(column.name) != tidied(name):
+            refuse_twin(tidied(name), column.name, (other.name for other in self.columns))
+        return column

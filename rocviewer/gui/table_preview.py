@@ -65,6 +65,8 @@ class PreviewModel(LazyModel):
     def mark(self, choice: ColumnChoice, outcome: Dataset | InputError | None, truth: str = "true condition") -> None:
         groups = choice.groups or ("", "")
         roles = {choice.truth: truth, choice.count: "counts", groups[0]: "positive", groups[1]: "negative"}
+        pooled = [column for column in self._table.columns if column.replicate_of and column.replicate_of in groups]
+        roles |= {column.name: roles[column.replicate_of] for column in pooled}
         self._roles = {
             name: role
             for name, role in ({choice.id: "case ID"} | dict.fromkeys(choice.scores, "test") | roles).items()

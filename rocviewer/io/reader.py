@@ -3,8 +3,10 @@
 import hashlib
 from concurrent.futures import ThreadPoolExecutor
 
+from rocviewer.data.encoding_advice import advise
 from rocviewer.data.errors import InputError
 from rocviewer.data.progress import Progress, no_progress
+from rocviewer.data.questions import ReadingError
 from rocviewer.data.table import Reading, Source, Table
 from rocviewer.io.files import read_bytes
 from rocviewer.io.formats import format_of
@@ -20,4 +22,6 @@ def read_table(source: Source, asked: Reading | None = None, progress: Progress 
             grid = format_of(data).read(data, asked, progress)
         return to_table(grid, source, digest.result().hexdigest(), asked)
     except InputError as error:
+        if isinstance(error, ReadingError):
+            advise(error, [error.found.encoding])
         raise error.within(source.name) from None

@@ -16,7 +16,7 @@ from rocviewer.data.table import Column, Reading
 from rocviewer.io import cut_off, limits
 from rocviewer.io.files import damaged_error
 from rocviewer.io.grid import Grid
-from rocviewer.io.text.decoding import decoded, detected
+from rocviewer.io.text.decoding import decoded, detected, known_name
 from rocviewer.io.workbook import typed_column
 
 Reader = Callable[..., Any]
@@ -27,10 +27,7 @@ _DATE_FAULTS = (OverflowError, ValueError)
 
 def read_spss(data: bytes, asked: Reading) -> Grid:
     """An SPSS file's cases, with its value labels."""
-    declared = "UTF-8"
-    with suppress(pyreadstat.ReadstatError, UnicodeError):  # a label holds a byte that is not UTF-8
-        declared = _parse(pyreadstat.read_sav, data, metadataonly=True)[1].file_encoding or declared
-    grid, _ = _read(pyreadstat.read_sav, data, asked, None if declared == "UTF-8" or asked.encoding else declared)
+    grid, _ = read_cases(pyreadstat.read_sav, data, asked, declared_page(pyreadstat.read_sav, data, asked))
     if cut_off.spss_is_cut(data, grid.length):
         raise damaged_error("SPSS file")
     return grid
@@ -40,7 +37,7 @@ def read_stata(data: bytes, asked: Reading) -> Grid:
     """A Stata file's cases, with its value labels."""
     if cut_off.stata_is_cut(data):
         raise damaged_error("Stata file")
-    grid, meta = _read(pyreadstat.read_dta, data, asked, None)
+    grid, meta = read_cases(pyreadstat.read_dta, data, asked, None)
     columns = []
     for column, name in zip(grid.columns, meta.column_names, strict=True):
         if column.numbers is not None:
@@ -65,7 +62,15 @@ def _parse(reader: Reader, data: bytes, **options: object) -> Any:
     return reader(io.BytesIO(data), output_format="dict", **options)
 
 
-def _read(reader: Reader, data: bytes, asked: Reading, declared: str | None) -> tuple[Grid, Any]:
+def declared_page(reader: Reader, data: bytes, asked: Reading) -> str | None:
+    """The code page that the file states, unless the user names another."""
+    declared = "UTF-8"
+    with suppress(pyreadstat.ReadstatError, UnicodeError):  # a label holds a byte that is not UTF-8
+        declared = _parse(reader, data, metadataonly=True)[1].file_encoding or declared
+    return None if declared == "UTF-8" or asked.encoding else declared
+
+
+def read_cases(reader: Reader, data: bytes, asked: Reading, declared: str | None) -> tuple[Grid, Any]:
     """Python decodes the texts unless a code page is declared.
 
     pyreadstat has other names for the encodings, and gives up on the whole file at one invalid byte.
@@ -73,8 +78,24 @@ def _read(reader: Reader, data: bytes, asked: Reading, declared: str | None) -> 
     if asked.encoding:
         decoded(b"    ", asked.encoding)  # an unknown name is refused even where all texts are plain
 
-    def spelled(cells: Iterable[Any]) -> list[Any]:
-        return list(cells) if declared else _recoded(list(cells), asked.encoding)
+    encodings: set[str | None] = set()  # of the texts outside ASCII
+
+    def spelled(given: Iterable[Any]) -> list[Any]:
+        """A column at a time, so that a stray byte spoils no other."""
+        cells = list(given)
+        accented = dict.fromkeys(cell for cell in cells if isinstance(cell, str) and not cell.isascii())
+        if not accented:
+            return cells
+        if declared:
+            encodings.add(known_name(declared))
+            return cells
+        raw = {cell: cell.encode(_BYTE_FOR_BYTE) for cell in accented}
+        name = asked.encoding or detected(b"\n".join(raw.values()))
+        encodings.add(name)
+        texts = {
+            cell: decoded(text, name) if asked.encoding else text.decode(name, "replace") for cell, text in raw.items()
+        }
+        return [texts.get(cell, cell) for cell in cells]
 
     def column_of(name: str, values: Iterable[Any]) -> Column:
         is_text = meta.readstat_variable_types[name] == "string"
@@ -88,18 +109,9 @@ def _read(reader: Reader, data: bytes, asked: Reading, declared: str | None) -> 
     cells, meta = _with_possible_dates(parse)
     columns = tuple(column_of(name, values) for name, values in cells.items())
     length = len(next(iter(cells.values()), ()))
-    found = Reading(decimal=asked.decimal or numbers.settled_by(columns), encoding=asked.encoding)
+    page = min((name for name in encodings if name and name != "utf-8"), default=None)
+    found = Reading(decimal=asked.decimal or numbers.settled_by(columns), encoding=asked.encoding or page)
     return Grid(columns, 1, length, found), meta
-
-
-def _recoded(cells: list[Any], encoding: str | None) -> list[Any]:
-    """Texts that were read byte for byte, as letters. A column at a time, so that a stray byte spoils no other."""
-    raw = {cell: cell.encode(_BYTE_FOR_BYTE) for cell in cells if isinstance(cell, str) and not cell.isascii()}
-    if not raw:
-        return cells
-    name = encoding or detected(b"\n".join(raw.values()))
-    texts = {cell: decoded(text, name) if encoding else text.decode(name, "replace") for cell, text in raw.items()}
-    return [texts.get(cell, cell) for cell in cells]
 
 
 def _with_possible_dates(parse: Reader) -> Any:

@@ -18,6 +18,7 @@ from rocviewer.data.steps.preparation import prepare, prepared_dataset
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import Step
+from rocviewer.data.subcolumns import has_group
 from rocviewer.data.survey import Survey
 from rocviewer.data.table import Reading, Source, Table
 from rocviewer.model.study import Study, new_study
@@ -72,7 +73,7 @@ def survey_of(first: Table, steps: Sequence[Step], earlier: ColumnChoice | None,
     if (
         earlier
         and (earlier.truth or earlier.groups)
-        and all(map(has, filter(None, earlier.groups or (earlier.truth, earlier.count))))
+        and all(has_group(stage.table, name) for name in earlier.groups or (earlier.truth, earlier.count) if name)
     ):
         scores = tuple(filter(has, earlier.scores)) or tuple(name for name in guess.scores if name != earlier.truth)
         guess = replace(earlier, scores=scores, id=earlier.id if not earlier.id or has(earlier.id) else guess.id)

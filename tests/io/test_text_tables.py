@@ -168,7 +168,7 @@ def test_cancel_stops_the_reader():
         (b"truth,x,y1,y2\n", "no rows"),
         (bytes(range(256)) * 4, "binary"),
         (b"%PDF-1.4", "PDF"),
-        (b"<html><table>", "web page"),
+        (b"<html><p>Log in", "web page"),
         (PLAIN.encode("utf-16")[:-1], "cut off"),
         (",".join(["1"] * 100_001) + "\n", "100,000"),
     ],

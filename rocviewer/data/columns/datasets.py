@@ -12,12 +12,14 @@ from rocviewer.data.choice import MAX_TESTS, ColumnChoice
 from rocviewer.data.columns import readings_to_check
 from rocviewer.data.columns.identifiers import guessed_repeats, named_repeats
 from rocviewer.data.columns.pooling import pooled_tests
+from rocviewer.data.columns.redcap import refuse_parted_records
 from rocviewer.data.columns.scores import read_scores
 from rocviewer.data.columns.stacking import from_groups, left_out_as_no_case
 from rocviewer.data.columns.truth import one_class_error, read_truth
 from rocviewer.data.dataset import Dataset, LeftOut, Truth
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.progress import Progress, no_progress
+from rocviewer.data.subcolumns import columns_of_group
 from rocviewer.data.table import Column, Table
 
 
@@ -41,7 +43,8 @@ def _with_warnings(dataset: Dataset) -> Dataset:
     analysed = np.logical_or.reduce([dataset.usable(scores) for scores in dataset.scores.values()] or [used])
     if dataset.table_rows is not None:
         used = analysed = np.isin(np.arange(len(table)), dataset.table_rows[analysed])
-    taken = {table.column(name) for name in choice.groups or (choice.truth, choice.count, *choice.scores) if name}
+    names = choice.groups or (choice.truth, choice.count, *choice.scores)
+    taken = {column for name in names if name for column in columns_of_group(table, name)}
     others = [column for column in table.columns if column not in taken]
     if dataset.id_column:
         repeated = named_repeats(dataset.id_column, used)
@@ -72,6 +75,7 @@ def _from_columns(table: Table, choice: ColumnChoice, progress: Progress) -> Dat
     if choice.truth is None:
         flags = "Name it with --truth, or use --columns for data kept as one column per group."
         raise InputError("It is not known which column holds the true condition.", "Choose that column.", flags)
+    refuse_parted_records(table, choice)
     truth_column = table.column(choice.truth)
     columns = list(dict.fromkeys(map(table.column, choice.scores)))
     count_column = None if choice.count is None else table.column(choice.count)

@@ -7,35 +7,41 @@ from rocviewer.data.choice import GROUP_SCORE, ColumnChoice
 from rocviewer.data.columns.scores import read_scores
 from rocviewer.data.dataset import Dataset, LeftOut, Truth
 from rocviewer.data.errors import InputError, quoted
+from rocviewer.data.subcolumns import columns_of_group
 from rocviewer.data.table import Column, Table
 
 
 def from_groups(table: Table, choice: ColumnChoice) -> Dataset:
-    """Stacks the positives' column on the negatives'."""
+    """Stacks the positives' column on the negatives'. A Prism group's replicate subcolumns are stacked in turn."""
     assert choice.groups is not None
-    first, second = map(table.column, choice.groups)
-    if first is second:
-        raise InputError(f"{quoted(first.name)} cannot be both groups.", "Choose two different columns.")
-    if first.unit and second.unit and first.unit != second.unit:
-        raise InputError(f"The groups have different units, {first.unit} and {second.unit}.", "Convert one first.")
-    parts = [(column, _rows_before_tail(table, column)) for column in (first, second)]
+    positives, negatives = (columns_of_group(table, name) for name in choice.groups)
+    if shared := [column for column in positives if column in negatives]:
+        raise InputError(f"{quoted(shared[0].name)} cannot be both groups.", "Choose two different columns.")
+    units = list(dict.fromkeys(column.unit for column in (*positives, *negatives) if column.unit))
+    if len(units) > 1:
+        raise InputError(f"The groups have different units, {units[0]} and {units[1]}.", "Convert one first.")
+    parts = [(column, _case_rows(table, column, len(side) > 1)) for side in (positives, negatives) for column in side]
     rows = np.concatenate([part for _, part in parts])
     numbers = [np.full(len(part), np.nan) if one.numbers is None else one.numbers[part] for one, part in parts]
     texts = [np.full(len(part), "", object) if one.texts is None else one.texts[part] for one, part in parts]
-    has_texts = first.texts is not None or second.texts is not None
-    stacked = Column(
-        GROUP_SCORE,
-        np.concatenate(numbers),
-        np.concatenate(texts) if has_texts else None,
-        unit=first.unit or second.unit,
-    )
-    in_first, cases = np.arange(len(rows)) < len(parts[0][1]), table.case_rows()[rows]
-    names = (first.name, second.name)
-    truth = Truth(
-        None, names[:1], names[1:], *names, in_first & cases, ~in_first & cases, left_out_as_no_case(table, rows)
-    )
+    has_texts = any(column.texts is not None for column, _ in parts)
+    unit = units[0] if units else ""
+    stacked = Column(GROUP_SCORE, np.concatenate(numbers), np.concatenate(texts) if has_texts else None, unit=unit)
+    in_first = np.arange(len(rows)) < sum(len(part) for _, part in parts[: len(positives)])
+    cases = table.case_rows()[rows]
+    first = positives[0].name if table.has(choice.groups[0]) else positives[0].replicate_of
+    second = negatives[0].name if table.has(choice.groups[1]) else negatives[0].replicate_of
+    left_out = left_out_as_no_case(table, rows)
+    truth = Truth(None, (first,), (second,), first, second, in_first & cases, ~in_first & cases, left_out)
     scores = read_scores(table, stacked, cases, choice.treats_for(GROUP_SCORE), choice.levels_for(GROUP_SCORE))
     return Dataset(table, choice, truth, {GROUP_SCORE: scores}, table_rows=rows)
+
+
+def _case_rows(table: Table, column: Column, is_pooled: bool) -> Ints:
+    """Prism gives every row as many subcolumns as the fullest needs, so a blank among them is no missing result."""
+    if is_pooled:
+        return np.array([row for row in range(len(table)) if column.cell(row)], dtype=np.int64)
+    return _rows_before_tail(table, column)
 
 
 def _rows_before_tail(table: Table, column: Column) -> Ints:

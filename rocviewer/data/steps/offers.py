@@ -7,6 +7,7 @@ import numpy as np
 from rocviewer.data.cells import words
 from rocviewer.data.columns.identifiers import is_named_like_id
 from rocviewer.data.columns.pooling import names_tests
+from rocviewer.data.columns.redcap import record_column
 from rocviewer.data.errors import InputError
 from rocviewer.data.steps.ids import first_rows, id_codes
 from rocviewer.data.steps.join import Join
@@ -26,6 +27,10 @@ def merging_offer(survey: Survey) -> Spread | Replicates | None:
     if table.is_merged or guess.groups or guess.count:
         return None
     rows = np.flatnonzero(table.case_rows())[:_MOST_ROWS]
+    if records := record_column(table):
+        codes = id_codes((records, len(table)))
+        codes = codes[codes >= 0]
+        return Replicates(records.name) if len(np.unique(codes)) < len(codes) else None
     named = [one.name for one in survey.profiles if is_named_like_id(table.column(one.name)) and one.kind != "empty"]
     for name in list(dict.fromkeys(filter(None, (guess.id, *named))))[:_MOST_ID_COLUMNS]:
         with suppress(InputError):

@@ -12,6 +12,7 @@ from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.encoding_advice import advised
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formatting import counted
 from rocviewer.data.progress import Progress, no_progress
@@ -33,6 +34,7 @@ def in_order(steps: Iterable[Step]) -> tuple[Step, ...]:
     return tuple(sorted(steps, key=lambda step: step.rank))
 
 
+@advised
 def prepare(
     first: Table, steps: Sequence[Step], treats: tuple[Treat, ...] = (), progress: Progress = no_progress
 ) -> tuple[Stage, Preparation]:
@@ -75,6 +77,7 @@ def _applied(step: Step, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage
     return latest[1:]
 
 
+@advised
 def prepared_dataset(
     first: Table, steps: Sequence[Step], choice: ColumnChoice, progress: Progress = no_progress, needs_all: bool = True
 ) -> Dataset:

@@ -1,8 +1,8 @@
 """Bytes to text. The text stays in UTF-8 bytes, which is what pandas parses fastest."""
 
 import codecs
+import locale
 import re
-from itertools import islice
 
 import chardet
 
@@ -11,16 +11,14 @@ from rocviewer.data.questions import ReadingError
 from rocviewer.data.table import Reading
 from rocviewer.io.files import SAVE_AS_TABLE, damaged_error
 
-_SNIFFED, _MOST_PARTS = 1 << 16, 16
+_JUDGED_AS_BINARY = 1 << 16
 _PADDING = b"\x1a\x00"  # old instruments end their files with these
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 _CHOOSE = ("Choose the encoding that it was saved in.", "Name the one that it was saved in with --encoding.")
-# What chardet may answer, with the name under which it is shown.
-_DETECTED = {
-    **dict.fromkeys(("ascii", "utf-8", "utf-8-sig"), "utf-8"),
-    **{name: name for name in ("utf-16", "utf-16-le", "utf-16-be", "utf-32")},
-    "cp1252": "windows-1252",
-}
+_UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+_WINDOWS_PAGE = re.compile(r"cp(?:125[0-8]|874|932|936|949|950)")
+# Files that name the first of a pair are written in the second, which has more letters.
+_MEANT = {"iso8859-1": "cp1252", "gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc_kr": "cp949"}
 
 
 def decoded(data: bytes, encoding: str) -> str:
@@ -54,19 +52,42 @@ def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
 
 
 def detected(data: bytes) -> str:
-    """The name of the encoding that these bytes are in."""
-    # Plain ASCII tells nothing, and the library would hold up the window while it read it all.
-    parts = (data[start : start + _SNIFFED] for start in range(_SNIFFED, len(data), _SNIFFED))
-    telling = list(islice((part for part in parts if not part.isascii()), _MOST_PARTS))
-    data, is_whole = b"".join([data[:_SNIFFED], *telling]), len(telling) < _MOST_PARTS
-    # Padding would pass for binary data, and an accent as the last byte for half a UTF-8 letter.
+    """The encoding that these bytes are in: Unicode, or the one code page that is likely here.
+
+    With more code pages among the candidates, small Western tables are taken for Cyrillic or Chinese.
+    """
+    # Padding would pass for binary data. Where zeros are inside the text too, the last belong to a letter.
     if b"\x00" not in (bare := data.rstrip(_PADDING)):
-        data = bare + b"\n" * is_whole
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=_DETECTED, compat_names=False)
-    return _DETECTED[found["encoding"] or "utf-8"]
+        data = bare + b"\n"  # An accent as the last byte would pass for half a UTF-8 letter.
+    page = _code_page()
+    answer = chardet.detect(
+        data,
+        max_bytes=len(data),
+        include_encodings=(*_UNICODE, page),
+        no_match_encoding=page,
+        compat_names=False,
+    )
+    return known_name(answer["encoding"]) or "utf-8"
+
+
+def _code_page() -> str:
+    """The workstation's own Windows code page, in which its programs save text, or else the Western one."""
+    name = locale.getencoding().lower()
+    return name if _WINDOWS_PAGE.fullmatch(name) else "cp1252"
+
+
+def known_name(declared: str | None) -> str | None:
+    """An encoding that a file states, as the window's menu names it. None where that tells nothing."""
+    try:
+        name = codecs.lookup(declared or "ascii").name
+    except LookupError:
+        return None
+    if name == "ascii":
+        return None
+    return re.sub(r"^cp(?=125)", "windows-", _MEANT.get(name, name)).removesuffix("-sig")
 
 
 def _refuse_binary(text: bytes) -> None:
-    head = text[:_SNIFFED]
+    head = text[:_JUDGED_AS_BINARY]
     if b"\x00" in text or len(_CONTROL.findall(head)) > 2 + len(head) / 200:
         raise InputError("This is a binary or damaged file, not a table.", SAVE_AS_TABLE)

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
+from rocviewer.data.columns.redcap import record_column
 from rocviewer.data.errors import quoted
 from rocviewer.data.formatting import counted
 from rocviewer.data.steps.append import Append
@@ -43,14 +44,18 @@ class StepsBar(QFrame):
         if others := len(done) - len(shaping):
             self._lines.addWidget(label(f"Also applied: {counted(others, 'other step')}, listed under Data.", "muted"))
         if survey and survey.offer:
-            self._lines.addWidget(self._offer(survey.offer))
+            self._lines.addWidget(self._offer(survey.offer, record_column(survey.table) is not None))
         self.setVisible(bool(self._lines.count()))
 
-    def _offer(self, step: Step) -> QFrame:
+    def _offer(self, step: Step, is_redcap: bool) -> QFrame:
         assert isinstance(step, Spread | Replicates)
         if isinstance(step, Spread):
             text = f"Each {quoted(step.id)} has a row for each {quoted(step.names)}, so different tests are mixed here."
             action = "Give each test a column"
+        elif is_redcap:
+            text = f"REDCap gave each {quoted(step.id)} a row for each event or form. "
+            text += "Make one row of each record, unless each visit is a case of its own."
+            action = "Combine each record's rows…"
         else:
             text = f"The same {quoted(step.id)} is in several rows. Combine them if they are replicates. "
             text += "If they are two eyes or lesions of one patient, go on: the intervals can allow for that."

@@ -40,7 +40,7 @@ class TruthPicker(QWidget):
         super().__init__()
         self._choice = ColumnChoice()
         self._labels: tuple[Label, ...] = ()
-        self._numeric: list[str] = []
+        self._likely_groups: list[str] = []
         self.side_buttons: dict[str, list[QPushButton]] = {}
         self.shape = combo("Layout", [("In a column", False), ("One column per group", True)])
         self.column, self.count, *self.groups = (
@@ -78,11 +78,14 @@ class TruthPicker(QWidget):
 
     def show_survey(self, survey: Survey) -> None:
         names = [profile.name for profile in survey.profiles if profile.kind != "empty"]
-        self._numeric = [profile.name for profile in survey.profiles if profile.kind == "numbers"]
-        list_columns(self.count, ["One", *self._numeric])
-        for box in (self.column, *self.groups):
-            list_columns(box, names)
-        self._numeric = self._numeric if len(self._numeric) > 1 else names
+        numeric = [profile.name for profile in survey.profiles if profile.kind == "numbers"]
+        list_columns(self.count, ["One", *numeric])
+        list_columns(self.column, names)
+        # A Prism group's title stands for all its replicate subcolumns.
+        pooled = list(dict.fromkeys(one.replicate_of for one in survey.table.columns if one.replicate_of))
+        for box in self.groups:
+            list_columns(box, [*pooled, *names])
+        self._likely_groups = [*pooled, *(numeric if len(numeric) > 1 else names)]
 
     def show_labels(self, labels: tuple[Label, ...] | None, choice: ColumnChoice) -> None:
         """`labels` is None where the column has too many to list."""
@@ -143,7 +146,7 @@ class TruthPicker(QWidget):
         self.changed.emit(replace(self._choice, count=count, scores=scores))
 
     def _pick_shape(self) -> None:
-        names = self._numeric
+        names = self._likely_groups
         groups = (names[0], names[min(1, len(names) - 1)]) if self.shape.currentData() and names else None
         self.changed.emit(replace(self._choice, groups=groups, id=None if groups else self._choice.id))
 

@@ -1,0 +1,23 @@
+"""A group is named by its column or, in a table from Prism, by the title over its replicate subcolumns."""
+
+from rocviewer.data.table import Column, Table, folded
+
+
+def has_group(table: Table, name: str) -> bool:
+    return table.has(name) or bool(_replicates(table, name))
+
+
+def columns_of_group(table: Table, name: str) -> list[Column]:
+    """The columns whose values are pooled under this name."""
+    if not table.has(name) and (replicates := _replicates(table, name)):
+        return replicates
+    return [table.column(name)]
+
+
+def columns_of_groups(table: Table, names: tuple[str, str] | None) -> list[Column]:
+    """The columns that a choice of two groups rests on."""
+    return [column for name in names or () for column in columns_of_group(table, name)]
+
+
+def _replicates(table: Table, name: str) -> list[Column]:
+    return [column for column in table.columns if column.replicate_of and folded(column.replicate_of) == folded(name)]
