@@ -1,13 +1,15 @@
 """Making, changing, copying and removing panels."""
 
+import sys
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QLocale, QObject, QSettings, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from rocviewer.analyses.panels.equation import spreadsheet_formula
+from rocviewer.data.formulas.spreadsheet_cells import Notation
 from rocviewer.data.formulas.syntax import column_text
 from rocviewer.data.progress import Progress
 from rocviewer.export.csv_form import clipboard_text
@@ -72,12 +74,40 @@ class PanelCommands(QObject):
             self._session.apply("remove panel", partial(remove_combination, test_id=test.id), about=test.first)
 
     def copy_equation(self) -> None:
-        if (test := self.panel()) and isinstance(test.score, Panel):
-            names, formula = spreadsheet_formula(test.score)
-            QGuiApplication.clipboard().setText(
-                clipboard_text([(*names, test.name)], ".") + "\t" * len(names) + formula
+        test = self.panel()
+        if test is None or not isinstance(test.score, Panel):
+            return
+        panel = test.score
+        dataset = self._session.study.dataset
+        notation = _users_notation()
+
+        def copy(written: tuple[list[str], str]) -> None:
+            headings, formula = written
+            header = clipboard_text([(*headings, test.name)], notation.decimal_mark)
+            QGuiApplication.clipboard().setText(header + "\t" * len(headings) + formula)
+            self.said.emit(
+                "The equation is copied. Paste it into cell A1 of a spreadsheet, and fill in row 2. "
+                "It shows #N/A until it can read every cell."
             )
-            self.said.emit("The equation is copied. Paste it into cell A1 of a spreadsheet, and fill in row 2.")
+
+        self._runner.queue(
+            "Writing the equation",
+            lambda _: spreadsheet_formula(panel, dataset, notation),
+            copy,
+            lambda error: self._prompts.tell("Copy equation", str(error)),
+        )
+
+
+def _users_notation() -> Notation:
+    """Qt knows the decimal mark, but not the list separator, which Excel takes from Windows' regional settings."""
+    locale = QLocale()
+    mark = locale.decimalPoint()
+    if sys.platform == "win32":
+        region = QSettings(r"HKEY_CURRENT_USER\Control Panel\International", QSettings.Format.NativeFormat)
+        separator = str(region.value("sList", ","))
+    else:
+        separator = ";" if locale.territory() in (QLocale.Country.Switzerland, QLocale.Country.Liechtenstein) else ","
+    return Notation(mark, separator if mark == "." else ";")
 
 
 def _with_panel(wish: PanelWish, test_id: int | None, project: Project, progress: Progress) -> Project:

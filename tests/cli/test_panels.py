@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pytest
 
-from rocviewer.data.formulas.spreadsheet import for_spreadsheet
 from tests.support import count, csv_rows, pairwise_auc, pdf_pages, table_text
 
 
@@ -99,8 +98,3 @@ def test_noise_looks_good_only_in_its_own_cases(run, tmp_path):
 def test_a_term_that_cannot_be_used_is_named(analyze, run, terms, said):
     status, _, err = analyze(columns=("--truth", "truth", "--panel", "P", *terms))
     assert status == 2 and "Panel “P”" in err and said in err
-
-
-def test_a_formula_is_spelled_for_a_spreadsheet():
-    spelled = for_spreadsheet('if(a in (1, 2) and not b = "x", -a^2, log2(a))', {"a": "A2", "b": "B2"}.get)
-    assert spelled == 'IF(AND(OR(A2=1,A2=2),NOT((B2="x"))),(-(A2^2)),LOG(A2,2))'

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QApplication
 
 from rocviewer.model.panel_edits import set_panel
@@ -14,6 +14,7 @@ from tests.gui.driving import (
     shown_table,
     shown_text,
 )
+from tests.preparing.spreadsheet import recalculated
 from tests.support import table_text
 
 
@@ -52,8 +53,11 @@ def test_ticked_tests_become_a_test_with_its_cross_validated_auc_beside_it(opene
     retype(opened.workspace.threshold.editor.value, "0.3")
     assert_matrix_is_a_brute_force_count(opened, data[0], chances(result, data[1]))
     click(find_button(opened.workspace.pages.page, "Copy equation"))
+    settle()
     header, formula = QApplication.clipboard().text().split("\n")
-    assert header == "a\tchance\tPanel" and formula.startswith("\t\t=IF(") and "*A2" in formula
+    assert header == "a\tchance\tPanel"
+    first_case = [values[0] for values in data[1].values()]
+    assert recalculated(formula.removeprefix("\t\t"), first_case) == pytest.approx(chances(result, data[1])[0])
     click(find_button(opened.workspace.pages.page, "Remove panel"))
     assert len(opened.workspace.study.cards) == 2
     shortcut(opened, Qt.Key.Key_Z)
@@ -118,3 +122,27 @@ def test_changing_a_panel_keeps_a_column_beside_its_logarithm(opened, fit):
     opened.session.apply("add", lambda study: set_panel(study, "P", ("ln(a)", "a", "chance")))
     fit(open_tab(opened, "Combine"), "Change")
     assert sorted(opened.session.study.tests[-1].score.parts) == ["a", "chance", "ln(a)"]
+
+
+def test_the_equation_is_copied_with_the_regions_separators(opened, fit, settle):
+    fit(opened.workspace.study, "Combine tests")
+    usual = QLocale()
+    QLocale.setDefault(QLocale("de_DE"))
+    try:
+        click(find_button(opened.workspace.pages.page, "Copy equation"))
+    finally:
+        QLocale.setDefault(usual)
+    settle()
+    copied = QApplication.clipboard().text()
+    assert "IF(ISNUMBER(A2);A2;NA())" in copied
+    assert "." not in copied
+
+
+def test_an_equation_that_a_spreadsheet_would_get_wrong_is_not_copied(opened, fit, settle):
+    term = "missing(sqrt(a - 10))"
+    fit(opened.workspace.study, "Combine tests", lambda dialog: retype(dialog.formula, term, False))
+    QApplication.clipboard().setText("earlier")
+    click(find_button(opened.workspace.pages.page, "Copy equation"))
+    settle()
+    assert term in opened.prompts.messages[-1]
+    assert QApplication.clipboard().text() == "earlier"
