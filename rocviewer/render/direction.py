@@ -1,7 +1,7 @@
 """Keeps right-to-left names from reordering the signs and numbers beside them.
 
-Left alone, Unicode's rules show "≤ -2.5" after a Hebrew name as "2.5- ≥". Only what is drawn passes through here, so
-exported and copied text stays as it was typed.
+Left alone, Unicode's rules show "≤ -2.5" after a Hebrew name as "2.5- ≥". Only what is drawn or set in Word passes
+through here, so exported data and copied text stay as they were typed.
 """
 
 import re
@@ -22,6 +22,12 @@ def isolated(text: str) -> str:
     if text.isascii() or not _CONCERNED.search(text):
         return text
     return _STRETCH.sub(rf"{ISOLATE}\g<0>{_END_OF_ISOLATE}", without_controls(text))
+
+
+def stretches(text: str) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it reads from the right."""
+    pieces = re.split(f"({_STRETCH.pattern})", without_controls(text))
+    return [(piece, place % 2 == 1) for place, piece in enumerate(pieces) if piece]
 
 
 def without_controls(text: str) -> str:

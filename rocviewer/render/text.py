@@ -1,5 +1,6 @@
 """Plain text on a painter. Nothing here reads text as markup."""
 
+import re
 from functools import cache
 from typing import Literal
 
@@ -12,6 +13,7 @@ from rocviewer.render.fonts import Face, qt_font, shortened, text_width
 Align = Literal["left", "centre", "right"]
 SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _HALF_CAPITAL = 0.364  # of the font's size
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _QT_ALIGN = {
     "left": Qt.AlignmentFlag.AlignLeft,
     "centre": Qt.AlignmentFlag.AlignHCenter,
@@ -22,8 +24,14 @@ _QT_ALIGN = {
 qt_colour = cache(QColor)
 
 
+def legible(text: str) -> str:
+    """With a space for each control character, which no font can draw and no SVG or Word file can hold."""
+    return _NOT_XML.sub(" ", text)
+
+
 def draw_line(painter: QPainter, x: float, y: float, text: str, face: Face, colour: str, align: Align = "left") -> None:
     """One line whose capitals are centred on `y`."""
+    text = legible(text)
     painter.setFont(qt_font(face))
     painter.setPen(qt_colour(colour))
     shift = SHIFT[align] and SHIFT[align] * text_width(text, face)
@@ -49,7 +57,7 @@ def _laid_out(text: str, face: Face, width: float, align: Align = "left") -> QTe
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
     option.setTextDirection(Qt.LayoutDirection.LeftToRight)
-    layout = QTextLayout(text.replace("\n", "\u2028"), qt_font(face))
+    layout = QTextLayout(legible(text).replace("\n", "\u2028"), qt_font(face))
     layout.setTextOption(option)
     layout.beginLayout()
     while (line := layout.createLine()).isValid():
@@ -59,7 +67,7 @@ def _laid_out(text: str, face: Face, width: float, align: Align = "left") -> QTe
 
 
 def wrapped(text: str, face: Face, width: float) -> tuple[str, ...]:
-    if not (text := " ".join(text.split())) or text_width(text, face) <= width:
+    if not (text := " ".join(legible(text).split())) or text_width(text, face) <= width:
         return (text,) * bool(text)
     layout, units = _laid_out(text, face, width), text.encode("utf-16-le", "replace")  # Qt counts in UTF-16.
     spans = ((line.textStart(), line.textLength()) for line in map(layout.lineAt, range(layout.lineCount())))

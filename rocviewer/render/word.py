@@ -1,7 +1,6 @@
 """A document to a Word file, with Word's own styles, tables and captions."""
 
 import io
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
@@ -13,8 +12,10 @@ from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.oxml.xmlchemy import BaseOxmlElement
+from docx.shape import InlineShape
 from docx.shared import Inches, Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from rocviewer.data.progress import Progress
@@ -35,15 +36,19 @@ from rocviewer.document.blocks import (
 from rocviewer.document.common_columns import matrix_table
 from rocviewer.document.figures.palette import PRINT
 from rocviewer.document.tables import ResultTable, text_table
+from rocviewer.render.direction import stretches
 from rocviewer.render.fonts import Face, start_drawing
 from rocviewer.render.outputs import image_bytes
 from rocviewer.render.pages import DPI, HINTS
 from rocviewer.render.table_strips import broken, column_widths
+from rocviewer.render.text import legible
 from rocviewer.render.typeset import strips
 
 _PAPERS_MM, _MARGIN_MM = {"a4": (210, 297), "letter": (215.9, 279.4)}, 17.5
 _PICTURE_DPI, _TALLEST_PICTURE = 300, 860
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_LOGO_HEIGHT = Mm(12)
+_LEFT_TO_RIGHT_MARK = "\u200e"
+_WORD_2013 = "15"  # the newest mode; any older one opens as "Compatibility Mode"
 # By a text's style: the name in Word, the size in points, the space before it, and the colour behind it.
 _STYLES = {
     "title": ("Title", 18, 0, ""),
@@ -60,8 +65,22 @@ _STYLES = {
 }
 
 
-def _plain(text: str) -> str:
-    return _NOT_XML.sub(" ", text)
+def _add_text(paragraph: Paragraph, text: str, bold: bool = False) -> None:
+    """A right-to-left name is a run of its own, between two marks, or it would turn the signs beside it round."""
+    for stretch, is_from_right in stretches(legible(text)):
+        if is_from_right:
+            paragraph.add_run(_LEFT_TO_RIGHT_MARK)
+        font = paragraph.add_run(stretch).font
+        if bold:
+            font.bold = font.cs_bold = True
+        if is_from_right:
+            font.rtl = True
+            paragraph.add_run(_LEFT_TO_RIGHT_MARK)
+
+
+def _property(text: str) -> str:
+    """Word's document properties hold 255 characters."""
+    return legible(text)[:255]
 
 
 def _element(tag: str, **attributes: object) -> BaseOxmlElement:
@@ -74,6 +93,12 @@ def _add_field(paragraph: Paragraph, code: str, shown: object) -> None:
     paragraph._p.append(field)
 
 
+def _remove_margins(picture: InlineShape) -> None:
+    """LibreOffice would add some, and push a wide picture off the text."""
+    for side in ("distL", "distR"):
+        picture._inline.set(side, "0")
+
+
 class _WordFile:
     def __init__(self, document: Document) -> None:
         self.file, self._numbers = docx.Document(), Counter[str]()
@@ -84,13 +109,17 @@ class _WordFile:
         page.page_width, page.page_height = Mm(width), Mm(height)
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(_MARGIN_MM)
         page.footer_distance = Mm(9)
-        about.title, about.author, about.comments = _plain(document.title), _plain(document.author), document.footer
+        about.title = _property(document.title)
+        about.author = _property(document.author)
+        about.comments = _property(document.footer)
         about.last_modified_by = about.author
         about.created = about.modified = datetime.now(UTC)
+        for mode in self.file.settings.element.xpath("w:compat/w:compatSetting[@w:name='compatibilityMode']"):
+            mode.set(qn("w:val"), _WORD_2013)
         self._define_styles()
         footer = page.footer.paragraphs[0]
         footer.style = "Note"
-        footer.add_run(_plain(f"{document.title} · {document.footer} · page "))
+        _add_text(footer, f"{document.title} · {document.footer} · page ")
         _add_field(footer, "PAGE", 1)
 
     def _define_styles(self) -> None:
@@ -99,7 +128,10 @@ class _WordFile:
             style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
             style.element._remove_rPr()  # The template's headings have a theme's font and colour.
             style.font.name, style.font.size = "Arial", Pt(size)
-            style.font.bold = key in ("title", "heading", "subheading", "pass", "fail")
+            style.font.bold = style.font.cs_bold = key in ("title", "heading", "subheading", "pass", "fail")
+            # Right-to-left scripts have a font and a size of their own.
+            style.element.rPr.rFonts.set(qn("w:cs"), "Arial")
+            style.element.rPr.sz.addnext(_element("szCs", val=round(2 * size)))
             style.font.color.rgb = RGBColor.from_string(PRINT.muted[1:].upper() if key == "note" else "000000")
             if fill:
                 style.element.get_or_add_pPr().append(_element("shd", val="clear", fill=fill[1:]))
@@ -107,7 +139,8 @@ class _WordFile:
             spacing.space_before, spacing.space_after, spacing.line_spacing = Pt(before), Pt(2), 1
 
     def _paragraph(self, text: str, style: str, keep_with_next: bool = False) -> Paragraph:
-        paragraph = self.file.add_paragraph(_plain(text), _STYLES[style][0])
+        paragraph = self.file.add_paragraph(style=_STYLES[style][0])
+        _add_text(paragraph, text)
         paragraph.paragraph_format.keep_with_next = keep_with_next or None
         paragraph.paragraph_format.page_break_before, self._starts_page = self._starts_page or None, False
         return paragraph
@@ -117,7 +150,7 @@ class _WordFile:
         self._numbers[kind] += 1
         paragraph = self._paragraph(f"{kind} ", "caption", keep_with_next=kind == "Table")
         _add_field(paragraph, f"SEQ {kind} \\* ARABIC", self._numbers[kind])
-        paragraph.add_run(_plain(f". {text}"))
+        _add_text(paragraph, f". {text}")
 
     def add(self, blocks: Sequence[Block], width: float | None, progress: Progress) -> None:
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
@@ -133,7 +166,7 @@ class _WordFile:
             elif isinstance(block, Picture | Flow | Illustration):
                 self._picture(block, width or self._width)
             elif isinstance(block, Logo):
-                self._paragraph("", "body").add_run().add_picture(io.BytesIO(block.png), height=Mm(12))
+                self._logo(block, width or self._width)
             elif isinstance(block, Signatures):
                 rows = [(f"{role}\n", "", "") for role in block.roles]
                 self._paragraph("", "body", keep_with_next=True)
@@ -148,6 +181,12 @@ class _WordFile:
         if len(tables) == len(both) == 2 and tables[0].headings == tables[1].headings:
             both = [replace(tables[0], rows=tables[0].rows + tables[1].rows)]
         self.add(both, self._width * 0.75, progress)
+
+    def _logo(self, logo: Logo, width: float) -> None:
+        size = QImage.fromData(logo.png).size()
+        size.scale(Inches(width / DPI), _LOGO_HEIGHT, Qt.AspectRatioMode.KeepAspectRatio)
+        picture = self._paragraph("", "body").add_run().add_picture(io.BytesIO(logo.png), size.width(), size.height())
+        _remove_margins(picture)
 
     def _picture(self, block: Picture | Flow | Illustration, width: float) -> None:
         pieces = list(strips([block], width, _TALLEST_PICTURE))
@@ -164,9 +203,8 @@ class _WordFile:
         paragraph.alignment = WD_ALIGN_PARAGRAPH.CENTER
         shown = Inches(width * min(1, (_TALLEST_PICTURE + 4) / height) / DPI)
         picture = paragraph.add_run().add_picture(io.BytesIO(image_bytes(image)), shown)
-        picture._inline.docPr.set("descr", _plain(caption))
-        for side in ("distL", "distR"):  # LibreOffice would add a margin, and push a wide picture off the text.
-            picture._inline.set(side, "0")
+        picture._inline.docPr.set("descr", legible(caption))
+        _remove_margins(picture)
         self._caption("Figure", caption)
 
     def _table(self, table: ResultTable) -> None:
@@ -187,9 +225,7 @@ class _WordFile:
             for cell, text, described, width in zip(row.cells, texts, table.shown.values(), widths, strict=True):
                 paragraph = cell.paragraphs[0]
                 paragraph._p.style = style  # By its name, python-docx would search the styles for every cell.
-                paragraph.add_run(broken(_plain(text), Face(11), width - 4)).bold = (
-                    is_header or described.style == "strong" or None
-                )
+                _add_text(paragraph, broken(text, Face(11), width - 4), is_header or described.style == "strong")
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if described.kind.is_number else None
                 paragraph.paragraph_format.keep_with_next = line < len(lines) - 1 and (len(lines) < 13 or line < 2)
                 if table.has_header:
