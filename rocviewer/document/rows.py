@@ -16,6 +16,10 @@ _LONGEST_NUMBER = 14
 FIGURES_HEADER: Row = ("classifier", "threshold", "rule", "measure", "value", "low", "high")
 
 
+class Printed(str):
+    """A figure that the program has printed, such as 0.850. The same text from the user's file could be an ID."""
+
+
 class Subject(NamedTuple):
     """What some figures are about: the first three cells of their rows in the CSV."""
 

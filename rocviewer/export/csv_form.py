@@ -4,6 +4,7 @@ import codecs
 import csv
 import html
 import io
+import re
 from collections.abc import Iterable
 from itertools import islice
 from typing import BinaryIO, Literal
@@ -11,9 +12,13 @@ from typing import BinaryIO, Literal
 from rocviewer.core.rules import Cut
 from rocviewer.data import formatting
 from rocviewer.data.progress import Progress, no_progress
-from rocviewer.document.rows import Cell, Row
+from rocviewer.document.rows import Cell, Printed, Row
 
 CsvStyle = Literal["comma", "semicolon"]
+# A spreadsheet prefers the clipboard's HTML. These two attributes tell Excel and LibreOffice that a cell is text.
+_TEXT_CELL = r''' style="mso-number-format:'\@'" sdnum="1033;0;@"'''
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,6})(\.[0-9]{0,7}[1-9])?")  # which a spreadsheet shows unchanged
+_PRINTED_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?%?")
 
 
 def as_text(text: str) -> str:
@@ -49,13 +54,19 @@ def clipboard_text(rows: Iterable[Row], decimal_mark: str) -> str:
     return text.getvalue()
 
 
+def _pastes_as_number(cell: Cell, decimal_mark: str) -> bool:
+    """Left to guess, a spreadsheet makes 1 of the ID 00001, 12000 of 12E3, a date of 3-4 and a time of 1:40."""
+    if not isinstance(cell, str):
+        return not (isinstance(cell, int | float) and abs(cell) >= 1e15)  # It keeps 15 digits of a barcode.
+    if "." in cell and decimal_mark != ".":
+        return False
+    return bool((_PRINTED_NUMBER if isinstance(cell, Printed) else _PLAIN_NUMBER).fullmatch(cell))
+
+
 def clipboard_html(rows: Iterable[Row], decimal_mark: str) -> str:
     def cell_html(cell: Cell) -> str:
         text = cell if isinstance(cell, str) else cell_text(cell, decimal_mark)
-        # A spreadsheet prefers this form too. These two attributes tell Excel and LibreOffice that a cell is text.
-        marks = r''' style="mso-number-format:'\@'" sdnum="1033;0;@"''' * (
-            isinstance(cell, str) and as_text(text) != text
-        )
+        marks = "" if _pastes_as_number(cell, decimal_mark) else _TEXT_CELL
         return f"<td{marks}>{html.escape(text)}</td>"
 
     lines = "".join(f"<tr>{''.join(map(cell_html, row))}</tr>" for row in rows)

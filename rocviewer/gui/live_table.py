@@ -6,7 +6,7 @@ from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from rocviewer.document.rows import Cell, cell_shown
+from rocviewer.document.rows import Cell, Printed, cell_shown
 from rocviewer.document.tables import ResultTable
 from rocviewer.gui.keyboard import reveal
 from rocviewer.gui.tables import ROW_HEIGHT, LazyModel, TableView
@@ -152,8 +152,11 @@ class ReportTable(LiveTable):
         if table is earlier or (earlier and (earlier.headings, earlier.texts) == (table.headings, table.texts)):
             return
 
+        is_number = [column.kind.is_number for column in table.shown.values()]
+
         def cell(line: int, place: int) -> Cell:
-            return table.texts[line][place]
+            text = table.texts[line][place]
+            return Printed(text) if is_number[place] else text
 
         is_alike = earlier is not None and (earlier.headings, len(earlier.rows)) == (table.headings, len(table.texts))
         if is_alike:

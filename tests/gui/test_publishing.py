@@ -108,7 +108,7 @@ def test_a_figures_edits_are_shown_undone_and_saved(opened, settle, tmp_path):
 def test_a_copied_table_keeps_text_as_text(window):
     copy_rows([("<b>", "=1+1", -2.5)])
     html = QGuiApplication.clipboard().mimeData().html()
-    assert "<td>&lt;b&gt;</td>" in html and '@">=1+1</td>' in html and "<td>-2.5</td>" in html
+    assert '@">&lt;b&gt;</td>' in html and '@">=1+1</td>' in html and "<td>-2.5</td>" in html
 
 
 def test_no_page_makes_the_window_taller_than_a_small_screen(opened, settle):
