@@ -20,7 +20,7 @@ _UNUSED_SCIPY = "cluster fft fftpack integrate interpolate io ndimage odr optimi
 EXCLUDED_MODULES = [
     *("tkinter", "ssl", "_ssl", "sqlite3", "readline", "curses", "pydoc_data", "setuptools", "pkg_resources"),
     *("pytest", "_pytest", "hypothesis", "mypy", "rich", "pygments", "click", "yaml", "fontTools", "PIL", "sklearn"),
-    *("pandas.tests", "pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
+    *("pandas.tests", "xarray.tests", "pyqtgraph.examples", "pyqtgraph.opengl", "pyqtgraph.jupyter"),
     *("lxml.objectify", "lxml.html", "lxml.isoschematron", "lxml.sax", "lxml.builder"),
     *(f"scipy.{name}" for name in _UNUSED_SCIPY.split()),
     *(f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "Test", "DBus", "Xml", "Sql", "UiTools")),

@@ -1,6 +1,7 @@
 ; A per-user installer: it needs no administrator. Run with /S for a silent install, and /D=folder to choose where.
 Unicode true ; the installer itself is 32-bit, which is all that NSIS's official builds make
 !include MUI2.nsh
+!include WinVer.nsh
 !include x64.nsh
 
 !define NAME "ROC Viewer"
@@ -14,6 +15,7 @@ InstallDir "$LOCALAPPDATA\Programs\${NAME}"
 InstallDirRegKey HKCU "${UNINSTALL_KEY}" "InstallLocation"
 RequestExecutionLevel user
 ManifestDPIAware true
+ManifestSupportedOS Win10 ; or Windows would report an older version than it is
 SetCompressor /SOLID lzma
 BrandingText "${NAME} ${VERSION}"
 VIProductVersion "${VERSION}.0"
@@ -35,6 +37,10 @@ VIAddVersionKey "LegalCopyright" ""
 Function .onInit
   ${IfNot} ${RunningX64}
     MessageBox MB_ICONSTOP "${NAME} needs 64-bit Windows." /SD IDOK
+    Abort
+  ${EndIf}
+  ${IfNot} ${AtLeastBuild} 17763 ; the oldest that Qt runs on
+    MessageBox MB_ICONSTOP "${NAME} needs Windows 10 version 1809 or later." /SD IDOK
     Abort
   ${EndIf}
 FunctionEnd

@@ -24,6 +24,11 @@ def open_buffer() -> QBuffer:
 
 def image_bytes(image: QImage, file_format: str = "png") -> bytes:
     buffer = open_buffer()
+    if file_format.encode() not in QImageWriter.supportedImageFormats():
+        raise InputError(
+            f"Qt's {file_format.upper()} plugin cannot be loaded: it or its library, lib{file_format}, is missing.",
+            "Install the program again, or save the figure as PNG, SVG or PDF.",
+        )
     writer = QImageWriter(buffer, file_format.encode())
     if file_format == "tiff":
         writer.setCompression(_LZW)

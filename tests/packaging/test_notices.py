@@ -22,6 +22,10 @@ def notices():
         ("PCRE2", "University of Cambridge"),
         ("calamine", "Johann Tuffe"),
         ("GNU libiconv", "Version 2.1, February 1999"),
+        ("GNU libiconv", "https://github.com/lxml/lxml"),
+        ("LibTIFF", "Sam Leffler"),
+        ("LibTIFF", "The Regents of the University of California"),
+        ("Qt and PySide6", "qtimageformats"),
         ("Other libraries inside Qt", "based in part on the work of the Independent JPEG Group"),
     ],
 )
@@ -31,7 +35,13 @@ def test_libraries_inside_others_have_their_notices(notices, name, words):
 
 @pytest.mark.parametrize(
     ("name", "words"),
-    [("chardet", "Dan Blanchard"), ("cattrs", "Tin Tvrtković"), ("attrs", "Hynek Schlawack")],
+    [
+        ("chardet", "Dan Blanchard"),
+        ("cattrs", "Tin Tvrtković"),
+        ("attrs", "Hynek Schlawack"),
+        ("rdata", "Rdata developers"),
+        ("xarray", "Apache License"),
+    ],
 )
 def test_a_package_brings_its_own_licence(name, words):
     assert words in next(one.text for one in components_of([name]) if one.name == name)

@@ -4,7 +4,7 @@ import sys
 import tomllib
 from importlib import metadata
 
-from environment import ROOT
+from environment import CONSTRAINTS, ROOT
 
 
 def libraries_imported_by(paths):
@@ -27,3 +27,11 @@ def test_the_benchmarks_install_all_that_they_import():
     owners = metadata.packages_distributions() | {"sklearn": ["scikit-learn"]}
     for library in libraries_imported_by((ROOT / "tests" / "benchmarks").glob("*.py")):
         assert installed & {owner.lower().replace("_", "-") for owner in owners[library]}, library
+
+
+def test_every_lower_bound_is_the_version_that_is_tested():
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    asked = [*settings["project"]["dependencies"], *settings["build-system"]["requires"]]
+    tested = CONSTRAINTS.read_text(encoding="utf-8").lower().replace('"', "'").splitlines()
+    for requirement in asked:
+        assert re.sub(r"^([\w-]+)>=", r"\1==", requirement.lower()) in tested

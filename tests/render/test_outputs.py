@@ -6,8 +6,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QImageWriter
 
+from rocviewer.data.errors import InputError
 from rocviewer.document.blocks import Document
 from rocviewer.document.figures.palette import PRINT
 from rocviewer.document.tables import text_table
@@ -16,7 +17,7 @@ from rocviewer.model import threshold_edits
 from rocviewer.model.project import Project, ReportDetails
 from rocviewer.model.study import Address
 from rocviewer.render.figure_files import figure_bytes
-from rocviewer.render.outputs import document_pdf, logo_png
+from rocviewer.render.outputs import document_pdf, image_bytes, logo_png
 from rocviewer.workflows.exporting import write_pdf
 from tests.support import RATED_SCORES, RATED_TRUTH, drawn, pdf_pages, study_from, view_of
 
@@ -118,3 +119,10 @@ def test_a_logo_is_turned_as_its_camera_says():
 def test_a_logo_may_be_a_drawing():
     drawing = b'<svg xmlns="http://www.w3.org/2000/svg" width="30" height="10"><rect width="30" height="10"/></svg>'
     assert QImage.fromData(logo_png(drawing, "logo.svg")).size().toTuple() == (30, 10)
+
+
+def test_a_missing_picture_plugin_is_named_as_the_cause(monkeypatch):
+    monkeypatch.setattr(QImageWriter, "supportedImageFormats", lambda: [b"png"])
+    with pytest.raises(InputError, match="TIFF plugin cannot be loaded") as refusal:
+        image_bytes(QImage(4, 4, QImage.Format.Format_RGB32), "tiff")
+    assert "resolution" not in str(refusal.value)
