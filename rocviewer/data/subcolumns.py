@@ -3,6 +3,11 @@
 from rocviewer.data.table import Column, Table, folded
 
 
+def group_titles(table: Table) -> list[str]:
+    """The titles that stand for several replicate subcolumns."""
+    return list(dict.fromkeys(column.replicate_of for column in table.columns if column.replicate_of))
+
+
 def has_group(table: Table, name: str) -> bool:
     return table.has(name) or bool(_replicates(table, name))
 

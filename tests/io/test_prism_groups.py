@@ -6,6 +6,7 @@ import pytest
 
 from rocviewer.data.cells import words
 from rocviewer.data.choice import GROUP_SCORE, ColumnChoice
+from rocviewer.data.columns.guess import survey
 from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io import limits
@@ -76,6 +77,12 @@ def test_a_group_pools_its_replicates_and_each_case_knows_its_cell():
     for case, value in enumerate(values):
         row, name = dataset.cell_of(case, GROUP_SCORE)
         assert dataset.table.column(name).numbers[row] == value
+
+
+@pytest.mark.parametrize(("titles", "groups"), [(("Controls", "Patients"), ("Patients", "Controls")), ("AB", None)])
+def test_groups_are_guessed_only_from_plain_titles(titles, groups):
+    content = prism(table("T", *(column(title, "1|2", "3|4") for title in titles)))
+    assert survey(read_table(source_of(content))).guess == ColumnChoice(groups=groups)
 
 
 def test_a_subcolumn_cannot_be_in_both_groups():

@@ -15,6 +15,7 @@ from rocviewer.data.columns.pooling import pooled_tests
 from rocviewer.data.columns.truth import MAX_LABELS
 from rocviewer.data.formulas.dates import is_date
 from rocviewer.data.progress import Progress, no_progress
+from rocviewer.data.subcolumns import group_titles
 from rocviewer.data.survey import ColumnKind, Profile, Survey
 from rocviewer.data.table import Column, Table, folded
 
@@ -146,7 +147,17 @@ def _truth_merit(profile: Profile, is_last: bool) -> float:
     return named + 2 * (len(profile.values) == 2) + 0.5 * (profile.kind == "yes/no") + 0.25 * is_last
 
 
+def _prism_groups(titles: list[str]) -> ColumnChoice:
+    """Only where their titles say which has the condition."""
+    positives = [title for title in titles if _POSITIVE_GROUP.fullmatch(folded(title))]
+    negatives = [title for title in titles if _NEGATIVE_GROUP.fullmatch(folded(title))]
+    is_plain = len(positives) == len(negatives) == 1
+    return ColumnChoice(groups=(positives[0], negatives[0])) if is_plain else ColumnChoice()
+
+
 def _guess(table: Table, profiles: list[Profile], likely_truth: str = "") -> ColumnChoice:
+    if not likely_truth and len(titles := group_titles(table)) > 1:
+        return _prism_groups(titles)
     names = pooled_tests(table.columns, table.case_rows())
     profiles = [
         one for one in profiles if not _describes_run(one) and not (names and one.name == names.column)

@@ -10,6 +10,7 @@ from rocviewer.core.rules import SYMBOLS, split_rule
 from rocviewer.data.cells.label import MOST_NUMERIC_LABELS, Label
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.formatting import counted
+from rocviewer.data.subcolumns import group_titles
 from rocviewer.data.survey import Survey
 from rocviewer.gui.dialogs.base import form
 from rocviewer.gui.labels import ElidedLabel
@@ -81,8 +82,7 @@ class TruthPicker(QWidget):
         numeric = [profile.name for profile in survey.profiles if profile.kind == "numbers"]
         list_columns(self.count, ["One", *numeric])
         list_columns(self.column, names)
-        # A Prism group's title stands for all its replicate subcolumns.
-        pooled = list(dict.fromkeys(one.replicate_of for one in survey.table.columns if one.replicate_of))
+        pooled = group_titles(survey.table)
         for box in self.groups:
             list_columns(box, [*pooled, *names])
         self._likely_groups = [*pooled, *(numeric if len(numeric) > 1 else names)]
