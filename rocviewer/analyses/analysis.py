@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
+from rocviewer.data.questions import Question
 from rocviewer.document.blocks import Block, heading, subheading
 from rocviewer.document.figures.roc import RocLayer
 from rocviewer.document.figures.shapes import Figure, Shape
@@ -102,6 +103,11 @@ class Analysis:
     def has_options_in(cls, study: Study) -> bool:
         """Whether the study switches this analysis on. Unlike `is_on`, it needs no results."""
         return cls.options is None or study.chosen(cls.options) is not None
+
+    @classmethod
+    def questions(cls, study: Study) -> Iterable[Question]:
+        """What must be settled before it is trusted, in a study that switches it on."""
+        return ()
 
     @classmethod
     def page_name(cls) -> str:

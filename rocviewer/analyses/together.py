@@ -5,24 +5,50 @@ from dataclasses import replace
 from functools import cached_property
 
 from rocviewer.analyses.analysis import Analysis, Json
+from rocviewer.data.choice import Answer
 from rocviewer.data.encoding_advice import encodings_of, with_advice
 from rocviewer.data.errors import listed
+from rocviewer.data.questions import Question, unanswered
+from rocviewer.data.table import folded
 from rocviewer.document import phrases
 from rocviewer.document.figures.roc import MARKERS_KEY, RocLayer, about_cases, roc_base, roc_markers, whiskers_key
 from rocviewer.document.figures.shapes import Figure, Shape
 from rocviewer.document.rows import Row
 from rocviewer.document.view import View
 from rocviewer.model.notices import Notice, data_notices, gravest_first, threshold_notices, unused_options
+from rocviewer.model.questions import answers_of, data_questions
+from rocviewer.model.study import Study
+
+
+def all_questions(study: Study, kinds: Sequence[type[Analysis]]) -> list[Question]:
+    """Those about its data and those of its analyses, answered or not."""
+    of_analyses = (question for kind in kinds if kind.has_options_in(study) for question in kind.questions(study))
+    return [*data_questions(study), *of_analyses]
+
+
+def open_questions(study: Study, kinds: Sequence[type[Analysis]]) -> list[Question]:
+    return unanswered(all_questions(study, kinds), answers_of(study))
 
 
 class Together:
     def __init__(self, view: View, kinds: Sequence[type[Analysis]]) -> None:
         self.view = view
+        self._kinds = kinds
         self.all = [kind(view, kinds) for kind in kinds]
 
     @cached_property
     def on(self) -> list[Analysis]:
         return [analysis for analysis in self.all if analysis.is_on]
+
+    def answers(self) -> list[Answer]:
+        """Those that bear on these results. An answer lapses with the cells or the file that it was about."""
+        study = self.view.study
+        subjects = {(question.code, question.about) for question in all_questions(study, self._kinds)}
+        subjects |= {("repeated-ids", folded(dataset.patient_column or "")) for dataset in study.datasets}
+        # An answer that removed rows or IDs has removed its question too.
+        files = tuple(table.sha256 for dataset in study.datasets for table in dataset.tables_read)
+        given = dict.fromkeys(answers_of(study))
+        return [answer for answer in given if (answer.code, answer.about) in subjects or answer.about.startswith(files)]
 
     def source_json(self) -> Json:
         table = self.view.dataset.first_table
@@ -49,8 +75,12 @@ class Together:
     def study_notices(self) -> list[Notice]:
         """The notices that do not change as a threshold moves, the gravest first."""
         own = (notice for analysis in self.on for notice in analysis.notices())
-        notices = gravest_first([*data_notices(self.view.results), *own, *unused_options(self.view.results)])
-        return list(map(self._with_encoding_advice, notices))
+        left_open = (
+            Notice(question.code, f"{question.seen}. This has not been answered.", question=question)
+            for question in open_questions(self.view.study, self._kinds)
+        )
+        notices = [*left_open, *data_notices(self.view.results), *own, *unused_options(self.view.results)]
+        return list(map(self._with_encoding_advice, gravest_first(notices)))
 
     def _with_encoding_advice(self, notice: Notice) -> Notice:
         cases = self.view.dataset if notice.other_cases is None else notice.other_cases

@@ -12,7 +12,9 @@ from rocviewer.cli.arguments import parse_arguments
 from rocviewer.cli.figures import figure_plans, figure_targets, with_figures
 from rocviewer.cli.process import printing
 from rocviewer.cli.projects import project_from
+from rocviewer.cli.questions import worded
 from rocviewer.data.errors import InputError
+from rocviewer.data.questions import Unanswered
 from rocviewer.export.csv_form import write_csv
 from rocviewer.export.illustrations import illustration
 from rocviewer.io.atomic import Writer, check_targets, write_all
@@ -29,6 +31,9 @@ Output = tuple[str, Callable[[Export], Writer]]
 def run(words: list[str]) -> int:
     try:
         _analyze(parse_arguments(words))
+    except Unanswered as error:
+        print(f"error: {worded(error)}", file=sys.stderr)
+        return 2
     except InputError as error:
         print(f"error: {error.for_command_line()}", file=sys.stderr)
         return 2

@@ -94,6 +94,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("--equivocal", metavar="TEXT", action="append", default=[], help="* a valid result that is neither")
     add("--invalid", metavar="TEXT", action="append", default=[], help="* a failed run: counted, and in no rate")
+    add("--answer", metavar="CODE=CHOICE", action="append", default=[], help="* settles a question, as in codes=keep")
     add("--levels", metavar="COL=a,b,c", action="append", default=[], help="* grades from lowest to highest")
 
     add = parser.add_argument_group(

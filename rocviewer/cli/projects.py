@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from rocviewer.cli.columns import changed_choice, choice_from, reading_from
+from rocviewer.cli.questions import GivenAnswers
 from rocviewer.cli.steps import source_named, steps_from
 from rocviewer.cli.studies import changed_study, settings_from
+from rocviewer.data.answering import Makings, settled
 from rocviewer.data.encoding_advice import advising
 from rocviewer.data.errors import InputError, quoted, quoted_list
+from rocviewer.data.progress import no_progress
 from rocviewer.data.steps.preparation import in_order, prepared_dataset
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Reading, folded
@@ -21,10 +24,10 @@ from rocviewer.model.names import checked_name
 from rocviewer.model.new_data import change_dataset
 from rocviewer.model.project import LONGEST_NAME, MOST_NOTES, RUN_DETAILS, Project
 from rocviewer.model.step_edits import as_seen, change_step
-from rocviewer.model.study import Study
+from rocviewer.model.study import Study, new_study
 from rocviewer.model.typed import parse_criterion
 from rocviewer.workflows.exporting import read_logo
-from rocviewer.workflows.opening import open_study
+from rocviewer.workflows.opening import read_as
 from rocviewer.workflows.projects import read_project
 
 _FILE_FLAGS = (
@@ -50,9 +53,16 @@ def project_from(options: Namespace) -> tuple[Project, Study]:
     details = _details(options)
     settings_from(options)
     list(map(parse_criterion, options.choose))
-    project, study = _saved(options) if is_project(Path(options.file)) else _read(options)
+    given = GivenAnswers.parse(options.answer)
+    if is_project(Path(options.file)):
+        saved = read_project(Path(options.file))
+        project, study = _changed(saved, options)
+        as_saved = next((other for other in saved.studies if other.id == study.id), saved.studies[0])
+    else:
+        project, study = _read(options, given)
+        as_saved = None
     with advising(study.dataset.first_table, study.dataset.steps):
-        study = changed_study(study, options)
+        study = given.settle(changed_study(study, options, given), as_saved)
     project = project_edits.change_report(project.with_study(study), **details)
     if options.pdf_column:
         with advising(study.dataset.first_table, study.dataset.steps):
@@ -65,12 +75,13 @@ def project_from(options: Namespace) -> tuple[Project, Study]:
     return project, study
 
 
-def _read(options: Namespace) -> tuple[Project, Study]:
+def _read(options: Namespace, given: GivenAnswers) -> tuple[Project, Study]:
     choice, name = choice_from(options), "" if options.study is None else checked_name(options.study, [], "study")
     reading = reading_from(options)
     steps = steps_from(options, choice.id, reading)
-    study = replace(open_study(source_named(options.file), choice, reading, steps=steps), name=name)
-    with advising(study.dataset.first_table, steps):
+    first = read_as(source_named(options.file), reading, no_progress)
+    study = replace(new_study(settled(Makings(first, steps, choice), given.pick)), name=name)
+    with advising(first, steps):
         for levels in choice.levels:
             find_test(study, levels.column, "--levels")
     return Project((study,)), study
@@ -80,11 +91,11 @@ def _given(options: Namespace, flags: tuple[str, ...]) -> list[str]:
     return [flag for flag in flags if getattr(options, flag.replace("-", "_")) not in (None, [])]
 
 
-def _saved(options: Namespace) -> tuple[Project, Study]:
+def _changed(project: Project, options: Namespace) -> tuple[Project, Study]:
     already = f"{options.file} is a project, whose columns are already chosen."
     if given := _given(options, _FILE_FLAGS):
         raise InputError(already, f"Leave out --{given[0]}.")
-    project, changes = read_project(Path(options.file)), _given(options, _STUDY_FLAGS)
+    changes = _given(options, _STUDY_FLAGS)
     study = project.studies[0] if options.study is None else _find_study(project, options.study)
     if study and changes:
         raise InputError(already, f"Leave out --{changes[0]}, or add a study under a new name with --study.")

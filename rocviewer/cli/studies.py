@@ -10,6 +10,7 @@ from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.analyses.screening.options import SCREEN
 from rocviewer.analyses.screening.present import Screen
 from rocviewer.analyses.subgroups.options import GROUP
+from rocviewer.cli.questions import GivenAnswers
 from rocviewer.cli.steps import source_named
 from rocviewer.io.alike import read_alike, read_batch
 from rocviewer.model import edits, threshold_edits
@@ -31,13 +32,14 @@ def settings_from(options: Namespace) -> dict[str, Any]:
     return {key: parse(getattr(options, key)) for key, parse in parsers.items() if getattr(options, key) is not None}
 
 
-def changed_study(study: Study, options: Namespace) -> Study:
+def changed_study(study: Study, options: Namespace, answers: GivenAnswers) -> Study:
     """The study with every flag that is given applied to it."""
     for name, *terms in options.panel:
         study = set_panel(study, name, terms)
     if options.screen:
         # The columns of groups and clusters are no markers, and the clusters change the ranking.
-        ranked = replace(study, settings=replace(study.settings, **settings_from(options), cluster=options.cluster))
+        cluster = options.cluster or study.settings.cluster
+        ranked = replace(study, settings=replace(study.settings, **settings_from(options), cluster=cluster))
         for flag, name in ((GROUP, options.group), (SCREEN, True)):
             ranked = flag.apply(ranked, name) if name else ranked
         study = study if study.tests else replace(Screen.with_first_test(ranked), options=study.options)
@@ -58,13 +60,15 @@ def changed_study(study: Study, options: Namespace) -> Study:
     addresses = [Address(test.id, one.id) for test in study.tests for one in test.thresholds]
     study = threshold_edits.with_promises_kept(study, addresses if chosen else ())
     for kind in ANALYSES:
-        study = kind.configured(study, {flag.name: _values(flag, study, options) for flag in kind.flags})
+        study = kind.configured(study, {flag.name: _values(flag, study, options, answers) for flag in kind.flags})
     return replace(study, is_agreement=study.is_agreement or options.agreement)
 
 
-def _values(flag: Flag, study: Study, options: Namespace) -> list[Any]:
+def _values(flag: Flag, study: Study, options: Namespace, answers: GivenAnswers) -> list[Any]:
     given = getattr(options, flag.name)
     values = given if flag.repeats else [] if given is None else [given]
     if flag.takes == "results":
         return [read_batch(study.dataset, source_named(name)) for name in values]
-    return [read_alike(study.dataset, source_named(name)) for name in values] if flag.takes == "cases" else values
+    if flag.takes == "cases":
+        return [read_alike(study.dataset, source_named(name), pick=answers.pick) for name in values]
+    return values

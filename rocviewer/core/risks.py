@@ -15,7 +15,8 @@ from rocviewer.core.logistic import probabilities
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.rules import Cut
 
-_MARGIN, _MOST_STEPS, _SPAN = 1e-6, 60, 0.6
+_MOST_STEPS = 60
+_SPAN = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,10 +27,14 @@ class Calibration:
     slope: Estimate
     tenths: tuple[tuple[float, Estimate], ...]  # the mean risk, and the share with the condition
     line: tuple[Floats, Floats]
+    certain: int  # the cases with a risk of exactly 0 or 1, which have no logit and stay out of both fits
 
 
 def _coefficient(curve: RocCurve, design: Floats, offset: Floats | float, confidence: float) -> Estimate:
-    """The last coefficient of a logistic fit whose terms have a value for each distinct score."""
+    """The last coefficient of a logistic fit whose terms have a value for each distinct score.
+
+    A score whose terms are all zero has no say.
+    """
     ill, cases, beta = np.diff(curve.tp), np.diff(curve.tp + curve.fp), np.zeros(len(design))
     for _ in range(_MOST_STEPS):
         chances = probabilities(offset + beta @ design)
@@ -69,8 +74,10 @@ def calibration(curve: RocCurve, whole: float, confidence: float, method: Interv
     """`whole` is the score of a certainty: 1 or 100."""
     risks, ill, well = curve.scores / whole, np.diff(curve.tp), np.diff(curve.fp)
     upto, expected = curve.tp + curve.fp, np.append(0, np.cumsum((ill + well) * risks))
-    kept = risks.clip(_MARGIN, 1 - _MARGIN)
-    logits, ones = np.log(kept / (1 - kept)), np.ones(len(risks))
+    is_certain = (risks <= 0) | (risks >= 1)
+    kept = np.where(is_certain, 0.5, risks)
+    logits = np.log(kept / (1 - kept))
+    ones = np.where(is_certain, 0.0, 1.0)
     tenths = (
         (
             float((expected[end] - expected[start]) / (upto[end] - upto[start])),
@@ -90,6 +97,7 @@ def calibration(curve: RocCurve, whole: float, confidence: float, method: Interv
         _smoothed(np.diff(expected[fine]) / cases, np.diff(curve.tp[fine]) / cases, cases)
         if has_line
         else (ones[:0],) * 2,
+        int((ill + well)[is_certain].sum()),
     )
 
 

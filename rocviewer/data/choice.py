@@ -1,7 +1,7 @@
 """What the user says the columns of a table mean."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from rocviewer.data.cells import words
@@ -37,6 +37,16 @@ class Levels:
 
 
 @dataclass(frozen=True)
+class Answer:
+    """What the user said to a question."""
+
+    code: str
+    choice: str
+    about: str  # the question's subject
+    record: str = field(default="", compare=False)  # the question and this answer, as the report prints them
+
+
+@dataclass(frozen=True)
 class ColumnChoice:
     truth: str | None = None
     positive: tuple[str, ...] = ()  # labels, or one rule such as ">=6.5"
@@ -48,6 +58,7 @@ class ColumnChoice:
     levels: tuple[Levels, ...] = ()
     id: str | None = None  # the column that names each case
     needs_scores: bool = True  # False where the study's tests may all be panels
+    answers: tuple[Answer, ...] = ()
 
     def with_truth(self, name: str) -> "ColumnChoice":
         """Another column for the true condition, whose labels are yet to be marked."""

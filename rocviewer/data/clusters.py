@@ -1,30 +1,37 @@
 """Numbers the clusters that a column of IDs makes of a dataset's cases."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from rocviewer.core.arrays import Ints
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.table import folded
 
 _MOST_COUNTED = 5_000_000
 
 
 def read_clusters(dataset: Dataset, name: str) -> Ints:
-    """Each case's cluster. IDs are compared as case IDs are, and a row without one is a cluster of its own."""
-    from rocviewer.data.columns.identifiers import NO_ID, id_keys
-    from rocviewer.data.columns.labels import distinct_cells
+    """Each case's cluster. IDs are compared as case IDs are, and a row without a real one is a cluster of its own."""
+    from rocviewer.data.columns.identifiers import patient_codes
 
-    column, numbers = dataset.table.column(name), dict[str, int]()
+    column = dataset.table.column(name)
     if dataset.counts is not None and dataset.total > _MOST_COUNTED:
         raise InputError(f"A table of counts can have clusters for at most {_MOST_COUNTED:,} cases.")
-    codes, cells = distinct_cells(column, len(dataset.table))
-    keys = id_keys([code for _, code in cells])
-    rows = np.array([-1 if folded(key) in NO_ID else numbers.setdefault(key, len(numbers)) for key in keys])[codes]
+    rows = patient_codes(column, len(dataset.table))
     named = rows[dataset.rows_in_table(np.flatnonzero(dataset.truth.known))]
     if (named := named[named >= 0]).size == 0 or named.min() == named.max():
         problem = f"{quoted(column.name)} has {'one value' if named.size else 'no value'} for all the cases"
         raise InputError(f"{problem}, and one cluster gives no interval.", "Choose the column that names each patient.")
-    rows[rows < 0] = len(numbers) + np.arange(np.count_nonzero(rows < 0))
+    rows[rows < 0] = rows.max() + 1 + np.arange(np.count_nonzero(rows < 0))
     clusters: Ints = rows if dataset.table_rows is None else rows[dataset.table_rows]
     return clusters
+
+
+def usual_cluster(dataset: Dataset) -> str | None:
+    """The column by which repeated patients are allowed for unasked, if it makes clusters."""
+    if column := dataset.patient_column:
+        with suppress(InputError):
+            read_clusters(dataset, column)
+            return column
+    return None

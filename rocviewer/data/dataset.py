@@ -10,11 +10,18 @@ import numpy as np
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.rules import Cut
 from rocviewer.data.choice import ColumnChoice, Treatment
-from rocviewer.data.errors import listed
+from rocviewer.data.questions import Question, unanswered
 from rocviewer.data.scale import Scale
 from rocviewer.data.steps.record import Preparation, Prepared
 from rocviewer.data.subcolumns import columns_of_group
 from rocviewer.data.table import Column, Table
+
+UNREADABLE = "unreadable result"
+_MANY_REPEATS = 0.02
+
+
+def is_unreadable(reason: str) -> bool:
+    return reason.startswith(UNREADABLE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,8 +50,9 @@ class Truth:
     positive: Mask
     negative: Mask
     left_out: tuple[LeftOut, ...] = ()
-    marks: tuple[Mark, ...] = ()  # this and the next as for scores, where the truth is a rule on a reference
+    marks: tuple[Mark, ...] = ()  # this and the next two as for scores, where the truth is a rule on a reference
     treated: tuple[str, ...] = ()
+    questions: tuple[Question, ...] = ()
 
     @cached_property
     def known(self) -> Mask:
@@ -57,7 +65,7 @@ class Scores:
     scale: Scale
     left_out: tuple[LeftOut, ...] = ()  # among the cases whose truth is known
     unreadable: tuple[str, ...] = ()  # texts that were left out without the user having said so
-    readings_to_check: tuple[str, ...] = ()  # they follow the rules, but may not be what was meant
+    questions: tuple[Question, ...] = ()
     marks: tuple[Mark, ...] = ()
     treated: tuple[str, ...] = ()  # the keys of the treated words, codes and marks that occur
 
@@ -76,14 +84,8 @@ class Scores:
 @dataclass(frozen=True)
 class RepeatedIds:
     column: str
-    count: int
-    examples: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class PooledTests:
-    column: str
-    names: tuple[str, ...]
+    count: int  # of the IDs that repeat
+    share: float = 0.0  # of the rows that repeat an earlier one's ID
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,14 +99,32 @@ class Dataset(Prepared):
     counts: Ints | None = None  # how many cases each entry stands for
     table_rows: Ints | None = None  # each entry's index in the table, where they are not one to one
     repeated_ids: RepeatedIds | None = None
-    readings_to_check: tuple[str, ...] = ()  # they follow the rules, but may not be what was meant
-    pooled_tests: PooledTests | None = None
+    questions: tuple[Question, ...] = ()  # about its rows; those about cells stand with the scores and steps
     unused_treats: tuple[str, ...] = ()  # texts that the user gave a rank, but that no result has
     preparation: Preparation | None = None  # how the table came about, unless it is as it was read
     set_aside: "Dataset | None" = None  # the cases of the same table that are kept for validation
 
     def __len__(self) -> int:
         return len(self.truth.positive)
+
+    @cached_property
+    def all_questions(self) -> list[Question]:
+        """Every doubt about these cases, answered or not. Those about rows come first, as they may remove others."""
+        columns = [self.truth.column or "", *self.scores, *(self.choice.groups or ())]
+        of_steps = self.preparation.questions(columns) if self.preparation else []
+        of_scores = [question for scores in self.scores.values() for question in scores.questions]
+        set_aside = self.set_aside.all_questions if self.set_aside else []
+        return [*self.questions, *of_steps, *self.truth.questions, *of_scores, *set_aside]
+
+    @property
+    def open_questions(self) -> list[Question]:
+        return unanswered(self.all_questions, self.choice.answers)
+
+    @property
+    def patient_column(self) -> str | None:
+        """The column of IDs that repeat often enough to be allowed for, unless the user says otherwise."""
+        repeated = self.repeated_ids
+        return repeated.column if repeated and repeated.share >= _MANY_REPEATS else None
 
     def usable(self, scores: Scores) -> Mask:
         """The cases that have both a truth and one of these scores."""
@@ -154,8 +174,6 @@ class Dataset(Prepared):
         """Where to find these cases, such as "rows 4, 9 and 12 more"."""
         rows = self.rows_in_table(group.cases)
         rows = np.unique(rows) if self.choice.groups else rows
-        if self.table.is_merged and (ids := self.id_column):  # Such a case came from several rows.
-            return f"{ids.name} {listed([ids.cell(row) or '(blank)' for row in rows[:most]], most, len(rows))}"
         return self.table.rows_text(rows, most)
 
     @property

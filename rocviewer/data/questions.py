@@ -1,11 +1,102 @@
-"""Input that could mean two things. The command line stops on these; the window asks in place."""
+"""Input that could mean two things. The command line stops on a question, and the window asks it in place."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
 
 from rocviewer.data.cells import words
-from rocviewer.data.choice import usual_treats
+from rocviewer.data.choice import Answer, Treatment
 from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.table import Reading, folded
+
+# These are given with --answer, and recorded as answers. The other keys change a setting that is recorded already.
+AnswerKey = Literal["keep", "leave-out", "ignore", "swap", "fractions", "percent"]
+ChoiceKey = Literal[
+    AnswerKey, Treatment, "decimal", "day-first", "month-first", "order", "only", "spread", "turn-round"
+]
+# What --answer takes for each question.
+CODES: dict[str, tuple[AnswerKey, ...]] = {
+    "pooled-tests": ("keep",),
+    "codes": ("keep",),
+    "decimal": ("keep",),
+    "units": ("keep",),
+    "foot-rows": ("keep", "leave-out"),
+    "hidden-rows": ("keep", "leave-out"),
+    "rounded-ids": ("keep", "ignore"),
+    "mixed-dates": ("keep", "swap"),
+    "unmatched-text": ("keep",),
+    "risk-scale": ("keep", "fractions", "percent"),
+    "below-chance": ("keep",),
+    "repeated-ids": ("keep",),
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One way to settle a question."""
+
+    key: ChoiceKey
+    label: str  # for the window and the report's record
+    value: str = ""  # the decimal mark, or the one value whose rows are kept
+
+
+@dataclass(frozen=True)
+class Question:
+    """A place where the program has reason to doubt its own reading."""
+
+    code: str
+    about: str  # An answer holds for the questions that have its code and this subject.
+    seen: str  # a sentence without its full stop, which an export may print
+    choices: tuple[Choice, ...]  # the likeliest first
+    column: str = ""
+    cells: tuple[str, ...] = ()  # the texts that it is about
+    quotes_cells: bool = False  # to the user alone, since they may be free text
+    has_likeliest: bool = True
+    test: int = 0  # its id, where the question is about a test rather than a column
+
+    @property
+    def text(self) -> str:
+        """What was seen, for the user who is asked."""
+        if self.quotes_cells:
+            return f"{self.seen}: {quoted_list(self.cells, 4)}."
+        return f"{self.seen}."
+
+    def within(self, file_name: str) -> "Question":
+        """The same question about another file than the study's own."""
+        return self if file_name in self.seen else replace(self, seen=f"In {file_name}: {self.seen}")
+
+    def choice(self, key: str) -> Choice | None:
+        return next((choice for choice in self.choices if choice.key == key), None)
+
+    def answer(self, choice: Choice) -> Answer:
+        return Answer(self.code, choice.key, self.about, f"{self.seen}. Answer: {choice.label}.")
+
+    def answer_among(self, answers: Iterable[Answer]) -> Answer | None:
+        return next((answer for answer in answers if (answer.code, answer.about) == (self.code, self.about)), None)
+
+
+def unanswered(questions: Iterable[Question], answers: Sequence[Answer]) -> list[Question]:
+    """The questions that these answers leave open, each subject once."""
+    by_subject: dict[tuple[str, str], Question] = {}
+    for question in questions:
+        if question.answer_among(answers) is None:
+            by_subject.setdefault((question.code, question.about), question)
+    return list(by_subject.values())
+
+
+class Unanswered(InputError):
+    """The work cannot go on until this question is settled."""
+
+    def __init__(self, question: Question) -> None:
+        super().__init__(question.text)
+        self.question = question
+
+
+def asked_by(error: object, code: str) -> Question | None:
+    """The question with this code, if that is what the error is."""
+    if isinstance(error, Unanswered) and error.question.code == code:
+        return error.question
+    return None
 
 
 class ReadingError(InputError):
@@ -17,36 +108,8 @@ class ReadingError(InputError):
     first_lines: tuple[str, ...] = ()  # of a text file, to show in place of a table
 
 
-class DecimalQuestion(InputError):
-    column = ""
-    example = ""
-
-
-class WordQuestion(InputError):
-    column = ""
-    word = ""
-
-
-class GradesQuestion(InputError):
-    column = ""
-    grades: tuple[str, ...] = ()
-    unplaced: tuple[str, ...] = ()  # those that are in no order yet, and no plain yes or no
-
-
-class DateQuestion(InputError):
-    pass
-
-
 class TextError(InputError):
     """A column holds free text where results were wanted."""
-
-
-def ask_date_order(column: str, example: str) -> DateQuestion:
-    return DateQuestion(
-        f"In {quoted(column)}, {quoted(example)} could have the day or the month first.",
-        "Which is it?",
-        "Say which: --dates day-first or --dates month-first.",
-    )
 
 
 def ask_sheet(problem: str, sheets: Sequence[str]) -> ReadingError:
@@ -55,38 +118,43 @@ def ask_sheet(problem: str, sheets: Sequence[str]) -> ReadingError:
     return question
 
 
-def ask_decimal(column: str, example: str) -> DecimalQuestion:
-    question = DecimalQuestion(
-        f"In {quoted(column)}, {quoted(example)} could have a decimal mark or a thousands separator.",
-        "Which does it mean?",
-        "Say which mark is decimal: --decimal , or --decimal .",
+def ask_date_order(column: str, example: str) -> Unanswered:
+    seen = f"In {quoted(column)}, {quoted(example)} could have the day or the month first"
+    choices = Choice("day-first", "Day first"), Choice("month-first", "Month first")
+    return Unanswered(Question("date-order", column, seen, choices, column, (example,), has_likeliest=False))
+
+
+def ask_decimal(column: str, example: str) -> Unanswered:
+    seen = f"In {quoted(column)}, {quoted(example)} could have a decimal mark or a thousands separator"
+    choices = (
+        Choice("decimal", "The comma is decimal: 1,5 is 1½", ","),
+        Choice("decimal", "The point is decimal: 1,500 is 1500", "."),
     )
-    question.column, question.example = column, example
-    return question
+    return Unanswered(Question("decimal", column, seen, choices, column, (example,), has_likeliest=False))
 
 
-def ask_word(column: str, word: str, cases: int) -> WordQuestion:
-    question = WordQuestion(
-        f"{quoted(column)} has {quoted(word)} among its numbers ({cases:,} ×). Dropping those would bias the curve.",
-        "How should they count?",
-        f'Say how they rank: --treat "{word}=low", "{word}=high" or "{word}=missing".',
+def ask_word(column: str, word: str, cases: int) -> Unanswered:
+    seen = f"{quoted(column)} has {quoted(word)} among its numbers ({cases:,} ×). Dropping those would bias the curve"
+    choices = (
+        Choice("low", "Lower than every number"),
+        Choice("high", "Higher, as a Ct that never came up is"),
+        Choice("missing", "No result"),
     )
-    question.column, question.word = column, word
-    return question
+    return Unanswered(Question("word", f"{column}: {word}", seen, choices, column, (word,), has_likeliest=False))
 
 
-def ask_grades(column: str, grades: Sequence[str], unplaced: Sequence[str] = ()) -> GradesQuestion:
+def ask_grades(column: str, grades: Sequence[str], unplaced: Sequence[str] = ()) -> Unanswered:
+    """Its cells are all the grades, in the order to propose."""
     if unplaced:
-        problem = f"{quoted(column)} also holds {quoted_list(unplaced)}, which its order of grades lacks."
-        flags = f'Add them to --levels, or leave one out with --treat "{unplaced[0]}=missing".'
+        seen = f"{quoted(column)} also holds {quoted_list(unplaced)}, which its order of grades lacks"
     else:
-        problem = f"{quoted(column)} holds words or grades: {quoted_list(grades)}."
-        flags = f'Give their order from lowest to highest, such as --levels "{column}={",".join(grades[:12])}".'
-    if usual := usual_treats(grades, column):
-        named = " ".join(f'--{treat.treatment} "{treat.text}"' for treat in usual)
-        flags = f"If some are neither positive nor negative, say so: {named}. Otherwise: {flags[0].lower()}{flags[1:]}"
-    question = GradesQuestion(problem, "Put them in order, from lowest to highest.", flags)
-    question.column, question.grades = column, tuple(grades)
+        seen = f"{quoted(column)} holds words or grades: {quoted_list(grades)}"
     plain = words.POSITIVE_RESULTS | words.NEGATIVE_RESULTS
-    question.unplaced = tuple(unplaced or (grade for grade in grades if folded(grade) not in plain))
-    return question
+    unplaced = unplaced or [grade for grade in grades if folded(grade) not in plain]
+    choices = Choice("order", "Use this order"), *(Choice("missing", "Not a grade", grade) for grade in unplaced)
+    return Unanswered(Question("grades", column, seen, choices, column, tuple(grades)))
+
+
+def unplaced_grades(question: Question) -> list[str]:
+    """Of a question about grades: those that are in no order yet, and no plain yes or no."""
+    return [choice.value for choice in question.choices if choice.key == "missing"]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from rocviewer.data.answering import Makings, Picker, leave_open, settled
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import ColumnChoice, Levels
 from rocviewer.data.dataset import Dataset, Scores
@@ -11,7 +12,7 @@ from rocviewer.data.grade_order import grades_of, in_grades_of, is_yes_or_no
 from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.same_steps import steps_for_next_batch, steps_for_validation
 from rocviewer.data.scale import Scale
-from rocviewer.data.steps.preparation import prepare, prepared_dataset
+from rocviewer.data.steps.preparation import prepare
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Table, folded
 
@@ -42,12 +43,18 @@ def steps_like(
 
 
 def dataset_like(
-    first: Dataset, table: Table, progress: Progress = no_progress, batch_steps: Sequence[Step] | None = None
+    first: Dataset,
+    table: Table,
+    progress: Progress = no_progress,
+    batch_steps: Sequence[Step] | None = None,
+    pick: Picker = leave_open,
 ) -> Dataset:
     """The table's cases, with the first's columns and scales. A second file, unlike a batch, may lack some results."""
     steps = steps_like(first, table, batch_steps, progress)
     choice = same_choice(first, prepare(table, steps, first.choice.treats, progress)[0].table)
-    return on_scales_of(first, prepared_dataset(table, steps, choice, progress, needs_all=batch_steps is not None))
+    return on_scales_of(
+        first, settled(Makings(table, steps, choice), pick, progress, needs_all=batch_steps is not None)
+    )
 
 
 def on_scales_of(first: Dataset, second: Dataset) -> Dataset:

@@ -11,7 +11,7 @@ from rocviewer.data.dataset import Dataset, Scores
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.progress import Progress, no_progress
-from rocviewer.data.questions import GradesQuestion, WordQuestion
+from rocviewer.data.questions import Question, Unanswered, unplaced_grades
 from rocviewer.data.same_columns import on_scale, same_choice
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.join import Join
@@ -29,13 +29,18 @@ class Unlabelled:
     scores: Mapping[str, Scores]  # by the study's columns
     id: str | None = None
     cautions: tuple[Caution, ...] = ()
+    questions: tuple[Question, ...] = ()  # of its steps
+
+    @property
+    def all_questions(self) -> list[Question]:
+        return [*self.questions, *(question for scores in self.scores.values() for question in scores.questions)]
 
 
 def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progress) -> Unlabelled:
     """With the study's computed columns, but none of its filters or exclusions, so that no case is dropped."""
     from rocviewer.data.columns.identifiers import likely_id
 
-    table, cautions = _prepared(study, first, progress)
+    table, cautions, questions = _prepared(study, first, progress)
     scores = {}
     try:
         for name in study.scores:
@@ -48,24 +53,23 @@ def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progre
         raise error.within(first.source.name) from None
     others = [column for column in table.columns if folded(column.name) not in map(folded, scores)]
     own_id = study.choice.id if table.has(study.choice.id or "") else likely_id(others, table.case_rows())
-    return Unlabelled(first, table, scores, own_id, tuple(cautions))
+    return Unlabelled(first, table, scores, own_id, tuple(cautions), tuple(questions))
 
 
-def _prepared(study: Dataset, first: Table, progress: Progress) -> tuple[Table, list[Caution]]:
+def _prepared(study: Dataset, first: Table, progress: Progress) -> tuple[Table, list[Caution], list[Question]]:
     steps, choice, unknown = _needed_steps(study, first), study.choice, list[Caution]()
     while True:
         try:
             stage, done = prepare(first, steps, choice.treats, progress)
-        except WordQuestion as question:
-            if question.word in choice.treats_for(question.column):
+        except Unanswered as error:
+            column, word = error.question.column, error.question.cells[0]
+            if error.question.code != "word" or word in choice.treats_for(column):
                 raise
-            choice = _answered(choice, [question.word], question.column)
-            unknown.append(Caution("unreadable", f"{question.column}: {quoted(question.word)} counted as missing."))
+            choice = _answered(choice, [word], column)
+            unknown.append(Caution("unreadable", f"{column}: {quoted(word)} counted as missing."))
         else:
-            return _with_other_columns(stage.table.only_cases(), study, choice), [
-                *unknown,
-                *(one for _, effect in done.done() for one in effect.cautions),
-            ]
+            cautions = [*unknown, *(caution for _, effect in done.done() for caution in effect.cautions)]
+            return _with_other_columns(stage.table.only_cases(), study, choice), cautions, done.questions(study.scores)
 
 
 def _with_other_columns(table: Table, study: Dataset, choice: ColumnChoice) -> Table:
@@ -86,10 +90,12 @@ def scores_like(study: Dataset, table: Table, name: str) -> Scores:
             found = read_scores(
                 table, table.column(name), table.case_rows(), choice.treats_for(name), choice.levels_for(name)
             )
-        except (WordQuestion, GradesQuestion) as question:
-            words = [question.word] if isinstance(question, WordQuestion) else [*question.unplaced]
-            if isinstance(question, GradesQuestion) and study.scores[name].scale.kind != "grade":
-                words = [*question.grades]
+        except Unanswered as error:
+            question = error.question
+            if question.code not in ("word", "grades"):
+                raise
+            is_graded = question.code == "grades" and study.scores[name].scale.kind == "grade"
+            words = unplaced_grades(question) if is_graded else [*question.cells]
         else:
             if not (words := [treat.text for treat in usual_treats(found.unreadable, name)]):
                 break

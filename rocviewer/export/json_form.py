@@ -26,6 +26,10 @@ def json_form(view: View) -> Json:
             key: getattr(view.settings, key)
             for key in ("confidence", "interval", "prevalence", "seed", "auc_interval", "cluster")
         },
+        "answers": [
+            {"code": code, "choice": choice}
+            for code, choice in dict.fromkeys((answer.code, answer.choice) for answer in analyses.answers())
+        ],
         "classifiers": analyses.tests_json(),
         **{key: part for analysis in analyses.all for key, part in _json_of(analysis).items()},
         "notices": [

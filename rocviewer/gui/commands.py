@@ -139,12 +139,16 @@ class Commands(QObject):
 
     def _use_settings(self, label: str, settings: Settings) -> None:
         def edit(project: Project, _progress: Progress) -> Project:
-            return project.with_study(edits.set_cluster(replace(project.current, settings=settings), settings.cluster))
+            study = replace(project.current, settings=settings)
+            if settings.cluster != project.current.settings.cluster:
+                study = edits.set_cluster(study, settings.cluster)
+            return project.with_study(study)
 
         self._session.change(label, edit, is_slow=settings.cluster != self._session.study.settings.cluster)
 
-    def cluster_by(self, column: str) -> None:
-        self._use_settings("allow for repeated patients", replace(self._session.study.settings, cluster=column))
+    def cluster_by(self, column: str | None) -> None:
+        label = "allow for repeated patients" if column else "take rows as independent"
+        self._use_settings(label, replace(self._session.study.settings, cluster=column))
 
     def toggle_risk(self) -> None:
         self._edit_test("treat as a risk", partial(mark_as_risk, is_on=not self._session.test.test.is_risk), None)

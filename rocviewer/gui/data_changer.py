@@ -13,13 +13,13 @@ from rocviewer.data.choice import Treat
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError
 from rocviewer.data.progress import Progress
+from rocviewer.data.questions import Unanswered
 from rocviewer.data.same_columns import on_scales_of, same_choice, steps_like
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.step import Step
 from rocviewer.data.survey import Survey
 from rocviewer.data.table import Source, Table
-from rocviewer.gui.dialogs.importing.answers import QUESTIONS
 from rocviewer.gui.dialogs.importing.dialog import ImportDialog
 from rocviewer.gui.prompts import Prompts
 from rocviewer.gui.session import Session
@@ -57,6 +57,7 @@ class DataChanger(QObject):
         def ask(survey: Survey) -> None:
             if self.is_current(earlier):
                 dialog = ImportDialog(self._window, self._prompts, survey.table.source, verb, title)
+                dialog.group_column = self._group_column
                 if dataset := dialog.ask(survey, is_settled=True):
                     take(dataset)
 
@@ -66,6 +67,10 @@ class DataChanger(QObject):
             return replace(survey, guess=choice) if steps is None else survey
 
         self._runner.start("Looking at the columns", look, ask, self._refuse)
+
+    @property
+    def _group_column(self) -> str | None:
+        return next(filter(None, (options.group_column for options in self._session.study.options)), None)
 
     def is_current(self, dataset: Dataset) -> bool:
         return self._session.is_open and self._session.study.dataset is dataset
@@ -182,20 +187,27 @@ class DataChanger(QObject):
 
         def settle(survey: Survey) -> None:
             dialog = ImportDialog(self._window, self._prompts, source, "Apply")
+            dialog.group_column = self._group_column
             dialog.allow_only_answers(needs_all=batch_steps is not None)
             if second := dialog.ask(survey, is_settled=True):
                 self._runner.start("Checking", lambda _: on_scales_of(first, second), deliver, self._refuse)
 
         def refused(error: InputError) -> None:
-            if isinstance(error, QUESTIONS):
+            if isinstance(error, Unanswered):
                 self._runner.start("Reading", look, settle, self._refuse)
             else:
                 self._prompts.tell(
                     "This file cannot be used", f"{error}\n\nIt needs the same columns as the open data."
                 )
 
+        def ask_or_deliver(dataset: Dataset) -> None:
+            if questions := dataset.open_questions:
+                refused(Unanswered(questions[0]))
+            else:
+                deliver(dataset)
+
         work = partial(read_alike, first, source, batch_steps=batch_steps)
-        self._runner.start(f"Reading {source.name}", work, deliver, refused)
+        self._runner.start(f"Reading {source.name}", work, ask_or_deliver, refused)
 
     def _refuse(self, error: InputError) -> None:
         self._prompts.tell("The data cannot be changed", str(error))

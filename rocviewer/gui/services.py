@@ -1,5 +1,7 @@
 """Everything in the window that acts and has no place on screen. Panels and menus are built on these."""
 
+from functools import partial
+
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
@@ -7,6 +9,7 @@ from rocviewer.gui.autosave import Autosave
 from rocviewer.gui.combination_commands import CombinationCommands
 from rocviewer.gui.commands import Commands
 from rocviewer.gui.data_changer import DataChanger
+from rocviewer.gui.dialogs.question import ask_question
 from rocviewer.gui.exporter import Exporter
 from rocviewer.gui.figure_desk import FigureDesk
 from rocviewer.gui.help_desk import HelpDesk
@@ -26,7 +29,7 @@ from rocviewer.gui.verify_commands import VerifyCommands
 class Services:
     def __init__(self, window: QWidget, prompts: Prompts, settings: QSettings) -> None:
         self.prompts, self._settings = prompts, settings
-        self.session = session = Session(window)
+        self.session = session = Session(window, partial(ask_question, window, prompts))
         self.exporter = Exporter(window, session, prompts, settings)
         self.saver = Saver(window, session, prompts, self.exporter, settings)
         self.autosave = Autosave(window, session, prompts, settings)

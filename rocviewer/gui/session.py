@@ -1,7 +1,7 @@
 """The open project, where the user is in it, and the way back through earlier ones."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -12,6 +12,7 @@ from PySide6.QtGui import QGuiApplication
 from rocviewer.core.curve import cut_at, point_of
 from rocviewer.data.errors import InputError
 from rocviewer.data.progress import WINDOW_PRIORITY, Progress, no_progress
+from rocviewer.data.questions import Choice, Question, Unanswered
 from rocviewer.document.glossary import glossary_of
 from rocviewer.document.view import View
 from rocviewer.gui.background import Background
@@ -19,12 +20,16 @@ from rocviewer.gui.tasks import Runner
 from rocviewer.gui.theme import colours
 from rocviewer.model.cache import CACHE
 from rocviewer.model.project import Place, Project
+from rocviewer.model.questions import answered, choices_in
 from rocviewer.model.results import Results, TestResult, ThresholdResult, analyse
 from rocviewer.model.study import Address, Study
 from rocviewer.model.threshold_edits import drag_threshold
+from rocviewer.workflows.questions import first_new_question
 from rocviewer.workflows.showing import is_slow_to_show, ready_to_show
 
 Action = Callable[[], object]
+Edit = Callable[[Project, Progress], Project]
+Asker = Callable[[Question, Sequence[Choice]], Choice | None]  # None if the user cancels
 _MOST_STEPS = 1000
 _REST_MS = 200
 
@@ -46,8 +51,9 @@ class Session(QObject):
     opened = Signal()
     refused = Signal(str)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, ask: Asker) -> None:
         super().__init__(parent)
+        self._ask = ask
         self.runner, self.background = Runner(self), Background(self)
         self.runner.cancelled.connect(self._take_turns)
         self.background.ended.connect(self.announce)
@@ -199,7 +205,7 @@ class Session(QObject):
     def change(
         self,
         label: str,
-        edit: Callable[[Project, Progress], Project],
+        edit: Edit,
         gesture: object = None,
         then: Action = _nothing,
         is_slow: bool = False,
@@ -207,11 +213,28 @@ class Session(QObject):
     ) -> None:
         """Edits the project. Edits in a row that share a `gesture` make one step of undo.
 
-        A slow edit runs on a worker. `then` runs once the edit is on show.
+        A slow edit runs on a worker. `then` runs once the edit is on show. An edit that raises a question is made
+        only together with its answer.
         """
-        refuse = refused or self._refuse
+
+        def resume(answering: Edit | None) -> None:
+            if answering:
+                self.change(label, answering, None, then, True, refused)
+            else:
+                self.announce()  # A control that was changed goes back.
+
+        def refuse(error: InputError) -> None:
+            if isinstance(error, Unanswered) and choices_in(self.study, error.question):
+                answer = self._answering(self.study, error.question)
+                resume(answer and (lambda project, progress: edit(answer(project, progress), progress)))
+            else:
+                (refused or self._refuse)(error)
 
         def commit(before: Place, project: Project) -> None:
+            if gesture is None and (raised := first_new_question(self.project, project)):
+                answer = self._answering(*raised)
+                resume(answer and (lambda _, progress: answer(project, progress)))
+                return
             goes_on = gesture is not None and gesture is self._gesture
             if project != self.project:
                 if not goes_on:
@@ -241,6 +264,20 @@ class Session(QObject):
                 done(edited)
 
         self.in_turn(start, gesture)
+
+    def answer(self, question: Question) -> None:
+        """Asks a question that a saved project left open."""
+        if edit := self._answering(self.study, question):
+            self.change("answer question", edit, is_slow=True)
+
+    def _answering(self, study: Study, question: Question) -> Edit | None:
+        """Asks, and gives the edit that the answer makes."""
+        picked = self._ask(question, choices_in(study, question))
+        if picked is None:
+            return None
+        return lambda project, progress: project.with_study(
+            answered(project.study(study.id), question, picked, progress)
+        )
 
     def move_to(self, point: int, gesture: object = None) -> None:
         """Moves the active threshold to a point of its curve; past either end it stops there."""

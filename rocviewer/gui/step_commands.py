@@ -137,7 +137,7 @@ class StepCommands(QObject):
         new, treats, tests = (made.step, made.treats, made.tests) if made else (None, (), ())
 
         def refit(project: Project, progress: Progress) -> tuple[Project, list[InputError]]:
-            return change_step(project, old, new, progress, treats, tests)
+            return change_step(project, old, new, progress, treats, tests, made.answers if made else ())
 
         def refused(error: InputError) -> None:
             self._session.announce()  # A tick that was clicked goes back.

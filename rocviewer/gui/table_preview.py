@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
 from rocviewer.core.arrays import Ints
-from rocviewer.data.choice import ColumnChoice
+from rocviewer.data.choice import GROUP_SCORE, ColumnChoice
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError
-from rocviewer.data.questions import DecimalQuestion, WordQuestion
+from rocviewer.data.questions import Question
 from rocviewer.data.steps.record import Preparation
 from rocviewer.data.table import Table, folded
 from rocviewer.document.row_notes import RowNotes
@@ -38,7 +38,7 @@ class PreviewModel(LazyModel):
         super().__init__(names, len(table) if rows is None else len(rows), self._cell)
         self._roles: dict[str, str] = {}
         self._problems: dict[str | None, list[tuple[Ints, str]]] = {}  # by column; None for whole rows
-        self._asked: tuple[str, str] | None = None
+        self._asked: Question | None = None
         self.has_roles = has_roles
 
     def copy(self) -> "PreviewModel":
@@ -62,7 +62,13 @@ class PreviewModel(LazyModel):
         number = math.nan if column.numbers is None else column.numbers.item(row)
         return number if math.isfinite(number) and number not in column.labels else column.cell(row)[:500]
 
-    def mark(self, choice: ColumnChoice, outcome: Dataset | InputError | None, truth: str = "true condition") -> None:
+    def mark(
+        self,
+        choice: ColumnChoice,
+        outcome: Dataset | InputError | None,
+        truth: str = "true condition",
+        question: Question | None = None,
+    ) -> None:
         groups = choice.groups or ("", "")
         roles = {choice.truth: truth, choice.count: "counts", groups[0]: "positive", groups[1]: "negative"}
         pooled = [column for column in self._table.columns if column.replicate_of and column.replicate_of in groups]
@@ -72,7 +78,8 @@ class PreviewModel(LazyModel):
             for name, role in ({choice.id: "case ID"} | dict.fromkeys(choice.scores, "test") | roles).items()
             if name
         }
-        self._problems, self._asked = {}, None
+        self._problems = {}
+        self._asked = question
         if isinstance(outcome, Dataset):
             for column, group in outcome.left_out():
                 if outcome.table_rows is None or column is None or not choice.groups:
@@ -82,8 +89,6 @@ class PreviewModel(LazyModel):
                 for name, side in zip(groups, (outcome.truth.positive, outcome.truth.negative), strict=True):
                     rows = outcome.table_rows[group.cases[side[group.cases]]]
                     self._problems.setdefault(name, []).append((rows, group.reason))
-        elif isinstance(outcome, WordQuestion | DecimalQuestion):
-            self._asked = outcome.column, folded(outcome.word if isinstance(outcome, WordQuestion) else outcome.example)
         self.dataChanged.emit(self.index(0, 0), self.index(self.length - 1, len(self.header) - 1))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.header) - 1)
 
@@ -91,11 +96,7 @@ class PreviewModel(LazyModel):
         name, row = self.column_name(column), self.row_at(line)
         if name not in self._roles:
             return ""
-        if (
-            self._asked
-            and self._asked[0] in (name, "Score")
-            and folded(cell_shown(self._cell(line, column))) == self._asked[1]
-        ):
+        if self._asked and _is_in_question(self._asked, name, cell_shown(self._cell(line, column))):
             return "Needs your answer below"
         for rows, reason in (*self._problems.get(None, ()), *self._problems.get(name, ())):
             place = np.searchsorted(rows, row)
@@ -150,3 +151,10 @@ class PreviewTable(LiveTable):
             self._paint_cells(painter, struck, {place: (x, width)})
             for y in struck.values() if model.column_name(place) else ():
                 painter.fillRect(x, y + ROW_HEIGHT // 2, width, 1, QColor(palette.muted))
+
+
+def _is_in_question(question: Question, column: str, cell: str) -> bool:
+    if question.column not in (column, GROUP_SCORE) or question.code in ("grades", "pooled-tests"):
+        return False
+    texts = tuple(map(folded, question.cells))
+    return folded(cell).endswith(texts) if question.code == "units" else folded(cell).replace("−", "-") in texts

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
+from rocviewer.data.answering import Picker, leave_open
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError
 from rocviewer.data.progress import Progress, no_progress
@@ -15,10 +16,14 @@ T = TypeVar("T")
 
 
 def read_alike(
-    first: Dataset, source: Source, progress: Progress = no_progress, batch_steps: Sequence[Step] | None = None
+    first: Dataset,
+    source: Source,
+    progress: Progress = no_progress,
+    batch_steps: Sequence[Step] | None = None,
+    pick: Picker = leave_open,
 ) -> Dataset:
     """A second file's cases. With `batch_steps`, they are a next batch that is to replace the first's cases."""
-    return _read(first, source, progress, lambda table: dataset_like(first, table, progress, batch_steps))
+    return _read(first, source, progress, lambda table: dataset_like(first, table, progress, batch_steps, pick))
 
 
 def read_batch(first: Dataset, source: Source, progress: Progress = no_progress) -> Unlabelled:

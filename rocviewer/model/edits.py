@@ -5,6 +5,7 @@ from typing import Any
 
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.rules import MIRRORED, Cut
+from rocviewer.data.choice import Answer
 from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.table import folded
 from rocviewer.model.curves import clusters_of
@@ -99,10 +100,14 @@ def change_settings(study: Study, **changes: Any) -> Study:
 
 
 def set_cluster(study: Study, name: str | None) -> Study:
-    """Cases that share a value of this column come from one patient."""
+    """Cases that share a value of this column come from one patient. With none, IDs that repeat are taken singly."""
     column = name and study.dataset.table.column(name).name
     clusters_of(study.dataset, column)
-    return change_settings(study, cluster=column)
+    answers = [answer for answer in study.answers if answer.code != "repeated-ids"]
+    if column is None and (repeating := study.dataset.patient_column):
+        record = f"{quoted(repeating)} repeats. Answer: Take every row as another patient."
+        answers.append(Answer("repeated-ids", "keep", folded(repeating), record))
+    return change_settings(replace(study, answers=tuple(answers)), cluster=column)
 
 
 def change_cost(study: Study, cost: float) -> Study:

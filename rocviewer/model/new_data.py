@@ -5,6 +5,7 @@ from itertools import count
 
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.rules import Cut
+from rocviewer.data.clusters import usual_cluster
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.progress import Progress, no_progress
@@ -43,6 +44,8 @@ def change_dataset(study: Study, dataset: Dataset, progress: Progress = no_progr
     if not tests:
         raise misfits[0] if misfits else InputError("No test is chosen.", "Tick at least one column of results.")
     tests = _with_combinations(study, replace(study, dataset=dataset, tests=tuple(tests), options=()), misfits)
+    if study.settings.cluster in (None, study.dataset.patient_column) and not study.takes_repeats_singly:
+        study = change_settings(study, cluster=usual_cluster(dataset))
     try:
         clusters_of(dataset, study.settings.cluster)
     except InputError as error:
@@ -118,11 +121,11 @@ def replace_data(study: Study, dataset: Dataset, keeps_values: bool, progress: P
 def another_question(study: Study, dataset: Dataset, progress: Progress = no_progress) -> Study:
     """A new study that has this one's settings, and its tests' names and directions, but none of its thresholds."""
     tests = tuple(
-        Test(test.id, test.name, test.score, test.direction, is_risk=test.is_risk)
+        Test(test.id, test.name, test.score, test.direction, is_risk=test.is_risk, risk_scale=test.risk_scale)
         for test in study.tests
         if not test.score.made_from
     )
-    blank = Study(study.dataset, tests, class_names=study.class_names, settings=study.settings)
+    blank = Study(study.dataset, tests, class_names=study.class_names, settings=study.settings, answers=study.answers)
     return change_dataset(blank, dataset, progress)[0]
 
 

@@ -12,11 +12,15 @@ from rocviewer.core.curve import ascending_scores
 from rocviewer.core.intervals import proportion
 from rocviewer.core.rules import Cut
 from rocviewer.data import formatting
-from rocviewer.data.dataset import Dataset, LeftOut, Mark
+from rocviewer.data.cells.label import label_key
+from rocviewer.data.dataset import UNREADABLE, Dataset, LeftOut, Mark, is_unreadable
 from rocviewer.data.errors import listed, quoted, quoted_list
+from rocviewer.data.questions import Question
 from rocviewer.data.scale import limit_rank, splits
 from rocviewer.model.calls import has_neither, readings_of
+from rocviewer.model.panels import operands_read
 from rocviewer.model.results import Results, TestResult, ThresholdResult
+from rocviewer.model.scores import Panel
 
 SMALL_CLASS = 30
 _MOST_REASONS = 4
@@ -24,7 +28,7 @@ _UNEVEN_POINTS = 20
 _FEWEST_FOR_A_PATTERN = 5
 _MARKED_AS = {None: "read as the number", "low": "ranked lowest", "high": "ranked highest", "missing": "left out"}
 _GRAVEST = (
-    *("pooled-tests", "favourable-exclusions", "verdict-on-chosen-threshold", "check-reading", "unused-option"),
+    *("favourable-exclusions", "verdict-on-chosen-threshold", "same-cases", "unused-option"),
     *("best-of-many", "below-chance", "no-variation", "perfect-separation"),
     *("uneven-gaps", "unreadable", "flagged", "mixed-limits", "repeated-ids", "unmatched", "not-computable"),
 )
@@ -37,6 +41,7 @@ class Notice:
     test: int | None = None  # the id of the test that it is about
     other_cases: Dataset | None = field(default=None, repr=False)  # where it is not about the study's own
     is_about_batch: bool = False
+    question: Question | None = None  # one that was left open in a saved project
 
     @property
     def is_warning(self) -> bool:
@@ -45,7 +50,12 @@ class Notice:
 
 
 def gravest_first(notices: Iterable[Notice]) -> list[Notice]:
-    return sorted(notices, key=lambda one: _GRAVEST.index(one.code) if one.code in _GRAVEST else len(_GRAVEST))
+    def rank(notice: Notice) -> int:
+        if notice.question:
+            return -1
+        return _GRAVEST.index(notice.code) if notice.code in _GRAVEST else len(_GRAVEST)
+
+    return sorted(notices, key=rank)
 
 
 def data_notices(results: Results) -> list[Notice]:
@@ -58,7 +68,7 @@ def data_notices(results: Results) -> list[Notice]:
             "notices", inputs, lambda: tuple(_about_test(dataset, result, confidence)), 4 * len(results.tests)
         )
 
-    kind = results.study.is_agreement, results.settings.cluster is not None
+    kind = results.study.is_agreement, results.settings.cluster
     general = results.cache.get("notices of the cases", kind, lambda: tuple(_about_cases(dataset, *kind)))
     return list(dict.fromkeys([*general, *(notice for result in results.shown for notice in about(result))]))
 
@@ -66,7 +76,11 @@ def data_notices(results: Results) -> list[Notice]:
 def unused_options(results: Results) -> Iterator[Notice]:
     """A treatment is in use if any of the study's files needs it."""
     datasets = results.study.datasets
-    if unused := [text for text in datasets[0].unused_treats if all(text in one.unused_treats for one in datasets)]:
+    unused = [text for text in datasets[0].unused_treats if all(text in other.unused_treats for other in datasets)]
+    for panel in (test.score for test in results.study.tests if isinstance(test.score, Panel) and unused):
+        treated = {key for dataset in datasets for key in operands_read(dataset, panel).treated}
+        unused = [text for text in unused if label_key(text) not in treated]
+    if unused:
         message = f"No result, code or mark matches {quoted_list(unused)}, so saying how it counts changed nothing."
         yield Notice("unused-option", message)
 
@@ -116,29 +130,19 @@ def _uneven_gaps(dataset: Dataset, result: TestResult) -> str | None:
     )
 
 
-def _about_cases(dataset: Dataset, is_agreement: bool, has_clusters: bool) -> Iterator[Notice]:
-    yield from (Notice("check-reading", reading) for reading in dataset.readings_to_check)
+def _about_cases(dataset: Dataset, is_agreement: bool, cluster: str | None) -> Iterator[Notice]:
     for _, effect in dataset.preparation.done() if dataset.preparation else ():
         yield from (Notice(caution.code, caution.message) for caution in effect.cautions)
     if dataset.truth.left_out:
         yield Notice("excluded", _reasons(dataset, dataset.truth.left_out, is_agreement))
     if dataset.truth.marks:
         yield Notice("flagged", f"{dataset.truth.column}: {_marks(dataset.truth.marks)}")
-    if pooled := dataset.pooled_tests:
-        yield Notice(
-            "pooled-tests",
-            f"{quoted(pooled.column)} names {len(pooled.names):,} tests among these rows: "
-            f"{quoted_list(pooled.names, 4)}. Their results are pooled as if they were one test. "
-            "Give each its own column, or keep only the rows of one.",
-        )
-    if not has_clusters and (repeated := dataset.repeated_ids):
-        role = "is the" if dataset.choice.id else "looks like a"
-        yield Notice(
-            "repeated-ids",
-            f"{quoted(repeated.column)} {role} case ID, but has {formatting.counted(repeated.count, 'value')} "
-            f"more than once, such as {quoted_list(repeated.examples)}. The intervals assume independent cases, so "
-            "they are too narrow if the same patient is counted twice.",
-        )
+    if (repeated := dataset.repeated_ids) and cluster in (None, repeated.column):
+        seen = f"{quoted(repeated.column)} has {formatting.counted(repeated.count, 'value')} more than once"
+        if cluster:
+            yield Notice("repeated-ids", f"{seen}, so the intervals allow for several results from one patient.")
+        else:
+            yield Notice("repeated-ids", f"{seen}. The intervals take every row as another patient.")
 
 
 def _about_test(dataset: Dataset, result: TestResult, confidence: float) -> Iterator[Notice]:
@@ -167,10 +171,11 @@ def _about_test(dataset: Dataset, result: TestResult, confidence: float) -> Iter
             "perfect-separation",
             f"the AUC is exactly {area:.0f}. Check that this score was not derived from the classes.",
         )
-    yield from (notice("check-reading", reading) for reading in scores.readings_to_check)
-    if scores.unreadable:
-        texts = quoted_list(scores.unreadable, 4)
-        yield notice("unreadable", f"{texts} could not be read as a result, so those cases are left out.")
+    if unread := [group for group in scores.left_out if is_unreadable(group.reason)]:
+        cases = formatting.counted(sum(dataset.size_of(group.cases) for group in unread), "case")
+        words = [quote for group in unread if (quote := group.reason.removeprefix(UNREADABLE).strip())]
+        examples = f" such as {listed(words, 4)}" if words else ""
+        yield notice("unreadable", f"text{examples} could not be read as a result, which leaves out {cases}.")
     if scores.marks:
         yield notice("flagged", _marks(scores.marks))
     if uneven := _uneven_gaps(dataset, result):

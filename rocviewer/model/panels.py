@@ -1,6 +1,7 @@
 """Fits a panel to a study's cases."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,11 @@ from rocviewer.core.refitting import cross_validated_auc
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.syntax import FormulaError, columns_in
+from rocviewer.data.formulas.values import column_numbers
 from rocviewer.data.progress import Progress, no_progress
+from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Caution
-from rocviewer.data.table import folded
+from rocviewer.data.table import Table, folded
 from rocviewer.data.terms import Term, read_term, term_formula
 from rocviewer.model.cache import CACHE, Job
 from rocviewer.model.curves import clusters_of
@@ -87,6 +90,31 @@ def _check(design: Design) -> None:
     if (place := first_dependent(design.values)) is not None:
         why = "is the same in every case" if np.ptp(design.values[place]) == 0 else "follows from the terms before it"
         raise InputError(f"The term {quoted(parts[place])} {why}.", "Leave it out.")
+
+
+@dataclass(frozen=True)
+class OperandsRead:
+    """What reading the columns of a panel turned up."""
+
+    questions: tuple[Question, ...]
+    treated: frozenset[str]  # the keys of the treated words, codes and marks that occur
+
+
+def operands_read(dataset: Dataset, panel: Panel, batch: Table | None = None) -> OperandsRead:
+    """In the dataset's cases, or in a batch that is read as they were."""
+
+    def read() -> OperandsRead:
+        table = batch or dataset.table
+        rows = batch.case_rows() if batch else dataset.rows_with_truth()
+        questions, treated = list[Question](), set[str]()
+        for name in panel.columns:
+            with suppress(InputError):  # A column that cannot be read gives no score, which is reported there.
+                if numbers := column_numbers(table, table.column(name), rows, dataset.choice.treats):
+                    questions += numbers.questions
+                    treated.update(numbers.treated)
+        return OperandsRead(tuple(questions), frozenset(treated))
+
+    return CACHE.of(dataset).get("operands", (panel.columns, batch), read, keep=20)
 
 
 def formulas_of(panel: Panel) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from rocviewer.data.choice import ColumnChoice, Treat
+from rocviewer.data.choice import Answer, ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.progress import Progress, no_progress
@@ -46,10 +46,13 @@ def with_steps(
     progress: Progress = no_progress,
     treats: tuple[Treat, ...] = (),
     tests: tuple[str, ...] = (),
+    answers: tuple[Answer, ...] = (),
 ) -> Refitted:
     """The study on the cases that these steps give, with these further answers and these further columns as tests."""
     old = study.dataset
-    choice = replace(old.choice, treats=tuple(dict.fromkeys((*old.choice.treats, *treats))))
+    choice = replace(
+        old.choice, treats=tuple(dict.fromkeys((*old.choice.treats, *treats))), answers=(*old.choice.answers, *answers)
+    )
     choice = _still_there(
         replace(choice, scores=tuple(dict.fromkeys((*choice.scores, *tests)))),
         prepare(old.first_table, steps, choice.treats, progress)[0].table,
@@ -79,6 +82,7 @@ def change_step(
     progress: Progress = no_progress,
     treats: tuple[Treat, ...] = (),
     tests: tuple[str, ...] = (),
+    answers: tuple[Answer, ...] = (),
 ) -> tuple[Project, list[InputError]]:
     """Adds, replaces or removes a step, in every study of the same file unless it is one that belongs to a question."""
     current, step, misfits = project.current, new or old, []
@@ -93,7 +97,9 @@ def change_step(
         again = (own.name,) if isinstance(own, Compute) and own.is_on and own.was_test else ()
         try:
             steps = exchanged(study.dataset.steps, old, own)
-            changed, dropped = with_steps(study, steps, progress, treats, (*again, *tests * (study is current)))
+            changed, dropped = with_steps(
+                study, steps, progress, treats, (*again, *tests * (study is current)), answers
+            )
         except InputError as error:
             if study is current:
                 raise

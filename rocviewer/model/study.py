@@ -7,6 +7,8 @@ from rocviewer.core.criteria import Criterion
 from rocviewer.core.intervals import IntervalMethod
 from rocviewer.core.rules import Cut, Direction
 from rocviewer.data import formatting
+from rocviewer.data.choice import Answer
+from rocviewer.data.clusters import usual_cluster
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.progress import Progress
 from rocviewer.data.table import Table
@@ -83,6 +85,7 @@ class Test:
     zone: ZoneEdge | None = None
     per_group: PerGroup | None = None
     is_risk: bool = False  # its results are predicted probabilities
+    risk_scale: Literal["fractions", "percent"] | None = None  # as the user said, where that was in doubt
 
     @property
     def first(self) -> Address:
@@ -165,6 +168,12 @@ class Study:
     is_agreement: bool = False  # the comparator is not a true reference standard
     featured: Address | None = None  # the threshold that page 1 is about; None for the active one
     figures: tuple[FigurePlan, ...] = ()
+    answers: tuple[Answer, ...] = ()  # those given once the data were open; the others are in the dataset's choice
+
+    @property
+    def takes_repeats_singly(self) -> bool:
+        """Whether the user said that rows with the same ID are independent."""
+        return any(answer.code == "repeated-ids" for answer in self.answers)
 
     @property
     def classes(self) -> ClassNames:
@@ -207,4 +216,4 @@ class Study:
 def new_study(dataset: Dataset) -> Study:
     """With a test for each chosen column."""
     tests = (Test(number, column, ColumnScore(column)) for number, column in enumerate(dataset.scores, 1))
-    return Study(dataset, tuple(tests), settings=Settings(auc_interval="cautious"))
+    return Study(dataset, tuple(tests), settings=Settings(auc_interval="cautious", cluster=usual_cluster(dataset)))

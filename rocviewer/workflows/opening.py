@@ -69,7 +69,8 @@ def survey_of(first: Table, steps: Sequence[Step], earlier: ColumnChoice | None,
     treats = earlier.treats if earlier else ()
     stage, preparation = prepare(first, steps, treats, progress)
     found = replace(survey(stage.table, progress), preparation=preparation if steps else None)
-    guess, has = replace(_with_joined_truth(found, progress), treats=treats), stage.table.has
+    guess = replace(_with_joined_truth(found, progress), treats=treats, answers=earlier.answers if earlier else ())
+    has = stage.table.has
     if (
         earlier
         and (earlier.truth or earlier.groups)

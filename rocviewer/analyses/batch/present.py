@@ -10,9 +10,12 @@ from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.batch.options import APPLY, Batch
 from rocviewer.core.arrays import Ints
 from rocviewer.core.curve import ascending_scores
+from rocviewer.data.cells.label import label_key
 from rocviewer.data.dataset import Scores
 from rocviewer.data.errors import InputError, quoted_list
 from rocviewer.data.formatting import counted
+from rocviewer.data.formulas.values import column_words
+from rocviewer.data.questions import Question
 from rocviewer.data.unlabelled import Unlabelled
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
@@ -23,7 +26,11 @@ from rocviewer.document.rows import Row, cell_shown, rule_cell, score_cell
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate, text_table
 from rocviewer.model.calls import CALLS, INVALID, NO_RESULT, calls_of, judged_cut
 from rocviewer.model.notices import Notice
+from rocviewer.model.panels import operands_read
+from rocviewer.model.questions import wrong_way_questions
 from rocviewer.model.results import TestResult
+from rocviewer.model.scores import Panel
+from rocviewer.model.study import Study
 
 CALLS_HEADER = ("id", "row", "classifier", "score", "rule", "call")
 _ON_PAGE = 100
@@ -37,6 +44,16 @@ class NewBatch(Analysis):
     )
     options, flags, commands = Batch, (APPLY,), ("export-calls", "print-calls")
     figures: ClassVar[Mapping[str, str]] = {"batch": "The new &batch's scores"}
+
+    @classmethod
+    def questions(cls, study: Study) -> Iterator[Question]:
+        batch = study.chosen(Batch)
+        assert batch is not None
+        questions = batch.cases.all_questions
+        for panel in (test.score for test in study.tests if isinstance(test.score, Panel)):
+            questions += operands_read(study.dataset, panel, batch.cases.table).questions
+        yield from (question.within(batch.cases.first.source.name) for question in questions)
+        yield from wrong_way_questions(study)
 
     @property
     def _cases(self) -> Unlabelled:
@@ -166,13 +183,11 @@ class NewBatch(Analysis):
         if problem := self._read(result)[1]:
             yield "unreadable", f"no case can be called. {problem}"
         if scores.unreadable:
-            yield (
-                "unreadable",
-                f"{quoted_list(scores.unreadable, 4)} is not among the study's results, and gives no call.",
-            )
+            unknown = map(label_key, scores.unreadable)
+            rows = np.flatnonzero(column_words(table.column(result.test.score.text), len(table), ()).among(unknown))
+            yield "unreadable", f"text that is not among the study's results gives no call ({table.rows_text(rows)})."
         if marks := [mark.text for mark in scores.marks if mark.treatment is None]:
             yield "flagged", f"results marked {quoted_list(marks, 4)} were called by their number."
-        yield from (("check-reading", reading) for reading in scores.readings_to_check)
         if len(rows := np.flatnonzero((self._calls(result) == NO_RESULT) & ~np.isnan(scores.values))):
             yield (
                 "mixed-limits",

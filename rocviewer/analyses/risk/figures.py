@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from rocviewer.analyses.risk.options import whole_of
+from rocviewer.analyses.risk.options import risk_curve, whole_of
 from rocviewer.core.criteria import assumed_prevalence
 from rocviewer.core.risks import Calibration, benefit_at, net_benefit, risk_cut
 from rocviewer.data import formatting
@@ -50,10 +50,12 @@ def threshold_risk(view: View) -> float:
 
 def decision_figure(view: View) -> Figure:
     result, palette = view.test, view.palette
-    prevalence, colour = float(assumed_prevalence(result.curve, view.settings.prevalence)), palette.colour(result.index)
+    curve = risk_curve(view.results, result)
+    prevalence = float(assumed_prevalence(curve, view.settings.prevalence))
+    colour = palette.colour(result.index)
 
     def build() -> Base:
-        own = np.array([benefit_at(result.curve, whole_of(result), prevalence, risk) for risk in _RISKS.tolist()])
+        own = np.array([benefit_at(curve, whole_of(result), prevalence, risk) for risk in _RISKS.tolist()])
         everyone = [100 * net_benefit(1, 1, prevalence, risk) for risk in _RISKS.tolist()]
         top = 105 * prevalence
         ticks = tuple((tick, formatting.number(tick).replace("-", "−")) for tick in round_ticks(-top / 4, top, 6))
@@ -69,7 +71,10 @@ def decision_figure(view: View) -> Figure:
             x, y, (*shapes, Line(_RISKS, 100 * own, colour, 2)), palette, (56, 46, 20, 48), legend=legend, height=380
         )
 
-    base, risk = view.kept("decision curve", (result.curve, colour), build), min(max(threshold_risk(view), 0), 1)
+    base, risk = (
+        view.kept("decision curve", (curve, whole_of(result), colour), build),
+        min(max(threshold_risk(view), 0), 1),
+    )
     label = Label(
         risk,
         base.y.high,

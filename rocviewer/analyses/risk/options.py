@@ -1,19 +1,26 @@
 """Which tests are risks, and the risks at which the tables weigh acting."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
+from rocviewer.core import RocCurve
+from rocviewer.core.curve import counts_at, point_of
+from rocviewer.core.rules import Cut
 from rocviewer.data import formatting
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError, quoted
+from rocviewer.data.questions import Choice, Question
+from rocviewer.model.curves import curve_among
 from rocviewer.model.edits import change_test, find_test
-from rocviewer.model.results import TestResult, analyse_test
+from rocviewer.model.results import Results, TestResult, analyse_test
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Options, Study, Test
 from rocviewer.model.typed import typed_rate
 
 _MOST_LEVELS = 20
+_FEW = 0.05
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,7 @@ def is_risk(test: Test) -> bool:
 def why_no_risk(result: TestResult) -> str:
     """Nothing, if its results can be risks."""
     low, high = sorted(result.curve.scores[[0, -1]].tolist())
-    if result.scale.kind != "number" or low < 0 or high > 100:
+    if result.scale.kind != "number" or low < 0 or (high > 100 and not _are_few_above_one(result.curve)):
         span = " to ".join(map(result.scale.text, (low, high)))
         return f"{quoted(result.name)} runs from {span}, but a risk lies between 0 and 100%."
     return f"{quoted(result.name)} is set to lower is positive, which a risk is not." * (
@@ -45,7 +52,49 @@ def why_no_risk(result: TestResult) -> str:
 
 def whole_of(result: TestResult) -> float:
     """The result that stands for a certainty."""
-    return 100 if result.curve.scores[0] > 1 else 1
+    if result.scale.unit == "%":
+        return 100
+    # The answer was about a few stray results, so it does not carry over to data that are plainly in percent.
+    has_strays = result.test.risk_scale == "fractions" and _are_few_above_one(result.curve)
+    return 100 if result.curve.scores[0] > 1 and not has_strays else 1
+
+
+def _above_one(curve: RocCurve) -> int:
+    called = counts_at(curve, point_of(curve, Cut(">", 1)))
+    return called.tp + called.fp
+
+
+def _are_few_above_one(curve: RocCurve) -> bool:
+    return curve.direction == "higher" and 0 < _above_one(curve) < _FEW * (curve.positives + curve.negatives)
+
+
+def risk_curve(results: Results, result: TestResult) -> RocCurve:
+    """The curve of the cases that have a risk. Among fractions, a result above 1 is none."""
+    if result.curve.scores[0] <= whole_of(result):
+        return result.curve
+
+    def build() -> RocCurve:
+        has_risk = results.usable(result) & (result.scores.values <= whole_of(result))
+        return curve_among(results.study, result.test, has_risk)
+
+    return results.cache.get("risk curve", (result.curve, whole_of(result)), build, keep=len(results.tests))
+
+
+def scale_questions(study: Study) -> Iterator[Question]:
+    """A few risks above 1 are likelier slips among fractions than the only large ones among percentages."""
+    for test in (test for test in study.tests if test.is_risk and test.visible):
+        result = analyse_test(study, test.id)
+        if why_no_risk(result) or result.scale.unit == "%":
+            continue
+        above = _above_one(result.curve)
+        cases = result.curve.positives + result.curve.negatives
+        if _are_few_above_one(result.curve):
+            seen = f"{quoted(test.name)} exceeds 1 in only {above:,} of its {cases:,} risks"
+            choices = (
+                Choice("fractions", "They are fractions, and those above 1 are no risks"),
+                Choice("percent", "They are all in percent"),
+            )
+            yield Question("risk-scale", f"{test.id}: {above} of {cases}", seen, choices, test.score.text, test=test.id)
 
 
 def mark_as_risk(study: Study, test_id: int, is_on: bool = True) -> Study:

@@ -6,16 +6,27 @@ from typing import ClassVar
 
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.risk.figures import calibration_figure, decision_figure, risk_handle, threshold_risk
-from rocviewer.analyses.risk.options import RISK, RISKS, RiskLevels, is_risk, levels_of, whole_of, why_no_risk
+from rocviewer.analyses.risk.options import (
+    RISK,
+    RISKS,
+    RiskLevels,
+    is_risk,
+    levels_of,
+    risk_curve,
+    scale_questions,
+    whole_of,
+    why_no_risk,
+)
 from rocviewer.analyses.together import Together
 from rocviewer.core.criteria import assumed_prevalence
 from rocviewer.core.risks import Calibration, benefit_at, calibration, net_benefit
 from rocviewer.data import formatting
 from rocviewer.data.errors import InputError
+from rocviewer.data.questions import Question
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, SideBySide, Text, heading, subheading
 from rocviewer.document.figures.shapes import Figure
-from rocviewer.document.kinds import INDEX, STATED_RATE, Kind
+from rocviewer.document.kinds import COUNT, INDEX, STATED_RATE, Kind
 from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
@@ -36,7 +47,7 @@ _IDEAL = (
 
 
 def _calibration(view: View, result: TestResult) -> Calibration:
-    inputs = result.curve, whole_of(result), view.settings.confidence, view.settings.interval
+    inputs = risk_curve(view.results, result), whole_of(result), view.settings.confidence, view.settings.interval
     return view.get(view.results.job("calibration", inputs, lambda _: calibration(*inputs)))
 
 
@@ -46,12 +57,14 @@ def _calibration_table(view: View, result: TestResult) -> ResultTable:
         ResultColumn("observed_expected", "Observed / expected", _THOUSANDTHS, lambda one: one.observed_expected, 1.4),
         ResultColumn("intercept", f"Intercept ({view.interval})", _FITTED, lambda one: one.intercept, 2),
         ResultColumn("slope", f"Slope ({view.interval})", _FITTED, lambda one: one.slope, 2),
+        ResultColumn("certain", "", COUNT, lambda one: one.certain),
     ]
     return tabulate("Calibration", columns, [_calibration(view, result)], "calibration", lambda _: Subject(result.name))
 
 
 def _benefit_table(view: View, result: TestResult) -> ResultTable:
-    curve, prevalence = result.curve, float(assumed_prevalence(result.curve, view.settings.prevalence))
+    curve = risk_curve(view.results, result)
+    prevalence = float(assumed_prevalence(curve, view.settings.prevalence))
     columns: list[ResultColumn[float]] = [
         ResultColumn("risk", "Act at a risk of", STATED_RATE, lambda risk: risk, measure=""),
         ResultColumn(
@@ -72,8 +85,10 @@ def _benefit_table(view: View, result: TestResult) -> ResultTable:
 
 
 def _decision(view: View) -> str:
-    counts, risk = view.threshold.counts, threshold_risk(view)
-    prevalence = float(assumed_prevalence(view.test.curve, view.settings.prevalence))
+    curve = risk_curve(view.results, view.test)
+    counts = view.threshold.moved(curve).counts
+    risk = threshold_risk(view)
+    prevalence = float(assumed_prevalence(curve, view.settings.prevalence))
     spared, missed = (1 - prevalence) * counts.tn / counts.negatives, prevalence * counts.fn / counts.positives
     shown = formatting.percent(risk) if 0 <= risk <= 1 else view.threshold.text
     told = (
@@ -105,6 +120,19 @@ def _how_calibrated(found: Calibration) -> str:
     return "The intercept and slope show no fault in these risks." * (found.slope.value is not None)
 
 
+def _left_out(view: View, result: TestResult) -> str:
+    """The cases that the calibration cannot use."""
+    sentences = []
+    curve = risk_curve(view.results, result)
+    if strays := result.curve.positives + result.curve.negatives - curve.positives - curve.negatives:
+        sentences.append(f"Left out, as beyond any risk: {formatting.counted(strays, 'result')}.")
+    if certain := _calibration(view, result).certain:
+        sentences.append(
+            f"The intercept and slope leave out {formatting.counted(certain, 'risk')} of exactly 0 or 100%."
+        )
+    return " ".join(sentences)
+
+
 class Risk(Analysis):
     key, title, sheet = "risk", "Risk", "Thresholds"
     purpose = (
@@ -120,6 +148,10 @@ class Risk(Analysis):
     @classmethod
     def has_options_in(cls, study: Study) -> bool:
         return any(is_risk(test) and test.visible for test in study.tests)
+
+    @classmethod
+    def questions(cls, study: Study) -> Iterator[Question]:
+        return scale_questions(study)
 
     @property
     def _tests(self) -> list[TestResult]:
@@ -167,7 +199,8 @@ class Risk(Analysis):
         yield SideBySide((subheading("Calibration"), pictures[0]), (subheading("Decision curve"), pictures[1]), 0.48)
         is_own = view.test.test.score.is_fitted and judged[1] is view.test
         outcome = "" if is_own else _how_calibrated(_calibration(*judged))  # type: ignore[arg-type]
-        yield Text(" ".join(filter(None, (outcome, note.strip(), _IDEAL))), "note", keep_with_next=True)
+        left_out = _left_out(*judged)  # type: ignore[arg-type]
+        yield Text(" ".join(filter(None, (outcome, left_out, note.strip(), _IDEAL))), "note", keep_with_next=True)
         yield from (_calibration_table(*judged), _benefit_table(view, view.test))  # type: ignore[arg-type]
 
     def page(self) -> Iterator[Block]:
@@ -202,7 +235,3 @@ class Risk(Analysis):
         for result in (one for one in self.view.results.shown if one.test.is_risk):
             if why := why_no_risk(result):
                 yield Notice("no-risk", f"{why} So it has no calibration.", result.id)
-            elif whole_of(result) == 100:
-                yield Notice(
-                    "risk-in-percent", f"{result.name}: its risks exceed 1, so they are read as percent.", result.id
-                )

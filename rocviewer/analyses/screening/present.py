@@ -108,9 +108,7 @@ class Screen(Analysis):
             yield Notice("best-of-many", self._warning(found))
         for name in [found.names[at] for at in found.order[:_IN_REPORT]] if found else ():
             if is_named_like_id(self.view.dataset.table.column(name)):
-                yield Notice(
-                    "check-reading", f"{quoted(name)} was ranked as a marker. If it is the ID, choose it as that."
-                )
+                yield Notice("ranked-id", f"{quoted(name)} was ranked as a marker. If it is the ID, choose it as that.")
 
     def figure(self, key: str) -> Figure:
         if not (found := self.found).names:

@@ -2,8 +2,10 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from rocviewer.analyses.validation.options import SecondFile
+from rocviewer.data.clusters import usual_cluster
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError
 from rocviewer.data.same_columns import on_scales_of
@@ -26,6 +28,10 @@ def validated(results: Results, second: Dataset) -> Results:
     carried = (_carried(dataset, one) for one in study.without(SecondFile).options)
     there = replace(study, dataset=dataset, options=tuple(one for found in carried for one in found))
     there = there if _has_clusters(there) else change_settings(there, cluster=None)
+    if there.settings.cluster is None and not study.takes_repeats_singly:
+        there = change_settings(
+            there, cluster=CACHE.of(dataset).get("usual cluster", None, partial(usual_cluster, dataset))
+        )
     tests = {one.id: _frozen(study, there, one) for one in results.tests if _is_scored(there, one.test)}
     for result in (one for one in results.tests if isinstance(one.test.score, Derived)):
         if _can_combine(replace(there, tests=tuple(tests.values())), own := study.test(result.id)):

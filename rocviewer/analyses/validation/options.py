@@ -1,6 +1,6 @@
 """The second file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.dataset import Dataset
@@ -19,8 +19,12 @@ class SecondFile(Options):
         return (self.dataset,)
 
     def for_dataset(self, dataset: Dataset, progress: Progress) -> "SecondFile":
+        # What the user said about the second file's own cells still holds.
+        said = self.dataset.choice
+        own_treats = [treat for treat in said.treats if treat.column and treat not in dataset.choice.treats]
+        choice = replace(dataset.choice, treats=(*own_treats, *dataset.choice.treats), answers=said.answers)
         try:
-            return SecondFile(dataset_like(dataset, self.dataset.first_table, progress))
+            return SecondFile(dataset_like(replace(dataset, choice=choice), self.dataset.first_table, progress))
         except InputError as error:
             raise InputError(f"The second file no longer fits. {error.problem}", error.advice, error.flags) from None
 

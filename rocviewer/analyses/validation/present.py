@@ -150,7 +150,7 @@ class Validation(Analysis):
             yield Notice("not-clustered", message, None, second)
         if not is_part and (second.table.sha256, second.table.found.sheet) == (first.sha256, first.found.sheet):
             yield Notice(
-                "check-reading", "The second file is the same as the first, so it validates nothing.", None, second
+                "same-cases", "The second file is the same as the first, so it validates nothing.", None, second
             )
 
 

@@ -11,6 +11,7 @@ from rocviewer.analyses.verdict.compute import Check, checks_of, meeting_region,
 from rocviewer.analyses.verdict.options import REQUIRE, Requirements
 from rocviewer.core.metrics import METRICS
 from rocviewer.data.errors import listed
+from rocviewer.data.questions import Question
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Text
 from rocviewer.document.figures.roc import RocLayer
@@ -21,6 +22,8 @@ from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.calls import has_neither, readings_of
 from rocviewer.model.notices import Notice
+from rocviewer.model.questions import wrong_way_questions
+from rocviewer.model.study import Study
 
 _MOST_REASONS = 4
 
@@ -30,6 +33,10 @@ class Verdict(Analysis):
     key, title, step, section = "acceptance", "Verdict", "verify", None
     purpose = "Say what the test must reach, as your protocol set it beforehand, to get a verdict of pass or fail."
     options, flags = Requirements, (REQUIRE,)
+
+    @classmethod
+    def questions(cls, study: Study) -> Iterator[Question]:
+        return wrong_way_questions(study)
 
     @cached_property
     def judged(self) -> View:

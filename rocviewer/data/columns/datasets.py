@@ -9,7 +9,6 @@ from rocviewer.core.curve import MAX_CASES
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.choice import MAX_TESTS, ColumnChoice
-from rocviewer.data.columns import readings_to_check
 from rocviewer.data.columns.identifiers import guessed_repeats, named_repeats
 from rocviewer.data.columns.pooling import pooled_tests
 from rocviewer.data.columns.redcap import refuse_parted_records
@@ -34,10 +33,10 @@ def build_dataset(
         dataset = _with_both_classes(dataset, needs_all)
     except InputError as error:
         raise error.within(table.source.name) from None
-    return _with_warnings(dataset)
+    return _with_doubts(dataset)
 
 
-def _with_warnings(dataset: Dataset) -> Dataset:
+def _with_doubts(dataset: Dataset) -> Dataset:
     """What the rest of the table says about these cases."""
     table, choice, used = dataset.table, dataset.choice, dataset.truth.known
     analysed = np.logical_or.reduce([dataset.usable(scores) for scores in dataset.scores.values()] or [used])
@@ -46,16 +45,13 @@ def _with_warnings(dataset: Dataset) -> Dataset:
     names = choice.groups or (choice.truth, choice.count, *choice.scores)
     taken = {column for name in names if name for column in columns_of_group(table, name)}
     others = [column for column in table.columns if column not in taken]
-    if dataset.id_column:
-        repeated = named_repeats(dataset.id_column, used)
-    else:
-        repeated = None if choice.groups or choice.count else guessed_repeats(others, used)
+    repeats = [named_repeats(dataset.id_column, used)] if dataset.id_column else []
+    if not (choice.groups or choice.count):
+        repeats.append(guessed_repeats((column for column in others if column is not dataset.id_column), used))
+    repeated = max(filter(None, repeats), key=lambda repeated: repeated.share, default=None)
+    pooled = pooled_tests(others, analysed, ids_repeat=repeated is not None)
     return replace(
-        dataset,
-        repeated_ids=repeated,
-        readings_to_check=tuple(readings_to_check.about_rows(table, used)),
-        pooled_tests=pooled_tests(others, analysed),
-        unused_treats=_unused_treats(dataset),
+        dataset, repeated_ids=repeated, questions=(pooled,) if pooled else (), unused_treats=_unused_treats(dataset)
     )
 
 

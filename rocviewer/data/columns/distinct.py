@@ -7,7 +7,8 @@ import pandas as pd
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.data.batches import batches
-from rocviewer.data.dataset import LeftOut
+from rocviewer.data.cells.quoting import may_be_quoted
+from rocviewer.data.dataset import UNREADABLE, LeftOut
 from rocviewer.data.errors import quoted
 from rocviewer.data.table import Column
 
@@ -47,5 +48,8 @@ def left_out_by_text(codes: Ints, rows: Mask, reasons: Mapping[int, str], other:
         yield LeftOut([*names, other][group], cases[groups == group])
 
 
-def unreadable_reason(text: str) -> str:
-    return f"unreadable result {quoted(text, 30)}"
+def unreadable_reason(text: str, cells: int) -> str:
+    """Why cases with this text are left out. Exports print it, so it quotes no free text."""
+    if may_be_quoted(text, cells):
+        return f"{UNREADABLE} {quoted(text, 30)}"
+    return UNREADABLE

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from rocviewer.data import formatting
 from rocviewer.data.batches import batches
 from rocviewer.data.cells import words
 from rocviewer.data.columns.distinct import distinct_texts
+from rocviewer.data.columns.labels import distinct_cells
 from rocviewer.data.dataset import RepeatedIds
 from rocviewer.data.table import Column, folded
 
@@ -33,7 +35,17 @@ _SAMPLE_ID = re.compile(
 _OTHER_ID = re.compile(r".* (?:id|no|nr)|id .*|no|nr|#|index|row|well|unnamed \d+")
 _LIKE_A_NAME = re.compile(r"\D*|.*[^\W\d_]{2}[ ,.^]+[^\W\d_]{2}.*")
 NO_ID = words.MISSING | {"-"}
+_FILLER = re.compile(r"0+|9{3,}|X+|UNKNOWN|UNK|ANON(?:YMOUS|YM)?|CONTROLS?|CTRL|NORMAL|NL|HEALTHY|BLANK|NO NAME")
 _SAMPLED_ROWS = 200
+_FEWEST_IDS = 10
+_MOST_PLACEHOLDERS = 3
+
+
+@dataclass(frozen=True)
+class _Repeats:
+    summary: RepeatedIds
+    distinct: int  # how many patients there are
+    examples: list[str]
 
 
 def id_key(text: str) -> str:
@@ -73,23 +85,59 @@ def _holds_codes(column: Column, cases: Mask) -> bool:
 
 
 def named_repeats(column: Column, cases: Mask) -> RepeatedIds | None:
-    """The IDs that occur more than once in the column that the user named."""
-    repeats, _ = _repeats(column, cases)
-    return RepeatedIds(column.name, len(repeats), tuple(repeats[:3])) if repeats else None
+    """How many IDs occur more than once in the column that the user named."""
+    repeats = _repeats(column, cases)
+    return repeats.summary if repeats else None
 
 
 def guessed_repeats(columns: Iterable[Column], cases: Mask) -> RepeatedIds | None:
-    """The same for the first column that repeats, and looks like a case ID by its name and its values."""
+    """The same for the column that repeats most, of those that look like a case ID by their name and their values."""
+    candidates = []
     for column in filter(names_cases, columns):
-        name = words.name_words(column.name)
-        repeats, distinct = _repeats(column, cases)
-        sample = _SAMPLE_ID.fullmatch(name)
+        repeats = _repeats(column, cases)
+        if repeats is None:
+            continue
+        sample = _SAMPLE_ID.fullmatch(words.name_words(column.name))
         # "Sample: serum, plasma" is a kind of case, not an ID.
-        is_worded = sample and sample["bare"] and not any(sign.isdigit() for text in repeats for sign in text)
+        is_worded = sample and sample["bare"] and not any(map(_has_digit, repeats.examples))
         most_rows_each = 2 if is_worded else 10 if sample else 50
-        if repeats and distinct >= max(3, np.count_nonzero(cases) / most_rows_each):
-            return RepeatedIds(column.name, len(repeats), tuple(repeats[:3]))
-    return None
+        if repeats.distinct >= max(3, np.count_nonzero(cases) / most_rows_each):
+            candidates.append(repeats.summary)
+    return max(candidates, key=lambda repeated: repeated.share, default=None)
+
+
+def patient_codes(column: Column, length: int) -> Ints:
+    """Equal codes for equal IDs, and -1 for a row that stands alone: it has no ID, or a placeholder for one."""
+    codes, cells = distinct_cells(column, length)
+    numbers: dict[str, int] = {}
+    keys = id_keys([code for _, code in cells])
+    lookup = [-1 if folded(key) in NO_ID else numbers.setdefault(key, len(numbers)) for key in keys]
+    patients: Ints = np.array(lookup)[codes]
+    sizes = np.bincount(patients[patients >= 0], minlength=len(numbers))
+    patients[np.isin(patients, _placeholders(list(numbers), sizes))] = -1
+    return patients
+
+
+def _placeholders(ids: list[str], sizes: Ints) -> list[int]:
+    """The few values, such as NL or 0, that stand on very many rows among IDs that otherwise differ."""
+    if len(ids) < _FEWEST_IDS:
+        return []
+    commonest = np.argsort(-sizes)[: _MOST_PLACEHOLDERS + 1].tolist()
+    usual_size = float(np.median(sizes))
+    sampled = ids[:: len(ids) // _SAMPLED_ROWS + 1]
+    are_numbered = sum(map(_has_digit, sampled)) > len(sampled) / 2
+
+    def is_placeholder(code: int) -> bool:
+        is_unlike_an_id = _FILLER.fullmatch(ids[code]) or (are_numbered and not _has_digit(ids[code]))
+        if is_unlike_an_id:
+            return bool(sizes[code] >= max(5, 4 * usual_size))
+        return bool(sizes[code] >= max(sizes.sum() / 10, 10 * sizes[commonest[-1]]))
+
+    return list(filter(is_placeholder, commonest[:-1]))
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))
 
 
 def id_keys(texts: list[str]) -> list[str]:
@@ -111,8 +159,22 @@ def _text_codes(texts: Texts) -> Ints:
     return distinct_texts(Column("", None, keys))[0]
 
 
-def _repeats(column: Column, cases: Mask) -> tuple[list[str], int]:
-    """The IDs that repeat, and how many different ones there are."""
+def _repeats(column: Column, cases: Mask) -> _Repeats | None:
+    if _all_differ(column, cases):
+        return None
+    rows = np.flatnonzero(cases)
+    patients = patient_codes(column, len(cases))[rows]
+    _, firsts, sizes = np.unique(patients[patients >= 0], return_index=True, return_counts=True)
+    repeated = rows[patients >= 0][firsts[sizes > 1]]
+    if not len(repeated):
+        return None
+    extra_rows = int((sizes - 1).sum())
+    examples = list(map(column.cell, repeated[:_SAMPLED_ROWS].tolist()))
+    return _Repeats(RepeatedIds(column.name, len(repeated), extra_rows / len(rows)), len(sizes), examples)
+
+
+def _all_differ(column: Column, cases: Mask) -> bool:
+    """The usual case, which is far quicker to confirm than IDs are to number."""
     cells: np.ndarray | None = column.numbers
     if column.texts is not None:
         texts = column.texts
@@ -121,11 +183,4 @@ def _repeats(column: Column, cases: Mask) -> tuple[list[str], int]:
             texts = texts.copy()
             texts[is_number] = list(map(formatting.number, column.numbers[is_number].tolist()))
         cells = _text_codes(texts)
-    if cells is None:
-        return [], 0
-    index = pd.Index(cells if cases.all() else cells[cases], dtype=cells.dtype, copy=False)
-    if index.is_unique:
-        return [], len(index)
-    is_repeat = index.duplicated()
-    rows = np.flatnonzero(cases)[is_repeat][~index[is_repeat].duplicated()]
-    return [text for text in map(column.cell, rows) if folded(text) not in NO_ID], len(index) - int(is_repeat.sum())
+    return cells is None or pd.Index(cells if cases.all() else cells[cases], dtype=cells.dtype, copy=False).is_unique

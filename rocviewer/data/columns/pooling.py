@@ -7,8 +7,9 @@ from rocviewer.core.arrays import Mask
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import Label
 from rocviewer.data.columns.labels import read_labels
-from rocviewer.data.dataset import PooledTests
-from rocviewer.data.table import Column
+from rocviewer.data.errors import quoted
+from rocviewer.data.questions import Choice, Question
+from rocviewer.data.table import Column, folded
 
 _NAMES_TESTS = re.compile(
     r"(?:lab |pcr )?(?:target|analyte?|assay|test|param(?:eter|etre|ètre|etro)?|detector|(?:bio)?marker|gene|measurand"
@@ -16,7 +17,9 @@ _NAMES_TESTS = re.compile(
     r"|prueba|antibody|protein|metabolite|dye|variable|model|classifier)"
     r" ?(?P<naming>name|code|cd|id|symbol|description)?"
 )
+_NAMES_READERS = re.compile(r"(?:reader|rater|observer|radiologist|pathologist|examiner|assessor)(?: (?:name|id|no))?")
 _MOST_TESTS = 2000
+_MOST_OFFERED = 50
 _RESULTS = words.POSITIVE_RESULTS | words.NEGATIVE_RESULTS | words.UNQUANTIFIED
 
 
@@ -25,18 +28,34 @@ def names_tests(column: Column) -> bool:
     return bool(_NAMES_TESTS.fullmatch(words.name_words(column.name)))
 
 
-def pooled_tests(columns: Iterable[Column], rows: Mask) -> PooledTests | None:
-    """The first column that is named like a list of tests and has several among these rows."""
+def pooled_tests(columns: Iterable[Column], rows: Mask, ids_repeat: bool = False) -> Question | None:
+    """Asks about the first column that is named like a list of tests and has several among these rows.
+
+    Readers who each judged the same cases are such tests too.
+    """
     for column in columns:
         name = _NAMES_TESTS.fullmatch(words.name_words(column.name))
-        found = name and read_labels(column, rows, _MOST_TESTS)
-        if not name or not found or len(found.labels) < 2:
+        is_of_readers = ids_repeat and _NAMES_READERS.fullmatch(words.name_words(column.name))
+        found = read_labels(column, rows, _MOST_TESTS) if name or is_of_readers else None
+        if not found or len(found.labels) < 2:
             continue
         # A column that is just called Test or Target may itself hold results.
         results = sum(map(_is_result, found.labels))
-        if name["naming"] or results <= len(found.labels) / 2:
-            return PooledTests(column.name, tuple(label.text for label in found.labels))
+        if not name or name["naming"] or results <= len(found.labels) / 2:
+            return _ask_pooled(column.name, [label.text for label in found.labels])
     return None
+
+
+def _ask_pooled(column: str, names: list[str]) -> Question:
+    seen = f"One curve would pool the results for {len(names):,} different values of {quoted(column)}"
+    offered = names[:_MOST_OFFERED]
+    choices = (
+        Choice("spread", "Give each its own curve"),
+        *(Choice("only", f"Keep only {quoted(name, 30)}", name) for name in offered),
+        Choice("keep", "They are all one test"),
+    )
+    about = f"{folded(column)}: {len(names)}"
+    return Question("pooled-tests", about, seen, choices, column, tuple(offered), quotes_cells=True)
 
 
 def _is_result(label: Label) -> bool:

@@ -15,7 +15,7 @@ from rocviewer.data.cells import numbers, signs, titres, words
 from rocviewer.data.cells.label import label_key, mark_key
 from rocviewer.data.cells.measurement import Measurement, read_cell, unit_key
 from rocviewer.data.choice import NEITHER, Treatment
-from rocviewer.data.columns import readings_to_check
+from rocviewer.data.columns import doubts
 from rocviewer.data.columns.distinct import (
     EXCLUDED,
     NO_RESULT,
@@ -26,9 +26,9 @@ from rocviewer.data.columns.distinct import (
 )
 from rocviewer.data.columns.grades import graded_scores, labelled_scale
 from rocviewer.data.columns.neither import neither
-from rocviewer.data.dataset import LeftOut, Mark, Scores
+from rocviewer.data.dataset import UNREADABLE, LeftOut, Mark, Scores
 from rocviewer.data.errors import InputError, quoted, quoted_list
-from rocviewer.data.questions import ask_decimal, ask_word
+from rocviewer.data.questions import Question, ask_decimal, ask_word
 from rocviewer.data.scale import Scale, limit_rank
 from rocviewer.data.table import Column, DecimalMark, Table, folded, tidied
 
@@ -112,10 +112,8 @@ def _ranked(
     scores = _with_codes_treated(scores, column, wanted, treats)
     if scores.scale.kind != "number":
         return scores
-    return replace(
-        scores,
-        readings_to_check=(*scores.readings_to_check, *readings_to_check.about_values(table, scores.values, wanted)),
-    )
+    questions = doubts.about_values(table, column.name, scores.values, wanted)
+    return replace(scores, questions=(*scores.questions, *questions))
 
 
 _YES_OR_NO = words.POSITIVE_RESULTS | words.NEGATIVE_RESULTS
@@ -143,16 +141,18 @@ def _read_texts(table: Table, column: Column, wanted: Mask, treatments: Mapping[
         return graded_scores(column, wanted, treatments, None)
     signs.check_signs(column.name, others.values())
     unreadable = []
+    cells_with = Counter[str]()
+    for code, word in others.items():
+        cells_with[word] += int(uses[code])
     for code, word in others.items():
         if word in words.UNQUANTIFIED or words.UNQUANTIFIED_PHRASE.fullmatch(word):
-            cases = sum(int(uses[same]) for same, other in others.items() if other == word)
-            raise ask_word(column.name, texts[code].strip(), cases)
+            raise ask_word(column.name, texts[code].strip(), cells_with[word])
         if word in words.MISSING_AMONG_NUMBERS:
             tally.reasons[code] = NO_RESULT
         else:
-            tally.reasons[code] = unreadable_reason(texts[code])
+            tally.reasons[code] = unreadable_reason(texts[code], cells_with[word])
             unreadable.append(texts[code].strip())
-    left_out = left_out_by_text(codes, wanted & np.isnan(values), tally.reasons, "unreadable result")
+    left_out = left_out_by_text(codes, wanted & np.isnan(values), tally.reasons, UNREADABLE)
     scale = _scale(tally)
     doubted = (
         _unit_doubts(tally, scale.unit, values[wanted], np.isin(codes[wanted], tally.with_unit)) if tally.units else ()
@@ -192,7 +192,7 @@ def _mixed_units(column: Column, units: list[str]) -> InputError:
     return InputError(problem, "Convert the results to one unit first.")
 
 
-def _unit_doubts(tally: _Tally, unit: str, values: Floats, has_unit: Mask) -> tuple[str, ...]:
+def _unit_doubts(tally: _Tally, unit: str, values: Floats, has_unit: Mask) -> tuple[Question, ...]:
     """About the numbers without a unit, beside those with one. Refuses them where they must be on another scale."""
     bare = values[~has_unit & np.isfinite(values) & ~np.isin(values, list(tally.names))]
     cases, stated = int(np.count_nonzero(has_unit)), tally.column.unit
@@ -204,8 +204,7 @@ def _unit_doubts(tally: _Tally, unit: str, values: Floats, has_unit: Mask) -> tu
             raise InputError(problem, "Write them all as plain numbers, such as 150000 or 1.5E5.")
     is_scaled = _POWER_OF_TEN.match(unit) and bare.any() and not stated
     if len(bare) > cases or is_scaled or (unit == "%" and len(bare) and 0 < bare.max() <= 1):
-        share = f"{cases:,} of {cases + len(bare):,}"
-        return (f"only {share} results are written with {quoted(unit)}. Check that the others are on the same scale.",)
+        return (doubts.ask_unit(tally.column.name, unit, cases, cases + len(bare)),)
     return ()
 
 
@@ -244,6 +243,14 @@ def _read_text(tally: _Tally, code: int, text: str) -> None:
 
 def _read_measurement(tally: _Tally, code: int, measurement: Measurement) -> None:
     tally.has_titres |= measurement.is_titre
+    if measurement.unit and label_key(measurement.unit) in tally.treatments:
+        tally.treat(
+            code,
+            label_key(measurement.unit),
+            f"marked {measurement.unit}",
+            f"results marked {treated_reason(measurement.unit)}",
+        )
+        return
     if measurement.unit:
         tally.units.setdefault(unit_key(measurement.unit), measurement.unit)
         tally.with_unit.append(code)

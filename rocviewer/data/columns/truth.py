@@ -9,6 +9,7 @@ from rocviewer.core.rules import NEGATED, SYMBOLS, Cut, split_rule
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import MOST_NUMERIC_LABELS, Label, plain_pair
 from rocviewer.data.cells.measurement import read_cell
+from rocviewer.data.cells.quoting import may_be_quoted
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.columns.distinct import NO_RESULT
 from rocviewer.data.columns.labels import Labels, read_labels
@@ -102,6 +103,7 @@ def _by_rule(table: Table, column: Column, choice: ColumnChoice, cases: Mask) ->
         kept,
         reference.marks,
         reference.treated,
+        reference.questions,
     )
 
 
@@ -111,7 +113,7 @@ def _by_labels(column: Column, found: Labels, choice: ColumnChoice, cases: Mask)
     reasons = {
         index: f"true condition {quoted(label.text, 30)}"
         for index, label in enumerate(found.labels)
-        if index not in yes + no
+        if index not in yes + no and may_be_quoted(label.text, label.rows)
     }
     left_out = found.left_out(cases & ~positive & ~negative, NO_TRUTH, reasons, "another true condition")
     sides = [[found.labels[index] for index in side] for side in (yes, no)]

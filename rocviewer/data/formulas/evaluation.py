@@ -15,6 +15,7 @@ from rocviewer.data.formulas.operands import Operand, Operands, compared, consta
 from rocviewer.data.formulas.syntax import COMPARISONS, Node, parse
 from rocviewer.data.formulas.values import Numbers, Words
 from rocviewer.data.progress import WINDOW_PRIORITY
+from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
 
@@ -74,6 +75,10 @@ class Evaluation:
     @property
     def treated(self) -> tuple[str, ...]:
         return tuple(self._read.treated)
+
+    @property
+    def questions(self) -> tuple[Question, ...]:
+        return tuple(dict.fromkeys(self._read.questions))
 
     def cautions(self, name: str) -> tuple[Caution, ...]:
         found = list(dict.fromkeys(self._read.cautions))

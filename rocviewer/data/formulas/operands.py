@@ -13,6 +13,7 @@ from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.formulas.dates import days_of, guessed_centuries, is_date
 from rocviewer.data.formulas.syntax import FormulaError, Node, mistake
 from rocviewer.data.formulas.values import Numbers, Words, column_numbers, column_words
+from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
 
@@ -36,6 +37,7 @@ class Operands:
         self._words: dict[Column, Words] = {}
         self.cautions: list[Caution] = []
         self.treated: list[str] = []
+        self.questions: list[Question] = []
 
     def error(self, node: Node, problem: str, advice: str = "") -> FormulaError:
         return mistake(self._formula, node.span, problem, advice)
@@ -56,6 +58,7 @@ class Operands:
                 found = self._numbers[value] = column_numbers(self._table, value, self._rows, self._treats)
                 self.cautions += found.cautions if found else ()
                 self.treated += found.treated if found else ()
+                self.questions += found.questions if found else ()
             return self._numbers[value]
         if (
             isinstance(value, Words)
@@ -125,7 +128,7 @@ class Operands:
             message = f"{name}: {quoted_list(unread, 4)} could not be read as a date, and counted as missing."
             self.cautions.append(Caution("unreadable", message))
         if guess := guessed_centuries(found.texts, days[:-1]):
-            self.cautions.append(Caution("check-reading", f"{name}: {guess}"))
+            self.cautions.append(Caution("short-years", f"{name}: {guess}"))
         dated: Floats = days[found.codes]
         return dated
 

@@ -1,5 +1,6 @@
 """A column's cells as a formula sees them: as numbers, or as words."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,8 +11,9 @@ from rocviewer.data.batches import batches
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.choice import ColumnChoice, Treat
-from rocviewer.data.errors import quoted, quoted_list
-from rocviewer.data.questions import GradesQuestion, TextError
+from rocviewer.data.dataset import is_unreadable
+from rocviewer.data.errors import quoted
+from rocviewer.data.questions import Question, TextError, Unanswered
 from rocviewer.data.scale import limit_rank
 from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
@@ -27,6 +29,7 @@ class Numbers:
     unit: str = ""
     cautions: tuple[Caution, ...] = ()
     treated: tuple[str, ...] = ()
+    questions: tuple[Question, ...] = ()
 
     @property
     def is_limit(self) -> Mask:
@@ -44,6 +47,12 @@ class Words:
     def keys(self) -> list[str]:
         return [label_key(text) for part in batches(self.texts) for text in part]
 
+    def among(self, keys: Iterable[str]) -> Mask:
+        """Which rows have one of these words."""
+        wanted = set(keys)
+        rows: Mask = np.array([*(key in wanted for key in self.keys), False])[self.codes]
+        return rows
+
 
 def column_numbers(table: Table, column: Column, rows: Mask, treats: tuple[Treat, ...]) -> Numbers | None:
     """Read as a test's results are, so an unquantified word raises the same question. None for a column of text."""
@@ -51,17 +60,20 @@ def column_numbers(table: Table, column: Column, rows: Mask, treats: tuple[Treat
 
     try:
         scores = read_scores(table, column, rows, ColumnChoice(treats=treats).treats_for(column.name), None)
-    except (GradesQuestion, TextError):
+    except TextError:
         return None
+    except Unanswered as error:
+        if error.question.code == "grades":
+            return None
+        raise
     ranks = values = column.numbers if column.labels and column.texts is None and not scores.treated else scores.values
     assert ranks is not None and values is not None
     for limit in scores.scale.limits:
         values = np.where(ranks == limit_rank(limit), limit.value, values)
-    cautions = [Caution("check-reading", f"{column.name}: {reading}") for reading in scores.readings_to_check]
+    cautions = []
     if scores.unreadable:
-        message = (
-            f"{column.name}: {quoted_list(scores.unreadable, 4)} could not be read as a number, and counted as missing."
-        )
+        rows_unread = np.concatenate([group.cases for group in scores.left_out if is_unreadable(group.reason)])
+        message = f"{column.name}: text that is no number counted as missing ({table.rows_text(np.sort(rows_unread))})."
         cautions.append(Caution("unreadable", message))
     if marks := [f"{quoted(mark.text)} on {mark.cells:,}" for mark in scores.marks if mark.treatment is None]:
         cautions.append(
@@ -69,7 +81,15 @@ def column_numbers(table: Table, column: Column, rows: Mask, treats: tuple[Treat
                 "flagged", f"{column.name}: some results carry a mark, and entered as their number: {', '.join(marks)}."
             )
         )
-    return Numbers(values, ranks, scores.scale.kind != "grade", scores.scale.unit, tuple(cautions), scores.treated)
+    return Numbers(
+        values,
+        ranks,
+        scores.scale.kind != "grade",
+        scores.scale.unit,
+        tuple(cautions),
+        scores.treated,
+        scores.questions,
+    )
 
 
 def column_words(column: Column, length: int, treats: tuple[Treat, ...]) -> Words:

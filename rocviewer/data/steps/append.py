@@ -1,6 +1,8 @@
 """Adds another file's rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -28,7 +30,12 @@ class Append(Step):
     def tables(self) -> tuple[Table, ...]:
         return (self.table,)
 
+    def with_tables(self, change: Callable[[Table], Table]) -> Self:
+        return replace(self, table=change(self.table))
+
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
+        if (self.table.sha256, self.table.found.sheet) == (stage.table.sha256, stage.table.found.sheet):
+            raise InputError("It is the same as the first file, so every case would count twice.", "Choose another.")
         ours, theirs = stage.table, in_marks_of(stage.table, self.table.only_cases())
         own = [column for column in ours.columns if not (ours.files and column is ours.columns[-1])]
         if not any(theirs.has(column.name) for column in own):
@@ -67,12 +74,6 @@ class Append(Step):
             )
             if found
         ]
-        if (theirs.sha256, theirs.found.sheet) == (ours.sha256, ours.found.sheet):
-            cautions.append(
-                Caution(
-                    "check-reading", f"{theirs.source.name} is the same as the first file, so every case counts twice."
-                )
-            )
         return Stage(table), Effect(len(table), f"+{len(theirs):,}", cautions=tuple(cautions))
 
 

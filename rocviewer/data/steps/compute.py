@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from rocviewer.data.choice import Treat
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.evaluation import Evaluation
+from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.steps.step import Effect, Stage, Step
 
 
@@ -25,6 +26,10 @@ class Compute(Step):
     def calculates(self) -> bool:
         return True
 
+    @property
+    def operands(self) -> tuple[str, ...]:
+        return tuple(columns_in(self.formula))
+
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         if not self.name.strip():
             raise InputError("The new column has no name.", "Give it one.", 'Write --compute "NAME=FORMULA".')
@@ -36,5 +41,10 @@ class Compute(Step):
             raise InputError("It cannot be computed for any case, as with a division by zero.", "Check the formula.")
         summary = f"{len(failed):,} not computable" if len(failed) else ""
         return replace(stage, table=table), Effect(
-            stage.count, summary, failed, cautions=found.cautions(self.name), treated=found.treated
+            stage.count,
+            summary,
+            failed,
+            cautions=found.cautions(self.name),
+            treated=found.treated,
+            questions=found.questions,
         )

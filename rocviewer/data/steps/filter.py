@@ -8,6 +8,7 @@ from rocviewer.core.arrays import Mask
 from rocviewer.data.choice import Treat
 from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.evaluation import Evaluation
+from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.steps.step import Effect, Stage, Step
 
 
@@ -22,13 +23,19 @@ class Condition(Step):
     def calculates(self) -> bool:
         return True
 
+    @property
+    def operands(self) -> tuple[str, ...]:
+        return tuple(columns_in(self.formula))
+
     def _met(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Mask, Effect]:
         """A case for which the formula is missing does not meet it."""
         found = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first)
         met = found.is_true() & stage.rows
         if not met.any():
             raise InputError("No case meets this condition.", "Check its values and their spelling.")
-        return met, Effect(stage.count, cautions=found.cautions(self.formula), treated=found.treated)
+        return met, Effect(
+            stage.count, cautions=found.cautions(self.formula), treated=found.treated, questions=found.questions
+        )
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """Adds another file's columns, by ID."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import PurePath
+from typing import Self
 
 import numpy as np
 
@@ -32,6 +34,9 @@ class Join(Step):
     @property
     def tables(self) -> tuple[Table, ...]:
         return (self.table,)
+
+    def with_tables(self, change: Callable[[Table], Table]) -> Self:
+        return replace(self, table=change(self.table))
 
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         ours, theirs, name = stage.table, in_marks_of(stage.table, self.table.only_cases()), self.table.source.name
@@ -79,7 +84,7 @@ class Join(Step):
         return Stage(table), replace(
             effect,
             completes=completes,
-            cautions=_cautions(own_ids, unmatched, self.table.column(self.their_id), unused, name),
+            cautions=_cautions(ours, unmatched, self.table, unused),
         )
 
 
@@ -109,13 +114,10 @@ def _refuse_conflicts(table: Table, ids: Column, codes: Ints, first: Ints) -> No
             )
 
 
-def _cautions(ids: Column, unmatched: Ints, their_ids: Column, unused: Ints, file_name: str) -> tuple[Caution, ...]:
-    def examples(column: Column, rows: Ints) -> str:
-        named = quoted_list([column.cell(row) or "(blank)" for row in rows[:4]])
-        return f", such as {named}." if len(rows) > 4 else f": {named}."
-
-    message = f"{counted(len(unmatched), 'case')} found no row in {file_name}{examples(ids, unmatched)}"
-    message += f" {counted(len(unused), 'row')} of that file found no case{examples(their_ids, unused)}" * bool(
-        len(unused)
-    )
-    return (Caution("unmatched", message),) * bool(len(unmatched))
+def _cautions(ours: Table, unmatched: Ints, theirs: Table, unused: Ints) -> tuple[Caution, ...]:
+    if not len(unmatched):
+        return ()
+    message = f"{counted(len(unmatched), 'case')} found no row in {theirs.source.name} ({ours.rows_text(unmatched)})."
+    if len(unused):
+        message += f" {counted(len(unused), 'row')} of that file found no case ({theirs.rows_text(unused)})."
+    return (Caution("unmatched", message),)

@@ -10,6 +10,7 @@ from rocviewer.data.cells.precision import as_spreadsheet_shows
 from rocviewer.data.choice import ColumnChoice, Treat, Treatment
 from rocviewer.data.formatting import counted
 from rocviewer.data.formulas.values import Numbers, column_numbers
+from rocviewer.data.questions import Question
 from rocviewer.data.steps.cells import value_codes
 from rocviewer.data.steps.ids import first_rows
 from rocviewer.data.steps.step import Caution
@@ -31,6 +32,7 @@ class Merged:
     column: Column
     cautions: tuple[Caution, ...] = ()
     treated: tuple[str, ...] = ()
+    questions: tuple[Question, ...] = ()
 
 
 def merged(
@@ -50,14 +52,18 @@ def merged(
         order = slice(None, None, 1 if method == "first" else -1)
         rows = _first_among(((has_result & ~invalid) | equivocal)[order], groups[order], count)
         picked = column.picked(np.where(rows < 0, worded, rows if method == "first" else len(groups) - 1 - rows))
-        return Merged(picked) if numbers is None else Merged(picked, _dropped(numbers), numbers.treated)
+        return (
+            Merged(picked) if numbers is None else Merged(picked, _dropped(numbers), numbers.treated, numbers.questions)
+        )
     if numbers is None or not numbers.is_measured:
         return None
     found = _of_numbers(column, numbers, groups, count, method, worded)
     has_number = _first_among(~np.isnan(numbers.ranks), groups, count) >= 0
     if ignored := int(np.count_nonzero(has_number[groups[equivocal]])):
         message = f"{column.name}: the {METHOD_NAMES[method]} ignores {counted(ignored, 'equivocal result')}"
-        return replace(found, cautions=(*found.cautions, Caution("check-reading", f"{message} whose ID has a number.")))
+        return replace(
+            found, cautions=(*found.cautions, Caution("equivocal-ignored", f"{message} whose ID has a number."))
+        )
     return found
 
 
@@ -88,7 +94,12 @@ def _of_numbers(column: Column, numbers: Numbers, groups: Ints, count: int, meth
         return np.where(sizes > 0, np.append(order, -1)[np.clip(starts + offsets, 0, len(order))], worded)
 
     if method in ("min", "max"):
-        return Merged(column.picked(row_at(0 if method == "min" else sizes - 1)), _dropped(numbers), numbers.treated)
+        return Merged(
+            column.picked(row_at(0 if method == "min" else sizes - 1)),
+            _dropped(numbers),
+            numbers.treated,
+            numbers.questions,
+        )
     values = np.append(numbers.values, np.nan)
     low, high = (row_at(0), row_at(sizes - 1)) if method == "mean" else (row_at((sizes - 1) // 2), row_at(sizes // 2))
     with np.errstate(invalid="ignore"):
@@ -116,7 +127,7 @@ def _averaged(column: Column, numbers: Numbers, middle: Floats, word_rows: Ints,
     if limits := int(np.count_nonzero(numbers.is_limit)):
         which = f"{column.name}: {counted(limits, 'result')} given as a limit, such as <5,"
         cautions += (Caution("limits-in-formula", f"{which} entered the {method} as that number."),)
-    return Merged(averaged, cautions, numbers.treated)
+    return Merged(averaged, cautions, numbers.treated, numbers.questions)
 
 
 def _dropped(numbers: Numbers) -> tuple[Caution, ...]:

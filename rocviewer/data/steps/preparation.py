@@ -1,6 +1,6 @@
 """Runs steps on a table, and builds the dataset of the cases that remain."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from threading import Lock
 from weakref import WeakKeyDictionary
@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from rocviewer.core.arrays import Ints
+from rocviewer.data import doubtful_rows
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import ColumnChoice, Treat
@@ -16,8 +17,12 @@ from rocviewer.data.encoding_advice import advised
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formatting import counted
 from rocviewer.data.progress import Progress, no_progress
+from rocviewer.data.questions import Question, Unanswered, unanswered
+from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.record import Preparation
+from rocviewer.data.steps.replicates import Replicates
+from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.data.table import Table
 
@@ -82,7 +87,51 @@ def prepared_dataset(
     first: Table, steps: Sequence[Step], choice: ColumnChoice, progress: Progress = no_progress, needs_all: bool = True
 ) -> Dataset:
     """The cases that remain after the steps, with those that are set aside for validation as a dataset of their own."""
-    from rocviewer.data.columns import readings_to_check
+    _check_counts(steps, choice)
+    questions = tuple(_about_files(first, steps, choice))
+    try:
+        dataset = _after_steps(first, steps, choice, progress, needs_all)
+    except InputError:
+        # Sums at the foot, hidden rows or rounded IDs may well be the cause, and must be settled in any case.
+        if causes := unanswered(questions, choice.answers):
+            raise Unanswered(causes[0]) from None
+        raise
+    return replace(dataset, questions=(*questions, *dataset.questions))
+
+
+def _check_counts(steps: Sequence[Step], choice: ColumnChoice) -> None:
+    merges = (isinstance(step, Replicates | Spread) and step.is_on and step.calculates for step in steps)
+    if choice.count and any(merges):
+        raise InputError(
+            "Rows that each count several cases cannot be combined as replicates: their counts would be averaged.",
+            "Remove that step, or choose no column of counts.",
+            "Use either --count or --replicates.",
+        )
+
+
+def _about_files(first: Table, steps: Sequence[Step], choice: ColumnChoice) -> Iterator[Question]:
+    """The questions about the rows and IDs of every file that the cases come from."""
+    from rocviewer.data.columns.identifiers import names_cases
+
+    steps = [step for step in steps if step.is_on]
+    own_ids = [choice.id, *(step.id for step in steps if isinstance(step, Join | Replicates | Spread))]
+    for table in (first, *(step.table for step in steps if isinstance(step, Append))):
+        yield from doubtful_rows.about_foot(table, choice.truth)
+        yield from doubtful_rows.about_hidden(table)
+        recognised = (column.name for column in table.columns if names_cases(column))
+        for name in dict.fromkeys(
+            table.column(name).name for name in (*own_ids, *recognised) if name and table.has(name)
+        ):
+            yield from doubtful_rows.about_ids(table, name)
+    for join in (step for step in steps if isinstance(step, Join)):
+        yield from doubtful_rows.about_hidden(join.table)
+        if join.table.has(join.their_id):
+            yield from doubtful_rows.about_ids(join.table, join.their_id)
+
+
+def _after_steps(
+    first: Table, steps: Sequence[Step], choice: ColumnChoice, progress: Progress, needs_all: bool
+) -> Dataset:
     from rocviewer.data.columns.datasets import build_dataset
 
     if not steps:
@@ -97,7 +146,6 @@ def prepared_dataset(
         dataset,
         preparation=preparation,
         set_aside=None if aside is None else _set_aside(dataset, np.flatnonzero(aside), progress),
-        readings_to_check=tuple(readings_to_check.about_rows(first, first.case_rows())),
         unused_treats=tuple(text for text in dataset.unused_treats if label_key(text) not in used),
     )
 
@@ -117,7 +165,7 @@ def _set_aside(first: Dataset, rows: Ints, progress: Progress) -> Dataset:
         if ours and theirs and unit_key(ours) != unit_key(theirs):
             problem = f"{quoted(column)} is in {theirs} among the cases that are set aside, but in {ours} otherwise."
             raise InputError(problem, "Convert the results to one unit first.")
-    return replace(dataset, readings_to_check=())
+    return dataset
 
 
 def _among(table: Table, rows: Ints, choice: ColumnChoice, progress: Progress, needs_all: bool) -> Dataset:

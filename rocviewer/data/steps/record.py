@@ -1,11 +1,12 @@
 """The record of how a table was prepared."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
+from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Effect, Step
-from rocviewer.data.table import Table
+from rocviewer.data.table import Table, folded
 
 Kind = TypeVar("Kind", bound=Step)
 
@@ -23,6 +24,13 @@ class Preparation:
     def of_kind(self, kind: type[Kind]) -> list[tuple[Kind, Effect]]:
         return [(step, effect) for step, effect in self.done() if isinstance(step, kind)]
 
+    def questions(self, columns: Iterable[str]) -> list[Question]:
+        """What the steps doubt in these columns or in a formula's. Merging reads every column, wanted or not."""
+        operands = (name for step, _ in self.done() for name in step.operands)
+        wanted = set(map(folded, (*columns, *operands)))
+        raised = (question for _, effect in self.done() for question in effect.questions)
+        return [question for question in raised if folded(question.column) in wanted]
+
 
 class Prepared:
     """What holds a table, and perhaps the record of how it came about."""
@@ -38,3 +46,8 @@ class Prepared:
     @property
     def steps(self) -> tuple[Step, ...]:
         return self.preparation.steps if self.preparation else ()
+
+    @property
+    def tables_read(self) -> tuple[Table, ...]:
+        """The file that was opened, and those that were added or joined."""
+        return self.first_table, *(table for step in self.steps for table in step.tables)

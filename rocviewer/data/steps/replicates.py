@@ -46,4 +46,5 @@ def merging_effect(before: int, after: int, results: list[Merged]) -> Effect:
     """What a step did that turned these many rows into fewer."""
     cautions = tuple(caution for result in results for caution in result.cautions)
     treated = tuple(key for result in results for key in result.treated)
-    return Effect(after, f"{before:,} → {after:,}", cautions=cautions, treated=treated)
+    questions = tuple(question for result in results for question in result.questions)
+    return Effect(after, f"{before:,} → {after:,}", cautions=cautions, treated=treated, questions=questions)

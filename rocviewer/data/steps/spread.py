@@ -132,4 +132,4 @@ def _unit(test: str, units: Column | None, rows: Ints) -> str:
 def _about_unnamed(table: Table, names: Column, rows: Ints) -> Iterator[Caution]:
     if len(rows):
         message = f"{counted(len(rows), 'row')} had nothing under {quoted(names.name)}, and gave no result"
-        yield Caution("check-reading", f"{message} ({table.rows_text(rows)}).")
+        yield Caution("excluded", f"{message} ({table.rows_text(rows)}).")

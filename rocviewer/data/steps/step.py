@@ -1,13 +1,15 @@
 """What a step is: a recorded change to a table, which can be saved and run again on other files."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Self
 
 import numpy as np
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.data.choice import Treat
+from rocviewer.data.questions import Choice, Question
 from rocviewer.data.table import Table
 
 
@@ -53,6 +55,7 @@ class Effect:
     completes: bool = False  # It filled in columns that the step before it had left blank.
     cautions: tuple[Caution, ...] = ()
     treated: tuple[str, ...] = ()  # the keys of the treated words, codes and marks that it met
+    questions: tuple[Question, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -82,3 +85,16 @@ class Step(ABC):
     def tables(self) -> tuple[Table, ...]:
         """The other files that it holds."""
         return ()
+
+    def with_tables(self, change: Callable[[Table], Table]) -> Self:
+        """With each of its `tables` changed."""
+        return self
+
+    @property
+    def operands(self) -> tuple[str, ...]:
+        """The columns that its formula names."""
+        return ()
+
+    def answered(self, question: Question, picked: Choice) -> Self:
+        """The step as it runs once this choice is made."""
+        return self

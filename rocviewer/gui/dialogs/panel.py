@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.syntax import column_text
-from rocviewer.data.questions import WordQuestion
+from rocviewer.data.questions import Unanswered
 from rocviewer.gui.dialogs.base import Dialog, form
 from rocviewer.gui.dialogs.steps.formula_edit import FormulaEdit
 from rocviewer.gui.panels.activity import Activity
@@ -87,8 +87,10 @@ class PanelDialog(Dialog):
             Dialog.accept(self)
 
         def refused(error: InputError) -> None:
-            way_out = "Make it a test under Change columns, and say there how that word counts."
-            self.problem.setText(f"{error.problem} {way_out}" if isinstance(error, WordQuestion) else str(error))
+            if isinstance(error, Unanswered):  # The answer changes the study's data, so the edit itself asks.
+                done(study)
+            else:
+                self.problem.setText(str(error))
 
         self.runner.start("Fitting", lambda step: set_panel(study, wish.name, wish.terms, test_id, step), done, refused)
 

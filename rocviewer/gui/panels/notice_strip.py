@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.analyses.hull.options import ShowHull
 from rocviewer.data.steps.replicates import Replicates
-from rocviewer.data.steps.spread import Spread
 from rocviewer.gui.services import Services
 from rocviewer.gui.widgets import button, clear, column, frame, label, row, scrolled
 from rocviewer.model.notices import Notice
@@ -64,6 +63,8 @@ class NoticeStrip(QFrame):
         return frame(layout)
 
     def _remedies(self, notice: Notice) -> list[QPushButton]:
+        if notice.question:
+            return [button("Answer…", partial(self._session.answer, notice.question), "small")]
         if notice.code in ("excluded", "uneven-gaps"):
             return [button("List them", partial(self._commands.list_left_out, notice.other_cases), "small")]
         if notice.other_cases is not None or notice.is_about_batch:
@@ -89,15 +90,15 @@ class NoticeStrip(QFrame):
                     "Show or hide the convex hull",
                 )
             ]
-        if notice.code in ("unreadable", "check-reading", "flagged", "unused-option"):
+        if notice.code in ("unreadable", "flagged", "unused-option"):
             return [button("Change…", self._changer.change_columns, "small", "Say how these results should count")]
-        if notice.code == "pooled-tests":
-            return [button("Give each test a column…", partial(self._steps.add, Spread), "small")]
         if notice.code == "repeated-ids" and (repeated := self._session.study.dataset.repeated_ids):
+            combine = button(
+                "Combine…", partial(self._steps.add, Replicates), "small", "Make one case of each ID's rows"
+            )
+            if self._session.study.settings.cluster:
+                singly = partial(self._commands.cluster_by, None)
+                return [combine, button("They are different patients", singly, "small", "Take every row singly")]
             cluster = partial(self._commands.cluster_by, repeated.column)
-            return [
-                button("Allow for it", cluster, "small", "Keep every case, and widen the intervals as far as needed"),
-                button("Combine…", partial(self._steps.add, Replicates), "small", "Make one case of each ID's rows"),
-                button("Change…", self._changer.change_columns, "small", "Choose the column of case IDs"),
-            ]
+            return [button("Allow for it", cluster, "small", "Keep every case, and widen the intervals"), combine]
         return []

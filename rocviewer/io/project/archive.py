@@ -19,15 +19,13 @@ from rocviewer.data.progress import Progress
 from rocviewer.data.table import Source
 from rocviewer.io import limits
 from rocviewer.io.files import read_bytes
-from rocviewer.io.project import format1, format2
+from rocviewer.io.project import format1, format2, format2_to_3
 from rocviewer.io.project.ending import FIRST_MEMBER
 from rocviewer.io.project.format2 import OptionKinds
 from rocviewer.io.project.integrity import check_project
 from rocviewer.model.project import Project
 
-FORMAT = 2
-# Each takes a project in that format, as parsed JSON, to the next format.
-_MIGRATIONS = {1: format1.to_format_2}
+FORMAT = 3
 _DATA = "data.json"
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, TypeError, LookupError, RuntimeError, ArithmeticError)
 
@@ -86,9 +84,12 @@ def read_archive(path: Path, kinds: OptionKinds, progress: Progress, choices: by
             saved_format = _checked_format(parts["format"])
             parts |= json.loads(archive.read(_DATA), parse_constant=_refuse)
             parts = {key: part for key, part in parts.items() if key not in ("format", "program")}
-            for number in range(saved_format, FORMAT):
-                parts = _MIGRATIONS[number](parts)
-            project = format2.structured(parts, kinds, _fetcher(archive, progress))
+            fetch = _fetcher(archive, progress)
+            if saved_format < 2:
+                parts = format1.to_format_2(parts)
+            if saved_format < 3:
+                parts = format2_to_3.to_format_3(parts, lambda name: len(fetch(name)))
+            project = format2.structured(parts, kinds, fetch)
         check_project(project)
     except InputError as error:
         raise error.within(path.name) from None

@@ -5,19 +5,17 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QPushButton, QWidget
+from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QWidget
 
-from rocviewer.data import formatting
 from rocviewer.data.cells.label import mark_key
-from rocviewer.data.cells.numbers import readings
-from rocviewer.data.choice import GROUP_SCORE, ColumnChoice, Levels, Treat, Treatment
+from rocviewer.data.choice import GROUP_SCORE, Answer, ColumnChoice, Levels, Treat, Treatment
 from rocviewer.data.dataset import Dataset, Mark
 from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.questions import DecimalQuestion, GradesQuestion, WordQuestion
+from rocviewer.data.questions import Question
+from rocviewer.gui.dialogs.question import QuestionBox
 from rocviewer.gui.labels import ElidedLabel
 from rocviewer.gui.widgets import Item, button, clear, column, combo, frame, label, row, scrolled, select
 
-QUESTIONS = (DecimalQuestion, GradesQuestion, WordQuestion)
 TREATMENTS: dict[Treatment, str] = {"low": "Lowest", "high": "Highest", "missing": "Missing"}
 _ALL_TREATMENTS = TREATMENTS | {"equivocal": "Equivocal", "invalid": "Failed run"}
 _MOST_UNREADABLE = 12
@@ -45,7 +43,8 @@ class GradeList(QListWidget):
 
 class Answers(QWidget):
     changed = Signal(object)  # the new choice
-    decimal_chosen = Signal(str)
+    withdrawn = Signal(object)  # an answer
+    answered = Signal(object, object)  # the question, and the choice made
 
     def __init__(self) -> None:
         super().__init__()
@@ -54,15 +53,16 @@ class Answers(QWidget):
         self.code = QLineEdit(placeholderText="A code for no result, such as -99")
         self.code.setAccessibleName("Code for a missing result")
         self.add = button("Add", self._add_code)
-        title = label("3  Words, marks and grades", "large")
+        title = label("3  Questions and answers", "large")
         title.setMinimumHeight(28)
         self.setLayout(column(title, scrolled(column(self._lines, None)), row(self.code, self.add)))
 
-    def show_outcome(self, choice: ColumnChoice, outcome: Dataset | InputError) -> None:
+    def show_outcome(self, choice: ColumnChoice, outcome: Dataset | InputError, question: Question | None) -> None:
         self._choice = choice
         clear(self._lines)
         used = (GROUP_SCORE,) if choice.groups else (*choice.scores, choice.truth)
-        lines = [self._question(outcome)] if isinstance(outcome, QUESTIONS) else []
+        lines = [self._question(question)] if question else []
+        lines += [self._answer_line(answer) for answer in choice.answers]
         lines += [self._order_line(levels) for levels in choice.levels if levels.column in used]
         marks = _marks(outcome) if isinstance(outcome, Dataset) else []
         lines += [self._mark_line(name, mark, marks) for name, mark in marks]
@@ -76,47 +76,26 @@ class Answers(QWidget):
                 Treat(text, "missing", name) for name, one in outcome.scores.items() for text in one.unreadable
             ]
             lines += [self._treat_line(treat, False) for treat in unreadable[:_MOST_UNREADABLE]]
-            to_check = [
-                *outcome.readings_to_check,
-                *(f"{name}: {reading}" for name, one in outcome.scores.items() for reading in one.readings_to_check),
-            ]
-            lines += [
-                frame(column(label(reading, wrap=True), margins=(10, 8, 10, 8)), "notice") for reading in to_check
-            ]
             lines += [frame(column(label(note, "muted", wrap=True))) for note in _notes(outcome)]
         for line in lines or [label(_NOTHING_TO_SETTLE, "muted", wrap=True)]:
             self._lines.addWidget(line)
 
-    def _question(self, question: InputError) -> QFrame:
-        parts: list[Item]
-        if isinstance(question, DecimalQuestion):
-            text = f"In {quoted(question.column)}, what does {quoted(question.example)} mean?"
-            parts = [row(*self._decimal_buttons(question.example), None)]
-        elif isinstance(question, WordQuestion):
-            text = (
-                f"{quoted(question.column)} has {quoted(question.word)} among its numbers. Is that lower than every "
-                "number, higher than every number (as a Ct that never came up is), or a failed measurement?"
-            )
-            answers = [
-                button(name, partial(self._treat, Treat(question.word, treatment, question.column)), "small")
-                for treatment, name in TREATMENTS.items()
-            ]
-            parts = [row(*answers, None)]
-        else:
-            assert isinstance(question, GradesQuestion)
+    def _question(self, question: Question) -> QFrame:
+        if question.code == "grades":
             text = f"Drag the grades of {quoted(question.column)} into order, with the lowest at the top."
-            parts = [self._grade_editor(question)]
-        return frame(column(label(text, wrap=True), *parts, margins=(10, 8, 10, 8)), "notice")
+            return frame(column(label(text, wrap=True), self._grade_editor(question), margins=(10, 8, 10, 8)), "notice")
+        box = QuestionBox(question)
+        box.chosen.connect(partial(self.answered.emit, question))
+        return box
 
-    def _decimal_buttons(self, example: str) -> list[QPushButton]:
-        digits = "".join(sign for sign in example.split("/")[0] if sign in "0123456789.,")
-        return [
-            button(_spelled_out(value), partial(self.decimal_chosen.emit, mark), "small")
-            for mark, value in readings(digits).items()
-        ]
+    def _answer_line(self, answer: Answer) -> QFrame:
+        layout = row(label(answer.record, "muted", wrap=True))
+        layout.setStretch(0, 1)
+        layout.addWidget(button("×", partial(self.withdrawn.emit, answer), "icon", "Forget this answer"))
+        return frame(layout)
 
-    def _grade_editor(self, question: GradesQuestion) -> Item:
-        grades = GradeList(question.grades)
+    def _grade_editor(self, question: Question) -> Item:
+        grades = GradeList(question.cells)
 
         def leave_out() -> None:
             self._treat(Treat(grades.currentItem().text(), "missing", question.column))
@@ -197,12 +176,6 @@ def _marks(dataset: Dataset) -> list[tuple[str, Mark]]:
 
 def _ranks_mark(treat: Treat, name: str, mark: Mark) -> bool:
     return treat.column in (None, name) and mark_key(treat.text) == mark_key(mark.text)
-
-
-def _spelled_out(value: float) -> str:
-    if abs(value) >= 1000:
-        return f"{formatting.number(value)} (thousands)"
-    return f"About {value:.1f} (decimal)"
 
 
 def _notes(dataset: Dataset) -> list[str]:

@@ -4,26 +4,28 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from rocviewer.data.answering import Makings
 from rocviewer.data.cells.label import Label, with_plain_pair
-from rocviewer.data.choice import ColumnChoice, Treat, usual_treats
+from rocviewer.data.choice import Answer, ColumnChoice, Treat, usual_treats
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError
 from rocviewer.data.formatting import counted
 from rocviewer.data.grade_order import is_yes_or_no
-from rocviewer.data.questions import GradesQuestion, ReadingError
+from rocviewer.data.questions import Choice, Question, ReadingError, Unanswered, asked_by
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.preparation import prepared_dataset
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import Step
 from rocviewer.data.survey import Survey
-from rocviewer.data.table import Reading, Source, folded
+from rocviewer.data.table import DecimalMark, Reading, Source, folded
 from rocviewer.document import phrases
 from rocviewer.gui.dialogs.base import Dialog
-from rocviewer.gui.dialogs.importing.answers import QUESTIONS, Answers
+from rocviewer.gui.dialogs.importing.answers import Answers
 from rocviewer.gui.dialogs.importing.reading_bar import ReadingBar
 from rocviewer.gui.dialogs.importing.scores_picker import TestPicker
 from rocviewer.gui.dialogs.importing.steps_bar import StepsBar
@@ -60,6 +62,7 @@ class ImportDialog(Dialog):
         self.runner, self.step_runner = Runner(self), Runner(self)
         self._proposed: set[Treat] = set()
         self._is_new = True
+        self.group_column: str | None = None  # Tests that the study shows as groups are not pooled unawares.
         self._is_settled = False  # The choice is the user's own, and no longer a guess.
         self.reading, self.steps, self.preview = ReadingBar(), StepsBar(), PreviewTable("Preview")
         self.truth, self.tests, self.answers = TruthPicker(), TestPicker(), Answers()
@@ -69,7 +72,8 @@ class ImportDialog(Dialog):
         self.reading.setEnabled(self._can_read_again)
         self._arrange()
         self.reading.changed.connect(self._read_again)
-        self.answers.decimal_chosen.connect(lambda mark: self._read_again(replace(self._asked, decimal=mark)))
+        self.answers.answered.connect(self._answer)
+        self.answers.withdrawn.connect(self._withdraw)
         self.truth.column_picked.connect(lambda name: self._show_truth(self.choice.with_truth(name)))
         self.tests.ranking_wanted.connect(self._rank)
         self.tests.pointed_at.connect(self._scroll_to)
@@ -126,7 +130,11 @@ class ImportDialog(Dialog):
 
     def _read_again(self, asked: Reading) -> None:
         self.step_runner.cancel()
-        self._asked, self._dataset, earlier = asked, None, self.choice
+        self._asked = asked
+        self._dataset = None
+        # A fresh reading has the rows that an answer removed, so that question is asked again.
+        kept = tuple(answer for answer in self.choice.answers if answer.choice == "keep" or not self._can_read_again)
+        earlier = replace(self.choice, answers=kept)
         steps = self._survey.steps if self._survey else ()
         work = partial(opening.survey_source, self._source, asked, earlier=earlier, steps=steps)
         if self._survey and not self._can_read_again:
@@ -135,6 +143,43 @@ class ImportDialog(Dialog):
             work = partial(opening.survey_of, settled, steps, earlier)
         self._pickers.setEnabled(False)
         self.runner.start("Reading", work, self._show_survey, self._show_unreadable)
+
+    def _answer(self, question: Question, picked: Choice) -> None:
+        assert self._survey is not None
+        self._withdraw_acceptance()
+        survey = self._survey
+        if picked.key == "decimal":
+            self._read_again(replace(self._asked, decimal=cast(DecimalMark, picked.value)))
+            return
+        if picked.key == "spread":
+            if isinstance(survey.offer, Spread):
+                self._take_offer(survey.offer)
+            else:
+                self._ask_for_step(Wish(Spread))
+            return
+        makings = Makings(survey.first_table, survey.steps, self.choice).answered(question, picked)
+        if makings.first is survey.first_table and makings.steps == survey.steps:
+            self._choose(makings.choice)
+            return
+        work = partial(opening.survey_of, makings.first, makings.steps, makings.choice)
+        self.step_runner.start("Preparing", work, self._show_survey, self._refuse_steps)
+
+    def _withdraw(self, answer: Answer) -> None:
+        """Rows that an answer removed come back by reading the file again."""
+        answers = tuple(other for other in self.choice.answers if other != answer)
+        if answer.choice == "keep":
+            self._choose(replace(self.choice, answers=answers))
+        else:
+            self._read_again(self._asked)
+
+    def _refuse_steps(self, error: InputError) -> None:
+        self._prompts.tell("The steps cannot be changed", str(error))
+
+    def _question_in(self, outcome: Dataset | InputError) -> Question | None:
+        if isinstance(outcome, InputError):
+            return outcome.question if isinstance(outcome, Unanswered) else None
+        grouped = ("pooled-tests", self.group_column)
+        return next((asked for asked in outcome.open_questions if (asked.code, asked.column) != grouped), None)
 
     def _rank(self) -> None:
         self._choose(replace(self.choice, scores=(), needs_scores=False))
@@ -162,13 +207,14 @@ class ImportDialog(Dialog):
     ) -> None:
         assert self._survey is not None
         treats = (*self.choice.treats, *(made.treats if made else ()))
-        earlier = replace(self.choice if self._is_settled else ColumnChoice(), treats=treats)
+        answers = (*self.choice.answers, *(made.answers if made else ()))
+        earlier = replace(self.choice if self._is_settled else ColumnChoice(), treats=treats, answers=answers)
         steps = exchanged(self._survey.steps, old, made.step if made else None)
         self.step_runner.start(
             "Preparing",
             partial(opening.survey_of, self._survey.first_table, steps, earlier),
             self._show_survey,
-            refused or (lambda error: self._prompts.tell("The steps cannot be changed", str(error))),
+            refused or self._refuse_steps,
         )
 
     def _withdraw_acceptance(self) -> None:
@@ -245,10 +291,11 @@ class ImportDialog(Dialog):
             self._choose(replace(self.choice, treats=(*self.choice.treats, *proposed)))
             return
         self._ask_kind(outcome)
-        self._model.mark(self.choice, outcome)
-        self.answers.show_outcome(self.choice, outcome)
-        self._dataset = outcome if isinstance(outcome, Dataset) else None
-        self._say(outcome)
+        question = self._question_in(outcome)
+        self._model.mark(self.choice, outcome, question=question)
+        self.answers.show_outcome(self.choice, outcome, question)
+        self._dataset = outcome if isinstance(outcome, Dataset) and not question else None
+        self._say(Unanswered(question) if question else outcome)
         if self._accept_when_ready and self._dataset:
             self.accept()
         self._accept_when_ready = False
@@ -258,7 +305,8 @@ class ImportDialog(Dialog):
         if isinstance(outcome, Dataset):
             unread = {name: scores.unreadable for name, scores in outcome.scores.items()}
         else:
-            unread = {outcome.column: outcome.grades} if isinstance(outcome, GradesQuestion) else {}
+            question = asked_by(outcome, "grades")
+            unread = {question.column: question.cells} if question else {}
         usual = [treat for name, texts in unread.items() for treat in usual_treats(texts, name)]
         fresh = [treat for treat in usual if treat not in self._proposed]
         self._proposed.update(fresh)
@@ -279,7 +327,7 @@ class ImportDialog(Dialog):
 
     def _say(self, outcome: Dataset | InputError) -> None:
         if isinstance(outcome, InputError):
-            text = "Answer the question under 3 to go on." if isinstance(outcome, QUESTIONS) else str(outcome)
+            text = "Answer the question under 3 to go on." if isinstance(outcome, Unanswered) else str(outcome)
             text = text.removeprefix(f"{self._source.name}: ")
         else:
             gaps = sum(

@@ -90,7 +90,7 @@ class Asker:
 
         def show(context: Context) -> None:
             day_first = wish.old.day_first if isinstance(wish.old, Compute | Condition) else None
-            dialog = StepDialog(self.parent, FORMS[wish.kind](context), first, earlier, choice.treats, day_first)
+            dialog = StepDialog(self.parent, FORMS[wish.kind](context), first, earlier, choice, day_first)
             if self.prompts.run(dialog) and (made := dialog.made):
                 take(made)
 

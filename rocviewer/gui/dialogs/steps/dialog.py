@@ -6,23 +6,24 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError, quoted
+from rocviewer.data.answering import treat_for
+from rocviewer.data.choice import Answer, ColumnChoice, Treat
+from rocviewer.data.errors import InputError
 from rocviewer.data.progress import Progress
-from rocviewer.data.questions import DateQuestion, WordQuestion
+from rocviewer.data.questions import Choice, Question, Unanswered, unanswered
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.filter import Condition
 from rocviewer.data.steps.preparation import prepare
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.data.table import Table
 from rocviewer.gui.dialogs.base import Dialog
-from rocviewer.gui.dialogs.importing.answers import TREATMENTS
+from rocviewer.gui.dialogs.question import QuestionBox
 from rocviewer.gui.dialogs.steps.form import Form, Unfinished
 from rocviewer.gui.panels.activity import Activity
 from rocviewer.gui.steps import tab_bar
 from rocviewer.gui.table_preview import PreviewModel, PreviewTable
 from rocviewer.gui.tasks import Runner
-from rocviewer.gui.widgets import button, clear, column, frame, label, row, set_role
+from rocviewer.gui.widgets import clear, column, frame, label, set_role
 
 _PAUSE = 150  # milliseconds after a key, so that half a word is not called a mistake
 _MOST_CAUTIONS = 2
@@ -31,8 +32,9 @@ _MOST_CAUTIONS = 2
 @dataclass(frozen=True)
 class Made:
     step: Step
-    treats: tuple[Treat, ...] = ()  # the answers that it needed
+    treats: tuple[Treat, ...] = ()  # this and the answers settle the questions that it raised
     tests: tuple[str, ...] = ()
+    answers: tuple[Answer, ...] = ()
 
 
 class StepDialog(Dialog):
@@ -42,21 +44,22 @@ class StepDialog(Dialog):
         form: Form,
         first: Table,
         earlier: tuple[Step, ...],
-        treats: tuple[Treat, ...],
+        choice: ColumnChoice,
         day_first: bool | None,
     ) -> None:
         """`earlier` are the steps that run on the `first` table before this one."""
         super().__init__(parent, form.title, form.verb)
         self.form, self.runner = form, Runner(self)
         self.made: Made | None = None
-        self._first, self._earlier, self._treats, self._day_first = first, earlier, treats, day_first
-        self._answers: tuple[Treat, ...] = ()
+        self._first, self._earlier, self._choice, self._day_first = first, earlier, choice, day_first
+        self._treats: tuple[Treat, ...] = ()
+        self._picks: list[tuple[Question, Choice]] = []
         self._models: dict[str, PreviewModel] = {}
         self._accept_when_ready = False
         self.tabs, self.preview = tab_bar("Previews"), PreviewTable("Preview")
         self.summary, self.cautions = label(role="strong", wrap=True), label(wrap=True)
         self._caution_box = frame(column(self.cautions, margins=(10, 6, 10, 6)), "notice")
-        self._replies = row()
+        self._replies = column()
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
         self._pause.timeout.connect(self._try)
         self._arrange()
@@ -68,10 +71,10 @@ class StepDialog(Dialog):
         activity = Activity([self.runner, self.form.runner])
         activity.cancel.hide()
         self.summary.setMinimumHeight(36)
-        footer = self.buttons(self.summary, frame(self._replies), activity, 10)
+        footer = self.buttons(self.summary, activity, 10)
         footer.setStretch(0, 1)
         note = label(self.form.note, "muted", wrap=True)
-        self.arrange(note, self.form, self.tabs, self.preview, self._caution_box, footer)
+        self.arrange(note, self.form, self.tabs, self.preview, self._caution_box, self._replies, footer)
         self.form.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.preview.setMinimumHeight(110)
         self.tabs.hide()
@@ -98,7 +101,9 @@ class StepDialog(Dialog):
             self._refuse(error)
             return
         step = replace(step, day_first=self._day_first) if isinstance(step, Compute | Condition) else step
-        first, steps, treats = self._first, (*self._earlier, step), (*self._treats, *self._answers)
+        for question, picked in self._picks:
+            step = step.answered(question, picked)
+        first, steps, treats = self._first, (*self._earlier, step), (*self._choice.treats, *self._treats)
 
         def run(progress: Progress) -> tuple[Stage, Effect]:
             stage, preparation = prepare(first, steps, treats, progress)
@@ -109,11 +114,16 @@ class StepDialog(Dialog):
 
     def _show(self, step: Step, stage: Stage, effect: Effect) -> None:
         lack = self.form.still_needs()
-        self.made = None if lack else Made(step, self._answers)
+        answers = tuple(question.answer(picked) for question, picked in self._picks)
+        # Merging reads every column, so its doubts wait until the columns are chosen.
+        questions = unanswered(effect.questions, (*self._choice.answers, *answers)) if step.operands else []
+        self.made = None if lack or questions else Made(step, self._treats, answers=answers)
         self._show_previews(self.form.previews(step, stage, effect))
         cautions = [one.message for one in effect.cautions if one.code != "unmatched"]
         self._say(lack or self.form.outcome(step, effect), "" if lack else "strong", cautions[:_MOST_CAUTIONS])
         self.form.show_error(None)
+        if questions:
+            self._ask(questions[0])
         if self._accept_when_ready:
             self.accept()
 
@@ -122,24 +132,28 @@ class StepDialog(Dialog):
         self._say(f"{error.cause} {error.advice}", "" if isinstance(error, Unfinished) else "prompt", [])
         self.form.show_error(error)
         self._show_previews({"": PreviewModel(self.form.context.table)})
-        if isinstance(error, WordQuestion):
-            self.summary.setText(f"{quoted(error.column)} has {quoted(error.word)} among its numbers. It counts as:")
-            replies = {
-                name: partial(self._answer, Treat(error.word, key, error.column)) for key, name in TREATMENTS.items()
-            }
-        elif isinstance(error, DateQuestion):
-            replies = {"Day first": partial(self._order_dates, True), "Month first": partial(self._order_dates, False)}
-        else:
+        if isinstance(error, Unanswered):
+            self._ask(error.question)
+
+    def _ask(self, question: Question) -> None:
+        self._accept_when_ready = False
+        # The decimal mark belongs to the reading of the file, which this dialog cannot change.
+        choices = [choice for choice in question.choices if choice.key != "decimal"]
+        if not choices:
+            self._say(f"{question.text} Set the decimal mark under Change columns.", "prompt", [])
             return
-        for text, run in replies.items():
-            self._replies.addWidget(button(text, run, "small"))
+        self._say("Answer the question to go on.", "prompt", [])
+        box = QuestionBox(question, choices)
+        box.chosen.connect(partial(self._answer, question))
+        self._replies.addWidget(box)
 
-    def _answer(self, treat: Treat) -> None:
-        self._answers += (treat,)
-        self._try()
-
-    def _order_dates(self, day_first: bool) -> None:
-        self._day_first = day_first
+    def _answer(self, question: Question, picked: Choice) -> None:
+        if treat := treat_for(question, picked):
+            self._treats += (treat,)
+        elif picked.key in ("day-first", "month-first"):
+            self._day_first = picked.key == "day-first"
+        else:
+            self._picks.append((question, picked))
         self._try()
 
     def _say(self, text: str, role: str, cautions: list[str]) -> None:

@@ -1,0 +1,107 @@
+"""Answers questions from --answer, and words the flags that would settle the others."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import get_args
+
+from rocviewer.analyses.catalogue import ANALYSES
+from rocviewer.analyses.together import open_questions
+from rocviewer.data.choice import usual_treats
+from rocviewer.data.errors import InputError, listed, quoted, quoted_list
+from rocviewer.data.formulas.syntax import column_text, quoted_text
+from rocviewer.data.questions import CODES, AnswerKey, Choice, Question, Unanswered, unplaced_grades
+from rocviewer.data.table import folded
+from rocviewer.model.edits import set_cluster
+from rocviewer.model.questions import answered, choices_in
+from rocviewer.model.study import Study
+from rocviewer.workflows.questions import new_questions
+
+_ANSWER_KEYS = get_args(AnswerKey)
+
+
+@dataclass(frozen=True)
+class GivenAnswers:
+    """The values of --answer. Each answers every question with its code, in every file of the run."""
+
+    by_code: dict[str, str]
+
+    @classmethod
+    def parse(cls, texts: Sequence[str]) -> "GivenAnswers":
+        by_code: dict[str, str] = {}
+        for text in texts:
+            code, _, key = (part.strip() for part in folded(text).partition("="))
+            if code not in CODES:
+                raise InputError(
+                    f"--answer knows no question {quoted(code)}.", f"Its codes are {listed(list(CODES), 20)}."
+                )
+            if key not in CODES[code]:
+                raise InputError(f"{quoted(key)} is no answer to {code}.", f"It takes {quoted_list(CODES[code])}.")
+            if by_code.setdefault(code, key) != key:
+                raise InputError(f"--answer is given twice for {code}.", "Give it once.")
+        return cls(by_code)
+
+    def pick(self, question: Question) -> Choice | None:
+        key = self.by_code.get(question.code, "")
+        if (question.code, key) == ("risk-scale", "keep"):  # Risks that exceed 1 seem to be in percent.
+            key = "percent"
+        return question.choice(key)
+
+    def settle(self, study: Study, saved: Study | None) -> Study:
+        """The study with its questions answered. Raises Unanswered for one that was not open in the `saved` study."""
+        if "repeated-ids" in self.by_code and study.settings.cluster == study.dataset.patient_column:
+            study = set_cluster(study, None)
+        while pair := next(self._answerable(study), None):
+            study = answered(study, *pair)
+        if questions := new_questions(saved, study):
+            raise Unanswered(questions[0]).within(study.dataset.first_table.source.name)
+        return study
+
+    def _answerable(self, study: Study) -> Iterator[tuple[Question, Choice]]:
+        for question in open_questions(study, ANALYSES):
+            if (picked := self.pick(question)) and picked in choices_in(study, question):
+                yield question, picked
+
+
+def worded(error: Unanswered) -> str:
+    """What was seen, and each way to settle it."""
+    question = error.question
+    ways = _about_grades(question) if question.code == "grades" else dict.fromkeys(_ways(question))
+    return "\n  ".join(
+        [f"{error.problem} [{question.code}] Settle it with one of:", *ways, *filter(None, [error.flags.strip()])]
+    )
+
+
+def _ways(question: Question) -> Iterator[str]:
+    only = [choice for choice in question.choices if choice.key == "only"]
+    for choice in question.choices:
+        if choice not in only[1:]:
+            yield f"{_flag(question, choice)}  ({choice.label})"
+    if question.code == "pooled-tests":
+        yield f'--group "{question.column}"  (Show each as a group)'
+
+
+def _flag(question: Question, choice: Choice) -> str:
+    column = question.column
+    if choice.key in _ANSWER_KEYS:
+        return f"--answer {question.code}={choice.key}"
+    if choice.key == "decimal":
+        return f"--decimal {choice.value}"
+    if choice.key in ("day-first", "month-first"):
+        return f"--dates {choice.key}"
+    if choice.key == "only":
+        return f"--where '{column_text(column)} = {quoted_text(choice.value)}'"
+    if choice.key == "spread":
+        return f'--id COL --long "{column}" COL'
+    if choice.key == "turn-round":
+        return f'--lower "{column}"' if choice.value == "lower" else f'no --lower "{column}"'
+    return f'--treat "{question.cells[0]}={choice.key}"'
+
+
+def _about_grades(question: Question) -> Iterator[str]:
+    grades = question.cells
+    if usual := usual_treats(grades, question.column):
+        flags = " ".join(f'--{treat.treatment} "{treat.text}"' for treat in usual)
+        yield f"{flags}  (If those are neither positive nor negative)"
+    yield f'--levels "{question.column}={",".join(grades[:12])}"  (Their order, from lowest to highest)'
+    if unplaced := unplaced_grades(question):
+        yield f'--treat "{unplaced[0]}=missing"  (If that is no grade)'

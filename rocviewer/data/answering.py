@@ -1,0 +1,78 @@
+"""What an answer does to the way in which a dataset is made."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import cast, get_args
+
+from rocviewer.data.choice import ColumnChoice, Treat, Treatment
+from rocviewer.data.dataset import Dataset
+from rocviewer.data.doubtful_rows import without_doubtful
+from rocviewer.data.formulas.syntax import column_text, quoted_text
+from rocviewer.data.progress import Progress, no_progress
+from rocviewer.data.questions import Choice, Question, Unanswered
+from rocviewer.data.steps.filter import Filter
+from rocviewer.data.steps.preparation import in_order, prepared_dataset
+from rocviewer.data.steps.step import Step
+from rocviewer.data.table import Table
+
+Picker = Callable[[Question], Choice | None]  # None leaves it open
+
+
+def leave_open(_question: Question) -> None:
+    """A picker that has no answers."""
+
+
+def treat_for(question: Question, picked: Choice) -> Treat | None:
+    """How the cells in question count, if that is what the choice says."""
+    if picked.key not in get_args(Treatment):
+        return None
+    return Treat(picked.value or question.cells[0], cast(Treatment, picked.key), question.column)
+
+
+@dataclass(frozen=True)
+class Makings:
+    """All that a dataset is made from."""
+
+    first: Table
+    steps: tuple[Step, ...]
+    choice: ColumnChoice
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Makings":
+        return cls(dataset.first_table, dataset.steps, dataset.choice)
+
+    def answered(self, question: Question, picked: Choice) -> "Makings":
+        """With this choice made. A decimal mark, a spread and an order of grades are set where they are edited."""
+        if treat := treat_for(question, picked):
+            return replace(self, choice=replace(self.choice, treats=(*self.choice.treats, treat)))
+        if picked.key == "only":
+            kept = Filter(f"{column_text(question.column)} = {quoted_text(picked.value)}")
+            return replace(self, steps=in_order([*self.steps, kept]))
+        choice = replace(self.choice, answers=(*self.choice.answers, question.answer(picked)))
+        steps = tuple(step.answered(question, picked) for step in self.steps)
+        if picked.key not in ("leave-out", "ignore"):
+            return Makings(self.first, steps, choice)
+        steps = tuple(step.with_tables(lambda table: without_doubtful(table, question)) for step in steps)
+        return Makings(without_doubtful(self.first, question), steps, choice)
+
+    def dataset(self, progress: Progress = no_progress, needs_all: bool = True) -> Dataset:
+        return prepared_dataset(self.first, self.steps, self.choice, progress, needs_all)
+
+
+def settled(makings: Makings, pick: Picker, progress: Progress = no_progress, needs_all: bool = True) -> Dataset:
+    """The dataset, with every answer that `pick` has to the questions about it."""
+    while True:
+        try:
+            dataset = makings.dataset(progress, needs_all)
+        except Unanswered as error:
+            if (picked := pick(error.question)) is None:
+                raise
+            makings = makings.answered(error.question, picked)
+            continue
+        # One change at a time, since the next question may be about rows that it removes.
+        picks = [(question, picked) for question in dataset.open_questions if (picked := pick(question))]
+        change = next(((question, picked) for question, picked in picks if picked.key != "keep"), None)
+        if change is None:
+            answers = (*dataset.choice.answers, *(question.answer(picked) for question, picked in picks))
+            return replace(dataset, choice=replace(dataset.choice, answers=answers))
+        makings = makings.answered(*change)

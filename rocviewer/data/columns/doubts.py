@@ -1,0 +1,98 @@
+"""Questions about a column's numbers: they follow the rules, but may not be what was meant."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rocviewer.core.arrays import Floats, Mask
+from rocviewer.data import formatting
+from rocviewer.data.errors import quoted
+from rocviewer.data.questions import Choice, Question
+from rocviewer.data.table import Table, folded
+
+_LOW_CODES = frozenset((-1, -9, -77, -88, -97, -98, -99, -99.9, -888, -999, -999.9, -9999, -99999, -999999))
+_HIGH_CODES = frozenset((99, 777, 888, 997, 998, 999, 999.9, 999.99, 8888, 9998, 9999, 9999.9, 99999, 999999))
+_RARE_AS_NEXT_GRADE = 0.05  # A 2 beside 0 and 1 is more often a grade than a 9 is.
+_RARE = 0.2
+_GLANCE = 200  # rows
+
+
+def about_values(table: Table, name: str, values: Floats, wanted: Mask) -> Iterator[Question]:
+    """Codes for no result, and points that may separate thousands."""
+    if not wanted.any():
+        return
+    if not wanted.all():
+        values = values[wanted]
+    if strays := _beside_yes_and_no(values):
+        yield from (_ask_code(name, code, values, "among results that are otherwise 0 or 1") for code in strays)
+    else:
+        yield from (_ask_code(name, code, values, "far beyond its other results") for code in _far_codes(values))
+    if table.found.decimal is None and table.found.separator not in (None, ","):
+        yield from _about_points(table, name, values)
+
+
+def _ask_code(name: str, code: float, values: Floats, where: str) -> Question:
+    text = formatting.number(code)
+    cases = formatting.counted(int(np.count_nonzero(values == code)), "case")
+    choices = Choice("missing", "It is a code for no result"), Choice("keep", "It is a real result")
+    return Question(
+        "codes", f"{folded(name)}: {text}", f"{quoted(name)} has {text} in {cases}, {where}", choices, name, (text,)
+    )
+
+
+def _beside_yes_and_no(values: Floats) -> list[float]:
+    """The one or two rare values of a test that otherwise says 0 or 1."""
+    first = values[:_GLANCE]
+    if len(np.unique(first[np.isfinite(first)])) > 4:
+        return []
+    finite = values[np.isfinite(values)]
+    others = finite[(finite != 0) & (finite != 1)]
+    if len(others) >= _RARE * len(finite) or not ((finite == 0).any() and (finite == 1).any()):
+        return []
+    strays = np.unique(others).tolist()
+    if 2 in strays and len(others) >= _RARE_AS_NEXT_GRADE * len(finite):
+        return []
+    return strays if len(strays) <= 2 and strays != [2, 3] else []
+
+
+def _far_codes(values: Floats) -> list[float]:
+    """Values such as −99 that lie far beyond all the others. A column can have several, as in 998 and 999."""
+    codes: list[float] = []
+    rest = values[np.isfinite(values)] if np.isinf(values).any() else values
+    while len(rest):
+        lowest = float(np.fmin.reduce(rest))
+        highest = float(np.fmax.reduce(rest))
+        if lowest not in _LOW_CODES and highest not in _HIGH_CODES:
+            return [code for code in codes if _is_far(code, lowest, highest)]
+        codes.append(lowest if lowest in _LOW_CODES else highest)
+        rest = rest[rest != codes[-1]]
+    return []
+
+
+def _is_far(code: float, lowest: float, highest: float) -> bool:
+    if code > 0:
+        return max(highest, -lowest) < code / 3
+    if code == -1:
+        return lowest > 0
+    return lowest >= 0 or max(highest, -lowest) < -code / 3
+
+
+def _about_points(table: Table, name: str, values: Floats) -> Iterator[Question]:
+    finite = values[np.isfinite(values)]
+    pointed = finite[np.abs(finite - np.round(finite)) > 1e-6]
+    if 0 < len(pointed) < len(finite):
+        example = f"{pointed[0]:.3f}"
+        seen = f"{quoted(name)} has {example} among whole numbers, and nothing in the file shows its decimal mark"
+        choices = (
+            Choice("decimal", f"It means {round(pointed[0] * 1000)}", ","),
+            Choice("keep", f"It means about {pointed[0]:.1f}"),
+        )
+        cells = example, formatting.number(float(pointed[0]))
+        yield Question("decimal", table.sha256, seen, choices, name, cells)
+
+
+def ask_unit(name: str, unit: str, cases: int, total: int) -> Question:
+    """About a unit or a word that follows only some of the numbers."""
+    seen = f"In {quoted(name)}, only {cases:,} of {total:,} results have something written after the number"
+    choices = Choice("missing", "Those are no results"), Choice("keep", "They are results like the others")
+    return Question("units", f"{folded(name)}: {cases} of {total}", seen, choices, name, (unit,), quotes_cells=True)

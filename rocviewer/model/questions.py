@@ -1,0 +1,86 @@
+"""The questions about a study's data, and what an answer does to the study."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from rocviewer.core.auc import shown_limits
+from rocviewer.data import formatting
+from rocviewer.data.answering import Makings
+from rocviewer.data.choice import Answer
+from rocviewer.data.errors import InputError, quoted
+from rocviewer.data.progress import Progress, no_progress
+from rocviewer.data.questions import Choice, Question
+from rocviewer.data.same_columns import on_scales_of
+from rocviewer.data.table import folded
+from rocviewer.model.edits import change_test, flip_direction
+from rocviewer.model.new_data import change_dataset
+from rocviewer.model.panels import operands_read
+from rocviewer.model.results import analyse_test
+from rocviewer.model.scores import Panel
+from rocviewer.model.study import Study
+
+
+def data_questions(study: Study) -> Iterator[Question]:
+    """Every doubt about how its files were read, answered or not."""
+    groups = {folded(options.group_column) for options in study.options if options.group_column}
+    panels = [test.score for test in study.tests if isinstance(test.score, Panel)]
+    for dataset in study.datasets:
+        of_panels = (question for panel in panels for question in operands_read(dataset, panel).questions)
+        is_other_file = dataset.table is not study.dataset.table
+        for question in (*dataset.all_questions, *of_panels):
+            # Tests that are shown as groups are not pooled unawares.
+            if not (question.code == "pooled-tests" and folded(question.column) in groups):
+                yield question.within(dataset.table.source.name) if is_other_file else question
+
+
+def wrong_way_questions(study: Study) -> Iterator[Question]:
+    """For a study that calls or judges cases: the tests that point the wrong way beyond doubt."""
+    for test in study.tests:
+        if not test.visible or test.score.made_from:
+            continue
+        auc = analyse_test(study, test.id).auc
+        if auc.value < 0.5 and shown_limits(auc)[1] < 0.5:
+            other = "lower" if test.direction == "higher" else "higher"
+            seen = (
+                f"{quoted(test.name)} has an AUC of {formatting.index(auc.value)}, so calling its {test.direction} "
+                "results positive is worse than chance"
+            )
+            choices = Choice("turn-round", f"Call its {other} results positive", other), Choice("keep", "Leave it so")
+            yield Question("below-chance", f"{test.id}: {test.direction}", seen, choices, test.score.text, test=test.id)
+
+
+def answers_of(study: Study) -> list[Answer]:
+    """All that the user has said about this study and its files."""
+    return [*study.answers, *(answer for dataset in study.datasets for answer in dataset.choice.answers)]
+
+
+def choices_in(study: Study, question: Question) -> tuple[Choice, ...]:
+    """Those that `answered` can make. The others need a file to be read again, or a dialog of their own."""
+    possible = {"keep", "fractions", "percent", "turn-round", "low", "high", "missing"}
+    if question in study.dataset.all_questions:
+        possible |= {"leave-out", "ignore", "swap", "only"}
+    if question.code == "grades":
+        return ()
+    return tuple(choice for choice in question.choices if choice.key in possible)
+
+
+def answered(study: Study, question: Question, picked: Choice, progress: Progress = no_progress) -> Study:
+    """The study once this choice is made."""
+    if picked.key == "turn-round":
+        return flip_direction(study, question.test)
+    if picked.key == "fractions" or picked.key == "percent":
+        study = change_test(study, question.test, risk_scale=picked.key)
+    elif picked.key != "keep":
+        return _on_data(study, Makings.of(study.dataset).answered(question, picked), progress)
+    return replace(study, answers=(*study.answers, question.answer(picked)))
+
+
+def _on_data(study: Study, makings: Makings, progress: Progress) -> Study:
+    dataset = makings.dataset(progress)
+    with suppress(InputError):  # A grade that no remaining case has stays on the scale.
+        dataset = on_scales_of(study.dataset, dataset)
+    changed, misfits = change_dataset(study, dataset, progress)
+    if misfits:
+        raise misfits[0]
+    return replace(changed, class_names=study.class_names)
