@@ -6,10 +6,9 @@ from rocviewer.data import batches
 from rocviewer.data.choice import ColumnChoice, Levels, Treat
 from rocviewer.data.columns.guess import survey
 from rocviewer.data.errors import InputError
-from rocviewer.data.questions import DecimalQuestion, GradesQuestion, WordQuestion
 from rocviewer.data.table import Reading
 from rocviewer.io.reader import read_table
-from tests.support import left_out, scores_of, source_of, study_of, table_text
+from tests.support import asks, left_out, scores_of, source_of, study_of, table_text
 
 
 def column(cells, decimal=None, **choice):
@@ -65,7 +64,7 @@ def test_the_file_settles_what_a_column_cannot():
 
 @pytest.mark.parametrize("cells", [["1,234", "999"], ["1.5", "2,5", "1.234"]])
 def test_an_ambiguous_number_is_a_question(cells):
-    with pytest.raises(DecimalQuestion):
+    with asks("decimal"):
         column(cells)
 
 
@@ -76,7 +75,7 @@ def test_the_answer_settles_it():
 
 @pytest.mark.parametrize("word", ["Undetermined", "ND", "not detected", "No Ct", "Neg", "< cutoff"])
 def test_words_that_would_bias_the_curve_are_a_question(word):
-    with pytest.raises(WordQuestion):
+    with asks("word"):
         column(["30", "31", word, word, word])
     for treatment, rank in (("low", -math.inf), ("high", math.inf), ("missing", None)):
         assert scores_of(column(["30", "31", word], treats=(Treat(word.upper(), treatment),)))[2] == rank
@@ -91,9 +90,9 @@ def test_a_code_is_matched_however_it_is_spelled():
     "grades", [["NILM", "LSIL", "HSIL"], ["0", "1+", "2+"], ["None", "Mild", "Severe"], ["3", "4a", "5"]]
 )
 def test_grades_need_an_order(grades):
-    with pytest.raises(GradesQuestion):
+    with asks("grades"):
         column(grades)
-    with pytest.raises(GradesQuestion, match="lacks"):
+    with asks("grades", match="lacks"):
         column(grades, levels=(Levels("x", tuple(grades[:2])),))
     assert scores_of(column(grades[::-1], levels=(Levels("X", tuple(grades)),))) == [2, 1, 0]
 
@@ -196,17 +195,24 @@ def test_guesses(content, expected):
 @pytest.mark.parametrize(
     ("cells", "words"),
     [
-        (["1.250", "819", "550"], "If it means 1250"),
+        (["1.250", "819", "550"], "1.250 among whole numbers"),
         (["1.25 g/L", "819", "550"], "only 1 of 3"),
         (["2.2%", "3%", "0.125"], "only 2 of 3"),
-        (["-99", "5", "7", "-99"], "-99 (2 cases)"),
-        (["999", "5", "7"], "999 (1 case)"),
+        (["-99", "5", "7", "-99"], "-99 in 2 cases"),
+        (["999", "5", "7"], "999 in 1 case"),
+        (["998", "999", "5", "7"], "999 in 1 case"),
+        (["-99", "-2.5", "0.3", "1.7"], "-99 in 1 case"),
+        (["-1", "0.5", "3.1", "1.7"], "-1 in 1 case"),
+        (["-1", "0", "1", "2", "3"], None),
+        (["99", "40", "70"], None),
+        ([*"0101010101", "9"], "otherwise 0 or 1"),
+        ([*"01201201"], None),
         (["-99", "-5", "999", "700"], None),
     ],
 )
-def test_doubtful_readings_are_told(cells, words):
-    to_check = column(cells).dataset.scores["x"].readings_to_check
-    assert words in to_check[0] if words else to_check == ()
+def test_doubtful_readings_are_asked_about(cells, words):
+    questions = column(cells).dataset.scores["x"].questions
+    assert words in questions[0].seen if words else questions == ()
 
 
 def test_high_and_low_flags_are_no_units():
@@ -219,4 +225,4 @@ def test_batches_of_texts_join_up(monkeypatch):
     study = study_of("id;truth;x\nA;pos;<1\nB;neg;2\nC;neg;<1\nD;pos;1,250\nB;pos;7,5\n")
     assert scores_of(study) == [math.nextafter(1, 0), 2, math.nextafter(1, 0), 1.25, 7.5]
     assert study.dataset.truth.positive.tolist() == [True, False, False, True, True]
-    assert study.dataset.repeated_ids.examples == ("B",)
+    assert study.dataset.repeated_ids.count == 1

@@ -50,11 +50,11 @@ def test_kinds_of_sample_are_no_ids():
     assert dataset({"Sample": ["serum", "plasma", "urine", "swab"] * 5}).repeated_ids is None
 
 
-def test_the_named_column_is_the_one_checked():
+def test_the_named_column_is_checked_beside_the_recognised_ones():
     columns = {"Patient": TWICE, "Tube": ONCE, "Cage": ["a", "b"] * 10}
-    assert dataset(columns, id="tube").repeated_ids is None
+    assert dataset(columns, id="tube").repeated_ids.column == "Patient"
     found = dataset(columns, id=" cage")
-    assert (found.id_column.name, found.repeated_ids.examples) == ("Cage", ("a", "b"))
+    assert (found.id_column.name, found.repeated_ids.count) == ("Cage", 2)
     with pytest.raises(InputError, match="no column “Box”"):
         dataset(columns, id="Box")
 

@@ -6,11 +6,10 @@ from rocviewer.data.cells import words
 from rocviewer.data.choice import Levels, Treat
 from rocviewer.data.columns.guess import survey
 from rocviewer.data.errors import InputError
-from rocviewer.data.questions import DecimalQuestion, GradesQuestion
 from rocviewer.io.reader import read_table
 from tests.io.test_columns import column
 from tests.io.test_workbooks import workbook
-from tests.support import left_out, notices_of, scores_of, source_of, study_of
+from tests.support import asks, left_out, notices_of, scores_of, source_of, study_of
 
 
 def marks(study):
@@ -92,7 +91,7 @@ def test_a_verdict_beside_each_number_is_no_unit():
 
 @pytest.mark.parametrize("cells", [["3", "4a", "4b", "5"], ["3", "4 A", "4 B", "5"]])
 def test_a_letter_after_one_digit_still_makes_a_grade(cells):
-    with pytest.raises(GradesQuestion):
+    with asks("grades"):
         column(cells)
 
 
@@ -134,7 +133,7 @@ def test_a_marked_number_shows_the_decimal_mark(proof):
 
 
 def test_a_marked_number_may_be_ambiguous():
-    with pytest.raises(DecimalQuestion):
+    with asks("decimal"):
         column(["*1,234", "9"])
 
 

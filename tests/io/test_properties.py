@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rocviewer.data.columns.datasets import build_dataset
 from rocviewer.data.columns.guess import survey
 from rocviewer.data.errors import InputError
-from rocviewer.data.questions import DecimalQuestion
+from rocviewer.data.questions import Unanswered
 from rocviewer.io.reader import read_table
 from tests.io.test_workbooks import table_at, workbook
 from tests.support import scores_of, source_of, study_of
@@ -46,8 +46,10 @@ def test_any_dialect_gives_the_same_scores_or_the_question(table):
     values, cells, content = table
     try:
         assert scores_of(study_of(content)) == values
-    except DecimalQuestion as question:
-        assert question.example in cells and not any("." in cell for cell in cells)
+    except Unanswered as error:
+        assert error.question.code == "decimal"
+        assert error.question.cells[0] in cells
+        assert not any("." in cell for cell in cells)
 
 
 @st.composite

@@ -216,8 +216,8 @@ def test_a_second_header_in_another_order_is_refused():
 
 
 def test_unnamed_rows_apart_from_the_table_are_doubted():
-    assert study_of(CASES).dataset.readings_to_check == ()
-    assert "row 11" in study_of(CASES + "\n,pos,3.5\n").dataset.readings_to_check[0]
+    assert study_of(CASES).dataset.questions == ()
+    assert "row 11" in study_of(CASES + "\n,pos,3.5\n").dataset.questions[0].seen
 
 
 def test_a_decimal_comma_that_spills_into_a_blank_last_column_is_refused():

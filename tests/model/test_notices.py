@@ -68,7 +68,7 @@ def test_repeated_ids(name, ids, raised):
 )
 def test_pooled_tests(name, values, raised):
     study = study_of(table_text([0, 1] * 3, x=[1, 2, 3, 4, 5, ""], **{name: values}))
-    assert (f"“{name}” names 2 tests" in notices_of(study).get("pooled-tests", "")) == raised
+    assert (f"2 different values of “{name}”" in notices_of(study).get("pooled-tests", "")) == raised
 
 
 @pytest.mark.parametrize(("gaps", "shares"), [((3, 2), ("30.0%", "10.0%")), ((0, 4), ("0.0%", "20.0%")), ((3, 3), ())])

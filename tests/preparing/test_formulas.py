@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.evaluation import FUNCTIONS, Evaluation
 from rocviewer.data.formulas.syntax import FormulaError, column_text, quoted_text
-from rocviewer.data.questions import DateQuestion, WordQuestion
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.conditions import among, between, values_of
 from rocviewer.data.steps.filter import Filter
 from tests.preparing.tables import records, table_of
+from tests.support import asks
 
 VALUES = (None, -2.0, 0.0, 0.5, 3.0)
 ROWS = [{"a": a, "b c": b, "site": site} for a in VALUES for b in VALUES for site in (None, "North", " south")]
@@ -186,13 +186,13 @@ def test_a_limit_keeps_its_rank_in_a_comparison_and_is_its_number_in_arithmetic(
 
 
 def test_a_word_among_numbers_is_asked_about_as_in_a_test():
-    with pytest.raises(WordQuestion):
+    with asks("word"):
         records(table_of(["n", "ct"], enumerate([31, 25, "Undetermined", 28])), Filter("ct < 30"))
 
 
 def test_dates_that_could_be_read_either_way_are_asked_about():
     table, formula = table_of(["n", "drawn"], enumerate(["03/04/2025", "05/04/2025"])), 'days("2025-01-01", drawn)'
-    with pytest.raises(DateQuestion):
+    with asks("date-order"):
         records(table, Compute("x", formula))
     for day_first, day in ((True, date(2025, 4, 3)), (False, date(2025, 3, 4))):
         assert records(table, Compute("x", formula, day_first))[0]["x"] == str((day - date(2025, 1, 1)).days)
