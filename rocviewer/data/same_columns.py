@@ -50,6 +50,9 @@ def dataset_like(
     pick: Picker = leave_open,
 ) -> Dataset:
     """The table's cases, with the first's columns and scales. A second file, unlike a batch, may lack some results."""
+    from rocviewer.data.columns.percentages import table_in_percent_of
+
+    table = table_in_percent_of(first.first_table, table)
     steps = steps_like(first, table, batch_steps, progress)
     choice = same_choice(first, prepare(table, steps, first.choice.treats, progress)[0].table)
     return on_scales_of(
@@ -71,11 +74,13 @@ def on_scales_of(first: Dataset, second: Dataset) -> Dataset:
 
 
 def on_scale(ours: Scale, scores: Scores, column: str) -> Scores:
+    from rocviewer.data.columns.percentages import scores_in_percent_of
+
     other = scores.scale
     if ours.kind != other.kind:
         problem = f"{quoted(column)} holds {other.kind}s here, but {ours.kind}s in the first file."
     elif ours.unit and other.unit and unit_key(ours.unit) != unit_key(other.unit):
         problem = f"{quoted(column)} is in {other.unit} here, but in {ours.unit} in the first file."
     else:
-        return in_grades_of(ours, scores, column) if ours.kind == "grade" else scores
+        return in_grades_of(ours, scores, column) if ours.kind == "grade" else scores_in_percent_of(ours, scores)
     raise InputError(problem, "Both files need the same tests on the same scales.")

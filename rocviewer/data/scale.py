@@ -13,6 +13,7 @@ from rocviewer.core import RocCurve
 from rocviewer.core.curve import cut_at, point_of
 from rocviewer.core.rules import Cut, Rule
 from rocviewer.data import formatting
+from rocviewer.data.cells.percent import scaled_number
 from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.table import folded
 
@@ -43,6 +44,13 @@ class Scale:
     names: Mapping[float, str] = field(default_factory=dict)  # grades, limits and words, by their rank
     limits: tuple[Cut, ...] = ()  # the results that were reported as `<x`, `≤x`, `>x` or `≥x`
     decimal_comma: bool = False
+    is_fraction: bool = False  # of cells formatted as percentages, where 45% is 0.45. Texts such as 45% have the unit %
+
+    def factor_from(self, other: "Scale") -> float:
+        """What turns the other's numbers into these, where one holds percentages as fractions."""
+        if self.is_fraction and other.unit == "%":
+            return 0.01
+        return 100 if other.is_fraction and self.unit == "%" else 1
 
     def text(self, value: float) -> str:
         if value in self.names:
@@ -85,6 +93,8 @@ class Scale:
     def carried_from(self, other: "Scale", cut: Cut) -> Cut:
         """The same threshold on this scale. It goes by its text, since a grade may have another rank here."""
         cut = other.simplified(cut)
+        if (factor := self.factor_from(other)) != 1:
+            return Cut(cut.rule, scaled_number(cut.value, factor))
         is_number = other.plain_value(cut.value) is not None or math.isinf(cut.value)
         return cut if is_number else Cut(cut.rule, self.parse(other.text(cut.value)))
 
@@ -103,6 +113,8 @@ class Scale:
         if self.kind == "grade":
             grades = quoted_list([self.names[value] for value in sorted(self.names)])
             raise InputError(f"{quoted(text)} is not one of this test's results.", f"Use one of {grades}.")
+        if self.is_fraction and wanted.endswith("%"):
+            return scaled_number(Scale(unit="%", decimal_comma=self.decimal_comma).parse(text), 0.01)
         bare = wanted.removeprefix("1:") if self.kind == "titre" else wanted.removesuffix(folded(self.unit))
         if not self.decimal_comma and formatting.could_be_thousands(bare):
             options = f"Type {bare.replace(',', '')} or {bare.replace(',', '.')}."

@@ -35,6 +35,15 @@ def folded(text: str) -> str:
     return tidied(text).casefold()
 
 
+def padded(value: float, decimals: int) -> str:
+    """A number as its file wrote it: filled up with zeros to this many decimals."""
+    text = formatting.number(value)
+    if not decimals or "e" in text or math.isinf(value):
+        return text
+    whole, _, fraction = text.partition(".")
+    return f"{whole}.{fraction.ljust(decimals, '0')}"
+
+
 @dataclass(frozen=True)
 class Source:
     """Where a table comes from: a file, or `content` that was pasted or typed."""
@@ -66,13 +75,23 @@ class Column:
     labels: Mapping[float, str] = field(default_factory=dict)  # a statistics file's names for its codes
     text_labels: Mapping[str, str] = field(default_factory=dict)  # the same, where the codes are texts
     unit: str = ""  # from a units row
+    decimals: Ints | None = None  # how many a number was written with, where it ended in zeros: the ID 1.10 is not 1.1
+    percent_cells: Mask | None = None  # those that a workbook shows as 45%, and that hold 0.45
     replicate_of: str = ""  # the Prism group, where this is one of its replicate subcolumns
 
     def cell(self, index: int) -> str:
         if self.numbers is not None and not math.isnan(value := float(self.numbers[index])):
-            return self.labels.get(value) or formatting.number(value)
+            return self.labels.get(value) or padded(value, 0 if self.decimals is None else self.decimals.item(index))
         text = "" if self.texts is None else str(self.texts[index])
         return self.text_labels.get(text, text).strip()
+
+    @cached_property
+    def holds_fractions(self) -> bool:
+        """Whether most of its numbers are formatted as percentages, so that a text `45%` among them means 0.45."""
+        if self.percent_cells is None or not self.percent_cells.any():
+            return False
+        others = 0 if self.numbers is None else np.count_nonzero(~np.isnan(self.numbers) & ~self.percent_cells)
+        return bool(np.count_nonzero(self.percent_cells) >= others)
 
     def picked(self, rows: Ints) -> "Column":
         """The cells of these rows, and a blank for -1."""
@@ -86,7 +105,9 @@ class Column:
                 WINDOW_PRIORITY.give_way()
                 texts[start : start + _TEXTS_AT_ONCE] = self.texts[rows[start : start + _TEXTS_AT_ONCE]]
             texts[blanks] = ""
-        return replace(self, numbers=numbers, texts=texts)
+        decimals = None if self.decimals is None else self.decimals[rows]
+        percent_cells = None if self.percent_cells is None else self.percent_cells[rows] & ~blanks
+        return replace(self, numbers=numbers, texts=texts, decimals=decimals, percent_cells=percent_cells)
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,8 +125,9 @@ class Table:
     row_files: Ints | None = None  # each row's index into those
     is_merged: bool = False  # a row stands for all of one ID, and has the number of its first
     differing: Mapping[str, str] = field(default_factory=dict)  # columns that differed within an ID, with one such ID
-    # This is about the file that was read, and no step changes it.
+    # These are about the file that was read, and no step changes them.
     hidden_rows: tuple[int, ...] = ()  # those of its `row_numbers` that the sheet hides, by hand or by a filter
+    shows_both_marks: bool = False  # then `found.decimal` is None, as where it shows none, and each column has its own
 
     def __len__(self) -> int:
         return len(self.row_numbers)

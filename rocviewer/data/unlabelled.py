@@ -39,8 +39,9 @@ class Unlabelled:
 def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progress) -> Unlabelled:
     """With the study's computed columns, but none of its filters or exclusions, so that no case is dropped."""
     from rocviewer.data.columns.identifiers import likely_id
+    from rocviewer.data.columns.percentages import table_in_percent_of
 
-    table, cautions, questions = _prepared(study, first, progress)
+    table, cautions, questions = _prepared(study, table_in_percent_of(study.first_table, first), progress)
     scores = {}
     try:
         for name in study.scores:

@@ -41,6 +41,8 @@ class CaseListing:
         dataset = view.results.study.dataset
         row = case if dataset.table_rows is None else dataset.table_rows.item(case)
         if isinstance(key, Column):
+            if key is dataset.id_column and key.decimals is not None:
+                return key.cell(row)
             number = math.nan if key.numbers is None else key.numbers.item(row)
             return number if math.isfinite(number) and number not in key.labels else key.cell(row)
         if key == "row":

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.choice import Treat
+from rocviewer.data.columns.percentages import table_in_percent_of
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError
 from rocviewer.data.progress import Progress
@@ -181,7 +182,7 @@ class DataChanger(QObject):
             self._session.in_turn(lambda: take(dataset) if self.is_current(first) else self._refuse(_OVERTAKEN))
 
         def look(progress: Progress) -> Survey:
-            table = read_other(source, first.first_table.asked, progress)
+            table = table_in_percent_of(first.first_table, read_other(source, first.first_table.asked, progress))
             survey = survey_of(table, steps_like(first, table, batch_steps, progress), first.choice, progress)
             return replace(survey, guess=same_choice(first, survey.table), offer=None)
 

@@ -60,7 +60,9 @@ class PreviewModel(LazyModel):
             return self._notes.text(row)
         column = self._table.columns[place - self._first]
         number = math.nan if column.numbers is None else column.numbers.item(row)
-        return number if math.isfinite(number) and number not in column.labels else column.cell(row)[:500]
+        is_padded = column.decimals is not None and column.decimals.item(row)
+        is_plain = math.isfinite(number) and number not in column.labels and not is_padded
+        return number if is_plain else column.cell(row)[:500]
 
     def mark(
         self,

@@ -22,6 +22,7 @@ class Grid:
     sheets: tuple[str, ...] = ()
     has_merged_rows: bool = False
     hidden_rows: tuple[int, ...] = ()  # as a spreadsheet numbers them
+    shows_both_marks: bool = False
 
 
 def to_table(grid: Grid, source: Source, sha256: str, asked: Reading) -> Table:
@@ -32,7 +33,7 @@ def to_table(grid: Grid, source: Source, sha256: str, asked: Reading) -> Table:
         error.found, error.sheets = grid.found, grid.sheets
         raise error
     if len(kept) < grid.length:
-        columns = [_rows_of(column, kept) for column in columns]
+        columns = [column.picked(kept) for column in columns]
     row_numbers = kept + grid.first_row
     non_cases = find_non_case_rows(columns, row_numbers, bool(grid.found.header_row))
     if grid.has_merged_rows and len(columns) > 2:
@@ -45,9 +46,8 @@ def to_table(grid: Grid, source: Source, sha256: str, asked: Reading) -> Table:
             for column, cell in zip(columns, top, strict=True)
         ]
     table = Table(source, sha256, tuple(columns), row_numbers, non_cases, asked, grid.found, grid.sheets)
-    if not grid.hidden_rows:
-        return table
-    return replace(table, hidden_rows=tuple(np.intersect1d(row_numbers, grid.hidden_rows).tolist()))
+    hidden = np.intersect1d(row_numbers, grid.hidden_rows).tolist() if grid.hidden_rows else []
+    return replace(table, hidden_rows=tuple(hidden), shows_both_marks=grid.shows_both_marks)
 
 
 def _blank(column: Column, rows: Ints | slice) -> Mask:
@@ -89,8 +89,3 @@ def _named(columns: tuple[Column, ...]) -> list[Column]:
         taken.add(folded(unique))
         named.append(replace(column, name=unique))
     return named
-
-
-def _rows_of(column: Column, rows: Ints) -> Column:
-    numbers = None if column.numbers is None else column.numbers[rows]
-    return replace(column, numbers=numbers, texts=None if column.texts is None else column.texts[rows])

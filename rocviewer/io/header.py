@@ -57,7 +57,8 @@ class _Profile:
             return 0
         if self.numeric:
             is_result = word in words.UNQUANTIFIED or word in words.MISSING_AMONG_NUMBERS or word in words.LOWEST
-            return 1 if _is_number(cell) else 0 if is_result else -1
+            # "No" and "Si" are also names of columns.
+            return 1 if _is_number(cell) else 0 if is_result and word not in words.YES_OR_NO else -1
         if self.labels:
             return 1 if word in self.labels else -1
         return 0 if self.shape is None else 1 if _shape(cell) == self.shape else -1

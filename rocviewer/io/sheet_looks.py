@@ -3,14 +3,20 @@
 import io
 import re
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import PurePosixPath
 from xml.etree.ElementTree import fromstring
 
 _ROW = re.compile(rb"<(?:\w+:)?row\b([^>]*)>")
 _ROW_NUMBER = re.compile(rb"""\sr\s*=\s*["']([0-9]+)""")
 _HIDDEN = re.compile(rb"""hidden\s*=\s*["'](?:1|true)""")
+_REFERENCE = re.compile(rb"""\sr=["']([A-Z]+)([0-9]+)""")
+_BUILT_IN_PERCENT_FORMATS = ("9", "10")
+# A percent sign that is quoted, escaped or used as a filler multiplies nothing.
+_LITERAL = re.compile(r'"[^"]*"|[\\_*].|\[[^\]]*\]')
 
 
 @dataclass
@@ -18,15 +24,29 @@ class Looks:
     """How one sheet is shown."""
 
     hidden_rows: list[range] = field(default_factory=list)  # as a spreadsheet numbers them
+    # By column, counted from 0: the rows that are formatted as percentages.
+    percent_rows: defaultdict[int, list[range]] = field(default_factory=lambda: defaultdict(list))
+
+    def add_percent(self, column: int, rows: range) -> None:
+        """Records these cells. A whole column of them takes one range."""
+        spans = self.percent_rows[column]
+        if spans and spans[-1].stop == rows.start:
+            spans[-1] = range(spans[-1].start, rows.stop)
+        else:
+            spans.append(rows)
 
 
 def xlsx_looks(data: bytes, sheet: str) -> Looks:
-    """Finds the rows that this sheet of an xlsx workbook hides, by hand or by a filter."""
+    """Finds the rows that this sheet of an xlsx workbook hides, by hand or by a filter, and its percentages."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         member = members_by_sheet(archive).get(sheet)
         if member is None:
             return Looks()
-        return Looks(_hidden_rows(archive, member))
+        looks = Looks(_hidden_rows(archive, member))
+        if styles := _percent_styles(archive):
+            for row, column in _cells_styled(archive, member, styles):
+                looks.add_percent(column, range(row, row + 1))
+        return looks
 
 
 def members_by_sheet(archive: zipfile.ZipFile) -> dict[str, str]:
@@ -74,3 +94,31 @@ def _hidden_rows(archive: zipfile.ZipFile, member: str) -> list[range]:
             if _HIDDEN.search(attributes):
                 hidden.append(range(number, number + 1))
     return hidden
+
+
+def _percent_styles(archive: zipfile.ZipFile) -> list[int]:
+    member = next((name for name in archive.namelist() if name.lower() == "xl/styles.xml"), None)
+    if member is None:
+        return []
+    styles = fromstring(archive.read(member))
+    codes = dict.fromkeys(_BUILT_IN_PERCENT_FORMATS, "0%")
+    for custom in styles.iterfind("{*}numFmts/{*}numFmt"):
+        codes[custom.get("numFmtId", "")] = _LITERAL.sub("", custom.get("formatCode", ""))
+    used = [codes.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf")]
+    return [place for place, code in enumerate(used) if "%" in code]
+
+
+def _cells_styled(archive: zipfile.ZipFile, member: str, styles: list[int]) -> Iterator[tuple[int, int]]:
+    """The row and column of each cell that is not empty and has one of these styles."""
+    numbers = "|".join(map(str, styles)).encode()
+    cell = re.compile(rb"""<(?:\w+:)?c(?=[^>]*\ss=["'](?:%s)["'])(\s[^>]*)(?<!/)>""" % numbers)
+    for text in _whole_tags(archive, member):
+        for attributes in cell.findall(text):
+            if reference := _REFERENCE.search(attributes):
+                yield int(reference[2]), column_number(reference[1]) - 1
+
+
+@cache
+def column_number(letters: bytes) -> int:
+    """1 for A, and 27 for AA."""
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -75,10 +75,33 @@ def _grid(rows: list[list[object]], merges: list[merged.Merge], looks: Looks, as
     has_merged_rows = merged.fill_down(rows, first, merges)
     body = zip(*rows[first:], strict=True)
     columns = tuple(_as_shown(typed_column(title, cells)) for title, cells in zip(names, body, strict=False))
+    columns = tuple(
+        _with_percent_cells(column, looks.percent_rows.get(place, []), first + 1)
+        for place, column in enumerate(columns)
+    )
+    proved = set().union(*map(numbers.marks_of, columns))
     header_row = 0 if header_index is None else first
-    found = Reading(header_row=header_row, decimal=asked.decimal or numbers.settled_by(columns))
+    found = Reading(header_row=header_row, decimal=asked.decimal or numbers.settled(proved))
     hidden = tuple(row for span in looks.hidden_rows for row in range(span.start, min(span.stop, len(rows) + 1)))
-    return Grid(columns, first + 1, len(rows) - first, found, has_merged_rows=has_merged_rows, hidden_rows=hidden)
+    return Grid(
+        columns,
+        first + 1,
+        len(rows) - first,
+        found,
+        has_merged_rows=has_merged_rows,
+        hidden_rows=hidden,
+        shows_both_marks=len(proved) == 2,
+    )
+
+
+def _with_percent_cells(column: Column, spans: list[range], first_row: int) -> Column:
+    if column.numbers is None or not spans:
+        return column
+    cells = np.zeros(len(column.numbers), np.bool_)
+    for span in spans:
+        cells[max(span.start - first_row, 0) : max(span.stop - first_row, 0)] = True
+    cells &= ~np.isnan(column.numbers)
+    return replace(column, percent_cells=cells) if cells.any() else column
 
 
 def _as_shown(column: Column) -> Column:

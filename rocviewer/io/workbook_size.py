@@ -13,7 +13,7 @@ from rocviewer.data.questions import ReadingError
 from rocviewer.io import limits
 from rocviewer.io.files import SAVE_AS_TABLE, password_error
 from rocviewer.io.merged import Merge
-from rocviewer.io.sheet_looks import Looks, chunks, members_by_sheet
+from rocviewer.io.sheet_looks import Looks, chunks, column_number, members_by_sheet
 
 _FREE_CELLS = 5_000_000  # a rectangle this large is harmless however empty it is
 _MOST_CELLS_PER_STORED = 20
@@ -84,12 +84,8 @@ def _measure_xlsx(parts: Iterator[bytes]) -> Extent:
             extent.stored += len(cells)
             extent.wide_rows += sum(width > 1 for width in widths.values())
             extent.rows = max(extent.rows, *map(int, widths))
-            extent.columns = max(extent.columns, *map(_column_number, {letters for letters, _ in cells}))
+            extent.columns = max(extent.columns, *map(column_number, {letters for letters, _ in cells}))
     return extent
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 @dataclass
@@ -131,7 +127,11 @@ class _OdsScan:
         across = int(attributes.get("table:number-columns-spanned", 1))
         if max(down, across) > 1:
             sheet.merges.append(Merge(self.row, self.column, self.row + down - 1, self.column + across - 1))
+        first = self.column
         self.column += int(attributes.get("table:number-columns-repeated", 1))
+        if attributes.get("office:value-type") == "percentage":
+            for column in range(first, min(self.column, limits.MAX_COLUMNS)):
+                sheet.looks.add_percent(column, range(self.row + 1, self.next_row + 1))
         if "office:value-type" in attributes:
             extent = sheet.extent
             self.filled += 1

@@ -48,10 +48,14 @@ class Label:
         return cell is not None and bool(cell.letter or not cell.unit or words.UNIT.fullmatch(cell.unit))
 
 
-def plain_pair(labels: Sequence[Label]) -> tuple[Label, Label] | None:
-    """The positive and the negative label, if a plain pair is among these."""
-    by_key = {label.key: label for label in labels}
-    return next(((by_key[yes], by_key[no]) for yes, no in words.PLAIN_PAIRS if yes in by_key and no in by_key), None)
+def plain_pair(labels: Sequence[Label]) -> tuple[list[Label], list[Label]] | None:
+    """The positive and the negative labels, if a plain pair is among these. `Positivo` and `Positiva` are one side."""
+    for yes, no in words.PLAIN_PAIRS:
+        positive = [label for label in labels if label.key in yes]
+        negative = [label for label in labels if label.key in no]
+        if positive and negative:
+            return positive, negative
+    return None
 
 
 def with_plain_pair(choice: ColumnChoice, labels: Sequence[Label] | None) -> ColumnChoice:
@@ -59,4 +63,7 @@ def with_plain_pair(choice: ColumnChoice, labels: Sequence[Label] | None) -> Col
     if not labels or choice.positive or choice.negative or (len(labels) != 2 and any(one.is_number for one in labels)):
         return choice
     pair = plain_pair(labels)
-    return replace(choice, positive=(pair[0].text,), negative=(pair[1].text,)) if pair else choice
+    if pair is None:
+        return choice
+    positive, negative = (tuple(label.text for label in side) for side in pair)
+    return replace(choice, positive=positive, negative=negative)

@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
+
 from rocviewer.data.batches import Cells, batches
 from rocviewer.data.cells import words
-from rocviewer.data.table import Column, DecimalMark
+from rocviewer.data.table import Column, DecimalMark, Table
 
 MARKS: tuple[DecimalMark, DecimalMark] = (".", ",")
+_NUMBERS_JUDGED = 2000
 _GROUPERS = " '’\u00a0\u202f\u2009"
 _SIGN = "[-+−–]?"
 _LEAD = "[1-9][0-9]{0,2}"
@@ -87,3 +90,15 @@ def settled(proved: set[DecimalMark]) -> DecimalMark | None:
 
 def settled_by(columns: Iterable[Column]) -> DecimalMark | None:
     return settled(set().union(*map(marks_of, columns)))
+
+
+def is_mark_open(table: Table, column: Column) -> bool:
+    """Whether `1.250` in this column could mean 1250: the file shows no mark or both, and the column shows none."""
+    if table.found.decimal is not None or table.found.separator in (None, ","):
+        return False
+    if marks_of(column):
+        return False
+    if column.numbers is None:
+        return True
+    pointed = np.flatnonzero(np.floor(column.numbers) < column.numbers)[:_NUMBERS_JUDGED]
+    return not marks_proved([column.cell(row) for row in pointed.tolist()])

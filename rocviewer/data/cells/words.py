@@ -1,6 +1,7 @@
 """The words that laboratories write in cells, folded to lower case."""
 
 import re
+import unicodedata
 
 
 def _set(words: str) -> frozenset[str]:
@@ -15,25 +16,49 @@ EXCLUDED_IN_PRISM = "(excluded in Prism)"  # the reader writes this after such a
 LOWEST = _set("<lod|<loq|<lloq|<llod|<lob|<dl|<mdl|blq|bloq|bql|bld|blod|bdl")
 HIGHEST = _set(">uloq|>ulq|aloq|alq")
 
-# Plain pairs, positive first: the only ones from which the positive label is inferred.
-PLAIN_PAIRS = tuple(
-    (pair.split("/")[0], pair.split("/")[1])
-    for pair in (
-        *("1/0", "true/false", "yes/no", "y/n", "positive/negative", "pos/neg", "+/-", "case/control"),
-        *(
-            "diseased/healthy",
-            "disease/healthy",
-            "sick/healthy",
-            "abnormal/normal",
-            "malignant/benign",
-            "present/absent",
-        ),
-    )
+
+def _spellings(words: str) -> frozenset[str]:
+    """These words, also as they are typed without their accents."""
+    bare = "".join(sign for sign in unicodedata.normalize("NFD", words) if not unicodedata.combining(sign))
+    return _set(words) | _set(bare)
+
+
+# In English, French, German, Spanish, Portuguese, Italian and Chinese.
+_YES_AND_NO = (_spellings("yes|oui|ja|sí|sì|sim|是"), _spellings("no|non|nein|não|否"))
+_POSITIVE_AND_NEGATIVE = (
+    _spellings("positive|positif|positiv|positivo|positiva|阳性|陽性"),
+    _spellings("negative|négatif|négative|negativ|negativo|negativa|阴性|陰性"),
 )
-POSITIVE_RESULTS = frozenset(pair[0] for pair in PLAIN_PAIRS[1:]) | _set("detected|reactive")
-NEGATIVE_RESULTS = frozenset(pair[1] for pair in PLAIN_PAIRS[1:]) | _set(
-    "not detected|non-reactive|nonreactive|non reactive"
+_DETECTED_OR_NOT = (
+    _spellings("detected|détecté|détectée|nachgewiesen|detectado|detectada|rilevato|rilevata|检出|檢出"),
+    _spellings(
+        "not detected|not-detected|undetected|non détecté|non détectée|nicht nachgewiesen|no detectado|no detectada|"
+        "não detectado|não detectada|non rilevato|non rilevata|未检出|未檢出"
+    ),
 )
+_REACTIVE_OR_NOT = (
+    _spellings("reactive|réactif|réactive|reaktiv|reactivo|reactiva|reagente|reattivo|reattiva"),
+    _spellings(
+        "non-reactive|nonreactive|non reactive|not reactive|non réactif|non réactive|nicht reaktiv|no reactivo|"
+        "no reactiva|não reagente|non reattivo|non reattiva"
+    ),
+)
+
+
+def _pairs(pairs: str) -> list[tuple[frozenset[str], frozenset[str]]]:
+    return [(_set(pair.split("/")[0]), _set(pair.split("/")[1])) for pair in pairs.split()]
+
+
+_ANSWER_PAIRS = (*_pairs("1/0 true/false y/n pos/neg +/-"), _YES_AND_NO, _POSITIVE_AND_NEGATIVE, _DETECTED_OR_NOT)
+# The only pairs from which the positive label is inferred, each as the spellings of its positive and negative word.
+PLAIN_PAIRS = (
+    *_ANSWER_PAIRS,
+    *_pairs("case/control diseased|disease|sick/healthy abnormal/normal malignant/benign present/absent"),
+)
+ANSWERS = frozenset(word for yes, no in _ANSWER_PAIRS for word in yes | no)  # These mean nothing without their column.
+YES_OR_NO = _YES_AND_NO[0] | _YES_AND_NO[1]
+POSITIVE_RESULTS = frozenset(word for yes, _ in (*PLAIN_PAIRS[1:], _REACTIVE_OR_NOT) for word in yes)
+NEGATIVE_RESULTS = frozenset(word for _, no in (*PLAIN_PAIRS[1:], _REACTIVE_OR_NOT) for word in no)
 
 # What an analyser writes for a valid result that is neither, and for a failed run.
 EQUIVOCAL = _set("equivocal|equiv|equiv.|eqv|indeterminate|borderline|inconclusive|grey zone|gray zone|grayzone")
@@ -41,11 +66,10 @@ INVALID = _set("invalid|error|err|qns|failed")
 
 # Among numbers these are results without a value, so dropping them would bias the curve.
 UNQUANTIFIED = _set(
-    "undetermined|undet|undet.|undetected|undetectable|nd|n.d.|n.d|n/d|not detected|not detectable|non-detect|"
+    "undetermined|undet|undet.|undetectable|nd|n.d.|n.d|n/d|not detectable|non-detect|"
     "none detected|target not detected|tnd|no ct|noct|no cq|no amp|no amplification|no growth|"
-    "neg|neg.|negative|negativ|pos|pos.|positive|positiv|detected|reactive|non-reactive|nonreactive|"
-    "trace|tntc|low|high|lo|hi|over|under|overflow|ovrflw|oor|out of range|saturated"
-)
+    "neg|neg.|nég|nég.|pos|pos.|trace|tntc|low|high|lo|hi|over|under|overflow|ovrflw|oor|out of range|saturated"
+).union(*_YES_AND_NO, *_POSITIVE_AND_NEGATIVE, *_DETECTED_OR_NOT, *_REACTIVE_OR_NOT)
 UNQUANTIFIED_PHRASE = re.compile(r"[<>≤≥].*|(?:below|above|under|over|less than|more than|greater than) .*")
 
 # Patterns of the marks that an analyser or an author puts beside a number, as when it is out of range.

@@ -6,9 +6,10 @@ import numpy as np
 
 from rocviewer.core.arrays import Floats, Mask
 from rocviewer.data import formatting
+from rocviewer.data.cells.numbers import is_mark_open
 from rocviewer.data.errors import quoted
 from rocviewer.data.questions import Choice, Question
-from rocviewer.data.table import Table, folded
+from rocviewer.data.table import Column, Table, folded
 
 _LOW_CODES = frozenset((-1, -9, -77, -88, -97, -98, -99, -99.9, -888, -999, -999.9, -9999, -99999, -999999))
 _HIGH_CODES = frozenset((99, 777, 888, 997, 998, 999, 999.9, 999.99, 8888, 9998, 9999, 9999.9, 99999, 999999))
@@ -17,17 +18,18 @@ _RARE = 0.2
 _GLANCE = 200  # rows
 
 
-def about_values(table: Table, name: str, values: Floats, wanted: Mask) -> Iterator[Question]:
+def about_values(table: Table, column: Column, values: Floats, wanted: Mask) -> Iterator[Question]:
     """Codes for no result, and points that may separate thousands."""
     if not wanted.any():
         return
     if not wanted.all():
         values = values[wanted]
+    name = column.name
     if strays := _beside_yes_and_no(values):
         yield from (_ask_code(name, code, values, "among results that are otherwise 0 or 1") for code in strays)
     else:
         yield from (_ask_code(name, code, values, "far beyond its other results") for code in _far_codes(values))
-    if table.found.decimal is None and table.found.separator not in (None, ","):
+    if is_mark_open(table, column):
         yield from _about_points(table, name, values)
 
 
@@ -82,7 +84,12 @@ def _about_points(table: Table, name: str, values: Floats) -> Iterator[Question]
     pointed = finite[np.abs(finite - np.round(finite)) > 1e-6]
     if 0 < len(pointed) < len(finite):
         example = f"{pointed[0]:.3f}"
-        seen = f"{quoted(name)} has {example} among whole numbers, and nothing in the file shows its decimal mark"
+        cause = (
+            "the file has both decimal marks"
+            if table.shows_both_marks
+            else "nothing in the file shows its decimal mark"
+        )
+        seen = f"{quoted(name)} has {example} among whole numbers, and {cause}"
         choices = (
             Choice("decimal", f"It means {round(pointed[0] * 1000)}", ","),
             Choice("keep", f"It means about {pointed[0]:.1f}"),

@@ -25,6 +25,11 @@ _USUAL_ORDER = (
     *("asc-us", "ascus", "equivocal", "borderline", "weak", "low", "mild", "lsil", "asc-h", "medium", "intermediate"),
     *("moderate", "hsil", "high", "strong", "severe", "pos", "positive", "malignant"),
 )
+_DENIAL = re.compile(
+    r"\b(?:not|non|no|nicht|keine?|n[aã]o|pas|sans|sin|sem|without)[ _-]|^non|^un(?:det|reac)|^[未无無非不]"
+)
+_DOUBT = re.compile(r"[eé]qu[ií]voc|[eé]quivoque|ind[eé]termin|grenzwertig|fraglich|douteu|dudos|duvidos|dubbi|可疑")
+_STRONG = re.compile(r"strong|high|stark|fort|fuerte|[强強]")
 
 
 def labelled_scale(column: Column, wanted: Mask) -> Scale | None:
@@ -91,11 +96,30 @@ def _in_order(
 
 
 def _likely_order(grades: list[str]) -> list[str]:
-    def place(grade: str) -> tuple[float, int, str]:
+    def place(grade: str) -> tuple[float, float, str]:
         key = label_key(grade)
         leading = re.match(r"[0-9]+", key)
-        if key in _USUAL_ORDER:
-            return -1, _USUAL_ORDER.index(key), key
+        if (usual := _usual_place(key)) is not None:
+            return -1, usual, key
         return (int(leading[0]) if leading else math.inf), len(key) if set(key) == {"+"} else 0, key
 
     return sorted(grades, key=place)
+
+
+def _usual_place(key: str) -> float | None:
+    """Where a word usually lies among grades. One that denies something lies with the negatives."""
+    place = _USUAL_ORDER.index
+    if key in _USUAL_ORDER:
+        return place(key)
+    if key[:1].isdigit():
+        return None
+    parts = set(re.findall(r"\w+", key))
+    if key in words.NEGATIVE_RESULTS or _DENIAL.search(key) or parts & words.NEGATIVE_RESULTS:
+        return place("negative")
+    if key in words.EQUIVOCAL or _DOUBT.match(key):
+        return place("equivocal")
+    if key in words.POSITIVE_RESULTS:
+        return place("positive")
+    if parts & words.POSITIVE_RESULTS or key[1:] in words.POSITIVE_RESULTS:  # such as "weakly reactive"
+        return place("positive") + (0.5 if _STRONG.search(key) else -0.5)
+    return None

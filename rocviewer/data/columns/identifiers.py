@@ -51,6 +51,8 @@ class _Repeats:
 def id_key(text: str) -> str:
     """One key for an ID, whatever its letter case, the spaces round it and, if it is all digits, its leading zeros."""
     key = text.strip().upper()
+    if "," in key and key.replace(",", "", 1).isdigit():  # 1,10 is shown as 1.10 where the comma is decimal
+        return key.replace(",", ".")
     return (key.lstrip("0") or "0") if key.isdigit() else key
 
 
@@ -143,7 +145,7 @@ def _has_digit(text: str) -> bool:
 def id_keys(texts: list[str]) -> list[str]:
     """Most IDs differ from their keys in letter case at most, which is quick to mend for many at once."""
     lines = "\n".join(["", *texts])
-    if lines.isascii() and lines.count("\n") == len(texts) and not any(map(lines.__contains__, (" ", "\t", "\n0"))):
+    if lines.isascii() and lines.count("\n") == len(texts) and not any(map(lines.__contains__, (*" \t,", "\n0"))):
         upper = lines.upper()
         return texts if upper == lines else upper.split("\n")[1:]
     return list(map(id_key, texts))

@@ -7,15 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from rocviewer.core.arrays import Ints, Mask
-from rocviewer.data import formatting
+from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import Label, label_key
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.cells.numbers import readings
 from rocviewer.data.columns.distinct import EXCLUDED, distinct_texts, left_out_by_text
 from rocviewer.data.dataset import LeftOut
-from rocviewer.data.table import Column
+from rocviewer.data.table import Column, padded
 
 _SPELLINGS_PER_LABEL = 10
 
@@ -99,7 +98,20 @@ def _distinct_cells(column: Column, length: int, most: int) -> tuple[Ints, list[
         number_codes, values = pd.factorize(column.numbers)
         if len(values) > most:
             return None
+        number_codes, values, decimals = _by_decimals(column, number_codes, values)
         number_codes += len(cells)  # a gap's -1 then points at the one blank cell, where there are no texts
         codes = number_codes if column.texts is None else np.where(number_codes >= len(cells), number_codes, codes)
-        cells += [(column.labels.get(value) or formatting.number(value), formatting.number(value)) for value in values]
+        written = map(padded, values.tolist(), decimals.tolist())
+        cells += [(column.labels.get(value) or text, text) for value, text in zip(values, written, strict=True)]
     return codes, cells
+
+
+def _by_decimals(column: Column, codes: Ints, values: Floats) -> tuple[Ints, Floats, Ints]:
+    """Tells 1.1 from 1.10: each row's new code, and each code's value and count of decimals."""
+    if column.decimals is None:
+        return codes, values, np.zeros(len(values), np.int64)
+    is_number = codes >= 0
+    new_codes, pairs = pd.factorize(column.decimals[is_number].astype(np.int64) * len(values) + codes[is_number])
+    codes[is_number] = new_codes
+    decimals, old_codes = np.divmod(pairs, max(len(values), 1))
+    return codes, values[old_codes], decimals

@@ -11,7 +11,7 @@ import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.rules import Cut
-from rocviewer.data.cells import numbers, signs, titres, words
+from rocviewer.data.cells import numbers, percent, signs, titres, words
 from rocviewer.data.cells.label import label_key, mark_key
 from rocviewer.data.cells.measurement import Measurement, read_cell, unit_key
 from rocviewer.data.choice import NEITHER, Treatment
@@ -112,7 +112,9 @@ def _ranked(
     scores = _with_codes_treated(scores, column, wanted, treats)
     if scores.scale.kind != "number":
         return scores
-    questions = doubts.about_values(table, column.name, scores.values, wanted)
+    if column.holds_fractions and scores.scale.unit in ("", "%"):
+        scores = replace(scores, scale=replace(scores.scale, unit="", is_fraction=True))
+    questions = doubts.about_values(table, column, scores.values, wanted)
     return replace(scores, questions=(*scores.questions, *questions))
 
 
@@ -242,6 +244,8 @@ def _read_text(tally: _Tally, code: int, text: str) -> None:
 
 
 def _read_measurement(tally: _Tally, code: int, measurement: Measurement) -> None:
+    if tally.column.holds_fractions:
+        measurement = percent.as_fraction(measurement)
     tally.has_titres |= measurement.is_titre
     if measurement.unit and label_key(measurement.unit) in tally.treatments:
         tally.treat(

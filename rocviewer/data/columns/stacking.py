@@ -1,5 +1,7 @@
 """Data kept as one column per group to a dataset."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from rocviewer.core.arrays import Ints
@@ -7,6 +9,7 @@ from rocviewer.data.choice import GROUP_SCORE, ColumnChoice
 from rocviewer.data.columns.scores import read_scores
 from rocviewer.data.dataset import Dataset, LeftOut, Truth
 from rocviewer.data.errors import InputError, quoted
+from rocviewer.data.steps import append
 from rocviewer.data.subcolumns import columns_of_group
 from rocviewer.data.table import Column, Table
 
@@ -22,11 +25,7 @@ def from_groups(table: Table, choice: ColumnChoice) -> Dataset:
         raise InputError(f"The groups have different units, {units[0]} and {units[1]}.", "Convert one first.")
     parts = [(column, _case_rows(table, column, len(side) > 1)) for side in (positives, negatives) for column in side]
     rows = np.concatenate([part for _, part in parts])
-    numbers = [np.full(len(part), np.nan) if one.numbers is None else one.numbers[part] for one, part in parts]
-    texts = [np.full(len(part), "", object) if one.texts is None else one.texts[part] for one, part in parts]
-    has_texts = any(column.texts is not None for column, _ in parts)
-    unit = units[0] if units else ""
-    stacked = Column(GROUP_SCORE, np.concatenate(numbers), np.concatenate(texts) if has_texts else None, unit=unit)
+    stacked = _end_to_end(table, parts)
     in_first = np.arange(len(rows)) < sum(len(part) for _, part in parts[: len(positives)])
     cases = table.case_rows()[rows]
     first = positives[0].name if table.has(choice.groups[0]) else positives[0].replicate_of
@@ -35,6 +34,16 @@ def from_groups(table: Table, choice: ColumnChoice) -> Dataset:
     truth = Truth(None, (first,), (second,), first, second, in_first & cases, ~in_first & cases, left_out)
     scores = read_scores(table, stacked, cases, choice.treats_for(GROUP_SCORE), choice.levels_for(GROUP_SCORE))
     return Dataset(table, choice, truth, {GROUP_SCORE: scores}, table_rows=rows)
+
+
+def _end_to_end(table: Table, parts: list[tuple[Column, Ints]]) -> Column:
+    whole = Column(GROUP_SCORE, np.empty(0), None)
+    length = 0
+    for column, rows in parts:
+        cells = replace(column.picked(rows), name=GROUP_SCORE, labels={}, text_labels={})
+        whole = append.stacked(whole, length, cells, len(rows), table.found.decimal)
+        length += len(rows)
+    return whole
 
 
 def _case_rows(table: Table, column: Column, is_pooled: bool) -> Ints:

@@ -21,7 +21,7 @@ from rocviewer.data.table import Column, Table
 
 MAX_LABELS = 200
 NO_TRUTH = "no true condition"
-_MEANINGLESS_ALONE = {word for pair in words.PLAIN_PAIRS[:7] for word in pair}
+_MEANINGLESS_ALONE = words.ANSWERS
 
 
 def read_truth(table: Table, choice: ColumnChoice, cases: Mask) -> Truth:
@@ -70,7 +70,7 @@ def _by_rule(table: Table, column: Column, choice: ColumnChoice, cases: Mask) ->
         rule, value = split_rule(texts[0])
         if rule is None or len(texts) > 1:
             raise InputError("A rule for the true condition cannot be mixed with labels.", "Give one rule a side.")
-        return Cut(rule, reference.scale.parse(value.rstrip("% ")))
+        return Cut(rule, reference.scale.parse(value if reference.scale.is_fraction else value.rstrip("% ")))
 
     yes, no = cut_of(choice.positive), cut_of(choice.negative)
     given = yes or no
@@ -148,11 +148,12 @@ def _sides(column: Column, found: Labels, choice: ColumnChoice) -> tuple[list[in
         only_negative = bool(no) or (not yes and found.labels[0].key in words.NEGATIVE_RESULTS | {"0"})
         known = yes or no or found.labels[0].key in words.POSITIVE_RESULTS | {"1"} or only_negative
         raise one_class_error(f"{name} holds only {everything}", "positive" if only_negative else "negative", known)
+    pair = None if yes or no else plain_pair(found.labels)
+    if pair and len(pair[0]) + len(pair[1]) == len(found.labels):
+        return list(map(found.labels.index, pair[0])), list(map(found.labels.index, pair[1]))
     if len(found.labels) == 2:
         if yes or no:
             return yes or rest, no or rest
-        if pair := plain_pair(found.labels):
-            return [found.labels.index(pair[0])], [found.labels.index(pair[1])]
         raise InputError(
             f"{name} holds {everything}, and it is not plain which means that the condition is present.",
             "Mark that one as positive.",

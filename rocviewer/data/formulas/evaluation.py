@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from functools import reduce
 
 import numpy as np
@@ -57,7 +58,7 @@ class Evaluation:
         """The result as a column, with every digit, as R would give it. True and false are 1 and 0."""
         value, length = self._result.value, len(self._table)
         if isinstance(value, Column):
-            return Column(name, value.numbers, value.texts, value.labels, value.text_labels, value.unit)
+            return replace(value, name=name)
         if isinstance(value, Words):
             return Column(name, None, np.array([*value.texts, ""], object)[np.broadcast_to(value.codes, length)])
         numbers = self._calculated(np.positive, self._rows, self._result)

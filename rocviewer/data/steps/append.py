@@ -11,7 +11,7 @@ from rocviewer.data.choice import Treat
 from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.steps.cells import as_texts, in_marks_of
 from rocviewer.data.steps.step import Caution, Effect, Stage, Step
-from rocviewer.data.table import Column, Table, folded
+from rocviewer.data.table import Column, DecimalMark, Table, folded
 
 FILE_COLUMN = "File"
 
@@ -50,7 +50,7 @@ class Append(Step):
             (one, theirs.column(one.name) if theirs.has(one.name) else Column(one.name, None, None)) for one in own
         ]
         pairs += [(Column(one.name, None, None), one) for one in extra]
-        columns = [stacked(upper, len(ours), lower, len(theirs)) for upper, lower in pairs]
+        columns = [stacked(upper, len(ours), lower, len(theirs), ours.found.decimal) for upper, lower in pairs]
         files = ours.files or (ours.source.name,)
         codes = np.concatenate(
             [
@@ -82,8 +82,11 @@ def _free(name: str, taken: tuple[str, ...]) -> str:
     return next(one for one in candidates if folded(one) not in map(folded, taken))
 
 
-def stacked(upper: Column, above: int, lower: Column, below: int) -> Column:
-    """One under the other, given their lengths."""
+def stacked(upper: Column, above: int, lower: Column, below: int, mark: DecimalMark | None = None) -> Column:
+    """One under the other, given their lengths and the decimal mark of the upper one's file."""
+    from rocviewer.data.columns.percentages import in_percent_of
+
+    lower = in_percent_of(upper, lower, mark)
     if upper.unit and lower.unit and unit_key(upper.unit) != unit_key(lower.unit):
         problem = f"{quoted(upper.name)} is in {lower.unit} there, but in {upper.unit} in the first file."
         raise InputError(problem, "Convert the results to one unit first.")
@@ -97,4 +100,11 @@ def stacked(upper: Column, above: int, lower: Column, below: int) -> Column:
         return None if first is None and second is None else np.concatenate(parts)
 
     numbers, texts = joined(upper.numbers, lower.numbers, np.nan, float), joined(upper.texts, lower.texts, "", object)
-    return replace(upper, numbers=numbers, texts=texts, unit=upper.unit or lower.unit)
+    return replace(
+        upper,
+        numbers=numbers,
+        texts=texts,
+        unit=upper.unit or lower.unit,
+        decimals=joined(upper.decimals, lower.decimals, 0, np.int8),
+        percent_cells=joined(upper.percent_cells, lower.percent_cells, False, np.bool_),
+    )

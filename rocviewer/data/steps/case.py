@@ -9,7 +9,7 @@ from rocviewer.core.arrays import Ints
 from rocviewer.data import formatting
 from rocviewer.data.batches import batches
 from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.table import Column, Table
+from rocviewer.data.table import Column, Table, padded
 
 _HASHES: WeakKeyDictionary[Column, Ints] = WeakKeyDictionary()  # Many cases are looked up in one column.
 
@@ -62,12 +62,11 @@ def _rows_with(column: Column, wanted: str) -> Ints:
     key, rows = id_key(wanted), list[int]()
     if key.casefold() in NO_ID:
         return np.empty(0, np.int64)
-    if (
-        column.numbers is not None
-        and (value := formatting.typed_number(key)) is not None
-        and formatting.number(value) == key
-    ):
-        rows += np.flatnonzero(column.numbers == value).tolist()
+    if column.numbers is not None and (value := formatting.typed_number(key)) is not None:
+        equal = np.flatnonzero(column.numbers == value)
+        decimals = np.zeros(len(equal), np.int8) if column.decimals is None else column.decimals[equal]
+        matching = [count for count in np.unique(decimals).tolist() if padded(value, count) == key]
+        rows += equal[np.isin(decimals, matching)].tolist()
     if (texts := column.texts) is not None:
         if column not in _HASHES:
             _HASHES[column] = np.concatenate(

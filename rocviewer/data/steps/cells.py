@@ -9,6 +9,7 @@ from rocviewer.data.batches import batches
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.measurement import read_cell
+from rocviewer.data.cells.numbers import settled_by
 from rocviewer.data.progress import WINDOW_PRIORITY
 from rocviewer.data.steps.ids import Groups, first_rows
 from rocviewer.data.table import Column, Table
@@ -50,11 +51,17 @@ def in_marks_of(table: Table, other: Table) -> Table:
     """The other table, with results such as `<1,5` spelled with this table's decimal mark."""
     from rocviewer.data.columns.distinct import distinct_texts
 
-    if (other.found.decimal or table.found.decimal or ".") == (table.found.decimal or "."):
+    mark = table.found.decimal or "."
+    other_mark = other.found.decimal or mark
+    if other_mark == mark and not (table.shows_both_marks or other.shows_both_marks):
         return other
 
     def respelled(column: Column) -> Column:
         if column.texts is None:
+            return column
+        # A column's own evidence comes before its file's.
+        wanted = settled_by([table.column(column.name)]) if table.has(column.name) else None
+        if (settled_by([column]) or other_mark) == (wanted or mark):
             return column
         codes, texts = distinct_texts(column)
         changed = [

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Texts
-from rocviewer.data import formatting
 from rocviewer.data.batches import batches, joined
 from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.table import Column
+from rocviewer.data.table import Column, padded
 
 _LARGEST_EXACT = 2.0**53
 
@@ -34,7 +33,7 @@ def id_codes(*parts: tuple[Column, int]) -> Ints:
             raise InputError(
                 f"The IDs in {quoted(column.name)} are numbers with too many digits to tell apart.", advice
             )
-    if all(column.texts is None for column, _ in parts):
+    if all(column.texts is None and column.decimals is None for column, _ in parts):
         return pd.factorize(np.concatenate([_numbers(*part) for part in parts]))[0].astype(np.int64, copy=False)
     return _text_codes(joined([_keys(*part) for part in parts]))
 
@@ -50,7 +49,8 @@ def _keys(column: Column, length: int) -> Texts:
     for batch in batches(keys if column.texts is None else column.texts):
         keys[start : start + len(batch)] = id_keys(batch.tolist())
         if len(numeric := start + np.flatnonzero(~np.isnan(numbers[start : start + len(batch)]))):
-            keys[numeric] = list(map(formatting.number, numbers[numeric].tolist()))
+            decimals = [0] * len(numeric) if column.decimals is None else column.decimals[numeric].tolist()
+            keys[numeric] = list(map(padded, numbers[numeric].tolist(), decimals))
         start += len(batch)
     return keys
 

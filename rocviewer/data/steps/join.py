@@ -70,7 +70,7 @@ class Join(Step):
         completes = len(filled) == len(columns) > 0 and not any(has[partners >= 0].any() for has in filled.values())
         for column in columns:
             if completes:
-                both = stacked(ours.column(column.name), len(ours), column, len(theirs))
+                both = stacked(ours.column(column.name), len(ours), column, len(theirs), ours.found.decimal)
                 table = table.with_column(
                     both.picked(np.where(partners < 0, np.arange(len(ours)), len(ours) + partners))
                 )

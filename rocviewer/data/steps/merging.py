@@ -115,6 +115,8 @@ def _of_numbers(column: Column, numbers: Numbers, groups: Ints, count: int, meth
 def _averaged(column: Column, numbers: Numbers, middle: Floats, word_rows: Ints, method: Method) -> Merged:
     """Where `middle` is infinite, the group keeps its word in `word_rows`: an equivocal, or one off the scale."""
     averaged = Column(column.name, np.where(np.isinf(middle), np.nan, middle), None, unit=numbers.unit)
+    if column.holds_fractions:
+        averaged = replace(averaged, percent_cells=~np.isnan(middle))
     if np.isinf(middle).any():
         words = column.picked(np.where(np.isinf(middle), word_rows, -1))
         codes = middle if words.numbers is None else words.numbers

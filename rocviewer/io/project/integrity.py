@@ -91,7 +91,8 @@ def _threshold_conditions(test: Test) -> Iterable[bool]:
 
 def _table_conditions(table: Table) -> Iterator[bool]:
     per_row = [table.row_files, *(cells for column in table.columns for cells in (column.numbers, column.texts))]
-    yield bool(table.columns) and all(cells is None or len(cells) == len(table) for cells in per_row)
+    looks = [cells for column in table.columns for cells in (column.decimals, column.percent_cells)]
+    yield bool(table.columns) and all(cells is None or len(cells) == len(table) for cells in (*per_row, *looks))
     yield all(0 <= row < len(table) for row in table.non_case_rows)
     yield table.row_files is None or _within(table.row_files, 0, len(table.files))
 

@@ -20,13 +20,10 @@ from rocviewer.io.text import aligned, dialect
 from rocviewer.io.text.blocks import Body, LongRow, parse_body
 from rocviewer.io.text.decoding import to_utf8
 from rocviewer.io.text.sections import Section, find_sections
+from rocviewer.io.text.spelling import written_columns
 
 _HEAD_CELLS = 400_000
 _SPLIT_NUMBER = re.compile(r".*(?:^|,)([-<>]?[0-9]+,[0-9]+)(?:,|$)")
-# Numbers that would not survive as numbers (007, a 20-digit barcode) and words that pandas turns into booleans.
-_KEEP_AS_TEXT = re.compile(r"(?mi)^(?:0[0-9]+|[0-9]{16,}|true|false)$")
-_LIKE_AN_EXPONENT = re.compile(r"(?mi)^[0-9]+e[0-9]+$")
-_BEFORE_LAST_ZEROS = re.compile(r"(?m)^([0-9]+[.,][0-9]*[1-9])0+$")
 
 
 def read_delimited(data: bytes, asked: Reading, progress: Progress) -> Grid:
@@ -65,14 +62,15 @@ def _read_section(section: Section, asked: Reading, progress: Progress) -> Grid:
         limits.check_shape(0, named)
         body = Body(text, ends[first - 1] if first else 0, separator, first + 1, width, named, bool(names))
         _refuse_split_decimals(body, head[first:])
-        columns, length, decimal = _parse_with_right_mark(body, names, head[first:], asked.decimal, progress)
+        columns, length, proved = _parse_with_right_mark(body, names, head[first:], asked.decimal, progress)
     except ReadingError as error:
         error.found = found
         error.first_lines = tuple(line[:300] for line in text[: 1 << 18].decode(errors="ignore").split("\n"))
         raise
     limits.check_shape(length, 0)
     titled = (replace(column, name=name) for column, name in zip(columns, chain(names, iter(str, None)), strict=False))
-    return Grid(tuple(titled), first + 1, length, replace(found, decimal=decimal))
+    found = replace(found, decimal=asked.decimal or numbers.settled(proved))
+    return Grid(tuple(titled), first + 1, length, found, shows_both_marks=len(proved) == 2)
 
 
 def _head(text: bytes, separator: str, header_row: int) -> tuple[list[list[str]], list[int]]:
@@ -110,14 +108,6 @@ def _refuse_split_decimals(body: Body, sample: list[list[str]]) -> None:
             raise error
 
 
-def _needs_its_spelling(cells: list[str], is_id: bool) -> bool:
-    """As numbers, the IDs 1.1 and 1.10 would be one, and the well 1E2 would be 100."""
-    lines = "\n".join(cells)
-    if _KEEP_AS_TEXT.search(lines) or (is_id and _LIKE_AN_EXPONENT.search(lines)):
-        return True
-    return not set(cells).isdisjoint(_BEFORE_LAST_ZEROS.findall(lines))
-
-
 def _has_lost_digits(ids: Column) -> bool:
     """Whether an ID may have been spelled otherwise than the number that it was read as."""
     values = ids.numbers
@@ -126,16 +116,16 @@ def _has_lost_digits(ids: Column) -> bool:
 
 def _parse_with_right_mark(
     body: Body, names: list[str], sample: list[list[str]], asked: DecimalMark | None, progress: Progress
-) -> tuple[list[Column], int, DecimalMark | None]:
-    """Guess the decimal mark from the first rows, and parse again if the rest of the file says otherwise."""
+) -> tuple[list[Column], int, set[DecimalMark]]:
+    """The columns, their length, and the decimal marks that they show.
+
+    The mark is guessed from the first rows, and the body is parsed again if the rest says otherwise.
+    """
     proved = numbers.marks_proved([cell for row in sample for cell in row])
     mark = asked or numbers.settled(proved) or "."
     ids = {place for place, name in enumerate(names[: body.named]) if is_named_like_id(Column(name, None, None))}
-    as_text = {
-        place
-        for place in range(body.named)
-        if _needs_its_spelling([row[place] for row in sample if place < len(row)], place in ids)
-    }
+    written = written_columns(body, sample)
+    as_text = {place for place, cells in enumerate(written) if cells.needs_text(body)}
     body = replace(body, width=max(body.width, *(len(row) for row in sample if _filled_width(row) <= body.named), 1))
     while True:
         columns, length = _parse_checked(body, mark, as_text, progress)
@@ -149,7 +139,8 @@ def _parse_with_right_mark(
         }
         again = contrary | {place for place in ids if place < len(columns) and _has_lost_digits(columns[place])}
         if (decimal or ".") == mark and not again:
-            return columns, length, decimal
+            spelled = [cells.onto(column) for cells, column in zip(written, columns, strict=False)]
+            return spelled + columns[len(spelled) :], length, proved
         mark, as_text = decimal or ".", as_text | again
 
 
