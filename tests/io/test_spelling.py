@@ -12,8 +12,10 @@ from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.preparation import prepare, prepared_dataset
 from rocviewer.io.reader import read_table
 from rocviewer.io.text import spelling
+from rocviewer.model.project import Project
+from rocviewer.workflows.projects import read_project, write_project
 from tests.preparing.tables import records
-from tests.support import source_of
+from tests.support import source_of, study_of
 
 MANY = [f"{rack}.{place}" for rack in range(1, 300) for place in range(1, 10)]
 
@@ -80,6 +82,16 @@ def test_appended_ids_stay_apart():
     clusters = read_clusters(prepared_dataset(first, steps, ColumnChoice("yx", scores=("x",))), "Tube")
     assert len(set(clusters.tolist())) == 5
     assert clusters[2] == clusters[4]
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+def test_a_saved_project_keeps_the_spelling(is_large, monkeypatch, tmp_path):
+    if is_large:
+        monkeypatch.setattr(spelling, "WHOLLY_READ_BYTES", 16)
+    study = study_of("Tube,truth,x\n6.10,1,4\n6.11,0,3\n6.20,1,5\n6.21,0,1\n", id="Tube")
+    with (tmp_path / "a.rocv").open("wb") as stream:
+        write_project(Project((study,)), stream)
+    assert cells(read_project(tmp_path / "a.rocv").current.dataset.table) == ["6.10", "6.11", "6.20", "6.21"]
 
 
 BOTH_MARKS = "y;point;comma;open\n1;2.5;8,66;1.250\n0;3;1,61;980\n1;6.25;7;2.100\n0;1;2,5;700\n"
