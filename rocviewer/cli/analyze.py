@@ -13,6 +13,7 @@ from rocviewer.cli.figures import figure_plans, figure_targets, with_figures
 from rocviewer.cli.process import printing
 from rocviewer.cli.projects import project_from
 from rocviewer.cli.questions import worded
+from rocviewer.cli.saving import projects_to_save
 from rocviewer.data.errors import InputError
 from rocviewer.data.questions import Unanswered
 from rocviewer.export.csv_form import write_csv
@@ -23,6 +24,7 @@ from rocviewer.workflows import exporting
 from rocviewer.workflows.calls import call_rows
 from rocviewer.workflows.exporting import Export
 from rocviewer.workflows.projects import write_project
+from rocviewer.workflows.targets import data_files_among
 
 STANDARD_OUTPUT = "-"
 Output = tuple[str, Callable[[Export], Writer]]
@@ -44,16 +46,19 @@ def _analyze(options: Namespace) -> None:
     outputs, pictures = _outputs(options), list(map(Path, figure_targets(options)))
     printed = [writer for target, writer in outputs if target == STANDARD_OUTPUT]
     files = [(Path(target), writer) for target, writer in outputs if target != STANDARD_OUTPUT]
-    if len(printed) > 1 or STANDARD_OUTPUT in (options.pdf, options.docx, options.xlsx, options.save):
+    saved_to = [target for target in (options.save, options.share) if target is not None]
+    if len(printed) > 1 or STANDARD_OUTPUT in (options.pdf, options.docx, options.xlsx, *saved_to):
         raise InputError("Only one output, a CSV or the JSON, can go to standard output.", "Give the others a path.")
     if printed and sys.stdout is None:
         raise InputError("Standard output is closed.", "Give the output a path.")
     other_files = (getattr(options, flag.name) for kind in ANALYSES for flag in kind.flags if flag.takes_file)
+    targets = [*(path for path, _ in files), *pictures, *map(Path, saved_to)]
     check_targets(
-        [*(path for path, _ in files), *pictures],
+        targets,
         map(Path, filter(None, (options.file, *other_files, *options.append, *options.join, options.logo))),
     )
     project, study = project_from(options)
+    check_targets(targets, data_files_among(targets, project))
     figures = dict(zip(pictures, figure_plans(options, study), strict=True))
     if options.report_figures:
         project = project.with_study(study := with_figures(study, list(figures.values())))
@@ -63,11 +68,13 @@ def _analyze(options: Namespace) -> None:
         raise InputError(f"{options.file}: Every test of this study is hidden.", "Open it in the window, and tick one.")
     drawn = [(path, exporting.figure_writer(view, plan, path)) for path, plan in figures.items()]
     to_print = [writer(export) for writer in printed]  # It may refuse, and must do so before any file is written.
-    returned = write_all([*((path, writer(export)) for path, writer in files), *drawn])
+    saves = projects_to_save(project, options)
+    projects = [(save.path, partial(write_project, save.project)) for save in saves]
+    returned = write_all([*((path, writer(export)) for path, writer in files), *drawn, *projects])
     for notice in (*analyses_of(view).all_notices(), *exporting.notices_among(returned)):
         print(f"notice [{notice.code}]: {notice.message}", file=sys.stderr)
-    if options.save:
-        print(f"note: {options.save} contains the case data.", file=sys.stderr)
+    for save in saves:
+        print(f"note: {save.note}", file=sys.stderr)
     with printing():
         if to_print:
             to_print[0](sys.stdout.buffer)
@@ -85,5 +92,4 @@ def _outputs(options: Namespace) -> list[Output]:
 
     named: list[Output] = [(getattr(options, key), partial(file_writer, kind)) for key, kind in exporting.FILES.items()]
     named.append((options.calls, lambda export: partial(write_csv, call_rows(export.view), style=export.csv_style)))
-    named.append((options.save, lambda export: partial(write_project, export.project)))
     return [output for output in named if output[0] is not None]

@@ -36,6 +36,7 @@ from rocviewer.render.figure_files import figure_image
 from rocviewer.render.pages import PAPERS
 from rocviewer.render.printing import print_document
 from rocviewer.workflows import calls, exporting
+from rocviewer.workflows.targets import data_files_among, harmless
 from rocviewer.workflows.verification import Verification
 
 Plan = dict[Path, Callable[[Progress], Writer]]
@@ -84,9 +85,8 @@ class Exporter(QObject):
             return partial(kind.write, exporting.Export(project, study, style, progress))
 
         def plan(named: Path) -> Plan:
-            first = named if named.suffix.lower() == kinds[0].ending else named.with_suffix(kinds[0].ending)
             return {
-                path: partial(writer, *file) for path, file in exporting.planned_files(project, kinds, first).items()
+                path: partial(writer, *file) for path, file in exporting.planned_files(project, kinds, named).items()
             }
 
         suggested = self.suggested(f"-report{kinds[0].tag}{kinds[0].ending}")
@@ -199,15 +199,22 @@ class Exporter(QObject):
         endings: dict[str, str],
         plan: Callable[[Path], Plan],
     ) -> None:
-        path = self._prompts.file_to_save(title, suggested, endings)
-        inputs = self._session.project.input_files if self._session.is_open else []
-        while path and not (
-            self._has_ending(path, endings) and self.may_replace([one for one in plan(path) if one not in inputs])
-        ):
+        project = self._session.project if self._session.is_open else None
+
+        def data_files(targets: Plan) -> list[Path]:
+            return data_files_among(targets, project) if project else []
+
+        def may_write(targets: Plan) -> bool:
+            """Writing refuses a data file, so replacing one is never offered."""
+            return self.may_replace([target for target in targets if target not in data_files(targets)])
+
+        path = self._prompts.file_to_save(title, harmless(suggested, project), endings)
+        while path and not (self._has_ending(path, endings) and may_write(plan(path))):
             path = self._prompts.file_to_save(title, path, endings)
         if not path:
             return
         files, first = plan(path), path
+        inputs = data_files(files)
 
         def done(returned: list[object]) -> None:
             self._folder = first.parent

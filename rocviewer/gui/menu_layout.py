@@ -98,6 +98,7 @@ class MenuLayout:
             None,
             Entry("save", "&Save", services.saver.save, ["Ctrl+S"], is_open),
             Entry("save-as", "Save &as…", services.saver.save_as, ["Ctrl+Shift+S"], is_open),
+            Entry("share", "Save a cop&y to share…", services.saver.share, enabled=is_open),
             Entry("replace", "Replace &data…", services.changer.replace_data, enabled=is_open),
             Entry("autosave", "&Keep a recovery copy", services.autosave.toggle, checked=services.autosave.is_on),
             None,

@@ -27,7 +27,7 @@ from rocviewer.model.project import Project
 from rocviewer.model.results import Results
 from rocviewer.model.study import Study, new_study
 from rocviewer.workflows.opening import survey_source
-from rocviewer.workflows.projects import read_project
+from rocviewer.workflows.projects import ProjectFile
 from rocviewer.workflows.samples import Sample
 from rocviewer.workflows.showing import ready_to_show
 
@@ -48,6 +48,7 @@ class Opener(QObject):
         super().__init__(window)
         self._window, self._session, self._prompts, self._settings = window, session, prompts, settings
         self.runner, self.may_discard = Runner(self), saver.may_discard
+        self._saver = saver
         saver.saved.connect(self._remember)
 
     def recent(self) -> list[Path]:
@@ -71,6 +72,7 @@ class Opener(QObject):
 
     def open_path(self, path: Path, page: str = "") -> None:
         path = path.absolute()
+        file = ProjectFile(path)
 
         def show(ready: tuple[Project, Results]) -> None:
             session = self._session
@@ -81,11 +83,12 @@ class Opener(QObject):
             # If the changes have just been saved to this very file, what was read from it is out of date.
             saved_to = session.path if had_changes and not session.is_modified else None
             if saved_to is None or saved_to.resolve() != path.resolve():
+                self._saver.follow(file)
                 session.open(ready[0], path)
 
         if is_project(path):
             self.runner.start(
-                f"Opening {path.name}", lambda step: ready_to_show(read_project(path, step), step), show, self._refuse
+                f"Opening {path.name}", lambda step: ready_to_show(file.read(step), step), show, self._refuse
             )
         else:
             self._read(Source(path.name or str(path), path), page)

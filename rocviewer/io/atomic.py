@@ -2,15 +2,13 @@
 
 import errno
 import os
-import secrets
-import shutil
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from rocviewer.data.errors import InputError
 from rocviewer.data.progress import Progress, no_progress
+from rocviewer.io.drafts import Draft, clear_stale_drafts
 
 Writer = Callable[[BinaryIO], object]
 
@@ -43,35 +41,38 @@ def _same_file(one: Path, other: Path) -> bool:
 
 
 def write_all(
-    outputs: Sequence[tuple[Path, Writer]], inputs: Iterable[Path] = (), progress: Progress = no_progress
+    outputs: Sequence[tuple[Path, Writer]],
+    inputs: Iterable[Path] = (),
+    progress: Progress = no_progress,
+    last_check: Callable[[], object] | None = None,
 ) -> list[object]:
     """No target is replaced until every output has been written beside its target and has reached the disk.
 
-    Returns what each writer returned.
+    `last_check` runs just before they are replaced, and may refuse. Returns what each writer returned.
     """
     check_targets([target for target, _ in outputs], inputs)
-    staged: list[tuple[Path, Path]] = []
-    target, returned = Path(), []
+    drafts: list[Draft] = []
+    returned = []
+    target = Path()
     try:
+        for folder in {path.resolve().parent for path, _ in outputs}:
+            clear_stale_drafts(folder)
         for target, write in outputs:
-            real = target.resolve()
-            draft = real.with_name(f".{secrets.token_hex(6)}.part")
-            staged.append((draft, real))
-            with draft.open("xb") as stream:
-                returned.append(write(stream))
-                stream.flush()
-                os.fsync(stream.fileno())
-            with suppress(OSError):
-                shutil.copymode(real, draft)
+            draft = Draft(target.resolve())
+            drafts.append(draft)
+            returned.append(write(draft.stream))
+            draft.finish()
         progress(None)  # the last chance to cancel
-        for draft, target in staged:
-            draft.replace(target)
+        if last_check:
+            last_check()
+        for draft in drafts:
+            target = draft.target
+            draft.put_in_place()
     except OSError as error:
         raise _write_error(target, error) from None
     finally:
-        for draft, _ in staged:
-            with suppress(OSError):
-                draft.unlink()
+        for draft in drafts:
+            draft.discard()
     return returned
 
 

@@ -1,9 +1,11 @@
 """One frozen value that holds the data and every choice, and never a result. It is all that is saved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
+from rocviewer.data.table import Table, folded
 from rocviewer.model.study import Address, Study
 
 Paper = Literal["a4", "letter"]
@@ -58,6 +60,8 @@ class Project:
     studies: tuple[Study, ...]
     report: ReportDetails = ReportDetails()
     place: Place = field(default=Place(), compare=False)  # going somewhere else is no edit
+    kept_columns: tuple[str, ...] = ()  # saved, although they could identify someone
+    left_out_columns: tuple[str, ...] = ()  # not saved, unless they are in use
 
     def study(self, study_id: int) -> Study:
         return next(study for study in self.studies if study.id == study_id)
@@ -74,13 +78,38 @@ class Project:
         return [study for study in wanted if any(test.visible for test in study.tests)]
 
     @property
-    def input_files(self) -> list[Path]:
-        """What an export must never overwrite."""
+    def tables_read(self) -> list[Table]:
+        """A table from every file that the project was read from."""
         datasets = [dataset for study in self.studies for dataset in study.datasets]
         others = [table for dataset in datasets for step in dataset.steps for table in step.tables]
         others += [table for study in self.studies for options in study.options for table in options.tables]
-        paths = (table.source.path for table in (*(dataset.table for dataset in datasets), *others))
-        return list(dict.fromkeys(filter(None, paths)))
+        return list(dict.fromkeys((*(dataset.table for dataset in datasets), *others)))
+
+    @property
+    def input_files(self) -> list[Path]:
+        """What an export must never overwrite. A project that was saved no longer knows where they are."""
+        return list(dict.fromkeys(filter(None, (table.source.path for table in self.tables_read))))
+
+    @property
+    def file_names(self) -> list[str]:
+        return list(dict.fromkeys(name for table in self.tables_read for name in (table.source.name, *table.files)))
+
+    def choosing_columns(self, kept: Sequence[str], left_out: Sequence[str]) -> "Project":
+        """Earlier choices about other columns stand."""
+        chosen = set(map(folded, (*kept, *left_out)))
+        if set(kept) <= set(self.kept_columns) and set(left_out) <= set(self.left_out_columns):
+            return self
+        return replace(
+            self,
+            kept_columns=(*(name for name in self.kept_columns if folded(name) not in chosen), *kept),
+            left_out_columns=(*(name for name in self.left_out_columns if folded(name) not in chosen), *left_out),
+        )
+
+    def keeps(self, column: str) -> bool:
+        return folded(column) in map(folded, self.kept_columns)
+
+    def has_choice_about(self, column: str) -> bool:
+        return folded(column) in map(folded, (*self.kept_columns, *self.left_out_columns))
 
     def with_study(self, changed: Study) -> "Project":
         """With this study in place of the one that has its id."""

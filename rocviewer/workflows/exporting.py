@@ -27,6 +27,7 @@ from rocviewer.model.notices import Notice
 from rocviewer.model.project import Project, ReportDetails
 from rocviewer.model.results import analyse
 from rocviewer.model.study import Study
+from rocviewer.workflows.targets import data_files_among, harmless
 
 if TYPE_CHECKING:
     from rocviewer.render.figure_files import FigureFormat
@@ -131,19 +132,20 @@ FILES = {
 }
 
 
-def planned_files(project: Project, kinds: Sequence[FileKind], first: Path) -> dict[Path, tuple[FileKind, Study]]:
-    """Each file of an export, named after the first. With several studies, each gets files that bear its title."""
-    stem, planned = first.stem.removesuffix(kinds[0].tag), {}
+def planned_files(project: Project, kinds: Sequence[FileKind], typed: Path) -> dict[Path, tuple[FileKind, Study]]:
+    """Each file of an export, named after the one typed. With several studies, each gets files that bear its title."""
+    stem = typed.stem.removesuffix(kinds[0].tag)
+    planned: dict[Path, tuple[FileKind, Study]] = {}
     for kind in kinds:
         studies = project.reported if kind.is_per_study else project.reported[:1]
         for number, study in enumerate(studies, 1):
             which = "-".join(["-study", str(number), *re.findall(r"\w+", study.title.lower()[:40])])
-            path = first.with_name(f"{stem}{which * (len(studies) > 1)}{kind.tag}{kind.ending}")
+            path = typed.with_name(f"{stem}{which if len(studies) > 1 else ''}{kind.tag}{kind.ending}")
             if kind is kinds[0] and len(studies) == 1:
-                path = first
-            elif path in project.input_files:  # study.pdf beside study.csv is a natural name for a report
-                path = path.with_stem(f"{path.stem}-results")
-            planned[path] = kind, study
+                path = typed if typed.suffix.lower() == kind.ending else typed.with_suffix(kind.ending)
+            # The dialog adds the first kind's ending by itself, so `study` must not end up as study.csv either.
+            is_as_typed = path == typed and path not in data_files_among([path], project)
+            planned[path if is_as_typed else harmless(path, project)] = kind, study
     return planned
 
 

@@ -33,7 +33,7 @@ class RecoveryCopy:
         return max(self.folder.glob(f"*{ENDING}"), key=lambda path: path.stat().st_mtime_ns, default=None)
 
     def write(self, project: Project, progress: Progress = no_progress) -> None:
-        parts = packed(project)
+        parts = packed(project, progress)
         if self._written and parts.has_data_of(self._written[0]):
             write_all([(self._written[1].with_suffix(".json"), lambda stream: stream.write(parts.choices))])
             return

@@ -43,11 +43,12 @@ def test_a_failed_export_says_why_and_offers_another_try(opened, settle, tmp_pat
 
 
 def test_a_companion_file_is_not_replaced_unasked(opened, settle, tmp_path):
-    (tmp_path / "out.csv").write_text("earlier")
+    earlier = "\ufeffclassifier,threshold,rule,measure\n"
+    (tmp_path / "out.csv").write_text(earlier, encoding="utf-8")
     opened.prompts.answers += [accept, tmp_path / "out.pdf", False, None]
     click(opened.tools["export"])
     settle()
-    assert (tmp_path / "out.csv").read_text() == "earlier" and not (tmp_path / "out.pdf").exists()
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8") == earlier and not (tmp_path / "out.pdf").exists()
 
 
 def test_figures_are_saved_and_copied(opened, settle, tmp_path):

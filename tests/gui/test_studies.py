@@ -100,7 +100,7 @@ def test_duplicate_rename_remove_and_undo(two):
 
 
 def test_a_saved_project_reopens_in_the_same_study(two, settle, tmp_path):
-    two.prompts.answers += ["Save project", tmp_path / "a.rocv"]
+    two.prompts.answers += [lambda dialog: click(dialog.ok), tmp_path / "a.rocv"]
     click(two.tools["save"])
     settle()
     pick_from_menu(two.workspace.study.menu, "cancer vs healthy")

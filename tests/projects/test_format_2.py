@@ -2,11 +2,13 @@
 
 import io
 import json
+import re
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from rocviewer.data.errors import InputError
 from rocviewer.model.results import analyse
 from rocviewer.workflows.exporting import report_of
 from rocviewer.workflows.projects import read_project, write_project
@@ -63,3 +65,13 @@ def test_it_gives_the_figures_that_were_counted_from_its_raw_files():
     assert (counts.positives, counts.negatives, counts.tp, counts.fp) == (38, 64, 33, 15)
     assert first.auc.value == pytest.approx(2214.5 / (38 * 64))
     assert report_of(project).title == "Format 2 (simulated data)"
+
+
+@pytest.mark.parametrize(
+    "field", ["interval", "auc_interval", "equivocal", "direction", "rule", "key", "paper", "line", "part", "kind"]
+)
+def test_a_value_that_this_version_does_not_know_is_named(field):
+    with zipfile.ZipFile(FORMAT_2) as archive:
+        choices = re.sub(f'"{field}": "[^"]*"', f'"{field}": "newer"', archive.read("project.json").decode(), count=1)
+    with pytest.raises(InputError, match=r"format-2.rocv: .*“newer”, which this version does not know"):
+        read_project(FORMAT_2, choices=choices.encode())

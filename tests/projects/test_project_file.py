@@ -236,4 +236,4 @@ def test_a_save_that_is_killed_midway_leaves_the_earlier_file(tmp_path):
             assert saving.poll() is None
             time.sleep(0.02)
         saving.kill()
-    assert path.read_bytes() == FORMAT_1.read_bytes() and any(part.stat().st_size for part in tmp_path.glob(".*.part"))
+    assert path.read_bytes() == FORMAT_1.read_bytes() and any(part.stat().st_size for part in tmp_path.glob("*.part"))

@@ -35,7 +35,7 @@ _SAMPLE_ID = re.compile(
 _OTHER_ID = re.compile(r".* (?:id|no|nr)|id .*|no|nr|#|index|row|well|unnamed \d+")
 _LIKE_A_NAME = re.compile(r"\D*|.*[^\W\d_]{2}[ ,.^]+[^\W\d_]{2}.*")
 NO_ID = words.MISSING | {"-"}
-_FILLER = re.compile(r"0+|9{3,}|X+|UNKNOWN|UNK|ANON(?:YMOUS|YM)?|CONTROLS?|CTRL|NORMAL|NL|HEALTHY|BLANK|NO NAME")
+FILLER = re.compile(r"0+|9{3,}|X+|UNKNOWN|UNK|ANON(?:YMOUS|YM)?|CONTROLS?|CTRL|NORMAL|NL|HEALTHY|BLANK|NO NAME")
 _SAMPLED_ROWS = 200
 _FEWEST_IDS = 10
 _MOST_PLACEHOLDERS = 3
@@ -130,7 +130,7 @@ def _placeholders(ids: list[str], sizes: Ints) -> list[int]:
     are_numbered = sum(map(_has_digit, sampled)) > len(sampled) / 2
 
     def is_placeholder(code: int) -> bool:
-        is_unlike_an_id = _FILLER.fullmatch(ids[code]) or (are_numbered and not _has_digit(ids[code]))
+        is_unlike_an_id = FILLER.fullmatch(ids[code]) or (are_numbered and not _has_digit(ids[code]))
         if is_unlike_an_id:
             return bool(sizes[code] >= max(5, 4 * usual_size))
         return bool(sizes[code] >= max(sizes.sum() / 10, 10 * sizes[commonest[-1]]))

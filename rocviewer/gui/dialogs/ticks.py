@@ -12,9 +12,18 @@ _FEWEST_TO_SEARCH = 15
 
 
 class TicksDialog(Dialog):
-    def __init__(self, parent: QWidget, title: str, choices: Mapping[str, str], ticked: Sequence[str]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        choices: Mapping[str, str],
+        ticked: Sequence[str],
+        verb: str = "Apply",
+        above: Sequence[QWidget] = (),
+        below: Sequence[QWidget] = (),
+    ) -> None:
         """`choices` has each value's text."""
-        super().__init__(parent, title, "Apply")
+        super().__init__(parent, title, verb)
         self._choices, self._ticked, self._listed = choices, dict.fromkeys(ticked), list(choices)
         self.search, self.table = QLineEdit(placeholderText="Find"), TickTable(title)
         self.search.setAccessibleName("Find")
@@ -22,7 +31,7 @@ class TicksDialog(Dialog):
         self.table.horizontalHeader().hide()
         self.table.toggled.connect(self._toggle)
         self.table.clicked.connect(lambda index: None if self.table.is_on_tick else self._toggle(index.row()))
-        self.arrange(self.search, self.table, self.buttons())
+        self.arrange(*above, self.search, self.table, *below, self.buttons())
         self.search.setVisible(len(choices) >= _FEWEST_TO_SEARCH)
         self.resize(380, 480)
         self._list("")

@@ -5,7 +5,7 @@ import json
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -91,6 +91,9 @@ def read_archive(path: Path, kinds: OptionKinds, progress: Progress, choices: by
                 parts = format2_to_3.to_format_3(parts, lambda name: len(fetch(name)))
             project = format2.structured(parts, kinds, fetch)
         check_project(project)
+        if "kept_columns" not in parts:  # It was saved before there was a choice, and loses none until one is made.
+            names = (column["name"] for table in parts["tables"] for column in table["columns"])
+            project = replace(project, kept_columns=tuple(dict.fromkeys(names)))
     except InputError as error:
         raise error.within(path.name) from None
     except (*_DAMAGE, AttributeError, MemoryError, OSError) as error:

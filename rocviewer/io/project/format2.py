@@ -6,7 +6,7 @@ The fields' names are the format. A new field needs a default, and a renamed one
 import base64
 import math
 from collections.abc import Callable, Mapping
-from typing import Any, get_args, get_origin
+from typing import Any, Literal, get_args, get_origin
 
 import numpy as np
 from cattrs import Converter
@@ -144,6 +144,7 @@ def structured(parts: Json, options: OptionKinds, fetch: Callable[[str], np.ndar
     for plain in (bool, int, str):
         converter.register_structure_hook(plain, _exactly)
     converter.register_structure_hook(float, _number)
+    converter.register_structure_hook_func(_is_generic(Literal), _one_of)
     converter.register_structure_hook(bytes, lambda text, _: base64.b64decode(text, validate=True))
     converter.register_structure_hook_func(_is_array, array)
     converter.register_structure_hook_func(lambda kind: kind in _SHARED, shared_part)
@@ -165,6 +166,12 @@ def structured(parts: Json, options: OptionKinds, fetch: Callable[[str], np.ndar
 def _exactly(value: Any, kind: Any) -> Any:
     if type(value) is not kind:
         raise TypeError(f"expected {kind.__name__}")
+    return value
+
+
+def _one_of(value: Any, kind: Any) -> Any:
+    if value not in get_args(kind):
+        raise unknown_error("value", value)
     return value
 
 

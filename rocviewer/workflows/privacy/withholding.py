@@ -1,0 +1,124 @@
+"""Leaves out of a saved project the unused columns that could identify someone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from pathlib import PurePath
+from typing import Any
+from weakref import WeakKeyDictionary
+
+from rocviewer.data.dataset import Dataset
+from rocviewer.data.progress import Progress, no_progress
+from rocviewer.data.questions import Question
+from rocviewer.data.steps.join import Join
+from rocviewer.data.steps.step import Caution
+from rocviewer.data.table import Column, Table, folded
+from rocviewer.model.project import Project
+from rocviewer.workflows.privacy.identifying import could_identify
+from rocviewer.workflows.privacy.stand_ins import with_stand_ins
+from rocviewer.workflows.privacy.used import columns_named_in, ranked_markers
+from rocviewer.workflows.privacy.walking import parts_of, rewritten
+
+_IDENTIFIES: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()  # so that only the first save reads the cells
+
+
+@dataclass(frozen=True)
+class Identifying:
+    """The names of a project's columns that could identify someone."""
+
+    unused: tuple[str, ...]  # These can be left out.
+    clusters: tuple[str, ...]  # those of the unused for which stand-ins would be saved
+    in_use: tuple[str, ...]
+
+
+class _Columns:
+    """A project's columns by key. A joined column that got its file's name after it goes with the one it came from."""
+
+    def __init__(self, project: Project, progress: Progress) -> None:
+        parts = [part for _, part in parts_of(project, lambda part, _: not isinstance(part, Table))]
+        tables = dict.fromkeys(part for part in parts if isinstance(part, Table))
+        self.all = list(dict.fromkeys(column for table in tables for column in table.columns))
+        self._origins: dict[str, str] = {}
+        # Whether a join fills columns in or adds them under new names depends on all of its columns.
+        self.shaping: set[str] = set()
+        for join in {part for part in parts if isinstance(part, Join)}:
+            self._note_renamed(join)
+        used = columns_named_in((project.studies, project.report.case_columns))
+        used = used.union(*(ranked_markers(study, progress) for study in project.studies))
+        used |= {column.name for column in self.all if column.replicate_of and folded(column.replicate_of) in used}
+        self.used = self.keys(used)
+        # IDs that repeat are what the user may yet choose as the cluster.
+        repeats = (part.repeated_ids.column for part in parts if isinstance(part, Dataset) and part.repeated_ids)
+        self.clusters = self.keys(filter(None, (*repeats, *(study.settings.cluster for study in project.studies))))
+
+    def _note_renamed(self, join: Join) -> None:
+        tag = folded(f"({PurePath(join.table.source.name).stem})")
+        for column in self.all:
+            origin, has_tag, _ = folded(column.name).rpartition(f" {tag}")
+            if has_tag and join.table.has(origin):
+                self._origins[folded(column.name)] = origin
+                self.shaping.update(folded(joined.name) for joined in join.table.columns)
+
+    def key(self, name: str) -> str:
+        return self._origins.get(folded(name), folded(name))
+
+    def keys(self, names: Iterable[str]) -> set[str]:
+        return set(map(self.key, names))
+
+
+def identifying_columns(project: Project, progress: Progress = no_progress) -> Identifying:
+    """In any table of the project. Those that the user has left out by name are among them."""
+    columns = _Columns(project, progress)
+    left_out = columns.keys(project.left_out_columns)
+    names: dict[str, str] = {}
+    for column in columns.all:
+        progress(None)
+        if column not in _IDENTIFIES:
+            _IDENTIFIES[column] = could_identify(column)
+        if _IDENTIFIES[column] or columns.key(column.name) in left_out:
+            names.setdefault(columns.key(column.name), column.name)
+    unused = {key: name for key, name in names.items() if key not in columns.used}
+    return Identifying(
+        tuple(unused.values()),
+        tuple(name for key, name in unused.items() if key in columns.clusters),
+        tuple(name for key, name in names.items() if key in columns.used),
+    )
+
+
+def column_names(project: Project) -> list[str]:
+    """Of every table in the project."""
+    tables = (part for _, part in parts_of(project, lambda part, _: not isinstance(part, Table)))
+    return list(dict.fromkeys(column.name for table in tables if isinstance(table, Table) for column in table.columns))
+
+
+def without_left_out_columns(project: Project, progress: Progress = no_progress) -> Project:
+    """The project as it is saved. A column that has come into use since it was left out stays."""
+    if not project.left_out_columns:
+        return project
+    columns = _Columns(project, progress)
+    hidden = columns.keys(project.left_out_columns) - columns.used
+    dropped = hidden - columns.clusters - columns.shaping
+    openings = tuple(f"{column.name}: " for column in columns.all if columns.key(column.name) in hidden)
+
+    def saved_table(table: Table) -> Table:
+        kept = (
+            with_stand_ins(column, len(table), progress) if columns.key(column.name) in hidden else column
+            for column in table.columns
+            if columns.key(column.name) not in dropped
+        )
+        differing = {name: case for name, case in table.differing.items() if columns.key(name) not in dropped}
+        return replace(table, columns=tuple(kept), differing=differing)
+
+    def is_about_hidden(part: object) -> bool:
+        """Cautions and questions may quote cells. A step's caution about a column starts with its name."""
+        if isinstance(part, Question):
+            return columns.key(part.column) in hidden
+        return isinstance(part, Caution) and part.message.startswith(openings)
+
+    def change(part: Any) -> Any:
+        if isinstance(part, Table):
+            return saved_table(part)
+        if isinstance(part, tuple) and any(map(is_about_hidden, part)):
+            return tuple(item for item in part if not is_about_hidden(item))
+        return part
+
+    return rewritten(project, change)
