@@ -6,13 +6,11 @@ import math
 import operator
 from fractions import Fraction
 
-import pytest
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.data.choice import ColumnChoice
-from rocviewer.data.questions import Unanswered
 from rocviewer.data.table import Reading, Source
 from rocviewer.document.view import export_view
 from rocviewer.export.illustrations import illustration
@@ -109,8 +107,3 @@ def pdf_pages(content):
 def csv_rows(path, separator=","):
     with path.open(encoding="utf-8-sig", newline="") as file:
         return list(csv.DictReader(file, delimiter=separator))
-
-
-def asks(code, match=None):
-    """Expects the work to stop on this question."""
-    return pytest.raises(Unanswered, match=match, check=lambda error: error.question.code == code)

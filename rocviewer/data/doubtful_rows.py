@@ -69,11 +69,16 @@ def _hidden_rows(table: Table) -> Ints:
     return np.flatnonzero(np.isin(table.row_numbers, table.hidden_rows) & table.case_rows())
 
 
+def is_rounded(cell: str) -> bool:
+    """Whether this looks like a long ID that lost its last digits."""
+    return bool(_ROUNDED.fullmatch(cell.upper()))
+
+
 def about_ids(table: Table, name: str) -> Iterator[Question]:
     """IDs such as 2.04568E+11 that repeat."""
     column = table.column(name)
     glance = range(0, len(table), len(table) // _GLANCE + 1)
-    if not any(_ROUNDED.fullmatch(column.cell(row).upper()) for row in glance):
+    if not any(is_rounded(column.cell(row)) for row in glance):
         return
     cells = [column.cell(row) for row in _rounded_rows(column, len(table)).tolist()]
     if len(set(cells)) < len(cells):
@@ -88,7 +93,7 @@ def about_ids(table: Table, name: str) -> Iterator[Question]:
 
 
 def _rounded_rows(column: Column, length: int) -> Ints:
-    return np.flatnonzero([bool(_ROUNDED.fullmatch(column.cell(row).upper())) for row in range(length)])
+    return np.flatnonzero([is_rounded(column.cell(row)) for row in range(length)])
 
 
 def without_doubtful(table: Table, question: Question) -> Table:

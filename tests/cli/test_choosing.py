@@ -27,7 +27,7 @@ def test_validation_keeps_the_threshold_and_reaches_every_output(analyze, tmp_pa
     first, second = (part["classifiers"][0]["thresholds"][0] for part in (result, result["validation"]))
     assert (first["origin"], second["origin"], second["corrected"]) == ("sens:0.85", "fixed", None)
     assert [second[key] for key in ("value", "tp", "fn", "fp", "tn")] == [4, 2, 1, 1, 1]
-    assert any("next.csv" in notice["message"] and "unsure" in notice["message"] for notice in result["notices"])
+    assert any("next.csv" in notice["message"] and "(row 7)" in notice["message"] for notice in result["notices"])
     rows = {row["measure"]: row["value"] for row in csv_rows(tmp_path / "a.csv")}
     assert (rows["validation.tp"], float(rows["corrected.sensitivity"])) == ("2", first["corrected"]["sensitivity"])
     text = " ".join(pdf_pages((tmp_path / "a.pdf").read_bytes()))

@@ -162,3 +162,9 @@ def close_tooltip():
         if tip.inherits("QTipLabel"):
             tip.close()
     return text
+
+
+def answer_with(parent, choice):
+    """Answers the question that is on show."""
+    click(find_button(parent, choice))
+    click(find_button(parent, "Use this answer"))

@@ -8,6 +8,7 @@ from rocviewer.render.matrix import cell_boxes
 from tests.core.test_choosing import best_by_definition
 from tests.gui.driving import (
     LEFT,
+    answer_with,
     assert_matrix_is_a_brute_force_count,
     click,
     find_button,
@@ -132,7 +133,7 @@ def test_validation(opened, settle, tmp_path):
 
     def answer(dialog):
         settle(dialog.runner)
-        click(find_button(dialog.answers, "Lowest"))
+        answer_with(dialog, "Lower")
         settle(dialog.runner)
         click(dialog.ok)
 

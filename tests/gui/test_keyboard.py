@@ -104,8 +104,9 @@ def test_space_ticks_a_test_only_while_the_list_has_the_focus(window, settle, tm
     def answer(dialog):
         settle(dialog.runner)
         shortcut(dialog, Qt.Key.Key_Shift, PLAIN)
-        tab_to(find_button(dialog, "Highest"))
-        key("Space")
+        for text in ("Lower", "Use this answer"):
+            tab_to(find_button(dialog, text))
+            key("Space")
         settle(dialog.runner)
         assert dialog.choice.scores == ("x", "y") and dialog.answers.isAncestorOf(QApplication.focusWidget())
         tab_to(dialog.tests.list)

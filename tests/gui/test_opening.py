@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 from rocviewer.gui.dialogs.importing.answers import GradeList
 from rocviewer.gui.panels.notice_strip import NoticeStrip
 from rocviewer.gui.tasks import end_all_work
-from tests.gui.driving import LEFT, click, find_button, pick, retype, shortcut, shown_counts, shown_rule
+from tests.gui.driving import LEFT, answer_with, click, find_button, pick, retype, shortcut, shown_counts, shown_rule
 from tests.io.test_workbooks import table_at, workbook
 from tests.support import scores_of, table_text
 
@@ -158,7 +158,11 @@ def test_changing_columns_keeps_thresholds(window, open_file, settle):
 
 
 def test_an_ambiguous_number_is_asked_in_place(window, open_file):
-    open_file("truth\tx\n1\t2,500\n0\t1,250\n1\t3,000\n", says("Answer the question"), answer("thousands"))
+    open_file(
+        "truth\tx\n1\t2,500\n0\t1,250\n1\t3,000\n",
+        says("Answer the question"),
+        lambda dialog: answer_with(dialog, "The point is decimal"),
+    )
     assert scores_of(window.session.study) == [2500, 1250, 3000]
 
 
@@ -172,7 +176,7 @@ def test_a_word_is_asked_in_place_and_problem_cells_are_marked(window, open_file
     open_file(
         "truth,x\n1,20\n0,No Ct\n0,clotted\n1,25\n",
         marks("", "Needs your answer below", "", ""),
-        answer("Highest"),
+        lambda dialog: answer_with(dialog, "Higher"),
         marks("", "", "Left out: unreadable result “clotted”", ""),
     )
     assert scores_of(window.session.study) == [20, float("inf"), None, 25]

@@ -266,20 +266,19 @@ def test_next_months_files_go_through_the_same_steps(window, may, settle, leave_
     assert_matrix_is_a_brute_force_count(window, *june.cases("CRP", lambda case: case != "00140"))
 
 
-def test_pooled_results_are_spread_from_their_notice(window, settle, in_dialog, tmp_path):
+def test_pooled_results_are_spread_from_their_question(window, settle, tmp_path):
     may = Month(tmp_path)
     rows = [(case, int(ill), test, may.values[test][case]) for case, ill in may.truth.items() for test in may.values]
     may.results.write_text(text_of(["Specimen", "Disease", "Analyte", "Result"], rows))
 
     def accept(dialog):
         settle(dialog.runner)
+        click(find_button(dialog, "Use this answer"))
+        settle(dialog.runner, dialog.step_runner)
         click(dialog.ok)
 
     window.prompts.answers = [accept]
     window.opener.open_path(may.results)
-    settle()
-    window.prompts.answers = [in_dialog(), accept]
-    click(find_button(window.workspace.pages.notices, "Give each test"))
     settle()
     assert [test.name for test in window.session.study.tests] == ["CRP", "PCT"]
     assert_matrix_is_a_brute_force_count(window, *may.cases("CRP"))

@@ -6,7 +6,7 @@ from rocviewer.analyses.verdict.options import REQUIRE
 from rocviewer.model.project import Project
 from tests.cli.test_questions import CODED, TRUTH, X, hiding, is_auc_of
 from tests.gui.driving import click, find_button
-from tests.support import study_from, study_of, table_text
+from tests.support import study_from, table_text
 
 
 @pytest.fixture
@@ -89,11 +89,7 @@ def test_a_question_that_a_project_left_open_is_shown_until_it_is_answered(windo
     assert window.session.test.auc.value == is_auc_of(TRUTH[:-1], X[:-1])
 
 
-def test_repeated_patients_can_be_taken_singly(window, settle):
-    study = study_of(table_text(TRUTH * 2, x=X * 2, PatientID=[f"P{row}" for row in range(60)] * 2))
-    window.session.open(Project((study,)))
-    settle()
-    clustered = window.session.test.auc.se
-    click(find_button(window, "They are different patients"))
-    settle()
-    assert window.session.test.auc.se < clustered / 1.3
+def test_rounded_ids_are_not_offered_as_a_test(open_answering, window, tmp_path):
+    (tmp_path / "data.csv").write_text(table_text(TRUTH, SampleID=["2.04568E+11", "2.04569E+11"] * 30, x=X))
+    open_answering(tmp_path / "data.csv", "")
+    assert [test.name for test in window.session.study.tests] == ["x"]

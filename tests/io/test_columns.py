@@ -8,7 +8,8 @@ from rocviewer.data.columns.guess import survey
 from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io.reader import read_table
-from tests.support import asks, left_out, scores_of, source_of, study_of, table_text
+from tests.asking import asks
+from tests.support import left_out, scores_of, source_of, study_of, table_text
 
 
 def column(cells, decimal=None, **choice):

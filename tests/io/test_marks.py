@@ -7,9 +7,10 @@ from rocviewer.data.choice import Levels, Treat
 from rocviewer.data.columns.guess import survey
 from rocviewer.data.errors import InputError
 from rocviewer.io.reader import read_table
+from tests.asking import asks
 from tests.io.test_columns import column
 from tests.io.test_workbooks import workbook
-from tests.support import asks, left_out, notices_of, scores_of, source_of, study_of
+from tests.support import left_out, notices_of, scores_of, source_of, study_of
 
 
 def marks(study):

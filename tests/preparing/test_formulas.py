@@ -13,8 +13,8 @@ from rocviewer.data.formulas.syntax import FormulaError, column_text, quoted_tex
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.conditions import among, between, values_of
 from rocviewer.data.steps.filter import Filter
+from tests.asking import asks
 from tests.preparing.tables import records, table_of
-from tests.support import asks
 
 VALUES = (None, -2.0, 0.0, 0.5, 3.0)
 ROWS = [{"a": a, "b c": b, "site": site} for a in VALUES for b in VALUES for site in (None, "North", " south")]

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.data.errors import InputError
 from rocviewer.model.results import analyse
 from rocviewer.workflows.exporting import report_of
 from rocviewer.workflows.projects import read_project, write_project
+from tests.support import view_of
 
 FORMAT_2 = Path(__file__).with_name("format-2.rocv")
 STEPS = "append spread replicates join correct compute filter exclude set-aside"
@@ -40,7 +42,8 @@ def assert_holds(new, old):
     """A later version may add fields."""
     if isinstance(old, dict):
         for key, value in old.items():
-            assert_holds(new[key], value)
+            if value or key in new:  # An empty field has nothing to lose.
+                assert_holds(new[key], value)
     elif isinstance(old, list):
         for pair in zip(new, old, strict=True):
             assert_holds(*pair)
@@ -75,3 +78,11 @@ def test_a_value_that_this_version_does_not_know_is_named(field):
         choices = re.sub(f'"{field}": "[^"]*"', f'"{field}": "newer"', archive.read("project.json").decode(), count=1)
     with pytest.raises(InputError, match=r"format-2.rocv: .*“newer”, which this version does not know"):
         read_project(FORMAT_2, choices=choices.encode())
+
+
+def test_its_doubts_open_unasked_as_notices_that_name_nobody():
+    """The file was saved by the release that wrote format 2, from simulated cases."""
+    notices = analyses_of(view_of(read_project(FORMAT_2.with_name("format-2-doubts.rocv")).current)).all_notices()
+    assert [notice.code for notice in notices if notice.question] == ["pooled-tests", "codes", "codes"]
+    assert "3 cases found no row in wards.csv. 1 row of that file found no case." in [one.message for one in notices]
+    assert "Secret" not in " ".join(notice.message for notice in notices)

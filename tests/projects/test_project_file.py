@@ -181,10 +181,10 @@ def test_a_damaged_or_newer_project_is_refused_and_left_alone(tmp_path, make, wo
     assert path.read_bytes() == content
 
 
-def test_a_migrated_project_saves_in_format_2_with_the_same_results(tmp_path):
+def test_a_migrated_project_saves_in_format_3_with_the_same_results(tmp_path):
     old = read_project(FORMAT_1)
     with zipfile.ZipFile(path := saved(old, tmp_path / "a.rocv")) as archive:
-        assert json.loads(archive.read("project.json"))["format"] == 2
+        assert json.loads(archive.read("project.json"))["format"] == 3
     assert json_form(view_of(read_project(path).current)) == json_form(view_of(old.current))
 
 

@@ -9,10 +9,11 @@ from rocviewer.data.cells import words
 from rocviewer.data.cells.label import Label, with_plain_pair
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.choice import ColumnChoice
-from rocviewer.data.columns.identifiers import is_named_like_id, likely_id
+from rocviewer.data.columns.identifiers import is_named_like_id, likely_id, names_cases
 from rocviewer.data.columns.labels import read_labels
 from rocviewer.data.columns.pooling import pooled_tests
 from rocviewer.data.columns.truth import MAX_LABELS
+from rocviewer.data.doubtful_rows import is_rounded
 from rocviewer.data.formulas.dates import is_date
 from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.subcolumns import group_titles
@@ -88,6 +89,8 @@ def with_labels_in(table: Table, choice: ColumnChoice, whole: Table | None = Non
 
 
 def _profile(column: Column, rows: np.ndarray, is_first: bool) -> Profile:
+    if names_cases(column) and len(rows) and is_rounded(column.cell(rows[0])):
+        return Profile(column.name, "ID", frozenset())
     if column.texts is None and column.numbers is not None and not column.labels:
         numbers = column.numbers[rows]
         numbers = numbers[~np.isnan(numbers)]

@@ -12,8 +12,6 @@ from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.cells.numbers import readings
 from rocviewer.data.choice import ColumnChoice, Treat
-from rocviewer.data.columns.distinct import distinct_texts
-from rocviewer.data.columns.labels import distinct_cells
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.dates import is_date
 from rocviewer.data.formulas.syntax import quoted_text
@@ -69,6 +67,8 @@ class InputCell:
 
     @cached_property
     def _has_titres(self) -> bool:
+        from rocviewer.data.columns.distinct import distinct_texts
+
         texts = () if self._column.texts is None else distinct_texts(self._column)[1]
         cells = (read_cell(tidied(text)) for text in texts if not text.replace(".", "").isdigit())
         return any(cell and cell.is_titre for cell in cells)
@@ -85,6 +85,8 @@ class InputCell:
     @cached_property
     def _met(self) -> dict[int, tuple[str, str]]:
         """The text and the code of each different cell, by the first row that has it."""
+        from rocviewer.data.columns.labels import distinct_cells
+
         codes, cells = distinct_cells(self._column, len(self._rows))
         rows = np.flatnonzero(self._rows)
         first_rows = rows[np.unique(codes[rows], return_index=True)[1]]

@@ -292,6 +292,7 @@ class ImportDialog(Dialog):
             return
         self._ask_kind(outcome)
         question = self._question_in(outcome)
+        self.steps.show_survey(self._survey, offers=question is None or question.code != "pooled-tests")
         self._model.mark(self.choice, outcome, question=question)
         self.answers.show_outcome(self.choice, outcome, question)
         self._dataset = outcome if isinstance(outcome, Dataset) and not question else None

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from rocviewer.data.columns.redcap import record_column
 from rocviewer.data.errors import quoted
 from rocviewer.data.formatting import counted
 from rocviewer.data.steps.append import Append
@@ -31,7 +30,7 @@ class StepsBar(QFrame):
         self.setLayout(self._lines)
         self.hide()
 
-    def show_survey(self, survey: Survey | None) -> None:
+    def show_survey(self, survey: Survey | None, offers: bool = True) -> None:
         clear(self._lines)
         done = list(survey.preparation.done()) if survey and survey.preparation else []
         shaping = [pair for pair in done if isinstance(pair[0], Append | Spread | Replicates | Join)][-_MOST_SHOWN:]
@@ -43,7 +42,9 @@ class StepsBar(QFrame):
             self._lines.addWidget(frame(row(text, change, remove, spacing=12)))
         if others := len(done) - len(shaping):
             self._lines.addWidget(label(f"Also applied: {counted(others, 'other step')}, listed under Data.", "muted"))
-        if survey and survey.offer:
+        if survey and survey.offer and offers:
+            from rocviewer.data.columns.redcap import record_column
+
             self._lines.addWidget(self._offer(survey.offer, record_column(survey.table) is not None))
         self.setVisible(bool(self._lines.count()))
 
