@@ -78,7 +78,7 @@ def _analyze(options: Namespace) -> None:
     with printing():
         if to_print:
             to_print[0](sys.stdout.buffer)
-        else:
+        elif pictures or outputs or not saves:  # Saving alone needs none of the summary's refits.
             captions = (f"Caption of {path}: {illustration(view, plan).caption}" for path, plan in figures.items())
             print(analyses_of(view).summary(), *captions, sep="\n\n")
 

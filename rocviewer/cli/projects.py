@@ -10,10 +10,12 @@ from rocviewer.cli.questions import GivenAnswers
 from rocviewer.cli.steps import source_named, steps_from
 from rocviewer.cli.studies import changed_study, settings_from
 from rocviewer.data.answering import Makings, settled
+from rocviewer.data.choice import Answer
 from rocviewer.data.encoding_advice import advising
 from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.progress import no_progress
-from rocviewer.data.steps.preparation import in_order, prepared_dataset
+from rocviewer.data.questions import ABOUT_FORMULAS, Unanswered
+from rocviewer.data.steps.preparation import in_order
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Reading, folded
 from rocviewer.export.report.cases import MOST_CASE_COLUMNS
@@ -53,10 +55,10 @@ def project_from(options: Namespace) -> tuple[Project, Study]:
     details = _details(options)
     settings_from(options)
     list(map(parse_criterion, options.choose))
-    given = GivenAnswers.parse(options.answer)
+    given = GivenAnswers.parse(options.answer, options.dates)
     if is_project(Path(options.file)):
         saved = read_project(Path(options.file))
-        project, study = _changed(saved, options)
+        project, study = _changed(saved, options, given)
         as_saved = next((other for other in saved.studies if other.id == study.id), saved.studies[0])
     else:
         project, study = _read(options, given)
@@ -91,7 +93,7 @@ def _given(options: Namespace, flags: tuple[str, ...]) -> list[str]:
     return [flag for flag in flags if getattr(options, flag.replace("-", "_")) not in (None, [])]
 
 
-def _changed(project: Project, options: Namespace) -> tuple[Project, Study]:
+def _changed(project: Project, options: Namespace, answers: GivenAnswers) -> tuple[Project, Study]:
     already = f"{options.file} is a project, whose columns are already chosen."
     if given := _given(options, _FILE_FLAGS):
         raise InputError(already, f"Leave out --{given[0]}.")
@@ -102,27 +104,42 @@ def _changed(project: Project, options: Namespace) -> tuple[Project, Study]:
     dataset = (study or project.studies[0]).dataset
     steps = steps_from(options, dataset.choice.id, Reading())
     if study:
-        return _with_steps(project, study, steps)
+        return _with_steps(project, study, steps, answers)
     copy = replace(project.studies[0], name=checked_name(options.study, [], "study"))
     if changes or steps:
         # The copy asks its own question, so its filters take the place of the first study's.
         kept = (old for old in dataset.steps if old.is_shared or type(old) not in map(type, steps))
         own = in_order([*kept, *filter(None, (as_seen(step, copy) for step in steps))])
         copy, misfits = change_dataset(
-            copy, prepared_dataset(dataset.first_table, own, changed_choice(dataset.choice, options))
+            copy, settled(Makings(dataset.first_table, own, changed_choice(dataset.choice, options)), answers.pick)
         )
         if misfits:
             raise misfits[0]
     return replace(added := project_edits.add_study(project, copy), place=project.place), added.current
 
 
-def _with_steps(project: Project, study: Study, steps: tuple[Step, ...]) -> tuple[Project, Study]:
+def _with_steps(
+    project: Project, study: Study, steps: tuple[Step, ...], answers: GivenAnswers
+) -> tuple[Project, Study]:
     changed = replace(project, place=project.place.at(study.id))
     for step in steps:
-        changed, misfits = change_step(changed, None, step)
+        changed, misfits = _with_step(changed, step, answers)
         if misfits:
             raise misfits[0]
     return replace(changed, place=project.place), changed.current
+
+
+def _with_step(project: Project, step: Step, given: GivenAnswers) -> tuple[Project, list[InputError]]:
+    """A question about its formula can stop a step, so the answer goes in with it."""
+    answers: tuple[Answer, ...] = ()
+    while True:
+        try:
+            return change_step(project, None, step, answers=answers)
+        except Unanswered as error:
+            picked = given.pick(error.question)
+            if picked is None or error.question.code not in ABOUT_FORMULAS:
+                raise
+            answers += (error.question.answer(picked),)
 
 
 def _find_study(project: Project, name: str) -> Study | None:

@@ -9,7 +9,16 @@ from rocviewer.analyses.together import open_questions
 from rocviewer.data.choice import usual_treats
 from rocviewer.data.errors import InputError, listed, quoted, quoted_list
 from rocviewer.data.formulas.syntax import column_text, quoted_text
-from rocviewer.data.questions import CODES, AnswerKey, Choice, Question, Unanswered, unplaced_grades
+from rocviewer.data.questions import (
+    CODES,
+    DATE_ORDER,
+    UNMATCHED_TEXT,
+    AnswerKey,
+    Choice,
+    Question,
+    Unanswered,
+    unplaced_grades,
+)
 from rocviewer.data.table import folded
 from rocviewer.model.edits import set_cluster
 from rocviewer.model.questions import answered, choices_in
@@ -21,13 +30,13 @@ _ANSWER_KEYS = get_args(AnswerKey)
 
 @dataclass(frozen=True)
 class GivenAnswers:
-    """The values of --answer. Each answers every question with its code, in every file of the run."""
+    """The values of --answer and --dates. Each answers every question with its code, in every file of the run."""
 
     by_code: dict[str, str]
 
     @classmethod
-    def parse(cls, texts: Sequence[str]) -> "GivenAnswers":
-        by_code: dict[str, str] = {}
+    def parse(cls, texts: Sequence[str], dates: str | None = None) -> "GivenAnswers":
+        by_code = {DATE_ORDER: dates} if dates else {}
         for text in texts:
             code, _, key = (part.strip() for part in folded(text).partition("="))
             if code not in CODES:
@@ -73,6 +82,8 @@ def worded(error: Unanswered) -> str:
 
 def _ways(question: Question) -> Iterator[str]:
     only = [choice for choice in question.choices if choice.key == "only"]
+    if question.code == UNMATCHED_TEXT:
+        yield "the text in the formula, spelled as in the file"
     for choice in question.choices:
         if choice not in only[1:]:
             yield f"{_flag(question, choice)}  ({choice.label})"

@@ -28,7 +28,7 @@ def steps_from(options: Namespace, id_column: str | None, reading: Reading) -> t
     needing = [flag for flag in ("long", "replicates", "join", "correct", "exclude") if getattr(options, flag)]
     if needing and id_column is None:
         raise InputError(f"--{needing[0]} needs to know which column names the cases.", "Name it with --id.")
-    ids, day_first = id_column or "", {"day-first": True, "month-first": False}.get(options.dates)
+    ids = id_column or ""
     steps: list[Step] = [Append(read_other(source_named(name), reading)) for name in options.append]
     if options.long:
         steps.append(Spread(ids, options.long[0], options.long[1], options.replicates))
@@ -39,11 +39,11 @@ def steps_from(options: Namespace, id_column: str | None, reading: Reading) -> t
     ):
         steps.append(Join(_joined(name, sheet), ids, their_id or ids))
     steps += [Correct(CaseName(ids, case), column, value, reason) for case, column, value, reason in options.correct]
-    steps += [_compute(text, day_first) for text in options.compute]
-    steps += [Filter(formula, day_first) for formula in options.where]
+    steps += [_compute(text) for text in options.compute]
+    steps += [Filter(formula, is_new=True) for formula in options.where]
     steps += [Exclude(CaseName(ids, case), reason) for case, reason in options.exclude]
     if options.validate_where is not None:
-        steps.append(SetAside(options.validate_where, day_first))
+        steps.append(SetAside(options.validate_where, is_new=True))
     return in_order(steps)
 
 
@@ -67,9 +67,9 @@ def _for_each_join(options: Namespace, what: str) -> list[str | None]:
     return list(given) if len(given) == joins else (given or [None]) * joins
 
 
-def _compute(text: str, day_first: bool | None) -> Compute:
+def _compute(text: str) -> Compute:
     name, sign, formula = text.partition("=")
     if not sign or name.rstrip().endswith(("<", ">", "!")):
         raise InputError(f"--compute cannot use {quoted(text)}.", 'Write --compute "NAME=FORMULA".')
     name = name.strip()
-    return Compute(name[1:-1] if name.startswith("[") and name.endswith("]") else name, formula.strip(), day_first)
+    return Compute(name[1:-1] if name.startswith("[") and name.endswith("]") else name, formula.strip(), is_new=True)

@@ -14,6 +14,8 @@ FitMethod = Literal["ml", "firth"]
 _MOST_STEPS: dict[FitMethod, int] = {"ml": 30, "firth": 500}
 _SETTLED, _DEPENDENT, _RIDGE = 1e-7, 1e-10, 1e-13
 _CASES_AT_ONCE, _ENOUGH_TO_START = 20_000, 100_000
+_FEW_CASES_FOR_EACH = 20  # coefficient. With more, Firth's penalty hardly bends the likelihood.
+_NEAR = 0.01  # a step's length. From further off, exact steps can jump to another of the objective's maxima.
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,7 @@ class _Point(NamedTuple):
     curvature: Floats  # of the objective, near enough to take a step by
 
 
-def _at(design: Floats, truth: Mask, beta: Floats, method: FitMethod) -> _Point:
+def _at(design: Floats, truth: Mask, beta: Floats, method: FitMethod, is_near: bool = False) -> _Point:
     """The objective and its derivatives at `beta`, summed in blocks that fit the processor's cache."""
     likelihood, score, information = 0.0, np.zeros(len(beta)), np.zeros((len(beta), len(beta)))
     for start in range(0, len(truth), _CASES_AT_ONCE):
@@ -73,13 +75,35 @@ def _at(design: Floats, truth: Mask, beta: Floats, method: FitMethod) -> _Point:
     # The ridge keeps the matrix invertible when a term is constant within a fold of the cases.
     information += _RIDGE * np.eye(len(beta))
     chances = probabilities(beta @ design)
-    leverages = chances * (1 - chances) * np.einsum("ij,ij->j", design, np.linalg.solve(information, design))
+    variances = chances * (1 - chances)
+    solved = np.linalg.inv(information) @ design
+    leverages = variances * np.einsum("ij,ij->j", design, solved)
     penalty = float(np.linalg.slogdet(information)[1]) / 2
-    # The penalty counts each case 1 + its leverage times. Steps by the information alone overshoot where cases are few.
-    curvature = information + (design * (leverages * chances * (1 - chances))) @ design.T
+    curvature = None
+    if is_near and len(truth) <= _FEW_CASES_FOR_EACH * len(beta):
+        curvature = _exact_curvature(design, information, solved, chances, leverages)
+    if curvature is None:
+        # The penalty counts each case 1 + its leverage times. Steps by the information alone would overshoot.
+        curvature = information + (design * (leverages * variances)) @ design.T
     return _Point(
         likelihood + penalty, likelihood, score + design @ (leverages * (0.5 - chances)), information, curvature
     )
+
+
+def _exact_curvature(
+    design: Floats, information: Floats, solved: Floats, chances: Floats, leverages: Floats
+) -> Floats | None:
+    """Minus the Hessian of Firth's objective, which saves hundreds of steps. None where that is not concave."""
+    variances = chances * (1 - chances)
+    slopes = design * (variances * (1 - 2 * chances))
+    of_pairs = slopes @ np.square(design.T @ solved) @ slopes.T
+    of_cases = (design * (leverages * (1 - 6 * variances))) @ design.T
+    curvature: Floats = information + (of_pairs - of_cases) / 2
+    try:
+        np.linalg.cholesky(curvature)
+    except np.linalg.LinAlgError:
+        return None
+    return curvature
 
 
 def _newton(
@@ -89,6 +113,8 @@ def _newton(
     objective, likelihood, score, information, curvature = _at(design, truth, beta, method)
     for _ in range(_MOST_STEPS[method]):
         tick()
+        if method == "ml" and likelihood > -np.log(2):
+            break  # Every case is then on its own side, so the classes are separated.
         used = np.abs(design).max(axis=1) > 0 if not information.diagonal().all() else np.ones(len(beta), np.bool_)
         step = np.zeros(len(beta))
         try:
@@ -101,7 +127,8 @@ def _newton(
             break
         step *= min(1, (5 + np.abs(beta).max()) / size)
         for _ in range(30):
-            if (there := _at(design, truth, beta + step, method)).objective >= objective - 1e-12 * abs(objective):
+            there = _at(design, truth, beta + step, method, size < _NEAR)
+            if there.objective >= objective - 1e-12 * abs(objective):
                 break
             step /= 2
         beta, (objective, likelihood, score, information, curvature) = beta + step, there

@@ -49,10 +49,9 @@ class Makings:
             kept = Filter(f"{column_text(question.column)} = {quoted_text(picked.value)}")
             return replace(self, steps=in_order([*self.steps, kept]))
         choice = replace(self.choice, answers=(*self.choice.answers, question.answer(picked)))
-        steps = tuple(step.answered(question, picked) for step in self.steps)
         if picked.key not in ("leave-out", "ignore"):
-            return Makings(self.first, steps, choice)
-        steps = tuple(step.with_tables(lambda table: without_doubtful(table, question)) for step in steps)
+            return replace(self, choice=choice)
+        steps = tuple(step.with_tables(lambda table: without_doubtful(table, question)) for step in self.steps)
         return Makings(without_doubtful(self.first, question), steps, choice)
 
     def dataset(self, progress: Progress = no_progress, needs_all: bool = True) -> Dataset:

@@ -13,6 +13,7 @@ from rocviewer.data.choice import ColumnChoice, Treatment
 from rocviewer.data.questions import Question, unanswered
 from rocviewer.data.scale import Scale
 from rocviewer.data.steps.record import Preparation, Prepared
+from rocviewer.data.steps.step import History
 from rocviewer.data.subcolumns import columns_of_group
 from rocviewer.data.table import Column, Table
 
@@ -119,6 +120,10 @@ class Dataset(Prepared):
     @property
     def open_questions(self) -> list[Question]:
         return unanswered(self.all_questions, self.choice.answers)
+
+    @property
+    def history(self) -> History:
+        return History.of(self.steps, self.choice.answers)
 
     @property
     def patient_column(self) -> str | None:

@@ -9,11 +9,15 @@ from rocviewer.data.choice import Answer, Treatment
 from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.table import Reading, folded
 
-# These are given with --answer, and recorded as answers. The other keys change a setting that is recorded already.
+# These are given with --answer. Of the other keys, most change a setting that is recorded already.
 AnswerKey = Literal["keep", "leave-out", "ignore", "swap", "fractions", "percent"]
 ChoiceKey = Literal[
     AnswerKey, Treatment, "decimal", "day-first", "month-first", "order", "only", "spread", "turn-round"
 ]
+DATE_ORDER = "date-order"
+MIXED_DATES = "mixed-dates"
+UNMATCHED_TEXT = "unmatched-text"
+ABOUT_FORMULAS = (DATE_ORDER, MIXED_DATES, UNMATCHED_TEXT)
 # What --answer takes for each question.
 CODES: dict[str, tuple[AnswerKey, ...]] = {
     "pooled-tests": ("keep",),
@@ -53,6 +57,7 @@ class Question:
     quotes_cells: bool = False  # to the user alone, since they may be free text
     has_likeliest: bool = True
     test: int = 0  # its id, where the question is about a test rather than a column
+    read_as: str = ""  # the choice by which the cells were read. An answer that says otherwise has not reached them.
 
     @property
     def text(self) -> str:
@@ -72,7 +77,8 @@ class Question:
         return Answer(self.code, choice.key, self.about, f"{self.seen}. Answer: {choice.label}.")
 
     def answer_among(self, answers: Iterable[Answer]) -> Answer | None:
-        return next((answer for answer in answers if (answer.code, answer.about) == (self.code, self.about)), None)
+        about_it = (answer for answer in answers if (answer.code, answer.about) == (self.code, self.about))
+        return next((answer for answer in about_it if self.read_as in ("", answer.choice)), None)
 
 
 def unanswered(questions: Iterable[Question], answers: Sequence[Answer]) -> list[Question]:
@@ -82,6 +88,11 @@ def unanswered(questions: Iterable[Question], answers: Sequence[Answer]) -> list
         if question.answer_among(answers) is None:
             by_subject.setdefault((question.code, question.about), question)
     return list(by_subject.values())
+
+
+def about_dates(answers: Iterable[Answer]) -> tuple[Answer, ...]:
+    """Those that say how formulas read dates. Each names its file, so it can be handed on with any other."""
+    return tuple(answer for answer in answers if answer.code in (DATE_ORDER, MIXED_DATES))
 
 
 class Unanswered(InputError):
@@ -116,12 +127,6 @@ def ask_sheet(problem: str, sheets: Sequence[str]) -> ReadingError:
     question = ReadingError(problem, "Choose the sheet with your data.", "Name the one to read with --sheet.")
     question.sheets = tuple(sheets)
     return question
-
-
-def ask_date_order(column: str, example: str) -> Unanswered:
-    seen = f"In {quoted(column)}, {quoted(example)} could have the day or the month first"
-    choices = Choice("day-first", "Day first"), Choice("month-first", "Month first")
-    return Unanswered(Question("date-order", column, seen, choices, column, (example,), has_likeliest=False))
 
 
 def ask_decimal(column: str, example: str) -> Unanswered:

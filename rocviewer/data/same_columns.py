@@ -54,7 +54,7 @@ def dataset_like(
 
     table = table_in_percent_of(first.first_table, table)
     steps = steps_like(first, table, batch_steps, progress)
-    choice = same_choice(first, prepare(table, steps, first.choice.treats, progress)[0].table)
+    choice = same_choice(first, prepare(table, steps, first.choice.treats, progress, first.choice.answers)[0].table)
     return on_scales_of(
         first, settled(Makings(table, steps, choice), pick, progress, needs_all=batch_steps is not None)
     )

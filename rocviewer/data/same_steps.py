@@ -24,7 +24,7 @@ def steps_for_validation(first: Dataset, table: Table) -> tuple[Step, ...]:
             return not any(table.has(one.name) for one in step.table.columns if one.name in _used(first))
         return step.is_on and not isinstance(step, Append | Correct | Exclude | SetAside)
 
-    return tuple(filter(applies, first.steps))
+    return tuple(step.for_other_file() for step in first.steps if applies(step))
 
 
 def _used(dataset: Dataset) -> set[str]:
@@ -36,7 +36,7 @@ def steps_for_next_batch(
 ) -> tuple[Step, ...]:
     """An exclusion stays if its ID is in the new data, and a correction if that cell also still has the old value."""
     old_values = {step: effect.old_value for step, effect in earlier.preparation.done()} if earlier.preparation else {}
-    kept = [step for step in steps if not (isinstance(step, Correct | Exclude) and step.case.row)]
+    kept = [step.for_other_file() for step in steps if not (isinstance(step, Correct | Exclude) and step.case.row)]
     while True:
         try:
             done = prepare(table, kept, treats, progress)[1].of_kind(Correct)

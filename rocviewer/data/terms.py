@@ -13,7 +13,8 @@ from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import column_text, columns_in, quoted_text
 from rocviewer.data.formulas.values import Words, column_numbers, column_words
-from rocviewer.data.steps.step import Caution
+from rocviewer.data.questions import Question
+from rocviewer.data.steps.step import Caution, History
 from rocviewer.data.table import Table
 
 MOST_LEVELS = 20
@@ -36,6 +37,7 @@ class TermCells:
     term: Term
     cells: Floats | Words
     cautions: tuple[Caution, ...]
+    unmatched: tuple[Question, ...]
 
     @property
     def is_known(self) -> Mask:
@@ -72,10 +74,12 @@ def term_formula(text: str, table: Table) -> str:
     return column_text(table.column(text).name) if table.has(text) else text.strip()
 
 
-def read_term(term: Term, table: Table, rows: Mask, treats: Sequence[Treat]) -> TermCells:
+def read_term(
+    term: Term, table: Table, rows: Mask, treats: Sequence[Treat], history: History | None = None
+) -> TermCells:
     """Only these rows raise questions. A term that was fitted must meet the same units and the same kind of cells."""
     try:
-        found = Evaluation(term.formula, table, rows, tuple(treats))
+        found = Evaluation(term.formula, table, rows, tuple(treats), history=history)
         column = found.column(next(iter(columns_in(term.formula)), term.formula))
         # A code such as 0 for missing is about the file's cells. The logarithm of 1 is no such code.
         own_treats = tuple(treats) if found.is_bare_column else ()
@@ -85,11 +89,11 @@ def read_term(term: Term, table: Table, rows: Mask, treats: Sequence[Treat]) -> 
         raise error.within(f"The term {quoted(term.formula)}") from None
     term, cautions = replace(term, units=term.units or units), found.cautions(term.formula)
     if numbers is None or (not numbers.is_measured and column.labels):
-        return TermCells(term, column_words(column, len(table), own_treats), cautions)
+        return TermCells(term, column_words(column, len(table), own_treats), cautions, found.unmatched)
     if limits := int(np.count_nonzero(numbers.is_limit & rows)):
         message = f"In {quoted(term.formula)}, a limit such as <5 entered as that number in {limits:,} of the cases."
         cautions += (Caution("limits-in-formula", message),)
-    return TermCells(term, numbers.values, (*cautions, *numbers.cautions))
+    return TermCells(term, numbers.values, (*cautions, *numbers.cautions), found.unmatched)
 
 
 def _units(term: Term, table: Table, rows: Mask, treats: tuple[Treat, ...]) -> tuple[tuple[str, str], ...]:

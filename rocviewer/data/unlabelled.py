@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.preparation import prepare
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
-from rocviewer.data.steps.step import Caution, Stage, Step
+from rocviewer.data.steps.step import Caution, History, Stage, Step
 from rocviewer.data.table import Table, folded
 
 
@@ -30,6 +30,7 @@ class Unlabelled:
     id: str | None = None
     cautions: tuple[Caution, ...] = ()
     questions: tuple[Question, ...] = ()  # of its steps
+    column_questions: Mapping[str, tuple[Question, ...]] = field(default_factory=dict)  # if a panel uses that column
 
     @property
     def all_questions(self) -> list[Question]:
@@ -41,7 +42,8 @@ def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progre
     from rocviewer.data.columns.identifiers import likely_id
     from rocviewer.data.columns.percentages import table_in_percent_of
 
-    table, cautions, questions = _prepared(study, table_in_percent_of(study.first_table, first), progress)
+    table, choice, cautions, questions = _prepared(study, table_in_percent_of(study.first_table, first), progress)
+    table, column_questions = _with_other_columns(table, study, choice)
     scores = {}
     try:
         for name in study.scores:
@@ -54,14 +56,16 @@ def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progre
         raise error.within(first.source.name) from None
     others = [column for column in table.columns if folded(column.name) not in map(folded, scores)]
     own_id = study.choice.id if table.has(study.choice.id or "") else likely_id(others, table.case_rows())
-    return Unlabelled(first, table, scores, own_id, tuple(cautions), tuple(questions))
+    return Unlabelled(first, table, scores, own_id, tuple(cautions), tuple(questions), column_questions)
 
 
-def _prepared(study: Dataset, first: Table, progress: Progress) -> tuple[Table, list[Caution], list[Question]]:
+def _prepared(
+    study: Dataset, first: Table, progress: Progress
+) -> tuple[Table, ColumnChoice, list[Caution], list[Question]]:
     steps, choice, unknown = _needed_steps(study, first), study.choice, list[Caution]()
     while True:
         try:
-            stage, done = prepare(first, steps, choice.treats, progress)
+            stage, done = prepare(first, steps, choice.treats, progress, choice.answers)
         except Unanswered as error:
             column, word = error.question.column, error.question.cells[0]
             if error.question.code != "word" or word in choice.treats_for(column):
@@ -70,15 +74,22 @@ def _prepared(study: Dataset, first: Table, progress: Progress) -> tuple[Table, 
             unknown.append(Caution("unreadable", f"{column}: {quoted(word)} counted as missing."))
         else:
             cautions = [*unknown, *(caution for _, effect in done.done() for caution in effect.cautions)]
-            return _with_other_columns(stage.table.only_cases(), study, choice), cautions, done.questions(study.scores)
+            return stage.table.only_cases(), choice, cautions, done.questions(study.scores)
 
 
-def _with_other_columns(table: Table, study: Dataset, choice: ColumnChoice) -> Table:
-    """Adds every computed column that this table allows, since a panel may need any of them."""
+def _with_other_columns(
+    table: Table, study: Dataset, choice: ColumnChoice
+) -> tuple[Table, dict[str, tuple[Question, ...]]]:
+    """Adds every computed column that this table allows, since a panel may need any of them. Each has its questions."""
+    history = History.of(study.steps, choice.answers)
+    questions: dict[str, tuple[Question, ...]] = {}
     for step in (step for step in study.steps if isinstance(step, Compute) and step.is_on and not table.has(step.name)):
         with suppress(InputError):
-            table = step.apply(Stage(table), choice.treats)[0].table
-    return table
+            stage, effect = step.for_other_file().apply(Stage(table, history=history), choice.treats)
+            table = stage.table
+            inherited = (question for name in step.operands for question in questions.get(folded(name), ()))
+            questions[folded(step.name)] = (*inherited, *effect.questions)
+    return table, questions
 
 
 def scores_like(study: Dataset, table: Table, name: str) -> Scores:
@@ -115,7 +126,7 @@ def _answered(choice: ColumnChoice, words: Iterable[str], name: str) -> ColumnCh
 def _needed_steps(study: Dataset, table: Table) -> Sequence[Step]:
     """A batch need not have the columns from which only the truth or a group was computed."""
     needed, steps = set(map(folded, study.scores)), list[Step]()
-    for step in reversed([step for step in study.steps if step.is_on]):
+    for step in reversed([step.for_other_file() for step in study.steps if step.is_on]):
         lacking = {name for name in needed if not table.has(name)}
         if isinstance(step, Compute) and folded(step.name) in lacking:
             needed |= set(map(folded, columns_in(step.formula)))

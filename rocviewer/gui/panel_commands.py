@@ -114,5 +114,6 @@ def _with_panel(wish: PanelWish, test_id: int | None, project: Project, progress
     if test_id and not any(test.id == test_id and isinstance(test.score, Panel) for test in project.current.tests):
         return project  # An edit that was still under way has removed it.
     study = set_panel(project.current, wish.name, wish.terms, test_id, progress)
+    study = replace(study, answers=(*study.answers, *wish.answers))
     first = (study.test(test_id) if test_id else study.tests[-1]).first
     return replace(project.with_study(study), place=project.place.at(study.id, first))

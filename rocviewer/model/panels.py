@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from rocviewer.core.logistic import Fit, first_dependent, fit_logistic
 from rocviewer.core.refitting import cross_validated_auc
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.formulas.syntax import FormulaError, columns_in
+from rocviewer.data.formulas.evaluation import Evaluation
+from rocviewer.data.formulas.syntax import FormulaError, columns_in, parse
+from rocviewer.data.formulas.unmatched import with_unmatched
 from rocviewer.data.formulas.values import column_numbers
 from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.questions import Question
@@ -33,6 +35,7 @@ class Design:
     truth: Mask
     cautions: tuple[Caution, ...]
     clusters: Ints | None
+    unmatched: tuple[Question, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,12 +45,14 @@ class Fitted:
     cases: int
     rarer: int  # the cases of the smaller class
     cautions: tuple[Caution, ...]
+    unmatched: tuple[Question, ...]
 
 
 def design_of(dataset: Dataset, formulas: Sequence[str], cluster: str | None = None) -> Design:
     """A row that stands for several cases is repeated."""
     rows = dataset.rows_with_truth()
-    read = [read_term(Term(formula), dataset.table, rows, dataset.choice.treats) for formula in formulas]
+    history = dataset.history
+    read = [read_term(Term(formula), dataset.table, rows, dataset.choice.treats, history) for formula in formulas]
     complete = np.logical_and.reduce([rows, *(cells.is_known for cells in read)])
     read = [cells.with_levels(complete) for cells in read]
     cases = np.flatnonzero(complete[dataset.rows_in_table(np.arange(len(dataset)))])
@@ -58,7 +63,9 @@ def design_of(dataset: Dataset, formulas: Sequence[str], cluster: str | None = N
     values = np.array([part[dataset.rows_in_table(cases)] for cells in read for part in cells.numbers()])
     cautions = tuple(dict.fromkeys(caution for cells in read for caution in cells.cautions))
     clusters = None if (own := clusters_of(dataset, cluster)) is None else own[cases]
-    return Design(tuple(cells.term for cells in read), values, dataset.truth.positive[cases], cautions, clusters)
+    terms = tuple(cells.term for cells in read)
+    unmatched = tuple(question for cells in read for question in cells.unmatched)
+    return Design(terms, values, dataset.truth.positive[cases], cautions, clusters, unmatched)
 
 
 def fitted(dataset: Dataset, formulas: tuple[str, ...], cluster: str | None = None) -> Job[Fitted]:
@@ -70,7 +77,7 @@ def fitted(dataset: Dataset, formulas: tuple[str, ...], cluster: str | None = No
             int(design.truth.sum()),
         )
         cases = len(design.truth)
-        return Fitted(design.terms, fit, cases, min(positives, cases - positives), design.cautions)
+        return Fitted(design.terms, fit, cases, min(positives, cases - positives), design.cautions, design.unmatched)
 
     return Job(CACHE.of(dataset), "fit", (formulas, cluster), compute)
 
@@ -89,7 +96,8 @@ def _check(design: Design) -> None:
         )
     if (place := first_dependent(design.values)) is not None:
         why = "is the same in every case" if np.ptp(design.values[place]) == 0 else "follows from the terms before it"
-        raise InputError(f"The term {quoted(parts[place])} {why}.", "Leave it out.")
+        problem = with_unmatched(f"The term {quoted(parts[place])} {why}.", design.unmatched)
+        raise InputError(problem, "Check its spelling, or leave it out." if design.unmatched else "Leave it out.")
 
 
 @dataclass(frozen=True)
@@ -112,9 +120,15 @@ def operands_read(dataset: Dataset, panel: Panel, batch: Table | None = None) ->
                 if numbers := column_numbers(table, table.column(name), rows, dataset.choice.treats):
                     questions += numbers.questions
                     treated.update(numbers.treated)
+        for formula in formulas_of(panel):
+            with suppress(InputError):
+                if parse(formula).kind != "column":
+                    questions += Evaluation(
+                        formula, table, rows, dataset.choice.treats, history=dataset.history
+                    ).date_questions
         return OperandsRead(tuple(questions), frozenset(treated))
 
-    return CACHE.of(dataset).get("operands", (panel.columns, batch), read, keep=20)
+    return CACHE.of(dataset).get("operands", (formulas_of(panel), batch), read, keep=20)
 
 
 def formulas_of(panel: Panel) -> tuple[str, ...]:
@@ -136,7 +150,7 @@ def fit_panel(dataset: Dataset, name: str, terms: Sequence[str], progress: Progr
         found = fitted(dataset, formulas).get(progress)
     except InputError as error:
         raise error.within(f"Panel {quoted(name)}") from None
-    return Panel(name, found.terms, tuple(found.fit.coefficients.tolist()))
+    return Panel(name, found.terms, tuple(found.fit.coefficients.tolist()), unmatched=found.unmatched)
 
 
 def refitted(test: Test, dataset: Dataset, progress: Progress = no_progress) -> Panel:
@@ -144,7 +158,9 @@ def refitted(test: Test, dataset: Dataset, progress: Progress = no_progress) -> 
     panel = test.score
     assert isinstance(panel, Panel)
     if panel.is_fitted:
-        return fit_panel(dataset, panel.name, formulas_of(panel), progress)
+        fresh = fit_panel(dataset, panel.name, formulas_of(panel), progress)
+        asked = {question.about for question in panel.unmatched}
+        return replace(fresh, unmatched=tuple(question for question in fresh.unmatched if question.about in asked))
     if not (panel.fits(dataset) and dataset.has_both_classes(panel.of(dataset))):
         raise InputError(f"The panel {quoted(test.name)} cannot be worked out for both classes of these data.")
     return panel

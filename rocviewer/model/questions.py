@@ -25,6 +25,7 @@ def data_questions(study: Study) -> Iterator[Question]:
     """Every doubt about how its files were read, answered or not."""
     groups = {folded(options.group_column) for options in study.options if options.group_column}
     panels = [test.score for test in study.tests if isinstance(test.score, Panel)]
+    yield from (question for panel in panels for question in panel.unmatched)
     for dataset in study.datasets:
         of_panels = (question for panel in panels for question in operands_read(dataset, panel).questions)
         is_other_file = dataset.table is not study.dataset.table
@@ -57,9 +58,20 @@ def answers_of(study: Study) -> list[Answer]:
 
 def choices_in(study: Study, question: Question) -> tuple[Choice, ...]:
     """Those that `answered` can make. The others need a file to be read again, or a dialog of their own."""
-    possible = {"keep", "fractions", "percent", "turn-round", "low", "high", "missing"}
+    possible = {
+        "keep",
+        "fractions",
+        "percent",
+        "turn-round",
+        "low",
+        "high",
+        "missing",
+        "swap",
+        "day-first",
+        "month-first",
+    }
     if question in study.dataset.all_questions:
-        possible |= {"leave-out", "ignore", "swap", "only"}
+        possible |= {"leave-out", "ignore", "only"}
     if question.code == "grades":
         return ()
     return tuple(choice for choice in question.choices if choice.key in possible)

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from rocviewer.data.dataset import Dataset, LeftOut, Scores
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.formulas.values import Words
+from rocviewer.data.questions import Question
 from rocviewer.data.scale import Scale
 from rocviewer.data.table import Table
 from rocviewer.data.terms import Term, read_term
@@ -90,6 +91,7 @@ class Panel(Score):
     terms: tuple[Term, ...]
     coefficients: tuple[float, ...]  # the intercept, and then one for each part of each term
     frozen_from: str = ""  # the earlier file that it was fitted to, if it was kept through Replace data
+    unmatched: tuple[Question, ...] = field(default=(), compare=False)  # about texts that no case had when entered
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -125,7 +127,7 @@ class Panel(Score):
     def _chances(self, study: Dataset, table: Table, rows: Mask) -> Floats:
         log_odds, weights = np.full(len(table), self.coefficients[0]), iter(self.coefficients[1:])
         for term in self.terms:
-            cells = read_term(term, table, rows, study.choice.treats)
+            cells = read_term(term, table, rows, study.choice.treats, study.history)
             if isinstance(cells.cells, Words) and not term.levels:
                 raise InputError(f"The term {quoted(term.formula)} holds words here.", "The panel needs its numbers.")
             for values in cells.numbers():

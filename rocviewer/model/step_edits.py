@@ -55,7 +55,7 @@ def with_steps(
     )
     choice = _still_there(
         replace(choice, scores=tuple(dict.fromkeys((*choice.scores, *tests)))),
-        prepare(old.first_table, steps, choice.treats, progress)[0].table,
+        prepare(old.first_table, steps, choice.treats, progress, choice.answers)[0].table,
     )
     dataset = prepared_dataset(old.first_table, steps, choice, progress)
     # A grade that no remaining case has stays on the scale, for the thresholds that name it.

@@ -7,6 +7,7 @@ from rocviewer.core.criteria import Criterion
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.progress import Progress
+from rocviewer.data.questions import about_dates
 from rocviewer.data.same_columns import dataset_like
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.correct import Correct
@@ -69,6 +70,7 @@ def _read_for(study: Study, batch: Dataset, files: Mapping[Table, Table | None],
     """What the user answered about the new file's words holds for the other studies too."""
     own = study.dataset
     choice = replace(own.choice, treats=tuple(dict.fromkeys((*batch.choice.treats, *own.choice.treats))))
+    choice = replace(choice, answers=(*choice.answers, *about_dates(batch.choice.answers)))
     try:
         return dataset_like(replace(own, choice=choice), batch.first_table, progress, with_files(own.steps, files))
     except InputError as error:

@@ -67,7 +67,7 @@ def survey_of(first: Table, steps: Sequence[Step], earlier: ColumnChoice | None,
     from rocviewer.data.steps.offers import merging_offer
 
     treats = earlier.treats if earlier else ()
-    stage, preparation = prepare(first, steps, treats, progress)
+    stage, preparation = prepare(first, steps, treats, progress, earlier.answers if earlier else ())
     found = replace(survey(stage.table, progress), preparation=preparation if steps else None)
     guess = replace(_with_joined_truth(found, progress), treats=treats, answers=earlier.answers if earlier else ())
     has = stage.table.has

@@ -1,5 +1,7 @@
 """A panel's speed beside scikit-learn's, and its fitted, cross-validated and true AUC in simulated studies."""
 
+from functools import partial
+
 import numpy as np
 from scipy.special import ndtr
 from sklearn.linear_model import LogisticRegression
@@ -23,15 +25,16 @@ def speed(random):
     rows = terms.T.copy()
     times = side_by_side(lambda: fit_logistic(terms, truth), lambda: LogisticRegression(C=np.inf).fit(rows, truth))
     report("10 terms and a million cases, beside scikit-learn", *times, 1)
-    terms, truth = markers(random, 1000, np.full(5, 0.4))
 
-    def everything():
+    def everything(terms, truth):
         beta = fit_logistic(terms, truth).coefficients
         curve = roc_curve(truth, probabilities(beta[0] + beta[1:] @ terms))
         cross_validated_auc(terms, truth, 1, lambda _: None)
         correct_by_refitting(terms, truth, curve, Criterion(), None, 0.95, 1, lambda _: None)
 
-    report("Fit, cross-validation and optimism for 1,000 cases and 5 terms", seconds(everything), 1, 1)
+    for cases, count, most in ((1000, 5, 1), (300, 99, 20)):
+        work = partial(everything, *markers(random, cases, np.full(count, 0.2), 0.4))
+        report(f"Fit, cross-validation and optimism for {cases:,} cases and {count} terms", seconds(work), most, 1)
 
 
 def honesty(random):

@@ -2,14 +2,18 @@
 
 import sys
 import tempfile
+import tracemalloc
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from rocviewer.data.choice import ColumnChoice
+from rocviewer.data.steps.case import CaseName
+from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.filter import Filter
 from rocviewer.data.steps.join import Join
+from rocviewer.data.steps.preparation import prepare
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.table import Reading, Source
 from rocviewer.model.step_edits import with_steps
@@ -57,6 +61,17 @@ def measure(folder, has_text_ids):
     report("  adding a filter, beside the whole job", edit, whole, 0.5)
 
 
+def corrections(folder):
+    write_files(folder, 200_000)
+    table = read_other(Source("cultures.csv", folder / "cultures.csv"), Reading())
+    steps = [Correct(CaseName("Specimen", f"S{n:07}"), "Culture", "pos", "Reread") for n in range(2000)]
+    report("2,000 corrections on 200,000 rows", seconds(lambda: prepare(table, steps)), 2, 1)
+    tracemalloc.start()
+    prepare(table, steps[::-1])
+    report("  their peak memory", tracemalloc.get_traced_memory()[1] / 1e6, 50, 1, "MB")
+    tracemalloc.stop()
+
+
 def main():
     if len(sys.argv) > 1:
         ours(Path(sys.argv[1]))
@@ -64,6 +79,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         for has_text_ids in (True, False):
             measure(Path(folder), has_text_ids)
+        corrections(Path(folder))
 
 
 if __name__ == "__main__":

@@ -98,3 +98,8 @@ def test_noise_looks_good_only_in_its_own_cases(run, tmp_path):
 def test_a_term_that_cannot_be_used_is_named(analyze, run, terms, said):
     status, _, err = analyze(columns=("--truth", "truth", "--panel", "P", *terms))
     assert status == 2 and "Panel “P”" in err and said in err
+
+
+def test_saving_alone_fits_a_panel_only_once(analyze, monkeypatch):
+    monkeypatch.setattr("rocviewer.core.refitting.fit_logistic", lambda *_: pytest.fail("It was fitted again."))
+    assert analyze("--panel", "P", "x", "--save", "p.rocv")[0] == 0

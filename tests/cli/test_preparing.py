@@ -96,8 +96,15 @@ def test_groups_with_shared_controls_are_compared_by_delongs_placements(prepared
     assert found["group_comparisons"][0]["z"] == pytest.approx(float(mean(by_negative)) / float(variance) ** 0.5)
 
 
-def test_a_quotient_that_misses_its_threshold_by_rounding_is_pointed_out(analyze, tmp_path):
+def test_a_quotient_on_its_threshold_meets_it(analyze, tmp_path):
     (tmp_path / "data.csv").write_text("truth,a,b\n1,0.3,0.1\n1,9,1\n0,1,1\n0,2,1\n")
     columns = "--truth", "truth", "--compute", "x=a/b", "--score", "x"
+    found = json.loads(analyze("--threshold", "x>=3", "--json", "-", columns=columns)[1])
+    assert found["classifiers"][0]["thresholds"][0]["tp"] == 2
+
+
+def test_a_stored_result_that_misses_its_threshold_by_rounding_is_pointed_out(analyze, tmp_path):
+    (tmp_path / "data.csv").write_text("truth,x\n1,2.9999999999999996\n1,9\n0,1\n0,2\n")
+    columns = "--truth", "truth", "--score", "x"
     assert "differ only by the rounding" in analyze("--threshold", "x>=3", columns=columns)[2]
     assert "rounding" not in analyze("--threshold", "x>=2.9", columns=columns)[2]

@@ -59,3 +59,17 @@ def test_a_resample_with_fewer_cases_than_terms_settles_in_few_steps():
     fit = fit_logistic(terms, truth, lambda: steps.append(1))
     assert len(steps) < 70 and fit.coefficients[3] == 0
     assert fit.coefficients[:3] == pytest.approx(optimised(terms[:2], truth, True)[0], abs=2e-3)
+
+
+def test_firths_fit_of_many_terms_settles_in_few_steps():
+    random = np.random.default_rng(1)
+    truth = random.random(60) < 0.4
+    terms = random.normal(0.5 * truth, size=(30, 60))
+    steps = []
+    fit = fit_logistic(terms, truth, lambda: steps.append(1))
+    design = np.vstack([np.ones(60), terms])
+    chances = 1 / (1 + np.exp(-fit.coefficients @ design))
+    weighted = design * np.sqrt(chances * (1 - chances))
+    leverages = np.diag(weighted.T @ np.linalg.inv(weighted @ weighted.T) @ weighted)
+    assert design @ (truth - chances + leverages * (0.5 - chances)) == pytest.approx(0, abs=1e-6)  # Firth's equations
+    assert len(steps) < 60

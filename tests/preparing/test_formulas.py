@@ -13,6 +13,7 @@ from rocviewer.data.formulas.syntax import FormulaError, column_text, quoted_tex
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.conditions import among, between, values_of
 from rocviewer.data.steps.filter import Filter
+from rocviewer.data.steps.preparation import prepare
 from tests.asking import asks
 from tests.preparing.tables import records, table_of
 
@@ -192,8 +193,8 @@ def test_a_word_among_numbers_is_asked_about_as_in_a_test():
 
 def test_dates_that_could_be_read_either_way_are_asked_about():
     table, formula = table_of(["n", "drawn"], enumerate(["03/04/2025", "05/04/2025"])), 'days("2025-01-01", drawn)'
-    with asks("date-order"):
-        records(table, Compute("x", formula))
+    effect = prepare(table, [Compute("x", formula)])[1].effects[0]
+    assert [question.code for question in effect.questions] == ["date-order"]
     for day_first, day in ((True, date(2025, 4, 3)), (False, date(2025, 3, 4))):
         assert records(table, Compute("x", formula, day_first))[0]["x"] == str((day - date(2025, 1, 1)).days)
 

@@ -16,6 +16,7 @@ from rocviewer.data.errors import InputError, quoted_list
 from rocviewer.data.formatting import counted
 from rocviewer.data.formulas.values import column_words
 from rocviewer.data.questions import Question
+from rocviewer.data.table import folded
 from rocviewer.data.unlabelled import Unlabelled
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
@@ -52,6 +53,8 @@ class NewBatch(Analysis):
         questions = batch.cases.all_questions
         for panel in (test.score for test in study.tests if isinstance(test.score, Panel)):
             questions += operands_read(study.dataset, panel, batch.cases.table).questions
+            for name in panel.columns:
+                questions += batch.cases.column_questions.get(folded(name), ())
         yield from (question.within(batch.cases.first.source.name) for question in questions)
         yield from wrong_way_questions(study)
 

@@ -6,6 +6,7 @@ from rocviewer.analyses.analysis import Flag
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.errors import InputError
 from rocviewer.data.progress import Progress
+from rocviewer.data.questions import about_dates
 from rocviewer.data.same_columns import dataset_like
 from rocviewer.model.study import Options, Study
 
@@ -22,7 +23,8 @@ class SecondFile(Options):
         # What the user said about the second file's own cells still holds.
         said = self.dataset.choice
         own_treats = [treat for treat in said.treats if treat.column and treat not in dataset.choice.treats]
-        choice = replace(dataset.choice, treats=(*own_treats, *dataset.choice.treats), answers=said.answers)
+        answers = tuple(dict.fromkeys((*said.answers, *about_dates(dataset.choice.answers))))
+        choice = replace(dataset.choice, treats=(*own_treats, *dataset.choice.treats), answers=answers)
         try:
             return SecondFile(dataset_like(replace(dataset, choice=choice), self.dataset.first_table, progress))
         except InputError as error:

@@ -1,21 +1,28 @@
 """Dates as people write them, to numbers of days."""
 
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 
-from rocviewer.core.arrays import Floats
+from rocviewer.core.arrays import Floats, Mask
 from rocviewer.data.batches import batches
-from rocviewer.data.questions import ask_date_order
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TIME = r"(?:[ t,]+[0-9]{1,2}:[0-9]{2}\S*(?: ?[ap]m)?)?"
-_FOUR_DIGITS = re.compile("[0-9]{4}")
+_COMPACT = re.compile(r"(?P<year>(?:19|20)[0-9]{2})(?P<month>[0-9]{2})(?P<day>[0-9]{2})")
+_SERIAL = re.compile(r"([0-9]{4,5})(?:[.,][0-9]+)?")
+_SERIAL_ZERO = date(1899, 12, 30).toordinal()
+_SERIALS = range(3654, 73051)  # 1910 to 2099. A smaller number is likelier a year or an age.
+_NO_DATE_CODE = 9999
+_MONTHS_IN_YEAR = 12
 _FORMS = tuple(
     re.compile(pattern + _TIME)
     for pattern in (
-        r"(?P<year>[0-9]{4})([-/.])(?P<month>[0-9]{1,2})\2(?P<day>[0-9]{1,2})",
+        # A workbook's date cells are read as text in this first form.
+        r"(?P<year>[0-9]{4})(?P<converted>[-/.])(?P<month>[0-9]{1,2})\2(?P<day>[0-9]{1,2})",
         r"(?P<day>[0-9]{1,2})\. ?(?P<month>[0-9]{1,2})\. ?(?P<year>[0-9]{4}|[0-9]{2})",
         r"(?P<a>[0-9]{1,2})([-/])(?P<b>[0-9]{1,2})\2(?P<year>[0-9]{4}|[0-9]{2})",
         r"(?P<day>[0-9]{1,2})[-. /]*(?P<month>[a-z]{3,9})[-., /]*(?P<year>[0-9]{4}|[0-9]{2})",
@@ -35,30 +42,69 @@ def is_date(text: str) -> bool:
     return parts is not None and not all(np.isnan(_ordinal(parts, order)) for order in (True, False))
 
 
-def days_of(name: str, texts: list[str], day_first: bool | None) -> Floats:
-    """NaN for what is no date. The column itself may show whether the day comes first; otherwise the user must say."""
-    found = [_parts(text) for part in batches(texts) for text in part]
-    slashed = [
-        (text, int(one["a"]), int(one["b"])) for text, one in zip(texts, found, strict=True) if one and "a" in one
-    ]
-    shown = {a > 12 for _, a, b in slashed if (a > 12) != (b > 12)}
-    if len(shown) == 1:
-        day_first = shown.pop()
-    elif day_first is None and (example := next((text for text, a, b in slashed if a != b), None)):
-        raise ask_date_order(name, example)
-    return np.array([_ordinal(parts, bool(day_first)) if parts else np.nan for parts in found], np.float64)
+def is_date_or_number_for_one(text: str) -> bool:
+    """Also 20230701 and a spreadsheet's serial number, which are dates only where a date is wanted."""
+    return is_date(text) or not np.isnan(_ordinal(_number_parts(text, True), True))
 
 
-def guessed_centuries(texts: list[str], days: Floats) -> str:
-    """How two-digit years were read, if there are any."""
-    short = [day for text, day in zip(texts, days.tolist(), strict=True) if day > 0 and not _FOUR_DIGITS.search(text)]
-    if not short:
-        return ""
-    first, last = (date.fromordinal(int(day)).year for day in (min(short), max(short)))
-    return f"years of two digits were read as {first}{f' to {last}' * (last != first)}."
+def _number_parts(text: str, has_serials: bool) -> dict[str, str] | None:
+    if compact := _COMPACT.fullmatch(text):
+        return compact.groupdict()
+    serial = _SERIAL.fullmatch(text) if has_serials else None
+    if serial is None or int(serial[1]) not in _SERIALS or int(serial[1]) == _NO_DATE_CODE:
+        return None
+    day = date.fromordinal(_SERIAL_ZERO + int(serial[1]))
+    return {"year": str(day.year), "month": str(day.month), "day": str(day.day), "converted": "yes"}
 
 
-def _ordinal(parts: dict[str, str], day_first: bool) -> float:
+@dataclass(frozen=True)
+class WrittenDates:
+    """The distinct texts of one column in one file, each in its parts, or None if it is no date."""
+
+    parts: list[dict[str, str] | None]
+
+    @classmethod
+    def of(cls, texts: list[str], has_serials: bool) -> "WrittenDates":
+        return cls([_parts(text) or _number_parts(text, has_serials) for part in batches(texts) for text in part])
+
+    def orders_shown(self) -> set[bool]:
+        """True if a date such as 20/07/2023 has the day first, and False if one such as 07/20/2023 has not."""
+        pairs = ((int(parts["a"]), int(parts["b"])) for parts in self.parts if parts and "a" in parts)
+        return {a > _MONTHS_IN_YEAR for a, b in pairs if (a > _MONTHS_IN_YEAR) != (b > _MONTHS_IN_YEAR)}
+
+    def depend_on_order(self) -> Mask:
+        return np.array([bool(parts and "a" in parts and int(parts["a"]) != int(parts["b"])) for parts in self.parts])
+
+    def look_swapped(self) -> Mask:
+        """A spreadsheet that expects the other order converts 01/07 wrongly, and leaves 20/07 as text."""
+        converted = [parts if parts and parts.get("converted") else None for parts in self.parts]
+        if not self.orders_shown() or any(int(parts["day"]) > _MONTHS_IN_YEAR for parts in converted if parts):
+            return np.zeros(len(converted), np.bool_)
+        return np.array([bool(parts and int(parts["day"]) != int(parts["month"])) for parts in converted])
+
+    def days(self, day_first: bool, swaps: bool) -> Floats:
+        """NaN for what is no date. `swaps` exchanges day and month where a spreadsheet has converted them."""
+        return np.array([_ordinal(_swapped(parts) if swaps else parts, day_first) for parts in self.parts], np.float64)
+
+    def have_short_years(self) -> Mask:
+        return np.array([bool(parts and len(parts["year"]) == 2) for parts in self.parts])
+
+
+def _swapped(parts: dict[str, str] | None) -> dict[str, str] | None:
+    if parts and parts.get("converted"):
+        return parts | {"day": parts["month"], "month": parts["day"]}
+    return parts
+
+
+def years_text(days: Iterable[float]) -> str:
+    """Such as "1931 to 2019"."""
+    years = {date.fromordinal(int(day)).year for day in days}
+    return f"{min(years)} to {max(years)}" if len(years) > 1 else str(min(years))
+
+
+def _ordinal(parts: dict[str, str] | None, day_first: bool) -> float:
+    if parts is None:
+        return np.nan
     if "a" in parts:
         parts = parts | {"day": parts["a" if day_first else "b"], "month": parts["b" if day_first else "a"]}
     year = int(parts["year"])

@@ -12,12 +12,13 @@ from rocviewer.data.cells.precision import as_spreadsheet_shows
 from rocviewer.data.choice import Treat
 from rocviewer.data.errors import listed, quoted
 from rocviewer.data.formatting import counted
+from rocviewer.data.formulas.dating import DateReader
 from rocviewer.data.formulas.operands import Operand, Operands, compared, constant, plain
 from rocviewer.data.formulas.syntax import COMPARISONS, Node, parse
 from rocviewer.data.formulas.values import Numbers, Words
 from rocviewer.data.progress import WINDOW_PRIORITY
 from rocviewer.data.questions import Question
-from rocviewer.data.steps.step import Caution
+from rocviewer.data.steps.step import Caution, History
 from rocviewer.data.table import Column, Table
 
 _ARITHMETIC: dict[str, np.ufunc] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
@@ -43,10 +44,19 @@ class Evaluation:
     """Constants are arrays of one value, which numpy spreads over the rows."""
 
     def __init__(
-        self, formula: str, table: Table, rows: Mask, treats: tuple[Treat, ...] = (), day_first: bool | None = None
+        self,
+        formula: str,
+        table: Table,
+        rows: Mask,
+        treats: tuple[Treat, ...] = (),
+        day_first: bool | None = None,
+        history: History | None = None,
     ) -> None:
         """Every row gets a value, but only `rows` raise questions and cautions."""
-        self._table, self._rows, self._read = table, rows, Operands(formula, table, rows, treats, day_first)
+        self._table = table
+        self._rows = rows
+        self._dates = DateReader(table, rows, history, day_first)
+        self._read = Operands(formula, table, rows, treats, self._dates)
         self._failed, self._had_limit = np.zeros(len(table), np.bool_), np.zeros(len(table), np.bool_)
         self._result = self._evaluate(parse(formula), rows)
 
@@ -55,14 +65,14 @@ class Evaluation:
         return met
 
     def column(self, name: str) -> Column:
-        """The result as a column, with every digit, as R would give it. True and false are 1 and 0."""
+        """The result as a column, rounded if it was calculated. True and false are 1 and 0."""
         value, length = self._result.value, len(self._table)
         if isinstance(value, Column):
             return replace(value, name=name)
         if isinstance(value, Words):
             return Column(name, None, np.array([*value.texts, ""], object)[np.broadcast_to(value.codes, length)])
         numbers = self._calculated(np.positive, self._rows, self._result)
-        return Column(name, np.broadcast_to(numbers + 0.0, length).copy(), None)
+        return Column(name, np.broadcast_to(_rounded(numbers), length).copy(), None)
 
     @property
     def is_bare_column(self) -> bool:
@@ -79,10 +89,19 @@ class Evaluation:
 
     @property
     def questions(self) -> tuple[Question, ...]:
-        return tuple(dict.fromkeys(self._read.questions))
+        return (*self.date_questions, *dict.fromkeys(self._read.questions))
+
+    @property
+    def date_questions(self) -> tuple[Question, ...]:
+        return tuple(dict.fromkeys(self._dates.questions))
+
+    @property
+    def unmatched(self) -> tuple[Question, ...]:
+        """About its texts that no case has. They are asked only of a formula that is newly entered."""
+        return tuple(dict.fromkeys(self._read.unmatched))
 
     def cautions(self, name: str) -> tuple[Caution, ...]:
-        found = list(dict.fromkeys(self._read.cautions))
+        found = list(dict.fromkeys([*self._read.cautions, *self._dates.cautions]))
         if len(rows := self.failed_rows):
             cause = "such as a division by zero or the logarithm of zero"
             message = f"{quoted(name)} cannot be computed for {counted(len(rows), 'case')}, for a reason {cause}"
@@ -139,7 +158,7 @@ class Evaluation:
 
     def _compared(self, sign: str, left: Operand, right: Operand) -> Floats:
         read = self._read
-        if read.is_dated(right) and read.is_dated(left):
+        if any(read.is_dated(side) and read.could_be_dated(other) for side, other in ((left, right), (right, left))):
             return compared(_COMPARE[sign], read.days(left), read.days(right))
         if sign in ("=", "!="):
             if not isinstance(left.value, Column):

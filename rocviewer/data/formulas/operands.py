@@ -9,9 +9,11 @@ from rocviewer.core.arrays import Floats, Mask
 from rocviewer.data import formatting
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError, quoted, quoted_list
-from rocviewer.data.formulas.dates import days_of, guessed_centuries, is_date
+from rocviewer.data.errors import InputError
+from rocviewer.data.formulas.dates import is_date, is_date_or_number_for_one
+from rocviewer.data.formulas.dating import DateReader
 from rocviewer.data.formulas.syntax import FormulaError, Node, mistake
+from rocviewer.data.formulas.unmatched import ask_unmatched
 from rocviewer.data.formulas.values import Numbers, Words, column_numbers, column_words
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Caution
@@ -29,15 +31,18 @@ class Operand:
 class Operands:
     """Reads the parts of one formula, each column once, and collects what there is to say about them."""
 
-    def __init__(
-        self, formula: str, table: Table, rows: Mask, treats: tuple[Treat, ...], day_first: bool | None
-    ) -> None:
-        self._formula, self._table, self._rows, self._treats, self._day_first = formula, table, rows, treats, day_first
+    def __init__(self, formula: str, table: Table, rows: Mask, treats: tuple[Treat, ...], dates: DateReader) -> None:
+        self._formula = formula
+        self._table = table
+        self._rows = rows
+        self._treats = treats
+        self._dates = dates
         self._numbers: dict[Column, Numbers | None] = {}
         self._words: dict[Column, Words] = {}
         self.cautions: list[Caution] = []
         self.treated: list[str] = []
         self.questions: list[Question] = []
+        self.unmatched: list[Question] = []
 
     def error(self, node: Node, problem: str, advice: str = "") -> FormulaError:
         return mistake(self._formula, node.span, problem, advice)
@@ -113,24 +118,31 @@ class Operands:
         return missing
 
     def is_dated(self, operand: Operand) -> bool:
+        """Whether it is plainly a date, so that what it is compared with should be one too."""
         if isinstance(operand.value, Numbers) or (isinstance(operand.value, Column) and operand.value.texts is None):
             return False
-        texts = [text for text in self.words(operand).texts[:50] if text]
-        return sum(map(is_date, texts)) > len(texts) / 2
+        return any(map(is_date, self._some_texts(operand))) and self.could_be_dated(operand)
+
+    def could_be_dated(self, operand: Operand) -> bool:
+        texts = self._some_texts(operand)
+        return sum(map(is_date_or_number_for_one, texts)) > len(texts) / 2
+
+    def _some_texts(self, operand: Operand) -> list[str]:
+        return [text for text in self.words(operand).texts[:50] if text]
 
     def days(self, operand: Operand) -> Floats:
-        if not self.is_dated(operand):
+        if not self.could_be_dated(operand):
             raise self.error(operand.node, "this is no date.", 'Use a column of dates, or write one as "2025-03-01".')
-        found, name = self.words(operand), operand.node.text
-        days = np.append(days_of(name, found.texts, self._day_first), np.nan)
-        used = np.unique(np.broadcast_to(found.codes, len(self._rows))[self._rows])
-        if unread := [found.texts[code] for code in used.tolist() if code >= 0 and np.isnan(days[code])]:
-            message = f"{name}: {quoted_list(unread, 4)} could not be read as a date, and counted as missing."
-            self.cautions.append(Caution("unreadable", message))
-        if guess := guessed_centuries(found.texts, days[:-1]):
-            self.cautions.append(Caution("short-years", f"{name}: {guess}"))
-        dated: Floats = days[found.codes]
-        return dated
+        cells = self.words(operand)
+        if operand.node.kind in ("text", "number"):
+            return self._dates.of_constant(cells.texts[0])
+        return self._dates.of_cells(self._name(operand), cells)
+
+    def _name(self, operand: Operand) -> str:
+        if isinstance(operand.value, Column):
+            return operand.value.name
+        start, end = operand.node.span
+        return f"{operand.node.text}(…)" if operand.node.kind == "call" else self._formula[start:end]
 
     def same_words(self, left: Operand, right: Operand) -> Floats:
         """Whether they say the same, whatever the letter case and spacing."""
@@ -144,9 +156,11 @@ class Operands:
         same = a == b
         if ours.aliases:
             same |= numbered(Words(ours.codes, ours.aliases)) == b
-        if right.node.kind == "text" and isinstance(left.value, Column) and not same.any():
-            message = f"No case has {quoted(right.node.text)} under {quoted(left.value.name)}. Check its spelling."
-            self.cautions.append(Caution("unused-option", message))
+        # Cases that a filter left out count too, since they show that the text is spelled as in the file.
+        for text, other in ((right, left), (left, right)):
+            is_typed = text.node.kind == "text" and text.node.text.strip()
+            if is_typed and other.node.kind not in ("text", "number") and not same.any():
+                self.unmatched.append(ask_unmatched(text.node.text.strip(), self._name(other), self.words(other)))
         return np.where((a < 0) | (b < 0), np.nan, same)
 
 

@@ -13,6 +13,7 @@ from rocviewer.data.cells.label import label_key
 from rocviewer.data.choice import ColumnChoice, Treat
 from rocviewer.data.dataset import is_unreadable
 from rocviewer.data.errors import quoted
+from rocviewer.data.formatting import counted
 from rocviewer.data.questions import Question, TextError, Unanswered
 from rocviewer.data.scale import limit_rank
 from rocviewer.data.steps.step import Caution
@@ -73,8 +74,8 @@ def column_numbers(table: Table, column: Column, rows: Mask, treats: tuple[Treat
     cautions = []
     if scores.unreadable:
         rows_unread = np.concatenate([group.cases for group in scores.left_out if is_unreadable(group.reason)])
-        message = f"{column.name}: text that is no number counted as missing ({table.rows_text(np.sort(rows_unread))})."
-        cautions.append(Caution("unreadable", message))
+        message = f"{column.name}: text that is no number counted as missing in {counted(len(rows_unread), 'case')}"
+        cautions.append(Caution("unreadable", f"{message} ({table.rows_text(np.sort(rows_unread))})."))
     if marks := [f"{quoted(mark.text)} on {mark.cells:,}" for mark in scores.marks if mark.treatment is None]:
         cautions.append(
             Caution(

@@ -1,6 +1,7 @@
 """Adds a column that a formula gives."""
 
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 from rocviewer.data.choice import Treat
 from rocviewer.data.errors import InputError, quoted
@@ -13,7 +14,8 @@ from rocviewer.data.steps.step import Effect, Stage, Step
 class Compute(Step):
     name: str
     formula: str
-    day_first: bool | None = None  # for dates that could be read either way
+    day_first: bool | None = None  # An older project's order for doubtful dates, which is now an answer.
+    is_new: bool = field(default=False, compare=False, kw_only=True)  # entered for this file, so its texts are checked
     was_test: bool = field(default=False, compare=False)  # so that switching it back on restores its test
 
     rank = 5
@@ -30,12 +32,15 @@ class Compute(Step):
     def operands(self) -> tuple[str, ...]:
         return tuple(columns_in(self.formula))
 
+    def for_other_file(self) -> Self:
+        return replace(self, day_first=None, is_new=False)
+
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         if not self.name.strip():
             raise InputError("The new column has no name.", "Give it one.", 'Write --compute "NAME=FORMULA".')
         if stage.table.has(self.name):
             raise InputError(f"There is already a column {quoted(self.name)}.", "Give the new one another name.")
-        found = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first)
+        found = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first, stage.history)
         table, failed = stage.table.with_column(found.column(" ".join(self.name.split()))), found.failed_rows
         if len(failed) == stage.count:
             raise InputError("It cannot be computed for any case, as with a division by zero.", "Check the formula.")
@@ -46,5 +51,5 @@ class Compute(Step):
             failed,
             cautions=found.cautions(self.name),
             treated=found.treated,
-            questions=found.questions,
+            questions=found.questions + (found.unmatched if self.is_new else ()),
         )

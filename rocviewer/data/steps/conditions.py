@@ -55,7 +55,7 @@ def between(name: str, low: str, high: str, is_dated: bool) -> str:
 
 
 def _constant(text: str, is_dated: bool) -> str:
-    if is_dated or ":" in text:
+    if is_dated or ":" in text or is_date(text):
         return quoted_text(text)
     if (value := formatting.typed_number(text)) is None or formatting.could_be_thousands(text):
         raise InputError(f"{quoted(text)} is not a plain number.", "Type one such as 50 or 0.25.")

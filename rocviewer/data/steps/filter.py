@@ -1,6 +1,7 @@
 """Keeps, or sets aside for validation, the cases for which a formula is true."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -9,15 +10,19 @@ from rocviewer.data.choice import Treat
 from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import columns_in
+from rocviewer.data.formulas.unmatched import with_unmatched
+from rocviewer.data.questions import DATE_ORDER, Unanswered, unanswered
 from rocviewer.data.steps.step import Effect, Stage, Step
 
 
 @dataclass(frozen=True)
 class Condition(Step):
     formula: str
-    day_first: bool | None = None  # for dates that could be read either way
+    day_first: bool | None = None  # An older project's order for doubtful dates, which is now an answer.
+    is_new: bool = field(default=False, compare=False, kw_only=True)  # entered for this file, so its texts are checked
 
     is_shared = False
+    may_meet_all: ClassVar[bool] = True
 
     @property
     def calculates(self) -> bool:
@@ -27,15 +32,28 @@ class Condition(Step):
     def operands(self) -> tuple[str, ...]:
         return tuple(columns_in(self.formula))
 
+    def for_other_file(self) -> Self:
+        return replace(self, day_first=None, is_new=False)
+
     def _met(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Mask, Effect]:
         """A case for which the formula is missing does not meet it."""
-        found = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first)
+        found = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first, stage.history)
         met = found.is_true() & stage.rows
-        if not met.any():
-            raise InputError("No case meets this condition.", "Check its values and their spelling.")
-        return met, Effect(
-            stage.count, cautions=found.cautions(self.formula), treated=found.treated, questions=found.questions
-        )
+        questions = found.questions + (found.unmatched if self.is_new else ())
+        effect = Effect(stage.count, cautions=found.cautions(self.formula), treated=found.treated, questions=questions)
+        if met.any() and (self.may_meet_all or np.count_nonzero(met) < stage.count):
+            return met, effect
+        doubts = unanswered(found.date_questions, stage.history.answers if stage.history else ())
+        if any(question.code == DATE_ORDER for question in doubts):
+            # Either answer runs the step again. Until then it removes nothing, so that the question can be put.
+            return stage.rows & self.may_meet_all, effect
+        if doubts:
+            raise Unanswered(doubts[0])
+        if met.any():
+            problem = "Every case meets this condition, so none is left to choose a threshold on."
+            raise InputError(with_unmatched(problem, found.unmatched), "Narrow it.")
+        problem = with_unmatched("No case meets this condition.", found.unmatched)
+        raise InputError(problem, "Check its values and their spelling.")
 
 
 @dataclass(frozen=True)
@@ -58,6 +76,7 @@ class Filter(Condition):
 @dataclass(frozen=True)
 class SetAside(Condition):
     rank = 8
+    may_meet_all = False
 
     @property
     def text(self) -> str:
@@ -67,6 +86,7 @@ class SetAside(Condition):
         if stage.set_aside is not None:
             raise InputError("Some cases are already set aside.", "Change that step instead.")
         met, effect = self._met(stage, treats)
-        if len(rows := np.flatnonzero(met)) == stage.count:
-            raise InputError("Every case meets this condition, so none is left to choose a threshold on.", "Narrow it.")
-        return replace(stage, set_aside=met), replace(effect, summary=f"{len(rows):,} set aside", rows=rows)
+        rows = np.flatnonzero(met)
+        return replace(stage, set_aside=met if len(rows) else None), replace(
+            effect, summary=f"{len(rows):,} set aside", rows=rows
+        )

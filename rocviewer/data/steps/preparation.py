@@ -1,7 +1,8 @@
 """Runs steps on a table, and builds the dataset of the cases that remain."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from itertools import groupby
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -11,26 +12,43 @@ from rocviewer.core.arrays import Ints
 from rocviewer.data import doubtful_rows
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.measurement import unit_key
-from rocviewer.data.choice import ColumnChoice, Treat
+from rocviewer.data.choice import Answer, ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.encoding_advice import advised
 from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formatting import counted
 from rocviewer.data.progress import Progress, no_progress
-from rocviewer.data.questions import Question, Unanswered, unanswered
+from rocviewer.data.questions import ABOUT_FORMULAS, Question, Unanswered, unanswered
 from rocviewer.data.steps.append import Append
+from rocviewer.data.steps.compute import Compute
+from rocviewer.data.steps.correct import Correct
+from rocviewer.data.steps.exclude import Exclude
+from rocviewer.data.steps.filter import Condition
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.record import Preparation
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
-from rocviewer.data.steps.step import Effect, Stage, Step
+from rocviewer.data.steps.step import Effect, History, Stage, Step
 from rocviewer.data.table import Table
 
 MAX_STEPS = 2000
-# Each stage remembers the latest step that ran on it, so editing a later step runs no earlier one again.
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Steps that ran together, and what came of them."""
+
+    steps: tuple[Step, ...]
+    treats: tuple[Treat, ...]
+    history: History | None
+    stage: Stage
+    effects: tuple[Effect, ...]
+
+
+# Each stage remembers the latest run from it, so editing a later step runs no earlier one again.
 # A stage goes when its table does.
 _STARTS: WeakKeyDictionary[Table, Stage] = WeakKeyDictionary()
-_LATEST: WeakKeyDictionary[Stage, tuple[object, Stage, Effect]] = WeakKeyDictionary()
+_LATEST: WeakKeyDictionary[Stage, _Run] = WeakKeyDictionary()
 _LOCK = Lock()
 
 
@@ -41,31 +59,41 @@ def in_order(steps: Iterable[Step]) -> tuple[Step, ...]:
 
 @advised
 def prepare(
-    first: Table, steps: Sequence[Step], treats: tuple[Treat, ...] = (), progress: Progress = no_progress
+    first: Table,
+    steps: Sequence[Step],
+    treats: tuple[Treat, ...] = (),
+    progress: Progress = no_progress,
+    answers: Sequence[Answer] = (),
 ) -> tuple[Stage, Preparation]:
     """An error names the step that failed, which it also holds as `step`."""
     if len(steps) > MAX_STEPS:
         raise InputError(f"There are more than {MAX_STEPS:,} steps.", "Leave cases out with a filter instead.")
-    stage = _start(first) if any(step.is_on for step in steps) else Stage(first)
-    effects: list[Effect | None] = []
-    for step in steps:
-        progress(None)
+    switched_on = [step for step in steps if step.is_on]
+    stage = _start(first) if switched_on else Stage(first)
+    done: list[Effect] = []
+    for together in _runs(switched_on):
+        history = History.of(steps, answers) if isinstance(together[0], Compute | Condition) else None
         try:
-            stage, effect = _applied(step, stage, treats * step.calculates) if step.is_on else (stage, None)
+            run = _applied(together, stage, treats if together[0].calculates else (), history, progress)
         except InputError as error:
-            error.step = step
-            raise error.within(f"Step {quoted(step.text, 90)}").within(first.source.name) from None
-        if (
-            effect
-            and effect.completes
-            and effects
-            and isinstance(steps[len(effects) - 1], Join)
-            and (last := effects[-1])
-        ):
+            raise error.within(first.source.name) from None
+        stage = run.stage
+        if run.effects[0].completes and done and isinstance(switched_on[len(done) - 1], Join):
             # This join fills the gaps of the one before, so only this one reports the cases that stay unmatched.
-            effects[-1] = Effect(last.count, f"{last.count - len(last.rows):,} matched", unused=last.unused)
-        effects.append(effect)
-    return stage, Preparation(first, tuple(steps), tuple(effects))
+            last = done[-1]
+            done[-1] = Effect(last.count, f"{last.count - len(last.rows):,} matched", unused=last.unused)
+        done += run.effects
+    effects = iter(done)
+    return stage, Preparation(first, tuple(steps), tuple(next(effects) if step.is_on else None for step in steps))
+
+
+def _runs(steps: Iterable[Step]) -> Iterator[tuple[Step, ...]]:
+    """Corrections run together, and so do exclusions: there may be thousands, too many to keep a stage for each."""
+    for kind, alike in groupby(steps, type):
+        if kind in (Correct, Exclude):
+            yield tuple(alike)
+        else:
+            yield from ((step,) for step in alike)
 
 
 def _start(first: Table) -> Stage:
@@ -75,14 +103,33 @@ def _start(first: Table) -> Stage:
         return _STARTS[first]
 
 
-def _applied(step: Step, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
-    latest = _LATEST.get(stage)
-    if latest is None or latest[0] != (step, treats):
-        latest = _LATEST[stage] = (step, treats), *step.apply(stage, treats)
-    return latest[1:]
+def _applied(
+    steps: tuple[Step, ...], start: Stage, treats: tuple[Treat, ...], history: History | None, progress: Progress
+) -> _Run:
+    """Goes on from the latest run, if these steps begin as that one did."""
+    run = _LATEST.get(start)
+    if run is None or (run.steps, run.treats, run.history) != (steps[: len(run.steps)], treats, history):
+        run = _Run((), treats, history, replace(start, history=history), ())
+    stage = run.stage
+    effects = list(run.effects)
+    remaining = steps[len(effects) :]
+    outcomes = steps[0].apply_all(remaining, stage, treats)
+    try:
+        for step in remaining:
+            progress(None)
+            try:
+                stage, effect = next(outcomes)
+            except InputError as error:
+                error.step = step
+                raise error.within(f"Step {quoted(step.text, 90)}") from None
+            effects.append(effect)
+    finally:
+        # What ran before a failure is kept too, for the next try without that step.
+        if effects:
+            run = _LATEST[start] = _Run(steps[: len(effects)], treats, history, stage, tuple(effects))
+    return run
 
 
-@advised
 def prepared_dataset(
     first: Table, steps: Sequence[Step], choice: ColumnChoice, progress: Progress = no_progress, needs_all: bool = True
 ) -> Dataset:
@@ -136,16 +183,23 @@ def _after_steps(
 
     if not steps:
         return build_dataset(first, choice, progress, needs_all)
-    stage, preparation = prepare(first, steps, choice.treats, progress)
+    stage, preparation = prepare(first, steps, choice.treats, progress, choice.answers)
     aside = stage.set_aside
-    dataset = _among(
-        stage.table, np.flatnonzero(stage.rows if aside is None else stage.rows & ~aside), choice, progress, needs_all
-    )
+    try:
+        rows = stage.rows if aside is None else stage.rows & ~aside
+        dataset = _among(stage.table, np.flatnonzero(rows), choice, progress, needs_all)
+        set_aside = None if aside is None else _set_aside(dataset, np.flatnonzero(aside), progress)
+    except InputError:
+        # A misread date or a misspelled text may have left the wrong cases.
+        doubts = (question for question in preparation.questions(()) if question.code in ABOUT_FORMULAS)
+        if causes := unanswered(doubts, choice.answers):
+            raise Unanswered(causes[0]) from None
+        raise
     used = {key for _, effect in preparation.done() for key in effect.treated}
     return replace(
         dataset,
         preparation=preparation,
-        set_aside=None if aside is None else _set_aside(dataset, np.flatnonzero(aside), progress),
+        set_aside=set_aside,
         unused_treats=tuple(text for text in dataset.unused_treats if label_key(text) not in used),
     )
 

@@ -28,8 +28,8 @@ class Preparation:
         """What the steps doubt in these columns or in a formula's. Merging reads every column, wanted or not."""
         operands = (name for step, _ in self.done() for name in step.operands)
         wanted = set(map(folded, (*columns, *operands)))
-        raised = (question for _, effect in self.done() for question in effect.questions)
-        return [question for question in raised if folded(question.column) in wanted]
+        raised = ((step, question) for step, effect in self.done() for question in effect.questions)
+        return [question for step, question in raised if step.operands or folded(question.column) in wanted]
 
 
 class Prepared:

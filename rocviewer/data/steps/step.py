@@ -1,16 +1,28 @@
 """What a step is: a recorded change to a table, which can be saved and run again on other files."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Self
 
 import numpy as np
 
 from rocviewer.core.arrays import Ints, Mask
-from rocviewer.data.choice import Treat
-from rocviewer.data.questions import Choice, Question
+from rocviewer.data.choice import Answer, Treat
+from rocviewer.data.questions import Question, about_dates
 from rocviewer.data.table import Table
+
+
+@dataclass(frozen=True)
+class History:
+    """What a formula needs to read dates: the steps that brought in other files, and the answers about each."""
+
+    steps: tuple["Step", ...] = ()
+    answers: tuple[Answer, ...] = ()
+
+    @classmethod
+    def of(cls, steps: Iterable["Step"], answers: Iterable[Answer]) -> "History":
+        return cls(tuple(step for step in steps if step.is_on and step.tables), about_dates(answers))
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,6 +32,7 @@ class Stage:
     table: Table
     kept: Mask | None = None  # None for every row
     set_aside: Mask | None = None  # the kept rows that are for validation
+    history: History | None = None
 
     @property
     def rows(self) -> Mask:
@@ -76,6 +89,15 @@ class Step(ABC):
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         """`treats` say how words and codes count, for a step that calculates."""
 
+    @classmethod
+    def apply_all(
+        cls, steps: Sequence[Self], stage: Stage, treats: tuple[Treat, ...]
+    ) -> Iterator[tuple[Stage, Effect]]:
+        """Runs these in turn. Only the latest stage may be kept, since a later step can reuse its arrays."""
+        for step in steps:
+            stage, effect = step.apply(stage, treats)
+            yield stage, effect
+
     @property
     def calculates(self) -> bool:
         """Whether it reads results as numbers, and so depends on the treats."""
@@ -95,6 +117,6 @@ class Step(ABC):
         """The columns that its formula names."""
         return ()
 
-    def answered(self, question: Question, picked: Choice) -> Self:
-        """The step as it runs once this choice is made."""
+    def for_other_file(self) -> Self:
+        """Without what held only for the file on which it was entered."""
         return self

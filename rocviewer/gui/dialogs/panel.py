@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
+from rocviewer.data.choice import Answer
 from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.syntax import column_text
-from rocviewer.data.questions import Unanswered
+from rocviewer.data.questions import Choice, Question, Unanswered, unanswered
 from rocviewer.gui.dialogs.base import Dialog, form
+from rocviewer.gui.dialogs.question import QuestionBox
 from rocviewer.gui.dialogs.steps.formula_edit import FormulaEdit
 from rocviewer.gui.panels.activity import Activity
 from rocviewer.gui.tables import ROW_HEIGHT
 from rocviewer.gui.tasks import Runner
-from rocviewer.gui.widgets import label
+from rocviewer.gui.widgets import clear, column, label
 from rocviewer.model.panel_edits import set_panel
+from rocviewer.model.questions import answers_of
+from rocviewer.model.scores import Panel
 from rocviewer.model.study import Study
 from rocviewer.workflows.panels import Candidate
 
@@ -27,6 +32,7 @@ _NOTE = "Tick what the panel should weigh. It is fitted by logistic regression, 
 class PanelWish:
     name: str
     terms: tuple[str, ...]
+    answers: tuple[Answer, ...] = ()
 
 
 class PanelDialog(Dialog):
@@ -36,6 +42,8 @@ class PanelDialog(Dialog):
         super().__init__(parent, "Change the panel" if test_id else "Combine tests into a panel", "Fit the panel")
         self._study, self._test_id, self._candidates = study, test_id, candidates
         self.wish: PanelWish | None = None
+        self._answers: tuple[Answer, ...] = ()
+        self._replies = column()
         self.runner, self.list = Runner(self), QTreeWidget()
         self.list.setAccessibleName("Terms")
         self.list.setHeaderLabels(["Column", "Scale", "Cases with a value"])
@@ -50,13 +58,16 @@ class PanelDialog(Dialog):
         self._others = [term for term in start.terms if term not in in_rows]
         self.formula = FormulaEdit([one.name for one in candidates], self._others.pop() if self._others else "")
         self.formula.setPlaceholderText("optional, such as Age >= 50")
+        self.formula.textEdited.connect(lambda: clear(self._replies))
         self.name = QLineEdit(start.name, maxLength=80)
         self.problem.setMinimumHeight(34)
         activity = Activity([self.runner])
         activity.cancel.hide()
         kept = label(f"Also: {'; '.join(self._others)}", "muted", wrap=True)
         fields = form(("One more term", self.formula), ("Name", self.name))
-        self.arrange(label(_NOTE, wrap=True), self.list, kept, fields, self.problem, self.buttons(activity, None))
+        self.arrange(
+            label(_NOTE, wrap=True), self.list, kept, fields, self._replies, self.problem, self.buttons(activity, None)
+        )
         kept.setVisible(bool(self._others))
         self.resize(640, 520)
 
@@ -80,19 +91,40 @@ class PanelDialog(Dialog):
         return *terms, *self._others, *filter(None, [self.formula.text().strip()])
 
     def accept(self) -> None:
-        wish, study, test_id = PanelWish(self.name.text(), self._terms()), self._study, self._test_id
+        wish = PanelWish(self.name.text(), self._terms(), self._answers)
+        study = self._study
+        test_id = self._test_id
+        clear(self._replies)
 
-        def done(_study: Study) -> None:
+        def finish() -> None:
             self.wish = wish
             Dialog.accept(self)
 
+        def done(changed: Study) -> None:
+            panel = (changed.test(test_id) if test_id else changed.tests[-1]).score
+            assert isinstance(panel, Panel)
+            if questions := unanswered(panel.unmatched, [*answers_of(study), *wish.answers]):
+                self._ask(questions[0])
+            else:
+                finish()
+
         def refused(error: InputError) -> None:
             if isinstance(error, Unanswered):  # The answer changes the study's data, so the edit itself asks.
-                done(study)
+                finish()
             else:
                 self.problem.setText(str(error))
 
         self.runner.start("Fitting", lambda step: set_panel(study, wish.name, wish.terms, test_id, step), done, refused)
+
+    def _ask(self, question: Question) -> None:
+        self.problem.setText("Correct the term, or answer the question to go on.")
+        box = QuestionBox(question)
+        box.chosen.connect(partial(self._answer, question))
+        self._replies.addWidget(box)
+
+    def _answer(self, question: Question, picked: Choice) -> None:
+        self._answers += (question.answer(picked),)
+        self.accept()
 
     def done(self, result: int) -> None:
         self.runner.cancel()

@@ -13,7 +13,7 @@ from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
-from rocviewer.data.steps.filter import Condition, Filter, SetAside
+from rocviewer.data.steps.filter import Filter, SetAside
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.preparation import prepare
 from rocviewer.data.steps.replicates import Replicates
@@ -74,7 +74,7 @@ class Asker:
         earlier = before(steps, wish.old, wish.kind)
 
         def look(progress: Progress) -> Context:
-            stage = prepare(first, earlier, choice.treats, progress)[0]
+            stage = prepare(first, earlier, choice.treats, progress, choice.answers)[0]
             table = stage.table
             reasons = [
                 step.reason for step in steps if isinstance(step, Exclude | Correct) and isinstance(step, wish.kind)
@@ -89,8 +89,7 @@ class Asker:
             return _with_proposal(context, wish, first, choice, progress)
 
         def show(context: Context) -> None:
-            day_first = wish.old.day_first if isinstance(wish.old, Compute | Condition) else None
-            dialog = StepDialog(self.parent, FORMS[wish.kind](context), first, earlier, choice, day_first)
+            dialog = StepDialog(self.parent, FORMS[wish.kind](context), first, earlier, choice, wish.old)
             if self.prompts.run(dialog) and (made := dialog.made):
                 take(made)
 

@@ -10,7 +10,7 @@ from rocviewer.data.answering import treat_for
 from rocviewer.data.choice import Answer, ColumnChoice, Treat
 from rocviewer.data.errors import InputError
 from rocviewer.data.progress import Progress
-from rocviewer.data.questions import Choice, Question, Unanswered, unanswered
+from rocviewer.data.questions import UNMATCHED_TEXT, Choice, Question, Unanswered, unanswered
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.filter import Condition
 from rocviewer.data.steps.preparation import prepare
@@ -37,6 +37,15 @@ class Made:
     answers: tuple[Answer, ...] = ()
 
 
+def _as_entered(step: Step, old: Step | None) -> Step:
+    """A formula is new unless it is the one that the step already had."""
+    if not isinstance(step, Compute | Condition):
+        return step
+    if not isinstance(old, Compute | Condition):
+        return replace(step, is_new=True)
+    return replace(step, day_first=old.day_first, is_new=old.is_new or old.formula != step.formula)
+
+
 class StepDialog(Dialog):
     def __init__(
         self,
@@ -45,15 +54,18 @@ class StepDialog(Dialog):
         first: Table,
         earlier: tuple[Step, ...],
         choice: ColumnChoice,
-        day_first: bool | None,
+        old: Step | None,
     ) -> None:
-        """`earlier` are the steps that run on the `first` table before this one."""
+        """`earlier` are the steps that run on the `first` table before this one, which replaces `old`."""
         super().__init__(parent, form.title, form.verb)
         self.form, self.runner = form, Runner(self)
         self.made: Made | None = None
-        self._first, self._earlier, self._choice, self._day_first = first, earlier, choice, day_first
+        self._first = first
+        self._earlier = earlier
+        self._choice = choice
+        self._old = old
         self._treats: tuple[Treat, ...] = ()
-        self._picks: list[tuple[Question, Choice]] = []
+        self._answers: tuple[Answer, ...] = ()
         self._models: dict[str, PreviewModel] = {}
         self._accept_when_ready = False
         self.tabs, self.preview = tab_bar("Previews"), PreviewTable("Preview")
@@ -100,13 +112,12 @@ class StepDialog(Dialog):
         except InputError as error:
             self._refuse(error)
             return
-        step = replace(step, day_first=self._day_first) if isinstance(step, Compute | Condition) else step
-        for question, picked in self._picks:
-            step = step.answered(question, picked)
+        step = _as_entered(step, self._old)
+        answers = (*self._choice.answers, *self._answers)
         first, steps, treats = self._first, (*self._earlier, step), (*self._choice.treats, *self._treats)
 
         def run(progress: Progress) -> tuple[Stage, Effect]:
-            stage, preparation = prepare(first, steps, treats, progress)
+            stage, preparation = prepare(first, steps, treats, progress, answers)
             assert preparation.effects[-1] is not None
             return stage, preparation.effects[-1]
 
@@ -114,10 +125,9 @@ class StepDialog(Dialog):
 
     def _show(self, step: Step, stage: Stage, effect: Effect) -> None:
         lack = self.form.still_needs()
-        answers = tuple(question.answer(picked) for question, picked in self._picks)
         # Merging reads every column, so its doubts wait until the columns are chosen.
-        questions = unanswered(effect.questions, (*self._choice.answers, *answers)) if step.operands else []
-        self.made = None if lack or questions else Made(step, self._treats, answers=answers)
+        questions = unanswered(effect.questions, (*self._choice.answers, *self._answers)) if step.operands else []
+        self.made = None if lack or questions else Made(step, self._treats, answers=self._answers)
         self._show_previews(self.form.previews(step, stage, effect))
         cautions = [one.message for one in effect.cautions if one.code != "unmatched"]
         self._say(lack or self.form.outcome(step, effect), "" if lack else "strong", cautions[:_MOST_CAUTIONS])
@@ -142,7 +152,8 @@ class StepDialog(Dialog):
         if not choices:
             self._say(f"{question.text} Set the decimal mark under Change columns.", "prompt", [])
             return
-        self._say("Answer the question to go on.", "prompt", [])
+        way_on = "Correct the formula, or answer" if question.code == UNMATCHED_TEXT else "Answer"
+        self._say(f"{way_on} the question to go on.", "prompt", [])
         box = QuestionBox(question, choices)
         box.chosen.connect(partial(self._answer, question))
         self._replies.addWidget(box)
@@ -150,10 +161,8 @@ class StepDialog(Dialog):
     def _answer(self, question: Question, picked: Choice) -> None:
         if treat := treat_for(question, picked):
             self._treats += (treat,)
-        elif picked.key in ("day-first", "month-first"):
-            self._day_first = picked.key == "day-first"
         else:
-            self._picks.append((question, picked))
+            self._answers += (question.answer(picked),)
         self._try()
 
     def _say(self, text: str, role: str, cautions: list[str]) -> None:
