@@ -1,6 +1,7 @@
 """A copy to share: the same figures, from only the cases and columns that they rest on."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 from typing import Any
@@ -23,7 +24,7 @@ from rocviewer.model.curves import clusters_of
 from rocviewer.model.project import Project
 from rocviewer.model.results import analyse
 from rocviewer.model.scores import Panel
-from rocviewer.model.study import Options, Study, Threshold
+from rocviewer.model.study import Options, Study, Test, Threshold
 from rocviewer.workflows.privacy.identifying import could_identify
 from rocviewer.workflows.privacy.shared_cases import Needs, cases_in_order, shared_batch, shared_dataset
 from rocviewer.workflows.privacy.used import columns_named_in, ranked_markers
@@ -136,8 +137,8 @@ def _without_file_names(copy: Project, original: Project) -> Project:
         if isinstance(part, Column) and part.texts is not None:
             codes, texts = distinct_texts(part)
             return replace(part, texts=np.array(list(map(renamed, texts)), object)[codes])
-        if isinstance(part, Panel) and part.frozen_from:
-            return replace(part, frozen_from=_EARLIER_FILE)
+        if isinstance(part, Panel):  # Its questions list a column's values.
+            return replace(part, frozen_from=_EARLIER_FILE if part.frozen_from else "", unmatched=())
         if isinstance(part, Threshold):
             return replace(part, name=_NAMES_A_FILE.sub(_EARLIER_FILE, part.name))
         return part
@@ -157,7 +158,23 @@ def _check_same_scores(study: Study, shared: Study) -> None:
         )
     for old, new in zip(analyse(study).tests, analyse(shared).tests, strict=True):
         if not np.array_equal(old.scores.values[cases], new.scores.values, equal_nan=True):
-            raise InputError(
-                f"{quoted(old.name)} would give other results without the cells that a copy to share leaves out.",
-                "Compute its terms as columns first, or remove that test.",
-            )
+            raise _other_results(old.name)
+    for test, copied in zip(study.tests, shared.tests, strict=True):
+        if isinstance(test.score, Panel) and _risks_elsewhere(study, test) != _risks_elsewhere(shared, copied):
+            raise _other_results(test.name)
+
+
+def _risks_elsewhere(study: Study, test: Test) -> list[list[float]]:
+    """A panel's results in the validation cases and in the batch, in rising order."""
+    scores = [test.score.of(other).values[other.truth.known] for other in study.datasets[1:] if test.score.fits(other)]
+    if batch := study.chosen(Batch):
+        with suppress(InputError):
+            scores.append(test.score.of_rows(study.dataset, batch.cases.table).values)
+    return [np.sort(values[~np.isnan(values)]).tolist() for values in scores]
+
+
+def _other_results(test: str) -> InputError:
+    return InputError(
+        f"{quoted(test)} would give other results without the cells that a copy to share leaves out.",
+        "Compute its terms as columns first, or remove that test.",
+    )
