@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from rocviewer.assets import resource
 from rocviewer.export.illustrations import illustration
-from rocviewer.gui.main_window import MainWindow
+from rocviewer.gui.shell.main_window import MainWindow
 from rocviewer.model.figure_plans import FigurePart, FigurePlan
 from rocviewer.model.project import Project, ReportDetails
 from rocviewer.render.figure_files import figure_image

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from rocviewer import APP_NAME, __version__
 from rocviewer.cli.process import printing, unwind_when_stopped
-from rocviewer.data.errors import InputError
+from rocviewer.support.errors import InputError
 
 USAGE = """\
 usage: rocviewer [FILE]                  open the window, with a data file if one is named
@@ -37,7 +37,7 @@ def main() -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except Exception as error:
-        from rocviewer.workflows.log import log_unexpected
+        from rocviewer.support.log import log_unexpected
 
         print(f"error: {log_unexpected(error)}", file=sys.stderr)
         return 1
@@ -76,7 +76,7 @@ def _dispatch(words: list[str]) -> int:
     if len(words) > 1 or (words and words[0].startswith("-") and words != ["--sample"]):
         print(f"error: cannot use the arguments {' '.join(words)}\n{USAGE}", file=sys.stderr)
         return 2
-    from rocviewer.gui.launch import launch
+    from rocviewer.gui.shell.launch import launch
 
     return launch(None if words in ([], ["--sample"]) else Path(words[0]), sample=words == ["--sample"])
 

@@ -15,7 +15,7 @@ from rocviewer.data.table import Reading, Source
 from rocviewer.document.view import export_view
 from rocviewer.export.illustrations import illustration
 from rocviewer.model.figure_plans import FigurePart, FigurePlan
-from rocviewer.model.results import analyse
+from rocviewer.model.results.results import analyse
 from rocviewer.workflows.opening import open_study
 
 COMPARE = {">=": operator.ge, "≥": operator.ge, ">": operator.gt, "<=": operator.le, "≤": operator.le, "<": operator.lt}

@@ -7,7 +7,6 @@ from functools import cached_property
 from rocviewer.analyses.analysis import Analysis, Json
 from rocviewer.data.choice import Answer
 from rocviewer.data.encoding_advice import encodings_of, with_advice
-from rocviewer.data.errors import listed
 from rocviewer.data.questions import Question, unanswered
 from rocviewer.data.table import folded
 from rocviewer.document import phrases
@@ -18,6 +17,7 @@ from rocviewer.document.view import View
 from rocviewer.model.notices import Notice, data_notices, gravest_first, threshold_notices, unused_options
 from rocviewer.model.questions import answers_of, data_questions
 from rocviewer.model.study import Study
+from rocviewer.support.errors import listed
 
 
 def all_questions(study: Study, kinds: Sequence[type[Analysis]]) -> list[Question]:

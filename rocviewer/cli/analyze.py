@@ -14,12 +14,12 @@ from rocviewer.cli.process import printing
 from rocviewer.cli.projects import project_from
 from rocviewer.cli.questions import worded
 from rocviewer.cli.saving import projects_to_save
-from rocviewer.data.errors import InputError
 from rocviewer.data.questions import Unanswered
 from rocviewer.export.csv_form import write_csv
 from rocviewer.export.illustrations import illustration
 from rocviewer.io.atomic import Writer, check_targets, write_all
-from rocviewer.model.project_edits import change_report
+from rocviewer.model.edits.project_edits import change_report
+from rocviewer.support.errors import InputError
 from rocviewer.workflows import exporting
 from rocviewer.workflows.calls import call_rows
 from rocviewer.workflows.exporting import Export

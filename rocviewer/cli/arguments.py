@@ -7,12 +7,12 @@ from typing import Any, NoReturn
 from rocviewer.analyses.analysis import Words
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.cli.process import printing
-from rocviewer.data.errors import InputError
 from rocviewer.data.steps.merging import METHOD_NAMES
 from rocviewer.export.report.document import sections
 from rocviewer.model.figure_plans import PRESETS
 from rocviewer.model.project import RUN_DETAILS
 from rocviewer.model.typed import known_criteria
+from rocviewer.support.errors import InputError
 
 # Flags whose value may start with a minus sign, as in `--negative -` or `--treat -99=missing`.
 _FREE_TEXT = (

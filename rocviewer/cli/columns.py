@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import cast, get_args
 
 from rocviewer.data.choice import ColumnChoice, Levels, Treat, Treatment
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.table import Reading, folded
+from rocviewer.support.errors import InputError, quoted
 
 _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
 

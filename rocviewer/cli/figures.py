@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from rocviewer.data.errors import InputError, listed, quoted
 from rocviewer.export.illustrations import figure_names
-from rocviewer.model.edits import find_test
+from rocviewer.model.edits.study_edits import find_test
 from rocviewer.model.figure_plans import MOST_PARTS, FigurePart, FigurePlan, typed_size
 from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError, listed, quoted
 from rocviewer.workflows.exporting import figure_format
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from rocviewer.cli.arguments import Parser
 from rocviewer.cli.process import printing
-from rocviewer.data.errors import InputError
 from rocviewer.io.atomic import write_all
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.planning import KINDS, plan_study
 
 _HELP = {

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from rocviewer.data.errors import InputError
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.stopping import on_stop_signals
 
 

@@ -12,22 +12,22 @@ from rocviewer.cli.studies import changed_study, settings_from
 from rocviewer.data.answering import Makings, settled
 from rocviewer.data.choice import Answer
 from rocviewer.data.encoding_advice import advising
-from rocviewer.data.errors import InputError, quoted, quoted_list
-from rocviewer.data.progress import no_progress
 from rocviewer.data.questions import ABOUT_FORMULAS, Unanswered
 from rocviewer.data.steps.preparation import in_order
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Reading, folded
 from rocviewer.export.report.cases import MOST_CASE_COLUMNS
 from rocviewer.io.project.ending import is_project
-from rocviewer.model import project_edits
-from rocviewer.model.edits import find_test
+from rocviewer.model.edits import project_edits
+from rocviewer.model.edits.new_data import change_dataset
+from rocviewer.model.edits.step_edits import as_seen, change_step
+from rocviewer.model.edits.study_edits import find_test
 from rocviewer.model.names import checked_name
-from rocviewer.model.new_data import change_dataset
 from rocviewer.model.project import LONGEST_NAME, MOST_NOTES, RUN_DETAILS, Project
-from rocviewer.model.step_edits import as_seen, change_step
 from rocviewer.model.study import Study, new_study
 from rocviewer.model.typed import parse_criterion
+from rocviewer.support.errors import InputError, quoted, quoted_list
+from rocviewer.support.progress import no_progress
 from rocviewer.workflows.exporting import read_logo
 from rocviewer.workflows.opening import read_as
 from rocviewer.workflows.projects import read_project

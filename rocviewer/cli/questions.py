@@ -7,7 +7,6 @@ from typing import get_args
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.analyses.together import open_questions
 from rocviewer.data.choice import usual_treats
-from rocviewer.data.errors import InputError, listed, quoted, quoted_list
 from rocviewer.data.formulas.syntax import column_text, quoted_text
 from rocviewer.data.questions import (
     CODES,
@@ -20,9 +19,10 @@ from rocviewer.data.questions import (
     unplaced_grades,
 )
 from rocviewer.data.table import folded
-from rocviewer.model.edits import set_cluster
+from rocviewer.model.edits.study_edits import set_cluster
 from rocviewer.model.questions import answered, choices_in
 from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError, listed, quoted, quoted_list
 from rocviewer.workflows.questions import new_questions
 
 _ANSWER_KEYS = get_args(AnswerKey)

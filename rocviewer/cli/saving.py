@@ -4,9 +4,9 @@ from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
 
-from rocviewer.data.errors import InputError, nearest, quoted, quoted_list
 from rocviewer.data.table import folded
 from rocviewer.model.project import Project
+from rocviewer.support.errors import InputError, nearest, quoted, quoted_list
 
 _MOST_NAMED = 20
 

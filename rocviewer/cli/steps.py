@@ -3,7 +3,6 @@
 from argparse import Namespace
 from pathlib import Path
 
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.case import CaseName
 from rocviewer.data.steps.compute import Compute
@@ -16,6 +15,7 @@ from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Reading, Source, Table
+from rocviewer.support.errors import InputError, quoted
 from rocviewer.workflows.opening import read_other
 
 

@@ -13,9 +13,9 @@ from rocviewer.analyses.subgroups.options import GROUP
 from rocviewer.cli.questions import GivenAnswers
 from rocviewer.cli.steps import source_named
 from rocviewer.io.alike import read_alike, read_batch
-from rocviewer.model import edits, threshold_edits
-from rocviewer.model.edits import find_test
-from rocviewer.model.panel_edits import set_panel
+from rocviewer.model.edits import study_edits, threshold_edits
+from rocviewer.model.edits.panel_edits import set_panel
+from rocviewer.model.edits.study_edits import find_test
 from rocviewer.model.study import Address, Study, Threshold
 from rocviewer.model.typed import parse_confidence, parse_criterion, parse_prevalence, parse_seed
 
@@ -45,7 +45,7 @@ def changed_study(study: Study, options: Namespace, answers: GivenAnswers) -> St
         study = study if study.tests else replace(Screen.with_first_test(ranked), options=study.options)
     for name in options.lower:
         if (test := find_test(study, name, "--lower")).direction != "lower":
-            study = edits.flip_direction(study, test.id)
+            study = study_edits.flip_direction(study, test.id)
     chosen = tuple(map(Threshold, dict.fromkeys(map(parse_criterion, options.choose))))
     fixed = [threshold_edits.named_cut(study, text, "--threshold") for text in options.threshold]
     for test in study.tests:
@@ -55,8 +55,8 @@ def changed_study(study: Study, options: Namespace, answers: GivenAnswers) -> St
         ):
             study = threshold_edits.set_thresholds(study, test.id, thresholds)
     if options.names:
-        study = edits.name_classes(study, *options.names)
-    study = edits.change_settings(study, **settings_from(options))
+        study = study_edits.name_classes(study, *options.names)
+    study = study_edits.change_settings(study, **settings_from(options))
     addresses = [Address(test.id, one.id) for test in study.tests for one in test.thresholds]
     study = threshold_edits.with_promises_kept(study, addresses if chosen else ())
     for kind in ANALYSES:

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from rocviewer.cli.arguments import Parser
 from rocviewer.cli.process import printing
-from rocviewer.data.errors import InputError
 from rocviewer.io.atomic import write_all
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.verification import HEADER, verify_installation
 
 

@@ -8,12 +8,12 @@ from rocviewer.data.choice import ColumnChoice, Treat, Treatment
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.doubtful_rows import without_doubtful
 from rocviewer.data.formulas.syntax import column_text, quoted_text
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.questions import Choice, Question, Unanswered
 from rocviewer.data.steps.filter import Filter
 from rocviewer.data.steps.preparation import in_order, prepared_dataset
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Table
+from rocviewer.support.progress import Progress, no_progress
 
 Picker = Callable[[Question], Choice | None]  # None leaves it open
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from rocviewer.core.arrays import Ints
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
+from rocviewer.support.errors import InputError, quoted
 
 _MOST_COUNTED = 5_000_000
 

@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from rocviewer.core.arrays import Ints
-from rocviewer.data.errors import quoted
-from rocviewer.data.formatting import counted
 from rocviewer.data.questions import Choice, Question
 from rocviewer.data.table import Column, Table
+from rocviewer.support.errors import quoted
+from rocviewer.support.formatting import counted
 
 _MOST_FOOT_ROWS = 6
 _FEWEST_ROWS_ABOVE = 7

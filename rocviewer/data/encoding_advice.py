@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Table
+from rocviewer.support.errors import InputError
 
 _IN_WINDOW = "If letters look wrong, choose another Encoding above the file's preview."
 _ON_COMMAND_LINE = "If letters look wrong, name the file's encoding with --encoding, such as --encoding cp1250."

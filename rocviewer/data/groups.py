@@ -7,11 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from rocviewer.core.arrays import Ints, Mask
-from rocviewer.data import formatting
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.values import Numbers, column_numbers
 from rocviewer.data.table import Table
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, quoted
 
 MAX_GROUPS = 30
 

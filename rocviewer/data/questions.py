@@ -6,8 +6,8 @@ from typing import Literal
 
 from rocviewer.data.cells import words
 from rocviewer.data.choice import Answer, Treatment
-from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.table import Reading, folded
+from rocviewer.support.errors import InputError, quoted, quoted_list
 
 # These are given with --answer. Of the other keys, most change a setting that is recorded already.
 AnswerKey = Literal["keep", "leave-out", "ignore", "swap", "fractions", "percent"]

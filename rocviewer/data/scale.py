@@ -12,10 +12,10 @@ import numpy as np
 from rocviewer.core import RocCurve
 from rocviewer.core.curve import cut_at, point_of
 from rocviewer.core.rules import Cut, Rule
-from rocviewer.data import formatting
 from rocviewer.data.cells.percent import scaled_number
-from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.table import folded
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, quoted, quoted_list
 
 _SIGNIFICANT_DIGITS = 6
 

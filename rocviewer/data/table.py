@@ -11,9 +11,9 @@ from typing import Literal
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask, Texts
-from rocviewer.data import formatting
-from rocviewer.data.errors import InputError, listed, nearest, quoted, refuse_twin
-from rocviewer.data.progress import WINDOW_PRIORITY
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, listed, nearest, quoted, refuse_twin
+from rocviewer.support.progress import WINDOW_PRIORITY
 
 _TEXTS_AT_ONCE = 50_000  # Copying more would hold up the window.
 DecimalMark = Literal[".", ","]

@@ -9,13 +9,13 @@ from rocviewer.core.arrays import Floats, Mask
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import column_text, columns_in, quoted_text
 from rocviewer.data.formulas.values import Words, column_numbers, column_words
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Caution, History
 from rocviewer.data.table import Table
+from rocviewer.support.errors import InputError, quoted
 
 MOST_LEVELS = 20
 

@@ -4,8 +4,6 @@ from collections import Counter
 from itertools import groupby
 
 from rocviewer.data.dataset import Dataset, LeftOut
-from rocviewer.data.errors import listed
-from rocviewer.data.formatting import counted
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
@@ -15,8 +13,10 @@ from rocviewer.document.blocks import Flow
 from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.calls import has_neither, readings_of
 from rocviewer.model.notices import reason_text
+from rocviewer.model.results.calls import has_neither, readings_of
+from rocviewer.support.errors import listed
+from rocviewer.support.formatting import counted
 
 _LONGEST_STEP = 200
 

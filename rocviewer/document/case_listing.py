@@ -8,7 +8,7 @@ from functools import cached_property
 from rocviewer.data.table import Column
 from rocviewer.document.rows import Cell, Row, score_cell
 from rocviewer.document.view import View
-from rocviewer.model.cases import CaseList, SortKey, outcome_of
+from rocviewer.model.results.listing import CaseList, SortKey, outcome_of
 
 
 @dataclass(frozen=True, eq=False)

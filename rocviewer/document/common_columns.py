@@ -10,7 +10,7 @@ from rocviewer.document.kinds import COUNT, INDEX, RATE, TEXT, Typed, metric_kin
 from rocviewer.document.rows import Subject, rule_cell
 from rocviewer.document.tables import NOT_APPLICABLE, ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.results import TestResult, ThresholdResult
+from rocviewer.model.results.results import TestResult, ThresholdResult
 
 ThresholdColumn = ResultColumn[ThresholdResult]
 RULE = ThresholdColumn("", "Positive if", TEXT, lambda one: one.text_with_unit)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from rocviewer.core.metrics import METRICS, Metric
-from rocviewer.data.errors import quoted
 from rocviewer.model.study import ClassNames, Study
+from rocviewer.support.errors import quoted
 
 AGREEMENT_EXPLAINED = (
     "The comparator is not a true reference standard, so these figures show agreement with it, not correctness. "

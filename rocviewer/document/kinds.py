@@ -8,7 +8,7 @@ from typing import Any, Literal
 from rocviewer.core import Auc, Estimate
 from rocviewer.core.auc import shown_limits
 from rocviewer.core.metrics import Metric
-from rocviewer.data import formatting
+from rocviewer.support import formatting
 
 Part = Literal["both", "value", "interval"]
 

@@ -9,22 +9,22 @@ from rocviewer.core.auc import CautiousAuc
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.core.rules import NEGATED
-from rocviewer.data import formatting
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import listed, quoted
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
 from rocviewer.data.table import SEPARATORS, Table, folded
 from rocviewer.document.glossary import Glossary
 from rocviewer.document.kinds import RATE, metric_kind
 from rocviewer.document.view import View
-from rocviewer.model.calls import has_neither, is_qualitative, readings_of
 from rocviewer.model.derived import ByGroup, Strategy
 from rocviewer.model.panels import cross_validated
-from rocviewer.model.results import TestResult, ThresholdResult
+from rocviewer.model.results.calls import has_neither, is_qualitative, readings_of
+from rocviewer.model.results.results import TestResult, ThresholdResult
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import CountedAs
+from rocviewer.support import formatting
+from rocviewer.support.errors import listed, quoted
 
 _MOST_GAPS_NAMED = 3
 _LONGEST_STEP, _LONGEST_VALUE = 120, 12

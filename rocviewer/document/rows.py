@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from rocviewer.core import Auc, Estimate
 from rocviewer.core.rules import Cut
-from rocviewer.data import formatting
 from rocviewer.data.scale import Scale
 from rocviewer.document.kinds import Typed, Value
+from rocviewer.support import formatting
 
 Cell = str | int | float | Cut | None  # a Cut is a rule with a number, whose decimal mark follows the file's style
 Row = tuple[Cell, ...]

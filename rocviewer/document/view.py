@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from rocviewer.data import formatting
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.document.figures.palette import PRINT, Palette
 from rocviewer.document.glossary import Glossary, glossary_of
 from rocviewer.model.cache import Job
-from rocviewer.model.results import Results, TestResult, ThresholdResult
+from rocviewer.model.results.results import Results, TestResult, ThresholdResult
 from rocviewer.model.study import Address, Settings, Study
+from rocviewer.support import formatting
+from rocviewer.support.progress import Progress, no_progress
 
 T = TypeVar("T")
 _LONGEST_BRIEF_NAME = 26

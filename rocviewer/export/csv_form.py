@@ -10,9 +10,9 @@ from itertools import islice
 from typing import BinaryIO, Literal
 
 from rocviewer.core.rules import Cut
-from rocviewer.data import formatting
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.document.rows import Cell, Printed, Row
+from rocviewer.support import formatting
+from rocviewer.support.progress import Progress, no_progress
 
 CsvStyle = Literal["comma", "semicolon"]
 # A spreadsheet prefers the clipboard's HTML. These two attributes tell Excel and LibreOffice that a cell is text.

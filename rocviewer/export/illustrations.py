@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rocviewer.analyses.catalogue import ANALYSES, figure_kinds
-from rocviewer.data.errors import InputError
 from rocviewer.document.blocks import Block, Flow, Illustration, Text, heading
 from rocviewer.document.case_flow import flow_of_cases
 from rocviewer.document.figures.restyle import palette_for, restyled
@@ -12,6 +11,7 @@ from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.view import View
 from rocviewer.model.figure_plans import FigurePart, FigurePlan
 from rocviewer.model.study import Address, Study
+from rocviewer.support.errors import InputError
 
 FLOW = "flow"
 

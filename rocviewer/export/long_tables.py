@@ -12,8 +12,8 @@ from rocviewer.document.common_columns import threshold_subject
 from rocviewer.document.operating_points import FURTHER_KEYS, RATES, further_figures
 from rocviewer.document.rows import Row, score_cell
 from rocviewer.document.view import View
-from rocviewer.model.cases import OUTCOME_KEYS
-from rocviewer.model.results import TestResult, ThresholdResult
+from rocviewer.model.results.listing import OUTCOME_KEYS
+from rocviewer.model.results.results import TestResult, ThresholdResult
 
 _BATCH = 20_000
 

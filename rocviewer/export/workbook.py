@@ -9,7 +9,6 @@ from rocviewer.analyses.analysis import Analysis
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.analyses.together import Together
 from rocviewer.core.rules import Cut
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.document.common_columns import RULE, columns_of_tests, rate_columns
 from rocviewer.document.glossary import AGREEMENT_EXPLAINED
 from rocviewer.document.kinds import TEXT
@@ -22,6 +21,7 @@ from rocviewer.export.report.document import report_title
 from rocviewer.export.report.record import record_facts
 from rocviewer.export.workbook_file import new_workbook
 from rocviewer.model.project import ReportDetails
+from rocviewer.support.progress import Progress, no_progress
 
 EXCEL_ROWS = 1_048_576
 _THRESHOLDS_WITH_CASES = 10  # of each test, since every one lists all of the cases again

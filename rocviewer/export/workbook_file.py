@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, BinaryIO
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 
 class _Outlet:

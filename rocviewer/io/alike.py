@@ -5,12 +5,12 @@ from typing import TypeVar
 
 from rocviewer.data.answering import Picker, leave_open
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress, no_progress
-from rocviewer.data.same_columns import dataset_like
+from rocviewer.data.other_file.same_columns import dataset_like
+from rocviewer.data.other_file.unlabelled import Unlabelled, read_unlabelled
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Reading, Source, Table
-from rocviewer.data.unlabelled import Unlabelled, read_unlabelled
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress, no_progress
 
 T = TypeVar("T")
 

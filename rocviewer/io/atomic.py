@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.io.drafts import Draft, clear_stale_drafts
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress, no_progress
 
 Writer = Callable[[BinaryIO], object]
 

@@ -2,9 +2,9 @@
 
 import stat
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Source
 from rocviewer.io import limits
+from rocviewer.support.errors import InputError
 
 SAVE_AS_TABLE = "Save the data as a CSV file or an Excel workbook, and open that."
 

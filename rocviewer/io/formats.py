@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress
 from rocviewer.data.table import Reading
 from rocviewer.io.files import SAVE_AS_TABLE, password_error
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 if TYPE_CHECKING:
     from rocviewer.io.grid import Grid

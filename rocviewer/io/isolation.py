@@ -10,11 +10,11 @@ import os
 import pickle
 from collections.abc import Callable
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress
 from rocviewer.data.table import Reading
 from rocviewer.io.files import damaged_error
 from rocviewer.io.grid import Grid
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 Parser = Callable[[bytes, Reading], Grid]
 

@@ -1,6 +1,6 @@
 """The largest input that is read, and the refusals past it."""
 
-from rocviewer.data.errors import InputError
+from rocviewer.support.errors import InputError
 
 MAX_BYTES = 2 * 1024**3
 MAX_ROWS = 20_000_000

@@ -13,7 +13,6 @@ from xml.etree.ElementTree import Element, fromstring
 
 import xlsxwriter
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io.files import SAVE_AS_TABLE, damaged_error
 from rocviewer.io.grid import Grid
@@ -21,6 +20,7 @@ from rocviewer.io.merged import Merge
 from rocviewer.io.sheets import told_apart
 from rocviewer.io.text.decoding import known_name, to_utf8
 from rocviewer.io.workbook import read_workbook
+from rocviewer.support.errors import InputError
 
 _MOST_ROWS = 1_048_576
 _MOST_COLUMNS = 16_384

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from rocviewer.core.arrays import Ints
-from rocviewer.data.batches import batches
 from rocviewer.data.cells import words
 from rocviewer.data.cells.measurement import read_cell
-from rocviewer.data.errors import InputError, quoted_list
 from rocviewer.data.table import Column, folded
 from rocviewer.io.header import is_units_row
+from rocviewer.support.batches import batches
+from rocviewer.support.errors import InputError, quoted_list
 
 UNITS_ROW = "a units row"
 _SUMMARY_ROW = "a summary row"

@@ -21,7 +21,6 @@ from rdata.parser import DEFAULT_ALTREP_MAP, CharFlags, RObject, RObjectType, pa
 
 from rocviewer.core.arrays import Floats
 from rocviewer.data.cells import numbers
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Column, Reading
 from rocviewer.io import limits
 from rocviewer.io.files import SAVE_AS_TABLE
@@ -30,6 +29,7 @@ from rocviewer.io.grid import Grid
 from rocviewer.io.sheets import choose_sheet, told_apart
 from rocviewer.io.text.decoding import decoded, detected, known_name
 from rocviewer.io.workbook import typed_column
+from rocviewer.support.errors import InputError
 
 _UNPACKERS: dict[bytes, Callable[[io.BytesIO], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7z": lzma.open}
 _MARKED = CharFlags.UTF8 | CharFlags.LATIN1 | CharFlags.ASCII

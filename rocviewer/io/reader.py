@@ -4,13 +4,13 @@ import hashlib
 from concurrent.futures import ThreadPoolExecutor
 
 from rocviewer.data.encoding_advice import advise
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.table import Reading, Source, Table
 from rocviewer.io.files import read_bytes
 from rocviewer.io.formats import format_of
 from rocviewer.io.grid import to_table
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress, no_progress
 
 
 def read_table(source: Source, asked: Reading | None = None, progress: Progress = no_progress) -> Table:

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 
-from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.questions import ReadingError, ask_sheet
 from rocviewer.data.table import folded
+from rocviewer.support.errors import InputError, quoted, quoted_list
 
 FEWEST_ROWS = 3  # a header and two cases
 

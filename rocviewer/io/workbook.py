@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from rocviewer.data import formatting
 from rocviewer.data.cells import numbers, precision
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.table import Column, Reading
@@ -20,6 +19,7 @@ from rocviewer.io.grid import Grid
 from rocviewer.io.sheet_looks import Looks, xlsx_looks
 from rocviewer.io.sheets import FEWEST_ROWS, choose_sheet, is_table, on_sheet
 from rocviewer.io.workbook_size import Measured, measure
+from rocviewer.support import formatting
 
 
 def read_workbook(data: bytes, asked: Reading) -> Grid:

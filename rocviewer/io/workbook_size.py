@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.questions import ReadingError
 from rocviewer.io import limits
 from rocviewer.io.files import SAVE_AS_TABLE, password_error
 from rocviewer.io.merged import Merge
 from rocviewer.io.sheet_looks import Looks, chunks, column_number, members_by_sheet
+from rocviewer.support.errors import InputError
 
 _FREE_CELLS = 5_000_000  # a rectangle this large is harmless however empty it is
 _MOST_CELLS_PER_STORED = 20

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from weakref import WeakValueDictionary
 
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.progress import Cancelled, Progress, no_progress
+from rocviewer.support.progress import Cancelled, Progress, no_progress
 
 if TYPE_CHECKING:
     from rocviewer.model.scores import Score

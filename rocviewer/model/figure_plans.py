@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.formatting import number, typed_number
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.formatting import number, typed_number
 
 LineStyle = Literal["", "solid", "dashed", "dotted", "dash-dot"]
 Element = Literal["markers", "intervals", "labels", "legend", "grid"]

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import count
 
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.table import folded
 from rocviewer.model.project import LONGEST_NAME
+from rocviewer.support.errors import InputError, quoted
 
 
 def checked_name(name: str, taken: Iterable[str], what: str) -> str:

@@ -11,16 +11,16 @@ from rocviewer.core.auc import CautiousAuc, shown_limits
 from rocviewer.core.curve import ascending_scores
 from rocviewer.core.intervals import proportion
 from rocviewer.core.rules import Cut
-from rocviewer.data import formatting
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.dataset import UNREADABLE, Dataset, LeftOut, Mark, is_unreadable
-from rocviewer.data.errors import listed, quoted, quoted_list
 from rocviewer.data.questions import Question
 from rocviewer.data.scale import limit_rank, splits
-from rocviewer.model.calls import has_neither, readings_of
 from rocviewer.model.panels import operands_read
-from rocviewer.model.results import Results, TestResult, ThresholdResult
+from rocviewer.model.results.calls import has_neither, readings_of
+from rocviewer.model.results.results import Results, TestResult, ThresholdResult
 from rocviewer.model.scores import Panel
+from rocviewer.support import formatting
+from rocviewer.support.errors import listed, quoted, quoted_list
 
 SMALL_CLASS = 30
 _MOST_REASONS = 4

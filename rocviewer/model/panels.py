@@ -10,20 +10,20 @@ from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.logistic import Fit, first_dependent, fit_logistic
 from rocviewer.core.refitting import cross_validated_auc
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import FormulaError, columns_in, parse
 from rocviewer.data.formulas.unmatched import with_unmatched
 from rocviewer.data.formulas.values import column_numbers
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Table, folded
 from rocviewer.data.terms import Term, read_term, term_formula
 from rocviewer.model.cache import CACHE, Job
-from rocviewer.model.curves import clusters_of
+from rocviewer.model.results.curves import clusters_of
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Settings, Test
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.progress import Progress, no_progress
 
 MOST_COEFFICIENTS, _MOST_COUNTED = 100, 5_000_000
 

@@ -5,20 +5,20 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rocviewer.core.auc import shown_limits
-from rocviewer.data import formatting
 from rocviewer.data.answering import Makings
 from rocviewer.data.choice import Answer
-from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.progress import Progress, no_progress
+from rocviewer.data.other_file.same_columns import on_scales_of
 from rocviewer.data.questions import Choice, Question
-from rocviewer.data.same_columns import on_scales_of
 from rocviewer.data.table import folded
-from rocviewer.model.edits import change_test, flip_direction
-from rocviewer.model.new_data import change_dataset
+from rocviewer.model.edits.new_data import change_dataset
+from rocviewer.model.edits.study_edits import change_test, flip_direction
 from rocviewer.model.panels import operands_read
-from rocviewer.model.results import analyse_test
+from rocviewer.model.results.results import analyse_test
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Study
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.progress import Progress, no_progress
 
 
 def data_questions(study: Study) -> Iterator[Question]:

@@ -9,14 +9,14 @@ import numpy as np
 from rocviewer.core.arrays import Floats, Mask
 from rocviewer.core.logistic import probabilities
 from rocviewer.data.dataset import Dataset, LeftOut, Scores
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.formulas.values import Words
+from rocviewer.data.other_file.unlabelled import scores_like
 from rocviewer.data.questions import Question
 from rocviewer.data.scale import Scale
 from rocviewer.data.table import Table
 from rocviewer.data.terms import Term, read_term
-from rocviewer.data.unlabelled import scores_like
+from rocviewer.support.errors import InputError, quoted
 
 
 @dataclass(frozen=True)

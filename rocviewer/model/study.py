@@ -6,14 +6,14 @@ from typing import Literal, NamedTuple, Self, TypeVar
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.intervals import IntervalMethod
 from rocviewer.core.rules import Cut, Direction
-from rocviewer.data import formatting
 from rocviewer.data.choice import Answer
 from rocviewer.data.clusters import usual_cluster
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.progress import Progress
 from rocviewer.data.table import Table
 from rocviewer.model.figure_plans import FigurePlan
 from rocviewer.model.scores import ColumnScore, Score
+from rocviewer.support import formatting
+from rocviewer.support.progress import Progress
 
 CountedAs = Literal["wrong", "positive", "negative", "left-out"]
 

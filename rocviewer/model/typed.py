@@ -4,9 +4,9 @@ import math
 from decimal import Decimal
 
 from rocviewer.core.criteria import CRITERIA, Criterion, CriterionKind
-from rocviewer.data import formatting
-from rocviewer.data.errors import InputError, listed, quoted
 from rocviewer.data.table import folded
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, listed, quoted
 
 _MOST_SEED = 2**32 - 1
 

@@ -1,25 +1,24 @@
 """Where a plot's data lie, so that labels and legends can keep clear of them."""
 
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from rocviewer.core.arrays import Floats
-from rocviewer.document.figures.shapes import Dots, Line, Shape
+from rocviewer.document.figures.shapes import Coordinates, Dots, Line, Shape
 
-if TYPE_CHECKING:
-    from rocviewer.render.frame import Frame
-
+Pixels = Callable[[Coordinates, Coordinates], tuple[Floats, Floats]]
 NEAREST, FURTHEST = 8, 56  # how far a label stands from its point
 _STEP = 4
 
 
 class Crowding:
-    def __init__(self, frame: "Frame", shapes: Iterable[Shape]) -> None:
-        drawn = (one for one in shapes if isinstance(one, Line | Dots) and one.colour != frame.base.palette.grid)
-        self._x, self._y = np.concatenate([np.empty((2, 0)), *(_samples(frame, one) for one in drawn)], axis=1)
+    def __init__(self, shapes: Iterable[Shape], plot: QRectF, pixels: Pixels) -> None:
+        drawn = (shape for shape in shapes if isinstance(shape, Line | Dots))
+        self._x, self._y = np.concatenate(
+            [np.empty((2, 0)), *(_samples(shape, plot, pixels) for shape in drawn)], axis=1
+        )
 
     def under(self, box: QRectF) -> int:
         """How much of the data this box would cover."""
@@ -27,8 +26,9 @@ class Crowding:
         return int(np.count_nonzero((self._x > left) & (self._x < right) & (self._y > top) & (self._y < bottom)))
 
 
-def _samples(frame: "Frame", shape: Line | Dots) -> Floats:
-    room, (x, y) = frame.plot.adjusted(-20, -20, 20, 20), frame.pixels(shape.x, shape.y)
+def _samples(shape: Line | Dots, plot: QRectF, pixels: Pixels) -> Floats:
+    room = plot.adjusted(-20, -20, 20, 20)
+    x, y = pixels(shape.x, shape.y)
     x, y = x.clip(room.left(), room.right()), y.clip(room.top(), room.bottom())
     if isinstance(shape, Dots) or len(x) < 2:
         return np.array([x, y])

@@ -6,14 +6,14 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter
 from PySide6.QtSvg import QSvgGenerator
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.formatting import number
 from rocviewer.document.blocks import Illustration
 from rocviewer.render.direction import without_controls
 from rocviewer.render.fonts import FAMILY
 from rocviewer.render.outputs import image_bytes, open_buffer, pdf_writer
 from rocviewer.render.pages import DPI, HINTS
 from rocviewer.render.plates.sheet import PER_MM, Sheet
+from rocviewer.support.errors import InputError
+from rocviewer.support.formatting import number
 
 FigureFormat = Literal["png", "tiff", "svg", "pdf"]
 MOST_PIXELS = 100_000_000

@@ -1,6 +1,6 @@
 """Where a figure's parts lie on the canvas."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import starmap
@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from rocviewer.core.arrays import Floats
-from rocviewer.document.figures.shapes import Base, Box, Coordinates
+from rocviewer.document.figures.shapes import Base, Box, Coordinates, Shape
 from rocviewer.render.crowding import Crowding
 from rocviewer.render.fonts import Face, text_width
 
@@ -40,7 +40,12 @@ class Frame:
 
     @cached_property
     def crowding(self) -> Crowding:
-        return Crowding(self, self.base.shapes)
+        return self.crowding_by(self.base.shapes)
+
+    def crowding_by(self, shapes: Iterable[Shape]) -> Crowding:
+        """Where these shapes lie. A label may cover the grid."""
+        data = (shape for shape in shapes if shape.colour != self.base.palette.grid)
+        return Crowding(data, self.plot, self.pixels)
 
     def pixels(self, x: Coordinates, y: Coordinates) -> tuple[Floats, Floats]:
         across, left, down, bottom = self._affine

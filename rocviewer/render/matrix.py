@@ -3,11 +3,11 @@
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from rocviewer.data.formatting import two_lines
 from rocviewer.document.blocks import Matrix
 from rocviewer.document.figures.palette import Palette, ink_on
 from rocviewer.render.fonts import Face, text_width
 from rocviewer.render.text import draw_fitted, draw_number
+from rocviewer.support.formatting import two_lines
 
 CELLS = {"tp": (0, 0), "fp": (0, 1), "fn": (1, 0), "tn": (1, 1)}  # each outcome's row and column
 _HEADER, _FOOTER, _SIDE, _GAP = 22, 24, 58, 4

@@ -6,11 +6,11 @@ from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, Qt
 from PySide6.QtGui import QImage, QImageReader, QImageWriter, QPageSize, QPdfWriter
 
 from rocviewer import APP_NAME, __version__
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.document.blocks import Document
 from rocviewer.render.fonts import start_drawing
 from rocviewer.render.pages import DPI, PAPERS, Pages
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress, no_progress
 
 _LOGO_PIXELS, _LZW = 600, 1
 

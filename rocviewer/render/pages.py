@@ -6,7 +6,6 @@ from dataclasses import replace
 from PySide6.QtCore import QRectF, QSizeF
 from PySide6.QtGui import QColor, QImage, QPagedPaintDevice, QPageSize, QPainter
 
-from rocviewer.data.progress import WINDOW_PRIORITY, Progress
 from rocviewer.document.blocks import Block, Contents, Document, SideBySide, Text, heading
 from rocviewer.document.figures.palette import PRINT
 from rocviewer.document.kinds import COUNT, TEXT
@@ -15,6 +14,7 @@ from rocviewer.render.fonts import Face, start_drawing
 from rocviewer.render.paginate import paginate
 from rocviewer.render.text import draw_fitted
 from rocviewer.render.typeset import strips
+from rocviewer.support.progress import WINDOW_PRIORITY, Progress
 
 DPI = 96  # one unit is then a screen pixel, so figures are laid out alike everywhere
 PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from PySide6.QtPrintSupport import QPrinter
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress
 from rocviewer.document.blocks import Document
 from rocviewer.render.pages import Pages
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 _STOPPED = (QPrinter.PrinterState.Aborted, QPrinter.PrinterState.Error)
 

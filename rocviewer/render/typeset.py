@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import WINDOW_PRIORITY
 from rocviewer.document.blocks import (
     Block,
     Flow,
@@ -31,6 +29,8 @@ from rocviewer.render.plates.sheet import PER_MM, Sheet
 from rocviewer.render.shapes import pen
 from rocviewer.render.table_strips import table_strips
 from rocviewer.render.text import Paragraph, draw_line, wrapped
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import WINDOW_PRIORITY
 
 _GUTTER = 22
 _FIGURE_SCALE = 0.84  # figures are laid out for a screen, where text is larger than in print

@@ -18,7 +18,6 @@ from docx.text.paragraph import Paragraph
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from rocviewer.data.progress import Progress
 from rocviewer.document.blocks import (
     FLOW_CAPTION,
     Block,
@@ -43,6 +42,7 @@ from rocviewer.render.pages import DPI, HINTS
 from rocviewer.render.table_strips import broken, column_widths
 from rocviewer.render.text import legible
 from rocviewer.render.typeset import strips
+from rocviewer.support.progress import Progress
 
 _PAPERS_MM, _MARGIN_MM = {"a4": (210, 297), "letter": (215.9, 279.4)}, 17.5
 _PICTURE_DPI, _TALLEST_PICTURE = 300, 860

@@ -8,7 +8,6 @@ from rocviewer import APP_NAME, __version__
 from rocviewer.analyses.batch.options import Batch
 from rocviewer.analyses.batch.present import CALLS_HEADER, NewBatch
 from rocviewer.analyses.catalogue import ANALYSES
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Source
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Document, Signatures, Text, heading
@@ -17,6 +16,7 @@ from rocviewer.document.view import View
 from rocviewer.export.report.overview import title
 from rocviewer.model.project import ReportDetails
 from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError
 
 MOST_PRINTED = 5000
 

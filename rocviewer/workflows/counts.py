@@ -8,10 +8,10 @@ from dataclasses import replace
 
 from rocviewer.data.cells import words
 from rocviewer.data.choice import ColumnChoice, Levels, Treat, Treatment
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.table import Reading, Source, folded
+from rocviewer.model.edits.threshold_edits import checked_cut, set_thresholds
 from rocviewer.model.study import Study, Threshold
-from rocviewer.model.threshold_edits import checked_cut, set_thresholds
+from rocviewer.support.errors import InputError, quoted
 from rocviewer.workflows.opening import open_study
 
 WITH, WITHOUT = "With condition", "Without condition"

@@ -22,12 +22,12 @@ from rocviewer.data.table import Source
 from rocviewer.document.view import export_view
 from rocviewer.export.json_form import json_form
 from rocviewer.io.atomic import write_all
+from rocviewer.model.edits.threshold_edits import type_threshold
 from rocviewer.model.figure_plans import FigurePart, FigurePlan
-from rocviewer.model.pairs import compared
 from rocviewer.model.project import Project
-from rocviewer.model.results import Results, analyse
+from rocviewer.model.results.pairs import compared
+from rocviewer.model.results.results import Results, analyse
 from rocviewer.model.study import Address, Settings, Study
-from rocviewer.model.threshold_edits import type_threshold
 from rocviewer.workflows.exporting import figure_writer, write_docx, write_pdf
 from rocviewer.workflows.opening import open_study
 from rocviewer.workflows.projects import read_project, write_project

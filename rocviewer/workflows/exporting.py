@@ -7,8 +7,6 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.table import Source
 from rocviewer.document.blocks import Document
 from rocviewer.document.rows import Row
@@ -25,8 +23,10 @@ from rocviewer.io.files import read_bytes
 from rocviewer.model.figure_plans import FigurePlan
 from rocviewer.model.notices import Notice
 from rocviewer.model.project import Project, ReportDetails
-from rocviewer.model.results import analyse
+from rocviewer.model.results.results import analyse
 from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress, no_progress
 from rocviewer.workflows.targets import data_files_among, harmless
 
 if TYPE_CHECKING:

@@ -5,19 +5,19 @@ from dataclasses import replace
 
 from rocviewer.core.criteria import Criterion
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted, quoted_list
-from rocviewer.data.progress import Progress
+from rocviewer.data.other_file.same_columns import dataset_like
 from rocviewer.data.questions import about_dates
-from rocviewer.data.same_columns import dataset_like
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Table
-from rocviewer.model.new_data import replace_data
+from rocviewer.model.edits.new_data import replace_data
 from rocviewer.model.project import Project
 from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError, quoted, quoted_list
+from rocviewer.support.progress import Progress
 
 _MOST_NAMED = 20
 

@@ -11,8 +11,6 @@ from importlib import import_module
 
 from rocviewer.data.cells.label import Label
 from rocviewer.data.choice import ColumnChoice
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.preparation import prepare, prepared_dataset
 from rocviewer.data.steps.replicates import Replicates
@@ -22,6 +20,8 @@ from rocviewer.data.subcolumns import has_group
 from rocviewer.data.survey import Survey
 from rocviewer.data.table import Reading, Source, Table
 from rocviewer.model.study import Study, new_study
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress, no_progress
 
 
 def load_reader() -> None:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.syntax import column_text
 from rocviewer.data.formulas.values import Words
-from rocviewer.data.progress import Progress
 from rocviewer.data.terms import Term, read_term
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 _MOST_CANDIDATES, _SKEWED = 500, 1.5
 

@@ -11,13 +11,13 @@ from rocviewer.core import planning
 from rocviewer.core.arrays import Floats, Ints
 from rocviewer.core.criteria import as_typed
 from rocviewer.core.intervals import normal_quantile, proportion
-from rocviewer.data import formatting
-from rocviewer.data.errors import InputError, listed, quoted
-from rocviewer.data.formatting import counted, level
 from rocviewer.document.figures.palette import Palette
 from rocviewer.document.figures.roc import rate_axis
 from rocviewer.document.figures.shapes import Axis, Base, Dots, Figure, LegendEntry, Line, Shape, round_ticks
 from rocviewer.model.typed import parse_confidence, parse_prevalence, typed_rate
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, listed, quoted
+from rocviewer.support.formatting import counted, level
 
 PlanKind = Literal["margin", "at-least", "auc"]
 # What each kind is for, and what it asks besides the confidence level and the prevalence.

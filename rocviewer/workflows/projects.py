@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
 from rocviewer.analyses.catalogue import option_kinds
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.export.illustrations import figure_names
 from rocviewer.io.atomic import write_all
 from rocviewer.io.project.unknown import unknown_error
 from rocviewer.model.project import Project
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress, no_progress
 from rocviewer.workflows.targets import data_files_among
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from platformdirs import user_data_path
 
 from rocviewer import APP_NAME
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.io.atomic import write_all
 from rocviewer.io.project.ending import ENDING
 from rocviewer.model.project import Project
+from rocviewer.support.progress import Progress, no_progress
 from rocviewer.workflows.projects import packed, read_project
 
 if TYPE_CHECKING:

@@ -9,13 +9,13 @@ from rocviewer.analyses.verdict.options import parse_requirement, requiring
 from rocviewer.assets import resource
 from rocviewer.core.criteria import Criterion
 from rocviewer.data.choice import ColumnChoice, Levels, Treat
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.table import Source
-from rocviewer.model import edits
-from rocviewer.model.combination_edits import set_strategy
-from rocviewer.model.panel_edits import set_panel
+from rocviewer.model.edits import study_edits
+from rocviewer.model.edits.combination_edits import set_strategy
+from rocviewer.model.edits.panel_edits import set_panel
+from rocviewer.model.edits.threshold_edits import set_thresholds
 from rocviewer.model.study import Study, Threshold
-from rocviewer.model.threshold_edits import set_thresholds
+from rocviewer.support.progress import Progress, no_progress
 from rocviewer.workflows.opening import open_study
 
 
@@ -36,7 +36,7 @@ class Sample:
 
 def _screening(study: Study) -> Study:
     study = set_thresholds(study, 1, (Threshold(Criterion("sens", 0.9)), Threshold(Criterion("spec", 0.98))))
-    return edits.change_settings(study, prevalence=0.02)
+    return study_edits.change_settings(study, prevalence=0.02)
 
 
 def _verification(study: Study) -> Study:

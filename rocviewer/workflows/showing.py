@@ -1,14 +1,14 @@
 """The work that showing a study takes on large data, for a worker to do before the window draws it."""
 
 from rocviewer.analyses.catalogue import analyses_of
-from rocviewer.data.progress import Progress
 from rocviewer.document.figures.distribution import distribution_of
 from rocviewer.document.figures.outlines import outline, precision_outline
 from rocviewer.document.figures.precision import precision_of
 from rocviewer.document.view import export_view
 from rocviewer.model.project import Project
-from rocviewer.model.results import Results, analyse, analyse_test, is_analysed
+from rocviewer.model.results.results import Results, analyse, analyse_test, is_analysed
 from rocviewer.model.study import Study
+from rocviewer.support.progress import Progress
 
 _QUICK_RESULTS = 300_000  # With no more cases times tests than this, nobody notices the work.
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from rocviewer import APP_NAME, __version__
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.document.blocks import Document, Signatures, Text
 from rocviewer.document.tables import facts_table, text_table
 from rocviewer.io.atomic import Writer
+from rocviewer.support.progress import Progress, no_progress
 from rocviewer.workflows.examples import EXAMPLES, SOURCES, Check
 
 HEADER = ("Example", "Figure", "Expected", "Obtained", "Result")

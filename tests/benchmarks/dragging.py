@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from rocviewer.gui.plot.handle_view import HandleView
-from rocviewer.model.combination_edits import set_strategy
+from rocviewer.model.edits.combination_edits import set_strategy
 from rocviewer.model.study import Address
 from tests.benchmarks.driving import open_file, settle, start
 from tests.benchmarks.measuring import report, seconds

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEventLoop, QSettings, QTimer
 from PySide6.QtTest import QTest
 
-from rocviewer.gui.application import create_application, show_window
+from rocviewer.gui.shell.application import create_application, show_window
 from rocviewer.workflows import recovery
 from tests.gui.driving import ScriptedPrompts
 

@@ -16,7 +16,7 @@ from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.preparation import prepare
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.table import Reading, Source
-from rocviewer.model.step_edits import with_steps
+from rocviewer.model.edits.step_edits import with_steps
 from rocviewer.workflows.opening import open_study, read_other
 from tests.benchmarks.measuring import PEAK, report, run, seconds, side_by_side
 

@@ -17,11 +17,11 @@ ANALYZE = ("-m", "rocviewer", "analyze", "../data.csv", "--truth", "truth", "--s
 # The window, with a workbook export under way on one of its workers.
 WINDOW = """
 from pathlib import Path
-from rocviewer.gui import application
+from rocviewer.gui.shell import application
 from rocviewer.io.atomic import write_all
 from rocviewer.document.view import export_view
 from rocviewer.model.project import ReportDetails
-from rocviewer.model.results import analyse
+from rocviewer.model.results.results import analyse
 from rocviewer.export.workbook import write_workbook
 from tests.support import study_of
 

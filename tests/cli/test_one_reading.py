@@ -4,8 +4,8 @@ import pytest
 
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.analyses.verdict.options import parse_requirement, requiring
-from rocviewer.model.new_data import replace_data
-from rocviewer.model.panel_edits import set_panel
+from rocviewer.model.edits.new_data import replace_data
+from rocviewer.model.edits.panel_edits import set_panel
 from tests.support import count, pdf_pages, study_from, table_text, view_of
 
 TRUTH = [1] * 20 + [0] * 20

@@ -9,10 +9,10 @@ import pytest
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.table import Source
 from rocviewer.io.alike import read_alike
-from rocviewer.model.new_data import replace_data
-from rocviewer.model.results import analyse
+from rocviewer.model.edits.new_data import replace_data
+from rocviewer.model.edits.threshold_edits import type_threshold
+from rocviewer.model.results.results import analyse
 from rocviewer.model.study import Address
-from rocviewer.model.threshold_edits import type_threshold
 from rocviewer.workflows.opening import open_study
 from tests.support import count, pdf_pages, table_text
 

@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from rocviewer.data.errors import InputError
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.counts import study_from_counts
 from tests.preparing.tables import text_of
 from tests.support import csv_rows, pairwise_auc, pdf_pages, table_text

@@ -12,9 +12,9 @@ from rocviewer.core.compare import holm, paired_areas
 from rocviewer.core.hull import convex_hull, leads
 from rocviewer.core.rate_tests import mcnemar
 from rocviewer.core.summaries import Span, average_precision, partial_interval
-from rocviewer.model import edits
-from rocviewer.model.pairs import compared
-from rocviewer.model.results import analyse
+from rocviewer.model.edits import study_edits
+from rocviewer.model.results.pairs import compared
+from rocviewer.model.results.results import analyse
 from rocviewer.workflows.samples import SAMPLES
 from tests.support import cases, count, mean, pairwise_auc, study_from, tied_scores, wins
 
@@ -40,7 +40,7 @@ def pairwise_covariance(truth, a, b):
 def test_pairs_follow_the_pairwise_definition_on_shared_cases(data, lower):
     truth, columns = data
     project = study_from(truth, **columns)
-    found = compared(analyse(edits.flip_direction(project, 2) if lower else project)).get()
+    found = compared(analyse(study_edits.flip_direction(project, 2) if lower else project)).get()
     for pair, names in zip(found.pairs, combinations("abc", 2), strict=True):
         rows = [row for row in zip(truth, *map(columns.get, names), strict=True) if "" not in row]
         shared, *scores = zip(*rows, strict=True)

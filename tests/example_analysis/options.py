@@ -1,9 +1,9 @@
 from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
-from rocviewer.data import formatting
 from rocviewer.model.study import Options
 from rocviewer.model.typed import parse_target
+from rocviewer.support import formatting
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from rocviewer.document.figures.palette import LIGHT
 from rocviewer.document.figures.shapes import Dots
 from rocviewer.document.glossary import Glossary
 from rocviewer.export.illustrations import figure_of
-from rocviewer.model import edits
-from rocviewer.model.results import analyse
+from rocviewer.model.edits import study_edits
+from rocviewer.model.results.results import analyse
 from rocviewer.model.study import ClassNames
 from tests.support import cases, count, pairwise_auc, study_from, view_of
 
@@ -47,8 +47,8 @@ def test_a_yes_no_test_is_a_point():
 
 @given(cases(most=30), st.booleans(), st.sampled_from([None, True, False]))
 def test_every_score_is_in_one_bin_on_the_axis(data, lower, log):
-    study = edits.change_test(study_from(data[0], x=data[1]), 1, log_axis=log)
-    shape = shape_of(edits.flip_direction(study, 1) if lower else study)
+    study = study_edits.change_test(study_from(data[0], x=data[1]), 1, log_axis=log)
+    shape = shape_of(study_edits.flip_direction(study, 1) if lower else study)
     assert sorted(rank for *_, start, end in shape.axis.bins() for rank in range(start, end)) == list(
         range(len(set(data[1])))
     )
@@ -81,8 +81,8 @@ def test_titres_show_as_titres():
 
 @given(cases(most=30), st.booleans(), st.sampled_from([None, True]), st.floats(0.01, 0.99))
 def test_a_click_goes_to_the_nearest_line(data, lower, log, position):
-    study = edits.change_test(study_from(data[0], x=data[1]), 1, log_axis=log)
-    shape = shape_of(edits.flip_direction(study, 1) if lower else study)
+    study = study_edits.change_test(study_from(data[0], x=data[1]), 1, log_axis=log)
+    shape = shape_of(study_edits.flip_direction(study, 1) if lower else study)
     distances = [abs(shape.axis.line_position(cut_at(shape.curve, at)) - position) for at in range(len(shape.curve.tp))]
     assert distances[shape.axis.point_near(shape.curve, position)] == pytest.approx(min(distances), abs=1e-9)
 

@@ -3,8 +3,8 @@ import pytest
 from PySide6.QtCore import QEvent, QSettings, Qt, QThread, QTimer
 from PySide6.QtWidgets import QApplication
 
-from rocviewer.gui import keyboard
-from rocviewer.gui.main_window import MainWindow
+from rocviewer.gui.shell.main_window import MainWindow
+from rocviewer.gui.widgets import keyboard
 from rocviewer.model.project import Project
 from rocviewer.workflows import recovery
 from tests.gui.driving import ScriptedPrompts

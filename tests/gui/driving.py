@@ -7,8 +7,8 @@ from PySide6.QtGui import QDropEvent, QHelpEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QToolTip
 
-from rocviewer.gui.live_table import ReportTable
-from rocviewer.gui.steps import STEPS
+from rocviewer.gui.widgets.live_table import ReportTable
+from rocviewer.gui.widgets.phases import STEPS
 from tests.support import count
 
 LEFT = Qt.MouseButton.LeftButton

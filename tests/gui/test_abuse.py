@@ -5,7 +5,7 @@ import os
 from PySide6.QtCore import QEvent, QThread
 from PySide6.QtWidgets import QApplication, QWidget
 
-from rocviewer.gui.tasks import end_all_work
+from rocviewer.gui.session.tasks import end_all_work
 from rocviewer.workflows import showing
 from tests.gui.random_user import RandomUser
 

@@ -2,8 +2,8 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
-from rocviewer.gui.picked_cases import PickedCases
 from rocviewer.gui.plot.handle_view import HandleView
+from rocviewer.gui.plot.picked_cases import PickedCases
 from rocviewer.model.project import Project
 from tests.gui.driving import (
     click,

@@ -12,7 +12,7 @@ from rocviewer.core import Estimate
 from rocviewer.core.criteria import CRITERIA, CriterionKind
 from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.data.table import Column, Reading
-from rocviewer.gui.prompts import data_files
+from rocviewer.gui.widgets.prompts import data_files
 from rocviewer.io import formats
 from rocviewer.io.grid import Grid
 from tests.gui.driving import click, shown_counts

@@ -6,10 +6,10 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 
-from rocviewer.gui.tables import LazyModel, TableView
-from rocviewer.gui.watchdog import Watchdog
-from rocviewer.model import threshold_edits
-from rocviewer.workflows import log
+from rocviewer.gui.session.watchdog import Watchdog
+from rocviewer.gui.widgets.tables import LazyModel, TableView
+from rocviewer.model.edits import threshold_edits
+from rocviewer.support import log
 from tests.gui.driving import click, shortcut
 from tests.support import pdf_pages
 
@@ -57,8 +57,8 @@ def test_an_unexpected_exception_is_logged_told_once_and_loses_nothing(opened, s
 
 
 FAULTY_TABLE = """
-from rocviewer.gui.application import create_application
-from rocviewer.gui.tables import LazyModel, TableView
+from rocviewer.gui.shell.application import create_application
+from rocviewer.gui.widgets.tables import LazyModel, TableView
 application, table = create_application(print), TableView("")
 try:
     table.show_model(LazyModel(["a"], 1, lambda row, column: [][row]))

@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox
 
 from rocviewer.gui.dialogs.importing.answers import GradeList
-from rocviewer.gui.panels.notice_strip import NoticeStrip
-from rocviewer.gui.tasks import end_all_work
+from rocviewer.gui.pages.notice_strip import NoticeStrip
+from rocviewer.gui.session.tasks import end_all_work
 from tests.gui.driving import LEFT, answer_with, click, find_button, pick, retype, shortcut, shown_counts, shown_rule
 from tests.io.test_workbooks import table_at, workbook
 from tests.support import scores_of, table_text

@@ -2,8 +2,8 @@ from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QLabel
 
-from rocviewer.gui.markup import menu_text, tooltip
-from rocviewer.gui.widgets import combo, label
+from rocviewer.gui.widgets.basics import combo, label
+from rocviewer.gui.widgets.markup import menu_text, tooltip
 from rocviewer.model.project import Project
 from tests.gui.driving import click, find_button
 from tests.render.reading import UNASSIGNED, as_seen

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QApplication
 
-from rocviewer.model.panel_edits import set_panel
+from rocviewer.model.edits.panel_edits import set_panel
 from tests.gui.driving import (
     assert_matrix_is_a_brute_force_count,
     click,

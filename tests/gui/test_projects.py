@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from python_calamine import CalamineWorkbook
 
-from rocviewer.gui.autosave import Autosave
+from rocviewer.gui.session.autosave import Autosave
 from rocviewer.workflows.projects import read_project
 from tests.gui.driving import click, find_button, open_tab, retype, shortcut, shown_counts, shown_rule
 from tests.support import count, csv_rows, pdf_pages, table_text

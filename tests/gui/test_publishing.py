@@ -6,8 +6,8 @@ from PySide6.QtCore import QPoint, QSignalBlocker, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtTest import QTest
 
-from rocviewer.gui.live_table import ReportTable
-from rocviewer.gui.tables import copy_rows
+from rocviewer.gui.widgets.live_table import ReportTable
+from rocviewer.gui.widgets.tables import copy_rows
 from rocviewer.model.project import Project
 from rocviewer.workflows.projects import read_project
 from tests.gui.driving import LEFT, click, find_button, open_tab, pick, retype, shortcut, shown_table, shown_text

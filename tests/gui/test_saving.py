@@ -7,8 +7,8 @@ from PySide6.QtTest import QTest
 from rocviewer.cli.analyze import run
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.table import Source
+from rocviewer.model.edits.project_edits import change_report
 from rocviewer.model.project import Project
-from rocviewer.model.project_edits import change_report
 from rocviewer.workflows.opening import open_study
 from rocviewer.workflows.projects import ProjectFile, read_project
 from tests.gui.driving import click, retype

@@ -12,10 +12,10 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from rocviewer.data import progress
-from rocviewer.gui.steps import STEPS
-from rocviewer.gui.tasks import Runner, end_all_work
+from rocviewer.gui.session.tasks import Runner, end_all_work
+from rocviewer.gui.widgets.phases import STEPS
 from rocviewer.model.study import Address
+from rocviewer.support import progress
 from rocviewer.workflows import showing
 from tests.gui.driving import click, move, open_tab, press, release, retype
 from tests.support import table_text

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QAbstractButton
 from rocviewer.assets import resource
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.table import Source
-from rocviewer.gui.blocks_view import FlowView
-from rocviewer.gui.help_desk import guide_anchor
-from rocviewer.gui.steps import STEPS
+from rocviewer.gui.commands.help_desk import guide_anchor
+from rocviewer.gui.pages.blocks_view import FlowView
+from rocviewer.gui.widgets.phases import STEPS
 from rocviewer.model.project import Project
 from rocviewer.workflows.exporting import view_of
 from rocviewer.workflows.opening import open_study

@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from rocviewer.data.errors import InputError
-from rocviewer.model import pairs
+from rocviewer.model.results import pairs
+from rocviewer.support.errors import InputError
 from rocviewer.workflows import exporting, showing
 from tests.gui.driving import click, open_tab, retype, shown_counts, shown_text
 from tests.support import count, pdf_pages
@@ -18,7 +18,7 @@ def gate(opened, monkeypatch):
     """Makes every edit that needs a new curve slow, until it is set."""
     gate, ready = threading.Event(), showing.ready_to_show
     monkeypatch.setattr(showing, "_QUICK_RESULTS", 0)
-    monkeypatch.setattr("rocviewer.gui.session.ready_to_show", lambda *given: gate.wait() and ready(*given))
+    monkeypatch.setattr("rocviewer.gui.session.session.ready_to_show", lambda *given: gate.wait() and ready(*given))
     yield gate
     gate.set()
 

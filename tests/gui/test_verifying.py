@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication
 
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.assets import resource
-from rocviewer.gui.live_table import ReportTable
+from rocviewer.gui.widgets.live_table import ReportTable
 from rocviewer.model.project import Project
 from tests.gui.driving import (
     click,

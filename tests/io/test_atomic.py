@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Cancelled
 from rocviewer.io.atomic import write_all
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Cancelled
 
 
 def test_a_failed_write_leaves_every_earlier_file(tmp_path):

@@ -2,12 +2,12 @@ import math
 
 import pytest
 
-from rocviewer.data import batches
 from rocviewer.data.choice import ColumnChoice, Levels, Treat
 from rocviewer.data.columns.guess import survey
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io.reader import read_table
+from rocviewer.support import batches
+from rocviewer.support.errors import InputError
 from tests.asking import asks
 from tests.support import left_out, scores_of, source_of, study_of, table_text
 

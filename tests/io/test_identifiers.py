@@ -1,8 +1,8 @@
 import pytest
 
 from rocviewer.data.columns.guess import survey
-from rocviewer.data.errors import InputError
 from rocviewer.io.reader import read_table
+from rocviewer.support.errors import InputError
 from tests.io.test_workbooks import workbook
 from tests.support import source_of, study_of, table_text
 

@@ -5,8 +5,8 @@ import pytest
 from rocviewer.data.cells import words
 from rocviewer.data.choice import Levels, Treat
 from rocviewer.data.columns.guess import survey
-from rocviewer.data.errors import InputError
 from rocviewer.io.reader import read_table
+from rocviewer.support.errors import InputError
 from tests.asking import asks
 from tests.io.test_columns import column
 from tests.io.test_workbooks import workbook

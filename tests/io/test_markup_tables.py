@@ -1,9 +1,9 @@
 import pytest
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io.markup_tables import read_web_page, read_xml_spreadsheet
 from rocviewer.io.reader import read_table
+from rocviewer.support.errors import InputError
 from tests.io.test_prism import cells
 from tests.support import scores_of, source_of, study_of
 

@@ -3,10 +3,10 @@ import locale
 import pytest
 
 from rocviewer.data.choice import ColumnChoice
-from rocviewer.data.errors import InputError
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.table import Reading
 from rocviewer.io.reader import read_table
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.opening import open_study
 from tests.io.test_prism_groups import archive
 from tests.support import notices_of, scores_of, source_of, study_of

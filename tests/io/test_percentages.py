@@ -8,12 +8,12 @@ import xlsxwriter
 
 from rocviewer.core.rules import Cut
 from rocviewer.data.choice import GROUP_SCORE, ColumnChoice
-from rocviewer.data.same_columns import dataset_like, on_scales_of
+from rocviewer.data.other_file.same_columns import dataset_like, on_scales_of
+from rocviewer.data.other_file.unlabelled import read_unlabelled
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.preparation import prepared_dataset
 from rocviewer.data.table import Reading, Source
-from rocviewer.data.unlabelled import read_unlabelled
 from rocviewer.io.grid import to_table
 from rocviewer.io.reader import read_table
 from rocviewer.io.workbook import read_workbook

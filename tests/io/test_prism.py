@@ -1,10 +1,10 @@
 import pytest
 
 from rocviewer.data.cells import words
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io.prism import read_prism
 from rocviewer.io.reader import read_table
+from rocviewer.support.errors import InputError
 from tests.support import source_of
 
 

@@ -7,11 +7,11 @@ import pytest
 from rocviewer.data.cells import words
 from rocviewer.data.choice import GROUP_SCORE, ColumnChoice
 from rocviewer.data.columns.guess import survey
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io import limits
 from rocviewer.io.prism import read_prism
 from rocviewer.io.reader import read_table
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.opening import open_study
 from tests.io.test_prism import cells, column, prism, table
 from tests.support import source_of

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from rocviewer.data.columns.datasets import build_dataset
 from rocviewer.data.columns.guess import survey
-from rocviewer.data.errors import InputError
 from rocviewer.data.questions import Unanswered
 from rocviewer.io.reader import read_table
+from rocviewer.support.errors import InputError
 from tests.io.test_workbooks import table_at, workbook
 from tests.support import scores_of, source_of, study_of
 

@@ -5,12 +5,12 @@ import lzma
 
 import pytest
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io import limits
 from rocviewer.io.formats import format_of
 from rocviewer.io.r_files import read_r
 from rocviewer.io.reader import read_table
+from rocviewer.support.errors import InputError
 from tests.io.test_prism import cells
 from tests.support import source_of
 

@@ -6,10 +6,10 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io.reader import read_table
 from rocviewer.io.sas import read_transport
+from rocviewer.support.errors import InputError
 from tests.io.test_prism import cells
 from tests.support import source_of
 

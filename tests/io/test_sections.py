@@ -1,8 +1,8 @@
 import pytest
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io.reader import read_table
+from rocviewer.support.errors import InputError
 from tests.support import left_out, scores_of, source_of, study_of
 
 SETTINGS = "* Block = 96 wells\n* Date = 2 Jan, 2024\n* Run by = A B\n\n"

@@ -7,10 +7,10 @@ import pandas as pd
 import pyreadstat
 import pytest
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Reading
 from rocviewer.io.reader import read_table
 from rocviewer.io.statistics_files import read_spss, read_stata
+from rocviewer.support.errors import InputError
 from tests.support import scores_of, source_of, study_of
 
 FRAME = pd.DataFrame({"truth": [0, 0, 1, 1], "x": [6.1, 0.3, 1e11, 2.5], "note": ["aXb", "YYg", "cafX", ""]})

@@ -5,11 +5,11 @@ import pytest
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.cells.numbers import marks_proved, readings
-from rocviewer.data.errors import InputError
 from rocviewer.io.header import find_header
 from rocviewer.io.text.aligned import with_tabs
 from rocviewer.io.text.decoding import to_utf8
 from rocviewer.io.text.dialect import detect_separator
+from rocviewer.support.errors import InputError
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "windows-1252"])

@@ -1,11 +1,11 @@
 import pytest
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Cancelled
 from rocviewer.data.table import Reading, Source
 from rocviewer.io import limits
 from rocviewer.io.reader import read_table
 from rocviewer.io.text import blocks
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Cancelled
 from tests.support import left_out, scores_of, source_of, study_of
 
 PLAIN = "id,truth,x\nS1,pos,1.5\nS2,neg,2\nS3,pos,30.25\nS4,neg,0.5\n"

@@ -5,8 +5,8 @@ import pytest
 import xlsxwriter
 
 from rocviewer.data.columns.datasets import build_dataset
-from rocviewer.data.errors import InputError
 from rocviewer.io.alike import read_alike
+from rocviewer.support.errors import InputError
 from tests.io.test_columns import column
 from tests.support import scores_of, source_of, study_of, table_text
 

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from rocviewer.core.rules import Cut
-from rocviewer.data.progress import Cancelled
 from rocviewer.export.workbook import write_workbook
+from rocviewer.model.edits.threshold_edits import set_thresholds
 from rocviewer.model.project import ReportDetails
 from rocviewer.model.study import Threshold
-from rocviewer.model.threshold_edits import set_thresholds
+from rocviewer.support.progress import Cancelled
 from tests.support import study_from, view_of
 
 

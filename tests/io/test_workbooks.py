@@ -8,11 +8,11 @@ import pyreadstat
 import pytest
 import xlsxwriter
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Cancelled
 from rocviewer.data.table import Reading
 from rocviewer.io.reader import read_table
 from rocviewer.io.workbook import read_workbook
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Cancelled
 from tests.support import left_out, scores_of, source_of, study_of
 
 ROWS = [["truth", "x"], [1, 1.234], ["0", "2,5"], [1, "1.000"], [0, 4]]

@@ -9,10 +9,11 @@ import pytest
 from rocviewer.data.dataset import Scores
 from rocviewer.data.scale import Scale
 from rocviewer.export.json_form import json_form
-from rocviewer.model import cache, edits, study
+from rocviewer.model import cache, study
 from rocviewer.model.derived import SCORE_KINDS
+from rocviewer.model.edits import study_edits
 from rocviewer.model.project import Project
-from rocviewer.model.results import analyse
+from rocviewer.model.results.results import analyse
 from rocviewer.model.scores import Score
 from rocviewer.workflows.projects import read_project, write_project
 from tests.support import pairwise_auc, study_from, view_of
@@ -25,7 +26,7 @@ def test_the_undo_history_keeps_no_results(monkeypatch):
 
     def bytes_after(swaps):
         for _ in range(swaps):
-            history.append(edits.swap_labels(history[-1]))
+            history.append(study_edits.swap_labels(history[-1]))
             analyse(history[-1])
         return tracemalloc.get_traced_memory()[0]
 
@@ -41,11 +42,11 @@ def test_results_in_use_are_never_dropped(monkeypatch):
     monkeypatch.setattr(cache, "_SPARE_SCORES", 0)
     first = study_from([0, 1], x=[1, 2])
     results = analyse(first)
-    analyse(edits.swap_labels(first))
+    analyse(study_edits.swap_labels(first))
     assert analyse(first).tests[0].curve is results.tests[0].curve
     curve = weakref.ref(results.tests[0].curve)
     del results
-    analyse(edits.swap_labels(first))
+    analyse(study_edits.swap_labels(first))
     gc.collect()
     assert curve() is None
 

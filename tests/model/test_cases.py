@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from rocviewer.core.case_set import CaseSet
 from rocviewer.core.rules import Cut
-from rocviewer.data import batches
-from rocviewer.model.cases import sorted_cases
-from rocviewer.model.results import analyse
+from rocviewer.model.results.listing import sorted_cases
+from rocviewer.model.results.results import analyse
+from rocviewer.support import batches
 from tests.support import COMPARE, cases, study_from, study_of, table_text, tied_scores
 
 

@@ -1,11 +1,11 @@
 import pytest
 
-from rocviewer.data.errors import InputError
-from rocviewer.model import combination_edits, edits, threshold_edits
-from rocviewer.model.new_data import change_dataset, replace_data
-from rocviewer.model.panel_edits import set_panel
-from rocviewer.model.results import analyse
+from rocviewer.model.edits import combination_edits, study_edits, threshold_edits
+from rocviewer.model.edits.new_data import change_dataset, replace_data
+from rocviewer.model.edits.panel_edits import set_panel
+from rocviewer.model.results.results import analyse
 from rocviewer.model.study import Address, PerGroup
+from rocviewer.support.errors import InputError
 from tests.support import study_from
 
 TRUTH, A, B = [0, 0, 0, 1, 1, 1, 0, 1], [1, 2, 5, 3, 6, 7, 4, 8], [4, 1, 2, 6, 1, 7, 3, 2]
@@ -18,12 +18,14 @@ def study():
 
 def test_a_strategy_follows_its_parts_names_and_thresholds(study):
     earlier = analyse(study)
-    study = threshold_edits.type_threshold(edits.rename_test(study, 1, "CA125"), Address(1, 1), ">=", "2")
+    study = threshold_edits.type_threshold(study_edits.rename_test(study, 1, "CA125"), Address(1, 1), ">=", "2")
     result = analyse(study, earlier).test(3)
     assert (result.name, result.thresholds[0].counts.fp) == ("CA125 or b", 3)
 
 
-@pytest.mark.parametrize("edit", [edits.flip_direction, threshold_edits.add_threshold, threshold_edits.add_grey_zone])
+@pytest.mark.parametrize(
+    "edit", [study_edits.flip_direction, threshold_edits.add_threshold, threshold_edits.add_grey_zone]
+)
 def test_a_strategy_has_no_threshold_of_its_own(study, edit):
     with pytest.raises(InputError, match="goes by the thresholds of “a” and “b”"):
         edit(study, 3)

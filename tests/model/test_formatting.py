@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rocviewer.data import formatting
+from rocviewer.support import formatting
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import pytest
 from rocviewer.analyses.validation.options import SecondFile
 from rocviewer.data.choice import Treat
 from rocviewer.io.alike import read_alike
-from rocviewer.model import threshold_edits
+from rocviewer.model.edits import threshold_edits
 from rocviewer.model.study import Address
 from tests.support import RATED_SCORES, RATED_TRUTH, notices_of, source_of, study_from, study_of, table_text
 

@@ -5,9 +5,9 @@ import pytest
 from rocviewer.analyses.accuracy.methods import accuracy_methods
 from rocviewer.core.criteria import Criterion
 from rocviewer.export.json_form import json_form
-from rocviewer.model.results import analyse
+from rocviewer.model.edits.threshold_edits import fix_threshold, follow_criterion, type_threshold
+from rocviewer.model.results.results import analyse
 from rocviewer.model.study import Address
-from rocviewer.model.threshold_edits import fix_threshold, follow_criterion, type_threshold
 from tests.support import notices_of, study_from, view_of
 
 STUDY = study_from([0, 0, 1, 1], x=[20, 50, 70.83, 90])

@@ -6,10 +6,10 @@ from hypothesis import strategies as st
 
 from rocviewer.core.curve import cut_at
 from rocviewer.data.choice import Levels
-from rocviewer.data.errors import InputError
-from rocviewer.model import edits, new_data, threshold_edits
-from rocviewer.model.results import analyse
+from rocviewer.model.edits import new_data, study_edits, threshold_edits
+from rocviewer.model.results.results import analyse
 from rocviewer.model.study import Address
+from rocviewer.support.errors import InputError
 from tests.support import any_scores, cases, count, study_from, study_of, table_text
 
 FIRST = Address()
@@ -23,7 +23,7 @@ def first(study):
 @given(cases(st.one_of(any_scores, close_scores), most=8), st.booleans(), st.booleans())
 def test_the_printed_threshold_reproduces_the_printed_counts(data, lower, strict):
     study = study_from(data[0], x=data[1])
-    study = edits.flip_direction(study, 1) if lower else study
+    study = study_edits.flip_direction(study, 1) if lower else study
     for point in range(len(set(data[1])) + 1):
         moved = threshold_edits.drag_threshold(study, FIRST, cut_at(first(study).curve, point))
         threshold = first(threshold_edits.set_rule(moved, FIRST, "<" if lower else ">") if strict else moved)

@@ -1,6 +1,6 @@
-from rocviewer.model.edits import name_classes
+from rocviewer.model.edits.project_edits import add_study
+from rocviewer.model.edits.study_edits import name_classes
 from rocviewer.model.project import Project
-from rocviewer.model.project_edits import add_study
 from tests.support import study_from
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from rocviewer.assets import resource
-from rocviewer.model.results import analyse
+from rocviewer.model.results.results import analyse
 from rocviewer.workflows.samples import SAMPLES
 
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.evaluation import FUNCTIONS, Evaluation
 from rocviewer.data.formulas.syntax import FormulaError, column_text, quoted_text
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.conditions import among, between, values_of
 from rocviewer.data.steps.filter import Filter
 from rocviewer.data.steps.preparation import prepare
+from rocviewer.support.errors import InputError
 from tests.asking import asks
 from tests.preparing.tables import records, table_of
 

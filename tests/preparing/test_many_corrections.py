@@ -4,11 +4,11 @@ import tracemalloc
 
 import pytest
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.steps.case import CaseName
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
 from rocviewer.data.steps.preparation import prepare
+from rocviewer.support.errors import InputError
 from tests.preparing.tables import table_of
 
 

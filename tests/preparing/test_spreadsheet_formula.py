@@ -6,10 +6,10 @@ import pytest
 
 from rocviewer.analyses.panels.equation import spreadsheet_formula
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.spreadsheet_cells import Notation
 from rocviewer.data.terms import Term
 from rocviewer.model.scores import Panel
+from rocviewer.support.errors import InputError
 from tests.preparing.spreadsheet import recalculated, serial
 from tests.support import study_of, table_text
 

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.case import CaseName, name_of_row
 from rocviewer.data.steps.compute import Compute
@@ -18,6 +17,7 @@ from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.preparation import prepare
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.opening import likely_join, survey_of
 from tests.preparing.tables import records, table_of
 

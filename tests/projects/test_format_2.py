@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from rocviewer.analyses.catalogue import analyses_of
-from rocviewer.data.errors import InputError
-from rocviewer.model.results import analyse
+from rocviewer.model.results.results import analyse
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.exporting import report_of
 from rocviewer.workflows.projects import read_project, write_project
 from tests.support import view_of

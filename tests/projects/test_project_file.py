@@ -22,14 +22,14 @@ from rocviewer.analyses.validation.options import SecondFile
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.rules import Cut
 from rocviewer.core.summaries import Span
-from rocviewer.data.errors import InputError
 from rocviewer.export.json_form import json_form
 from rocviewer.export.long_tables import case_rows
-from rocviewer.model import edits, threshold_edits
+from rocviewer.model.edits import study_edits, threshold_edits
+from rocviewer.model.edits.project_edits import add_study
 from rocviewer.model.project import Project, ReportDetails
-from rocviewer.model.project_edits import add_study
-from rocviewer.model.results import analyse
+from rocviewer.model.results.results import analyse
 from rocviewer.model.study import Address, ClassNames, Settings, Threshold
+from rocviewer.support.errors import InputError
 from rocviewer.workflows import exporting
 from rocviewer.workflows.projects import read_project, write_project
 from tests.support import any_scores, count, pairwise_auc, study_of, table_text, view_of
@@ -54,7 +54,7 @@ def studies(draw):
     )
     study = threshold_edits.set_thresholds(study, 1, tuple(draw(st.lists(thresholds, min_size=1, max_size=3))))
     for edit in draw(
-        st.lists(st.sampled_from([edits.swap_labels, lambda old: edits.flip_direction(old, 1)]), max_size=2)
+        st.lists(st.sampled_from([study_edits.swap_labels, lambda old: study_edits.flip_direction(old, 1)]), max_size=2)
     ):
         study = edit(study)
     options = (
@@ -74,7 +74,7 @@ def studies(draw):
 def projects(draw):
     details = ReportDetails(draw(names), notes=draw(names), logo=draw(st.binary(max_size=8)), omitted=("methods",))
     project = Project((draw(studies()),), details)
-    return add_study(project, edits.swap_labels(project.current)) if draw(st.booleans()) else project
+    return add_study(project, study_edits.swap_labels(project.current)) if draw(st.booleans()) else project
 
 
 def saved(project, path):

@@ -8,16 +8,16 @@ import pytest
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QImageWriter
 
-from rocviewer.data.errors import InputError
 from rocviewer.document.blocks import Document
 from rocviewer.document.figures.palette import PRINT
 from rocviewer.document.tables import text_table
 from rocviewer.export.report.document import build_document
-from rocviewer.model import threshold_edits
+from rocviewer.model.edits import threshold_edits
 from rocviewer.model.project import Project, ReportDetails
 from rocviewer.model.study import Address
 from rocviewer.render.figure_files import figure_bytes
 from rocviewer.render.outputs import document_pdf, image_bytes, logo_png
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.exporting import write_pdf
 from tests.support import RATED_SCORES, RATED_TRUTH, drawn, pdf_pages, study_from, view_of
 

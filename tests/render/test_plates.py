@@ -11,10 +11,10 @@ from PySide6.QtGui import QFont, QFontMetricsF, QImage, QTransform
 
 from rocviewer.cli.arguments import parse_arguments
 from rocviewer.cli.projects import project_from
-from rocviewer.data.errors import InputError
 from rocviewer.export.illustrations import can_draw, figure_names, illustration
 from rocviewer.model.figure_plans import PRESETS, CurveLook, FigurePart, FigurePlan
 from rocviewer.render.figure_files import figure_bytes
+from rocviewer.support.errors import InputError
 from tests.support import RATED_SCORES, RATED_TRUTH, drawn, study_from, table_text, view_of
 
 PIXELS_PER_MM = 96 / 25.4

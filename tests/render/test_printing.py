@@ -1,12 +1,12 @@
 import pytest
 from PySide6.QtPrintSupport import QPrinter
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Cancelled, no_progress
 from rocviewer.document.blocks import Document
 from rocviewer.document.tables import text_table
 from rocviewer.render import pages
 from rocviewer.render.printing import print_document
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Cancelled, no_progress
 from tests.support import pdf_pages
 
 LONG = Document("Title", "", "", "a4", (text_table("", {"Line": 1}, ([f"line{n}."] for n in range(150))),))

@@ -7,7 +7,7 @@ import pytest
 
 from rocviewer.document.blocks import Document, Flow, SideBySide, Text
 from rocviewer.document.tables import text_table
-from rocviewer.model import threshold_edits
+from rocviewer.model.edits import threshold_edits
 from rocviewer.model.study import Address
 from rocviewer.render.coverage import missing_font
 from rocviewer.render.direction import isolated

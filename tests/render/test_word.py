@@ -9,7 +9,6 @@ import pytest
 from docx.shared import Mm
 from PySide6.QtGui import QImage
 
-from rocviewer.data.progress import no_progress
 from rocviewer.document.blocks import Document, Logo, Text
 from rocviewer.document.tables import text_table
 from rocviewer.export.workbook import write_workbook
@@ -17,6 +16,7 @@ from rocviewer.model.project import ReportDetails
 from rocviewer.render.figure_files import figure_bytes
 from rocviewer.render.outputs import image_bytes
 from rocviewer.render.word import document_docx
+from rocviewer.support.progress import no_progress
 from tests.render.reading import as_seen
 from tests.support import RATED_SCORES, RATED_TRUTH, drawn, study_from, view_of
 

@@ -8,7 +8,8 @@ from rocviewer import __version__
 from rocviewer.cli.verify import verify
 from rocviewer.core import intervals
 from rocviewer.render import text
-from rocviewer.workflows import examples, log
+from rocviewer.support import log
+from rocviewer.workflows import examples
 from rocviewer.workflows.licences import installed_components
 from tests.support import pdf_pages
 

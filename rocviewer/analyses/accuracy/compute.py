@@ -3,11 +3,11 @@
 from rocviewer.core.curve import cut_at
 from rocviewer.core.optimism import LARGE_CLASS, Corrected, correct_optimism
 from rocviewer.core.refitting import MANY_CASES, correct_by_refitting
-from rocviewer.data.progress import Progress
 from rocviewer.document.view import View
 from rocviewer.model.panels import design_of, formulas_of
-from rocviewer.model.results import ThresholdResult
+from rocviewer.model.results.results import ThresholdResult
 from rocviewer.model.scores import Panel
+from rocviewer.support.progress import Progress
 
 
 def is_too_large_to_correct(threshold: ThresholdResult) -> bool:

@@ -6,11 +6,11 @@ from rocviewer.analyses.accuracy.compute import corrected
 from rocviewer.analyses.analysis import Method
 from rocviewer.core.auc import shown_limits
 from rocviewer.core.bootstrap import ROUNDS
-from rocviewer.data import formatting
-from rocviewer.data.errors import listed
 from rocviewer.document import phrases
 from rocviewer.document.citations import DELONG, OBUCHOWSKI
 from rocviewer.document.view import View
+from rocviewer.support import formatting
+from rocviewer.support.errors import listed
 
 _FDA = "US FDA. Statistical guidance on reporting results from studies evaluating diagnostic tests. 2007."
 _NEWCOMBE = "Newcombe RG. Statistics in Medicine 2006; 25: 559–573."

@@ -13,7 +13,6 @@ from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.together import Together
 from rocviewer.core.auc import CautiousAuc
 from rocviewer.core.metrics import Metric
-from rocviewer.data import formatting
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Matrix, Picture, SideBySide, Text, heading, subheading
 from rocviewer.document.common_columns import (
@@ -30,7 +29,8 @@ from rocviewer.document.kinds import INDEX, NUMBER, Value, metric_kind
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import NOT_APPLICABLE, ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.results import TestResult, ThresholdResult
+from rocviewer.model.results.results import TestResult, ThresholdResult
+from rocviewer.support import formatting
 
 _UNLIKE_PAGE_ONE = " These figures go by the threshold alone, so they differ from those that count equivocal results."
 

@@ -3,9 +3,9 @@
 from rocviewer.analyses.accuracy.compute import corrected, is_too_large_to_correct, threshold_range
 from rocviewer.core.optimism import LARGE_CLASS
 from rocviewer.core.rules import Cut
-from rocviewer.data import formatting
 from rocviewer.document.view import View
-from rocviewer.model.results import ThresholdResult
+from rocviewer.model.results.results import ThresholdResult
+from rocviewer.support import formatting
 
 CORRECTION_CAVEAT = (
     "These expected rates are corrected by resampling, which reduces the bias of choosing from these data; "

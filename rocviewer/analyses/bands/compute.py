@@ -9,9 +9,9 @@ from rocviewer.core.curve import counts_between
 from rocviewer.core.metrics import likelihood_ratio
 from rocviewer.core.prevalence import chance
 from rocviewer.core.rules import NEGATED
-from rocviewer.data.formatting import rule_text
-from rocviewer.model.parts import RULE_IN, RULE_OUT
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.parts import RULE_IN, RULE_OUT
+from rocviewer.model.results.results import TestResult
+from rocviewer.support.formatting import rule_text
 
 
 @dataclass(frozen=True)

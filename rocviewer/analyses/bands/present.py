@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 
 from rocviewer.analyses.analysis import Analysis, Json, Lack
 from rocviewer.analyses.bands.compute import ScoreBand, bands_of, have_crossed
-from rocviewer.data.formatting import DASH
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Text, subheading
 from rocviewer.document.kinds import COUNT, RATE, RATIO, TEXT
 from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
-from rocviewer.model.parts import RULE_IN, RULE_OUT
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.parts import RULE_IN, RULE_OUT
+from rocviewer.model.results.results import TestResult
+from rocviewer.support.formatting import DASH
 
 _PURPOSE = (
     "Two thresholds cut the results into bands: one to rule out, one to rule in, and a grey zone "

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress
+from rocviewer.data.other_file.unlabelled import Unlabelled, read_unlabelled
 from rocviewer.data.table import Table
-from rocviewer.data.unlabelled import Unlabelled, read_unlabelled
-from rocviewer.model.results import analyse
+from rocviewer.model.results.results import analyse
 from rocviewer.model.study import Options, Study
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,10 @@ from rocviewer.core.arrays import Ints
 from rocviewer.core.curve import ascending_scores
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.dataset import Scores
-from rocviewer.data.errors import InputError, quoted_list
-from rocviewer.data.formatting import counted
 from rocviewer.data.formulas.values import column_words
+from rocviewer.data.other_file.unlabelled import Unlabelled
 from rocviewer.data.questions import Question
 from rocviewer.data.table import folded
-from rocviewer.data.unlabelled import Unlabelled
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
 from rocviewer.document.figures.distribution import distribution_with
@@ -25,13 +23,15 @@ from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.rows import Row, cell_shown, rule_cell, score_cell
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate, text_table
-from rocviewer.model.calls import CALLS, INVALID, NO_RESULT, calls_of, judged_cut
 from rocviewer.model.notices import Notice
 from rocviewer.model.panels import operands_read
 from rocviewer.model.questions import wrong_way_questions
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.calls import CALLS, INVALID, NO_RESULT, calls_of, judged_cut
+from rocviewer.model.results.results import TestResult
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError, quoted_list
+from rocviewer.support.formatting import counted
 
 CALLS_HEADER = ("id", "row", "classifier", "score", "rule", "call")
 _ON_PAGE = 100

@@ -5,11 +5,11 @@ from typing import ClassVar
 
 from rocviewer.analyses.analysis import Analysis, Flag, Json, Method
 from rocviewer.core.clustered_curve import ClusteredCurve
-from rocviewer.data import formatting
-from rocviewer.data.errors import quoted
-from rocviewer.model.edits import set_cluster
+from rocviewer.model.edits.study_edits import set_cluster
 from rocviewer.model.notices import SMALL_CLASS, Notice
 from rocviewer.model.study import Study
+from rocviewer.support import formatting
+from rocviewer.support.errors import quoted
 
 _RAO = "Rao JNK, Scott AJ. Biometrics 1992; 48: 577–585."
 

@@ -2,8 +2,8 @@
 
 from rocviewer.core import Estimate, hull
 from rocviewer.core.hull import Leads
-from rocviewer.model.pairs import Pair, rates_of
-from rocviewer.model.results import Results
+from rocviewer.model.results.pairs import Pair, rates_of
+from rocviewer.model.results.results import Results
 
 
 def differences(results: Results, pair: Pair) -> dict[str, Estimate]:

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 
 from rocviewer.analyses.comparison.compute import differences
 from rocviewer.core.auc import shown_limits
-from rocviewer.data import formatting
 from rocviewer.document.figures.forest import Tree, forest
 from rocviewer.document.figures.shapes import Axis, Figure, round_ticks
 from rocviewer.document.kinds import DIFFERENCE, INDEX
 from rocviewer.document.view import View
-from rocviewer.model.pairs import Pair
+from rocviewer.model.results.pairs import Pair
+from rocviewer.support import formatting
 
 
 def forest_figure(view: View, rows: slice = slice(None)) -> Figure:

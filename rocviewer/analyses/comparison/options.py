@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
-from rocviewer.data import formatting
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.model.study import Options, Study
 from rocviewer.model.typed import typed_rate
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, quoted
 
 
 @dataclass(frozen=True)

@@ -20,7 +20,6 @@ from rocviewer.analyses.comparison.sentences import (
 )
 from rocviewer.core.compare import Joint
 from rocviewer.core.metrics import METRICS
-from rocviewer.data.errors import InputError, listed
 from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
 from rocviewer.document.citations import DELONG, HOLM, OBUCHOWSKI
 from rocviewer.document.common_columns import RULE, rate_columns
@@ -30,9 +29,10 @@ from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import NOT_APPLICABLE, ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.notices import Notice
-from rocviewer.model.pairs import Pair, compared, rates_of
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.pairs import Pair, compared, rates_of
+from rocviewer.model.results.results import TestResult
 from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError, listed
 
 _MCNEMAR = "McNemar Q. Psychometrika 1947; 12: 153–157."
 _DURKALSKI = "Durkalski VL, Palesch YY, Lipsitz SR, Rust PF. Statistics in Medicine 2003; 22: 2417–2428."

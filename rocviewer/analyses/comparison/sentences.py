@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 
 from rocviewer.analyses.comparison.compute import differences, leads_of
-from rocviewer.data import formatting
-from rocviewer.data.errors import listed, quoted
 from rocviewer.document.kinds import POINTS
 from rocviewer.document.phrases import by_threshold_alone
 from rocviewer.document.view import View
-from rocviewer.model.pairs import Compared, Pair, rates_of
-from rocviewer.model.results import Results, TestResult
+from rocviewer.model.results.pairs import Compared, Pair, rates_of
+from rocviewer.model.results.results import Results, TestResult
+from rocviewer.support import formatting
+from rocviewer.support.errors import listed, quoted
 
 _CLEAR_LEAD = 0.05
 _MOST_TO_NAME = 4

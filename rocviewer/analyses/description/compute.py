@@ -7,10 +7,10 @@ import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.values import Numbers
 from rocviewer.data.groups import MAX_GROUPS, measured, read_groups
 from rocviewer.model.cache import CACHE, Job
+from rocviewer.support.errors import InputError, quoted
 
 QUARTILES = {"q1": 0.25, "median": 0.5, "q3": 0.75}
 

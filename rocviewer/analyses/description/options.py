@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from rocviewer.analyses.analysis import Flag
 from rocviewer.analyses.description.compute import described
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.progress import Progress
 from rocviewer.model.study import Options, Study
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.progress import Progress
 
 _MOST_COLUMNS = 60
 

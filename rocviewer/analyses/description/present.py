@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.description.compute import Described, Summary, described
 from rocviewer.analyses.description.options import DESCRIBE, DescribedColumns
-from rocviewer.data import formatting
-from rocviewer.data.errors import listed
 from rocviewer.document.blocks import Block, Text, heading, subheading
 from rocviewer.document.kinds import COUNT, RATE, TEXT
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
+from rocviewer.support import formatting
+from rocviewer.support.errors import listed
 
 Line = tuple[str, ...]
 _SIDES = "positive", "negative"

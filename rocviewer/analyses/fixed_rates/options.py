@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.criteria import Criterion
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.table import folded
 from rocviewer.model.study import Options, Study
 from rocviewer.model.typed import parse_criterion
+from rocviewer.support.errors import InputError, quoted
 
 
 @dataclass(frozen=True)

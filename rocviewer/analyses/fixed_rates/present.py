@@ -10,14 +10,14 @@ from rocviewer.core.bootstrap import ROUNDS
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.curve import counts_at, cut_at
 from rocviewer.core.summaries import held_interval
-from rocviewer.data import formatting
 from rocviewer.document.blocks import Block, Text
 from rocviewer.document.figures.roc import RocLayer
 from rocviewer.document.figures.shapes import Dots, Line, Shape
 from rocviewer.document.kinds import RATE
 from rocviewer.document.rows import Row, Subject, figure_rows
-from rocviewer.model.curves import choice_of
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.curves import choice_of
+from rocviewer.model.results.results import TestResult
+from rocviewer.support import formatting
 
 
 class AtFixedRates(Analysis):

@@ -6,9 +6,18 @@ import numpy as np
 
 from rocviewer.core.arrays import Ints
 from rocviewer.data.dataset import Dataset, Scores
-from rocviewer.data.errors import InputError
-from rocviewer.model.calls import CALLS, EQUIVOCAL, INVALID, NEGATIVE, NO_RESULT, POSITIVE, calls_of, readings_of
-from rocviewer.model.results import Results, TestResult
+from rocviewer.model.results.calls import (
+    CALLS,
+    EQUIVOCAL,
+    INVALID,
+    NEGATIVE,
+    NO_RESULT,
+    POSITIVE,
+    calls_of,
+    readings_of,
+)
+from rocviewer.model.results.results import Results, TestResult
+from rocviewer.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import get_args
 
 from rocviewer.analyses.analysis import Flag
-from rocviewer.data.errors import InputError, listed, quoted
 from rocviewer.data.table import folded
-from rocviewer.model.edits import change_settings, find_test
+from rocviewer.model.edits.study_edits import change_settings, find_test
+from rocviewer.model.edits.zone_edits import set_zone
 from rocviewer.model.study import CountedAs, Study
-from rocviewer.model.zone_edits import set_zone
+from rocviewer.support.errors import InputError, listed, quoted
 
 
 def _count_as(study: Study, text: str) -> Study:

@@ -8,16 +8,16 @@ from rocviewer.analyses.full_table.compute import crossed
 from rocviewer.analyses.full_table.options import COUNT_AS, ZONE
 from rocviewer.core import Confusion
 from rocviewer.core.metrics import METRICS
-from rocviewer.data.formatting import counted
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Text, heading, subheading
 from rocviewer.document.kinds import COUNT, RATE, TEXT, metric_kind
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
-from rocviewer.model.calls import has_neither, is_qualitative, readings_of
 from rocviewer.model.notices import reason_text
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.calls import has_neither, is_qualitative, readings_of
+from rocviewer.model.results.results import TestResult
 from rocviewer.model.study import CountedAs
+from rocviewer.support.formatting import counted
 
 _READINGS: tuple[CountedAs, ...] = get_args(CountedAs)
 Line = tuple[str, list[int]]

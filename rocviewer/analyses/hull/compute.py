@@ -7,7 +7,7 @@ from rocviewer.core import hull
 from rocviewer.core.criteria import as_typed, cost_slope
 from rocviewer.core.hull import Vertex
 from rocviewer.model.cache import Job
-from rocviewer.model.results import Results, TestResult
+from rocviewer.model.results.results import Results, TestResult
 
 
 def hull_of(results: Results) -> Job[list[Vertex]]:

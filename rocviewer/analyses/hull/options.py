@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
-from rocviewer.model.edits import change_settings
+from rocviewer.model.edits.study_edits import change_settings
 from rocviewer.model.study import Options
 from rocviewer.model.typed import parse_cost
 

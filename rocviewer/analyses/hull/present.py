@@ -9,8 +9,6 @@ from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.hull.compute import cheapest, dominated, hull_of
 from rocviewer.analyses.hull.options import HULL, ShowHull
 from rocviewer.core.hull import Vertex
-from rocviewer.data import formatting
-from rocviewer.data.errors import listed
 from rocviewer.document.blocks import Block, Picture, SideBySide, Text, subheading
 from rocviewer.document.figures.precision import precision_figure
 from rocviewer.document.figures.roc import RocLayer, roc_base
@@ -18,7 +16,9 @@ from rocviewer.document.figures.shapes import Dots, Figure, Line, Shape
 from rocviewer.document.kinds import RATE, TEXT
 from rocviewer.document.tables import ResultColumn, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.results import Results, TestResult
+from rocviewer.model.results.results import Results, TestResult
+from rocviewer.support import formatting
+from rocviewer.support.errors import listed
 
 _PROVOST = "Provost F, Fawcett T. Machine Learning 2001; 42: 203–231."
 _MOST_MARKED_VERTICES = 40

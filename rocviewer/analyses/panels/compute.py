@@ -7,12 +7,12 @@ from rocviewer.core import Estimate
 from rocviewer.core.intervals import normal_quantile, two_sided_p
 from rocviewer.core.logistic import Fit, fit_logistic
 from rocviewer.data.formulas.syntax import Node, columns_in, parse
-from rocviewer.data.progress import Progress
 from rocviewer.data.table import folded
 from rocviewer.model.cache import Job
 from rocviewer.model.panels import design_of, formulas_of
-from rocviewer.model.results import Results
+from rocviewer.model.results.results import Results
 from rocviewer.model.scores import Panel
+from rocviewer.support.progress import Progress
 
 _LARGEST_LOG, _NO_RATIO = 700, Estimate(None)
 

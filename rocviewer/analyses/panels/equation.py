@@ -4,12 +4,12 @@ import re
 from itertools import accumulate, islice
 
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.spreadsheet import SpreadsheetTerm
 from rocviewer.data.formulas.spreadsheet_cells import InputCell, Notation
 from rocviewer.data.formulas.syntax import parse
 from rocviewer.data.table import folded
 from rocviewer.model.scores import Panel
+from rocviewer.support.errors import InputError, quoted
 
 _DIGITS = 12  # A threshold is shown to six digits, and the printed equation must still split the cases alike.
 _LONGEST_FORMULA, _DEEPEST_FORMULA = 8192, 64  # Excel's limits

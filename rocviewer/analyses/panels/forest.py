@@ -4,11 +4,11 @@ import math
 from collections.abc import Sequence
 
 from rocviewer.analyses.panels.compute import Weight
-from rocviewer.data import formatting
 from rocviewer.document.figures.forest import Tree, forest
 from rocviewer.document.figures.shapes import Axis, Figure
 from rocviewer.document.kinds import RATIO
 from rocviewer.document.view import View
+from rocviewer.support import formatting
 
 _FURTHEST = 4
 _STEPS = (

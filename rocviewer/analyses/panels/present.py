@@ -18,8 +18,6 @@ from rocviewer.analyses.panels.compute import (
 from rocviewer.analyses.panels.equation import equation_text
 from rocviewer.analyses.panels.forest import odds_figure
 from rocviewer.core.refitting import FOLDS, MANY_CASES, REFITS, repeats_for
-from rocviewer.data import formatting
-from rocviewer.data.errors import listed
 from rocviewer.data.table import folded
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
@@ -30,9 +28,11 @@ from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.model.notices import Notice
 from rocviewer.model.panels import Fitted, fitted, formulas_of
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.results import TestResult
 from rocviewer.model.scores import ColumnScore, Panel
 from rocviewer.model.study import Study
+from rocviewer.support import formatting
+from rocviewer.support.errors import listed
 
 _FIRTH = "Firth D. Biometrika 1993; 80: 27–38."
 _DEMLER = "Demler OV, Pencina MJ, D'Agostino RB. Statistics in Medicine 2012; 31: 2577–2587."

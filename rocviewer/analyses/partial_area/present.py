@@ -9,7 +9,6 @@ from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.partial_area.compute import partial_area
 from rocviewer.analyses.partial_area.options import PARTIAL, PartialRange
 from rocviewer.core.summaries import Span
-from rocviewer.data import formatting
 from rocviewer.document.blocks import Block, subheading
 from rocviewer.document.figures.outlines import outline
 from rocviewer.document.figures.roc import RocLayer
@@ -18,7 +17,8 @@ from rocviewer.document.kinds import INDEX, SMALL_AREA, TEXT
 from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.results import TestResult
+from rocviewer.support import formatting
 
 _MCCLISH = "McClish DK. Medical Decision Making 1989; 9: 190–195."
 _LAYER = RocLayer(shades=True, caption="The strip up to the dotted line is the partial AUC.")

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.metrics import METRICS
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.model.study import Options, Study
+from rocviewer.support.errors import InputError, quoted
 
 # By their keys, in the table's order.
 COLUMNS = {"cases": "Cases", "auc": "AUC", "threshold": "Threshold", "counts": "TP, FP, TN and FN"}

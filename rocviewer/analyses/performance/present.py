@@ -7,14 +7,14 @@ from typing import ClassVar
 from rocviewer.analyses.analysis import Analysis, Json, Lack
 from rocviewer.analyses.performance.options import TABLE_COLUMN, TESTS_TABLE, PerformanceTable, columns_of
 from rocviewer.core.metrics import METRICS, Metric
-from rocviewer.data.errors import listed
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Text, heading, subheading
 from rocviewer.document.kinds import COUNT, INDEX, P_VALUE, TEXT, Value, metric_kind
 from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.pairs import compared
+from rocviewer.model.results.pairs import compared
+from rocviewer.support.errors import listed
 
 Column = ResultColumn[View]
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from rocviewer.analyses.analysis import Analysis, Json, Method
-from rocviewer.data.errors import listed
-from rocviewer.data.formatting import counted
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
@@ -20,6 +18,8 @@ from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.model.notices import Notice
+from rocviewer.support.errors import listed
+from rocviewer.support.formatting import counted
 
 
 class Steps(Analysis):

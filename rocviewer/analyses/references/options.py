@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.model.study import Options, Study
 from rocviewer.model.typed import parse_target
+from rocviewer.support.errors import InputError, quoted
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ import numpy as np
 from rocviewer.analyses.risk.options import risk_curve, whole_of
 from rocviewer.core.criteria import assumed_prevalence
 from rocviewer.core.risks import Calibration, benefit_at, net_benefit, risk_cut
-from rocviewer.data import formatting
 from rocviewer.document import phrases
 from rocviewer.document.figures.roc import SQUARE_MARGINS, gridded, rate_axis
 from rocviewer.document.figures.shapes import (
@@ -25,7 +24,8 @@ from rocviewer.document.figures.shapes import (
 )
 from rocviewer.document.handles import Edit, Handle
 from rocviewer.document.view import View
-from rocviewer.model.threshold_edits import drag_threshold
+from rocviewer.model.edits.threshold_edits import drag_threshold
+from rocviewer.support import formatting
 
 _RISKS = np.arange(1, 199) / 200
 

@@ -8,16 +8,16 @@ from rocviewer.analyses.analysis import Flag
 from rocviewer.core import RocCurve
 from rocviewer.core.curve import counts_at, point_of
 from rocviewer.core.rules import Cut
-from rocviewer.data import formatting
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.questions import Choice, Question
-from rocviewer.model.curves import curve_among
-from rocviewer.model.edits import change_test, find_test
-from rocviewer.model.results import Results, TestResult, analyse_test
+from rocviewer.model.edits.study_edits import change_test, find_test
+from rocviewer.model.results.curves import curve_among
+from rocviewer.model.results.results import Results, TestResult, analyse_test
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Options, Study, Test
 from rocviewer.model.typed import typed_rate
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, quoted
 
 _MOST_LEVELS = 20
 _FEW = 0.05

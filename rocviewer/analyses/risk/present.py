@@ -20,8 +20,6 @@ from rocviewer.analyses.risk.options import (
 from rocviewer.analyses.together import Together
 from rocviewer.core.criteria import assumed_prevalence
 from rocviewer.core.risks import Calibration, benefit_at, calibration, net_benefit
-from rocviewer.data import formatting
-from rocviewer.data.errors import InputError
 from rocviewer.data.questions import Question
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, SideBySide, Text, heading, subheading
@@ -31,9 +29,11 @@ from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.notices import Notice
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.results import TestResult
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Study
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError
 
 _COX = "Cox DR. Biometrika 1958; 45: 562–565."
 _VICKERS = "Vickers AJ, Elkin EB. Medical Decision Making 2006; 26: 565–574."

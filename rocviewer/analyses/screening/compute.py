@@ -18,13 +18,13 @@ from rocviewer.core.intervals import two_sided_p
 from rocviewer.core.rules import Direction
 from rocviewer.core.screening import Areas, best_by_chance, false_discovery_rates, marker_areas
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.values import column_numbers
-from rocviewer.data.progress import Progress
 from rocviewer.data.table import Column, Table, folded
 from rocviewer.model.cache import CACHE, Job
-from rocviewer.model.curves import clusters_of
+from rocviewer.model.results.curves import clusters_of
 from rocviewer.model.study import Settings, Study
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 
 class Cases(NamedTuple):

@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.rules import Direction
-from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.progress import Progress
 from rocviewer.data.steps.preparation import prepared_dataset
-from rocviewer.model.edits import flip_direction
-from rocviewer.model.new_data import change_dataset
+from rocviewer.model.edits.new_data import change_dataset
+from rocviewer.model.edits.study_edits import flip_direction
 from rocviewer.model.scores import ColumnScore
 from rocviewer.model.study import Options, Study
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.progress import Progress
 
 NEEDS_COLUMNS = "These data are kept as one column for each group, so they have no markers to rank."
 

@@ -6,12 +6,12 @@ from typing import ClassVar
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.smooth.options import SMOOTH, ShowSmooth
 from rocviewer.core.binormal import Binormal, fit_binormal
-from rocviewer.data import formatting
 from rocviewer.document.blocks import Block, Text
 from rocviewer.document.figures.roc import RocLayer
 from rocviewer.document.figures.shapes import Line
 from rocviewer.document.rows import Row, Subject, figure_rows
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.results import TestResult
+from rocviewer.support import formatting
 
 _PAPERS = (
     "Dorfman DD, Alf E. Journal of Mathematical Psychology 1969; 6: 487–496.",

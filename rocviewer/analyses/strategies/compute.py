@@ -8,8 +8,8 @@ from rocviewer.core import Confusion
 from rocviewer.core.arrays import Mask
 from rocviewer.core.case_set import CaseSet
 from rocviewer.model.derived import Strategy
-from rocviewer.model.parts import Edge, strategy_edges
-from rocviewer.model.results import Results, TestResult
+from rocviewer.model.results.parts import Edge, strategy_edges
+from rocviewer.model.results.results import Results, TestResult
 
 Split = tuple[int, int]  # cases with the condition, and without
 

@@ -17,9 +17,9 @@ from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, RATE, TEXT
 from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
-from rocviewer.model.combination_edits import set_strategy
 from rocviewer.model.derived import Strategy, StrategyKind
-from rocviewer.model.edits import find_test
+from rocviewer.model.edits.combination_edits import set_strategy
+from rocviewer.model.edits.study_edits import find_test
 from rocviewer.model.study import Study
 
 _HELP = {

@@ -9,16 +9,16 @@ import numpy as np
 from rocviewer.analyses.strategies.compute import Combined, Region
 from rocviewer.core.arrays import Floats, Ints
 from rocviewer.core.curve import cut_at, point_of
-from rocviewer.data.progress import Progress
 from rocviewer.document.figures.palette import Palette
 from rocviewer.document.figures.score_axis import ScoreAxis, score_axis
 from rocviewer.document.figures.shapes import Axis, Base, Box, Boxes, Dots, Figure, Label, Line, Shape
 from rocviewer.document.handles import Edit, Handle
 from rocviewer.document.view import View
-from rocviewer.model.parts import Edge
-from rocviewer.model.results import TestResult
-from rocviewer.model.threshold_edits import drag_threshold
-from rocviewer.model.zone_edits import drag_zone
+from rocviewer.model.edits.threshold_edits import drag_threshold
+from rocviewer.model.edits.zone_edits import drag_zone
+from rocviewer.model.results.parts import Edge
+from rocviewer.model.results.results import TestResult
+from rocviewer.support.progress import Progress
 
 _MOST_DOTS, _GRID, _SPARSE, _SHADES = 3000, 64, 2, 6
 _MARGINS = (76, 40, 20, 48)

@@ -1,10 +1,10 @@
 """A strategy's rule, and what its second test gains and costs, in words."""
 
 from rocviewer.analyses.strategies.compute import Combined, Split
-from rocviewer.data import formatting
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Flow
 from rocviewer.document.view import View
+from rocviewer.support import formatting
 
 
 def rule(combined: Combined) -> str:

@@ -15,11 +15,11 @@ from rocviewer.core.compare import (
 )
 from rocviewer.core.rate_tests import fisher
 from rocviewer.core.summaries import adjusted_auc, adjusted_interval
-from rocviewer.data.progress import Progress
 from rocviewer.document.view import View
 from rocviewer.model.cache import Job
-from rocviewer.model.curves import auc_of, curve_among
-from rocviewer.model.results import Results, TestResult, ThresholdResult
+from rocviewer.model.results.curves import auc_of, curve_among
+from rocviewer.model.results.results import Results, TestResult, ThresholdResult
+from rocviewer.support.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)

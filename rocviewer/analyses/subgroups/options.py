@@ -9,15 +9,15 @@ import numpy as np
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.arrays import Ints
-from rocviewer.data import formatting
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.groups import MAX_GROUPS, measured, read_groups, rows_in_use
-from rocviewer.data.progress import Progress, no_progress
-from rocviewer.model.combination_edits import add_by_group, set_group_cut, set_per_group
-from rocviewer.model.edits import find_test
+from rocviewer.model.edits.combination_edits import add_by_group, set_group_cut, set_per_group
+from rocviewer.model.edits.study_edits import find_test
+from rocviewer.model.edits.threshold_edits import named_cut
 from rocviewer.model.study import Options, PerGroup, Study
-from rocviewer.model.threshold_edits import named_cut
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.progress import Progress, no_progress
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,8 +12,6 @@ from rocviewer.core import Confusion, Estimate, measure
 from rocviewer.core.clusters import pooled
 from rocviewer.core.curve import counts_at, cut_at, point_of
 from rocviewer.core.metrics import METRICS
-from rocviewer.data import formatting
-from rocviewer.data.errors import listed
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Matrix, Picture, SideBySide, Text, heading, subheading
 from rocviewer.document.figures.outlines import rates, visible_points
@@ -24,11 +22,13 @@ from rocviewer.document.kinds import COUNT, RATE, TEXT, metric_kind
 from rocviewer.document.rows import Row, Subject, rule_cell
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.combination_edits import by_group_test, set_group_cut
+from rocviewer.model.edits.combination_edits import by_group_test, set_group_cut
 from rocviewer.model.notices import Notice
-from rocviewer.model.per_group import GroupThreshold, group_criterion, group_curves, group_thresholds
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.per_group import GroupThreshold, group_criterion, group_curves, group_thresholds
+from rocviewer.model.results.results import TestResult
 from rocviewer.model.study import Study
+from rocviewer.support import formatting
+from rocviewer.support.errors import listed
 
 _OUTCOMES = ("tp", "fp", "tn", "fn")
 _MOST_LABELLED = 4

@@ -17,8 +17,6 @@ from rocviewer.analyses.subgroups.options import (
     configured,
 )
 from rocviewer.core.compare import holm
-from rocviewer.data import formatting
-from rocviewer.data.errors import listed
 from rocviewer.data.groups import group_label
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
@@ -31,8 +29,10 @@ from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.notices import Notice
-from rocviewer.model.results import TestResult, ThresholdResult
+from rocviewer.model.results.results import TestResult, ThresholdResult
 from rocviewer.model.study import Study
+from rocviewer.support import formatting
+from rocviewer.support.errors import listed
 
 _FISHER = "Fisher RA. Journal of the Royal Statistical Society 1935; 98: 39–82."
 _JANES = "Janes H, Pepe MS. Biometrika 2009; 96: 371–382."

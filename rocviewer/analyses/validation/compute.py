@@ -7,18 +7,18 @@ from functools import partial
 from rocviewer.analyses.validation.options import SecondFile
 from rocviewer.data.clusters import usual_cluster
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError
-from rocviewer.data.same_columns import on_scales_of
+from rocviewer.data.other_file.same_columns import on_scales_of
 from rocviewer.data.scale import Scale
 from rocviewer.model.cache import CACHE
-from rocviewer.model.combination_edits import check_derived
-from rocviewer.model.curves import clusters_of
 from rocviewer.model.derived import Derived, case_groups
-from rocviewer.model.edits import change_settings
-from rocviewer.model.new_data import carried_groups, frozen_groups
-from rocviewer.model.results import Results, TestResult, ThresholdResult, analyse, scores_of
+from rocviewer.model.edits.combination_edits import check_derived
+from rocviewer.model.edits.new_data import carried_groups, frozen_groups
+from rocviewer.model.edits.study_edits import change_settings
+from rocviewer.model.results.curves import clusters_of
+from rocviewer.model.results.results import Results, TestResult, ThresholdResult, analyse, scores_of
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Options, Study, Test, Threshold
+from rocviewer.support.errors import InputError
 
 
 def validated(results: Results, second: Dataset) -> Results:

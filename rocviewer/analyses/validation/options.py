@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress
+from rocviewer.data.other_file.same_columns import dataset_like
 from rocviewer.data.questions import about_dates
-from rocviewer.data.same_columns import dataset_like
 from rocviewer.model.study import Options, Study
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 
 @dataclass(frozen=True)

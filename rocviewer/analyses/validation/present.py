@@ -12,7 +12,6 @@ from rocviewer.analyses.validation.options import VALIDATE, SecondFile
 from rocviewer.core import Estimate
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.prevalence import predictive_values
-from rocviewer.data import formatting
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, SideBySide, Text, heading, subheading
 from rocviewer.document.figures.parts import parts_figure
@@ -21,10 +20,11 @@ from rocviewer.document.kinds import INDEX, RATE, TEXT, Typed, Value, metric_kin
 from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.calls import has_neither, readings_of
 from rocviewer.model.notices import Notice, data_notices
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.calls import has_neither, readings_of
+from rocviewer.model.results.results import TestResult
 from rocviewer.model.study import Study
+from rocviewer.support import formatting
 
 _CAUTION = "Do not tune the threshold to these cases, or they no longer validate it."
 _NONE = "none"

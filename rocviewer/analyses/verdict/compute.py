@@ -11,8 +11,8 @@ from rocviewer.analyses.verdict.options import Requirement
 from rocviewer.core import Confusion, Estimate, measure
 from rocviewer.core.metrics import METRICS
 from rocviewer.document.kinds import as_shown
-from rocviewer.model.calls import Readings, readings_of
-from rocviewer.model.results import Results, TestResult
+from rocviewer.model.results.calls import Readings, readings_of
+from rocviewer.model.results.results import Results, TestResult
 
 _STEPS = 60
 

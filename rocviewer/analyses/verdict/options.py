@@ -8,12 +8,12 @@ from typing import Literal
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.rules import Cut, Rule, split_rule
-from rocviewer.data import formatting
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, nearest, quoted
 from rocviewer.data.table import folded
 from rocviewer.model.study import Options, Study
 from rocviewer.model.typed import typed_rate
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, nearest, quoted
 
 Part = Literal["value", "low", "high"]
 MOST_CRITERIA = 20

@@ -10,7 +10,6 @@ from rocviewer.analyses.verdict import sentences
 from rocviewer.analyses.verdict.compute import Check, checks_of, meeting_region, rewards_accuracy
 from rocviewer.analyses.verdict.options import REQUIRE, Requirements
 from rocviewer.core.metrics import METRICS
-from rocviewer.data.errors import listed
 from rocviewer.data.questions import Question
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Text
@@ -20,10 +19,11 @@ from rocviewer.document.kinds import INDEX, NUMBER, RATE, RATIO, TEXT
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.calls import has_neither, readings_of
 from rocviewer.model.notices import Notice
 from rocviewer.model.questions import wrong_way_questions
+from rocviewer.model.results.calls import has_neither, readings_of
 from rocviewer.model.study import Study
+from rocviewer.support.errors import listed
 
 _MOST_REASONS = 4
 

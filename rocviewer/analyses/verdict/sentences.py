@@ -6,10 +6,10 @@ from rocviewer.analyses.verdict.compute import Check
 from rocviewer.analyses.verdict.options import Requirement
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.rules import SYMBOLS
-from rocviewer.data import formatting
-from rocviewer.data.errors import listed
 from rocviewer.document import phrases
 from rocviewer.document.view import View
+from rocviewer.support import formatting
+from rocviewer.support.errors import listed
 
 _OTHERS = {"auc": "AUC", "equivocal": "Equivocal results", "positives": "Positive cases", "negatives": "Negative cases"}
 _AGREEMENTS = {"sensitivity": "Positive agreement", "specificity": "Negative agreement"}

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from rocviewer.data import formatting
 from rocviewer.data.cells import words
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.cells.numbers import readings
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.table import folded
+from rocviewer.support import formatting
 
 MOST_NUMERIC_LABELS = 12  # more different numbers than this are measurements
 

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from rocviewer.data.batches import Cells, batches
 from rocviewer.data.cells import words
 from rocviewer.data.table import Column, DecimalMark, Table
+from rocviewer.support.batches import Cells, batches
 
 MARKS: tuple[DecimalMark, DecimalMark] = (".", ",")
 _NUMBERS_JUDGED = 2000

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from rocviewer.core.arrays import Floats
-from rocviewer.data import formatting
 from rocviewer.data.cells.measurement import Measurement
 from rocviewer.data.cells.precision import as_spreadsheet_shows
+from rocviewer.support import formatting
 
 
 def scaled(values: Floats, factor: float) -> Floats:

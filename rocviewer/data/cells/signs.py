@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from rocviewer.data.errors import InputError, quoted, quoted_list
+from rocviewer.support.errors import InputError, quoted, quoted_list
 
 _MAY_BE_NEGATIVE = re.compile(r"\([0-9][0-9.,'’ ]*%?\)|[0-9][0-9.,'’]*%?[-−–]")
 _FEWEST_FOR_A_STYLE = 3  # fewer are slips, which are left out like other stray text

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from rocviewer.core.arrays import Floats
-from rocviewer.data.errors import InputError, quoted
+from rocviewer.support.errors import InputError, quoted
 
 _DAY = 24 * 60
 _DILUTIONS = np.unique(

@@ -16,10 +16,10 @@ from rocviewer.data.columns.scores import read_scores
 from rocviewer.data.columns.stacking import from_groups, left_out_as_no_case
 from rocviewer.data.columns.truth import one_class_error, read_truth
 from rocviewer.data.dataset import Dataset, LeftOut, Truth
-from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.subcolumns import columns_of_group
 from rocviewer.data.table import Column, Table
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.progress import Progress, no_progress
 
 
 def build_dataset(

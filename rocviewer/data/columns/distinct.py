@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from rocviewer.core.arrays import Ints, Mask
-from rocviewer.data.batches import batches
 from rocviewer.data.cells.quoting import may_be_quoted
 from rocviewer.data.dataset import UNREADABLE, LeftOut
-from rocviewer.data.errors import quoted
 from rocviewer.data.table import Column
+from rocviewer.support.batches import batches
+from rocviewer.support.errors import quoted
 
 NO_RESULT = "no result"
 EXCLUDED = "excluded in Prism"

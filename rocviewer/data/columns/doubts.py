@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Mask
-from rocviewer.data import formatting
 from rocviewer.data.cells.numbers import is_mark_open
-from rocviewer.data.errors import quoted
 from rocviewer.data.questions import Choice, Question
 from rocviewer.data.table import Column, Table, folded
+from rocviewer.support import formatting
+from rocviewer.support.errors import quoted
 
 _LOW_CODES = frozenset((-1, -9, -77, -88, -97, -98, -99, -99.9, -888, -999, -999.9, -9999, -99999, -999999))
 _HIGH_CODES = frozenset((99, 777, 888, 997, 998, 999, 999.9, 999.99, 8888, 9998, 9999, 9999.9, 99999, 999999))

@@ -13,10 +13,10 @@ from rocviewer.data.choice import Treatment
 from rocviewer.data.columns.distinct import NO_RESULT, treated_reason
 from rocviewer.data.columns.labels import read_labels
 from rocviewer.data.dataset import Scores
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.questions import TextError, ask_grades
 from rocviewer.data.scale import Scale
 from rocviewer.data.table import Column
+from rocviewer.support.errors import InputError, quoted
 
 MAX_GRADES = 50
 # Only a starting order for the user to confirm, never applied unasked.

@@ -15,10 +15,10 @@ from rocviewer.data.columns.pooling import pooled_tests
 from rocviewer.data.columns.truth import MAX_LABELS
 from rocviewer.data.doubtful_rows import is_rounded
 from rocviewer.data.formulas.dates import is_date
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.subcolumns import group_titles
 from rocviewer.data.survey import ColumnKind, Profile, Survey
 from rocviewer.data.table import Column, Table, folded
+from rocviewer.support.progress import Progress, no_progress
 
 _SAMPLED_ROWS = 400
 _COMPACT_DATES = 19_000_000, 21_000_000

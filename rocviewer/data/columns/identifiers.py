@@ -8,13 +8,13 @@ import numpy as np
 import pandas as pd
 
 from rocviewer.core.arrays import Ints, Mask, Texts
-from rocviewer.data import formatting
-from rocviewer.data.batches import batches
 from rocviewer.data.cells import words
 from rocviewer.data.columns.distinct import distinct_texts
 from rocviewer.data.columns.labels import distinct_cells
 from rocviewer.data.dataset import RepeatedIds
 from rocviewer.data.table import Column, folded
+from rocviewer.support import formatting
+from rocviewer.support.batches import batches
 
 _PERSON = r"(?:patient(?:en)?|paciente|paziente|pat|pt|subject|subj|participant|person|donor|proband|individual|animal)"
 _SAMPLE = r"(?:sample|specimen|case|accession|proben?)"

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from rocviewer.core.arrays import Mask
-from rocviewer.data.batches import batches
 from rocviewer.data.cells import numbers
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.choice import Treatment
 from rocviewer.data.columns.distinct import distinct_texts
 from rocviewer.data.dataset import LeftOut
-from rocviewer.data.errors import quoted
 from rocviewer.data.table import Column
+from rocviewer.support.batches import batches
+from rocviewer.support.errors import quoted
 
 
 def neither(column: Column, wanted: Mask, treats: Mapping[str, Treatment]) -> Iterator[tuple[str, LeftOut]]:

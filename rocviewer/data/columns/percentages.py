@@ -6,13 +6,13 @@ import numpy as np
 
 from rocviewer.core.arrays import Mask
 from rocviewer.core.rules import Cut
-from rocviewer.data import formatting
-from rocviewer.data.batches import batches, joined
 from rocviewer.data.cells import numbers
 from rocviewer.data.cells.percent import percent_texts, scaled, scaled_number
 from rocviewer.data.dataset import Scores
 from rocviewer.data.scale import Scale, limit_rank
 from rocviewer.data.table import Column, Table
+from rocviewer.support import formatting
+from rocviewer.support.batches import batches, joined
 
 
 def table_in_percent_of(first: Table, second: Table) -> Table:

@@ -7,9 +7,9 @@ from rocviewer.core.arrays import Mask
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import Label
 from rocviewer.data.columns.labels import read_labels
-from rocviewer.data.errors import quoted
 from rocviewer.data.questions import Choice, Question
 from rocviewer.data.table import Column, folded
+from rocviewer.support.errors import quoted
 
 _NAMES_TESTS = re.compile(
     r"(?:lab |pcr )?(?:target|analyte?|assay|test|param(?:eter|etre|ètre|etro)?|detector|(?:bio)?marker|gene|measurand"

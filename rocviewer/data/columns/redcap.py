@@ -5,9 +5,9 @@ import numpy as np
 from rocviewer.core.arrays import Mask
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.columns.identifiers import is_named_like_id
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.steps.ids import id_codes
 from rocviewer.data.table import Column, Table
+from rocviewer.support.errors import InputError, quoted
 
 _ROW_KINDS = ("redcap_event_name", "redcap_repeat_instrument")
 _LABELLED_ROW_KINDS = ("Event Name", "Repeat Instrument")  # in the export with labels

@@ -27,10 +27,10 @@ from rocviewer.data.columns.distinct import (
 from rocviewer.data.columns.grades import graded_scores, labelled_scale
 from rocviewer.data.columns.neither import neither
 from rocviewer.data.dataset import UNREADABLE, LeftOut, Mark, Scores
-from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.questions import Question, ask_decimal, ask_word
 from rocviewer.data.scale import Scale, limit_rank
 from rocviewer.data.table import Column, DecimalMark, Table, folded, tidied
+from rocviewer.support.errors import InputError, quoted, quoted_list
 
 _RANKS: dict[Treatment, float] = {"low": -math.inf, "high": math.inf, "missing": math.nan}
 _POWER_OF_TEN = re.compile(r"[x×*]10[^/]*")

@@ -8,10 +8,10 @@ from rocviewer.core.arrays import Ints
 from rocviewer.data.choice import GROUP_SCORE, ColumnChoice
 from rocviewer.data.columns.scores import read_scores
 from rocviewer.data.dataset import Dataset, LeftOut, Truth
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.steps import append
 from rocviewer.data.subcolumns import columns_of_group
 from rocviewer.data.table import Column, Table
+from rocviewer.support.errors import InputError, quoted
 
 
 def from_groups(table: Table, choice: ColumnChoice) -> Dataset:

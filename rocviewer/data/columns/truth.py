@@ -15,9 +15,9 @@ from rocviewer.data.columns.distinct import NO_RESULT
 from rocviewer.data.columns.labels import Labels, read_labels
 from rocviewer.data.columns.scores import read_scores
 from rocviewer.data.dataset import LeftOut, Truth
-from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.scale import limit_rank, splits
 from rocviewer.data.table import Column, Table
+from rocviewer.support.errors import InputError, quoted, quoted_list
 
 MAX_LABELS = 200
 NO_TRUTH = "no true condition"

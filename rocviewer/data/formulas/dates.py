@@ -8,7 +8,7 @@ from datetime import date
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Mask
-from rocviewer.data.batches import batches
+from rocviewer.support.batches import batches
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _TIME = r"(?:[ t,]+[0-9]{1,2}:[0-9]{2}\S*(?: ?[ap]m)?)?"

@@ -6,14 +6,14 @@ from pathlib import PurePath
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Mask
-from rocviewer.data.errors import quoted
-from rocviewer.data.formatting import counted
 from rocviewer.data.formulas.dates import WrittenDates, years_text
 from rocviewer.data.formulas.values import Words, column_words
 from rocviewer.data.questions import DATE_ORDER, MIXED_DATES, Choice, Question, Unanswered
 from rocviewer.data.steps.origins import Origin, origins_of
 from rocviewer.data.steps.step import Caution, History
 from rocviewer.data.table import Table, folded
+from rocviewer.support.errors import quoted
+from rocviewer.support.formatting import counted
 
 # These programs count their days from other years than a spreadsheet does.
 _WITHOUT_SERIALS = (".sav", ".zsav", ".por", ".dta", ".xpt", ".sas7bdat", ".rds", ".rdata", ".rda")

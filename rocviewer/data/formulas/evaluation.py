@@ -10,16 +10,16 @@ import numpy as np
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.data.cells.precision import as_spreadsheet_shows
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import listed, quoted
-from rocviewer.data.formatting import counted
 from rocviewer.data.formulas.dating import DateReader
 from rocviewer.data.formulas.operands import Operand, Operands, compared, constant, plain
 from rocviewer.data.formulas.syntax import COMPARISONS, Node, parse
 from rocviewer.data.formulas.values import Numbers, Words
-from rocviewer.data.progress import WINDOW_PRIORITY
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Caution, History
 from rocviewer.data.table import Column, Table
+from rocviewer.support.errors import listed, quoted
+from rocviewer.support.formatting import counted
+from rocviewer.support.progress import WINDOW_PRIORITY
 
 _ARITHMETIC: dict[str, np.ufunc] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
 _COMPARE = dict(

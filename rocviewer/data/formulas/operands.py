@@ -6,10 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Mask
-from rocviewer.data import formatting
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.dates import is_date, is_date_or_number_for_one
 from rocviewer.data.formulas.dating import DateReader
 from rocviewer.data.formulas.syntax import FormulaError, Node, mistake
@@ -18,6 +16,8 @@ from rocviewer.data.formulas.values import Numbers, Words, column_numbers, colum
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,16 +9,16 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Mask
-from rocviewer.data import formatting
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.dates import is_date
 from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.spreadsheet_cells import NO_VALUE, InputCell, Notation
 from rocviewer.data.formulas.syntax import COMPARISONS, Node, parse
 from rocviewer.data.table import Table, folded
 from rocviewer.data.terms import Term, read_term
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, quoted
 
 _SAME_FUNCTIONS = ("ln", "log10", "exp", "sqrt", "abs", "min", "max")
 

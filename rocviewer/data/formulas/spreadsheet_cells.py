@@ -12,12 +12,12 @@ from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.cells.numbers import readings
 from rocviewer.data.choice import ColumnChoice, Treat
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.dates import is_date
 from rocviewer.data.formulas.syntax import quoted_text
 from rocviewer.data.formulas.values import column_numbers
 from rocviewer.data.table import Column, Table, tidied
 from rocviewer.data.terms import MOST_LEVELS
+from rocviewer.support.errors import InputError, quoted
 
 NO_VALUE = "NA()"
 _LONGEST_TEXT = 255  # in a formula of Excel's

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from rocviewer.data.errors import InputError, quoted
+from rocviewer.support.errors import InputError, quoted
 
 LONGEST, DEEPEST = 2000, 50
 Span = tuple[int, int]

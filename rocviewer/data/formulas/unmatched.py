@@ -6,10 +6,10 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from rocviewer.data.cells.label import label_key
-from rocviewer.data.errors import quoted
 from rocviewer.data.formulas.values import Words
 from rocviewer.data.questions import UNMATCHED_TEXT, Choice, Question
 from rocviewer.data.table import folded
+from rocviewer.support.errors import quoted
 
 _MOST_VALUES = 30  # A column with more holds IDs or free text, and a few of those would be no help.
 

@@ -7,17 +7,17 @@ from functools import cached_property
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
-from rocviewer.data.batches import batches
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.choice import ColumnChoice, Treat
 from rocviewer.data.dataset import is_unreadable
-from rocviewer.data.errors import quoted
-from rocviewer.data.formatting import counted
 from rocviewer.data.questions import Question, TextError, Unanswered
 from rocviewer.data.scale import limit_rank
 from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
+from rocviewer.support.batches import batches
+from rocviewer.support.errors import quoted
+from rocviewer.support.formatting import counted
 
 
 @dataclass(frozen=True, eq=False)

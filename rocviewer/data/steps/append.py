@@ -8,10 +8,10 @@ import numpy as np
 
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError, quoted, quoted_list
 from rocviewer.data.steps.cells import as_texts, in_marks_of
 from rocviewer.data.steps.step import Caution, Effect, Stage, Step
 from rocviewer.data.table import Column, DecimalMark, Table, folded
+from rocviewer.support.errors import InputError, quoted, quoted_list
 
 FILE_COLUMN = "File"
 

@@ -6,10 +6,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from rocviewer.core.arrays import Ints
-from rocviewer.data import formatting
-from rocviewer.data.batches import batches
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.table import Column, Table, padded
+from rocviewer.support import formatting
+from rocviewer.support.batches import batches
+from rocviewer.support.errors import InputError, quoted
 
 _HASHES: WeakKeyDictionary[Column, Ints] = WeakKeyDictionary()  # Many cases are looked up in one column.
 

@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from rocviewer.core.arrays import Ints
-from rocviewer.data.batches import batches
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.cells.numbers import settled_by
-from rocviewer.data.progress import WINDOW_PRIORITY
 from rocviewer.data.steps.ids import Groups, first_rows
 from rocviewer.data.table import Column, Table
+from rocviewer.support.batches import batches
+from rocviewer.support.progress import WINDOW_PRIORITY
 
 _SWAPPED_MARKS = str.maketrans(",.", ".,")
 

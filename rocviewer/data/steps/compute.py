@@ -4,10 +4,10 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.steps.step import Effect, Stage, Step
+from rocviewer.support.errors import InputError, quoted
 
 
 @dataclass(frozen=True)

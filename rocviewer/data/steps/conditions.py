@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocviewer.core.arrays import Mask
-from rocviewer.data import formatting
 from rocviewer.data.cells.label import Label
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.formulas.dates import is_date
 from rocviewer.data.formulas.syntax import column_text, quoted_text
 from rocviewer.data.table import Table
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, quoted
 
 _MOST_TICKS, _MOST_NUMERIC_TICKS = 60, 8
 

@@ -6,14 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from rocviewer.data import formatting
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.numbers import MARKS, readings
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.steps.case import CaseName, checked_reason
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.data.table import Column, Table
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, quoted
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ import numpy as np
 
 from rocviewer.core.arrays import Mask
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.formulas.unmatched import with_unmatched
 from rocviewer.data.questions import DATE_ORDER, Unanswered, unanswered
 from rocviewer.data.steps.step import Effect, Stage, Step
+from rocviewer.support.errors import InputError
 
 
 @dataclass(frozen=True)

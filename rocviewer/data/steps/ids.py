@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Texts
-from rocviewer.data.batches import batches, joined
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.table import Column, padded
+from rocviewer.support.batches import batches, joined
+from rocviewer.support.errors import InputError, quoted
 
 _LARGEST_EXACT = 2.0**53
 

@@ -9,13 +9,13 @@ import numpy as np
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError, quoted, quoted_list
-from rocviewer.data.formatting import counted
 from rocviewer.data.steps.append import stacked
 from rocviewer.data.steps.cells import in_marks_of, value_codes
 from rocviewer.data.steps.ids import first_rows, id_codes
 from rocviewer.data.steps.step import Caution, Effect, Stage, Step
 from rocviewer.data.table import Column, Table, folded
+from rocviewer.support.errors import InputError, quoted, quoted_list
+from rocviewer.support.formatting import counted
 
 
 @dataclass(frozen=True)

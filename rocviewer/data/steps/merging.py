@@ -8,13 +8,13 @@ import numpy as np
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.data.cells.precision import as_spreadsheet_shows
 from rocviewer.data.choice import ColumnChoice, Treat, Treatment
-from rocviewer.data.formatting import counted
 from rocviewer.data.formulas.values import Numbers, column_numbers
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.cells import value_codes
 from rocviewer.data.steps.ids import first_rows
 from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
+from rocviewer.support.formatting import counted
 
 Method = Literal["mean", "median", "min", "max", "first", "last"]
 METHOD_NAMES: dict[Method, str] = {

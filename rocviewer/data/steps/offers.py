@@ -8,13 +8,13 @@ from rocviewer.data.cells import words
 from rocviewer.data.columns.identifiers import is_named_like_id
 from rocviewer.data.columns.pooling import names_tests
 from rocviewer.data.columns.redcap import record_column
-from rocviewer.data.errors import InputError
 from rocviewer.data.steps.ids import first_rows, id_codes
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import UNIT_NAMES, Spread
 from rocviewer.data.survey import Profile, Survey
 from rocviewer.data.table import Column, Table, folded
+from rocviewer.support.errors import InputError
 
 _MOST_ROWS = 200_000  # A long table shows its shape in these many of its rows.
 _MOST_ID_COLUMNS = 6

@@ -8,12 +8,12 @@ from pathlib import PurePath
 import numpy as np
 
 from rocviewer.core.arrays import Mask
-from rocviewer.data.errors import InputError
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.cells import value_codes
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.step import Stage, Step
 from rocviewer.data.table import Column, Table, folded
+from rocviewer.support.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)

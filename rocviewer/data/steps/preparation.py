@@ -15,9 +15,6 @@ from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import Answer, ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.encoding_advice import advised
-from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.formatting import counted
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.questions import ABOUT_FORMULAS, Question, Unanswered, unanswered
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.compute import Compute
@@ -30,6 +27,9 @@ from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import Effect, History, Stage, Step
 from rocviewer.data.table import Table
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.formatting import counted
+from rocviewer.support.progress import Progress, no_progress
 
 MAX_STEPS = 2000
 

@@ -9,14 +9,14 @@ from rocviewer.core.arrays import Ints
 from rocviewer.data.cells import words
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import Treat
-from rocviewer.data.errors import InputError, quoted, quoted_list
-from rocviewer.data.formatting import counted
 from rocviewer.data.steps.cells import one_value_each, value_codes
 from rocviewer.data.steps.ids import Groups, groups_by
 from rocviewer.data.steps.merging import METHOD_NAMES, Merged, Method, merged
 from rocviewer.data.steps.replicates import merging_effect
 from rocviewer.data.steps.step import Caution, Effect, Stage, Step
 from rocviewer.data.table import Column, Table, folded
+from rocviewer.support.errors import InputError, quoted, quoted_list
+from rocviewer.support.formatting import counted
 
 MAX_TESTS = 2000
 _MOST_CELLS = 100_000_000

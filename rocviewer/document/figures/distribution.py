@@ -9,14 +9,14 @@ import numpy as np
 from rocviewer.core import RocCurve
 from rocviewer.core.arrays import Floats, Ints
 from rocviewer.core.curve import point_of
-from rocviewer.data import formatting
 from rocviewer.data.dataset import Scores
 from rocviewer.document.figures.palette import Palette
 from rocviewer.document.figures.score_axis import ScoreAxis, score_axis
 from rocviewer.document.figures.shapes import Axis, Base, Boxes, Callout, Dots, Figure, Label, Line, Shape
 from rocviewer.document.view import View
-from rocviewer.model.calls import readings_of
-from rocviewer.model.results import Results, TestResult
+from rocviewer.model.results.calls import readings_of
+from rocviewer.model.results.results import Results, TestResult
+from rocviewer.support import formatting
 
 _MOST_DOTS = 200
 _TALLEST_STACK = 14

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from rocviewer.data.errors import listed
 from rocviewer.document.figures.outlines import WHOLE
 from rocviewer.document.figures.roc import curve_shapes, legend_entry, position, roc_space
 from rocviewer.document.figures.shapes import Base, Dots, Figure, LegendEntry, Shape
 from rocviewer.document.view import View
-from rocviewer.model.results import TestResult
+from rocviewer.model.results.results import TestResult
+from rocviewer.support.errors import listed
 
 
 def parts_figure(view: View, parts: Sequence[tuple[str, TestResult]], legend_beside: bool = False) -> Figure:

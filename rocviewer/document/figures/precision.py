@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from rocviewer.core.summaries import average_precision
-from rocviewer.data import formatting
 from rocviewer.document.figures.outlines import precision_outline, recall_and_precision
 from rocviewer.document.figures.roc import (
     MARKERS_KEY,
@@ -20,7 +19,8 @@ from rocviewer.document.figures.roc import (
 )
 from rocviewer.document.figures.shapes import Base, Dots, Figure, Label, Line, Shape
 from rocviewer.document.view import View
-from rocviewer.model.results import Results, TestResult, ThresholdResult
+from rocviewer.model.results.results import Results, TestResult, ThresholdResult
+from rocviewer.support import formatting
 
 
 def precision_of(results: Results, result: TestResult) -> float:

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from rocviewer.data import formatting
 from rocviewer.document.figures.palette import GREY, PRINT, Dash, Palette
 from rocviewer.document.figures.shapes import Axis, Callout, Dots, Figure, Label, LegendEntry, Line, Shape, Whisker
 from rocviewer.model.figure_plans import FigurePart, FigurePlan, LineStyle, curve_key
 from rocviewer.model.study import Study
+from rocviewer.support import formatting
 
 _LINES: dict[LineStyle, Dash] = {"solid": (), "dashed": (4, 2), "dotted": (1, 1.6), "dash-dot": (6, 2, 1, 2)}
 

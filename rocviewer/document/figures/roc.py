@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from rocviewer.data import formatting
 from rocviewer.document.figures.outlines import WHOLE, outline, rates
 from rocviewer.document.figures.palette import Dash, Palette
 from rocviewer.document.figures.shapes import (
@@ -24,7 +23,8 @@ from rocviewer.document.figures.shapes import (
 )
 from rocviewer.document.kinds import INDEX
 from rocviewer.document.view import View
-from rocviewer.model.results import TestResult, ThresholdResult
+from rocviewer.model.results.results import TestResult, ThresholdResult
+from rocviewer.support import formatting
 
 SQUARE_MARGINS = (62, 17, 20, 48)
 MARKERS_KEY = "Circles mark the thresholds."

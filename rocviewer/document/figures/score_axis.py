@@ -10,9 +10,9 @@ from rocviewer.core import RocCurve
 from rocviewer.core.arrays import Floats
 from rocviewer.core.curve import ascending_scores, cut_at
 from rocviewer.core.rules import Cut
-from rocviewer.data import formatting
 from rocviewer.data.scale import Scale, limit_rank
 from rocviewer.document.figures.shapes import round_step, round_ticks
+from rocviewer.support import formatting
 
 _MOST_SLOTS = 12
 _BINS = 44

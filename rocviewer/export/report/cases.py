@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from rocviewer.data.errors import listed
-from rocviewer.data.formatting import with_point
 from rocviewer.data.table import Column
 from rocviewer.document.blocks import Block, Text, heading, subheading
 from rocviewer.document.case_flow import flow_of_cases, left_out_table
@@ -13,8 +11,10 @@ from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.rows import cell_shown, score_cell
 from rocviewer.document.tables import ResultColumn, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.calls import CALLS, EQUIVOCAL, INVALID, NEGATIVE, NO_RESULT, POSITIVE, calls_of
-from rocviewer.model.cases import sorted_cases
+from rocviewer.model.results.calls import CALLS, EQUIVOCAL, INVALID, NEGATIVE, NO_RESULT, POSITIVE, calls_of
+from rocviewer.model.results.listing import sorted_cases
+from rocviewer.support.errors import listed
+from rocviewer.support.formatting import with_point
 
 MOST_CASE_COLUMNS = 5  # besides the row, ID, truth and result; more would not fit the page
 _MOST_CASES, _MOST_UNASKED, _LONGEST_CELL = 500, 40, 60

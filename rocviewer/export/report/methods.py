@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from rocviewer import APP_NAME, __version__
 from rocviewer.analyses.analysis import Analysis
-from rocviewer.data import formatting
 from rocviewer.document.blocks import Block, Text, heading
 from rocviewer.document.view import View
+from rocviewer.support import formatting
 
 
 def methods(view: View, analyses: Iterable[Analysis]) -> Iterator[Block]:

@@ -7,7 +7,6 @@ from itertools import islice
 
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.analyses.together import Together
-from rocviewer.data.errors import listed
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Logo, Matrix, Picture, SideBySide, Text, subheading
 from rocviewer.document.common_columns import metrics_table, rate_columns
@@ -17,6 +16,7 @@ from rocviewer.document.tables import ResultColumn, ResultTable, facts_table, ta
 from rocviewer.document.view import View
 from rocviewer.model.notices import baseline_sentence
 from rocviewer.model.project import RUN_DETAILS, ReportDetails
+from rocviewer.support.errors import listed
 
 _ROWS_THAT_FIT_PAGE_ONE = 6
 

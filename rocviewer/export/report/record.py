@@ -7,10 +7,10 @@ import numpy as np
 from rocviewer import APP_NAME, __version__
 from rocviewer.analyses.together import Together
 from rocviewer.core.bootstrap import ROUNDS
-from rocviewer.data import formatting
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, SideBySide
 from rocviewer.document.tables import facts_table
+from rocviewer.support import formatting
 
 
 def record_facts(analyses: Together) -> Iterator[tuple[str, str]]:

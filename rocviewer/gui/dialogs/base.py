@@ -3,8 +3,8 @@
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QLayout, QWidget
 
-from rocviewer.gui import keyboard
-from rocviewer.gui.widgets import Item, button, column, label, row
+from rocviewer.gui.widgets import keyboard
+from rocviewer.gui.widgets.basics import Item, button, column, label, row
 
 
 class Dialog(QDialog):

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QLineEdit, QRadioButton, QWidget
 
 from rocviewer.data.choice import Treatment
-from rocviewer.data.errors import InputError
 from rocviewer.gui.dialogs.base import Dialog, form
-from rocviewer.gui.widgets import button, checkbox, clear, column, frame, label, row
+from rocviewer.gui.widgets.basics import button, checkbox, clear, column, frame, label, row
 from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.counts import WITH, WITHOUT, parse_count, study_from_counts
 
 _MOST_GRADES = 12

@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from rocviewer.analyses.verdict.options import Requirement, Requirements, requirement
 from rocviewer.analyses.verdict.sentences import measure_name, required_text
 from rocviewer.core.rules import SYMBOLS
-from rocviewer.data import formatting
-from rocviewer.data.errors import InputError
 from rocviewer.document.view import View
 from rocviewer.gui.dialogs.base import Dialog, form
-from rocviewer.gui.widgets import combo, label, row, select
+from rocviewer.gui.widgets.basics import combo, label, row, select
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError
 
 # The criteria that are proposed in turn, and the usual start for each other measure.
 _USUAL = {

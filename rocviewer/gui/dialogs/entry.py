@@ -5,10 +5,10 @@ from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from rocviewer.data.errors import InputError
 from rocviewer.gui.dialogs.base import Dialog, form
-from rocviewer.gui.prompts import Prompts
-from rocviewer.gui.widgets import label
+from rocviewer.gui.widgets.basics import label
+from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.support.errors import InputError
 
 T = TypeVar("T")
 

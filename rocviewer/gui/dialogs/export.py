@@ -5,12 +5,12 @@ from typing import Literal
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 
-from rocviewer.data.errors import listed, quoted_list
 from rocviewer.export.csv_form import CsvStyle
 from rocviewer.gui.dialogs.base import Dialog, form
-from rocviewer.gui.remembered import local_csv_style
-from rocviewer.gui.widgets import button, checkbox, column, combo, label, row, select
+from rocviewer.gui.session.remembered import local_csv_style
+from rocviewer.gui.widgets.basics import button, checkbox, column, combo, label, row, select
 from rocviewer.model.project import Project
+from rocviewer.support.errors import listed, quoted_list
 from rocviewer.workflows.exporting import FILES, view_of
 
 Wish = Literal["export", "print", "edit"]

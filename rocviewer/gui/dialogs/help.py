@@ -5,12 +5,12 @@ from PySide6.QtWidgets import QDialog, QListWidget, QPlainTextEdit, QTextBrowser
 from rocviewer import APP_NAME, __version__
 from rocviewer.assets import resource
 from rocviewer.gui.dialogs.base import Dialog
-from rocviewer.gui.live_table import LiveTable
-from rocviewer.gui.tables import LazyModel
-from rocviewer.gui.widgets import button, column, label, row
+from rocviewer.gui.widgets.basics import button, column, label, row
+from rocviewer.gui.widgets.live_table import LiveTable
+from rocviewer.gui.widgets.tables import LazyModel
+from rocviewer.support.log import log_path
 from rocviewer.workflows.examples import SOURCES
 from rocviewer.workflows.licences import Component
-from rocviewer.workflows.log import log_path
 from rocviewer.workflows.verification import HEADER, Verification
 
 

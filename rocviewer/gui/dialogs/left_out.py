@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QWidget
 from rocviewer.data.dataset import Dataset
 from rocviewer.document.rows import Cell
 from rocviewer.gui.dialogs.base import Dialog
-from rocviewer.gui.live_table import LiveTable
-from rocviewer.gui.tables import LazyModel
-from rocviewer.gui.widgets import button, label, row
+from rocviewer.gui.widgets.basics import button, label, row
+from rocviewer.gui.widgets.live_table import LiveTable
+from rocviewer.gui.widgets.tables import LazyModel
 
 
 class LeftOutDialog(Dialog):

@@ -8,20 +8,20 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
 
 from rocviewer.data.choice import Answer
-from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.syntax import column_text
 from rocviewer.data.questions import Choice, Question, Unanswered, unanswered
 from rocviewer.gui.dialogs.base import Dialog, form
 from rocviewer.gui.dialogs.question import QuestionBox
 from rocviewer.gui.dialogs.steps.formula_edit import FormulaEdit
-from rocviewer.gui.panels.activity import Activity
-from rocviewer.gui.tables import ROW_HEIGHT
-from rocviewer.gui.tasks import Runner
-from rocviewer.gui.widgets import clear, column, label
-from rocviewer.model.panel_edits import set_panel
+from rocviewer.gui.session.activity import Activity
+from rocviewer.gui.session.tasks import Runner
+from rocviewer.gui.widgets.basics import clear, column, label
+from rocviewer.gui.widgets.tables import ROW_HEIGHT
+from rocviewer.model.edits.panel_edits import set_panel
 from rocviewer.model.questions import answers_of
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError
 from rocviewer.workflows.panels import Candidate
 
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked

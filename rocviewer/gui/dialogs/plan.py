@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.gui.dialogs.base import Dialog, form
 from rocviewer.gui.plot.figure_view import FigureView
-from rocviewer.gui.tasks import Runner
-from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import button, column, combo, frame, label, row, select, set_role
+from rocviewer.gui.session.tasks import Runner
+from rocviewer.gui.widgets.basics import button, column, combo, frame, label, row, select, set_role
+from rocviewer.gui.widgets.theme import colours
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 from rocviewer.workflows.planning import KINDS, Plan, PlanKind, plan_figure, plan_study
 
 # Each field's label, what it holds at first, and what an empty one says.

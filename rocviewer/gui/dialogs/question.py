@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QButtonGroup, QFrame, QRadioButton, QWidget
 
 from rocviewer.data.questions import Choice, Question
 from rocviewer.gui.dialogs.base import Dialog
-from rocviewer.gui.markup import menu_text
-from rocviewer.gui.prompts import Prompts
-from rocviewer.gui.widgets import button, column, combo, label, row
+from rocviewer.gui.widgets.basics import button, column, combo, label, row
+from rocviewer.gui.widgets.markup import menu_text
+from rocviewer.gui.widgets.prompts import Prompts
 
 _MOST_LISTED = 2  # of the values whose rows can be kept; more go in a menu
 

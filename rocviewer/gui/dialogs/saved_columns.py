@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from rocviewer.data.errors import quoted_list
 from rocviewer.gui.dialogs.ticks import TicksDialog
-from rocviewer.gui.widgets import label
+from rocviewer.gui.widgets.basics import label
+from rocviewer.support.errors import quoted_list
 
 if TYPE_CHECKING:
     from rocviewer.workflows.privacy.withholding import Identifying

@@ -5,9 +5,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from rocviewer.data.errors import quoted
 from rocviewer.gui.dialogs.base import Dialog
-from rocviewer.gui.widgets import button, label
+from rocviewer.gui.widgets.basics import button, label
+from rocviewer.support.errors import quoted
 
 
 class SecondFileDialog(Dialog):

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from rocviewer.data import formatting
-from rocviewer.data.errors import InputError
 from rocviewer.gui.dialogs.base import Dialog, form
-from rocviewer.gui.widgets import combo, label, list_columns, select, select_column
+from rocviewer.gui.widgets.basics import combo, label, list_columns, select, select_column
 from rocviewer.model.study import Study
 from rocviewer.model.typed import parse_confidence, parse_seed
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError
 
 
 class SettingsDialog(Dialog):

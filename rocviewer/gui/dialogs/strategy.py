@@ -4,13 +4,13 @@ from functools import partial
 
 from PySide6.QtWidgets import QRadioButton, QWidget
 
-from rocviewer.data.errors import InputError
 from rocviewer.document.handles import Edit
 from rocviewer.gui.dialogs.base import Dialog, form
-from rocviewer.gui.widgets import column, combo, label, select
-from rocviewer.model.combination_edits import set_strategy
+from rocviewer.gui.widgets.basics import column, combo, label, select
 from rocviewer.model.derived import Strategy, StrategyKind
+from rocviewer.model.edits.combination_edits import set_strategy
 from rocviewer.model.study import Study, Test
+from rocviewer.support.errors import InputError
 
 _RULES: dict[StrategyKind, str] = {
     "either": "&Either: positive if one or both are. This misses fewer cases.",

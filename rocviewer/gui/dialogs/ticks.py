@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from rocviewer.data.table import folded
 from rocviewer.gui.dialogs.base import Dialog
-from rocviewer.gui.tick_table import TickTable
+from rocviewer.gui.widgets.tick_table import TickTable
 
 _FEWEST_TO_SEARCH = 15
 

@@ -9,14 +9,14 @@ from rocviewer.analyses.analysis import Analysis
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.document.blocks import Block, Text
 from rocviewer.document.view import NotReady
-from rocviewer.gui.blocks_view import BlocksView
-from rocviewer.gui.data_changer import DataChanger
-from rocviewer.gui.figure_desk import FigureDesk
+from rocviewer.gui.commands.data_changer import DataChanger
+from rocviewer.gui.commands.figure_desk import FigureDesk
+from rocviewer.gui.pages.blocks_view import BlocksView
 from rocviewer.gui.pages.controls import Control
 from rocviewer.gui.pages.page import CARD_MARGINS, Page, exportable
-from rocviewer.gui.prompts import Prompts
-from rocviewer.gui.session import Session
-from rocviewer.gui.widgets import action_button, clear, column, frame, label, row, scrolled
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import action_button, clear, column, frame, label, row, scrolled
+from rocviewer.gui.widgets.prompts import Prompts
 
 _WAITING: list[Block] = [Text("Calculating…", "note")]
 

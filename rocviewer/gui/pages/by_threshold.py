@@ -11,21 +11,21 @@ from rocviewer.analyses.accuracy.sweep import SWEPT
 from rocviewer.core import Estimate, RocCurve
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.prevalence import rates_along
-from rocviewer.data import formatting
-from rocviewer.data.formatting import DASH, percent
 from rocviewer.data.scale import Scale
 from rocviewer.document.kinds import COUNT, INDEX, RATE, RATIO
 from rocviewer.document.operating_points import further_figures
 from rocviewer.document.rows import Row
-from rocviewer.gui.figure_desk import FigureDesk
-from rocviewer.gui.live_table import LiveTable
+from rocviewer.gui.commands.figure_desk import FigureDesk
 from rocviewer.gui.pages.page import Page, exportable
 from rocviewer.gui.plot.distribution_view import SweepView
-from rocviewer.gui.session import Session
-from rocviewer.gui.tables import LazyModel
-from rocviewer.gui.widgets import column, opaque
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import column, opaque
+from rocviewer.gui.widgets.live_table import LiveTable
+from rocviewer.gui.widgets.tables import LazyModel
 from rocviewer.model.study import Settings
 from rocviewer.render.fonts import Face, text_width
+from rocviewer.support import formatting
+from rocviewer.support.formatting import DASH, percent
 
 _COUNTED = ("tp", "fn", "fp", "tn")
 _BLOCK = 4

@@ -5,21 +5,21 @@ from functools import partial
 from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtWidgets import QMenu
 
-from rocviewer.data import formatting
 from rocviewer.data.table import Column
 from rocviewer.document import phrases
 from rocviewer.document.case_listing import CaseListing
 from rocviewer.document.view import View
-from rocviewer.gui import keyboard
-from rocviewer.gui.exporter import Exporter
-from rocviewer.gui.labels import ElidedLabel, WrappedLabel
-from rocviewer.gui.live_table import LiveTable
+from rocviewer.gui.commands.exporter import Exporter
+from rocviewer.gui.commands.steps import StepCommands
 from rocviewer.gui.pages.page import CARD_MARGINS, Page
-from rocviewer.gui.session import Session
-from rocviewer.gui.step_commands import StepCommands
-from rocviewer.gui.tables import LazyModel
-from rocviewer.gui.widgets import button, column, opaque, row
-from rocviewer.model.cases import CaseList, SortKey, sorted_cases
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets import keyboard
+from rocviewer.gui.widgets.basics import button, column, opaque, row
+from rocviewer.gui.widgets.labels import ElidedLabel, WrappedLabel
+from rocviewer.gui.widgets.live_table import LiveTable
+from rocviewer.gui.widgets.tables import LazyModel
+from rocviewer.model.results.listing import CaseList, SortKey, sorted_cases
+from rocviewer.support import formatting
 
 _MOST_STRETCHED = 20
 _FILTERS = (None, "tp", "fn", "fp", "tn")

@@ -6,16 +6,16 @@ from functools import reduce
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
 
 from rocviewer.analyses.analysis import Analysis, Flag
-from rocviewer.data.errors import InputError
 from rocviewer.data.groups import shared_columns
-from rocviewer.data.progress import Progress
-from rocviewer.gui.data_changer import DataChanger
+from rocviewer.gui.commands.data_changer import DataChanger
 from rocviewer.gui.dialogs.ticks import TicksDialog
-from rocviewer.gui.markup import tooltip
-from rocviewer.gui.prompts import Prompts
-from rocviewer.gui.session import Session
-from rocviewer.gui.widgets import button, checkbox, combo, label, list_columns, row, select_column
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import button, checkbox, combo, label, list_columns, row, select_column
+from rocviewer.gui.widgets.markup import tooltip
+from rocviewer.gui.widgets.prompts import Prompts
 from rocviewer.model.project import Project
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 
 class Control(QWidget):

@@ -6,17 +6,17 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.view import export_view
 from rocviewer.export.illustrations import figure_names, illustration
-from rocviewer.gui.figure_desk import FigureDesk
+from rocviewer.gui.commands.figure_desk import FigureDesk
 from rocviewer.gui.pages.page import CARD_MARGINS, Page
-from rocviewer.gui.session import Session
-from rocviewer.gui.widgets import button, column, combo, label, list_columns, row, scrolled
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import button, column, combo, label, list_columns, row, scrolled
 from rocviewer.render.figure_files import sheet_image
 from rocviewer.render.plates.sheet import Sheet
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 _MARGIN = 44
 

@@ -3,11 +3,11 @@
 from rocviewer.document.blocks import Block, Text, subheading
 from rocviewer.document.case_flow import flow_of_cases, left_out_table
 from rocviewer.export.illustrations import FLOW
-from rocviewer.gui.blocks_view import BlocksView
-from rocviewer.gui.figure_desk import FigureDesk
+from rocviewer.gui.commands.figure_desk import FigureDesk
+from rocviewer.gui.pages.blocks_view import BlocksView
 from rocviewer.gui.pages.page import CARD_MARGINS, Page
-from rocviewer.gui.session import Session
-from rocviewer.gui.widgets import button, column, row, scrolled
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import button, column, row, scrolled
 
 
 class FlowPage(Page):

@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction, QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from rocviewer.analyses.analysis import Flag
-from rocviewer.gui.figure_desk import FigureDesk
-from rocviewer.gui.session import Session
-from rocviewer.gui.widgets import button, frame
+from rocviewer.gui.commands.figure_desk import FigureDesk
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import button, frame
 
 CARD_MARGINS = (12, 10, 12, 10)
 

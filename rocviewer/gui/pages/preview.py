@@ -4,14 +4,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.formatting import counted
-from rocviewer.data.progress import Progress
 from rocviewer.gui.pages.page import Page
-from rocviewer.gui.session import Session
-from rocviewer.gui.tasks import Runner
-from rocviewer.gui.widgets import button, clear, column, label, row, scrolled
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.session.tasks import Runner
+from rocviewer.gui.widgets.basics import button, clear, column, label, row, scrolled
 from rocviewer.render.pages import Pages
+from rocviewer.support.errors import InputError
+from rocviewer.support.formatting import counted
+from rocviewer.support.progress import Progress
 from rocviewer.workflows.exporting import report_of
 
 _PAGES_AT_ONCE = 8  # Each is a picture of several megabytes, so a longer report is turned through in parts.

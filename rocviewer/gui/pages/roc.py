@@ -11,14 +11,14 @@ from rocviewer.analyses.hull.options import ShowHull
 from rocviewer.analyses.hull.present import cheapest_verdict
 from rocviewer.analyses.partial_area.options import PartialRange
 from rocviewer.analyses.partial_area.present import partial_table, span_title
-from rocviewer.data import formatting
-from rocviewer.gui.figure_desk import FigureDesk
+from rocviewer.gui.commands.figure_desk import FigureDesk
+from rocviewer.gui.commands.roc import RocCommands
 from rocviewer.gui.pages.page import Page, exportable
 from rocviewer.gui.plot.curve_view import PrecisionView
 from rocviewer.gui.plot.roc_view import RocView
-from rocviewer.gui.roc_commands import RocCommands
-from rocviewer.gui.session import Session
-from rocviewer.gui.widgets import button, column, frame, label, row
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import button, column, frame, label, row
+from rocviewer.support import formatting
 
 
 class RocPage(Page):

@@ -13,17 +13,17 @@ from rocviewer.analyses.screening.figures import heights, marker_figure, ranking
 from rocviewer.analyses.screening.options import SCREEN, ScreenMarkers, toggle_marker
 from rocviewer.analyses.screening.present import Screen
 from rocviewer.core.arrays import Ints
-from rocviewer.data.progress import Progress
 from rocviewer.document.kinds import INDEX, SMALL_P
 from rocviewer.document.view import NotReady
-from rocviewer.gui.figure_desk import FigureDesk
-from rocviewer.gui.labels import ElidedLabel
+from rocviewer.gui.commands.figure_desk import FigureDesk
 from rocviewer.gui.pages.page import CARD_MARGINS, Page, exportable
 from rocviewer.gui.plot.figure_view import FigureView
-from rocviewer.gui.session import Session
-from rocviewer.gui.tick_table import TickTable
-from rocviewer.gui.widgets import button, column, frame, label, row
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import button, column, frame, label, row
+from rocviewer.gui.widgets.labels import ElidedLabel
+from rocviewer.gui.widgets.tick_table import TickTable
 from rocviewer.model.project import Project
+from rocviewer.support.progress import Progress
 
 _HEADER = {"Marker": 100, "Positive if": 74, "AUC": 52, "p": 66, "q": 66}  # with their widths
 _REACH = 14

@@ -7,18 +7,18 @@ from PySide6.QtWidgets import QMenu
 
 from rocviewer.core.arrays import Ints
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import quoted
-from rocviewer.data.formatting import counted
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.filter import Filter, SetAside
 from rocviewer.data.steps.step import Step
-from rocviewer.gui.labels import ElidedLabel
-from rocviewer.gui.markup import menu_text
+from rocviewer.gui.commands.steps import StepCommands
 from rocviewer.gui.pages.page import CARD_MARGINS, Page
-from rocviewer.gui.session import Session
-from rocviewer.gui.step_commands import StepCommands
-from rocviewer.gui.table_preview import PreviewModel, PreviewTable
-from rocviewer.gui.widgets import button, column, pop_up, row
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import button, column, pop_up, row
+from rocviewer.gui.widgets.labels import ElidedLabel
+from rocviewer.gui.widgets.markup import menu_text
+from rocviewer.gui.widgets.table_preview import PreviewModel, PreviewTable
+from rocviewer.support.errors import quoted
+from rocviewer.support.formatting import counted
 
 _HOW = "Click a column's name to filter it. Right-click a row to leave it out or correct it. Amber: no result."
 

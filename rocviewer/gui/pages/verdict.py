@@ -15,14 +15,14 @@ from rocviewer.analyses.verdict.options import Requirement
 from rocviewer.analyses.verdict.present import Verdict
 from rocviewer.document import phrases
 from rocviewer.document.view import View
-from rocviewer.gui.blocks_view import BlocksView
-from rocviewer.gui.labels import ElidedLabel, WrappedLabel
+from rocviewer.gui.commands.verifying import VerifyCommands, can_be_settled
+from rocviewer.gui.pages.blocks_view import BlocksView
 from rocviewer.gui.pages.page import CARD_MARGINS, Page
-from rocviewer.gui.session import Session
-from rocviewer.gui.theme import colours
-from rocviewer.gui.verify_commands import VerifyCommands, can_be_settled
-from rocviewer.gui.widgets import button, clear, column, combo, frame, label, row, scrolled, select, set_role
-from rocviewer.model.calls import has_neither
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import button, clear, column, combo, frame, label, row, scrolled, select, set_role
+from rocviewer.gui.widgets.labels import ElidedLabel, WrappedLabel
+from rocviewer.gui.widgets.theme import colours
+from rocviewer.model.results.calls import has_neither
 from rocviewer.model.study import CountedAs
 from rocviewer.render.shapes import pen, tint
 

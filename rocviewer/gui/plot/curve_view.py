@@ -8,16 +8,16 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip
 
 from rocviewer.core.arrays import Floats, Ints
-from rocviewer.data import formatting
 from rocviewer.document.figures.outlines import precision_points, recall_and_precision
 from rocviewer.document.figures.precision import precision_base, precision_position
 from rocviewer.document.figures.roc import marker_shapes
-from rocviewer.gui.markup import tooltip
 from rocviewer.gui.plot.threshold_view import Grip, ThresholdView
-from rocviewer.gui.session import Session
-from rocviewer.gui.theme import colours
-from rocviewer.model.results import ThresholdResult
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.markup import tooltip
+from rocviewer.gui.widgets.theme import colours
+from rocviewer.model.results.results import ThresholdResult
 from rocviewer.model.study import Address
+from rocviewer.support import formatting
 
 _MARKER_REACH = 15
 _CURVE_REACH = 8

@@ -12,7 +12,7 @@ from rocviewer.document.figures.distribution import (
     distribution_overlay,
 )
 from rocviewer.gui.plot.threshold_view import Grip, ThresholdView
-from rocviewer.gui.session import Session
+from rocviewer.gui.session.session import Session
 from rocviewer.model.study import Address
 
 _LINE_REACH = 9

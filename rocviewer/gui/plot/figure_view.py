@@ -8,8 +8,8 @@ from PySide6.QtGui import QFocusEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
 
 from rocviewer.document.figures.shapes import Base, Figure, Shape
-from rocviewer.gui import keyboard
-from rocviewer.gui.widgets import paint_focus
+from rocviewer.gui.widgets import keyboard
+from rocviewer.gui.widgets.basics import paint_focus
 from rocviewer.render.figure import paint_base
 from rocviewer.render.frame import Frame, lay_out
 from rocviewer.render.shapes import changed_area, paint_shapes

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QRubberBand
 from rocviewer.document.blocks import Picture
 from rocviewer.document.figures.shapes import Dots, Figure
 from rocviewer.document.handles import Edit, Handle
-from rocviewer.gui import keyboard
-from rocviewer.gui.picked_cases import PickedCases
 from rocviewer.gui.plot.figure_view import FigureView
+from rocviewer.gui.plot.picked_cases import PickedCases
 from rocviewer.gui.plot.threshold_view import KEY_STEPS, SLOP
-from rocviewer.gui.session import Session
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets import keyboard
 
 _REACH, _DOT_REACH = 7, 4  # pixels
 _KEYS = "The arrow keys move it, and Space goes to the next."

@@ -12,8 +12,8 @@ from rocviewer.document.figures.outlines import WHOLE, rates, visible_points
 from rocviewer.document.figures.roc import position, roc_base
 from rocviewer.document.figures.shapes import Box
 from rocviewer.gui.plot.curve_view import CurveView
-from rocviewer.gui.session import Session
-from rocviewer.model.results import ThresholdResult
+from rocviewer.gui.session.session import Session
+from rocviewer.model.results.results import ThresholdResult
 
 _EDGE_REACH = 7
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
 
 from rocviewer.core.curve import cut_at
 from rocviewer.gui.plot.figure_view import FigureView
-from rocviewer.gui.session import Session
+from rocviewer.gui.session.session import Session
+from rocviewer.model.edits.zone_edits import drag_zone
 from rocviewer.model.study import Address
-from rocviewer.model.zone_edits import drag_zone
 
 SLOP = 3  # pixels; a smaller movement is a click, not a drag
 KEY_STEPS = {

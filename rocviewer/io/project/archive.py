@@ -13,9 +13,6 @@ import numpy as np
 
 from rocviewer import APP_NAME, __version__
 from rocviewer.core.arrays import Texts
-from rocviewer.data.batches import batches
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress
 from rocviewer.data.table import Source
 from rocviewer.io import limits
 from rocviewer.io.files import read_bytes
@@ -24,6 +21,9 @@ from rocviewer.io.project.ending import FIRST_MEMBER
 from rocviewer.io.project.format2 import OptionKinds
 from rocviewer.io.project.integrity import check_project
 from rocviewer.model.project import Project
+from rocviewer.support.batches import batches
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 FORMAT = 3
 _DATA = "data.json"

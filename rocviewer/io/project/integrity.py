@@ -10,16 +10,16 @@ from rocviewer.core.curve import MAX_CASES
 from rocviewer.core.rules import Cut
 from rocviewer.data.choice import MAX_TESTS
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError
 from rocviewer.data.table import Table
 from rocviewer.io.project.unknown import unknown_error
-from rocviewer.model.combination_edits import check_derived
-from rocviewer.model.curves import clusters_of
 from rocviewer.model.derived import CALLED, Derived, case_groups
+from rocviewer.model.edits.combination_edits import check_derived
+from rocviewer.model.edits.project_edits import MAX_STUDIES
 from rocviewer.model.project import Project
-from rocviewer.model.project_edits import MAX_STUDIES
+from rocviewer.model.results.curves import clusters_of
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Study, Test
+from rocviewer.support.errors import InputError
 
 
 def check_project(project: Project) -> None:

@@ -1,7 +1,7 @@
 """The refusal of a project that holds something which this version does not know."""
 
 from rocviewer import APP_NAME
-from rocviewer.data.errors import InputError, quoted
+from rocviewer.support.errors import InputError, quoted
 
 
 def unknown_error(what: str, name: object) -> InputError:

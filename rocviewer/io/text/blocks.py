@@ -13,11 +13,11 @@ import numpy as np
 import pandas as pd
 
 from rocviewer.core.arrays import Floats, Texts
-from rocviewer.data.batches import joined
-from rocviewer.data.progress import WINDOW_PRIORITY, Progress
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.table import Column, DecimalMark
 from rocviewer.io.text import dialect
+from rocviewer.support.batches import joined
+from rocviewer.support.progress import WINDOW_PRIORITY, Progress
 
 BLOCK_BYTES = 1 << 21  # small enough that Cancel and the window stay responsive between blocks
 

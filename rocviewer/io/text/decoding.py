@@ -6,10 +6,10 @@ import re
 
 import chardet
 
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.table import Reading
 from rocviewer.io.files import SAVE_AS_TABLE, damaged_error
+from rocviewer.support.errors import InputError, quoted
 
 _JUDGED_AS_BINARY = 1 << 16
 _PADDING = b"\x1a\x00"  # old instruments end their files with these

@@ -9,8 +9,6 @@ import numpy as np
 from rocviewer.data.cells import numbers
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.columns.identifiers import is_named_like_id
-from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.progress import Progress
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.table import Column, DecimalMark, Reading
 from rocviewer.io import header, limits
@@ -21,6 +19,8 @@ from rocviewer.io.text.blocks import Body, LongRow, parse_body
 from rocviewer.io.text.decoding import to_utf8
 from rocviewer.io.text.sections import Section, find_sections
 from rocviewer.io.text.spelling import written_columns
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.progress import Progress
 
 _HEAD_CELLS = 400_000
 _SPLIT_NUMBER = re.compile(r".*(?:^|,)([-<>]?[0-9]+,[0-9]+)(?:,|$)")

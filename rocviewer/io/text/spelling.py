@@ -13,10 +13,10 @@ from functools import cached_property
 import numpy as np
 
 from rocviewer.core.arrays import Ints
-from rocviewer.data.batches import batches
-from rocviewer.data.progress import WINDOW_PRIORITY
 from rocviewer.data.table import Column
 from rocviewer.io.text.blocks import Body
+from rocviewer.support.batches import batches
+from rocviewer.support.progress import WINDOW_PRIORITY
 
 WHOLLY_READ_BYTES = 1 << 20
 _SAMPLED_CELLS = 2000

@@ -7,7 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from rocviewer.document.figures.shapes import Callout, Dots, Figure, Label, Line, Shape
-from rocviewer.render.crowding import NEAREST, Crowding, nearest_on, places_round
+from rocviewer.render.crowding import NEAREST, nearest_on, places_round
 from rocviewer.render.fonts import FAMILY
 from rocviewer.render.frame import Frame
 from rocviewer.render.plates.legend import Legend, line_legend, narrowest_table, table_legend
@@ -42,7 +42,7 @@ class Plate:
         self._legend, self._legend_box = Legend(), QRectF()
         self._set_plot(plot_height)
         self._frame = Frame(self._base, QRectF(), self.plot, QRectF())
-        self._crowding = Crowding(self._frame, self._shapes)
+        self._crowding = self._frame.crowding_by(self._shapes)
         self._set_y_axis()
         self._set_x_axis()
         self._set_legend()

@@ -7,8 +7,6 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QColor, QPainter
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.formatting import number
 from rocviewer.document.blocks import Flow, Illustration
 from rocviewer.document.figures.palette import GREY, PRINT
 from rocviewer.document.figures.shapes import Figure
@@ -17,6 +15,8 @@ from rocviewer.render.flow import FlowLayout
 from rocviewer.render.fonts import FAMILY, Face, start_drawing
 from rocviewer.render.plates.lettering import SMALLEST, Lettering, Typeface
 from rocviewer.render.plates.plate import Plate, fitted_plate
+from rocviewer.support.errors import InputError
+from rocviewer.support.formatting import number
 
 PER_MM = 96 / 25.4
 _SCALES = (85, 174, 254), (0.84, 0.88, 1.4)  # by the width in mm: text prints at 7.5 points, and at 12.6 on a slide

@@ -15,13 +15,13 @@ from rocviewer.data.columns.distinct import NO_RESULT
 from rocviewer.data.columns.identifiers import patient_codes
 from rocviewer.data.columns.labels import distinct_cells
 from rocviewer.data.dataset import Dataset, LeftOut, Scores, Truth
-from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.values import column_numbers
-from rocviewer.data.progress import Progress
+from rocviewer.data.other_file.unlabelled import Unlabelled
 from rocviewer.data.subcolumns import columns_of_group, has_group
 from rocviewer.data.table import Column, Reading, Source, Table, folded
-from rocviewer.data.unlabelled import Unlabelled
-from rocviewer.model.curves import clusters_of
+from rocviewer.model.results.curves import clusters_of
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 from rocviewer.workflows.privacy.identifying import could_identify, is_vocabulary
 from rocviewer.workflows.privacy.stand_ins import for_each_id
 

@@ -13,18 +13,18 @@ from rocviewer.analyses.validation.options import SecondFile
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.columns.distinct import distinct_texts
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError, listed, quoted, quoted_list
-from rocviewer.data.formatting import counted
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
 from rocviewer.data.steps.join import Join
 from rocviewer.data.table import Column, Source, folded
-from rocviewer.model.curves import clusters_of
 from rocviewer.model.project import Project
-from rocviewer.model.results import analyse
+from rocviewer.model.results.curves import clusters_of
+from rocviewer.model.results.results import analyse
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Options, Study, Test, Threshold
+from rocviewer.support.errors import InputError, listed, quoted, quoted_list
+from rocviewer.support.formatting import counted
+from rocviewer.support.progress import Progress, no_progress
 from rocviewer.workflows.privacy.identifying import could_identify
 from rocviewer.workflows.privacy.shared_cases import Needs, cases_in_order, shared_batch, shared_dataset
 from rocviewer.workflows.privacy.used import columns_named_in, ranked_markers

@@ -7,11 +7,11 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from rocviewer.data import formatting
 from rocviewer.data.columns.identifiers import FILLER, NO_ID, id_keys
 from rocviewer.data.columns.labels import distinct_cells
-from rocviewer.data.progress import Progress
 from rocviewer.data.table import Column, folded
+from rocviewer.support import formatting
+from rocviewer.support.progress import Progress
 
 _SECRET = secrets.token_bytes(32)  # It is never saved, so nobody can try names against the stand-ins.
 _LOWEST = 10**14  # Fifteen digits are exact as a float.

@@ -5,13 +5,13 @@ from contextlib import suppress
 from rocviewer.analyses.screening.compute import screened
 from rocviewer.analyses.screening.options import ScreenMarkers
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.syntax import columns_in
-from rocviewer.data.progress import Progress
+from rocviewer.data.other_file.unlabelled import Unlabelled
 from rocviewer.data.steps.record import Preparation
 from rocviewer.data.table import Table, folded
-from rocviewer.data.unlabelled import Unlabelled
 from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 from rocviewer.workflows.privacy.walking import parts_of
 
 # Of what holds data, only these fields are choices.

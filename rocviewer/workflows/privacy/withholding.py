@@ -7,12 +7,12 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.progress import Progress, no_progress
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table, folded
 from rocviewer.model.project import Project
+from rocviewer.support.progress import Progress, no_progress
 from rocviewer.workflows.privacy.identifying import could_identify
 from rocviewer.workflows.privacy.stand_ins import with_stand_ins
 from rocviewer.workflows.privacy.used import columns_named_in, ranked_markers

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QFrame, QLineEdit, QListWidget, QWidget
 from rocviewer.data.cells.label import mark_key
 from rocviewer.data.choice import GROUP_SCORE, Answer, ColumnChoice, Levels, Treat, Treatment
 from rocviewer.data.dataset import Dataset, Mark
-from rocviewer.data.errors import InputError, quoted
 from rocviewer.data.questions import Question
 from rocviewer.gui.dialogs.question import QuestionBox
-from rocviewer.gui.labels import ElidedLabel
-from rocviewer.gui.widgets import Item, button, clear, column, combo, frame, label, row, scrolled, select
+from rocviewer.gui.widgets.basics import Item, button, clear, column, combo, frame, label, row, scrolled, select
+from rocviewer.gui.widgets.labels import ElidedLabel
+from rocviewer.support.errors import InputError, quoted
 
 TREATMENTS: dict[Treatment, str] = {"low": "Lowest", "high": "Highest", "missing": "Missing"}
 _ALL_TREATMENTS = TREATMENTS | {"equivocal": "Equivocal", "invalid": "Failed run"}

@@ -13,8 +13,6 @@ from rocviewer.data.answering import Makings
 from rocviewer.data.cells.label import Label, with_plain_pair
 from rocviewer.data.choice import Answer, ColumnChoice, Treat, usual_treats
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.errors import InputError
-from rocviewer.data.formatting import counted
 from rocviewer.data.grade_order import is_yes_or_no
 from rocviewer.data.questions import Choice, Question, ReadingError, Unanswered, asked_by
 from rocviewer.data.steps.join import Join
@@ -33,13 +31,15 @@ from rocviewer.gui.dialogs.importing.truth_picker import TruthPicker
 from rocviewer.gui.dialogs.left_out import LeftOutDialog
 from rocviewer.gui.dialogs.steps.asking import Asker, Wish
 from rocviewer.gui.dialogs.steps.dialog import Made
-from rocviewer.gui.panels.activity import Activity
-from rocviewer.gui.prompts import Prompts
-from rocviewer.gui.table_preview import PreviewModel, PreviewTable
-from rocviewer.gui.tables import LazyModel
-from rocviewer.gui.tasks import Runner, take_turn
-from rocviewer.gui.widgets import button, frame, label, row, set_role
-from rocviewer.model.step_edits import exchanged
+from rocviewer.gui.session.activity import Activity
+from rocviewer.gui.session.tasks import Runner, take_turn
+from rocviewer.gui.widgets.basics import button, frame, label, row, set_role
+from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.gui.widgets.table_preview import PreviewModel, PreviewTable
+from rocviewer.gui.widgets.tables import LazyModel
+from rocviewer.model.edits.step_edits import exchanged
+from rocviewer.support.errors import InputError
+from rocviewer.support.formatting import counted
 from rocviewer.workflows import opening
 
 _COMPARATOR = re.compile(r"comparator|predicate|\b(?:old|current|existing) (?:assay|method|test|kit)")

@@ -6,8 +6,8 @@ from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QSpinBox, QWidget
 
 from rocviewer.data.table import SEPARATORS, Reading
-from rocviewer.gui.markup import tooltip
-from rocviewer.gui.widgets import column, combo, frame, label, row
+from rocviewer.gui.widgets.basics import column, combo, frame, label, row
+from rocviewer.gui.widgets.markup import tooltip
 
 _ENCODINGS = {
     "utf-8": "UTF-8",

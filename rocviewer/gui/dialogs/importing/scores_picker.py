@@ -11,9 +11,9 @@ from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.survey import Profile, Survey
 from rocviewer.data.table import folded
 from rocviewer.gui.dialogs.base import form
-from rocviewer.gui.markup import tooltip
-from rocviewer.gui.tables import Index, LazyModel, TableView
-from rocviewer.gui.widgets import button, column, combo, label, list_columns, row, select_column
+from rocviewer.gui.widgets.basics import button, column, combo, label, list_columns, row, select_column
+from rocviewer.gui.widgets.markup import tooltip
+from rocviewer.gui.widgets.tables import Index, LazyModel, TableView
 
 _FEW = 8  # columns of numbers, which can all be drawn at once
 

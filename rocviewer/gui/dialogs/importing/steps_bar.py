@@ -5,16 +5,16 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame
 
-from rocviewer.data.errors import quoted
-from rocviewer.data.formatting import counted
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import Step
 from rocviewer.data.survey import Survey
-from rocviewer.gui.labels import ElidedLabel
-from rocviewer.gui.widgets import button, clear, column, frame, label, row
+from rocviewer.gui.widgets.basics import button, clear, column, frame, label, row
+from rocviewer.gui.widgets.labels import ElidedLabel
+from rocviewer.support.errors import quoted
+from rocviewer.support.formatting import counted
 
 _MOST_SHOWN = 3
 

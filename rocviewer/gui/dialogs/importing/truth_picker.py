@@ -9,13 +9,10 @@ from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 from rocviewer.core.rules import SYMBOLS, split_rule
 from rocviewer.data.cells.label import MOST_NUMERIC_LABELS, Label
 from rocviewer.data.choice import ColumnChoice
-from rocviewer.data.formatting import counted
 from rocviewer.data.subcolumns import group_titles
 from rocviewer.data.survey import Survey
 from rocviewer.gui.dialogs.base import form
-from rocviewer.gui.labels import ElidedLabel
-from rocviewer.gui.markup import tooltip
-from rocviewer.gui.widgets import (
+from rocviewer.gui.widgets.basics import (
     button,
     clear,
     column,
@@ -28,6 +25,9 @@ from rocviewer.gui.widgets import (
     select,
     select_column,
 )
+from rocviewer.gui.widgets.labels import ElidedLabel
+from rocviewer.gui.widgets.markup import tooltip
+from rocviewer.support.formatting import counted
 
 SIDES = ("Positive", "Negative", "Leave out")
 

@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from rocviewer.data.choice import ColumnChoice
-from rocviewer.data.progress import Progress
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.compute import Compute
@@ -27,9 +26,10 @@ from rocviewer.gui.dialogs.steps.files import AppendForm, JoinForm
 from rocviewer.gui.dialogs.steps.form import Context, Form
 from rocviewer.gui.dialogs.steps.merging import ReplicatesForm, SpreadForm
 from rocviewer.gui.dialogs.steps.single import CorrectForm, ExcludeForm
-from rocviewer.gui.prompts import Prompts
-from rocviewer.gui.tasks import Runner
-from rocviewer.model.step_edits import before
+from rocviewer.gui.session.tasks import Runner
+from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.model.edits.step_edits import before
+from rocviewer.support.progress import Progress
 from rocviewer.workflows import opening
 
 FORMS: dict[type[Step], type[Form]] = {

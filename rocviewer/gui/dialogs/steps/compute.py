@@ -4,16 +4,16 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.formatting import counted
 from rocviewer.data.formulas.syntax import column_text, columns_in
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.gui.dialogs.base import form
 from rocviewer.gui.dialogs.steps.form import Context, Form, Unfinished
 from rocviewer.gui.dialogs.steps.formula_edit import FormulaEdit
-from rocviewer.gui.table_preview import PreviewModel
-from rocviewer.gui.widgets import checkbox, combo, label, row
+from rocviewer.gui.widgets.basics import checkbox, combo, label, row
+from rocviewer.gui.widgets.table_preview import PreviewModel
+from rocviewer.support.errors import InputError
+from rocviewer.support.formatting import counted
 
 # What each is called, with its formula and its new column's name.
 _RECIPES = {

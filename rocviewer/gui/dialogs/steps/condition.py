@@ -3,17 +3,17 @@
 import numpy as np
 from PySide6.QtWidgets import QLineEdit
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.formatting import counted
 from rocviewer.data.steps.conditions import Values, among, between, values_of
 from rocviewer.data.steps.filter import Condition, Filter, SetAside
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.gui.dialogs.base import form
 from rocviewer.gui.dialogs.steps.form import Context, Form, Unfinished
 from rocviewer.gui.dialogs.steps.formula_edit import FormulaEdit
-from rocviewer.gui.table_preview import PreviewModel
-from rocviewer.gui.ticks import Ticks
-from rocviewer.gui.widgets import column, frame, label, row, scrolled
+from rocviewer.gui.widgets.basics import column, frame, label, row, scrolled
+from rocviewer.gui.widgets.table_preview import PreviewModel
+from rocviewer.gui.widgets.ticks import Ticks
+from rocviewer.support.errors import InputError
+from rocviewer.support.formatting import counted
 
 _BLANK = -1
 _TICK_HEIGHT, _MOST_SHOWN = 24, 5

@@ -8,8 +8,6 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from rocviewer.data.answering import treat_for
 from rocviewer.data.choice import Answer, ColumnChoice, Treat
-from rocviewer.data.errors import InputError
-from rocviewer.data.progress import Progress
 from rocviewer.data.questions import UNMATCHED_TEXT, Choice, Question, Unanswered, unanswered
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.filter import Condition
@@ -19,11 +17,13 @@ from rocviewer.data.table import Table
 from rocviewer.gui.dialogs.base import Dialog
 from rocviewer.gui.dialogs.question import QuestionBox
 from rocviewer.gui.dialogs.steps.form import Form, Unfinished
-from rocviewer.gui.panels.activity import Activity
-from rocviewer.gui.steps import tab_bar
-from rocviewer.gui.table_preview import PreviewModel, PreviewTable
-from rocviewer.gui.tasks import Runner
-from rocviewer.gui.widgets import clear, column, frame, label, set_role
+from rocviewer.gui.session.activity import Activity
+from rocviewer.gui.session.tasks import Runner
+from rocviewer.gui.widgets.basics import clear, column, frame, label, set_role
+from rocviewer.gui.widgets.phases import tab_bar
+from rocviewer.gui.widgets.table_preview import PreviewModel, PreviewTable
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
 
 _PAUSE = 150  # milliseconds after a key, so that half a word is not called a mistake
 _MOST_CAUTIONS = 2

@@ -2,8 +2,6 @@
 
 import numpy as np
 
-from rocviewer.data.errors import InputError
-from rocviewer.data.formatting import counted
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.join import Join
@@ -12,8 +10,10 @@ from rocviewer.data.table import Reading, Table
 from rocviewer.gui.dialogs.base import form
 from rocviewer.gui.dialogs.importing.reading_bar import ReadingBar
 from rocviewer.gui.dialogs.steps.form import Context, Form, Unfinished, chosen_in
-from rocviewer.gui.table_preview import PreviewModel
-from rocviewer.gui.widgets import column, list_columns, select_column
+from rocviewer.gui.widgets.basics import column, list_columns, select_column
+from rocviewer.gui.widgets.table_preview import PreviewModel
+from rocviewer.support.errors import InputError
+from rocviewer.support.formatting import counted
 from rocviewer.workflows import opening
 
 

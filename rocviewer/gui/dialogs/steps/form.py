@@ -7,12 +7,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from rocviewer.core.arrays import Mask
-from rocviewer.data.errors import InputError
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.data.table import Source, Table
-from rocviewer.gui.table_preview import PreviewModel
-from rocviewer.gui.tasks import Runner
-from rocviewer.gui.widgets import combo, list_columns, select_column
+from rocviewer.gui.session.tasks import Runner
+from rocviewer.gui.widgets.basics import combo, list_columns, select_column
+from rocviewer.gui.widgets.table_preview import PreviewModel
+from rocviewer.support.errors import InputError
 
 _NO_FILE = Source("")
 

@@ -7,12 +7,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
 
-from rocviewer.data.errors import InputError
 from rocviewer.data.formulas.evaluation import FUNCTIONS
 from rocviewer.data.formulas.syntax import FormulaError, Span, column_text
-from rocviewer.gui.markup import tooltip
-from rocviewer.gui.theme import colours
-from rocviewer.gui.widgets import set_role
+from rocviewer.gui.widgets.basics import set_role
+from rocviewer.gui.widgets.markup import tooltip
+from rocviewer.gui.widgets.theme import colours
+from rocviewer.support.errors import InputError
 
 _BEGUN = re.compile(r"\[[^\]]*$|[^\W\d]\w*$")
 _HELP = (

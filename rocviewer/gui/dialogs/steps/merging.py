@@ -2,15 +2,15 @@
 
 from PySide6.QtWidgets import QComboBox
 
-from rocviewer.data.formatting import counted
 from rocviewer.data.steps.merging import METHOD_NAMES, Method
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.gui.dialogs.base import form
 from rocviewer.gui.dialogs.steps.form import Context, Form, chosen_in
-from rocviewer.gui.table_preview import PreviewModel
-from rocviewer.gui.widgets import combo, select
+from rocviewer.gui.widgets.basics import combo, select
+from rocviewer.gui.widgets.table_preview import PreviewModel
+from rocviewer.support.formatting import counted
 
 
 class _MergingForm(Form):

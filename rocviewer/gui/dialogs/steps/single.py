@@ -4,16 +4,16 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QWidget
 
-from rocviewer.data.errors import InputError, quoted
-from rocviewer.data.formatting import counted
 from rocviewer.data.steps.case import CaseName
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.gui.dialogs.base import form
 from rocviewer.gui.dialogs.steps.form import Context, Form, Unfinished, chosen_in
-from rocviewer.gui.table_preview import PreviewModel
-from rocviewer.gui.widgets import button, column
+from rocviewer.gui.widgets.basics import button, column
+from rocviewer.gui.widgets.table_preview import PreviewModel
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.formatting import counted
 
 _MOST_REASONS, _PER_LINE, _LONGEST_BUTTON = 12, 4, 24
 

@@ -1,0 +1,1 @@
+"""Reads another file in the way that a study read its own."""

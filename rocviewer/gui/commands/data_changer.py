@@ -1,0 +1,217 @@
+"""Changes the data under an open project: its columns, another file for an analysis, or the next batch."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from rocviewer.analyses.analysis import Flag
+from rocviewer.data.choice import Treat
+from rocviewer.data.columns.percentages import table_in_percent_of
+from rocviewer.data.dataset import Dataset
+from rocviewer.data.other_file.same_columns import on_scales_of, same_choice, steps_like
+from rocviewer.data.questions import Unanswered
+from rocviewer.data.steps.append import Append
+from rocviewer.data.steps.join import Join
+from rocviewer.data.steps.step import Step
+from rocviewer.data.survey import Survey
+from rocviewer.data.table import Source, Table
+from rocviewer.gui.dialogs.importing.dialog import ImportDialog
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.session.tasks import Runner
+from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.io.alike import read_alike, read_batch
+from rocviewer.model.edits.new_data import change_dataset
+from rocviewer.model.project import Project
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
+from rocviewer.workflows.next_batch import follows_criteria, with_files, with_next_batch
+from rocviewer.workflows.opening import read_other, survey_of
+
+Refit = Callable[[Project, Progress], tuple[Project, list[InputError]]]
+
+Files = dict[Table, Table | None]
+
+
+class DataChanger(QObject):
+    page_wanted = Signal(str)
+
+    def __init__(self, window: QWidget, session: Session, prompts: Prompts, runner: Runner) -> None:
+        """`runner` is the one that opens files, so that opening another cancels this work."""
+        super().__init__(window)
+        self._window, self._session, self._prompts, self._runner = window, session, prompts, runner
+
+    def ask_for_columns(
+        self,
+        take: Callable[[Dataset], None],
+        title: str = "",
+        verb: str = "Apply",
+        steps: tuple[Step, ...] | None = None,
+        treats: tuple[Treat, ...] = (),
+    ) -> None:
+        """Shows the current study's choice of columns, perhaps after other steps, and hands on the user's choice."""
+        earlier = self._session.study.dataset
+
+        def ask(survey: Survey) -> None:
+            if self.is_current(earlier):
+                dialog = ImportDialog(self._window, self._prompts, survey.table.source, verb, title)
+                dialog.group_column = self._group_column
+                if dataset := dialog.ask(survey, is_settled=True):
+                    take(dataset)
+
+        def look(progress: Progress) -> Survey:
+            choice = replace(earlier.choice, treats=(*earlier.choice.treats, *treats))
+            survey = survey_of(earlier.first_table, earlier.steps if steps is None else steps, choice, progress)
+            return replace(survey, guess=choice) if steps is None else survey
+
+        self._runner.start("Looking at the columns", look, ask, self._refuse)
+
+    @property
+    def _group_column(self) -> str | None:
+        return next(filter(None, (options.group_column for options in self._session.study.options)), None)
+
+    def is_current(self, dataset: Dataset) -> bool:
+        return self._session.is_open and self._session.study.dataset is dataset
+
+    def change_columns(self, steps: tuple[Step, ...] | None = None, treats: tuple[Treat, ...] = ()) -> None:
+        def refit(dataset: Dataset, project: Project, progress: Progress) -> tuple[Project, list[InputError]]:
+            study, misfits = change_dataset(project.current, dataset, progress)
+            return project.with_study(study), misfits
+
+        self.ask_for_columns(
+            lambda dataset: self.refit("change columns", partial(refit, dataset)), steps=steps, treats=treats
+        )
+
+    def refit(
+        self,
+        label: str,
+        refit: Refit,
+        then: Callable[[], object] = lambda: None,
+        refused: Callable[[InputError], object] | None = None,
+    ) -> None:
+        """Makes an edit that may drop options or steps, and says which it dropped."""
+        misfits: list[InputError] = []
+
+        def edit(project: Project, progress: Progress) -> Project:
+            project, misfits[:] = refit(project, progress)
+            return project
+
+        def tell() -> None:
+            if misfits:
+                reasons = "\n\n".join(dict.fromkeys(error.problem for error in misfits))
+                self._prompts.tell(
+                    "Something no longer applies", f"{reasons}\n\nThat has been dropped. Undo brings it back."
+                )
+            then()
+
+        self._session.change(label, edit, then=tell, is_slow=True, refused=refused or self._refuse)
+
+    def choose_file(self, flag: Flag, page: str, path: Path | None = None) -> None:
+        """Gives an analysis the cases of another file, and then shows its page."""
+
+        first = self._session.study.dataset
+
+        def take(cases: object) -> None:
+            if not self.is_current(first):
+                self._refuse(_OVERTAKEN)
+                return
+            self._session.apply(flag.name, lambda old: flag.apply(old, cases), then=lambda: self.page_wanted.emit(page))
+
+        if (source := self._source(flag.label.rstrip("…"), path)) and flag.takes == "cases":
+            self._read_alike(source, take)
+        elif source:
+            self._runner.start(f"Reading {source.name}", partial(read_batch, first, source), take, self._refuse_file)
+
+    def _refuse_file(self, error: InputError) -> None:
+        self._prompts.tell("This file cannot be used", str(error))
+
+    def replace_data(self, path: Path | None = None) -> None:
+        steps, source = self._session.study.dataset.steps, self._source("Replace data", path)
+        if source is None or (others := self._next_files(steps)) is None:
+            return
+
+        def read(progress: Progress) -> Files:
+            return {old: read_other(new, old.asked, progress) if new else None for old, new in others.items()}
+
+        def take(files: Files, dataset: Dataset) -> None:
+            answers = "Keep the values", "Choose again", "Cancel"
+            message = "Some thresholds were chosen from the open data. Keep their values, or choose from the new?"
+            follows = follows_criteria(self._session.project)
+            answer = self._prompts.choose("Replace data", message, answers) if follows else answers[0]
+            if answer != "Cancel":
+                keeps = answer == answers[0]
+                self.refit("replace data", lambda old, step: with_next_batch(old, dataset, files, keeps, step))
+
+        self._runner.start(
+            "Reading",
+            read,
+            lambda files: self._read_alike(source, partial(take, files), with_files(steps, files)),
+            self._refuse,
+        )
+
+    def _next_files(self, steps: tuple[Step, ...]) -> dict[Table, Source | None] | None:
+        """The new file for each that was added or joined, where None drops it; or None if the user cancels."""
+        sources: dict[Table, Source | None] = {}
+        for step in (step for step in steps if isinstance(step, Append | Join) and step.is_on):
+            name, is_joined = step.table.source.name, isinstance(step, Join)
+            answers = "Choose its new file…", "Keep this one" if is_joined else "Do without it", "Cancel"
+            message = f"The open data also have {'columns' if is_joined else 'cases'} from {name}. Is there a new one?"
+            answer = self._prompts.choose("Replace data", message, answers)
+            source = self._source(f"Replace {name}", None) if answer == answers[0] else None
+            if answer == "Cancel" or (answer == answers[0] and source is None):
+                return None
+            if source or not is_joined:
+                sources[step.table] = source
+        return sources
+
+    def _source(self, title: str, path: Path | None) -> Source | None:
+        own = self._session.study.dataset.table.source.path
+        path = path or self._prompts.file_to_open(own and own.parent, title)
+        return Source(path.name, path.absolute()) if path else None
+
+    def _read_alike(
+        self, source: Source, take: Callable[[Dataset], None], batch_steps: tuple[Step, ...] | None = None
+    ) -> None:
+        """Reads another file by the columns of the open one. The next batch comes with its steps."""
+        first = self._session.study.dataset
+
+        def deliver(dataset: Dataset) -> None:
+            self._session.in_turn(lambda: take(dataset) if self.is_current(first) else self._refuse(_OVERTAKEN))
+
+        def look(progress: Progress) -> Survey:
+            table = table_in_percent_of(first.first_table, read_other(source, first.first_table.asked, progress))
+            survey = survey_of(table, steps_like(first, table, batch_steps, progress), first.choice, progress)
+            return replace(survey, guess=same_choice(first, survey.table), offer=None)
+
+        def settle(survey: Survey) -> None:
+            dialog = ImportDialog(self._window, self._prompts, source, "Apply")
+            dialog.group_column = self._group_column
+            dialog.allow_only_answers(needs_all=batch_steps is not None)
+            if second := dialog.ask(survey, is_settled=True):
+                self._runner.start("Checking", lambda _: on_scales_of(first, second), deliver, self._refuse)
+
+        def refused(error: InputError) -> None:
+            if isinstance(error, Unanswered):
+                self._runner.start("Reading", look, settle, self._refuse)
+            else:
+                self._prompts.tell(
+                    "This file cannot be used", f"{error}\n\nIt needs the same columns as the open data."
+                )
+
+        def ask_or_deliver(dataset: Dataset) -> None:
+            if questions := dataset.open_questions:
+                refused(Unanswered(questions[0]))
+            else:
+                deliver(dataset)
+
+        work = partial(read_alike, first, source, batch_steps=batch_steps)
+        self._runner.start(f"Reading {source.name}", work, ask_or_deliver, refused)
+
+    def _refuse(self, error: InputError) -> None:
+        self._prompts.tell("The data cannot be changed", str(error))
+
+
+_OVERTAKEN = InputError("The study changed while that file was being read.", "Choose the file again.")

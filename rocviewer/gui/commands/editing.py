@@ -1,0 +1,159 @@
+"""The edits to tests and thresholds that menus, panels and notices offer, each defined once."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from rocviewer.analyses.risk.options import mark_as_risk
+from rocviewer.core.criteria import Criterion, CriterionKind
+from rocviewer.data.dataset import Dataset
+from rocviewer.document import phrases
+from rocviewer.gui.dialogs.entry import entered
+from rocviewer.gui.dialogs.left_out import LeftOutDialog
+from rocviewer.gui.dialogs.settings import SettingsDialog
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.model.edits import study_edits, threshold_edits
+from rocviewer.model.edits.threshold_edits import last_threshold
+from rocviewer.model.project import Project
+from rocviewer.model.study import Address, Settings, Study
+from rocviewer.model.typed import parse_amount
+from rocviewer.support.formatting import criterion_amount
+from rocviewer.support.progress import Progress
+
+
+class Commands(QObject):
+    """Where no test or threshold is named, the active one is meant."""
+
+    page_wanted = Signal(str)  # by its title
+    said = Signal(str)
+
+    def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
+        super().__init__(window)
+        self._window, self._session, self._prompts = window, session, prompts
+
+    def _edit_test(self, label: str, edit: Callable[[Study, int], Study], test_id: int | None) -> None:
+        test = self._session.study.test(test_id or self._session.active.test)
+        self._session.apply(label, lambda old: edit(old, test.id), about=test.first)
+
+    def edit_threshold(self, label: str, edit: Callable[[Study, Address], Study], at: Address | None = None) -> None:
+        address = at or self._session.active
+        self._session.apply(label, lambda old: edit(old, address), about=address)
+
+    def choose_test(self, test_id: int) -> None:
+        test = self._session.study.test(test_id)
+        if not test.visible:
+            show = partial(study_edits.change_test, test_id=test_id, visible=True)
+            self._session.apply("show test", show, lambda _: test.first, about=test.first)
+        elif test_id != self._session.active.test:
+            self._session.activate(test.first)
+
+    def next_threshold(self, step: int) -> None:
+        order = [threshold.address for threshold in self._session.results.thresholds]
+        if self._session.active in order:
+            self._session.activate(order[(order.index(self._session.active) + step) % len(order)])
+
+    def show_test(self, test_id: int, visible: bool) -> None:
+        self._edit_test(
+            "show test" if visible else "hide test", partial(study_edits.change_test, visible=visible), test_id
+        )
+
+    def rename_test(self, test_id: int | None = None) -> None:
+        test = self._session.study.test(test_id or self._session.active.test)
+        if (name := self._prompts.text("Rename test", test.name)) is not None:
+            self._edit_test("rename test", partial(study_edits.rename_test, name=name), test.id)
+
+    def flip_direction(self, test_id: int | None = None) -> None:
+        self._edit_test("switch direction", study_edits.flip_direction, test_id)
+
+    def swap_labels(self) -> None:
+        self._session.apply("swap labels", study_edits.swap_labels)
+
+    def use_log_axis(self, log: bool) -> None:
+        self._edit_test("change axis", partial(study_edits.change_test, log_axis=log), None)
+
+    def add_threshold(self) -> None:
+        at = self._session.active
+        add, added = (partial(one, test_id=at.test) for one in (threshold_edits.add_threshold, last_threshold))
+        self._session.apply("add threshold", add, added, about=at)  # type: ignore[arg-type]
+
+    def follow(self, kind: CriterionKind) -> None:
+        if criterion := self._ask_amount(kind) if kind.amount else Criterion(kind.key):
+            self.edit_threshold("choose threshold", partial(threshold_edits.follow_criterion, criterion=criterion))
+
+    def _ask_amount(self, kind: CriterionKind) -> Criterion | None:
+        current = self._session.threshold.criterion
+        start = current if current and current.kind is kind else Criterion(kind.key, kind.usual_amount)
+        note = f"Of the thresholds that reach this {kind.guards}, the one with the fewest other errors is used."
+        if kind.promises:
+            note = f"The threshold is set so that even the lower confidence limit of its {kind.guards} reaches this."
+        if kind.amount == "cost":
+            assumed = phrases.assumed_prevalence(self._session.threshold)
+            note = f"Costs are counted {assumed}. The rarer the condition, the more a miss must be worth to matter."
+        session, words = self._session, self._session.view.words
+
+        def checked(text: str) -> Criterion:
+            criterion = parse_amount(kind, text)
+            if kind.promises:
+                threshold_edits.follow_criterion(session.study, session.active, criterion)
+            return criterion
+
+        field = {words.purpose(kind.purpose.partition(": ")[2].capitalize()): criterion_amount(start)}
+        return entered(self._window, self._prompts, kind.title, words.purpose(note), field, checked)
+
+    def declare_fixed(self) -> None:
+        self.edit_threshold("declare threshold as set beforehand", threshold_edits.fix_threshold)
+
+    def add_grey_zone(self) -> None:
+        at = self._session.active
+        if threshold_edits.is_untouched(self._session.test.test):
+            replaced = self._session.threshold.text
+            self.said.emit(f"The grey zone's two thresholds take the place of {replaced}. Undo brings it back.")
+        self._session.apply(
+            "add grey zone",
+            lambda old: threshold_edits.add_grey_zone(old, at.test),
+            lambda new: last_threshold(new, at.test, back=2),
+            then=lambda: self.page_wanted.emit("Bands"),
+            about=at,
+        )
+
+    def make_first(self, address: Address | None = None) -> None:
+        at = address or self._session.active
+        self._session.apply(
+            "reorder thresholds", lambda old: threshold_edits.make_first(old, at), lambda _: at, about=at
+        )
+
+    def rename_threshold(self, address: Address | None = None) -> None:
+        at = address or self._session.active
+        if (name := self._prompts.text("Rename threshold", self._session.results.at(at).name)) is not None:
+            self.edit_threshold("rename threshold", partial(threshold_edits.rename_threshold, name=name), at)
+
+    def remove_threshold(self, address: Address | None = None) -> None:
+        self.edit_threshold("remove threshold", threshold_edits.remove_threshold, address)
+
+    def change_settings(self) -> None:
+        dialog = SettingsDialog(self._window, self._session.study)
+        if self._prompts.run(dialog):
+            self._use_settings("change settings", dialog.settings)
+
+    def _use_settings(self, label: str, settings: Settings) -> None:
+        def edit(project: Project, _progress: Progress) -> Project:
+            study = replace(project.current, settings=settings)
+            if settings.cluster != project.current.settings.cluster:
+                study = study_edits.set_cluster(study, settings.cluster)
+            return project.with_study(study)
+
+        self._session.change(label, edit, is_slow=settings.cluster != self._session.study.settings.cluster)
+
+    def cluster_by(self, column: str | None) -> None:
+        label = "allow for repeated patients" if column else "take rows as independent"
+        self._use_settings(label, replace(self._session.study.settings, cluster=column))
+
+    def toggle_risk(self) -> None:
+        self._edit_test("treat as a risk", partial(mark_as_risk, is_on=not self._session.test.test.is_risk), None)
+
+    def list_left_out(self, dataset: Dataset | None = None) -> None:
+        self._prompts.run(LeftOutDialog(self._window, dataset or self._session.study.dataset))

@@ -1,0 +1,102 @@
+"""The figure that is being edited, and its picture at its printed size."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from rocviewer.gui.commands.exporter import Exporter
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.session.tasks import Runner
+from rocviewer.model.figure_plans import MOST_FIGURES, PRESETS, FigurePart, FigurePlan
+from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError
+
+
+class FigureDesk(QObject):
+    """A study without figures shows a default ROC figure. The first edit stores that figure in the study."""
+
+    page_wanted = Signal(str)
+    said = Signal(str)
+    turned = Signal()  # to another figure
+    drawn = Signal(list)  # the names in its legends that are not tests
+
+    def __init__(self, window: QWidget, session: Session, exporter: Exporter) -> None:
+        super().__init__(window)
+        self._session, self._exporter, self._place = session, exporter, 0
+        self.runner = Runner(self)
+
+    def _plain(self, kind: str) -> FigurePlan:
+        return FigurePlan((FigurePart(kind, *self._session.active),))
+
+    @property
+    def plans(self) -> tuple[FigurePlan, ...]:
+        return self._session.study.figures or (replace(self._plain("roc"), width_mm=PRESETS["one-column"]),)
+
+    @property
+    def place(self) -> int:
+        return min(self._place, len(self.plans) - 1)
+
+    @property
+    def plan(self) -> FigurePlan:
+        return self.plans[self.place]
+
+    def turn_to(self, place: int) -> None:
+        self._place = place
+        self.turned.emit()
+
+    def edit(self, change: Callable[[FigurePlan], FigurePlan], gesture: object = None) -> None:
+        place, shown = self.place, self.plans
+
+        def edited(study: Study) -> Study:
+            plans = study.figures or shown
+            return replace(study, figures=tuple(change(one) if at == place else one for at, one in enumerate(plans)))
+
+        self._session.apply("change the figure", edited, gesture=gesture)
+
+    def set(self, **changes: Any) -> None:
+        self.edit(lambda plan: replace(plan, **changes))
+
+    def add(self, kind: str = "roc", keeps_shown: bool = True) -> None:
+        """The new figure copies the style of the one on show, so that a paper's figures look alike."""
+        shown = self.plans * keeps_shown
+        plan = replace(self.plan, parts=self._plain(kind).parts, height_mm=None)
+
+        def added(study: Study) -> Study:
+            if len(study.figures) >= MOST_FIGURES:
+                raise InputError(f"A study keeps at most {MOST_FIGURES} figures.", "Remove one under Report, Figures.")
+            return replace(study, figures=(*(study.figures or shown), plan))
+
+        self._session.apply("add a figure", added, then=lambda: self.turn_to(len(self.plans) - 1))
+
+    def remove(self) -> None:
+        at = self.place
+        self._session.apply(
+            "remove the figure", lambda old: replace(old, figures=old.figures[:at] + old.figures[at + 1 :])
+        )
+
+    def open(self, kind: str) -> None:
+        """Goes to the figure that shows just this, and adds one if there is none."""
+        wanted = self._plain(kind).parts
+        shown = ([replace(part, title="", x_title="", y_title="") for part in plan.parts] for plan in self.plans)
+        if (place := next((at for at, parts in enumerate(shown) if tuple(parts) == wanted), None)) is None:
+            self.add(kind, keeps_shown=False)
+        else:
+            self.turn_to(place)
+        self.page_wanted.emit("Figures")
+
+    def save(self) -> None:
+        self._exporter.save_figure(self.plan, f"figure-{self.place + 1}")
+
+    def copy(self) -> None:
+        self._exporter.copy_figure(self.plan)
+
+    def copy_kind(self, kind: str) -> None:
+        self._exporter.copy_figure(self._plain(kind))
+
+    def copy_caption(self, caption: str) -> None:
+        QGuiApplication.clipboard().setText(caption)
+        self.said.emit("The caption is copied.")

@@ -1,0 +1,48 @@
+"""The Help menu's jobs."""
+
+import re
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from rocviewer.gui.commands.exporter import Exporter
+from rocviewer.gui.dialogs.help import AboutDialog, GuideWindow, VerificationDialog
+from rocviewer.gui.session.tasks import Runner
+from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.workflows.licences import installed_components
+from rocviewer.workflows.verification import Verification, verify_installation
+
+
+def guide_anchor(page: str) -> str:
+    return re.sub(r"\W+", "-", page.lower()) or "top"
+
+
+class HelpDesk(QObject):
+    def __init__(self, window: QWidget, prompts: Prompts, exporter: Exporter) -> None:
+        super().__init__(window)
+        self._window, self._prompts, self._exporter = window, prompts, exporter
+        self.runner = Runner(self)
+        self.guide: GuideWindow | None = None
+
+    def show_guide(self, page: str = "") -> None:
+        """At the part about the page with this title."""
+        self.guide = self.guide or GuideWindow(self._window)
+        self.guide.show()
+        self.guide.raise_()
+        self.guide.page.scrollToAnchor(guide_anchor(page))
+
+    def show_about(self) -> None:
+        self.runner.start(
+            "Collecting the licences",
+            lambda _: installed_components(),
+            lambda components: self._prompts.run(AboutDialog(self._window, components)),
+        )
+
+    def verify(self) -> None:
+        def show(verification: Verification) -> None:
+            if self._prompts.run(VerificationDialog(self._window, verification)):
+                self._exporter.save_verification(verification)
+
+        self.runner.start(
+            "Verifying", verify_installation, show, lambda error: self._prompts.tell("Not verified", str(error))
+        )

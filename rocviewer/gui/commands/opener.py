@@ -1,0 +1,171 @@
+"""Every way of getting data into the window. Whatever fails, what was open stays as it was."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from rocviewer.analyses.screening.options import SCREEN
+from rocviewer.analyses.screening.present import Screen
+from rocviewer.data.questions import ReadingError
+from rocviewer.data.survey import Survey
+from rocviewer.data.table import Reading, Source
+from rocviewer.gui.commands.saver import Saver
+from rocviewer.gui.dialogs.counts import CountsDialog
+from rocviewer.gui.dialogs.importing.dialog import ImportDialog
+from rocviewer.gui.session.remembered import remembered_details
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.session.tasks import Runner
+from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.io.project.ending import is_project
+from rocviewer.model.project import Project
+from rocviewer.model.results.results import Results
+from rocviewer.model.study import Study, new_study
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress
+from rocviewer.workflows.opening import survey_source
+from rocviewer.workflows.projects import ProjectFile
+from rocviewer.workflows.samples import Sample
+from rocviewer.workflows.showing import ready_to_show
+
+_MOST_RECENT = 8
+
+
+def dropped_file(content: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None)
+
+
+class Opener(QObject):
+    """A `page` argument is the title of the page to show once the data are open."""
+
+    recent_changed = Signal()
+    page_wanted = Signal(str)
+
+    def __init__(self, window: QWidget, session: Session, prompts: Prompts, settings: QSettings, saver: Saver) -> None:
+        super().__init__(window)
+        self._window, self._session, self._prompts, self._settings = window, session, prompts, settings
+        self.runner, self.may_discard = Runner(self), saver.may_discard
+        self._saver = saver
+        saver.saved.connect(self._remember)
+
+    def recent(self) -> list[Path]:
+        stored = self._settings.value("recent", [], list)
+        return [Path(name) for name in stored] if isinstance(stored, list) else []
+
+    def _set_recent(self, paths: list[Path]) -> None:
+        self._settings.setValue("recent", [str(path) for path in list(dict.fromkeys(paths))[:_MOST_RECENT]])
+        self.recent_changed.emit()
+
+    def _remember(self, path: Path) -> None:
+        self._set_recent([path, *self.recent()])
+
+    def clear_recent(self) -> None:
+        self._set_recent([])
+
+    def choose_file(self, page: str = "") -> None:
+        recent = self.recent()
+        if path := self._prompts.file_to_open(recent[0].parent if recent else Path.home()):
+            self.open_path(path, page)
+
+    def open_path(self, path: Path, page: str = "") -> None:
+        path = path.absolute()
+        file = ProjectFile(path)
+
+        def show(ready: tuple[Project, Results]) -> None:
+            session = self._session
+            had_changes = session.is_modified
+            if not self.may_discard():
+                return
+            self._remember(path)
+            # If the changes have just been saved to this very file, what was read from it is out of date.
+            saved_to = session.path if had_changes and not session.is_modified else None
+            if saved_to is None or saved_to.resolve() != path.resolve():
+                self._saver.follow(file)
+                session.open(ready[0], path)
+
+        if is_project(path):
+            self.runner.start(
+                f"Opening {path.name}", lambda step: ready_to_show(file.read(step), step), show, self._refuse
+            )
+        else:
+            self._read(Source(path.name or str(path), path), page)
+
+    def paste(self) -> None:
+        clipboard = QGuiApplication.clipboard()
+        content, text = clipboard.mimeData(), clipboard.text()
+        if content and (path := dropped_file(content)):
+            self.open_path(path)
+        elif len(text.strip().splitlines()) > 1:
+            self._read(Source("Pasted cells", content=text.encode(errors="replace")))
+        else:
+            advice = "In your spreadsheet, select the cells with their column names and copy them. Then paste here."
+            self._prompts.tell("Nothing to paste", f"The clipboard holds no table. {advice}")
+
+    def open_sample(self, sample: Sample) -> None:
+        if self.may_discard():
+            self._start("Opening the sample", sample.open, page=sample.page)
+
+    def _start(
+        self, activity: str, make: Callable[[Progress], Study], is_modified: bool = False, page: str = ""
+    ) -> None:
+        """Opens a new project with this one study."""
+        details = remembered_details(self._settings)
+
+        def show(ready: tuple[Project, Results]) -> None:
+            self._session.open(ready[0], is_modified=is_modified)
+            if page:
+                self.page_wanted.emit(page)
+
+        self.runner.start(
+            activity,
+            lambda step: ready_to_show(Project((make(step),), details), step),
+            show,
+            self._refuse,
+        )
+
+    def enter_counts(self) -> None:
+        if not self.may_discard():
+            return
+        dialog = CountsDialog(self._window)
+        if self._prompts.run(dialog) and (study := dialog.study):
+            self._start("Drawing the curve", lambda _: study, is_modified=True)  # These counts are in no file.
+
+    def close(self) -> None:
+        if self.may_discard():
+            self.runner.cancel()
+            self._session.open(None)
+
+    def _read(self, source: Source, page: str = "") -> None:
+        def refused(error: InputError) -> None:
+            if isinstance(error, ReadingError):
+                self._ask_for_columns(source, error, page)
+            else:
+                self._refuse(error)
+
+        self.runner.start(
+            f"Reading {source.name}",
+            lambda step: survey_source(source, Reading(), step),
+            lambda survey: self._ask_for_columns(source, survey, page),
+            refused,
+        )
+
+    def _ask_for_columns(self, source: Source, first: Survey | ReadingError, page: str) -> None:
+        if not self.may_discard():
+            return
+        dialog = ImportDialog(self._window, self._prompts, source)
+        dialog.tests.offers_ranking = True
+        if dataset := dialog.ask(first):
+            study = replace(new_study(dataset), is_agreement=dialog.is_agreement)
+            if source.path:
+                self._remember(source.path)
+            if study.tests:
+                self._start("Drawing the curves", lambda _: study, page=page)
+            else:
+                ranked = SCREEN.apply(study, True)
+                self._start("Ranking the markers", lambda _: Screen.with_first_test(ranked), page=Screen.page_name())
+
+    def _refuse(self, error: InputError) -> None:
+        self._prompts.tell("The data cannot be opened", str(error))

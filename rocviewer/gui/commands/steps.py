@@ -1,0 +1,160 @@
+"""Adding, changing, switching and removing the steps that prepare the open data."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMenu, QWidget
+
+from rocviewer.analyses.catalogue import ANALYSES
+from rocviewer.data.dataset import Dataset
+from rocviewer.data.steps.append import Append
+from rocviewer.data.steps.case import CaseName, name_of_row
+from rocviewer.data.steps.correct import Correct
+from rocviewer.data.steps.exclude import Exclude
+from rocviewer.data.steps.filter import SetAside
+from rocviewer.data.steps.join import Join
+from rocviewer.data.steps.step import Step
+from rocviewer.gui.commands.data_changer import DataChanger
+from rocviewer.gui.commands.opener import Opener
+from rocviewer.gui.dialogs.second_file import SecondFileDialog
+from rocviewer.gui.dialogs.steps.asking import Asker, Wish
+from rocviewer.gui.dialogs.steps.dialog import Made
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.io.project.ending import is_project
+from rocviewer.model.edits.step_edits import ColumnGone, change_step, exchanged
+from rocviewer.model.project import Project
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.progress import Progress
+
+
+class StepCommands(QObject):
+    said = Signal(str)
+
+    def __init__(
+        self, window: QWidget, session: Session, prompts: Prompts, changer: DataChanger, opener: Opener
+    ) -> None:
+        super().__init__(window)
+        self._window, self._session, self._prompts = window, session, prompts
+        self._changer, self._opener = changer, opener
+        self._asker = Asker(window, prompts, opener.runner)
+
+    def add(self, kind: type[Step], column: str | None = None) -> None:
+        """There is only one set of cases for validation, so asking for another changes that one."""
+        old = next((step for step in self._session.study.dataset.steps if isinstance(step, SetAside)), None)
+        self._ask(Wish(kind, old if kind is SetAside else None, column=column))
+
+    def edit(self, step: Step) -> None:
+        self._ask(Wish(type(step), step))
+
+    def switch(self, step: Step, is_on: bool) -> None:
+        self._change(f"switch {'on' if is_on else 'off'} step", step, Made(replace(step, is_on=is_on)))
+
+    def remove(self, step: Step) -> None:
+        self._change("remove step", step, None)
+
+    def leave_out(self, row: int, column: str) -> None:
+        """`row` is in the prepared table. Where a row holds a case of each group, only this column's is meant."""
+        if self._session.study.dataset.choice.groups:
+            self._with_case(row, lambda case: Correct(case, column, "", ""))
+        else:
+            self._with_case(row, lambda case: Exclude(case, ""))
+
+    def correct(self, row: int, column: str) -> None:
+        table = self._session.study.dataset.table
+        value = table.column(column).cell(row) if table.has(column) else ""
+        self._with_case(row, lambda case: Correct(case, column, value, ""))
+
+    def fill_case_menu(self, menu: QMenu, row: int, column: str) -> None:
+        """What can be done with the case in this row of the prepared table."""
+        dataset = self._session.study.dataset
+        own = dataset.id_column.cell(row) if dataset.id_column else ""
+        name = (quoted(own, 30) if own else f"row {dataset.table.row_numbers[row]}").replace("&", "&&")
+        done = dataset.preparation.of_kind(Exclude) if dataset.preparation else []
+        if step := next((step for step, effect in done if row in effect.rows), None):
+            menu.addAction(f"Bring {name} back", partial(self.remove, step))
+        else:
+            menu.addAction(f"Leave out {name}…", partial(self.leave_out, row, column))
+        menu.addAction(f"Correct a value of {name}…", partial(self.correct, row, column))
+
+    def _with_case(self, row: int, make: Callable[[CaseName], Step]) -> None:
+        dataset = self._session.study.dataset
+
+        def ask(case: CaseName) -> None:
+            if self._changer.is_current(dataset):
+                start = make(case)
+                self._ask(Wish(type(start), start=start))
+
+        self._opener.runner.start("Finding the case", lambda _: name_of_row(dataset.table, row, dataset.choice.id), ask)
+
+    def take_dropped(self, path: Path) -> None:
+        """A file that is dropped on open data may belong with them."""
+        if is_project(path) or not self._session.is_open:
+            self._opener.open_path(path)
+            return
+        uses: dict[str, tuple[str, Callable[[], object]]] = {
+            "It adds cases": (
+                "More rows with the same columns, such as another run",
+                partial(self._ask, Wish(Append, path=path)),
+            ),
+            "It adds columns": (
+                "More about the same cases, such as their diagnoses, matched by ID",
+                partial(self._ask, Wish(Join, path=path)),
+            ),
+        }
+        for kind in ANALYSES:
+            for flag in (one for one in kind.flags if one.takes_file and one.is_offered(self._session.study)):
+                use = partial(self._changer.choose_file, flag, kind.page_name(), path)
+                uses[f"It is {'for' if flag.takes == 'cases' else 'a'} {kind.title.lower()}"] = (
+                    flag.help.capitalize(),
+                    use,
+                )
+        uses["It replaces these data"] = (
+            "The next batch: keep the steps, tests and thresholds",
+            partial(self._changer.replace_data, path),
+        )
+        uses["Open it by itself"] = "Close this project, and start another", partial(self._opener.open_path, path)
+        dialog = SecondFileDialog(self._window, path.name, {answer: use[0] for answer, use in uses.items()})
+        if self._prompts.run(dialog):
+            uses[dialog.answer][1]()
+
+    def _ask(self, wish: Wish) -> None:
+        def start() -> None:
+            dataset = self._session.study.dataset
+            if wish.old is None or wish.old in dataset.steps:
+                self._asker.ask(dataset.first_table, dataset.steps, dataset.choice, wish, partial(take, dataset))
+
+        def take(dataset: Dataset, made: Made) -> None:
+            if self._changer.is_current(dataset):
+                self._change("change step" if wish.old else "add step", wish.old, made)
+
+        self._session.in_turn(start)
+
+    def _change(self, label: str, old: Step | None, made: Made | None) -> None:
+        new, treats, tests = (made.step, made.treats, made.tests) if made else (None, (), ())
+
+        def refit(project: Project, progress: Progress) -> tuple[Project, list[InputError]]:
+            return change_step(project, old, new, progress, treats, tests, made.answers if made else ())
+
+        def refused(error: InputError) -> None:
+            self._session.announce()  # A tick that was clicked goes back.
+            if not isinstance(error, ColumnGone):
+                self._prompts.tell("The steps cannot be changed", str(error))
+            elif old is None or self._prompts.ask("A column would be gone", str(error), "Choose other columns…"):
+                self._changer.change_columns(exchanged(self._session.study.dataset.steps, old, new), treats)
+
+        def tell() -> None:
+            if new and not old:
+                done = self._session.study.dataset.preparation
+                joins = done.of_kind(Join) if done else []
+                more = "If they have their own file to join, add its columns too." * (
+                    isinstance(new, Append) and bool(joins)
+                )
+                self.said.emit(f"{new.text}. {more or 'It is listed under Data, and Undo takes it back.'}")
+                if isinstance(new, Join) and not joins[-1][1].completes:
+                    self._changer.change_columns()
+
+        self._changer.refit(label, refit, tell, refused)

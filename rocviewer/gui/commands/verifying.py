@@ -1,0 +1,125 @@
+"""The edits and questions of the Verify step."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from rocviewer.analyses.verdict.compute import Check
+from rocviewer.analyses.verdict.options import Requirement, requiring
+from rocviewer.analyses.verdict.sentences import measure_name
+from rocviewer.core.curve import cut_at
+from rocviewer.core.planning import roughly_to_exceed
+from rocviewer.gui.dialogs.criterion import CriterionDialog
+from rocviewer.gui.dialogs.entry import entered
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.session.watchdog import guard_overrides
+from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.model.edits import zone_edits
+from rocviewer.model.edits.study_edits import change_settings
+from rocviewer.model.study import CountedAs
+from rocviewer.support import formatting
+
+if TYPE_CHECKING:
+    from rocviewer.gui.dialogs.plan import PlanDialog
+
+
+def _planner() -> type["PlanDialog"]:
+    """It needs the plotting library, which the welcome page does not wait for."""
+    from rocviewer.gui.dialogs.plan import PlanDialog
+
+    guard_overrides()
+    return PlanDialog
+
+
+def can_be_settled(check: Check) -> bool:
+    """Whether more cases are what this check is about: a rate that failed its floor, or met it narrowly."""
+    is_floor = check.requirement.rule in (">=", ">") and check.requirement.part != "high"
+    return is_floor and bool(check.fraction and check.fraction[1]) and (not check.passed or check.is_narrow)
+
+
+class VerifyCommands(QObject):
+    page_wanted = Signal(str)
+
+    def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
+        super().__init__(window)
+        self._window, self._session, self._prompts = window, session, prompts
+
+    def ask_criterion(self, old: Requirement | None = None) -> None:
+        dialog = CriterionDialog(self._window, self._session.view, old)
+        if self._prompts.run(dialog):
+            edit = partial(requiring, new=dialog.made, old=old)
+            self._session.apply("change criteria", edit, then=lambda: self.page_wanted.emit("Verdict"))
+
+    def remove_criterion(self, old: Requirement) -> None:
+        self._session.apply("remove criterion", partial(requiring, new=None, old=old))
+
+    def count_equivocal(self, reading: CountedAs) -> None:
+        self._session.apply("change how equivocal results count", partial(change_settings, equivocal=reading))
+
+    def toggle_agreement(self) -> None:
+        self._session.apply("change the kind of study", lambda old: replace(old, is_agreement=not old.is_agreement))
+
+    def ask_zone(self) -> None:
+        result = self._session.test
+        first, curve = result.thresholds[0], result.curve
+        near = cut_at(curve, min(first.point + max(len(curve.scores) // 12, 1), len(curve.scores)))
+        outer = result.scale.short_text(result.test.zone.cut if result.test.zone else near, curve)
+        ends = (outer, first.value_text) if curve.direction == "higher" else (first.value_text, outer)
+        note = (
+            f"Results of {result.name} between these two are neither positive nor negative. The positive edge becomes "
+            "its first threshold, and both edges can then be dragged on the distribution."
+        )
+
+        def checked(low: str, high: str) -> tuple[str, str]:
+            zone_edits.set_zone(self._session.study, result.id, low, high)
+            return low, high
+
+        fields = dict(zip(("From", "To"), ends, strict=True))
+        if typed := entered(self._window, self._prompts, "Equivocal zone", note, fields, checked):
+            self._session.apply(
+                "set equivocal zone",
+                lambda old: zone_edits.set_zone(old, result.id, *typed),
+                lambda new: new.test(result.id).first,
+                about=result.test.first,
+            )
+
+    def remove_zone(self) -> None:
+        at = self._session.active
+        self._session.apply("remove equivocal zone", partial(zone_edits.remove_zone, test_id=at.test), about=at)
+
+    def plan(self) -> None:
+        self._prompts.run(_planner()(self._window))
+
+    def settle(self, check: Check) -> None:
+        """Says how many cases would show this rate to be above its floor, if it stays as it is."""
+        assert check.fraction is not None
+        view, wanted, (hits, cases) = self._session.view, check.requirement, check.fraction
+        if hits / cases == wanted.value and check.passed:
+            message = (
+                f"{measure_name(wanted.key, view)} is exactly {formatting.level(wanted.value)} ({hits:,} of "
+                f"{cases:,}), so it meets the criterion. If it stays there, its interval will reach below that value "
+                "however many cases are added."
+            )
+            self._prompts.tell("More cases would not settle it", message)
+            return
+        if hits / cases <= wanted.value:
+            message = (
+                f"{measure_name(wanted.key, view)} is {formatting.percent(hits / cases)} ({hits:,} of {cases:,}), "
+                f"which is not above {formatting.level(wanted.value)}. If it stays there, no number of further cases "
+                "would make it pass. Look into the cases that differ instead."
+            )
+            if hits / cases < wanted.value < min(check.estimate.high or 0, 1):
+                needed = roughly_to_exceed(1 - hits / cases, 1 - wanted.value, 0.8, view.settings.confidence)
+                message += f"\n\nIts interval reaches that value. Ruling it out would take about {needed:,.0f} cases."
+            self._prompts.tell("More cases would not make it pass", message)
+            return
+        # A class without an error so far is planned for as if the next case were one.
+        rate = min(hits / cases, max(cases / (cases + 1), (1 + wanted.value) / 2))
+        given = {"sensitivity": "", "specificity": "", wanted.key: formatting.percent(rate, 2)}
+        given |= {"above": formatting.level(wanted.value), "confidence": formatting.level(view.settings.confidence)}
+        names = {key: view.words.rate(key) for key in ("sensitivity", "specificity")}
+        has = {"positive" if wanted.key == "sensitivity" else "negative": cases}
+        self._prompts.run(_planner()(self._window, "at-least", given, names, has))

@@ -1,0 +1,34 @@
+"""The menu of the distribution: for the cases under the mouse, and for the figure."""
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtWidgets import QMenu
+
+from rocviewer.gui.commands.steps import StepCommands
+from rocviewer.gui.plot.distribution_view import DistributionView
+from rocviewer.gui.widgets.basics import pop_up
+from rocviewer.gui.widgets.markup import menu_text
+
+_MOST_CASES = 25
+
+
+def offer_cases(view: DistributionView, steps: StepCommands) -> None:
+    """A dot or a bar may stand for several cases, each of which then has its own entry."""
+
+    def show(at: QPoint) -> None:
+        menu, session = QMenu(view), view.session
+        cases = view.cases_at(QPointF(at)) if session.has_test else np.empty(0, np.int64)
+        dataset = session.study.dataset
+        if len(cases) > _MOST_CASES:
+            menu.addAction(f"{len(cases):,} cases lie here. Find the one under Cases.").setEnabled(False)
+        for case in cases.tolist() if len(cases) <= _MOST_CASES else ():
+            row, column = dataset.cell_of(case, session.test.test.score.text)
+            name = dataset.ids(np.array([case]))[0] or f"Row {dataset.table.row_numbers[row]}"
+            title = menu_text(f"{name[:40]}: {session.test.scale.text(float(session.test.scores.values[case]))}")
+            steps.fill_case_menu(menu if len(cases) == 1 else menu.addMenu(title), row, column)
+        menu.addSeparator()
+        menu.addActions(view.actions())
+        pop_up(menu, view.mapToGlobal(at))
+
+    view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+    view.customContextMenuRequested.connect(show)

@@ -1,0 +1,104 @@
+"""The notices above the figures, each with the buttons that mend it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
+
+from rocviewer.analyses.catalogue import analyses_of
+from rocviewer.analyses.hull.options import ShowHull
+from rocviewer.data.steps.replicates import Replicates
+from rocviewer.gui.commands.services import Services
+from rocviewer.gui.widgets.basics import button, clear, column, frame, label, row, scrolled
+from rocviewer.model.notices import Notice
+
+
+class NoticeStrip(QFrame):
+    """Shows the gravest notice; the others unfold on request."""
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._session, self._commands, self._changer = services.session, services.commands, services.changer
+        self._roc, self._steps = services.roc, services.steps
+        self.notices: list[Notice] = []
+        self._unfolded = False
+        self._lines = column(spacing=0)
+        self.setProperty("role", "notice")
+        self.setAccessibleName("Notices")
+        self.setLayout(self._lines)
+        self.hide()
+        self._session.changed.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        if self._session.is_mid_gesture:
+            return
+        notices = analyses_of(self._session.view).study_notices() if self._session.is_open else []
+        if notices != self.notices:
+            self.notices = notices
+            self._rebuild()
+
+    def _toggle(self) -> None:
+        self._unfolded = not self._unfolded
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        clear(self._lines)
+        self.setVisible(bool(self.notices))
+        if not self.notices:
+            return
+        first, *others = self.notices
+        text = "Fewer ▲" if self._unfolded else f"{len(others)} more ▼"
+        self._lines.addWidget(self._line(first, [button(text, self._toggle, "link")] if others else []))
+        if self._unfolded and others:
+            lines = [self._line(notice, []) for notice in others]
+            area: QScrollArea = scrolled(column(*lines, None, spacing=0))
+            area.setStyleSheet("QScrollArea, QScrollArea > QWidget > QFrame { background: transparent }")
+            layouts = [line.layout() for line in lines]
+            needed = sum(layout.totalHeightForWidth(self.width() - 12) for layout in layouts if layout)
+            area.setFixedHeight(min(needed, self.window().height() // 9))
+            self._lines.addWidget(area)
+
+    def _line(self, notice: Notice, extra: list[QPushButton]) -> QFrame:
+        layout = row(label(notice.message, wrap=True), *self._remedies(notice), *extra, margins=(10, 6, 10, 6))
+        layout.setStretch(0, 1)
+        return frame(layout)
+
+    def _remedies(self, notice: Notice) -> list[QPushButton]:
+        if notice.question:
+            return [button("Answer…", partial(self._session.answer, notice.question), "small")]
+        if notice.code in ("excluded", "uneven-gaps"):
+            return [button("List them", partial(self._commands.list_left_out, notice.other_cases), "small")]
+        if notice.other_cases is not None or notice.is_about_batch:
+            return []
+        if notice.code == "below-chance" and notice.test is not None:
+            is_higher = self._session.study.test(notice.test).direction == "higher"
+            flip = partial(self._commands.flip_direction, notice.test)
+            remedies = [
+                button(f"Try {'lower' if is_higher else 'higher'} is positive", flip, "small", "For this test alone"),
+                button(
+                    "Swap labels", self._commands.swap_labels, "small", "Exchange positive and negative for all tests"
+                ),
+            ]
+            # Where most tests are below chance, the labels are the likelier slip.
+            below = sum(other.code == notice.code for other in self.notices)
+            return remedies[::-1] if below > max(1, len(self._session.results.shown) / 2) else remedies
+        if notice.code == "curves-cross":
+            return [
+                button(
+                    "Which is best where",
+                    partial(self._roc.toggle, "convex hull", ShowHull()),
+                    "small",
+                    "Show or hide the convex hull",
+                )
+            ]
+        if notice.code in ("unreadable", "flagged", "unused-option"):
+            return [button("Change…", self._changer.change_columns, "small", "Say how these results should count")]
+        if notice.code == "repeated-ids" and (repeated := self._session.study.dataset.repeated_ids):
+            combine = button(
+                "Combine…", partial(self._steps.add, Replicates), "small", "Make one case of each ID's rows"
+            )
+            if self._session.study.settings.cluster:
+                singly = partial(self._commands.cluster_by, None)
+                return [combine, button("They are different patients", singly, "small", "Take every row singly")]
+            cluster = partial(self._commands.cluster_by, repeated.column)
+            return [button("Allow for it", cluster, "small", "Keep every case, and widen the intervals"), combine]
+        return []

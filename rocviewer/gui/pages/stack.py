@@ -1,0 +1,175 @@
+"""The middle panel: the current step's pages, with the notices over them and the distribution under them."""
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget
+
+from rocviewer.analyses.analysis import Analysis
+from rocviewer.analyses.catalogue import ANALYSES
+from rocviewer.data.steps.step import Step
+from rocviewer.document import phrases
+from rocviewer.gui.commands.services import Services
+from rocviewer.gui.pages.analysis import AnalysisPage
+from rocviewer.gui.pages.by_threshold import ByThresholdPage
+from rocviewer.gui.pages.case_menu import offer_cases
+from rocviewer.gui.pages.cases import CasesPage
+from rocviewer.gui.pages.figures import FiguresPage
+from rocviewer.gui.pages.flow import FlowPage
+from rocviewer.gui.pages.notice_strip import NoticeStrip
+from rocviewer.gui.pages.page import Page, exportable
+from rocviewer.gui.pages.preview import PreviewPage
+from rocviewer.gui.pages.roc import PrecisionPage, RocPage
+from rocviewer.gui.pages.saved_line import SavedLine
+from rocviewer.gui.pages.screen import ScreenPage
+from rocviewer.gui.pages.table import TablePage
+from rocviewer.gui.pages.verdict import VerdictPage
+from rocviewer.gui.plot.distribution_view import DistributionView
+from rocviewer.gui.widgets import keyboard
+from rocviewer.gui.widgets.basics import column, frame, label, set_role
+from rocviewer.gui.widgets.painting import paint_later
+from rocviewer.gui.widgets.phases import STEPS, step_bar, tab_bar
+
+
+def _analysis_pages(services: Services) -> list[AnalysisPage]:
+    sharing: dict[str, list[type[Analysis]]] = {}
+    for kind in ANALYSES:
+        if kind.step and kind.page_name() not in (VerdictPage.title, ScreenPage.title):
+            sharing.setdefault(kind.page_name(), []).append(kind)
+    return [
+        AnalysisPage(services.session, kinds, services.figures, services.changer, services.prompts)
+        for kinds in sharing.values()
+    ]
+
+
+class PagesPanel(QFrame):
+    turned = Signal()
+
+    def __init__(self, services: Services) -> None:
+        super().__init__()
+        self._session = session = services.session
+        exporter, figures = services.exporter, services.figures
+        self.first, self.cases, self.preview = (
+            RocPage(session, services.roc, figures),
+            CasesPage(session, exporter, services.steps),
+            PreviewPage(session, services.previewer),
+        )
+        self.analyses = _analysis_pages(services)
+        self.table = TablePage(session, services.steps)
+        pages = [self.table, FlowPage(session, figures), self.first, PrecisionPage(session, figures)]
+        pages += [
+            ByThresholdPage(session, figures),
+            VerdictPage(session, services.verify),
+            self.preview,
+            *self.analyses,
+            ScreenPage(session, figures),
+            self.cases,
+            FiguresPage(session, figures),
+        ]
+        self.pages = {page.title: page for page in pages}
+        self.page: Page = self.first
+        self._is_agreement = False
+        self._latest: dict[str, Page] = {}  # the page that each step was left on
+        self.notices, self.saved = NoticeStrip(services), SavedLine(services.prompts)
+        self.roc, self.distribution = self.first.view, DistributionView(session)
+        self.steps, self.tabs = step_bar(), tab_bar("Pages")  # The window puts the steps in its toolbar.
+        self._arrange(services)
+        self.steps.currentChanged.connect(lambda place: self.show_step(list(STEPS)[place]))
+        self.tabs.currentChanged.connect(lambda place: self.show_page(self.tabs.tabText(place)))
+        for asker in (
+            services.opener,
+            services.commands,
+            services.roc,
+            services.changer,
+            services.verify,
+            services.panels,
+            services.combinations,
+            exporter,
+            figures,
+        ):
+            asker.page_wanted.connect(self.show_page)
+        exporter.saved.connect(self.saved.show_saved)
+        session.changed.connect(self._refresh)
+        session.opened.connect(self._start_afresh)
+        self._start_afresh()
+
+    def _arrange(self, services: Services) -> None:
+        self.setProperty("role", "backdrop")
+        hidden = label("Every test is hidden. Tick one in the list on the left.", "muted")
+        hidden.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._all_hidden, self._stack = frame(column(hidden), "card"), QStackedWidget()
+        for page in (*self.pages.values(), self._all_hidden):
+            self._stack.addWidget(page)
+        self.distribution.setMinimumHeight(164)
+        self._lower = exportable(self.distribution, "distribution", services.figures)
+        offer_cases(self.distribution, services.steps)
+        set_role(self._lower, "card")
+        self.splitter = QSplitter(Qt.Orientation.Vertical)
+        self.splitter.setChildrenCollapsible(False)
+        self.splitter.setHandleWidth(8)
+        self.splitter.addWidget(self._stack)
+        self.splitter.addWidget(self._lower)
+        self.splitter.setSizes([7200, 2800])
+        self._notices = frame(column(self.notices))
+        layout = column(self.tabs, self.saved, self._notices, self.splitter, spacing=6, margins=(10, 2, 10, 10))
+        layout.setStretchFactor(self.splitter, 1)
+        self.setLayout(layout)
+
+    def _start_afresh(self) -> None:
+        self._latest = {}
+        self.saved.hide()
+        is_assay = self._session.has_test and phrases.leads_with_table(self._session.view)
+        self.show_page(VerdictPage.title if is_assay else self.first.title)
+
+    def _of_step(self, step: str) -> list[Page]:
+        pages = (page for page in self.pages.values() if page.step == step)
+        return [page for page in pages if not (page.needs_true_condition and self._is_agreement)]
+
+    def show_step(self, step: str) -> None:
+        self.show_page((self._latest.get(step) or self._of_step(step)[0]).title)
+
+    def show_page(self, title: str) -> None:
+        page = self.pages[title] if self.pages[title] in self._of_step(self.pages[title].step) else self.first
+        self.page = self._latest[page.step] = page
+        titles = [other.title for other in self._of_step(page.step)]
+        with QSignalBlocker(self.steps), QSignalBlocker(self.tabs):
+            self.steps.setCurrentIndex(list(STEPS).index(page.step))
+            if titles != [self.tabs.tabText(place) for place in range(self.tabs.count())]:
+                while self.tabs.count():
+                    self.tabs.removeTab(0)
+                for one in titles:
+                    self.tabs.addTab(one)
+            self.tabs.setCurrentIndex(titles.index(page.title))
+        paint_later(self.splitter)
+        self._refresh()
+        self.turned.emit()
+        if not (self.tabs.hasFocus() or self.steps.hasFocus()):
+            self.take_keyboard()
+
+    def next_page(self, step: int) -> None:
+        """Within the current step."""
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % self.tabs.count())
+
+    def list_cases(self, outcome: str) -> None:
+        self.show_page(self.cases.title)
+        self.cases.show_outcome(outcome)
+        if keyboard.is_in_use():
+            self.cases.table.setFocus()
+
+    def list_rows(self, step: Step) -> None:
+        self.show_page(self.table.title)
+        self.table.show_rows_of(step)
+
+    def take_keyboard(self) -> None:
+        """The arrow keys go to the figure that has the threshold."""
+        if self._session.is_open:
+            (self.page.focusProxy() or (self.distribution if self.page.has_distribution else self.page)).setFocus()
+
+    def _refresh(self) -> None:
+        if self._session.is_mid_gesture and self._stack.currentWidget() is self.page:
+            return
+        if self._is_agreement != (self._session.is_open and self._session.study.is_agreement):
+            self._is_agreement = not self._is_agreement
+            self.show_page(self.page.title)
+        can_show = self._session.has_test or not (self._session.is_open and self.page.needs_test)
+        self._lower.setVisible(self.page.has_distribution and can_show)
+        self._notices.setVisible(self.page.has_notices and bool(self.notices.notices))
+        self._stack.setCurrentWidget(self.page if can_show else self._all_hidden)

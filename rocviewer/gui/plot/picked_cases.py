@@ -1,0 +1,35 @@
+"""Lists the cases that were picked on a figure. A click anywhere else closes it."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFrame, QWidget
+
+from rocviewer.core.arrays import Ints
+from rocviewer.document.case_listing import CaseListing
+from rocviewer.document.view import View
+from rocviewer.gui.widgets.basics import button, column, label, row
+from rocviewer.gui.widgets.live_table import LiveTable
+from rocviewer.gui.widgets.tables import ROW_HEIGHT, LazyModel
+from rocviewer.model.results.listing import CaseList
+from rocviewer.support import formatting
+
+_MOST_ROWS_IN_VIEW = 10
+
+
+class PickedCases(QFrame):
+    def __init__(self, parent: QWidget, view: View, cases: Ints) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setProperty("role", "card")
+        listing, self.table = CaseListing(view, CaseList([(cases, None)])), LiveTable("Picked cases")
+        self.table.show_model(LazyModel(listing.header, len(cases), listing.cell))
+        self.table.fit_columns(narrowest=52)
+        title = label(formatting.counted(view.dataset.size_of(cases), "case"), "strong")
+        tools = row(title, None, button("Copy", self.table.copy_all, "link"), 8, button("Close", self.close, "link"))
+        self.setLayout(column(tools, self.table, margins=(10, 8, 10, 10)))
+        self.resize(620, 88 + ROW_HEIGHT * min(len(cases), _MOST_ROWS_IN_VIEW))
+
+    def show_at(self, at: QPoint) -> None:
+        room = self.screen().availableGeometry()
+        self.move(min(at.x() + 10, room.right() - self.width()), min(at.y() + 10, room.bottom() - self.height()))
+        self.show()
+        self.table.setFocus()

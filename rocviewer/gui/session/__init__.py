@@ -1,0 +1,1 @@
+"""The open project, and the work that goes on behind it."""

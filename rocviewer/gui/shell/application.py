@@ -1,0 +1,106 @@
+"""Starts Qt and the main window."""
+
+import gc
+import os
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from PySide6.QtCore import QMessageLogContext, QSettings, QSocketNotifier, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from rocviewer import APP_NAME, __version__
+from rocviewer.assets import resource
+from rocviewer.gui.session.tasks import Runner, end_all_work
+from rocviewer.gui.session.watchdog import Watchdog, guard_overrides
+from rocviewer.gui.shell.main_window import MainWindow
+from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.workflows.memory import release_memory, use_one_heap
+from rocviewer.workflows.opening import load_reader
+from rocviewer.workflows.samples import SAMPLES
+from rocviewer.workflows.stopping import on_stop_signals
+
+# Python's thread switch interval. While a worker is busy, each call from Qt into Python waits up to this long.
+_TURN_SECONDS = 0.0001
+_QUIET_MS = 300
+
+
+def create_application(cannot_open: Callable[[str], int]) -> QApplication:
+    use_one_heap()
+    said: list[str] = []
+
+    def listen(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
+        said.append(message)
+        if kind == QtMsgType.QtFatalMsg:
+            os._exit(cannot_open(f"no display can be reached ({said[0].strip().splitlines()[0]})."))
+
+    qInstallMessageHandler(listen)
+    application = QApplication(sys.argv[:1])
+    qInstallMessageHandler(None)
+    guard_overrides()
+    application.setApplicationName(APP_NAME)
+    application.setApplicationVersion(__version__)
+    application.setDesktopFileName("rocviewer")
+    application.setWindowIcon(QIcon(str(resource("icons", "rocviewer.svg"))))
+    return application
+
+
+def show_window(settings: QSettings, prompts: Prompts | None = None) -> MainWindow:
+    window = MainWindow(settings, prompts)
+    window.show()
+    gc.freeze()  # The objects made at start-up last, so later collections can skip them.
+    gc.enable()
+    sys.setswitchinterval(_TURN_SECONDS)
+    chores = Runner(window)
+
+    def soon(chore: Callable[[], object]) -> None:
+        QTimer.singleShot(_QUIET_MS, window, chore)
+
+    def prepare() -> None:
+        """Loads the workspace early, so that a file opens at once. It defines Qt classes, so no worker may do it."""
+        import_module("rocviewer.gui.shell.workspace")
+        QTimer.singleShot(1, window, build)
+
+    def build() -> None:
+        window.workspace.ensurePolished()
+        chores.start("", lambda _: load_reader())
+
+    soon(prepare)
+    window.session.opened.connect(lambda: soon(lambda: chores.start("", lambda _: release_memory())))
+    return window
+
+
+def _tidy_when_stopped(application: QApplication) -> None:
+    """A signal ends the program once its workers have removed their unfinished files. The recovery file stays."""
+    # Python cannot run a handler while Qt waits for events, but it can write the signal's number to a socket.
+    receiver, sender = socket.socketpair()
+    sender.setblocking(False)
+    signal.set_wakeup_fd(sender.detach())
+    on_stop_signals(lambda _: None)
+
+    def stop() -> None:
+        number = receiver.recv(1)[0]
+        end_all_work()
+        signal.signal(number, signal.SIG_DFL)
+        signal.raise_signal(number)
+
+    QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read, application).activated.connect(stop)
+
+
+def run(path: Path | None, sample: bool, cannot_open: Callable[[str], int]) -> int:
+    application = create_application(cannot_open)
+    _tidy_when_stopped(application)
+    window = show_window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, APP_NAME, "settings"))
+    Watchdog(window, window.prompts).install()
+    is_restoring = window.services.autosave.offer_recovery(window.opener.runner)
+    if sample and not is_restoring:
+        window.opener.open_sample(SAMPLES["screening"])
+    elif path and not is_restoring:
+        window.opener.open_path(path)
+    status = application.exec()
+    end_all_work()
+    return status

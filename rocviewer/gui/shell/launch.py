@@ -1,0 +1,27 @@
+"""Opens the window, or says why it cannot. Qt would abort the process instead."""
+
+import gc
+import os
+import sys
+from pathlib import Path
+
+NO_DISPLAY = 3  # the exit status
+_WITHOUT_WINDOW = "To analyse a file without the window, use: rocviewer analyze FILE (see rocviewer analyze --help)."
+
+
+def cannot_open(reason: str) -> int:
+    print(f"The window cannot open: {reason}\n{_WITHOUT_WINDOW}", file=sys.stderr, flush=True)
+    return NO_DISPLAY
+
+
+def launch(path: Path | None, sample: bool) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        return cannot_open("there is no display.")
+    gc.disable()  # Start-up makes little garbage. `show_window` switches collection on again.
+    try:
+        from rocviewer.gui.shell.application import run
+    except ImportError as error:
+        if ".so" not in str(error):
+            raise
+        return cannot_open(f"a system library is missing ({error}).")
+    return run(path, sample, cannot_open)

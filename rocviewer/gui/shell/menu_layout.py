@@ -1,0 +1,321 @@
+"""What the menus hold."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtWidgets import QMenu
+
+from rocviewer.analyses.catalogue import ANALYSES
+from rocviewer.analyses.confidence_band.options import ShowBand
+from rocviewer.analyses.fixed_rates.options import FixedRates
+from rocviewer.analyses.hull.options import ShowHull
+from rocviewer.analyses.references.options import ReferencePoints
+from rocviewer.analyses.smooth.options import ShowSmooth
+from rocviewer.core.summaries import Span
+from rocviewer.data.steps.kinds import STEP_KINDS
+from rocviewer.export.illustrations import can_draw, figure_names
+from rocviewer.gui.commands.services import Services
+from rocviewer.gui.shell.menus import Entry, Submenu
+from rocviewer.gui.widgets.markup import menu_text
+from rocviewer.gui.widgets.phases import STEPS
+from rocviewer.gui.widgets.theme import THEMES
+from rocviewer.model.study import Options
+from rocviewer.workflows.calls import has_batch
+from rocviewer.workflows.samples import SAMPLES
+
+if TYPE_CHECKING:
+    from rocviewer.gui.pages.stack import PagesPanel
+
+Items = list[Entry | Submenu | None]
+STEP_ENTRIES = {
+    "append": "Add &cases from another file…",
+    "join": "Add c&olumns from another file…",
+    "spread": "&Give each test a column…",
+    "replicates": "Combine &replicates…",
+    "compute": "Co&mpute a column…",
+    "filter": "&Keep only some cases…",
+    "set-aside": "&Set cases aside for validation…",
+    "exclude": "&Leave out a case…",
+    "correct": "Correct a &value…",
+}
+
+
+class MenuLayout:
+    def __init__(
+        self, services: Services, pages: Callable[[], "PagesPanel"], close_window: Callable[[], object]
+    ) -> None:
+        self._services, self._session, self._pages, self._close_window = services, services.session, pages, close_window
+
+    def menus(self) -> list[Submenu]:
+        return [
+            Submenu("&File", self._file()),
+            Submenu("&Edit", self._edit()),
+            Submenu("&View", self._view()),
+            Submenu("&Data", self._data()),
+            Submenu("&Study", fill=self._services.studies.fill),
+            Submenu("&Analysis", self._analysis()),
+            Submenu("&Help", self._help()),
+        ]
+
+    def _is_open(self) -> bool:
+        return self._session.is_open
+
+    def _has_test(self) -> bool:
+        return self._session.has_test
+
+    def _has_batch(self) -> bool:
+        return self._session.has_test and has_batch(self._session.study)
+
+    def _per_figure(self, verb: str, run: Callable[[str], object], ending: str = "") -> list[Entry]:
+        def is_possible(key: str) -> bool:
+            return self._has_test() and can_draw(key, self._session.study)
+
+        return [
+            Entry(f"{verb}-{key}", name + ending, partial(run, key), enabled=partial(is_possible, key))
+            for key, name in figure_names().items()
+        ]
+
+    def _fill_recent(self, menu: QMenu) -> None:
+        opener = self._services.opener
+        menu.clear()
+        for path in opener.recent():
+            menu.addAction(menu_text(str(path)), partial(opener.open_path, path))
+        menu.addSeparator()
+        menu.addAction("&Clear the list", opener.clear_recent).setEnabled(bool(opener.recent()))
+
+    def _file(self) -> Items:
+        services, opener, is_open = self._services, self._services.opener, self._is_open
+        return [
+            Entry("open", "&Open…", opener.choose_file, ["Ctrl+O"]),
+            Submenu("Open &recent", fill=self._fill_recent),
+            Submenu(
+                "Open sa&mple",
+                [Entry(key, one.title, partial(opener.open_sample, one)) for key, one in SAMPLES.items()],
+            ),
+            Entry("counts", "Enter cou&nts…", opener.enter_counts, ["Ctrl+N"]),
+            Entry("plan", "P&lan a study…", services.verify.plan),
+            None,
+            Entry("save", "&Save", services.saver.save, ["Ctrl+S"], is_open),
+            Entry("save-as", "Save &as…", services.saver.save_as, ["Ctrl+Shift+S"], is_open),
+            Entry("share", "Save a cop&y to share…", services.saver.share, enabled=is_open),
+            Entry("replace", "Replace &data…", services.changer.replace_data, enabled=is_open),
+            Entry("autosave", "&Keep a recovery copy", services.autosave.toggle, checked=services.autosave.is_on),
+            None,
+            Entry("export", "&Export or print…", services.exporter.export_report, ["Ctrl+E", "Ctrl+P"], self._has_test),
+            Submenu("Save &figure", self._per_figure("save", services.figures.open, "…")),
+            Entry("tables", "Save the &tables for Word…", services.exporter.save_tables, enabled=self._has_test),
+            Entry("export-calls", "Export t&he calls…", services.exporter.export_calls, enabled=self._has_batch),
+            Entry("print-calls", "&Print the calls…", services.exporter.print_calls, enabled=self._has_batch),
+            None,
+            Entry("close", "&Close", opener.close, ["Ctrl+W"], is_open),
+            Entry("quit", "&Quit", self._close_window, ["Ctrl+Q"]),
+        ]
+
+    def _edit(self) -> Items:
+        session, exporter = self._session, self._services.exporter
+        return [
+            Entry(
+                "undo", "&Undo", session.undo, ["Ctrl+Z"], lambda: bool(session.undo_label) or session.runner.is_busy
+            ),
+            Entry("redo", "&Redo", session.redo, ["Ctrl+Y", "Ctrl+Shift+Z"], lambda: session.redo_label is not None),
+            None,
+            Entry("copy", "&Copy matrix and metrics", exporter.copy_numbers, ["Ctrl+C"], self._has_test),
+            Submenu("Copy &figure", self._per_figure("copy", self._services.figures.copy_kind)),
+            Entry("paste", "&Paste cells as new data…", self._services.opener.paste, ["Ctrl+V"]),
+        ]
+
+    def _roc_extras(self) -> Items:
+        roc, has_test = self._services.roc, self._has_test
+
+        def switch(key: str, text: str, options: Options) -> Entry:
+            label = text.replace("&", "").lower()
+            return Entry(key, text, partial(roc.toggle, label, options), (), has_test, partial(roc.has, type(options)))
+
+        def partial_area(span: Span, where: str) -> Entry:
+            return Entry(
+                span.axis,
+                f"Partial AUC at {where}",
+                partial(roc.toggle_span, span),
+                (),
+                has_test,
+                partial(roc.has_span, span),
+            )
+
+        return [
+            switch("band", "Confidence &band", ShowBand()),
+            switch("smooth", "Smooth binormal &curve", ShowSmooth()),
+            Entry(
+                "at",
+                "Sensitivit&y at a fixed specificity…",
+                roc.toggle_fixed_rates,
+                (),
+                has_test,
+                partial(roc.has, FixedRates),
+            ),
+            switch("hull", "Convex &hull", ShowHull()),
+            partial_area(Span("spec", 0.9), "high &specificity"),
+            partial_area(Span("sens", 0.9), "high s&ensitivity"),
+            Entry("reference", "Add a re&ference point…", roc.add_reference, enabled=has_test),
+            Entry(
+                "no-reference",
+                "Re&move the last reference point",
+                roc.remove_reference,
+                (),
+                lambda: has_test() and roc.has(ReferencePoints),
+            ),
+        ]
+
+    def _view(self) -> Items:
+        services, pages, commands, has_test = self._services, self._pages, self._services.commands, self._has_test
+        steps = [
+            Entry(
+                f"step-{key}",
+                f"&{number} {name}",
+                partial(lambda step: pages().show_step(step), key),
+                [f"Ctrl+{number}"],
+                self._is_open,
+            )
+            for number, (key, (name, _)) in enumerate(STEPS.items(), 1)
+        ]
+        themes = [
+            Entry(key, name, partial(services.set_theme, key), checked=partial(lambda own: services.theme == own, key))
+            for key, name in THEMES.items()
+        ]
+        return [
+            *steps,
+            Entry("next-tab", "Ne&xt page", lambda: pages().next_page(1), ["Ctrl+Tab"], self._is_open),
+            Entry("previous-tab", "Pre&vious page", lambda: pages().next_page(-1), ["Ctrl+Shift+Tab"], self._is_open),
+            None,
+            Entry("next", "&Next threshold", partial(commands.next_threshold, 1), ["Ctrl+Down"], has_test),
+            Entry("previous", "&Previous threshold", partial(commands.next_threshold, -1), ["Ctrl+Up"], has_test),
+            None,
+            *self._roc_extras(),
+            None,
+            Entry("zoom-in", "Zoom &in", lambda: pages().roc.zoom(0.6), ["Ctrl++", "Ctrl+="], has_test),
+            Entry("zoom-out", "Zoom &out", lambda: pages().roc.zoom(1 / 0.6), ["Ctrl+-"], has_test),
+            Entry("zoom-reset", "&Reset zoom", lambda: pages().roc.reset_zoom(), ["Ctrl+0"], has_test),
+            Entry(
+                "log",
+                "&Log axis for scores",
+                lambda: commands.use_log_axis(not pages().distribution.is_log()),
+                enabled=lambda: has_test() and pages().distribution.can_be_log(),
+                checked=lambda: pages().distribution.is_log(),
+            ),
+            None,
+            Submenu("&Theme", themes),
+        ]
+
+    def _data(self) -> Items:
+        steps = self._services.steps
+        return [
+            Entry(key, text, partial(steps.add, STEP_KINDS[key]), enabled=self._is_open)
+            for key, text in STEP_ENTRIES.items()
+        ]
+
+    def _analysis(self) -> Items:
+        session, commands, changer = self._session, self._services.commands, self._services.changer
+        is_open, has_test, verify = self._is_open, self._has_test, self._services.verify
+        other_files = [
+            Entry(flag.name, flag.menu, partial(changer.choose_file, flag, kind.page_name()), enabled=has_test)
+            for kind in ANALYSES
+            for flag in kind.flags
+            if flag.menu
+        ]
+        return [
+            Entry("columns", "Change &columns…", changer.change_columns, enabled=is_open),
+            Entry("swap", "S&wap positive and negative labels", commands.swap_labels, enabled=is_open),
+            Entry(
+                "left-out",
+                "&List the cases left out…",
+                commands.list_left_out,
+                (),
+                lambda: is_open() and session.study.dataset.leaves_any_out,
+            ),
+            None,
+            Entry("rename-test", "Rename &test…", commands.rename_test, ["Shift+F2"], has_test),
+            Entry("flip", "Switch the test's &direction", commands.flip_direction, enabled=has_test),
+            Entry(
+                "risk",
+                "This test's results are ris&ks",
+                commands.toggle_risk,
+                (),
+                has_test,
+                lambda: session.test.test.is_risk,
+            ),
+            None,
+            Entry("add", "&Add threshold", commands.add_threshold, ["Ctrl+T"], has_test),
+            Entry(
+                "first",
+                "Make this the &first threshold",
+                commands.make_first,
+                (),
+                lambda: has_test() and session.active != session.test.test.first,
+            ),
+            Entry("declare", "This threshold was set &beforehand", commands.declare_fixed, enabled=has_test),
+            Entry("grey-zone", "Add a &grey zone", commands.add_grey_zone, enabled=has_test),
+            Entry("rename", "Re&name threshold…", commands.rename_threshold, ["F2"], has_test),
+            Entry(
+                "remove",
+                "&Remove threshold",
+                commands.remove_threshold,
+                ["Del"],
+                lambda: has_test() and len(session.test.thresholds) > 1,
+            ),
+            None,
+            Submenu("Combine tests (&panels and strategies)", self._combinations()),
+            Entry("criterion", "Add a criterion f&or the verdict…", verify.ask_criterion, enabled=has_test),
+            Entry(
+                "zone",
+                "E&quivocal zone…",
+                verify.ask_zone,
+                (),
+                lambda: has_test() and session.test.scale.kind != "grade",
+            ),
+            Entry(
+                "agreement",
+                "Agree&ment with another method, not accuracy",
+                verify.toggle_agreement,
+                (),
+                is_open,
+                lambda: session.study.is_agreement,
+            ),
+            *other_files,
+            Entry("settings", "&Settings…", commands.change_settings, ["Ctrl+,"], is_open),
+        ]
+
+    def _combinations(self) -> Items:
+        panels, others = self._services.panels, self._services.combinations
+
+        def has_panel() -> bool:
+            return panels.panel() is not None
+
+        def has_strategy() -> bool:
+            return others.strategy() is not None
+
+        def has_groups() -> bool:
+            return others.grouped() is not None
+
+        return [
+            Entry("panel", "&New panel…", panels.add, enabled=self._is_open),
+            Entry("change-panel", "C&hange panel…", panels.change, enabled=has_panel),
+            Entry("copy-equation", "&Copy equation", panels.copy_equation, enabled=has_panel),
+            Entry("remove-panel", "&Remove panel", panels.remove, enabled=has_panel),
+            None,
+            Entry("strategy", "New &strategy…", others.add_strategy, enabled=self._has_test),
+            Entry("change-strategy", "Change strateg&y…", others.change_strategy, enabled=has_strategy),
+            Entry("remove-strategy", "Re&move strategy", others.remove_strategy, enabled=has_strategy),
+            None,
+            Entry("group-values", "&Type the thresholds…", others.type_group_values, enabled=has_groups),
+            Entry("group-test", "&Use them as a test", others.toggle_group_test, (), has_groups, others.has_group_test),
+        ]
+
+    def _help(self) -> Items:
+        desk = self._services.help
+        return [
+            Entry(
+                "guide", "&Guide", lambda: desk.show_guide(self._pages().page.title if self._is_open() else ""), ["F1"]
+            ),
+            Entry("verify", "&Verify installation…", desk.verify),
+            Entry("about", "&About and licences", desk.show_about),
+        ]

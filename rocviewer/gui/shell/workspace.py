@@ -1,0 +1,80 @@
+"""The three panels that show an open project."""
+
+from PySide6.QtCore import QByteArray, QSettings, Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget
+
+from rocviewer.gui.commands.services import Services
+from rocviewer.gui.pages.stack import PagesPanel
+from rocviewer.gui.shell.menu_layout import STEP_ENTRIES
+from rocviewer.gui.shell.menus import Menus
+from rocviewer.gui.sidebars.figure_editor import FigureEditor
+from rocviewer.gui.sidebars.report import ReportPanel
+from rocviewer.gui.sidebars.steps import StepsPanel
+from rocviewer.gui.sidebars.study import StudyPanel
+from rocviewer.gui.sidebars.threshold import ThresholdPanel
+from rocviewer.gui.widgets.painting import settle_layouts
+
+_ROC_EXTRAS = ("band", "smooth", "at", "hull", "spec", "sens", "reference", "no-reference")
+_COMBINATIONS = {
+    "A &panel: several markers weighed into one probability…": "panel",
+    "A &strategy: either, both, or one after the other…": "strategy",
+}
+
+
+class Workspace(QSplitter):
+    turned = Signal()
+
+    def __init__(self, services: Services, menus: Menus, settings: QSettings) -> None:
+        super().__init__()
+        session, self._settings = services.session, settings
+        self.pages = PagesPanel(services)
+        self.study = StudyPanel(session, services.commands, services.studies, services.changer)
+        self.threshold = ThresholdPanel(session, services.commands, services.exporter, services.figures)
+        self.steps, self.report = StepsPanel(services), ReportPanel(session, services.prompts)
+        self.figure_editor = FigureEditor(session, services.figures, services.prompts)
+        self._arrange()
+        self._offer(menus)
+        for field in (self.threshold.editor, self.threshold.practice, *self.study.classes):
+            field.finished.connect(self.pages.take_keyboard)
+        self.steps.rows_wanted.connect(self.pages.list_rows)
+        self.threshold.matrix.cell_clicked.connect(self.pages.list_cases)
+        self.pages.turned.connect(self._follow_step)
+        session.changed.connect(settle_layouts)
+        self._follow_step()
+
+    def _arrange(self) -> None:
+        self._right = QStackedWidget()
+        self._right.setMinimumWidth(372)
+        for panel in (self.threshold, self.steps, self.report, self.figure_editor):
+            self._right.addWidget(panel)
+        self.setChildrenCollapsible(False)
+        self.setHandleWidth(1)
+        for part in (self.study, self.pages, self._right):
+            self.addWidget(part)
+        self.setStretchFactor(1, 1)
+        self.setSizes([268, 700, 380])
+        for key, splitter in self._splitters().items():
+            if isinstance(state := self._settings.value(key), QByteArray):
+                splitter.restoreState(state)
+
+    def _offer(self, menus: Menus) -> None:
+        """Buttons in the panels share the menus' commands."""
+        self.pages.first.offer([menus.actions[key] for key in _ROC_EXTRAS])
+        self.steps.menu.addActions([menus.actions[key] for key in STEP_ENTRIES])
+        for text, key in _COMBINATIONS.items():
+            self.study.combinations.addAction(text, menus.actions[key].trigger)
+        for page in self.pages.analyses:
+            page.actions_by_key = menus.actions
+
+    def _splitters(self) -> dict[str, QSplitter]:
+        return {"layout/columns": self, "layout/figures": self.pages.splitter}
+
+    def remember_layout(self) -> None:
+        for key, splitter in self._splitters().items():
+            self._settings.setValue(key, splitter.saveState())
+
+    def _follow_step(self) -> None:
+        page = self.pages.page
+        panels = {"data": self.steps, "report": self.figure_editor if page.title == "Figures" else self.report}
+        self._right.setCurrentWidget(panels.get(page.step, self.threshold))
+        self.turned.emit()

@@ -1,0 +1,219 @@
+"""One test in the list, with its thresholds while it is the active one."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import takewhile
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame, QMenu, QSizePolicy, QWidget
+
+from rocviewer.assets import resource
+from rocviewer.document.figures.palette import DARK
+from rocviewer.document.figures.shapes import Dots
+from rocviewer.document.kinds import INDEX
+from rocviewer.document.phrases import cross_validated_text
+from rocviewer.gui.commands.editing import Commands
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import button, clear, column, frame, label, paint_focus, row, set_role
+from rocviewer.gui.widgets.markup import tooltip
+from rocviewer.gui.widgets.theme import colours
+from rocviewer.model.study import Address
+from rocviewer.render.fonts import Face, text_width
+from rocviewer.render.shapes import paint_dot
+from rocviewer.render.text import draw_fitted
+from rocviewer.support.formatting import percent
+
+_LEAST_NAME = 22  # pixels
+MenuItems = list[tuple[str, Callable[[], object], bool]]
+
+
+class NamedFigure(QAbstractButton):
+    """A name on the left, which gives way, and a figure on the right."""
+
+    double_clicked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.name, self.figure, self._bold, self._dot = "", "", False, ""
+        self.setFixedHeight(24)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_text(self, name: str, figure: str, bold: bool, dot: str = "") -> None:
+        if (name, figure, bold, dot) != (self.name, self.figure, self._bold, self._dot):
+            self.name, self.figure, self._bold, self._dot = name, figure, bold, dot
+            self.setAccessibleName(f"{name}, {figure}")
+            self.setToolTip(tooltip(f"{name}: {figure}", "Double-click to rename."))
+            self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.double_clicked.emit()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        palette, box = colours(), QRectF(self.rect()).adjusted(18 if self._dot else 1, 0, -1, 0)
+        figure_face = Face(13, self._bold or not self._dot, tabular=True)
+        room = min(text_width(self.figure, figure_face) + 1, box.width() - _LEAST_NAME)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self._dot:
+                painter.fillRect(self.rect(), QColor(palette.selection))
+                dot = Dots((), (), self._dot, 5 if self._bold else 4, "ringed" if self._bold else "hollow")
+                paint_dot(painter, QPointF(7, box.center().y()), dot, palette.paper)
+            draw_fitted(painter, box.adjusted(0, 0, -room - 6, 0), self.name, Face(13, self._bold), palette.ink, "left")
+            draw_fitted(
+                painter, box.adjusted(box.width() - room, 0, 0, 0), self.figure, figure_face, palette.ink, "right"
+            )
+            if self.hasFocus():
+                paint_focus(painter, QRectF(self.rect()), palette.accent)
+
+
+def _pop_up(parent: QWidget, items: MenuItems, where: QPoint) -> None:
+    menu = QMenu(parent.window())
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    for text, run, enabled in items:
+        action = menu.addAction(text)
+        action.setEnabled(enabled)
+        action.triggered.connect(lambda _checked=False, run=run: run())
+    menu.popup(where)
+
+
+class ThresholdRow(QWidget):
+    def __init__(self, address: Address, session: Session, commands: Commands) -> None:
+        super().__init__()
+        self.address, self._session, self._commands = address, session, commands
+        self.entry = NamedFigure()
+        self.entry.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # so that a drag does not repaint the card
+        self.entry.clicked.connect(lambda: session.activate(address))
+        self.entry.double_clicked.connect(partial(commands.rename_threshold, address))
+        self.more = button("…", self._offer, "icon", "Rename, reorder or remove this threshold")
+        self.setLayout(row(self.entry, self.more, spacing=2))
+
+    def _offer(self, where: QPoint | None = None) -> None:
+        has_others = len(self._session.test.thresholds) > 1
+        items: MenuItems = [
+            ("Rename…", partial(self._commands.rename_threshold, self.address), True),
+            (
+                "Make it the first",
+                partial(self._commands.make_first, self.address),
+                self.address != self._session.test.test.first,
+            ),
+            ("Remove", partial(self._commands.remove_threshold, self.address), has_others),
+        ]
+        _pop_up(self, items, where or self.more.mapToGlobal(self.more.rect().bottomLeft()))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        self._offer(event.globalPos())
+
+
+class TestCard(QFrame):
+    def __init__(self, test_id: int, session: Session, commands: Commands) -> None:
+        super().__init__()
+        self._id, self._session, self._commands = test_id, session, commands
+        self._shown: object = None
+        self.tick = QCheckBox()
+        self.tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tick.setToolTip(tooltip("Show this test in the figure and the report"))
+        self.tick.clicked.connect(lambda visible: commands.show_test(test_id, visible))
+        self.entry = NamedFigure()
+        self.entry.clicked.connect(lambda: commands.choose_test(test_id))
+        self.entry.double_clicked.connect(partial(commands.rename_test, test_id))
+        self.direction = button("", partial(commands.flip_direction, test_id), "quiet", "Switch the direction")
+        self.interval = label(role="muted")
+        self.dominated = label("Never the best at any cost", "error")
+        self.dominated.setToolTip(
+            tooltip("No point of this curve is on the convex hull, so another test always does better.")
+        )
+        self.dominated.setIndent(23)
+        self.cross_validated = label(role="small")
+        self.cross_validated.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.cross_validated.setToolTip(
+            tooltip("A panel's own cases flatter it. This is the AUC to expect in new ones.")
+        )
+        self.rows: list[ThresholdRow] = []
+        self._rows = column(spacing=0)
+        self.add = button("+ Add threshold", commands.add_threshold, "link")
+        self._thresholds = frame(column(self._rows, row(self.add, None), spacing=3, margins=(22, 4, 0, 2)))
+        about = row(self.direction, None, self.interval, spacing=2, margins=(22, 0, 1, 0))
+        self.tick.setFixedWidth(20)
+        self.setLayout(
+            column(
+                row(self.tick, self.entry, spacing=2),
+                about,
+                self.cross_validated,
+                self.dominated,
+                self._thresholds,
+                spacing=0,
+                margins=(8, 5, 7, 6),
+            )
+        )
+
+    def refresh(self, is_dominated: bool) -> None:
+        result, active = self._session.results.test(self._id), self._session.active
+        is_active = active.test == self._id and result.test.visible
+        colour = colours().colour(result.index)
+        honest = cross_validated_text(self._session.view, result) if result.test.score.is_fitted else ""
+        figure, interval = INDEX.text(result.auc, "value"), INDEX.text(result.auc, "interval")
+        if result.test.score.made_from:  # Show its two rates: the AUC of one point is not comparable with a curve's.
+            rates = (result.thresholds[0].metrics[key].value or 0 for key in ("sensitivity", "specificity"))
+            words = self._session.view.words
+            figure, interval = (
+                " · ".join(percent(rate, 0) for rate in rates),
+                f"{words.sensitivity} · {words.specificity}",
+            )
+        shown = (
+            figure,
+            interval,
+            honest,
+            result.name,
+            result.auc,
+            result.curve.direction,
+            result.test.visible,
+            is_active,
+            colour,
+            is_dominated,
+        )
+        if shown != self._shown:
+            self._shown = shown
+            set_role(self, "active" if is_active else "")
+            self.tick.setChecked(result.test.visible)
+            self.tick.setAccessibleName(f"Show {result.name}")
+            tick = resource("icons", "tick-dark.svg" if colours() is DARK else "tick.svg")
+            self.tick.setStyleSheet(
+                f"::indicator {{ border-color: {colour} }} "
+                f'::indicator:checked {{ background: {colour}; image: url("{tick.as_posix()}") }}'
+                f"::indicator:focus {{ border: 3px solid {colours().ink}; width: 10px; height: 10px }}"
+            )
+            self.entry.show_text(result.name, figure, is_active)
+            self.direction.setText(f"{result.curve.direction} is positive ↕")
+            self.direction.setAccessibleName(f"{result.name}: {result.curve.direction} is positive")
+            self.interval.setText(interval)
+            self._thresholds.setVisible(is_active and not result.test.score.made_from)
+            self.direction.setHidden(bool(result.test.score.made_from))
+            self.cross_validated.setText(f"cross-validated {honest}")
+            self.cross_validated.setVisible(bool(honest))
+            self.dominated.setVisible(is_dominated)
+        thresholds = result.thresholds if is_active else ()
+        pairs = zip(self.rows, thresholds, strict=False)
+        kept = len(list(takewhile(lambda pair: pair[0].address == pair[1].address, pairs)))
+        clear(self._rows, keep=kept)
+        del self.rows[kept:]
+        for threshold in thresholds[len(self.rows) :]:
+            self.rows.append(ThresholdRow(threshold.address, self._session, self._commands))
+            self._rows.addWidget(self.rows[-1])
+        for line, threshold in zip(self.rows, thresholds, strict=True):
+            line.entry.show_text(threshold.name, threshold.text, threshold.address == active, colour)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._commands.choose_test(self._id)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        visible = self.tick.isChecked()
+        items: MenuItems = [
+            ("Rename…", partial(self._commands.rename_test, self._id), True),
+            ("Switch direction", partial(self._commands.flip_direction, self._id), True),
+            ("Hide" if visible else "Show", partial(self._commands.show_test, self._id, not visible), True),
+        ]
+        _pop_up(self, items, event.globalPos())

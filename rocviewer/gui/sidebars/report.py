@@ -1,0 +1,194 @@
+"""The right panel of the Report step: the report's details and sections."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit
+
+from rocviewer.analyses.catalogue import analyses_of
+from rocviewer.analyses.verdict.options import Requirements
+from rocviewer.document.glossary import glossary_of
+from rocviewer.export.report.cases import MOST_CASE_COLUMNS
+from rocviewer.export.report.document import section_of, sections
+from rocviewer.gui.dialogs.base import form
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import (
+    button,
+    checkbox,
+    column,
+    combo,
+    frame,
+    label,
+    list_columns,
+    row,
+    scrolled,
+    select,
+)
+from rocviewer.gui.widgets.labels import ElidedLabel
+from rocviewer.gui.widgets.markup import tooltip
+from rocviewer.gui.widgets.prompts import PICTURES, Prompts
+from rocviewer.gui.widgets.ticks import Ticks
+from rocviewer.model.edits.project_edits import change_report
+from rocviewer.model.project import LONGEST_NAME, MOST_NOTES, RUN_DETAILS
+from rocviewer.model.study import Address
+from rocviewer.support.errors import InputError
+from rocviewer.workflows.exporting import read_logo
+
+_DETAILS = ("title", "analyst", "laboratory")
+
+
+class ReportPanel(QFrame):
+    def __init__(self, session: Session, prompts: Prompts) -> None:
+        super().__init__()
+        self._session, self._prompts = session, prompts
+        self._addresses: list[Address | None] = []
+        self._listed_table: object = None
+        self._make_details()
+        self._make_contents()
+        self._details = details = form(
+            *((RUN_DETAILS.get(key) or f"&{key.capitalize()}", field) for key, field in self.lines.items()),
+            *(("&Notes", self.notes), ("Paper", row(self.paper, self.logo, None))),
+        )
+        self._own_heading = ElidedLabel("heading")
+        self._own = frame(column(self._own_heading, form(("&Page 1", self.featured)), self.agreement))
+        self._studies = frame(column(label("STUDIES", "heading"), self.studies, margins=(0, 8, 0, 0)))
+        self._columns = frame(column(self.columns, self.add_column, margins=(22, 0, 0, 0)))
+        content = column(
+            *(label("DETAILS", "heading"), details, self.problem, self._studies, 4, self._own, 8),
+            *(label("SECTIONS", "heading"), self.sections, self.lists_cases, self._columns, None),
+            margins=(16, 14, 16, 8),
+        )
+        self.setLayout(column(scrolled(content)))
+        session.changed.connect(self._refresh)
+
+    def _make_details(self) -> None:
+        self.lines = {key: QLineEdit(maxLength=LONGEST_NAME) for key in (*_DETAILS, *RUN_DETAILS)}
+        for key, field in self.lines.items():
+            field.setAccessibleName(RUN_DETAILS.get(key) or key.capitalize())
+            field.textEdited.connect(partial(self._type, key, field))
+        self.notes, self.problem = QPlainTextEdit(tabChangesFocus=True), label(role="error", wrap=True)
+        self.notes.setAccessibleName("Notes")
+        self.notes.setFixedHeight(70)
+        self.notes.textChanged.connect(self._type_notes)
+        self.problem.hide()
+        self.paper, self.logo = combo("Paper", [("A4", "a4"), ("US Letter", "letter")]), button("", self._choose_logo)
+        self.paper.activated.connect(lambda: self._change(paper=self.paper.currentData()))
+        self.featured = combo("Threshold on page 1", characters=18)
+        self.featured.activated.connect(lambda place: self._change_study(featured=self._addresses[place]))
+        self.agreement = checkbox("No true reference standard: say percent agreement", False)
+        self.agreement.setToolTip(tooltip("For a comparison with another method. Predictive values are left out."))
+        self.agreement.clicked.connect(lambda is_on: self._change_study(is_agreement=is_on))
+
+    def _make_contents(self) -> None:
+        self.studies, self.sections, self.columns = Ticks(), Ticks(), Ticks()
+        self.studies.toggled.connect(lambda key, is_on: self._include("omitted_studies", key, not is_on))
+        self.sections.toggled.connect(lambda key, is_on: self._include("omitted", key, not is_on))
+        self.columns.toggled.connect(lambda name, is_on: self._include("case_columns", name, is_on))
+        self.lists_cases = checkbox("Missed cases and false alarms (case data)", False)
+        self.lists_cases.setToolTip(tooltip("Lists each one's row, ID, truth and result, and no other column unasked."))
+        self.lists_cases.clicked.connect(lambda is_on: self._change(lists_cases=is_on))
+        self.add_column = combo("Add a column to the list of cases", characters=18)
+        self.add_column.activated.connect(self._add_column)
+
+    def _change(self, gesture: object = None, **changes: Any) -> None:
+        self._session.change("change the report", lambda old, _: change_report(old, **changes), gesture)
+
+    def _change_study(self, **changes: Any) -> None:
+        self._session.apply("change the report", lambda old: replace(old, **changes))
+
+    def _include(self, field: str, item: object, is_included: bool) -> None:
+        others = [one for one in getattr(self._session.project.report, field) if one != item]
+        self._change(None, **{field: (*others, *[item] * is_included)})
+
+    def _add_column(self, place: int) -> None:
+        if place:
+            self._include("case_columns", self._session.study.dataset.table.columns[place - 1].name, True)
+        self.add_column.setCurrentIndex(0)
+
+    def _type(self, key: str, gesture: object, text: str) -> None:
+        self._change(gesture, **{key: text.strip()})
+
+    def _type_notes(self) -> None:
+        text = self.notes.toPlainText()
+        is_too_long = len(text) > MOST_NOTES
+        self._say(f"The notes have {len(text):,} characters; the report takes the first {MOST_NOTES:,}." * is_too_long)
+        self._type("notes", self.notes, text[:MOST_NOTES])
+
+    def _say(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+    def _choose_logo(self) -> None:
+        self._say("")
+        if self._session.project.report.logo:
+            self._change(logo=b"")
+        elif path := self._prompts.file_to_open(None, "Choose a logo", PICTURES):
+            try:
+                self._change(logo=read_logo(path))
+            except InputError as error:
+                self._say(str(error))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not (self.isVisible() and self._session.is_open):
+            self._listed_table = None
+        elif not self._session.runner.is_busy:  # What is typed meanwhile is waiting its turn, and must stay.
+            self._show_details()
+            self._show_contents()
+
+    def _show_details(self) -> None:
+        details, study, results = self._session.project.report, self._session.study, self._session.results
+        for key, field in self.lines.items():
+            if field.text().strip() != getattr(details, key):
+                field.setText(getattr(details, key))
+        is_verification = study.is_agreement or study.chosen(Requirements) is not None
+        for key in RUN_DETAILS:
+            self._details.setRowVisible(self.lines[key], is_verification or bool(getattr(details, key)))
+        self.lines["title"].setPlaceholderText(glossary_of(study).report_title)
+        if self.notes.toPlainText()[:MOST_NOTES].strip() != details.notes:
+            with QSignalBlocker(self.notes):
+                self.notes.setPlainText(details.notes)
+        select(self.paper, details.paper)
+        self.logo.setText("Remove the logo" if details.logo else "Add a logo…")
+        self.agreement.setChecked(study.is_agreement)
+        # Page 1 and agreement are settings of the current study, so they are hidden if the report omits it.
+        self._own.setVisible(study.id not in details.omitted_studies)
+        self._own_heading.show_text(f"IN THE STUDY {study.title}")
+        self._own_heading.setVisible(len(self._session.project.studies) > 1)
+        named = {one.address: f"{result.name} at {one.text}" for result in results.shown for one in result.thresholds}
+        self._addresses = [None, *named]
+        texts = ["The active threshold", *named.values()]
+        if texts != [self.featured.itemText(place) for place in range(self.featured.count())]:
+            list_columns(self.featured, texts)
+        self.featured.setCurrentIndex(self._addresses.index(study.featured if study.featured in named else None))
+
+    def _show_contents(self) -> None:
+        project, table = self._session.project, self._session.study.dataset.table
+        details = project.report
+        self._studies.setVisible(len(project.studies) > 1)
+        self.studies.show_ticks({one.id: (one.title, one.id not in details.omitted_studies) for one in project.studies})
+        # A section that no study has anything for is not offered.
+        kinds = [type(analysis) for analysis in analyses_of(self._session.view).all]
+        in_use = {section_of(kind) for kind in kinds if any(map(kind.has_options_in, project.studies))}
+        idle = set(map(section_of, kinds)) - in_use
+        has_agreement = any(study.is_agreement for study in project.studies)
+        idle |= set() if has_agreement else {"discordant"}
+        is_all_agreement = all(study.is_agreement for study in project.studies)
+        self.lists_cases.setText(
+            "More columns of those specimens" if is_all_agreement else "Missed cases and false alarms (case data)"
+        )
+        self.sections.show_ticks(
+            {key: (name, key not in details.omitted) for key, name in sections().items() if key not in idle}
+        )
+        self.lists_cases.setChecked(details.lists_cases)
+        self._columns.setVisible(details.lists_cases)
+        self.columns.show_ticks({name: (name, True) for name in details.case_columns})
+        self.add_column.setVisible(len(details.case_columns) < MOST_CASE_COLUMNS)
+        if details.lists_cases and table is not self._listed_table:
+            self._listed_table = table
+            list_columns(self.add_column, ["Show another column…", *(one.name for one in table.columns)])

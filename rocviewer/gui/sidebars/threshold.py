@@ -1,0 +1,63 @@
+"""The right panel: the active threshold and its numbers. The matrix stays in view while the rest scrolls."""
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFrame
+
+from rocviewer.analyses.catalogue import analyses_of
+from rocviewer.document import phrases
+from rocviewer.document.blocks import Matrix
+from rocviewer.gui.commands.editing import Commands
+from rocviewer.gui.commands.exporter import Exporter
+from rocviewer.gui.commands.figure_desk import FigureDesk
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.sidebars.metrics import MetricsView
+from rocviewer.gui.sidebars.practice import PracticeView
+from rocviewer.gui.sidebars.threshold_editor import ThresholdEditor
+from rocviewer.gui.widgets.basics import button, column, frame, label, opaque, row, scrolled
+from rocviewer.gui.widgets.labels import WrappedLabel
+from rocviewer.gui.widgets.matrix import MatrixView
+from rocviewer.model.notices import threshold_notices
+
+
+class ThresholdPanel(QFrame):
+    def __init__(self, session: Session, commands: Commands, exporter: Exporter, figures: FigureDesk) -> None:
+        super().__init__()
+        self._session = session
+        self.editor, self.matrix, self.metrics = ThresholdEditor(session, commands), MatrixView(), MetricsView()
+        self.notice, self.practice = label(wrap=True), PracticeView(session, figures)
+        self._notice_box = frame(column(self.notice, margins=(10, 6, 10, 6)), "notice")
+        copy = button("Copy", exporter.copy_numbers, "quiet", "Copy the matrix and metrics for a spreadsheet")
+        self._heading, self.lines = label(role="heading"), WrappedLabel("small")
+        heading = row(self._heading, None, copy)
+        fixed = column(self.editor, heading, self.matrix, self.lines, spacing=2, margins=(16, 10, 16, 6))
+        rest = scrolled(column(self.metrics, self.practice, None, spacing=6, margins=(16, 2, 16, 8)))
+        session.opened.connect(lambda: rest.verticalScrollBar().setValue(0))
+        notices = column(self._notice_box, margins=(10, 0, 10, 6))
+        self._content = opaque(column(fixed, rest, notices, spacing=0))
+        self.setLayout(column(self._content))
+        session.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        has_test = self._session.has_test
+        self._content.setVisible(has_test)
+        if not (has_test and self.isVisible()):
+            self.editor.forget()
+            return
+        view, threshold = self._session.view, self._session.threshold
+        self.editor.refresh()
+        counts, figures, reading = phrases.lead_figures(view, judges_own=False)
+        self.matrix.show_matrix(Matrix(counts, view.words))
+        self._heading.setText("AGAINST THE COMPARATOR" if view.words.is_agreement else "CONFUSION MATRIX")
+        self.lines.show_text(
+            "\n".join(line for analysis in analyses_of(view).on for line in analysis.beside_threshold())
+        )
+        self.lines.setVisible(bool(self.lines.text()))
+        self.metrics.show_view(view, counts, figures)
+        self.practice.setHidden(bool(reading))  # Its figures are for the threshold alone.
+        self.practice.refresh()
+        notices = threshold_notices(view.results, threshold)
+        self.notice.setText("\n".join(notice.message for notice in notices if notice.is_warning))
+        self._notice_box.setVisible(bool(self.notice.text()))

@@ -1,0 +1,163 @@
+"""The active threshold's rule, value and criterion."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from rocviewer.analyses.accuracy.sentences import criterion_detail, target_met
+from rocviewer.core.criteria import CRITERIA
+from rocviewer.core.rules import RULES, SYMBOLS, Cut, Rule
+from rocviewer.document import phrases
+from rocviewer.gui.commands.editing import Commands
+from rocviewer.gui.session.session import Session
+from rocviewer.gui.widgets.basics import button, column, combo, label, row, set_role
+from rocviewer.gui.widgets.labels import ElidedLabel
+from rocviewer.gui.widgets.markup import tooltip
+from rocviewer.model.edits import threshold_edits
+from rocviewer.support.errors import InputError
+from rocviewer.support.formatting import criterion_amount
+
+
+class ThresholdEditor(QWidget):
+    finished = Signal()
+
+    def __init__(self, session: Session, commands: Commands) -> None:
+        super().__init__()
+        self._session, self._commands = session, commands
+        self._shown: object = None
+        self._refusal = ""  # why the text in the field is not the threshold
+        self.title = ElidedLabel("large")
+        self.rule = combo("Rule", [("", None), ("", None)])
+        self.rule.setFixedWidth(50)
+        self.rule.setToolTip(tooltip("Whether a result equal to the value counts as positive"))
+        self.rule.activated.connect(self._choose_rule)
+        self.rule.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.value = QLineEdit()
+        self.value.setAccessibleName("Threshold value")
+        self.value.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.value.setToolTip(tooltip("Type a value and press Enter. ↑ and ↓ step through the observed values."))
+        self.value.editingFinished.connect(self._take_value)
+        self.value.returnPressed.connect(self._confirm)
+        self.criterion = button("", role="menu", tip="Let the program choose this threshold")
+        self.criterion.setAccessibleName("Criterion")
+        self.criterion.setFixedWidth(170)
+        self.menu = QMenu(self)
+        self.menu.aboutToShow.connect(self._fill_menu)
+        self.criterion.setMenu(self.menu)
+        self.origin = label(role="muted", wrap=True)
+        self.origin.setFixedHeight(34)  # two lines, so that the matrix never moves
+        self.made = ElidedLabel("strong")  # stands in place of the fields, for a test that has no threshold of its own
+        rule, how = (
+            row(label("Positive if"), self.rule, self.value, self.made),
+            row(self.criterion, self.origin, spacing=10),
+        )
+        how.setStretch(1, 1)
+        self.setLayout(column(self.title, 3, rule, how, spacing=3))
+
+    def forget(self) -> None:
+        self._shown = None
+
+    def refresh(self) -> None:
+        result, threshold = self._session.test, self._session.threshold
+        self.title.show_text(result.name if threshold.rule else f"{result.name} · {threshold.name}")
+        criterion = threshold.criterion
+        rules = RULES[result.curve.direction]
+        for place, rule in enumerate(rules):
+            self.rule.setItemText(place, SYMBOLS[rule])
+        self.rule.setCurrentIndex(rules.index(threshold.cut.rule))
+        # A bootstrap that finishes must not undo what is being typed.
+        if self._shown != (shown := (threshold.address, threshold.curve, threshold.cut)) or not self.value.isModified():
+            self._shown, self._refusal = shown, ""
+            self.value.setText(threshold.value_text)
+            self.value.setCursorPosition(0)
+        self.criterion.setText(
+            self._session.view.words.purpose(criterion.kind.label).format(criterion_amount(criterion))
+            if criterion
+            else "Choose for me"
+        )
+        self.criterion.setAccessibleDescription(self.criterion.text())
+        self.made.show_text(threshold.rule)
+        self.made.setVisible(bool(threshold.rule))
+        for field in (self.rule, self.value):
+            field.setHidden(bool(threshold.rule))
+        view = self._session.view
+        # A limit that leaves equivocal results out would contradict the interval under it.
+        is_counted_otherwise = criterion and criterion.kind.guards and phrases.lead_figures(view, judges_own=False)[2]
+        detail = "by the threshold alone" if is_counted_otherwise else criterion_detail(threshold)
+        origin = "\n".join(filter(None, (phrases.origin(threshold), detail)))
+        self._say(self._refusal or origin, is_error=bool(self._refusal))
+        sureness = "" if is_counted_otherwise else target_met(view)
+        self.origin.setToolTip(tooltip(f"{phrases.origin_in_full(threshold, view.words)}.", sureness))
+
+    def _say(self, text: str, is_error: bool) -> None:
+        self.origin.setText(text)
+        self.criterion.setHidden(is_error or bool(self.made.text()))
+        set_role(self.origin, "error" if is_error else "muted")
+        set_role(self.value, "true" if is_error else "false", "invalid")
+
+    def _chosen_rule(self) -> Rule:
+        return RULES[self._session.test.curve.direction][self.rule.currentIndex()]
+
+    def _choose_rule(self) -> None:
+        rule = self._chosen_rule()
+        self._commands.edit_threshold("change rule", partial(threshold_edits.set_rule, rule=rule))
+
+    def _take_value(self) -> None:
+        if self._session.is_open and self.value.isModified():
+            self._type(self._chosen_rule(), self.value.text())
+
+    def _confirm(self) -> None:
+        self._take_value()
+        if not self.value.isModified():
+            self.finished.emit()
+
+    def _type(self, rule: Rule, text: str) -> None:
+        try:
+            threshold_edits.typed_cut(self._session.study, self._session.active.test, rule, text)
+        except InputError as error:
+            self._refusal = f"{error} The figures are still for {self._session.threshold.text}."
+            self._say(self._refusal, is_error=True)
+            return
+        self.value.setModified(False)
+        self._commands.edit_threshold("type threshold", partial(threshold_edits.type_threshold, rule=rule, text=text))
+        self.refresh()
+
+    def _fill_menu(self) -> None:
+        self.menu.clear()
+        current = self._session.threshold.criterion
+        words = self._session.view.words
+        # Against a comparator, nothing is an error or has a cost.
+        for kind in (kind for kind in CRITERIA.values() if not (words.is_agreement and kind.depends_on_prevalence)):
+            action = self.menu.addAction(
+                words.purpose(kind.purpose) + (" …" if kind.amount else ""), partial(self._commands.follow, kind)
+            )
+            action.setCheckable(True)
+            action.setChecked(current is not None and current.kind is kind)
+        self.menu.addSeparator()
+        self.menu.addAction("Add a grey zone: one threshold to rule out, one to rule in", self._commands.add_grey_zone)
+        if self._session.test.is_probability:
+            cut = Cut(RULES[self._session.test.curve.direction][1], 0.5)
+            usual = partial(threshold_edits.fix_threshold, cut=cut)
+            self.menu.addAction(
+                f"Probability {cut.rule} 0.5", lambda: self._commands.edit_threshold("type threshold", usual)
+            )
+        self.menu.addSeparator()
+        declared = self.menu.addAction(
+            "This value was set beforehand, not chosen from these data", self._commands.declare_fixed
+        )
+        declared.setCheckable(True)
+        declared.setChecked(self._session.threshold.is_declared)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        upwards = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
+        if event.key() == Qt.Key.Key_Escape:
+            self.value.setModified(False)
+            self.refresh()
+            self.finished.emit()
+        elif upwards and self.value.hasFocus():
+            is_higher = self._session.test.curve.direction == "higher"
+            self._session.move_to(self._session.threshold.point + (-upwards if is_higher else upwards))
+        else:
+            event.ignore()

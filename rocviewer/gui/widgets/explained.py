@@ -1,0 +1,21 @@
+"""A painted widget whose tooltip is worded only when it is asked for, by the mouse or from the keyboard."""
+
+from PySide6.QtCore import QEvent, QPoint
+from PySide6.QtGui import QHelpEvent
+from PySide6.QtWidgets import QToolTip, QWidget
+
+from rocviewer.gui.widgets.markup import tooltip
+
+
+class Explained(QWidget):
+    def explanation(self, at: QPoint) -> list[str]:
+        raise NotImplementedError
+
+    def explain(self, at: QPoint) -> None:
+        QToolTip.showText(self.mapToGlobal(at), tooltip(*self.explanation(at)), self)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
+            self.explain(event.pos())
+            return True
+        return super().event(event)

@@ -1,0 +1,197 @@
+"""Tables that follow a drag. Qt's own painting asks the model seven questions a cell, which takes several frames."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView
+
+from rocviewer.document.rows import Cell, Printed, cell_shown
+from rocviewer.document.tables import ResultTable
+from rocviewer.gui.widgets.basics import paint_focus
+from rocviewer.gui.widgets.keyboard import reveal
+from rocviewer.gui.widgets.tables import ROW_HEIGHT, LazyModel, TableView
+from rocviewer.gui.widgets.theme import colours
+from rocviewer.render.direction import ISOLATE, isolated
+from rocviewer.render.fonts import Face, qt_font, shortened, text_width
+from rocviewer.render.shapes import tint
+
+Tops = dict[int, int]  # by row
+Columns = dict[int, tuple[int, int]]  # each one's left edge and width
+_FACE = Face(13, plain=True)
+_BASELINE = 16
+_PADDING, _SORT_ARROW = 6, 22
+_WIDEST_COLUMN, _SLACK = 260, 6  # the slack is given up before a table scrolls sideways
+_MOST_CHARACTERS = 500
+_MEASURED_ROWS, _MEASURED_COLUMNS = 40, 60
+
+
+@lru_cache(maxsize=512)
+def _advance(character: str) -> float:
+    return text_width(character, _FACE)
+
+
+def _width(text: str) -> float:
+    return sum(map(_advance, text))
+
+
+def _lines_width(text: str) -> float:
+    return max(map(_width, text.split("\n")))
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _fitted(cell: Cell, room: int) -> str:
+    text = " ".join(cell_shown(cell)[:_MOST_CHARACTERS].splitlines())
+    return isolated(text if _width(text) <= room else shortened(text, _FACE, room))
+
+
+def _sections(header: QHeaderView, start: int, end: int) -> range:
+    """The rows or columns between two pixels."""
+    first, last = header.logicalIndexAt(start), header.logicalIndexAt(end)
+    return range(0) if first < 0 else range(first, header.count() if last < 0 else last + 1)
+
+
+class LiveTable(TableView):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.verticalHeader().hide()
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    def show_model(self, model: LazyModel) -> None:
+        super().show_model(model)
+        # With the table's own selection, the header would be painted again whenever that moves.
+        self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, model))
+
+    def fit_columns(self, narrowest: int) -> None:
+        """Fits the widths to the headings and the first rows."""
+        model = self.lazy
+        for place, name in enumerate(model.header[:_MEASURED_COLUMNS]):
+            cells = (cell_shown(model.cell(line, place)) for line in range(min(model.length, _MEASURED_ROWS)))
+            need = max(_width(name) + _SORT_ARROW, _width(max(cells, key=len, default="")[:80]))
+            self.setColumnWidth(place, min(max(round(need) + 16, narrowest), _WIDEST_COLUMN))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area, palette = event.rect(), self.palette()
+        rows = _sections(self.verticalHeader(), area.top(), area.bottom())
+        columns = {
+            place: (self.columnViewportPosition(place), self.columnWidth(place))
+            for place in _sections(self.horizontalHeader(), area.left(), area.right())
+            if not self.isColumnHidden(place)
+        }
+        top = self.rowViewportPosition(rows.start)
+        tops = {line: top + ROW_HEIGHT * (line - rows.start) for line in rows}
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(area, palette.base())
+            if not (rows and columns):
+                return
+            painter.setFont(qt_font(_FACE))
+            self._paint_rules(painter, tops, columns)
+            self._paint_unselected(painter, tops, columns)
+            painter.setPen(palette.highlightedText().color())
+            for part in self.selectionModel().selection().toList():
+                lines = {line: y for line, y in tops.items() if part.top() <= line <= part.bottom()}
+                places = {place: span for place, span in columns.items() if part.left() <= place <= part.right()}
+                if lines and places:
+                    left, width = min(places.values())[0], sum(width for _, width in places.values())
+                    painter.fillRect(
+                        QRect(left, min(lines.values()), width, ROW_HEIGHT * len(lines)), palette.highlight()
+                    )
+                    self._paint_cells(painter, lines, places)
+            if self.hasFocus() and self.currentIndex().isValid():
+                paint_focus(painter, QRectF(self.visualRect(self.currentIndex())), colours().ink)
+
+    def _paint_rules(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
+        right, bottom = sum(max(columns.values())) - 1, max(tops.values()) + ROW_HEIGHT - 1
+        if not self.showGrid():
+            for y in (y for line, y in tops.items() if line % 2):
+                painter.fillRect(0, y, right + 1, ROW_HEIGHT, self.palette().alternateBase())
+            return
+        grid = tint(colours().grid, 1)
+        for y in tops.values():
+            painter.fillRect(0, y + ROW_HEIGHT - 1, right, 1, grid)
+        for x, width in columns.values():
+            painter.fillRect(x + width - 1, 0, 1, bottom, grid)
+
+    def _paint_unselected(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
+        painter.setPen(self.palette().text().color())
+        self._paint_cells(painter, tops, columns)
+
+    def _paint_cells(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
+        cell, draw = self.lazy.cell, painter.drawText
+        for line, y in tops.items():
+            for place, (x, width) in columns.items():
+                text = _fitted(cell(line, place), width - _PADDING - 1)
+                if is_joined := ISOLATE in text:  # Arabic letters join only when they are shaped
+                    painter.setFont(qt_font(_FACE._replace(plain=False)))
+                draw(x + _PADDING, y + _BASELINE, text)
+                if is_joined:
+                    painter.setFont(qt_font(_FACE))
+
+
+class _ReportModel(LazyModel):
+    """Isolates the headings, so that a right-to-left name does not reorder the numbers beside it."""
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
+        heading = super().headerData(section, orientation, role)
+        return isolated(heading) if isinstance(heading, str) else heading
+
+
+class ReportTable(LiveTable):
+    """A table of the report, whole, with no scrolling of its own."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.table: ResultTable | None = None
+        self._needs: list[int] = []
+        self.setShowGrid(False)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalHeader().setStretchLastSection(True)
+
+    def show_table(self, table: ResultTable) -> None:
+        earlier, self.table = self.table, table
+        if table is earlier or (earlier and (earlier.headings, earlier.texts) == (table.headings, table.texts)):
+            return
+
+        is_number = [column.kind.is_number for column in table.shown.values()]
+
+        def cell(line: int, place: int) -> Cell:
+            text = table.texts[line][place]
+            return Printed(text) if is_number[place] else text
+
+        is_alike = earlier is not None and (earlier.headings, len(earlier.rows)) == (table.headings, len(table.texts))
+        if is_alike:
+            self.set_rows(len(table.texts), cell)
+        else:
+            self.show_model(
+                _ReportModel([name.replace(" (", "\n(") for name in table.headings], len(table.texts), cell)
+            )
+        needs = [
+            min(round(max(_lines_width(heading) + _SLACK, *map(_lines_width, ("", *texts)))) + 14, _WIDEST_COLUMN)
+            for heading, *texts in zip(self.lazy.header, *table.texts, strict=True)
+        ]
+        self._needs = needs
+        # Columns that still hold their text stay as they are, so that they do not jitter during a drag.
+        if not is_alike or any(need - _SLACK > self.columnWidth(place) for place, need in enumerate(needs)):
+            self._fit()
+
+    @property
+    def narrowest(self) -> int:
+        """The least width at which it does not scroll sideways."""
+        return sum(self._needs) - _SLACK * len(self._needs) + 2
+
+    def _fit(self) -> None:
+        """Every column gets what its text needs, and an equal part of what is left."""
+        fits = self.width() >= self.narrowest
+        spare = self.width() - 2 - sum(self._needs) if fits else 0
+        for place, need in enumerate(self._needs):
+            self.setColumnWidth(place, need + spare // len(self._needs))
+        rows = self.horizontalHeader().sizeHint().height() + ROW_HEIGHT * self.lazy.length
+        self.setFixedHeight(rows + (2 if fits else 14))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        reveal(self.viewport(), self.visualRect(self.currentIndex()).center())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()

@@ -1,0 +1,96 @@
+"""The confusion matrix."""
+
+from PySide6.QtCore import QPoint, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+
+from rocviewer.document.blocks import Matrix
+from rocviewer.gui.widgets.explained import Explained
+from rocviewer.gui.widgets.theme import colours
+from rocviewer.render.matrix import CELLS, cell_boxes, paint_matrix_base, paint_matrix_counts
+from rocviewer.render.shapes import pen
+
+
+class MatrixView(Explained):
+    cell_clicked = Signal(str)
+
+    def __init__(self, is_clickable: bool = True) -> None:
+        super().__init__()
+        self.matrix: Matrix | None = None
+        self._current = "tp"  # for the keyboard
+        self._picture = QPixmap()
+        self._drawn_from: object = None
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setFixedHeight(164)
+        self.setMouseTracking(is_clickable)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus if is_clickable else Qt.FocusPolicy.NoFocus)
+        self.setAccessibleName("Confusion matrix")
+
+    def show_matrix(self, matrix: Matrix) -> None:
+        self.matrix = matrix
+        self.setAccessibleDescription(
+            ", ".join(f"{matrix.words.outcomes.of(key)} {getattr(matrix.counts, key)}" for key in CELLS)
+        )
+        self.update()
+
+    def _cells(self) -> dict[str, QRectF]:
+        return cell_boxes(self.matrix, QRectF(self.rect())) if self.matrix else {}
+
+    def _base(self, matrix: Matrix) -> QPixmap:
+        sides = matrix.words, matrix.counts.positives, matrix.counts.negatives
+        if (drawn_from := (sides, self.size(), self.devicePixelRatio(), colours())) != self._drawn_from:
+            self._drawn_from, self._picture = drawn_from, QPixmap(self.size() * self.devicePixelRatio())
+            self._picture.setDevicePixelRatio(self.devicePixelRatio())
+            self._picture.fill(QColor(colours().paper))
+            with QPainter(self._picture) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                paint_matrix_base(painter, matrix, QRectF(self.rect()), colours())
+        return self._picture
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.matrix:
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.drawPixmap(0, 0, self._base(self.matrix))
+                paint_matrix_counts(painter, self.matrix, QRectF(self.rect()), colours())
+                if self.hasFocus():
+                    painter.setPen(pen(colours().accent, 2))
+                    painter.setBrush(Qt.BrushStyle.NoBrush)
+                    painter.drawRoundedRect(self._cells()[self._current].adjusted(-2, -2, 2, 2), 8, 8)
+
+    def _cell_at(self, at: QPoint) -> str | None:
+        return next((key for key, box in self._cells().items() if box.contains(at)), None)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        is_on_cell = self._cell_at(event.position().toPoint())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_on_cell else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton and (key := self._cell_at(event.position().toPoint())):
+            self.cell_clicked.emit(key)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        row, column = CELLS[self._current]
+        key = Qt.Key(event.key())
+        moves = {
+            Qt.Key.Key_Up: (0, column),
+            Qt.Key.Key_Down: (1, column),
+            Qt.Key.Key_Left: (row, 0),
+            Qt.Key.Key_Right: (row, 1),
+        }
+        if key in moves:
+            self._current = next(outcome for outcome, place in CELLS.items() if place == moves[key])
+            self.update()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.cell_clicked.emit(self._current)
+        else:
+            event.ignore()
+
+    def explanation(self, at: QPoint) -> list[str]:
+        assert self.matrix is not None
+        if key := self._cell_at(at):
+            return [
+                f"These {getattr(self.matrix.counts, key):,} {self.matrix.words.meanings.of(key)}.",
+                "Click to list them." * self.hasMouseTracking(),
+            ]
+        classes = self.matrix.words.classes
+        return [f"Positive: {classes.positive}", f"Negative: {classes.negative}"]

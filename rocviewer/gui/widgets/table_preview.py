@@ -1,0 +1,162 @@
+"""A table with the chosen columns tinted, the problem cells marked and the removed rows struck out."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter
+
+from rocviewer.core.arrays import Ints
+from rocviewer.data.choice import GROUP_SCORE, ColumnChoice
+from rocviewer.data.dataset import Dataset
+from rocviewer.data.questions import Question
+from rocviewer.data.steps.record import Preparation
+from rocviewer.data.table import Table, folded
+from rocviewer.document.row_notes import RowNotes
+from rocviewer.document.rows import Cell, cell_shown
+from rocviewer.gui.widgets.live_table import Columns, LiveTable, Tops
+from rocviewer.gui.widgets.markup import tooltip
+from rocviewer.gui.widgets.tables import ROW_HEIGHT, Index, LazyModel
+from rocviewer.gui.widgets.theme import colours
+from rocviewer.render.shapes import tint
+from rocviewer.support.errors import InputError
+
+Role = Qt.ItemDataRole
+_AMBER = "#f0b030"
+_NOTES = "What was done"
+
+
+class PreviewModel(LazyModel):
+    def __init__(
+        self, table: Table, rows: Ints | None = None, preparation: Preparation | None = None, has_roles: bool = False
+    ) -> None:
+        """Only these rows, if any are given. Once a step has touched single rows, a first column says what it did."""
+        self._table, self._rows, self._preparation = table, rows, preparation
+        self._notes = RowNotes(preparation, len(table))
+        self._first = int(bool(self._notes))
+        names = [_NOTES] * self._first + [column.name for column in table.columns]
+        super().__init__(names, len(table) if rows is None else len(rows), self._cell)
+        self._roles: dict[str, str] = {}
+        self._problems: dict[str | None, list[tuple[Ints, str]]] = {}  # by column; None for whole rows
+        self._asked: Question | None = None
+        self.has_roles = has_roles
+
+    def copy(self) -> "PreviewModel":
+        return PreviewModel(self._table, self._rows, self._preparation)
+
+    def row_at(self, line: int) -> int:
+        """The index in the table."""
+        return line if self._rows is None else self._rows.item(line)
+
+    def column_name(self, place: int) -> str | None:
+        return self.header[place] if place >= self._first else None
+
+    def is_struck(self, line: int) -> bool:
+        return self._notes.is_removed(self.row_at(line))
+
+    def _cell(self, line: int, place: int) -> Cell:
+        row = self.row_at(line)
+        if place < self._first:
+            return self._notes.text(row)
+        column = self._table.columns[place - self._first]
+        number = math.nan if column.numbers is None else column.numbers.item(row)
+        is_padded = column.decimals is not None and column.decimals.item(row)
+        is_plain = math.isfinite(number) and number not in column.labels and not is_padded
+        return number if is_plain else column.cell(row)[:500]
+
+    def mark(
+        self,
+        choice: ColumnChoice,
+        outcome: Dataset | InputError | None,
+        truth: str = "true condition",
+        question: Question | None = None,
+    ) -> None:
+        groups = choice.groups or ("", "")
+        roles = {choice.truth: truth, choice.count: "counts", groups[0]: "positive", groups[1]: "negative"}
+        pooled = [column for column in self._table.columns if column.replicate_of and column.replicate_of in groups]
+        roles |= {column.name: roles[column.replicate_of] for column in pooled}
+        self._roles = {
+            name: role
+            for name, role in ({choice.id: "case ID"} | dict.fromkeys(choice.scores, "test") | roles).items()
+            if name
+        }
+        self._problems = {}
+        self._asked = question
+        if isinstance(outcome, Dataset):
+            for column, group in outcome.left_out():
+                if outcome.table_rows is None or column is None or not choice.groups:
+                    rows = group.cases if outcome.table_rows is None else np.sort(outcome.table_rows[group.cases])
+                    self._problems.setdefault(column, []).append((rows, group.reason))
+                    continue
+                for name, side in zip(groups, (outcome.truth.positive, outcome.truth.negative), strict=True):
+                    rows = outcome.table_rows[group.cases[side[group.cases]]]
+                    self._problems.setdefault(name, []).append((rows, group.reason))
+        self.dataChanged.emit(self.index(0, 0), self.index(self.length - 1, len(self.header) - 1))
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.header) - 1)
+
+    def problem(self, line: int, column: int) -> str:
+        name, row = self.column_name(column), self.row_at(line)
+        if name not in self._roles:
+            return ""
+        if self._asked and _is_in_question(self._asked, name, cell_shown(self._cell(line, column))):
+            return "Needs your answer below"
+        for rows, reason in (*self._problems.get(None, ()), *self._problems.get(name, ())):
+            place = np.searchsorted(rows, row)
+            if place < len(rows) and rows[place] == row:
+                return f"Left out: {reason}"
+        return ""
+
+    def is_used(self, column: int) -> bool:
+        return self.column_name(column) in self._roles
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if role == Role.ToolTipRole:
+            return tooltip(self.problem(index.row(), index.column()) or self._notes.text(self.row_at(index.row())))
+        return super().data(index, role)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
+        if section >= (self.length if orientation == Qt.Orientation.Vertical else len(self.header)):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return str(self._table.row_numbers[self.row_at(section)]) if role == Role.DisplayRole else None
+        name = self.header[section]
+        if role == Role.DisplayRole:
+            return (
+                f"{name}{' ƒ' * (name in self._notes.computed)}\n{self._roles.get(name, '')}"
+                if self.has_roles
+                else name
+            )
+        if role == Role.ForegroundRole and name in self._roles:
+            return QColor(colours().accent)
+        return tooltip(name) if role == Role.ToolTipRole else None
+
+
+class PreviewTable(LiveTable):
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.verticalHeader().show()
+
+    def _paint_unselected(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
+        model, palette = self.lazy, colours()
+        if not isinstance(model, PreviewModel):
+            super()._paint_unselected(painter, tops, columns)
+            return
+        struck = {line: y for line, y in tops.items() if model.is_struck(line)}
+        others = {line: y for line, y in tops.items() if line not in struck}
+        for place, (x, width) in columns.items():
+            for line, y in others.items() if model.is_used(place) else ():
+                fill = tint(_AMBER, 0.45) if model.problem(line, place) else tint(palette.selection, 1)
+                painter.fillRect(x, y, width - 1, ROW_HEIGHT - 1, fill)
+            painter.setPen(QColor(palette.ink if model.is_used(place) or not model.has_roles else palette.muted))
+            self._paint_cells(painter, others, {place: (x, width)})
+            painter.setPen(QColor(palette.muted))
+            self._paint_cells(painter, struck, {place: (x, width)})
+            for y in struck.values() if model.column_name(place) else ():
+                painter.fillRect(x, y + ROW_HEIGHT // 2, width, 1, QColor(palette.muted))
+
+
+def _is_in_question(question: Question, column: str, cell: str) -> bool:
+    if question.column not in (column, GROUP_SCORE) or question.code in ("grades", "pooled-tests"):
+        return False
+    texts = tuple(map(folded, question.cells))
+    return folded(cell).endswith(texts) if question.code == "units" else folded(cell).replace("−", "-") in texts

@@ -1,0 +1,1 @@
+"""Edits, each a function from one study or project to the next."""

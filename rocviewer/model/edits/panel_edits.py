@@ -1,0 +1,25 @@
+"""Adding and changing panels."""
+
+from collections.abc import Sequence
+
+from rocviewer.model.edits.combination_edits import with_test
+from rocviewer.model.edits.study_edits import change_test, rename_test
+from rocviewer.model.names import checked_name
+from rocviewer.model.panels import fit_panel
+from rocviewer.model.study import Study, Test
+from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.progress import Progress, no_progress
+
+
+def set_panel(
+    study: Study, name: str, terms: Sequence[str], test_id: int | None = None, progress: Progress = no_progress
+) -> Study:
+    """A new test, or other terms for this one, which keeps its thresholds."""
+    others = [text for test in study.tests if test.id != test_id for text in (test.name, test.score.text)]
+    name = checked_name(name, others, "test")
+    if study.dataset.table.has(name):
+        raise InputError(f"A column is already called {quoted(name)}.", "Give the panel another name.")
+    panel = fit_panel(study.dataset, name, terms, progress)
+    if test_id is not None:
+        return rename_test(change_test(study, test_id, score=panel), test_id, name)
+    return with_test(study, Test(0, name, panel))

@@ -1,0 +1,42 @@
+"""Edits to a project's list of studies and to its report. Each is a function from one project to the next."""
+
+from dataclasses import replace
+from typing import Any
+
+from rocviewer.model.names import checked_name, free_name
+from rocviewer.model.project import Project
+from rocviewer.model.study import Study
+from rocviewer.support.errors import InputError
+
+MAX_STUDIES = 30
+
+
+def add_study(project: Project, study: Study) -> Project:
+    """Adds the study under a title of its own, and goes there."""
+    if len(project.studies) >= MAX_STUDIES:
+        raise InputError(f"A project holds at most {MAX_STUDIES} studies.", "Remove one, or start another project.")
+    study_id, taken = max(other.id for other in project.studies) + 1, [other.title for other in project.studies]
+    # An unnamed study stays unnamed, so that its title goes on following its classes.
+    numbered = (replace(study, id=study_id, repeat=number) for number in (0, *range(2, MAX_STUDIES + 2)))
+    if study.name:
+        added = replace(study, id=study_id, name=free_name(study.name, taken))
+    else:
+        added = next(one for one in numbered if one.title not in taken)
+    return replace(project, studies=(*project.studies, added), place=project.place.at(study_id, project.place.active))
+
+
+def rename_study(project: Project, study_id: int, name: str) -> Project:
+    taken = (other.title for other in project.studies if other.id != study_id)
+    return project.with_study(replace(project.study(study_id), name=checked_name(name, taken, "study")))
+
+
+def remove_study(project: Project, study_id: int) -> Project:
+    if len(project.studies) == 1:
+        raise InputError("A project keeps at least one study.")
+    studies = tuple(study for study in project.studies if study.id != study_id)
+    omitted = tuple(study.id for study in studies if study.id in project.report.omitted_studies)
+    return change_report(replace(project, studies=studies), omitted_studies=omitted * (len(omitted) < len(studies)))
+
+
+def change_report(project: Project, **changes: Any) -> Project:
+    return replace(project, report=replace(project.report, **changes))

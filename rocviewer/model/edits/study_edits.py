@@ -1,0 +1,119 @@
+"""Edits to a study's tests, classes and settings. Each is a function from one study to the next."""
+
+from dataclasses import replace
+from typing import Any
+
+from rocviewer.core.criteria import Criterion
+from rocviewer.core.rules import MIRRORED, Cut
+from rocviewer.data.choice import Answer
+from rocviewer.data.table import folded
+from rocviewer.model.derived import Derived
+from rocviewer.model.names import checked_name, free_name
+from rocviewer.model.results.curves import clusters_of
+from rocviewer.model.scores import Panel
+from rocviewer.model.study import ClassNames, Study, Test
+from rocviewer.support.errors import InputError, quoted, quoted_list
+
+_OF_ITS_PARTS = "thresholds", "direction", "zone"
+
+
+def change_test(study: Study, test_id: int, **changes: Any) -> Study:
+    """The other tests stay the same objects, so that their results are kept."""
+    old = study.test(test_id)
+    if old.score.made_from and any(changes.get(key, getattr(old, key)) != getattr(old, key) for key in _OF_ITS_PARTS):
+        parts = quoted_list([study.test(part).name for part in old.score.made_from])
+        raise InputError(f"{quoted(old.name)} goes by the thresholds of {parts}.", "Change those instead.")
+    return replace(study, tests=tuple(replace(one, **changes) if one.id == test_id else one for one in study.tests))
+
+
+def find_test(study: Study, name: str, flag: str) -> Test:
+    """By its column, or failing that by the name that it was given in the window."""
+    by_name = {folded(test.name): test for test in study.tests}
+    by_name |= {folded(test.score.text): test for test in study.tests}
+    if folded(name) not in by_name:
+        advice = f"The tests are {quoted_list([test.score.text for test in study.tests])}; add others with --score."
+        raise InputError(f"{flag} names {quoted(name)}, which is not one of the tests.", advice)
+    return by_name[folded(name)]
+
+
+def rename_test(study: Study, test_id: int, name: str) -> Study:
+    """A combination that is named after this test follows it."""
+    taken = (other.name for other in study.tests if other.id != test_id)
+    study = change_test(study, test_id, name=checked_name(name, taken, "test"))
+    for test in study.tests:
+        if isinstance(score := test.score, Derived) and test_id in score.tests and test.name == score.name:
+            usual = score.usual_name([study.test(part).name for part in score.tests])
+            usual = free_name(usual, (other.name for other in study.tests if other.id != test.id))
+            study = change_test(study, test.id, name=usual, score=replace(score, name=usual))
+    return study
+
+
+def flip_direction(study: Study, test_id: int) -> Study:
+    """Set values stay and their rules turn round; criteria choose again. A zone and the groups' values go."""
+    old = study.test(test_id)
+    thresholds = tuple(
+        replace(
+            one,
+            setting=Cut(MIRRORED[one.setting.rule], one.setting.value),
+            dragged=one.origin != "fixed",
+            rounded_from=None,
+        )
+        if isinstance(one.setting, Cut)
+        else one
+        for one in old.thresholds
+    )
+    direction, per_group = (
+        "lower" if old.direction == "higher" else "higher",
+        old.per_group and replace(old.per_group, cuts=()),
+    )
+    return change_test(study, test_id, direction=direction, thresholds=thresholds, zone=None, per_group=per_group)
+
+
+def swap_labels(study: Study) -> Study:
+    """Positive and negative change places, and each class keeps its name. A panel then predicts the other class."""
+
+    def swapped(test: Test) -> Test:
+        if not isinstance(panel := test.score, Panel):
+            return test
+        return replace(test, score=replace(panel, coefficients=tuple(-one for one in panel.coefficients)))
+
+    return replace(
+        study,
+        tests=tuple(map(swapped, study.tests)),
+        dataset=study.dataset.with_labels_swapped(),
+        class_names=ClassNames(study.class_names.negative, study.class_names.positive),
+        options=tuple(options.with_labels_swapped() for options in study.options),
+    )
+
+
+def name_classes(study: Study, positive: str, negative: str) -> Study:
+    """An empty name brings the file's label back."""
+    truth = study.dataset.truth
+    positive = checked_name(positive.strip() or truth.positive_name, [], "class")
+    negative = checked_name(negative.strip() or truth.negative_name, [positive], "class")
+    names = ClassNames(positive * (positive != truth.positive_name), negative * (negative != truth.negative_name))
+    return replace(study, class_names=names)
+
+
+def change_settings(study: Study, **changes: Any) -> Study:
+    return replace(study, settings=replace(study.settings, **changes))
+
+
+def set_cluster(study: Study, name: str | None) -> Study:
+    """Cases that share a value of this column come from one patient. With none, IDs that repeat are taken singly."""
+    column = name and study.dataset.table.column(name).name
+    clusters_of(study.dataset, column)
+    answers = [answer for answer in study.answers if answer.code != "repeated-ids"]
+    if column is None and (repeating := study.dataset.patient_column):
+        record = f"{quoted(repeating)} repeats. Answer: Take every row as another patient."
+        answers.append(Answer("repeated-ids", "keep", folded(repeating), record))
+    return change_settings(replace(study, answers=tuple(answers)), cluster=column)
+
+
+def change_cost(study: Study, cost: float) -> Study:
+    """Thresholds that followed the earlier cost follow the new one."""
+    old, new = Criterion("cost", study.settings.cost), Criterion("cost", cost)
+    for test in study.tests:
+        thresholds = tuple(replace(one, setting=new) if one.setting == old else one for one in test.thresholds)
+        study = change_test(study, test.id, thresholds=thresholds)
+    return change_settings(study, cost=cost)

@@ -1,0 +1,222 @@
+"""Edits to a study's thresholds. Each is a function from one study to the next."""
+
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Iterable
+from dataclasses import replace
+from decimal import Decimal
+from itertools import count, pairwise
+
+from rocviewer.core.criteria import Criterion
+from rocviewer.core.curve import cut_at
+from rocviewer.core.rules import SYMBOLS, Cut, Rule, split_rule
+from rocviewer.data.table import folded
+from rocviewer.model.edits.study_edits import change_settings, change_test, find_test
+from rocviewer.model.names import checked_name
+from rocviewer.model.results.parts import RULE_IN, RULE_OUT
+from rocviewer.model.results.results import ThresholdResult, analyse_test, scores_of
+from rocviewer.model.scores import Panel
+from rocviewer.model.study import Address, Study, Test, Threshold
+from rocviewer.model.typed import typed_rate
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError, quoted
+
+_FURTHEST_ROUNDING = Decimal("0.3")  # as a share of the value: 100 is no rounding of 70.83
+
+
+def set_thresholds(study: Study, test_id: int, thresholds: Iterable[Threshold]) -> Study:
+    """Thresholds that are new get ids. If the featured one is gone, the report goes back to the active one."""
+    fresh = count(max(one.id for one in study.test(test_id).thresholds) + 1)
+    numbered = tuple(one if one.id else replace(one, id=next(fresh)) for one in thresholds)
+    study = change_test(study, test_id, thresholds=numbered)
+    return replace(study, featured=None) if study.featured and not study.has(study.featured) else study
+
+
+def last_threshold(study: Study, test_id: int, back: int = 1) -> Address:
+    """The address of the threshold that is `back` from the end, where new ones are added."""
+    return Address(test_id, study.test(test_id).thresholds[-back].id)
+
+
+def _set(
+    study: Study, at: Address, setting: Cut | Criterion, dragged: bool = False, rounded_from: Criterion | None = None
+) -> Study:
+    old = study.threshold(at)
+    formerly = old.setting if isinstance(old.setting, Criterion) else old.formerly
+    formerly = None if isinstance(setting, Criterion) else formerly
+    return _put(study, at, Threshold(setting, dragged, old.name, rounded_from, formerly, id=old.id))
+
+
+def _put(study: Study, at: Address, changed: Threshold) -> Study:
+    old = study.test(at.test).thresholds
+    return change_test(study, at.test, thresholds=tuple(changed if one.id == at.threshold else one for one in old))
+
+
+def _result(study: Study, at: Address) -> ThresholdResult:
+    return analyse_test(study, at.test).threshold(at.threshold)
+
+
+def drag_threshold(study: Study, at: Address, cut: Cut) -> Study:
+    """Moves a threshold to a value that was picked by looking at these data."""
+    return _set(study, at, cut, dragged=True) if cut.direction == study.test(at.test).direction else study
+
+
+def checked_cut(study: Study, test_id: int, rule: Rule, text: str) -> Cut:
+    """A typed value as a cut, unless it is not on the test's scale or its rule contradicts the direction."""
+    test = study.test(test_id)
+    cut = Cut(rule, scores_of(study, test).scale.parse(text))
+    if cut.direction != test.direction:
+        flag = f"{'Add' if cut.direction == 'lower' else 'Remove'} --lower {quoted(test.score.text)}"
+        raise InputError(
+            f"The rule {SYMBOLS[rule]} contradicts {quoted(test.name)}: {test.direction} is positive.",
+            "Switch the test's direction in the list of tests first.",
+            f"{flag}, or turn the rule round.",
+        )
+    return cut
+
+
+def named_cut(study: Study, text: str, flag: str) -> tuple[int, Cut]:
+    """A test's id and its cut, from `COL>=V`. A name may itself hold < or >, so each is tried, the last first."""
+    columns = {folded(test.score.text) for test in study.tests}
+    starts = [sign.start() for sign in re.finditer("[<>≤≥]", text)]
+    if not starts:
+        raise InputError(
+            f"{flag} cannot use {quoted(text)}.", 'Write it in quotes, as "COL>=0.22", with >=, >, <= or <.'
+        )
+    start = next((place for place in reversed(starts) if folded(text[:place]) in columns), starts[0])
+    test = find_test(study, text[:start], flag)
+    rule, value = split_rule(text[start:])
+    assert rule is not None
+    return test.id, checked_cut(study, test.id, rule, value)
+
+
+def typed_cut(study: Study, test_id: int, rule: Rule, text: str) -> Cut:
+    """A rule typed in front of the value wins over `rule`, unless the two together are a result such as `<LOD`."""
+    result = analyse_test(study, test_id)
+    if result.is_probability and text.strip().endswith("%") and math.isfinite(share := typed_rate(text, None)):
+        text = repr(share) if result.scale.unit != "%" else text
+    is_risk = result.is_probability and (result.test.is_risk or isinstance(result.test.score, Panel))
+    if is_risk and (formatting.typed_number(text) or 0) > 1:
+        raise InputError(f"{quoted(result.name)} is a risk between 0 and 1.", "Type it as 0.2 or 20%.")
+    try:
+        return checked_cut(study, test_id, rule, text)
+    except InputError:
+        typed_rule, value = split_rule(text)
+        if typed_rule is None:
+            raise
+        return checked_cut(study, test_id, typed_rule, value)
+
+
+def type_threshold(study: Study, at: Address, rule: Rule, text: str) -> Study:
+    """A rounding of a value that came from these data still comes from them. Any other value counts as fixed."""
+    cut, old = typed_cut(study, at.test, rule, text), _result(study, at)
+    is_number = old.scale.plain_value(cut.value) is not None
+    stored = study.threshold(at)
+
+    def is_near(value: float) -> bool:
+        return cut.value == value or (is_number and is_rounding(cut.value, value))
+
+    if old.origin != "fixed" and is_near(old.cut.value):
+        criterion = old.criterion or old.rounded_from
+        return _set(study, at, cut, dragged=criterion is None, rounded_from=criterion)
+    # Trying another value in between does not make the chosen one a value set beforehand.
+    if stored.formerly and is_near(_result(_set(study, at, stored.formerly), at).cut.value):
+        return _set(study, at, cut, rounded_from=stored.formerly)
+    return study if cut == stored.setting else _set(study, at, cut)
+
+
+def is_rounding(typed: float, exact: float) -> bool:
+    """Whether rounding up or down to the typed digits, or to a multiple of five, could give the typed value."""
+    if not (math.isfinite(typed) and math.isfinite(exact)):
+        return False
+    short, long = Decimal(repr(typed)).normalize(), Decimal(repr(exact))
+    _, digits, exponent = short.as_tuple()
+    reach = Decimal("2.5" if digits[-1] == 5 else 1).scaleb(int(exponent))
+    return abs(short - long) < min(reach, _FURTHEST_ROUNDING * abs(long))
+
+
+def fix_threshold(study: Study, at: Address, cut: Cut | None = None) -> Study:
+    """Declares that the threshold, at this cut or as it is shown, was set before these data were seen."""
+    shown = _result(study, at)
+    is_number = shown.scale.plain_value(shown.cut.value) is not None
+    cut = cut or (Cut(shown.cut.rule, float(shown.value_text)) if is_number else shown.cut)
+    return _put(study, at, Threshold(cut, name=study.threshold(at).name, is_declared=True, id=at.threshold))
+
+
+def set_rule(study: Study, at: Address, rule: Rule) -> Study:
+    """The value stays, and so does the fact that it came from these data."""
+    current = _result(study, at)
+    if current.cut.rule == rule:
+        return study
+    return _set(study, at, Cut(rule, current.cut.value), dragged=current.origin != "fixed")
+
+
+def follow_criterion(study: Study, at: Address, criterion: Criterion) -> Study:
+    """A cost becomes the study's too, so that the hull's line of equal cost agrees with the threshold."""
+    if criterion.kind.amount == "cost":
+        study = change_settings(study, cost=criterion.amount)
+    return with_promises_kept(_set(study, at, criterion), [at])
+
+
+def with_promises_kept(study: Study, addresses: Iterable[Address]) -> Study:
+    """The study, unless one of these thresholds makes a promise that its cases are too few for."""
+    for at in addresses:
+        setting = study.threshold(at).setting
+        if isinstance(setting, Criterion) and setting.kind.promises and (why := _result(study, at).broken_promise):
+            raise InputError(f"{study.test(at.test).name}: {why}", "Promise less, or collect more cases.")
+    return study
+
+
+def add_threshold(study: Study, test_id: int) -> Study:
+    """The new one starts in the widest stretch of the curve that has no marker, where it can be seen and grabbed."""
+    result = analyse_test(study, test_id)
+    curve = result.curve
+
+    def along(point: int) -> float:
+        return int(curve.tp[point]) / curve.positives + int(curve.fp[point]) / curve.negatives
+
+    taken = sorted({0, len(curve.scores), *(threshold.point for threshold in result.thresholds)})
+    gaps = [(start, end) for start, end in pairwise(taken) if end - start > 1] or [(0, 1)]
+    start, end = max(gaps, key=lambda gap: along(gap[1]) - along(gap[0]))
+    middle = bisect_left(range(end - 1), (along(start) + along(end)) / 2, start + 1, key=along)
+    return set_thresholds(study, test_id, (*result.test.thresholds, Threshold(cut_at(curve, middle), dragged=True)))
+
+
+def is_untouched(test: Test) -> bool:
+    """Whether the test still has just the threshold that it started with."""
+    return [replace(one, id=0) for one in test.thresholds] == [Threshold()]
+
+
+def add_grey_zone(study: Study, test_id: int) -> Study:
+    """A rule-out and a rule-in threshold. They take the place of a default that nobody has touched."""
+    names, test = {RULE_OUT: Criterion("sens", 0.95), RULE_IN: Criterion("spec", 0.95)}, study.test(test_id)
+    kept = [] if is_untouched(test) else [one for one in test.thresholds if folded(one.name) not in map(folded, names)]
+    return set_thresholds(study, test_id, (*kept, *(Threshold(rule, name=name) for name, rule in names.items())))
+
+
+def remove_threshold(study: Study, at: Address) -> Study:
+    others = [one for one in study.test(at.test).thresholds if one.id != at.threshold]
+    if not others:
+        raise InputError("A test keeps at least one threshold.")
+    return set_thresholds(study, at.test, others)
+
+
+def make_first(study: Study, at: Address) -> Study:
+    """Tests are compared at their first thresholds."""
+    return set_thresholds(
+        study, at.test, sorted(study.test(at.test).thresholds, key=lambda one: one.id != at.threshold)
+    )
+
+
+def adopt_cheapest(study: Study, test_id: int, point: int) -> Study:
+    """Adds the least-cost threshold, following its criterion where that picks this very point."""
+    result, criterion = analyse_test(study, test_id), Criterion("cost", study.settings.cost)
+    follows = criterion.choose(result.curve, study.settings.prevalence).point == point
+    added = Threshold(criterion) if follows else Threshold(cut_at(result.curve, point), dragged=True)
+    old = sorted(result.test.thresholds, key=lambda one: replace(one, id=0) == added)
+    return set_thresholds(study, test_id, old if replace(old[-1], id=0) == added else (*old, added))
+
+
+def rename_threshold(study: Study, at: Address, name: str) -> Study:
+    taken = (other.name for other in analyse_test(study, at.test).thresholds if other.address != at)
+    return _put(study, at, replace(study.threshold(at), name=checked_name(name, taken, "threshold")))

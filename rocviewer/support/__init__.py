@@ -1,0 +1,1 @@
+"""What every layer needs: errors, formatting, progress and the log."""

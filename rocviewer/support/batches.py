@@ -1,0 +1,31 @@
+"""One native call on a million texts holds the interpreter, and with it the window. So texts go in batches."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+
+from rocviewer.core.arrays import Texts
+from rocviewer.support.progress import WINDOW_PRIORITY
+
+Cells = TypeVar("Cells", Texts, list[str])
+BATCH, _COPIED_AT_ONCE = 4000, 50_000
+
+
+def joined(parts: Sequence[Texts | int]) -> Texts:
+    """These texts end to end, where a number stands for so many blanks."""
+    whole, start = np.empty(sum(part if isinstance(part, int) else len(part) for part in parts), object), 0
+    for part in parts:
+        texts = np.broadcast_to(np.array("", object), part) if isinstance(part, int) else part
+        for first in range(0, len(texts), _COPIED_AT_ONCE):
+            WINDOW_PRIORITY.give_way()
+            some = texts[first : first + _COPIED_AT_ONCE]
+            whole[start : start + len(some)] = some
+            start += len(some)
+    return whole
+
+
+def batches(cells: Cells) -> Iterator[Cells]:
+    for start in range(0, len(cells), BATCH):
+        WINDOW_PRIORITY.give_way()
+        yield cells[start : start + BATCH]
