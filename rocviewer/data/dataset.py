@@ -8,10 +8,11 @@ from typing import Literal
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.ranges import Ranges, joined
 from rocviewer.core.rules import Cut
 from rocviewer.data.choice import ColumnChoice, Treatment
 from rocviewer.data.questions import Question, unanswered
-from rocviewer.data.scale import Scale
+from rocviewer.data.scale import Scale, strict_limit_ranges
 from rocviewer.data.steps.record import Preparation, Prepared
 from rocviewer.data.steps.step import History
 from rocviewer.data.subcolumns import columns_of_group
@@ -69,6 +70,12 @@ class Scores:
     questions: tuple[Question, ...] = ()
     marks: tuple[Mark, ...] = ()
     treated: tuple[str, ...] = ()  # the keys of the treated words, codes and marks that occur
+    ranges: Ranges | None = None  # those that a rank does not give away: of `≤5`, or of a formula or mean of limits
+
+    @cached_property
+    def all_ranges(self) -> Ranges | None:
+        """Every result that is only known to lie in a range. None if all are exact."""
+        return joined(self.ranges, strict_limit_ranges(self.values, self.scale.limits))
 
     @cached_property
     def missing(self) -> Mask:

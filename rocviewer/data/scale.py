@@ -10,7 +10,9 @@ from typing import Literal
 import numpy as np
 
 from rocviewer.core import RocCurve
+from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.curve import cut_at, point_of
+from rocviewer.core.ranges import Ranges
 from rocviewer.core.rules import Cut, Rule
 from rocviewer.data.cells.percent import scaled_number
 from rocviewer.data.table import folded
@@ -25,6 +27,31 @@ def limit_rank(limit: Cut) -> float:
     if limit.rule in ("<=", ">="):
         return limit.value
     return math.nextafter(limit.value, math.inf if limit.rule == ">" else -math.inf)
+
+
+def limit_ranges(values: Floats, cases: Ints, is_upper_limit: Mask) -> Ranges:
+    """The ranges of the cases whose rank among a column's values is that of a limit.
+
+    `<12` is an upper limit. It runs from 0, unless the column shows that results can be negative.
+    """
+    ranks = values[cases]
+    has_negatives = bool(((values < 0) & np.isfinite(values)).any())
+    floor = np.where(has_negatives | (ranks <= 0), -math.inf, 0.0)
+    return Ranges(cases, np.where(is_upper_limit, floor, ranks), np.where(is_upper_limit, ranks, math.inf))
+
+
+def strict_limit_ranges(values: Floats, limits: tuple[Cut, ...]) -> Ranges | None:
+    """The ranges of the results `<x` and `>x`, which have ranks of their own."""
+    strict = sorted((limit for limit in limits if limit.rule in ("<", ">")), key=limit_rank)
+    if not strict:
+        return None
+    ranks = np.array([limit_rank(limit) for limit in strict])
+    nearest = np.searchsorted(ranks, values).clip(max=len(ranks) - 1)
+    cases = np.flatnonzero(ranks[nearest] == values)
+    if not len(cases):
+        return None
+    is_upper_limit = np.array([limit.rule == "<" for limit in strict])
+    return limit_ranges(values, cases, is_upper_limit[nearest[cases]])
 
 
 def splits(cut: Cut, limit: Cut) -> bool:
