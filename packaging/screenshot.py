@@ -18,12 +18,12 @@ from rocviewer.workflows.exporting import write_pdf
 from rocviewer.workflows.samples import SAMPLES
 
 PICTURES = Path(__file__).resolve().parent.parent / "docs" / "images"
-# By the picture's name: the sample and the page. The report is of the last.
+# By the picture's name: the sample and the page's id. The report is of the last.
 SHOTS = {
-    "compare": ("markers", "Combine"),
-    "verdict": ("verification", "Verdict"),
-    "figures": ("screening", "Figures"),
-    "window": ("screening", "ROC"),
+    "compare": ("markers", "combine"),
+    "verdict": ("verification", "verdict"),
+    "figures": ("screening", "figures"),
+    "window": ("screening", "roc"),
 }
 
 

@@ -17,7 +17,15 @@ from rocviewer.model.study import Options, Study
 
 Chosen = TypeVar("Chosen", bound=Options)
 Json = dict[str, Any]
-StepKey = Literal["threshold", "compare", "verify", "report"]
+Phase = Literal["threshold", "compare", "verify", "report"]
+# By id, the pages that are not called after an analysis.
+_PAGE_TITLES = {
+    "tests": "Tests",
+    "combine": "Combine",
+    "screen": "Screen",
+    "validate": "Validate",
+    "tables": "Tables",
+}
 
 
 @dataclass(frozen=True)
@@ -78,8 +86,8 @@ class Analysis:
     purpose: ClassVar[str] = ""  # what its page says until its options are chosen
     options: ClassVar[type[Options] | None] = None  # if it has any, it is off until they are chosen
     flags: ClassVar[tuple[Flag, ...]] = ()
-    step: ClassVar[StepKey | None] = "compare"  # where its page is in the window; None for no page
-    page_title: ClassVar[str] = ""  # if not its title; analyses that give the same one share a page
+    phase: ClassVar[Phase | None] = "compare"  # where its page is in the window; None for no page
+    page_key: ClassVar[str] = ""  # the id of its page, if not its own key; analyses with the same one share a page
     shows_distribution: ClassVar[bool] = False  # under its page
     section: ClassVar[str | None] = ""  # the key of the report's section, if not its own; None for none
     sheet: ClassVar[str] = ""  # the workbook's sheet of CSV rows that it joins, instead of having its own
@@ -110,8 +118,13 @@ class Analysis:
         return ()
 
     @classmethod
-    def page_name(cls) -> str:
-        return cls.page_title or cls.title
+    def page_id(cls) -> str:
+        """What its page is asked for by, and the page's anchor in the guide."""
+        return cls.page_key or cls.key
+
+    @classmethod
+    def page_title(cls) -> str:
+        return _PAGE_TITLES.get(cls.page_id(), cls.title)
 
     @property
     def is_on(self) -> bool:

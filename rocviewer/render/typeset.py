@@ -48,7 +48,7 @@ class _Style:
     space_above: float
     bold: bool = False
     colour: str = PRINT.ink
-    panel: str | None = None
+    fill: str | None = None
     padding: float = 0
 
 
@@ -56,13 +56,13 @@ _STYLES = {
     "title": _Style(22, 0, bold=True),
     "heading": _Style(16, 20, bold=True),
     "subheading": _Style(12, 10, bold=True),
-    "finding": _Style(13, 12, panel=PRINT.selection, padding=10),
+    "finding": _Style(13, 12, fill=PRINT.selection, padding=10),
     "pass": _Style(17, 12, True, PRINT.good, PRINT.good_paper, 9),
     "fail": _Style(17, 12, True, PRINT.positive_ink, PRINT.bad_paper, 9),
     "body": _Style(11, 3),
     "caption": _Style(11, 5),
     "note": _Style(10, 3, colour=PRINT.muted),
-    "notice": _Style(11, 4, panel=PRINT.warning_paper, padding=5),
+    "notice": _Style(11, 4, fill=PRINT.warning_paper, padding=5),
 }
 
 
@@ -95,7 +95,7 @@ def strips(blocks: Sequence[Block], width: float, room: float) -> Iterator[Strip
 def _texts(block: Text, width: float, room: float) -> Iterator[Strip]:
     """A long paragraph may go on over the page."""
     whole, style = _text(block, width), _STYLES[block.style]
-    if whole.height < room / (2 if style.panel else 5):
+    if whole.height < room / (2 if style.fill else 5):
         yield replace(whole, heading=block if block.style in ("title", "heading") else None)
         return
     face, inner = Face(style.size, style.bold), width - 2.8 * style.padding
@@ -113,8 +113,8 @@ def _text(block: Text, width: float) -> Strip:
     height = paragraph.height + 2 * style.padding
 
     def paint(painter: QPainter, x: float, y: float) -> None:
-        if style.panel:
-            painter.fillRect(QRectF(x, y, width, height), QColor(style.panel))
+        if style.fill:
+            painter.fillRect(QRectF(x, y, width, height), QColor(style.fill))
         paragraph.draw(painter, x + indent, y + style.padding, style.colour)
 
     return Strip(height, paint, style.space_above, block.keep_with_next)

@@ -27,7 +27,7 @@ class Sample:
     note: str
     choice: ColumnChoice
     set_up: Callable[[Study], Study] = lambda study: study
-    page: str = ""  # the page that it opens on, if not the first
+    page: str = ""  # the id of the page that it opens on, if not the first
 
     def open(self, progress: Progress = no_progress) -> Study:
         source = Source(self.file_name, resource("samples", self.file_name), note=self.note)
@@ -73,7 +73,7 @@ SAMPLES = {
             id="Specimen",
         ),
         _verification,
-        "Verdict",
+        "verdict",
     ),
     "markers": Sample(
         "Tumour markers",
@@ -82,7 +82,7 @@ SAMPLES = {
         "Simulated sample",
         ColumnChoice("Diagnosis", ("Cancer",), ("Benign",), ("Marker A", "Marker B"), id="Patient"),
         _markers,
-        "Tests",
+        "tests",
     ),
     "ratings": Sample(
         "CT image ratings",

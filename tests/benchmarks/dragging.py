@@ -19,7 +19,7 @@ SHARES = np.abs(np.arange(301) * 0.0271 % 1.5 - 0.75) + 0.03  # to and fro along
 
 def drag_steps(window, page):
     """In milliseconds."""
-    window.workspace.pages.show_page(page.title)
+    window.workspace.pages.show_page(page.id)
     settle(window)
     view, session = getattr(page, "view", window.workspace.pages.distribution), window.session
     handle = getattr(view, "marker_position", None) or view.line_position
@@ -34,7 +34,7 @@ def drag_steps(window, page):
 def line_steps(window):
     """On the plot of a strategy's two tests."""
     window.session.apply("add", lambda study: set_strategy(study, "either", 1, 2), lambda new: new.tests[-1].first)
-    window.workspace.pages.show_page("Combine")
+    window.workspace.pages.show_page("combine")
     settle(window)
     view = window.workspace.pages.page.findChild(HandleView)
     places = [view.frame.point(x, 0.02) for x in (*(0.3 + SHARES / 2), view.picture.handles[0].x)]
@@ -58,7 +58,7 @@ def timed_steps(view, places, point):
 
 def edits(window):
     """The processor time of the window's own thread for each edit, in milliseconds. A worker sorts the cases."""
-    window.workspace.pages.show_page("ROC")
+    window.workspace.pages.show_page("roc")
     settle(window)
     times = []
     for key in ("flip", "undo", "swap", "undo", "grey-zone", "undo") * 3:
@@ -79,7 +79,7 @@ def main(paths):
     for path in paths:
         open_file(window, path)
         figures.cases.show_outcome("fp")
-        for page in map(figures.pages.get, ("ROC", "Precision–recall", "Tests", "By threshold", "Cases")):
+        for page in map(figures.pages.get, ("roc", "precision-recall", "tests", "by-threshold", "cases")):
             steps.setdefault(page.title, []).append(drag_steps(window, page))
         if path == paths[0]:
             cases, edit = window.session.study.dataset.total, np.median(edits(window))

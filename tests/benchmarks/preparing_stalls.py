@@ -38,7 +38,7 @@ def main(folder):
         ),
         ("filtering", lambda: steps.add(Filter), [filled(lambda form: form.formula.setText("CRP > 0.1"))]),
         ("leaving a case out", lambda: steps.leave_out(5, ""), [filled(lambda form: form.reason.setText("Clotted"))]),
-        ("showing the table", lambda: window.workspace.pages.show_page("Table"), []),
+        ("showing the table", lambda: window.workspace.pages.show_page("table"), []),
     ):
         window.prompts.answers = answers
         stall = longest_stall(lambda gesture=gesture: (gesture(), settle(window)))

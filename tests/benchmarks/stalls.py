@@ -31,8 +31,8 @@ def main(path):
         settle(window, window.services.autosave.runner)
 
     def visit_tabs():
-        for title in figures.pages:
-            do(lambda title=title: figures.show_page(title))
+        for page_id in figures.pages:
+            do(lambda page_id=page_id: figures.show_page(page_id))
 
     def bootstrap():
         do(actions["band"].trigger)
@@ -44,7 +44,7 @@ def main(path):
 
     for what, work in {
         "loading": lambda: open_file(window, path),
-        "comparing": lambda: do(lambda: figures.show_page("Tests")),
+        "comparing": lambda: do(lambda: figures.show_page("tests")),
         "bootstrapping": bootstrap,
         "autosaving": lambda: do(window.services.autosave.timer.timeout.emit),
         "exporting": lambda: do(

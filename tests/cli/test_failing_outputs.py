@@ -28,7 +28,10 @@ from tests.support import study_of
 def show_exporting(settings, show=application.show_window):
     window, results = show(settings), analyse(study_of(Path("../data.csv").read_text()))
     view, details = export_view(results), ReportDetails()
-    write = lambda step: write_all([(Path("a.xlsx"), lambda stream: write_workbook(view, details, stream, step))])
+
+    def write(progress):
+        return write_all([(Path("a.xlsx"), lambda stream: write_workbook(view, details, stream, progress))])
+
     window.services.exporter.runner.start("", write)
     return window
 

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QToolTip
 
 from rocviewer.gui.widgets.live_table import ReportTable
-from rocviewer.gui.widgets.phases import STEPS
+from rocviewer.gui.widgets.phases import PHASES
 from tests.support import count
 
 LEFT = Qt.MouseButton.LeftButton
@@ -122,9 +122,10 @@ def assert_matrix_is_a_brute_force_count(window, truth, scores):
 
 
 def open_tab(window, title):
-    """Clicks the page's step, and then its tab."""
+    """Clicks the page's phase, and then its tab."""
     pages = window.workspace.pages
-    for bar, text in ((pages.steps, STEPS[pages.pages[title].step][0]), (pages.tabs, title)):
+    (page,) = (page for page in pages.pages.values() if page.title == title)
+    for bar, text in ((pages.phases, PHASES[page.phase][0]), (pages.tabs, title)):
         place = next(place for place in range(bar.count()) if bar.tabText(place) == text)
         QTest.mouseClick(bar, LEFT, pos=bar.tabRect(place).center())
         QTest.qWait(1)

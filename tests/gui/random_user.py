@@ -112,7 +112,7 @@ class RandomUser:
     def figure(self):
         if not self.window.session.has_test:
             return
-        self.window.workspace.pages.show_page("Figures")
+        self.window.workspace.pages.show_page("figures")
         editor, desk = self.window.workspace.figure_editor, self.window.services.figures
         if not hasattr(editor, "kind"):
             return
@@ -120,7 +120,7 @@ class RandomUser:
         ticks = *editor.switches.values(), *editor.elements.values()
         self.use(self.random.choice([*boxes, *ticks, editor.add_part, editor.remove_part]))
         self.random.choice([desk.add, desk.remove, bool, bool, bool])()
-        self.window.workspace.pages.show_page(self.random.choice(["Figures", "ROC", "ROC"]))
+        self.window.workspace.pages.show_page(self.random.choice(["figures", "roc", "roc"]))
 
     def use(self, control):
         if isinstance(control, QComboBox):
@@ -170,11 +170,11 @@ class RandomUser:
         release(view, end)
 
     def type(self):
-        panel = self.window.workspace.threshold
-        if panel.matrix.isVisible():
-            field = self.random.choice([panel.editor.value, panel.practice.prevalence])
+        sidebar = self.window.workspace.threshold
+        if sidebar.matrix.isVisible():
+            field = self.random.choice([sidebar.editor.value, sidebar.practice.prevalence])
             retype(field, self.random.choice(["0", "0,5", "2", "-1", "1e9", "0.01", "inf", "x", " ", "150"]))
-            QTest.keyClick(panel.editor, Qt.Key.Key_Escape)
+            QTest.keyClick(sidebar.editor, Qt.Key.Key_Escape)
 
     def key(self):
         keys = [Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End]
@@ -196,8 +196,8 @@ class RandomUser:
         while not self.window.session.has_test:
             self.open()
             self.settle()
-        for title in self.window.workspace.pages.pages:
-            open_tab(self.window, title)
+        for page in self.window.workspace.pages.pages.values():
+            open_tab(self.window, page.title)
             self.settle()
 
     def check(self):

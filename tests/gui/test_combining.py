@@ -86,8 +86,8 @@ def test_a_box_lists_the_cases_in_it(opened, either, data):
 
 
 def test_a_strategy_works_on_every_page(opened, either, settle):
-    for title in opened.workspace.pages.pages:
-        open_tab(opened, title)
+    for page in opened.workspace.pages.pages.values():
+        open_tab(opened, page.title)
         settle()
         assert "could not be calculated" not in shown_text(opened.workspace.pages.page)
     open_tab(opened, "ROC")

@@ -54,8 +54,8 @@ def test_tab_reaches_every_control_once_and_each_has_a_name(opened, settle, titl
     }
     assert set(stops) == controls and walk("Backtab")[1:] == stops[:0:-1]
     assert all(one.accessibleName() or one.text() for one in stops)
-    panels = (opened.workspace.study, opened.workspace.pages, opened.workspace.threshold.parent())
-    visited = [place for one in stops for place, panel in enumerate(panels) if panel.isAncestorOf(one)]
+    parts = (opened.workspace.study, opened.workspace.pages, opened.workspace.threshold.parent())
+    visited = [place for one in stops for place, part in enumerate(parts) if part.isAncestorOf(one)]
     assert visited == sorted(visited)
 
 

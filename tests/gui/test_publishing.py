@@ -113,10 +113,10 @@ def test_a_copied_table_keeps_text_as_text(window):
 
 def test_no_page_makes_the_window_taller_than_a_small_screen(opened, settle):
     click(find_button(open_tab(opened, "Screen"), "Rank every column"))
-    for title in list(opened.workspace.pages.pages) * 2:
-        open_tab(opened, title)
+    for page in list(opened.workspace.pages.pages.values()) * 2:
+        open_tab(opened, page.title)
         settle()
-        assert opened.minimumSizeHint().height() <= 730 and opened.minimumSizeHint().width() <= 1366, title
+        assert opened.minimumSizeHint().height() <= 730 and opened.minimumSizeHint().width() <= 1366, page.id
 
 
 def test_the_tables_go_to_word_by_themselves(opened, settle, tmp_path):

@@ -13,7 +13,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from rocviewer.gui.session.tasks import Runner, end_all_work
-from rocviewer.gui.widgets.phases import STEPS
+from rocviewer.gui.widgets.phases import PHASES
 from rocviewer.model.study import Address
 from rocviewer.support import progress
 from rocviewer.workflows import showing
@@ -55,7 +55,7 @@ def test_closing_lets_go_of_the_data_without_a_collection(window, settle, data, 
 
     window.prompts.answers += [accept, path, lambda dialog: click(dialog.ok), tmp_path / "a.pdf", "Don't save"]
     window.opener.open_path(path)
-    visits = [key for step in STEPS for key in (f"step-{step}", *["next-tab"] * 4)]
+    visits = [key for step in PHASES for key in (f"step-{step}", *["next-tab"] * 4)]
     settle()
     for key in ("grey-zone", "band", "hull", "spec", "validate", *visits, "export"):
         actions[key].trigger()

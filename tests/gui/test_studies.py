@@ -6,9 +6,8 @@ from PySide6.QtWidgets import QAbstractButton
 from rocviewer.assets import resource
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.table import Source
-from rocviewer.gui.commands.help_desk import guide_anchor
 from rocviewer.gui.pages.blocks_view import FlowView
-from rocviewer.gui.widgets.phases import STEPS
+from rocviewer.gui.widgets.phases import PHASES
 from rocviewer.model.project import Project
 from rocviewer.workflows.exporting import view_of
 from rocviewer.workflows.opening import open_study
@@ -159,16 +158,16 @@ def test_a_class_is_renamed_in_place_and_everywhere(two, settle):
     assert negative.text() == "cancer"
 
 
-def test_the_steps_have_shortcuts_and_remember_their_pages(opened):
+def test_the_phases_have_shortcuts_and_remember_their_pages(opened):
     open_tab(opened, "Cases")
-    for number, (step, panel) in enumerate(
-        zip(STEPS, (opened.workspace.steps, *[opened.workspace.threshold] * 3, opened.workspace.report), strict=True)
+    for number, (phase, sidebar) in enumerate(
+        zip(PHASES, (opened.workspace.steps, *[opened.workspace.threshold] * 3, opened.workspace.report), strict=True)
     ):
         shortcut(opened, Qt.Key(Qt.Key.Key_1 + number))
-        assert (opened.workspace.pages.page.step, opened.workspace.pages.steps.currentIndex()) == (
-            step,
+        assert (opened.workspace.pages.page.phase, opened.workspace.pages.phases.currentIndex()) == (
+            phase,
             number,
-        ) and panel.isVisible()
+        ) and sidebar.isVisible()
     shortcut(opened, Qt.Key.Key_2)
     assert opened.workspace.pages.page.title == "Cases"
 
@@ -228,7 +227,7 @@ def test_a_rounded_threshold_stays_chosen_until_it_is_declared_fixed(opened):
 
 def test_f1_opens_the_guide_at_every_page(opened):
     guide = resource("help", "guide.html").read_text(encoding="utf-8")
-    assert [title for title in opened.workspace.pages.pages if f'name="{guide_anchor(title)}"' not in guide] == []
+    assert [page_id for page_id in opened.workspace.pages.pages if f'name="{page_id}"' not in guide] == []
     open_tab(opened, "Validate")
     shortcut(opened, Qt.Key.Key_F1, Qt.KeyboardModifier.NoModifier)
     assert opened.services.help.guide.page.verticalScrollBar().value() > 0

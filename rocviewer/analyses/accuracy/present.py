@@ -36,7 +36,7 @@ _UNLIKE_PAGE_ONE = " These figures go by the threshold alone, so they differ fro
 
 
 class Accuracy(Analysis):
-    key, title, step = "tests", "Each test", None
+    key, title, phase = "tests", "Each test", None
     sheet = "Thresholds"
     figures: ClassVar[Mapping[str, str]] = {
         "roc": "&ROC curves",

@@ -24,7 +24,7 @@ _HOW = (
 
 
 class Bands(Analysis):
-    key, title, step = "bands", "Bands", "threshold"
+    key, title, phase = "bands", "Bands", "threshold"
     section, sheet, shows_distribution = "tests", "Thresholds", True
 
     def lacks(self) -> Lack | None:

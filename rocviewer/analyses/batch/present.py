@@ -38,7 +38,7 @@ _ON_PAGE = 100
 
 
 class NewBatch(Analysis):
-    key, title, step = "applied", "New batch", "verify"
+    key, title, phase = "applied", "New batch", "verify"
     purpose = (
         "Use the test: every case of a file with no true condition is called by the first threshold. "
         "Drop that file here, or choose it."

@@ -15,7 +15,7 @@ _RAO = "Rao JNK, Scott AJ. Biometrics 1992; 48: 577–585."
 
 
 class Clusters(Analysis):
-    key, title, step, section = "clusters", "Clusters", None, None
+    key, title, phase, section = "clusters", "Clusters", None, None
     flags = (
         Flag("cluster", "cases that share this column's value come from one patient", set_cluster, "column", "COL"),
     )

@@ -44,7 +44,7 @@ _MOST_PAIRS_ON_PAGE, _MOST_LEADS_ON_PAGE, _MOST_LEADS_IN_REPORT = 10, 3, 6
 
 
 class Comparison(Analysis):
-    key, title, page_title = "comparison", "Comparison", "Tests"
+    key, title, page_key = "comparison", "Comparison", "tests"
     sheet, shows_distribution = "Comparisons", True
     figures: ClassVar[Mapping[str, str]] = {
         "forest": "&Forest plot of AUCs",

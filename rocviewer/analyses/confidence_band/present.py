@@ -13,7 +13,7 @@ from rocviewer.document.figures.shapes import Area
 
 
 class ConfidenceBand(Analysis):
-    key, title, step, section = "band", "Confidence band", None, None
+    key, title, phase, section = "band", "Confidence band", None, None
     options, flags = ShowBand, (BAND,)
     json_when_off: ClassVar[Json] = {}
 

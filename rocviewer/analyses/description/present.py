@@ -49,7 +49,7 @@ def _record(side: Summary) -> Json:
 
 
 class Description(Analysis):
-    key, title, step, page_title = "description", "Who was studied", "report", "Tables"
+    key, title, phase, page_key = "description", "Who was studied", "report", "tables"
     purpose = "A paper starts with a table of who was studied. Choose its columns, such as age and sex."
     options, flags = DescribedColumns, (DESCRIBE,)
 

@@ -21,7 +21,7 @@ from rocviewer.support import formatting
 
 
 class AtFixedRates(Analysis):
-    key, title, step, section = "at", "At a fixed rate", None, "tests"
+    key, title, phase, section = "at", "At a fixed rate", None, "tests"
     options, flags, sheet = FixedRates, (AT,), "Thresholds"
     json_when_off: ClassVar[Json] = {}
 

@@ -29,7 +29,7 @@ def _counts(counts: Confusion) -> Json:
 
 class FullTable(Analysis):
     # It belongs to no section, since a report must not be able to leave out that some results were equivocal.
-    key, title, step, page_title, section, sheet = "full-table", "Full table", "verify", "Verdict", None, "Thresholds"
+    key, title, phase, page_key, section, sheet = "full-table", "Full table", "verify", "verdict", None, "Thresholds"
     flags = ZONE, COUNT_AS
 
     def _tests(self) -> list[TestResult]:

@@ -25,7 +25,7 @@ _MOST_MARKED_VERTICES = 40
 
 
 class Hull(Analysis):
-    key, title, step, section = "hull", "Convex hull", None, "comparison"
+    key, title, phase, section = "hull", "Convex hull", None, "comparison"
     options, flags = ShowHull, (HULL,)
 
     @property

@@ -46,7 +46,7 @@ Nested = tuple[TestResult, TestResult, AddedValue]
 
 
 class Panels(Analysis):
-    key, title, page_title = "panels", "Panels", "Combine"
+    key, title, page_key = "panels", "Panels", "combine"
     purpose = (
         "A panel combines several markers into one probability, which is then a test like any other. To see whether "
         "markers add anything to a test, put them in one panel with it."

@@ -26,7 +26,7 @@ _ABOVE_PLOT = -10  # No curve crosses a label that lies this many pixels above t
 
 
 class PartialArea(Analysis):
-    key, title, page_title, section = "partial", "Partial AUC", "Tests", "comparison"
+    key, title, page_key, section = "partial", "Partial AUC", "tests", "comparison"
     options, flags = PartialRange, (PARTIAL,)
     json_when_off: ClassVar[Json] = {}
 

@@ -20,7 +20,7 @@ Column = ResultColumn[View]
 
 
 class Performance(Analysis):
-    key, title, step, page_title = "performance", "How the tests did", "report", "Tables"
+    key, title, phase, page_key = "performance", "How the tests did", "report", "tables"
     options, flags = PerformanceTable, (TABLE_COLUMN, TESTS_TABLE)
     commands = ("tables",)
     json_when_off: ClassVar[Json] = {}

@@ -24,7 +24,7 @@ from rocviewer.support.formatting import counted
 
 class Steps(Analysis):
     # The steps belong to no section, since a report must not be able to leave out that cases were changed or removed.
-    key, title, step, section = "preparation", "Preparation", None, None
+    key, title, phase, section = "preparation", "Preparation", None, None
 
     @property
     def _done(self) -> Preparation:

@@ -14,7 +14,7 @@ from rocviewer.document.tables import ResultColumn, tabulate
 
 
 class References(Analysis):
-    key, title, step, section = "references", "Reference points", None, "comparison"
+    key, title, phase, section = "references", "Reference points", None, "comparison"
     options, flags = ReferencePoints, (REFERENCE,)
     json_when_off: ClassVar[Json] = {}
 

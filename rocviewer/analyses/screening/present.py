@@ -26,7 +26,7 @@ _NO_MARKERS = "No column of numbers has different results in both classes, so th
 
 
 class Screen(Analysis):
-    key, title, page_title = "screen", "Screening of markers", "Screen"
+    key, title, page_key = "screen", "Screening of markers", "screen"
     purpose = (
         "Which of many columns tell the two classes apart? This page ranks them all by the "
         "evidence, allows for how many were tried, and lets you tick the ones to go on with."

@@ -20,7 +20,7 @@ _PAPERS = (
 
 
 class Smooth(Analysis):
-    key, title, step, section = "smooth", "Smooth curve", None, "tests"
+    key, title, phase, section = "smooth", "Smooth curve", None, "tests"
     options, flags, sheet = ShowSmooth, (SMOOTH,), "Thresholds"
     json_when_off: ClassVar[Json] = {}
 

@@ -36,7 +36,7 @@ def _add(rule: StrategyKind, study: Study, names: Sequence[str]) -> Study:
 
 
 class Strategies(Analysis):
-    key, title, page_title = "strategies", "Strategies", "Combine"
+    key, title, page_key = "strategies", "Strategies", "combine"
     purpose = "A strategy reads two tests together: either, both, or the second only where the first calls for it."
     flags = tuple(
         Flag(rule, _HELP[rule], partial(_add, rule), metavar=("A", "B"), repeats=True)

@@ -35,7 +35,7 @@ _MOST_LABELLED = 4
 
 
 class GroupThresholds(Analysis):
-    key, title, page_title, section = "per_group", "A threshold for each group", "Subgroups", "comparison"
+    key, title, page_key, section = "per_group", "A threshold for each group", "groups", "comparison"
     commands, sheet = ("group-values", "group-test"), "Thresholds"
     figures: ClassVar[Mapping[str, str]] = {"per-group": "Each &group's threshold"}
     purpose = "Give each group a threshold of its own first."
@@ -198,7 +198,7 @@ class GroupThresholds(Analysis):
 
     def notices(self) -> Iterator[Notice]:
         study = self.view.study
-        if any(kind.step == "verify" and kind.options and kind.has_options_in(study) for kind in self.kinds):
+        if any(kind.phase == "verify" and kind.options and kind.has_options_in(study) for kind in self.kinds):
             for result in (one for one in self._tests if not by_group_test(study, one.id)):
                 message = (
                     f"{result.name}: verdicts and new batches go by its single threshold. "

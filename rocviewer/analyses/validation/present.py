@@ -31,7 +31,7 @@ _NONE = "none"
 
 
 class Validation(Analysis):
-    key, title, step, page_title, sheet = "validation", "Validation", "verify", "Validate", "Thresholds"
+    key, title, phase, page_key, sheet = "validation", "Validation", "verify", "validate", "Thresholds"
     purpose = (
         "Only new cases show how good a threshold is. "
         "Try the same thresholds on a second file with the same columns, or on a part of this one."
@@ -123,7 +123,7 @@ class Validation(Analysis):
         if self._second.results.shown:
             part = "the cases set aside in " * bool(self.view.dataset.set_aside)
             # A verdict and a batch belong to the study, and are told once.
-            kinds = [kind for kind in self.kinds if kind.step != self.step]
+            kinds = [kind for kind in self.kinds if kind.phase != self.phase]
             yield f"Validation on {part}{Together(self._second, kinds).summary()}"
 
     def methods(self) -> Iterator[Method]:

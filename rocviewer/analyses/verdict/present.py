@@ -30,7 +30,8 @@ _MOST_REASONS = 4
 
 class Verdict(Analysis):
     # It belongs to no section, since a report must not be able to leave out a verdict.
-    key, title, step, section = "acceptance", "Verdict", "verify", None
+    key, title, phase, section = "acceptance", "Verdict", "verify", None
+    page_key = "verdict"
     purpose = "Say what the test must reach, as your protocol set it beforehand, to get a verdict of pass or fail."
     options, flags = Requirements, (REQUIRE,)
 

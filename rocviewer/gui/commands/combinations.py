@@ -49,7 +49,7 @@ class CombinationCommands(QObject):
                 "change strategy" if old else "add strategy",
                 dialog.edit,
                 lambda new: (old or new.tests[-1]).first,
-                then=lambda: self.page_wanted.emit("Combine"),
+                then=lambda: self.page_wanted.emit("combine"),
                 about=old.first if old else None,
             )
 

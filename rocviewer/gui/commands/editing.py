@@ -1,4 +1,4 @@
-"""The edits to tests and thresholds that menus, panels and notices offer, each defined once."""
+"""The edits to tests and thresholds that menus, sidebars and notices offer, each defined once."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -28,7 +28,7 @@ from rocviewer.support.progress import Progress
 class Commands(QObject):
     """Where no test or threshold is named, the active one is meant."""
 
-    page_wanted = Signal(str)  # by its title
+    page_wanted = Signal(str)  # by its id
     said = Signal(str)
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
@@ -116,7 +116,7 @@ class Commands(QObject):
             "add grey zone",
             lambda old: threshold_edits.add_grey_zone(old, at.test),
             lambda new: last_threshold(new, at.test, back=2),
-            then=lambda: self.page_wanted.emit("Bands"),
+            then=lambda: self.page_wanted.emit("bands"),
             about=at,
         )
 

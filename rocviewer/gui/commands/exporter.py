@@ -66,13 +66,13 @@ class Exporter(QObject):
         self._session.runner.wait()  # An edit that is under way belongs in the report.
         project = self._session.project
         if not project.reported:
-            self.page_wanted.emit("Preview")  # That page says what is missing.
+            self.page_wanted.emit("preview")  # That page says what is missing.
             return
         dialog = ExportDialog(self._window, project, self._settings)
         if not self._prompts.run(dialog):
             return
         if dialog.wish == "edit":
-            self.page_wanted.emit("Preview")
+            self.page_wanted.emit("preview")
             return
         remember_details(self._settings, project.report)
         if dialog.wish == "print":
@@ -140,7 +140,7 @@ class Exporter(QObject):
         if not self._session.study.chosen(DescribedColumns):
             problem = "The table of who was studied needs its columns: Describe the cases, under Report, Tables."
             if not self._prompts.ask("Only one table so far", problem, "Save only how the tests did"):
-                self.page_wanted.emit("Tables")
+                self.page_wanted.emit("tables")
                 return
         view, details = self._printed_view(), self._session.project.report
 

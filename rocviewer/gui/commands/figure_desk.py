@@ -86,7 +86,7 @@ class FigureDesk(QObject):
             self.add(kind, keeps_shown=False)
         else:
             self.turn_to(place)
-        self.page_wanted.emit("Figures")
+        self.page_wanted.emit("figures")
 
     def save(self) -> None:
         self._exporter.save_figure(self.plan, f"figure-{self.place + 1}")

@@ -1,7 +1,5 @@
 """The Help menu's jobs."""
 
-import re
-
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
@@ -13,10 +11,6 @@ from rocviewer.workflows.licences import installed_components
 from rocviewer.workflows.verification import Verification, verify_installation
 
 
-def guide_anchor(page: str) -> str:
-    return re.sub(r"\W+", "-", page.lower()) or "top"
-
-
 class HelpDesk(QObject):
     def __init__(self, window: QWidget, prompts: Prompts, exporter: Exporter) -> None:
         super().__init__(window)
@@ -24,12 +18,12 @@ class HelpDesk(QObject):
         self.runner = Runner(self)
         self.guide: GuideWindow | None = None
 
-    def show_guide(self, page: str = "") -> None:
-        """At the part about the page with this title."""
+    def show_guide(self, anchor: str) -> None:
+        """Opens the guide at an anchor, which each page has under its id."""
         self.guide = self.guide or GuideWindow(self._window)
         self.guide.show()
         self.guide.raise_()
-        self.guide.page.scrollToAnchor(guide_anchor(page))
+        self.guide.page.scrollToAnchor(anchor)
 
     def show_about(self) -> None:
         self.runner.start(

@@ -88,7 +88,10 @@ class Opener(QObject):
 
         if is_project(path):
             self.runner.start(
-                f"Opening {path.name}", lambda step: ready_to_show(file.read(step), step), show, self._refuse
+                f"Opening {path.name}",
+                lambda progress: ready_to_show(file.read(progress), progress),
+                show,
+                self._refuse,
             )
         else:
             self._read(Source(path.name or str(path), path), page)
@@ -121,7 +124,7 @@ class Opener(QObject):
 
         self.runner.start(
             activity,
-            lambda step: ready_to_show(Project((make(step),), details), step),
+            lambda progress: ready_to_show(Project((make(progress),), details), progress),
             show,
             self._refuse,
         )
@@ -147,7 +150,7 @@ class Opener(QObject):
 
         self.runner.start(
             f"Reading {source.name}",
-            lambda step: survey_source(source, Reading(), step),
+            lambda progress: survey_source(source, Reading(), progress),
             lambda survey: self._ask_for_columns(source, survey, page),
             refused,
         )
@@ -165,7 +168,7 @@ class Opener(QObject):
                 self._start("Drawing the curves", lambda _: study, page=page)
             else:
                 ranked = SCREEN.apply(study, True)
-                self._start("Ranking the markers", lambda _: Screen.with_first_test(ranked), page=Screen.page_name())
+                self._start("Ranking the markers", lambda _: Screen.with_first_test(ranked), page=Screen.page_id())
 
     def _refuse(self, error: InputError) -> None:
         self._prompts.tell("The data cannot be opened", str(error))

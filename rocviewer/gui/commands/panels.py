@@ -65,7 +65,7 @@ class PanelCommands(QObject):
             dialog = PanelDialog(self._window, study, found, start, old.id if old else None)
             if self._prompts.run(dialog) and dialog.wish:
                 edit = partial(_with_panel, dialog.wish, old.id if old else None)
-                self._session.change("fit panel", edit, then=lambda: self.page_wanted.emit("Combine"), is_slow=True)
+                self._session.change("fit panel", edit, then=lambda: self.page_wanted.emit("combine"), is_slow=True)
 
         self._runner.start("Looking at the columns", partial(candidates, study.dataset), show)
 

@@ -29,7 +29,7 @@ class RocCommands(QObject):
         self._session, self._entered = session, partial(entered, window, prompts)
 
     def _show_figure(self) -> None:
-        self.page_wanted.emit("ROC")
+        self.page_wanted.emit("roc")
 
     def _set(self, label: str, options: Options, is_on: bool) -> None:
         self._session.apply(

@@ -1,4 +1,4 @@
-"""Everything in the window that acts and has no place on screen. Panels and menus are built on these."""
+"""Everything in the window that acts and has no place on screen. Sidebars, pages and menus are built on these."""
 
 from functools import partial
 

@@ -107,7 +107,7 @@ class StepCommands(QObject):
         }
         for kind in ANALYSES:
             for flag in (one for one in kind.flags if one.takes_file and one.is_offered(self._session.study)):
-                use = partial(self._changer.choose_file, flag, kind.page_name(), path)
+                use = partial(self._changer.choose_file, flag, kind.page_id(), path)
                 uses[f"It is {'for' if flag.takes == 'cases' else 'a'} {kind.title.lower()}"] = (
                     flag.help.capitalize(),
                     use,

@@ -1,4 +1,4 @@
-"""The edits and questions of the Verify step."""
+"""The edits and questions of the Verify phase."""
 
 from dataclasses import replace
 from functools import partial
@@ -51,7 +51,7 @@ class VerifyCommands(QObject):
         dialog = CriterionDialog(self._window, self._session.view, old)
         if self._prompts.run(dialog):
             edit = partial(requiring, new=dialog.made, old=old)
-            self._session.apply("change criteria", edit, then=lambda: self.page_wanted.emit("Verdict"))
+            self._session.apply("change criteria", edit, then=lambda: self.page_wanted.emit("verdict"))
 
     def remove_criterion(self, old: Requirement) -> None:
         self._session.apply("remove criterion", partial(requiring, new=None, old=old))

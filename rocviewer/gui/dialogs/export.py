@@ -1,4 +1,4 @@
-"""Asks which files to export. What the report holds is chosen in the Report step."""
+"""Asks which files to export. What the report holds is chosen in the Report phase."""
 
 from typing import Literal
 

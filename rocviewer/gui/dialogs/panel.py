@@ -114,7 +114,9 @@ class PanelDialog(Dialog):
             else:
                 self.problem.setText(str(error))
 
-        self.runner.start("Fitting", lambda step: set_panel(study, wish.name, wish.terms, test_id, step), done, refused)
+        self.runner.start(
+            "Fitting", lambda progress: set_panel(study, wish.name, wish.terms, test_id, progress), done, refused
+        )
 
     def _ask(self, question: Question) -> None:
         self.problem.setText("Correct the term, or answer the question to go on.")

@@ -1,1 +1,1 @@
-"""The pages of the middle panel. An analysis gets an `AnalysisPage` unless it has a page of its own here."""
+"""The pages in the middle of the window. An analysis gets an `AnalysisPage` unless it has a page of its own here."""

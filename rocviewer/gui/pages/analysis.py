@@ -34,8 +34,11 @@ class AnalysisPage(Page):
         super().__init__(session)
         self.takes_drops = next((flag for kind in kinds for flag in kind.flags if flag.takes == "results"), None)
         self._kinds, first = kinds, kinds[0]
-        self.title, self.step, self.has_distribution = first.page_name(), first.step or "", first.shows_distribution
-        self.has_notices = self.step != "report"
+        self.id = first.page_id()
+        self.title = first.page_title()
+        self.phase = first.phase or ""
+        self.has_distribution = first.shows_distribution
+        self.has_notices = self.phase != "report"
         self.actions_by_key: Mapping[str, QAction] = {}  # the menus' commands, once there are menus
         self.problem, self.lack = label(role="prompt", wrap=True), label(wrap=True)
         self._commands: tuple[str, ...] = ()

@@ -54,6 +54,7 @@ def _limits(low: float | None, high: float | None) -> str:
 
 
 class ByThresholdPage(Page):
+    id = "by-threshold"
     title = "By threshold"
     has_distribution = False
 

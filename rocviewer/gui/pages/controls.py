@@ -45,7 +45,7 @@ class Control(QWidget):
     def _make_field(self, changer: DataChanger) -> QCheckBox | QComboBox | QLineEdit | QPushButton:
         flag = self._flag
         if flag.takes_file:
-            return button(flag.label, lambda: changer.choose_file(flag, self._kind.page_name()))
+            return button(flag.label, lambda: changer.choose_file(flag, self._kind.page_id()))
         if flag.choices:
             return button(flag.label, self._pick)
         if flag.takes == "nothing":

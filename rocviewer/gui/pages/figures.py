@@ -29,7 +29,11 @@ class _Drawn(NamedTuple):
 
 
 class FiguresPage(Page):
-    title, step, has_distribution, has_notices = "Figures", "report", False, False
+    id = "figures"
+    title = "Figures"
+    phase = "report"
+    has_distribution = False
+    has_notices = False
 
     def __init__(self, session: Session, desk: FigureDesk) -> None:
         super().__init__(session)

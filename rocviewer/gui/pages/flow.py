@@ -11,7 +11,10 @@ from rocviewer.gui.widgets.basics import button, column, row, scrolled
 
 
 class FlowPage(Page):
-    title, step, has_distribution = "Flow of cases", "data", False
+    id = "flow-of-cases"
+    title = "Flow of cases"
+    phase = "data"
+    has_distribution = False
 
     def __init__(self, session: Session, figures: FigureDesk) -> None:
         super().__init__(session)

@@ -17,8 +17,9 @@ CARD_MARGINS = (12, 10, 12, 10)
 class Page(QFrame):
     """A page that follows the session only while it can be seen."""
 
-    title = ""
-    step = "threshold"
+    id = ""  # what it is asked for by, and its anchor in the guide
+    title = ""  # only ever shown
+    phase = "threshold"
     has_distribution = has_notices = needs_test = True
     takes_drops: Flag | None = None  # what a file that is dropped on this page is for
     needs_true_condition = False  # An agreement study does not have such a page.

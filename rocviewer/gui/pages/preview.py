@@ -19,7 +19,12 @@ _WIDEST_PAGE, _MARGIN = 900, 30
 
 
 class PreviewPage(Page):
-    title, step, has_distribution, has_notices, needs_test = "Preview", "report", False, False, False
+    id = "preview"
+    title = "Preview"
+    phase = "report"
+    has_distribution = False
+    has_notices = False
+    needs_test = False
 
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session)

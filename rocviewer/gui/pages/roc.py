@@ -22,6 +22,7 @@ from rocviewer.support import formatting
 
 
 class RocPage(Page):
+    id = "roc"
     title = "ROC"
 
     def __init__(self, session: Session, commands: RocCommands, figures: FigureDesk) -> None:
@@ -81,7 +82,9 @@ class RocPage(Page):
 
 
 class PrecisionPage(Page):
-    title, needs_true_condition = "Precision–recall", True
+    id = "precision-recall"
+    title = "Precision–recall"
+    needs_true_condition = True
 
     def __init__(self, session: Session, figures: FigureDesk) -> None:
         super().__init__(session)

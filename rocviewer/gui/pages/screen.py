@@ -39,7 +39,10 @@ class _RankingView(FigureView):
 
 
 class ScreenPage(Page):
-    title, step, has_distribution = Screen.page_name(), "compare", False
+    id = Screen.page_id()
+    title = Screen.page_title()
+    phase = "compare"
+    has_distribution = False
 
     def __init__(self, session: Session, figures: FigureDesk) -> None:
         super().__init__(session)

@@ -1,4 +1,4 @@
-"""The middle panel: the current step's pages, with the notices over them and the distribution under them."""
+"""The middle of the window: the current phase's pages, with the notices over them and the distribution under them."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget
@@ -26,21 +26,21 @@ from rocviewer.gui.plot.distribution_view import DistributionView
 from rocviewer.gui.widgets import keyboard
 from rocviewer.gui.widgets.basics import column, frame, label, set_role
 from rocviewer.gui.widgets.painting import paint_later
-from rocviewer.gui.widgets.phases import STEPS, step_bar, tab_bar
+from rocviewer.gui.widgets.phases import PHASES, phase_bar, tab_bar
 
 
 def _analysis_pages(services: Services) -> list[AnalysisPage]:
     sharing: dict[str, list[type[Analysis]]] = {}
     for kind in ANALYSES:
-        if kind.step and kind.page_name() not in (VerdictPage.title, ScreenPage.title):
-            sharing.setdefault(kind.page_name(), []).append(kind)
+        if kind.phase and kind.page_id() not in (VerdictPage.id, ScreenPage.id):
+            sharing.setdefault(kind.page_id(), []).append(kind)
     return [
         AnalysisPage(services.session, kinds, services.figures, services.changer, services.prompts)
         for kinds in sharing.values()
     ]
 
 
-class PagesPanel(QFrame):
+class PageStack(QFrame):
     turned = Signal()
 
     def __init__(self, services: Services) -> None:
@@ -64,16 +64,17 @@ class PagesPanel(QFrame):
             self.cases,
             FiguresPage(session, figures),
         ]
-        self.pages = {page.title: page for page in pages}
+        self.pages = {page.id: page for page in pages}
         self.page: Page = self.first
         self._is_agreement = False
-        self._latest: dict[str, Page] = {}  # the page that each step was left on
+        self._latest: dict[str, Page] = {}  # the page that each phase was left on
         self.notices, self.saved = NoticeStrip(services), SavedLine(services.prompts)
         self.roc, self.distribution = self.first.view, DistributionView(session)
-        self.steps, self.tabs = step_bar(), tab_bar("Pages")  # The window puts the steps in its toolbar.
+        self.phases = phase_bar()  # The window puts it in its toolbar.
+        self.tabs = tab_bar("Pages")
         self._arrange(services)
-        self.steps.currentChanged.connect(lambda place: self.show_step(list(STEPS)[place]))
-        self.tabs.currentChanged.connect(lambda place: self.show_page(self.tabs.tabText(place)))
+        self.phases.currentChanged.connect(lambda place: self.show_phase(list(PHASES)[place]))
+        self.tabs.currentChanged.connect(lambda place: self.show_page(self.tabs.tabData(place)))
         for asker in (
             services.opener,
             services.commands,
@@ -117,45 +118,47 @@ class PagesPanel(QFrame):
         self._latest = {}
         self.saved.hide()
         is_assay = self._session.has_test and phrases.leads_with_table(self._session.view)
-        self.show_page(VerdictPage.title if is_assay else self.first.title)
+        self.show_page(VerdictPage.id if is_assay else self.first.id)
 
-    def _of_step(self, step: str) -> list[Page]:
-        pages = (page for page in self.pages.values() if page.step == step)
+    def _of_phase(self, phase: str) -> list[Page]:
+        pages = (page for page in self.pages.values() if page.phase == phase)
         return [page for page in pages if not (page.needs_true_condition and self._is_agreement)]
 
-    def show_step(self, step: str) -> None:
-        self.show_page((self._latest.get(step) or self._of_step(step)[0]).title)
+    def show_phase(self, phase: str) -> None:
+        self.show_page((self._latest.get(phase) or self._of_phase(phase)[0]).id)
 
-    def show_page(self, title: str) -> None:
-        page = self.pages[title] if self.pages[title] in self._of_step(self.pages[title].step) else self.first
-        self.page = self._latest[page.step] = page
-        titles = [other.title for other in self._of_step(page.step)]
-        with QSignalBlocker(self.steps), QSignalBlocker(self.tabs):
-            self.steps.setCurrentIndex(list(STEPS).index(page.step))
-            if titles != [self.tabs.tabText(place) for place in range(self.tabs.count())]:
+    def show_page(self, page_id: str) -> None:
+        page = self.pages[page_id]
+        if page not in self._of_phase(page.phase):
+            page = self.first
+        self.page = self._latest[page.phase] = page
+        neighbours = self._of_phase(page.phase)
+        with QSignalBlocker(self.phases), QSignalBlocker(self.tabs):
+            self.phases.setCurrentIndex(list(PHASES).index(page.phase))
+            if [other.id for other in neighbours] != [self.tabs.tabData(place) for place in range(self.tabs.count())]:
                 while self.tabs.count():
                     self.tabs.removeTab(0)
-                for one in titles:
-                    self.tabs.addTab(one)
-            self.tabs.setCurrentIndex(titles.index(page.title))
+                for other in neighbours:
+                    self.tabs.setTabData(self.tabs.addTab(other.title), other.id)
+            self.tabs.setCurrentIndex(neighbours.index(page))
         paint_later(self.splitter)
         self._refresh()
         self.turned.emit()
-        if not (self.tabs.hasFocus() or self.steps.hasFocus()):
+        if not (self.tabs.hasFocus() or self.phases.hasFocus()):
             self.take_keyboard()
 
-    def next_page(self, step: int) -> None:
-        """Within the current step."""
-        self.tabs.setCurrentIndex((self.tabs.currentIndex() + step) % self.tabs.count())
+    def next_page(self, offset: int) -> None:
+        """Within the current phase."""
+        self.tabs.setCurrentIndex((self.tabs.currentIndex() + offset) % self.tabs.count())
 
     def list_cases(self, outcome: str) -> None:
-        self.show_page(self.cases.title)
+        self.show_page(self.cases.id)
         self.cases.show_outcome(outcome)
         if keyboard.is_in_use():
             self.cases.table.setFocus()
 
     def list_rows(self, step: Step) -> None:
-        self.show_page(self.table.title)
+        self.show_page(self.table.id)
         self.table.show_rows_of(step)
 
     def take_keyboard(self) -> None:
@@ -168,7 +171,7 @@ class PagesPanel(QFrame):
             return
         if self._is_agreement != (self._session.is_open and self._session.study.is_agreement):
             self._is_agreement = not self._is_agreement
-            self.show_page(self.page.title)
+            self.show_page(self.page.id)
         can_show = self._session.has_test or not (self._session.is_open and self.page.needs_test)
         self._lower.setVisible(self.page.has_distribution and can_show)
         self._notices.setVisible(self.page.has_notices and bool(self.notices.notices))

@@ -24,7 +24,11 @@ _HOW = "Click a column's name to filter it. Right-click a row to leave it out or
 
 
 class TablePage(Page):
-    title, step, has_distribution, needs_test = "Table", "data", False, False
+    id = "table"
+    title = "Table"
+    phase = "data"
+    has_distribution = False
+    needs_test = False
 
     def __init__(self, session: Session, steps: StepCommands) -> None:
         super().__init__(session)

@@ -89,7 +89,9 @@ class CheckRow(QFrame):
 
 
 class VerdictPage(Page):
-    title, step = "Verdict", "verify"
+    id = "verdict"
+    title = "Verdict"
+    phase = "verify"
 
     def __init__(self, session: Session, commands: VerifyCommands) -> None:
         super().__init__(session)

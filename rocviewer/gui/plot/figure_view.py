@@ -73,7 +73,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def set_overlay(self, overlay: tuple[Shape, ...]) -> None:
         earlier, self.overlay = self.overlay, overlay
-        if self.frame:  # Updating through the scene would repaint one frame later than the panels.
+        if self.frame:  # Updating through the scene would repaint one frame later than the sidebars.
             self.viewport().update(changed_area(self.frame, earlier, overlay).toAlignedRect())
 
     def _paint_base(self, painter: QPainter) -> None:

@@ -64,7 +64,9 @@ class Autosave(QObject):
             self._failed(InputError(str(error.strerror)))
             return
         self._written = project = self._session.project
-        self.runner.start("Keeping a recovery copy", lambda step: copy.write(project, step), refused=self._failed)
+        self.runner.start(
+            "Keeping a recovery copy", lambda progress: copy.write(project, progress), refused=self._failed
+        )
 
     def _failed(self, error: InputError) -> None:
         self.said.emit(f"No recovery copy could be kept, so save your work. {error.problem}")
@@ -111,7 +113,9 @@ class Autosave(QObject):
             message = f"The program did not close normally. Your unsaved work of {when:%Y-%m-%d at %H:%M} was kept."
             answer = self._prompts.choose("Restore your work?", message, ("Restore", "Discard", "Ask next time"))
         if answer == "Restore":
-            runner.start("Restoring your work", lambda step: ready_to_show(copy.read(step), step), restore, refused)
+            runner.start(
+                "Restoring your work", lambda progress: ready_to_show(copy.read(progress), progress), restore, refused
+            )
         elif answer == "Discard":
             _delete(copy, lock)
         else:

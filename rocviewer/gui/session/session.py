@@ -30,7 +30,7 @@ from rocviewer.workflows.showing import is_slow_to_show, ready_to_show
 Action = Callable[[], object]
 Edit = Callable[[Project, Progress], Project]
 Asker = Callable[[Question, Sequence[Choice]], Choice | None]  # None if the user cancels
-_MOST_STEPS = 1000
+_MOST_ENTRIES = 1000
 _REST_MS = 200
 
 
@@ -39,7 +39,7 @@ def _nothing() -> None:
 
 
 @dataclass(frozen=True)
-class _Step:
+class _Entry:
     label: str  # of the edit between this project and its neighbour towards the present
     project: Project
 
@@ -63,8 +63,8 @@ class Session(QObject):
         self._rest.timeout.connect(self._catch_up)
         self._shown: tuple[Project, View] | None = None
         self._waiting: deque[tuple[Action, object]] = deque()  # each with its gesture
-        self._past: list[_Step] = []
-        self._future: list[_Step] = []
+        self._past: list[_Entry] = []
+        self._future: list[_Entry] = []
         self._gesture: object = None
         self._saved: Project | None = None
         self._file: tuple[Path, str] | None = None
@@ -211,7 +211,7 @@ class Session(QObject):
         is_slow: bool = False,
         refused: Callable[[InputError], object] | None = None,
     ) -> None:
-        """Edits the project. Edits in a row that share a `gesture` make one step of undo.
+        """Edits the project. Edits in a row that share a `gesture` make one entry of undo.
 
         A slow edit runs on a worker. `then` runs once the edit is on show. An edit that raises a question is made
         only together with its answer.
@@ -238,7 +238,7 @@ class Session(QObject):
             goes_on = gesture is not None and gesture is self._gesture
             if project != self.project:
                 if not goes_on:
-                    self._past = [*self._past[-_MOST_STEPS:], _Step(label, self.project)]
+                    self._past = [*self._past[-_MOST_ENTRIES:], _Entry(label, self.project)]
                 self._future, self._gesture = [], gesture
             elif project.place == before:
                 then()
@@ -303,7 +303,7 @@ class Session(QObject):
     def redo(self) -> None:
         self.in_turn(lambda: self._travel(self._future, self._past))
 
-    def _travel(self, source: list[_Step], target: list[_Step]) -> None:
+    def _travel(self, source: list[_Entry], target: list[_Entry]) -> None:
         def arrive(project: Project) -> None:
             self._gesture = None
             target.append(replace(source.pop(), project=self.project))

@@ -59,7 +59,7 @@ class MainWindow(QMainWindow):
             guard_overrides()
             self._workspace = made = Workspace(self.services, self.menus, self._settings)
             self._screens.addWidget(made)
-            self._toolbar.insertWidget(1, made.pages.steps)
+            self._toolbar.insertWidget(1, made.pages.phases)
             made.turned.connect(self._show_hint)
             self.session.announce()
         return self._workspace
@@ -130,7 +130,7 @@ class MainWindow(QMainWindow):
             self._screens.setCurrentWidget(page)
             paint_later(page)
         if self._workspace:
-            self._workspace.pages.steps.setVisible(is_open)
+            self._workspace.pages.phases.setVisible(is_open)
         self._show_title()
         self._show_hint()
         self.menus.refresh()
@@ -183,7 +183,7 @@ class MainWindow(QMainWindow):
     def _take_dropped(self, path: Path) -> None:
         page = self.workspace.pages.page
         if self.session.has_test and page.takes_drops and not is_project(path):
-            self.services.changer.choose_file(page.takes_drops, page.title, path)
+            self.services.changer.choose_file(page.takes_drops, page.id, path)
         else:
             self.services.steps.take_dropped(path)
 

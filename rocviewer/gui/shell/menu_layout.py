@@ -18,14 +18,14 @@ from rocviewer.export.illustrations import can_draw, figure_names
 from rocviewer.gui.commands.services import Services
 from rocviewer.gui.shell.menus import Entry, Submenu
 from rocviewer.gui.widgets.markup import menu_text
-from rocviewer.gui.widgets.phases import STEPS
+from rocviewer.gui.widgets.phases import PHASES
 from rocviewer.gui.widgets.theme import THEMES
 from rocviewer.model.study import Options
 from rocviewer.workflows.calls import has_batch
 from rocviewer.workflows.samples import SAMPLES
 
 if TYPE_CHECKING:
-    from rocviewer.gui.pages.stack import PagesPanel
+    from rocviewer.gui.pages.stack import PageStack
 
 Items = list[Entry | Submenu | None]
 STEP_ENTRIES = {
@@ -43,7 +43,7 @@ STEP_ENTRIES = {
 
 class MenuLayout:
     def __init__(
-        self, services: Services, pages: Callable[[], "PagesPanel"], close_window: Callable[[], object]
+        self, services: Services, pages: Callable[[], "PageStack"], close_window: Callable[[], object]
     ) -> None:
         self._services, self._session, self._pages, self._close_window = services, services.session, pages, close_window
 
@@ -168,22 +168,22 @@ class MenuLayout:
 
     def _view(self) -> Items:
         services, pages, commands, has_test = self._services, self._pages, self._services.commands, self._has_test
-        steps = [
+        phases = [
             Entry(
-                f"step-{key}",
+                f"phase-{key}",
                 f"&{number} {name}",
-                partial(lambda step: pages().show_step(step), key),
+                partial(lambda phase: pages().show_phase(phase), key),
                 [f"Ctrl+{number}"],
                 self._is_open,
             )
-            for number, (key, (name, _)) in enumerate(STEPS.items(), 1)
+            for number, (key, (name, _)) in enumerate(PHASES.items(), 1)
         ]
         themes = [
             Entry(key, name, partial(services.set_theme, key), checked=partial(lambda own: services.theme == own, key))
             for key, name in THEMES.items()
         ]
         return [
-            *steps,
+            *phases,
             Entry("next-tab", "Ne&xt page", lambda: pages().next_page(1), ["Ctrl+Tab"], self._is_open),
             Entry("previous-tab", "Pre&vious page", lambda: pages().next_page(-1), ["Ctrl+Shift+Tab"], self._is_open),
             None,
@@ -217,7 +217,7 @@ class MenuLayout:
         session, commands, changer = self._session, self._services.commands, self._services.changer
         is_open, has_test, verify = self._is_open, self._has_test, self._services.verify
         other_files = [
-            Entry(flag.name, flag.menu, partial(changer.choose_file, flag, kind.page_name()), enabled=has_test)
+            Entry(flag.name, flag.menu, partial(changer.choose_file, flag, kind.page_id()), enabled=has_test)
             for kind in ANALYSES
             for flag in kind.flags
             if flag.menu
@@ -314,7 +314,7 @@ class MenuLayout:
         desk = self._services.help
         return [
             Entry(
-                "guide", "&Guide", lambda: desk.show_guide(self._pages().page.title if self._is_open() else ""), ["F1"]
+                "guide", "&Guide", lambda: desk.show_guide(self._pages().page.id if self._is_open() else "top"), ["F1"]
             ),
             Entry("verify", "&Verify installation…", desk.verify),
             Entry("about", "&About and licences", desk.show_about),

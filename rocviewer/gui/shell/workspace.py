@@ -1,17 +1,18 @@
-"""The three panels that show an open project."""
+"""An open project: its pages, between two sidebars."""
 
 from PySide6.QtCore import QByteArray, QSettings, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
 from rocviewer.gui.commands.services import Services
-from rocviewer.gui.pages.stack import PagesPanel
+from rocviewer.gui.pages.figures import FiguresPage
+from rocviewer.gui.pages.stack import PageStack
 from rocviewer.gui.shell.menu_layout import STEP_ENTRIES
 from rocviewer.gui.shell.menus import Menus
 from rocviewer.gui.sidebars.figure_editor import FigureEditor
-from rocviewer.gui.sidebars.report import ReportPanel
-from rocviewer.gui.sidebars.steps import StepsPanel
-from rocviewer.gui.sidebars.study import StudyPanel
-from rocviewer.gui.sidebars.threshold import ThresholdPanel
+from rocviewer.gui.sidebars.report import ReportSidebar
+from rocviewer.gui.sidebars.steps import StepsSidebar
+from rocviewer.gui.sidebars.study import StudySidebar
+from rocviewer.gui.sidebars.threshold import ThresholdSidebar
 from rocviewer.gui.widgets.painting import settle_layouts
 
 _ROC_EXTRAS = ("band", "smooth", "at", "hull", "spec", "sens", "reference", "no-reference")
@@ -27,10 +28,10 @@ class Workspace(QSplitter):
     def __init__(self, services: Services, menus: Menus, settings: QSettings) -> None:
         super().__init__()
         session, self._settings = services.session, settings
-        self.pages = PagesPanel(services)
-        self.study = StudyPanel(session, services.commands, services.studies, services.changer)
-        self.threshold = ThresholdPanel(session, services.commands, services.exporter, services.figures)
-        self.steps, self.report = StepsPanel(services), ReportPanel(session, services.prompts)
+        self.pages = PageStack(services)
+        self.study = StudySidebar(session, services.commands, services.studies, services.changer)
+        self.threshold = ThresholdSidebar(session, services.commands, services.exporter, services.figures)
+        self.steps, self.report = StepsSidebar(services), ReportSidebar(session, services.prompts)
         self.figure_editor = FigureEditor(session, services.figures, services.prompts)
         self._arrange()
         self._offer(menus)
@@ -38,15 +39,15 @@ class Workspace(QSplitter):
             field.finished.connect(self.pages.take_keyboard)
         self.steps.rows_wanted.connect(self.pages.list_rows)
         self.threshold.matrix.cell_clicked.connect(self.pages.list_cases)
-        self.pages.turned.connect(self._follow_step)
+        self.pages.turned.connect(self._follow_phase)
         session.changed.connect(settle_layouts)
-        self._follow_step()
+        self._follow_phase()
 
     def _arrange(self) -> None:
         self._right = QStackedWidget()
         self._right.setMinimumWidth(372)
-        for panel in (self.threshold, self.steps, self.report, self.figure_editor):
-            self._right.addWidget(panel)
+        for sidebar in (self.threshold, self.steps, self.report, self.figure_editor):
+            self._right.addWidget(sidebar)
         self.setChildrenCollapsible(False)
         self.setHandleWidth(1)
         for part in (self.study, self.pages, self._right):
@@ -58,7 +59,7 @@ class Workspace(QSplitter):
                 splitter.restoreState(state)
 
     def _offer(self, menus: Menus) -> None:
-        """Buttons in the panels share the menus' commands."""
+        """Buttons in the sidebars share the menus' commands."""
         self.pages.first.offer([menus.actions[key] for key in _ROC_EXTRAS])
         self.steps.menu.addActions([menus.actions[key] for key in STEP_ENTRIES])
         for text, key in _COMBINATIONS.items():
@@ -73,8 +74,8 @@ class Workspace(QSplitter):
         for key, splitter in self._splitters().items():
             self._settings.setValue(key, splitter.saveState())
 
-    def _follow_step(self) -> None:
+    def _follow_phase(self) -> None:
         page = self.pages.page
-        panels = {"data": self.steps, "report": self.figure_editor if page.title == "Figures" else self.report}
-        self._right.setCurrentWidget(panels.get(page.step, self.threshold))
+        sidebars = {"data": self.steps, "report": self.figure_editor if page.id == FiguresPage.id else self.report}
+        self._right.setCurrentWidget(sidebars.get(page.phase, self.threshold))
         self.turned.emit()

@@ -1,4 +1,4 @@
-"""One of the two classes in the left panel."""
+"""One of the two classes in the left sidebar."""
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter, QPaintEvent

@@ -1,4 +1,4 @@
-"""The right panel of the Figures page: the figure's size, panels and look."""
+"""The right sidebar of the Figures page: the figure's size, parts and look."""
 
 from dataclasses import replace
 from functools import partial
@@ -103,7 +103,7 @@ class FigureEditor(QFrame):
         self._gestures: dict[object, object] = {}
 
     def _gesture(self, key: str) -> object:
-        """Typing in one field of one panel is one step of undo."""
+        """Typing in one field of one part is one entry of undo."""
         return self._gestures.setdefault((self._desk.place, self._part, key), object())
 
     def _make_curve(self) -> None:
@@ -203,7 +203,7 @@ class FigureEditor(QFrame):
         self._desk.edit(changed, gesture)
 
     def _add_part(self) -> None:
-        """A second panel goes beside the first, which needs two columns."""
+        """A second part goes beside the first, which needs two columns."""
         plan = self._desk.plan
         kind = next((key for _, key in self._kinds() if key not in {part.kind for part in plan.parts}), "distribution")
         width = plan.width_mm if len(plan.parts) > 1 else max(plan.width_mm or 0, PRESETS["two-column"])

@@ -1,4 +1,4 @@
-"""The right panel of the Report step: the report's details and sections."""
+"""The right sidebar of the Report phase: the report's details and sections."""
 
 from dataclasses import replace
 from functools import partial
@@ -40,7 +40,7 @@ from rocviewer.workflows.exporting import read_logo
 _DETAILS = ("title", "analyst", "laboratory")
 
 
-class ReportPanel(QFrame):
+class ReportSidebar(QFrame):
     def __init__(self, session: Session, prompts: Prompts) -> None:
         super().__init__()
         self._session, self._prompts = session, prompts

@@ -1,4 +1,4 @@
-"""The right panel of the Data step: every step from the file to the cases, and what each did."""
+"""The right sidebar of the Data phase: every step from the file to the cases, and what each did."""
 
 from collections.abc import Callable
 from functools import partial
@@ -47,7 +47,7 @@ class StepLine(QFrame):
         self.setLayout(column(layout, frame(role="rule")))
 
 
-class StepsPanel(QFrame):
+class StepsSidebar(QFrame):
     rows_wanted = Signal(object)  # a step
 
     def __init__(self, services: Services) -> None:

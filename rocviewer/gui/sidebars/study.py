@@ -1,4 +1,4 @@
-"""The left panel: the study, its two classes, and the list of tests."""
+"""The left sidebar: the study, its two classes, and the list of tests."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
@@ -24,7 +24,7 @@ _CAUTIOUS = (
 )
 
 
-class StudyPanel(QFrame):
+class StudySidebar(QFrame):
     def __init__(
         self,
         session: Session,

@@ -1,4 +1,4 @@
-"""The right panel: the active threshold and its numbers. The matrix stays in view while the rest scrolls."""
+"""The right sidebar: the active threshold and its numbers. The matrix stays in view while the rest scrolls."""
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
@@ -19,7 +19,7 @@ from rocviewer.gui.widgets.matrix import MatrixView
 from rocviewer.model.notices import threshold_notices
 
 
-class ThresholdPanel(QFrame):
+class ThresholdSidebar(QFrame):
     def __init__(self, session: Session, commands: Commands, exporter: Exporter, figures: FigureDesk) -> None:
         super().__init__()
         self._session = session

@@ -1,12 +1,12 @@
-"""The five steps. They are places, not a wizard: the user may go to any at any time."""
+"""The five phases, which users know as steps. They are places, not a wizard: the user may go to any at any time."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QTabBar
 
 from rocviewer.gui.widgets.markup import tooltip
 
-# Each step's name and what it is for, by its key.
-STEPS = {
+# Each phase's name and what it is for, by its key.
+PHASES = {
     "data": ("Data", "See the table, bring in other files, and leave out or correct cases"),
     "threshold": ("Threshold", "Choose where each test calls a case positive"),
     "compare": ("Compare", "Compare tests, or groups of cases"),
@@ -24,11 +24,11 @@ def tab_bar(name: str) -> QTabBar:
     return bar
 
 
-def step_bar() -> QTabBar:
-    """A tab for each step."""
+def phase_bar() -> QTabBar:
+    """A tab for each phase."""
     bar = tab_bar("Steps")
-    bar.setProperty("role", "steps")
+    bar.setProperty("role", "phases")
     bar.setUsesScrollButtons(False)
-    for number, (name, purpose) in enumerate(STEPS.values(), 1):
+    for number, (name, purpose) in enumerate(PHASES.values(), 1):
         bar.setTabToolTip(bar.addTab(name), tooltip(f"{purpose} (Ctrl+{number})"))
     return bar

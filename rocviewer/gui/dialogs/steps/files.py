@@ -43,7 +43,7 @@ class _FileForm(Form):
 
         self._read = Unfinished("Reading…")
         self.changed.emit()
-        self.runner.start("Reading", lambda step: opening.read_as(self._source, asked, step), take, take)
+        self.runner.start("Reading", lambda progress: opening.read_as(self._source, asked, progress), take, take)
 
     def _follow_file(self) -> None:
         pass
