@@ -2,22 +2,25 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 
 from rocviewer.core.arrays import Ints
-from rocviewer.core.intervals import Estimate, normal_quantile, two_sided_p
+from rocviewer.core.intervals import normal_quantile, two_sided_p
 
 _ENOUGH = 10  # DeLong's interval holds once the smaller class's size times min(AUC, 1 − AUC) reaches this.
 _BLOCK = 1 << 15  # keeps the temporary arrays inside the processor's cache
 
 
+AucInterval = Literal["cautious", "delong"]
+
+
 @dataclass(frozen=True)
 class Auc:
-    """The area with its interval. `se` and `p` (against 0.5) are None where DeLong's method does not apply.
+    """The area with its interval, and its `p` against 0.5. `se` is None where DeLong's method does not apply.
 
-    `cautious` is an interval that keeps its level in small samples, and `p_rank` is Mann and Whitney's p.
+    `method` is what gave the limits. A cautious interval is "widened" where cases are few, and otherwise the plain one.
     """
 
     value: float
@@ -25,19 +28,7 @@ class Auc:
     high: float
     se: float | None
     p: float | None
-    method: Literal["delong", "score", "obuchowski"]
-    cautious: Estimate | None = None
-    p_rank: float | None = None
-
-
-@dataclass(frozen=True)
-class CautiousAuc(Auc):
-    """An `Auc` whose `cautious` interval is the one on show."""
-
-
-def shown_limits(auc: Auc) -> tuple[float, float]:
-    own = auc.cautious if isinstance(auc, CautiousAuc) and auc.cautious else auc
-    return own.low or 0.0, own.high or 0.0
+    method: Literal["delong", "obuchowski", "score", "widened"]
 
 
 def _blocks(points: Ints) -> list[slice]:
@@ -88,19 +79,23 @@ def with_interval(
     positives: int,
     negatives: int,
     confidence: float,
-    p_rank: float | None,
-    method: Literal["delong", "obuchowski"] = "delong",
+    interval: AucInterval,
+    plain_method: Literal["delong", "obuchowski"] = "delong",
 ) -> Auc:
+    """The area with the interval that was asked for, and with the p that follows from its standard error."""
+    if interval not in get_args(AucInterval):
+        raise ValueError(f"interval must be 'cautious' or 'delong', not {interval!r}")
     if se is None:
-        limits = score_interval(area, positives, negatives, confidence)
-        return Auc(area, *limits, None, None, "score", Estimate(area, *limits), p_rank)
+        return Auc(area, *score_interval(area, positives, negatives, confidence), None, None, "score")
     margin = normal_quantile(confidence) * se
-    plain = limits = max(0.0, area - margin), min(1.0, area + margin)
-    if min(positives, negatives) * min(area, 1 - area) < _ENOUGH:
-        low, high = score_interval(area, positives, negatives, confidence)
-        factor = math.exp(-margin / (area * (1 - area)))  # on the odds
-        limits = min(low, area * factor / (area * factor + 1 - area)), max(high, area / (area + (1 - area) * factor))
-    return Auc(area, *plain, se, two_sided_p((area - 0.5) / se), method, Estimate(area, *limits), p_rank)
+    p = two_sided_p((area - 0.5) / se)
+    if interval == "delong" or min(positives, negatives) * min(area, 1 - area) >= _ENOUGH:
+        return Auc(area, max(0.0, area - margin), min(1.0, area + margin), se, p, plain_method)
+    score_low, score_high = score_interval(area, positives, negatives, confidence)
+    factor = math.exp(-margin / (area * (1 - area)))  # on the odds
+    logit_low = area * factor / (area * factor + 1 - area)
+    logit_high = area / (area + (1 - area) * factor)
+    return Auc(area, min(score_low, logit_low), max(score_high, logit_high), se, p, "widened")
 
 
 def score_interval(area: float, positives: int, negatives: int, confidence: float) -> tuple[float, float]:

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
-from rocviewer.core.auc import Auc, area_and_se, with_interval
+from rocviewer.core.auc import Auc, AucInterval, area_and_se, with_interval
 from rocviewer.core.clusters import ClusteredCounts, cluster_strata, drawn_clusters, obuchowski
 from rocviewer.core.confusion import Confusion
 from rocviewer.core.curve import RocCurve
@@ -48,15 +48,16 @@ class ClusteredCurve(RocCurve):
         return int(np.count_nonzero(self._has[0])), int(np.count_nonzero(self._has[1]))
 
     @cached_property
-    def auc(self) -> Auc:
+    def _area_and_se(self) -> tuple[float, float | None]:
         area, plain = area_and_se(self.tp, self.fp)
         ill, well = self.deviations(area)
         variance = None if plain is None else obuchowski(ill[None], well[None], *self._has)
         se = math.sqrt(variance.item()) if variance is not None and variance.item() > 1e-24 else None
-        return with_interval(area, se, *self._independent(), 0.95, None, "obuchowski")
+        return area, se
 
-    def auc_at(self, confidence: float) -> Auc:
-        return with_interval(self.auc.value, self.auc.se, *self._independent(), confidence, None, "obuchowski")
+    def auc_at(self, confidence: float, interval: AucInterval = "cautious") -> Auc:
+        """The rank test needs independent cases, so the p is Obuchowski's with either interval."""
+        return with_interval(*self._area_and_se, *self._independent(), confidence, interval, "obuchowski")
 
     def _between(self, start: int, end: int) -> Confusion:
         def by_cluster() -> Floats:

@@ -1,14 +1,14 @@
 """A ROC curve: distinct scores with cumulative counts."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rocviewer.core.arrays import Floats, Ints, Mask
-from rocviewer.core.auc import Auc, area_and_se, rank_p, tie_sum, with_interval
+from rocviewer.core.auc import Auc, AucInterval, area_and_se, rank_p, tie_sum, with_interval
 from rocviewer.core.confusion import Confusion
 from rocviewer.core.rules import RULES, Cut, Direction, Rule
 
@@ -37,13 +37,21 @@ class RocCurve:
 
     @cached_property
     def auc(self) -> Auc:
-        """The area under the curve with its 95% interval."""
-        (area, se), sizes = area_and_se(self.tp, self.fp), (self.positives, self.negatives)
-        return with_interval(area, se, *sizes, 0.95, rank_p(area, *sizes, tie_sum(self.tp, self.fp)))
+        """The area under the curve with its cautious 95% interval."""
+        return self.auc_at(0.95)
 
-    def auc_at(self, confidence: float) -> Auc:
-        """The area under the curve with its interval at another confidence level."""
-        return with_interval(self.auc.value, self.auc.se, self.positives, self.negatives, confidence, self.auc.p_rank)
+    def auc_at(self, confidence: float, interval: AucInterval = "cautious") -> Auc:
+        """With the cautious interval goes the rank test's p, and with DeLong's goes DeLong's."""
+        auc = with_interval(*self._area_and_se, self.positives, self.negatives, confidence, interval)
+        return replace(auc, p=self._rank_p) if interval == "cautious" else auc
+
+    @cached_property
+    def _area_and_se(self) -> tuple[float, float | None]:
+        return area_and_se(self.tp, self.fp)
+
+    @cached_property
+    def _rank_p(self) -> float | None:
+        return rank_p(self._area_and_se[0], self.positives, self.negatives, tie_sum(self.tp, self.fp))
 
     def at(self, value: float, rule: Rule | None = None) -> Confusion:
         """The counts when scores that satisfy `rule value` are called positive; by default the value is included."""

@@ -15,11 +15,11 @@ _LOG_ODDS = 16  # A resampled count passes either bound of `_reach` with a chanc
 
 
 @dataclass(frozen=True)
-class Corrected:
-    """What to expect of a chosen threshold in new cases, and the points between which the choice might fall."""
+class Optimism:
+    """How much better a chosen threshold's rates look than they are, and the points between which it might fall."""
 
-    sensitivity: float
-    specificity: float
+    sensitivity_gain: float
+    specificity_gain: float
     strictest: int
     loosest: int
 
@@ -52,7 +52,7 @@ def _contenders(curve: RocCurve, points: Ints, criterion: Criterion, stakes: Sta
 
 def correct_optimism(
     curve: RocCurve, criterion: Criterion, prevalence: float | None, confidence: float, seed: int, tick: Tick
-) -> Corrected:
+) -> Optimism:
     """Harrell's bootstrap: choose again in each resample, and see how much worse that choice does in the original."""
     stakes = criterion.stakes(curve, prevalence, confidence)
     points = _contenders(curve, _candidates(curve), criterion, stakes)
@@ -65,9 +65,12 @@ def correct_optimism(
         picks.append(points[pick])
         gain_tp += float((tp[np.arange(len(pick)), pick] - curve.tp[picks[-1]]).sum())
         gain_fp += float((fp[np.arange(len(pick)), pick] - curve.fp[picks[-1]]).sum())
-    chosen = criterion.choose(curve, prevalence, confidence).point
-    sensitivity = (curve.tp[chosen] - gain_tp / ROUNDS) / curve.positives
-    specificity = 1 - (curve.fp[chosen] - gain_fp / ROUNDS) / curve.negatives
-    ordered, tail = np.sort(np.concatenate(picks)), int((1 - confidence) / 2 * (ROUNDS - 1))
-    rates = np.clip([sensitivity, specificity], 0, 1).tolist()
-    return Corrected(rates[0], rates[1], int(ordered[tail]), int(ordered[-1 - tail]))
+    strictest, loosest = usual_points(np.concatenate(picks), confidence)
+    return Optimism(gain_tp / ROUNDS / curve.positives, -gain_fp / ROUNDS / curve.negatives, strictest, loosest)
+
+
+def usual_points(chosen: Ints, confidence: float) -> tuple[int, int]:
+    """The two points between which this share of the resamples' choices lay."""
+    ordered = np.sort(chosen)
+    tail = int((1 - confidence) / 2 * (len(ordered) - 1))
+    return int(ordered[tail]), int(ordered[-1 - tail])

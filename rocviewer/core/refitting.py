@@ -8,9 +8,10 @@ from rocviewer.core.arrays import Floats, Ints, Mask, distinct
 from rocviewer.core.bootstrap import Tick
 from rocviewer.core.clusters import cluster_strata, drawn_clusters
 from rocviewer.core.criteria import Criterion
-from rocviewer.core.curve import RocCurve, counts_at, cut_at, point_of, roc_curve
+from rocviewer.core.curve import RocCurve, cut_at, point_of, roc_curve
 from rocviewer.core.logistic import fit_logistic, probabilities
-from rocviewer.core.optimism import Corrected
+from rocviewer.core.optimism import Optimism, usual_points
+from rocviewer.core.rules import Cut
 
 FOLDS, REPEATS, REFITS = 10, 10, 200
 MANY_CASES = 50_000  # With more, one repeat is as steady as ten, and a fit hardly flatters itself.
@@ -58,23 +59,44 @@ def correct_by_refitting(
     seed: int,
     tick: Tick,
     clusters: Ints | None = None,
-) -> Corrected:
-    """Harrell's bootstrap, with both the fit and the threshold made again in each resample."""
-    random, (members, strata) = np.random.default_rng(seed), _strata(truth, clusters)
-    gains, points = np.zeros(2), []
+    groups: Ints | None = None,
+) -> Optimism:
+    """Harrell's bootstrap, with both the fit and the threshold made again in each resample.
+
+    With `groups`, a code for each case or -1, each group chooses its own threshold and the rates are of all groups
+    together. The range of points on `curve` then spans every group's thresholds.
+    """
+    random = np.random.default_rng(seed)
+    members, strata = _strata(truth, clusters)
+    codes = np.zeros(len(truth), np.int64) if groups is None else groups
+    gains, points = [], []
+
+    def chosen_cut(scores: Floats, cases: Ints) -> Cut:
+        drawn_curve = roc_curve(truth[cases], scores[cases], direction=curve.direction)
+        return cut_at(drawn_curve, criterion.choose(drawn_curve, prevalence, confidence).point)
+
     for done in range(REFITS):
         tick(done / REFITS)
-        cases = np.repeat(np.arange(len(truth)), drawn_clusters(strata, int(members.max()) + 1, random)[members])
-        scores = probabilities(_log_odds(terms, truth, cases))
-        own = roc_curve(truth[cases], scores[cases], direction=curve.direction)
-        point = criterion.choose(own, prevalence, confidence).point
-        calls = (cut := cut_at(own, point)).calls(scores)
-        gains += (
-            own.tp[point] / own.positives - calls[truth].mean(),
-            calls[~truth].mean() - own.fp[point] / own.negatives,
-        )
-        points.append(point_of(curve, cut))
-    counts = counts_at(curve, criterion.choose(curve, prevalence, confidence).point)
-    rates = (np.array([counts.tp, counts.tn]) / (counts.positives, counts.negatives) - gains / REFITS).clip(0, 1)
-    ordered, tail = sorted(points), int((1 - confidence) / 2 * (REFITS - 1))
-    return Corrected(float(rates[0]), float(rates[1]), ordered[tail], ordered[-1 - tail])
+        drawn = np.repeat(np.arange(len(truth)), drawn_clusters(strata, int(members.max()) + 1, random)[members])
+        scores = probabilities(_log_odds(terms, truth, drawn))
+        calls = np.zeros(len(truth), np.bool_)
+        for code in distinct(codes[codes >= 0]):
+            in_group = drawn[codes[drawn] == code]
+            # A group that drew only one class cannot choose, so it takes the threshold of the whole resample.
+            cut = chosen_cut(scores, in_group if _has_both_classes(truth[in_group]) else drawn)
+            calls |= (codes == code) & cut.calls(scores)
+            points.append(point_of(curve, cut))
+        judged = drawn[codes[drawn] >= 0]
+        if _has_both_classes(truth[judged]):
+            gains.append(_rates(truth[judged], calls[judged]) - _rates(truth[codes >= 0], calls[codes >= 0]))
+    sensitivity_gain, specificity_gain = np.mean(gains, axis=0).tolist()
+    return Optimism(sensitivity_gain, specificity_gain, *usual_points(np.array(points), confidence))
+
+
+def _has_both_classes(truth: Mask) -> bool:
+    return bool(truth.any() and not truth.all())
+
+
+def _rates(truth: Mask, calls: Mask) -> Floats:
+    """Sensitivity and specificity."""
+    return np.array([calls[truth].mean(), 1 - calls[~truth].mean()])

@@ -6,7 +6,6 @@ from functools import cache
 from typing import Any, Literal
 
 from rocviewer.core import Auc, Estimate
-from rocviewer.core.auc import shown_limits
 from rocviewer.core.metrics import Metric
 from rocviewer.support import formatting
 
@@ -29,11 +28,6 @@ class Typed:
 
 
 Value = bool | int | float | str | Estimate | Auc | Absent | Typed | None
-
-
-def as_shown(figure: Estimate | Auc) -> Estimate:
-    """An AUC has two intervals, of which people see one."""
-    return Estimate(figure.value, *shown_limits(figure)) if isinstance(figure, Auc) else figure
 
 
 @dataclass(frozen=True)
@@ -60,7 +54,6 @@ class Kind:
         return f"{shown} ({interval.removesuffix('%')})" if interval else shown
 
     def _interval(self, estimate: Estimate | Auc) -> str:
-        estimate = as_shown(estimate)
         if estimate.value is None:
             return self.undefined
         if estimate.low is None or estimate.high is None:

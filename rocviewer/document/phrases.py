@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from rocviewer.core import Auc, Confusion, Estimate
-from rocviewer.core.auc import CautiousAuc
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.core.rules import NEGATED
@@ -203,9 +202,8 @@ def grouped_test(view: View) -> TestResult | None:
 
 def auc_method(auc: Auc) -> str:
     """The name of the interval on show."""
-    if isinstance(auc, CautiousAuc):
-        return "cautious interval"
-    return {"delong": "DeLong", "score": "score method", "obuchowski": "Obuchowski"}[auc.method]
+    names = {"delong": "DeLong", "obuchowski": "Obuchowski", "score": "score method", "widened": "cautious interval"}
+    return names[auc.method]
 
 
 def counted_as(reading: CountedAs, words: Glossary) -> str:

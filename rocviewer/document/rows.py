@@ -38,11 +38,7 @@ def figure_rows(subject: Subject, figures: Mapping[str, Value], prefix: str = ""
         else:
             yield *subject, lead + measure, figure + 0 if isinstance(figure, int | float) else None, None, None
         if isinstance(figure, Auc):
-            yield from figure_rows(
-                subject,
-                {"se": figure.se, "p": figure.p, f"{measure}.cautious": figure.cautious, "p_rank": figure.p_rank},
-                prefix,
-            )
+            yield from figure_rows(subject, {"se": figure.se, "p": figure.p}, prefix)
 
 
 def cell_shown(cell: Cell) -> str:

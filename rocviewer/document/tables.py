@@ -1,12 +1,12 @@
 """Typed tables. One table gives the text of the window and the PDF, the JSON, the CSV's rows and a sheet's cells."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import asdict, astuple, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Generic, Literal, TypeVar
 
 from rocviewer.core import Auc, Estimate
-from rocviewer.document.kinds import TEXT, Absent, Kind, Part, Typed, Value, as_shown
+from rocviewer.document.kinds import TEXT, Absent, Kind, Part, Typed, Value
 from rocviewer.document.rows import Cell, Row, Subject, figure_rows
 
 Item = TypeVar("Item")
@@ -141,5 +141,5 @@ def _cells(value: Value) -> tuple[Cell, ...]:
     if isinstance(value, Typed):
         return _cells(value.value)
     if isinstance(value, Estimate | Auc):
-        return astuple(as_shown(value))
+        return value.value, value.low, value.high
     return (value.reason if isinstance(value, Absent) else value,)

@@ -1,4 +1,4 @@
-"""The results as strict JSON. Its keys are a public promise: add to them, never change them."""
+"""The results as strict JSON. Its keys are a public promise: add to them, and change one only with a new `FORMAT`."""
 
 import json
 
@@ -6,7 +6,7 @@ from rocviewer.analyses.analysis import Analysis, Json
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.document.view import View
 
-FORMAT = 1
+FORMAT = 2
 
 
 def json_bytes(view: View) -> bytes:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from rocviewer.core import Confusion
-from rocviewer.core.auc import CautiousAuc, shown_limits
 from rocviewer.core.curve import ascending_scores
 from rocviewer.core.intervals import proportion
 from rocviewer.core.rules import Cut
@@ -150,7 +149,7 @@ def _about_test(dataset: Dataset, result: TestResult, confidence: float) -> Iter
         return Notice(code, f"{result.name}: {message}", result.id)
 
     curve, area, scores = result.curve, result.auc.value, result.scores
-    if area < 0.5 <= shown_limits(result.auc)[1]:
+    if area < 0.5 <= result.auc.high:
         yield notice(
             "below-chance",
             f"the AUC is {formatting.index(area)}, which may be mere chance. "
@@ -187,8 +186,9 @@ def _about_test(dataset: Dataset, result: TestResult, confidence: float) -> Iter
         yield notice("mixed-limits", f"other results lie beyond the limit {limits}, so their order is uncertain.")
     if min(curve.positives, curve.negatives) < SMALL_CLASS:
         told = f"with {curve.positives:,} positive and {curve.negatives:,} negative cases, the figures are uncertain."
-        if not isinstance(result.auc, CautiousAuc):
-            low, high = map(formatting.index, shown_limits(CautiousAuc(**vars(result.auc))))
+        cautious = curve.auc_at(confidence)
+        if cautious.method != result.auc.method:
+            low, high = map(formatting.index, (cautious.low, cautious.high))
             told += (
                 f" By a method suited to small samples, the AUC's "
                 f"{formatting.level(confidence)} interval is {low}–{high}."

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from rocviewer.core.auc import shown_limits
 from rocviewer.data.answering import Makings
 from rocviewer.data.choice import Answer
 from rocviewer.data.other_file.same_columns import on_scales_of
@@ -41,7 +40,7 @@ def wrong_way_questions(study: Study) -> Iterator[Question]:
         if not test.visible or test.score.made_from:
             continue
         auc = analyse_test(study, test.id).auc
-        if auc.value < 0.5 and shown_limits(auc)[1] < 0.5:
+        if auc.value < 0.5 and auc.high < 0.5:
             other = "lower" if test.direction == "higher" else "higher"
             seen = (
                 f"{quoted(test.name)} has an AUC of {formatting.index(auc.value)}, so calling its {test.direction} "

@@ -128,6 +128,14 @@ class Options:
         """The column by which these options sort the cases."""
         return None
 
+    def screens(self, column: str) -> bool:
+        """Whether these options would have this column picked from many on the study's own cases."""
+        return False
+
+    def keeping(self, tests: tuple[Test, ...]) -> Self:
+        """The same choice for the next batch, which had no say in picking these tests."""
+        return self
+
     def for_dataset(self, dataset: Dataset, progress: Progress) -> Self:
         """The same choice once the study has other columns or cases. Raises InputError if it no longer fits."""
         return self

@@ -48,9 +48,15 @@ def independent(random):
     for name, shape in SHAPES.items():
         held = []
         for (gap, truth), sizes in product([gap_for(shape, area) for area in AREAS], SIZES):
-            areas = [curve_of(shape, gap, *sizes, random).auc for _ in range(STUDIES)]
+            curves = [curve_of(shape, gap, *sizes, random) for _ in range(STUDIES)]
             held.append(
-                np.mean([[one.low <= truth <= one.high for one in (auc, auc.cautious)] for auc in areas], axis=0)
+                np.mean(
+                    [
+                        [one.low <= truth <= one.high for one in (curve.auc_at(0.95, "delong"), curve.auc)]
+                        for curve in curves
+                    ],
+                    axis=0,
+                )
             )
         summarise(name, held)
         everything += held
@@ -73,7 +79,7 @@ def clustered(random):
             own = random.normal(size=patients)[clusters] * shared**0.5
             scores = own + random.normal(gap * truth, (1 - shared) ** 0.5)
             curves = roc_curve(truth, scores), clustered_curve(truth, scores, "higher", None, clusters, patients)
-            pairs = [(curve.auc.cautious, 0.8) for curve in curves]
+            pairs = [(curve.auc, 0.8) for curve in curves]
             pairs += [(measure(curve.at(gap / 2))["sensitivity"], NormalDist().cdf(gap / 2)) for curve in curves]
             held.append([one.low <= true <= one.high for one, true in pairs])
         figures = "AUC {:.1f}% → {:.1f}%, sensitivity {:.1f}% → {:.1f}%".format(*100 * np.mean(held, axis=0))
@@ -87,7 +93,7 @@ def speed(random):
     def plain():
         return roc_curve(truth, scores).auc
 
-    times = side_by_side(lambda: with_interval(0.9, 0.05, 10, 999_990, 0.95, None), plain)
+    times = side_by_side(lambda: with_interval(0.9, 0.05, 10, 999_990, 0.95, "cautious"), plain)
     report("The cautious interval at its dearest, beside the AUC of a million cases", *times, 0.05)
     times = side_by_side(lambda: clustered_curve(truth, scores, "higher", None, clusters, 500_000).auc, plain)
     report("The clustered AUC of a million cases, beside the plain one", *times, 4)

@@ -31,7 +31,7 @@ def bias(curve, criterion, best_value, seed):
     corrected = correct_optimism(curve, criterion, None, 0.95, seed, bool)
     apparent = np.array([counts.tp / counts.positives, counts.tn / counts.negatives])
     holds = cut_at(curve, corrected.loosest).value <= best_value <= cut_at(curve, corrected.strictest).value
-    return *(apparent - truth), *(np.array([corrected.sensitivity, corrected.specificity]) - truth), holds
+    return *(apparent - truth), *(apparent - [corrected.sensitivity_gain, corrected.specificity_gain] - truth), holds
 
 
 def coverage(curve, seed):

@@ -23,7 +23,7 @@ def test_json_keys_and_order_of_thresholds(analyze, tmp_path):
     assert result["truth"].items() >= {"column": "truth", "positive": ["1"], "negative": ["0"]}.items()
     x, y = result["classifiers"]
     assert (x["direction"], y["direction"]) == ("higher", "lower")
-    assert set(x["auc"]) == {"value", "low", "high", "se", "p", "method", "cautious", "p_rank"}
+    assert set(x["auc"]) == {"value", "low", "high", "se", "p", "method"}
     assert [(one["text"], one["origin"], one["tp"]) for one in y["thresholds"]] == [
         ("< -3", "fixed", 44),
         ("≤ -4", "youden", 44),

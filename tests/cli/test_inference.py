@@ -59,10 +59,14 @@ def test_readings_of_equivocal_results_allow_for_clusters(run):
 
 def test_a_new_study_prints_the_cautious_interval_unless_told_otherwise(run, tmp_path):
     (tmp_path / "data.csv").write_text(table_text([0] * 15 + [1] * 5, x=[*range(15), 9.5, 16, 17, 18, 19]))
-    for words, key in (((), "cautious"), (("--auc-interval", "delong"), "")):
-        auc = run(*words, "--pdf", "r.pdf")["classifiers"][0]["auc"]
-        assert f"0.933 ({auc.get(key, auc)['low']:.3f}–" in pdf_pages((tmp_path / "r.pdf").read_bytes())[0]
-    assert auc["cautious"]["low"] < auc["low"] - 0.1
+    lows = {}
+    for words, method in (((), "widened"), (("--auc-interval", "delong"), "delong")):
+        auc = run(*words, "--pdf", "r.pdf", "--csv", "r.csv")["classifiers"][0]["auc"]
+        assert auc["method"] == method
+        assert f"0.933 ({auc['low']:.3f}–{auc['high']:.3f})" in pdf_pages((tmp_path / "r.pdf").read_bytes())[0]
+        assert f",auc,{auc['value']},{auc['low']}," in (tmp_path / "r.csv").read_text()
+        lows[method] = auc["low"]
+    assert lows["widened"] < lows["delong"] - 0.1
 
 
 def test_groups_with_equal_aucs_and_other_rates_are_said_to_differ(analyze, tmp_path):

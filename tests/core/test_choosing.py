@@ -78,10 +78,9 @@ def test_optimism_matches_resampling_the_cases_themselves(key, amount):
         drawn = [*random.choice(ill, 10), *random.choice(well, 25)]
         cut = best_by_definition(truth, drawn, key, amount)[-1]
         gains.append(rates(drawn, cut) - rates(original, cut))
-    expected = rates(original, best_by_definition(truth, original, key, amount)[-1]) - np.mean(gains, axis=0)
     inputs = (roc_curve(truth, original), Criterion(key, amount and float(amount)), None, 0.95)
     found = correct_optimism(*inputs, 1, bool)
-    assert (found.sensitivity, found.specificity) == pytest.approx(expected, abs=0.015)
+    assert (found.sensitivity_gain, found.specificity_gain) == pytest.approx(np.mean(gains, axis=0), abs=0.015)
     assert found == correct_optimism(*inputs, 1, bool) != correct_optimism(*inputs, 2, bool)
 
 
@@ -89,7 +88,7 @@ def test_a_target_inside_a_long_run_of_positives_survives_merging():
     random = np.random.default_rng(4)
     curve = roc_curve([1] * 20_000 + [0] * 30, np.append(random.normal(3, size=20_000), random.normal(size=30)))
     found = correct_optimism(curve, Criterion("sens", 0.99), None, 0.95, 1, bool)
-    assert found.sensitivity == pytest.approx(curve.tp[Criterion("sens", 0.99).choose(curve).point] / 20_000, abs=0.001)
+    assert found.sensitivity_gain == pytest.approx(0, abs=0.001)
 
 
 def test_the_band_is_binomial_where_only_sensitivity_varies():

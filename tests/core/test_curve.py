@@ -17,7 +17,7 @@ from tests.support import RATED_SCORES, RATED_TRUTH, any_scores, cases, count, m
 
 def test_rating_table_matches_proc():
     curve = roc_curve(RATED_TRUTH, RATED_SCORES)
-    auc, narrower = curve.auc, curve.auc_at(0.9)
+    auc, narrower = curve.auc_at(0.95, "delong"), curve.auc_at(0.9, interval="delong")
     assert (auc.low, auc.value, auc.high) == pytest.approx((0.8329523276582, 0.8931710615281, 0.9533897953979))
     assert auc.se == pytest.approx(0.0307244083794)
     assert (narrower.low, narrower.high) == pytest.approx((0.842633906969, 0.943708216087))
@@ -33,7 +33,7 @@ def test_auc_is_the_pairwise_count(data):
 
 @given(cases())
 def test_standard_error_follows_delongs_definition(data):
-    table, auc = wins(*data), roc_curve(*data).auc
+    table, auc = wins(*data), roc_curve(*data).auc_at(0.95, "delong")
     placements = [list(map(mean, table)), list(map(mean, zip(*table, strict=True)))]
     expected = sum(variance(one) / len(one) for one in placements) if min(map(len, placements)) > 1 else 0
     assert auc.se == (pytest.approx(math.sqrt(expected)) if expected else None)

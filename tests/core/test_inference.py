@@ -37,18 +37,27 @@ def clustered(truth, scores, clusters, counts=None):
 def test_the_rank_test_is_mann_and_whitneys(seed):
     truth, scores, _ = simulated(seed)
     expected = stats.mannwhitneyu(scores[truth], scores[~truth], use_continuity=False, method="asymptotic").pvalue
-    assert roc_curve(truth, scores).auc.p_rank == pytest.approx(expected)
+    assert roc_curve(truth, scores).auc.p == pytest.approx(expected)
 
 
 def test_equal_scores_have_no_rank_test():
-    assert roc_curve([0, 1, 1], [2, 2, 2]).auc.p_rank is None
+    assert roc_curve([0, 1, 1], [2, 2, 2]).auc.p is None
 
 
 def test_the_cautious_interval_is_wider_only_with_few_cases():
-    few, many = (roc_curve(*simulated(1, cases)[:2]).auc for cases in (24, 900))
-    odds = few.value / (1 - few.value) * math.exp(-Z * few.se / (few.value * (1 - few.value)))
-    assert few.cautious.low <= odds / (1 + odds) + 1e-12 < few.low
-    assert (many.cautious.low, many.cautious.high) == (many.low, many.high)
+    few, many = (roc_curve(*simulated(1, cases)[:2]) for cases in (24, 900))
+    auc = few.auc
+    odds = auc.value / (1 - auc.value) * math.exp(-Z * auc.se / (auc.value * (1 - auc.value)))
+    assert auc.low <= odds / (1 + odds) + 1e-12 < few.auc_at(0.95, "delong").low
+    assert auc.method == "widened"
+    assert many.auc.low == pytest.approx(many.auc.value - Z * many.auc.se)
+    assert many.auc.high == pytest.approx(many.auc.value + Z * many.auc.se)
+    assert many.auc.method == "delong"
+
+
+def test_an_unknown_interval_is_refused():
+    with pytest.raises(ValueError, match="'cautious' or 'delong'"):
+        roc_curve([0, 1], [1, 2]).auc_at(0.95, "DeLong")
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -179,4 +188,4 @@ def test_the_rank_test_counts_ties_among_very_many_distinct_scores():
     random = np.random.default_rng(1)
     truth, scores = random.random(200_000) < 0.5, random.integers(0, 150_000, 200_000).clip(50_000)
     expected = stats.mannwhitneyu(scores[truth], scores[~truth], use_continuity=False, method="asymptotic").pvalue
-    assert roc_curve(truth, scores).auc.p_rank == pytest.approx(expected)
+    assert roc_curve(truth, scores).auc.p == pytest.approx(expected)

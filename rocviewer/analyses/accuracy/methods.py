@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from rocviewer.analyses.accuracy.compute import corrected
 from rocviewer.analyses.analysis import Method
-from rocviewer.core.auc import shown_limits
 from rocviewer.core.bootstrap import ROUNDS
 from rocviewer.document import phrases
 from rocviewer.document.citations import DELONG, OBUCHOWSKI
@@ -28,35 +27,15 @@ _CRITERIA = {"youden": "Youden WJ. Cancer 1950; 3: 32–35."}
 
 def accuracy_methods(view: View) -> Iterator[Method]:
     """Only the methods that were used."""
-    settings, words, used = view.settings, view.words, {result.auc.method for result in view.results.shown}
-    if is_brief := phrases.leads_with_table(view):
-        used = set()
+    settings = view.settings
+    words = view.words
+    is_brief = phrases.leads_with_table(view)
     if words.is_agreement:
         yield Method(
             "With no reference standard, results are given as positive and negative percent agreement", (_FDA,)
         )
-    if used and settings.auc_interval == "cautious":
-        name, paper = ("Obuchowski", OBUCHOWSKI) if settings.cluster else ("DeLong", DELONG)
-        wider = [one.name for one in view.results.shown if shown_limits(one.auc) != (one.auc.low, one.auc.high)]
-        wider += [one.name for one in view.results.shown if one.auc.method == "score" and one.name not in wider]
-        here = f"That applied to {listed(wider, 6)}" if wider else "That applied to no test's overall AUC"
-        yield Method(
-            f"The area under the empirical ROC curve (AUC) has a cautious interval. This is {name}'s, except that "
-            f"with few cases or a high AUC it is widened to span a logit interval and a score interval. {here}",
-            (paper, _NEWCOMBE),
-        )
-        yield from [Method("AUCs were tested against chance by the Mann–Whitney rank test", (_MANN,))] * (
-            not settings.cluster
-        )
-        used = set()
-    if "obuchowski" in used:
-        yield Method("The area under the empirical ROC curve (AUC) is given with Obuchowski's interval", (OBUCHOWSKI,))
-    if "delong" in used:
-        yield Method("The area under the empirical ROC curve (AUC) is given with DeLong's interval", (DELONG,))
-    if "score" in used:
-        yield Method(
-            "Where an area under the ROC curve (AUC) has no standard error, it has a score interval", (_NEWCOMBE,)
-        )
+    if not is_brief:
+        yield from _about_cautious_areas(view) if settings.auc_interval == "cautious" else _about_plain_areas(view)
     name, paper = _PROPORTIONS["wilson" if settings.cluster else settings.interval]
     yield Method(f"Proportions have {name} intervals", (paper,))
     if not words.is_agreement:
@@ -71,6 +50,31 @@ def accuracy_methods(view: View) -> Iterator[Method]:
         stated = formatting.level(settings.prevalence)
         yield Method(
             f"Predictive values at {stated} prevalence follow from Bayes' rule, with logit intervals", (_MERCALDO,)
+        )
+
+
+def _about_cautious_areas(view: View) -> Iterator[Method]:
+    name, paper = ("Obuchowski", OBUCHOWSKI) if view.settings.cluster else ("DeLong", DELONG)
+    wider = [result.name for result in view.results.shown if result.auc.method in ("widened", "score")]
+    here = f"That applied to {listed(wider, 6)}" if wider else "That applied to no test's overall AUC"
+    yield Method(
+        f"The area under the empirical ROC curve (AUC) has a cautious interval. This is {name}'s, except that "
+        f"with few cases or a high AUC it is widened to span a logit interval and a score interval. {here}",
+        (paper, _NEWCOMBE),
+    )
+    if not view.settings.cluster:
+        yield Method("AUCs were tested against chance by the Mann–Whitney rank test", (_MANN,))
+
+
+def _about_plain_areas(view: View) -> Iterator[Method]:
+    used = {result.auc.method for result in view.results.shown}
+    if "obuchowski" in used:
+        yield Method("The area under the empirical ROC curve (AUC) is given with Obuchowski's interval", (OBUCHOWSKI,))
+    if "delong" in used:
+        yield Method("The area under the empirical ROC curve (AUC) is given with DeLong's interval", (DELONG,))
+    if "score" in used:
+        yield Method(
+            "Where an area under the ROC curve (AUC) has no standard error, it has a score interval", (_NEWCOMBE,)
         )
 
 

@@ -11,7 +11,6 @@ from rocviewer.analyses.accuracy.sentences import CORRECTION_CAVEAT, expectation
 from rocviewer.analyses.accuracy.sweep import sweep_figure
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.together import Together
-from rocviewer.core.auc import CautiousAuc
 from rocviewer.core.metrics import Metric
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Matrix, Picture, SideBySide, Text, heading, subheading
@@ -140,8 +139,8 @@ class Accuracy(Analysis):
 
 def _about(view: View, result: TestResult) -> str:
     auc, curve, source = result.auc, result.curve, result.test.score.text
-    is_ranked = isinstance(auc, CautiousAuc) and not view.settings.cluster
-    p, test = (auc.p_rank, ", by the Mann–Whitney rank test") if is_ranked else (auc.p, "")
+    is_ranked = view.settings.auc_interval == "cautious" and not view.settings.cluster
+    p, test = auc.p, ", by the Mann–Whitney rank test" if is_ranked else ""
     method = phrases.auc_method(auc) + ("" if p is None else f"; p {formatting.p_relation(p)} against chance{test}")
     names = view.words.classes if view.words.has_named_classes else ("positive", "negative")
     left_out = f"; {result.excluded:,} left out" if result.excluded else ""

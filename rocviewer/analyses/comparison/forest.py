@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 
 from rocviewer.analyses.comparison.compute import differences
-from rocviewer.core.auc import shown_limits
 from rocviewer.document.figures.forest import Tree, forest
 from rocviewer.document.figures.shapes import Axis, Figure, round_ticks
 from rocviewer.document.kinds import DIFFERENCE, INDEX
@@ -15,7 +14,14 @@ from rocviewer.support import formatting
 
 def forest_figure(view: View, rows: slice = slice(None)) -> Figure:
     trees = [
-        Tree(test.name, INDEX.text(test.auc), view.palette.colour(test.index), test.auc.value, *shown_limits(test.auc))
+        Tree(
+            test.name,
+            INDEX.text(test.auc),
+            view.palette.colour(test.index),
+            test.auc.value,
+            test.auc.low,
+            test.auc.high,
+        )
         for test in view.results.ranked
     ]
     low = math.floor(10 * min(0.45, *(tree.low or 0 for tree in trees))) / 10

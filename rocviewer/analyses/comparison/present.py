@@ -183,11 +183,13 @@ class Comparison(Analysis):
             tests, papers = "Obuchowski's test, and thresholds by Durkalski's", (OBUCHOWSKI, _DURKALSKI)
         else:
             tests, papers = "DeLong's test, and thresholds by McNemar's exact test", (DELONG, _MCNEMAR)
-        yield Method(f"AUCs were compared on shared cases by {tests}", papers)
+        fair = sum(not result.test.score.is_fitted for result in self.view.results.shown)
+        but = "" if fair == len(self.view.results.shown) else "; a panel's AUC was not tested on the cases of its fit"
+        yield Method(f"AUCs were compared on shared cases by {tests}{but}", papers)
         yield Method("Differences in rates have Tango's score intervals", (_TANGO,))
         if self._margin is not None:
             yield Method(f"A test was non-inferior where the lower limit of its difference lay above −{self._margin:g}")
-        if len(self.view.results.shown) > 2:
+        if fair > 2:
             yield Method("The p-values for AUCs were adjusted over all pairs by Holm's method", (HOLM,))
 
     def notices(self) -> Iterator[Notice]:

@@ -6,7 +6,7 @@ from rocviewer.analyses.comparison.compute import differences, leads_of
 from rocviewer.document.kinds import POINTS
 from rocviewer.document.phrases import by_threshold_alone
 from rocviewer.document.view import View
-from rocviewer.model.results.pairs import Compared, Pair, rates_of
+from rocviewer.model.results.pairs import FLATTERED, Compared, Pair, rates_of
 from rocviewer.model.results.results import Results, TestResult
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed, quoted
@@ -15,7 +15,10 @@ _CLEAR_LEAD = 0.05
 _MOST_TO_NAME = 4
 _MOST_REASONS = 10
 _NOT_EQUAL = "though a real difference is not ruled out"
-_FITTED = "A panel is flattered by its own cases, so its p-values here do not hold: go by its own tests or new data."
+_FITTED = (
+    "A panel is flattered by its own cases, so its AUC is not tested here and the p-values of its rates do not hold: "
+    "go by its own tests or new data."
+)
 _ONE_POINT = "A yes/no test has one point and no curve, so judge it by its two rates rather than its AUC."
 
 
@@ -75,18 +78,21 @@ def verdict(results: Results, found: Compared) -> str:
         (pair for pair in found.pairs if pair.p_adjusted is not None), key=lambda pair: pair.p_adjusted or 0
     )
     if not tested:
-        return f"These tests cannot be compared: {found.pairs[0].difference.reason}."
+        reasons = [pair.difference.reason for pair in found.pairs if pair.difference.reason != FLATTERED]
+        return (
+            f"These tests cannot be compared: {reasons[0]}."
+            if reasons
+            else "These data cannot say fairly which is better."
+        )
     fair = [place for place, one in enumerate(results.shown) if not one.test.score.is_fitted]
-    if not (tested := [one for one in tested if one.a in fair and one.b in fair]):
-        return "These data cannot say fairly which is better."
     aside = "Fitted panels are not judged here. " * (len(fair) < len(results.shown))
     if len(fair) > _MOST_TO_NAME:
         return aside + _verdict_on_many(results, fair, tested)
-    return aside + _verdict_on_few(results, found, tested)
+    return aside + _verdict_on_few(results, tested)
 
 
-def _verdict_on_few(results: Results, found: Compared, tested: Sequence[Pair]) -> str:
-    alpha, many = 1 - results.settings.confidence, len(found.pairs) > 1
+def _verdict_on_few(results: Results, tested: Sequence[Pair]) -> str:
+    alpha, many = 1 - results.settings.confidence, len(tested) > 1
 
     def p_of(pair: Pair) -> str:
         return f"{'adjusted ' * many}p {formatting.p_relation(pair.p_adjusted or 0)}"
@@ -105,7 +111,7 @@ def _verdict_on_few(results: Results, found: Compared, tested: Sequence[Pair]) -
     others = len(tested) - len(clear) - 1
     undecided = "{} or {}".format(*better_first(nearest)) + f" is better ({p_of(nearest)})"
     if (nearest.difference.p or 0) < alpha:
-        undecided += f" once the {len(found.pairs)} comparisons are allowed for"
+        undecided += f" once the {len(tested)} comparisons are allowed for"
     undecided += f", nor for {'the' if others == 1 else 'any'} other pair" if others else ""
     return f"{f'{supported}; they' if clear else 'The data'} cannot tell whether {undecided}, {_NOT_EQUAL}."
 
@@ -127,7 +133,8 @@ def _verdict_on_many(results: Results, places: Sequence[int], tested: Sequence[P
 
 def pair_notes(results: Results, found: Compared, pairs: Sequence[Pair]) -> str:
     """The method, the joint test, and why any of these pairs has no p-value."""
-    holm = f"; Holm's adjustment allows for {len(found.pairs):,} pairs" if found.joint else ""
+    tested = sum(pair.p_adjusted is not None for pair in found.pairs)
+    holm = f"; Holm's adjustment allows for {tested:,} pairs" if tested > 1 else ""
     notes = [
         f"{'Obuchowski' if results.settings.cluster else 'DeLong'}'s test on the cases that both tests have{holm}."
     ]
@@ -139,7 +146,7 @@ def pair_notes(results: Results, found: Compared, pairs: Sequence[Pair]) -> str:
         )
         cases = formatting.counted(found.joint_cases, "case")
         notes.append(f"Joint test that all the AUCs are equal, on {cases}: {outcome}.")
-    untested = [pair for pair in pairs if pair.difference.reason][:_MOST_REASONS]
+    untested = [pair for pair in pairs if pair.difference.reason not in ("", FLATTERED)][:_MOST_REASONS]
     notes += [
         f"{results.shown[one.a].name} and {results.shown[one.b].name}: {one.difference.reason}." for one in untested
     ]

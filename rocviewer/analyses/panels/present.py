@@ -268,13 +268,8 @@ class Panels(Analysis):
             found = self.view.peek(fitted(self.view.dataset, formulas_of(panel)))
             told = [*(_about_fit(found, len(panel.parts)) if found else ())]
             if parts:
-                why = f"it was fitted to these data, so DeLong's test against its own parts ({listed(parts, 4)})"
-                told.append(
-                    (
-                        "fitted-comparison",
-                        f"{why} is not valid. Go by the likelihood ratio under Combine, or by validation.",
-                    )
-                )
+                why = f"it was fitted to these data, so its AUC is not tested against its parts ({listed(parts, 4)})"
+                told.append(("fitted-comparison", f"{why}. Go by its cross-validated AUC, or by validation."))
             yield from (Notice(code, f"{result.name}: {message}", result.id) for code, message in told)
 
 

@@ -50,16 +50,9 @@ class Performance(Analysis):
             "", self.view.words.label(metric, True), replace(metric_kind(metric), undefined="", unbounded=""), value
         )
 
-    def _is_part(self, at: View) -> bool:
-        """Whether one of this test and the first was fitted to these cases, and holds all of the other."""
-        scores = self._tests[0].test.test.score, at.test.test.score
-        return any(
-            whole.is_fitted and set(part.columns) <= set(whole.columns) for whole, part in (scores, scores[::-1])
-        )
-
     def _p(self, at: View) -> Value:
         place = self.view.results.shown.index(at.test)
-        if not place or self._is_part(at):
+        if not place:
             return None
         return self.view.get(compared(self.view.results)).pairs[place - 1].difference.p
 
@@ -96,8 +89,8 @@ class Performance(Analysis):
             yield f"Predictive values hold only {where}."
         if "p" in keys:
             yield f"p compares each AUC with that of {first.test.name} on their shared cases, and is not adjusted."
-        if "p" in keys and any(map(self._is_part, tests[1:])):
-            yield "It is not valid between a fitted panel and its own parts."
+        if "p" in keys and any(at.test.test.score.is_fitted for at in tests):
+            yield "It is not valid for a panel on the cases that it was fitted to."
 
     def page(self) -> Iterator[Block]:
         yield from (subheading(self.title), next(self.tables()), Text(" ".join(self._notes()), "note"))

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,19 +11,17 @@ import numpy as np
 
 from rocviewer.core import Auc, RocCurve
 from rocviewer.core.arrays import Floats, Ints, Mask
-from rocviewer.core.auc import CautiousAuc, with_interval
+from rocviewer.core.auc import with_interval
 from rocviewer.core.clustered_curve import clustered_curve
 from rocviewer.core.curve import tallied
 from rocviewer.core.intervals import two_sided_p
 from rocviewer.core.rules import Direction
 from rocviewer.core.screening import Areas, best_by_chance, false_discovery_rates, marker_areas
-from rocviewer.data.dataset import Dataset
-from rocviewer.data.formulas.values import column_numbers
-from rocviewer.data.table import Column, Table, folded
+from rocviewer.data.table import Table
 from rocviewer.model.cache import CACHE, Job
-from rocviewer.model.results.curves import clusters_of
+from rocviewer.model.results.curves import auc_of, clusters_of
+from rocviewer.model.screened import columns_with_roles, read_markers
 from rocviewer.model.study import Settings, Study
-from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
 
 
@@ -66,15 +64,18 @@ class Screened:
         return int(self.areas.positives[marker] + self.areas.negatives[marker])
 
     def auc(self, marker: int) -> Auc:
-        areas, se = self.areas, self.areas.se.item(marker)
         if self.clustered:
-            auc = self.clustered[marker]
-        else:
-            sizes, p = (int(areas.positives[marker]), int(areas.negatives[marker])), self.p.item(marker)
-            auc = with_interval(
-                self.folded_auc.item(marker), None if math.isnan(se) else se, *sizes, self.settings.confidence, p
-            )
-        return CautiousAuc(**vars(auc)) if self.settings.auc_interval == "cautious" else auc
+            return self.clustered[marker]
+        se = self.areas.se.item(marker)
+        auc = with_interval(
+            self.folded_auc.item(marker),
+            None if math.isnan(se) else se,
+            int(self.areas.positives[marker]),
+            int(self.areas.negatives[marker]),
+            self.settings.confidence,
+            self.settings.auc_interval,
+        )
+        return replace(auc, p=self.p.item(marker)) if self.settings.auc_interval == "cautious" else auc
 
     def curve(self, marker: int) -> RocCurve:
         return tallied(*_usable(self.results[marker], self.cases, self.direction(marker))[:4])
@@ -85,33 +86,12 @@ def _usable(results: Floats, cases: Cases, direction: Direction) -> tuple[Mask, 
     return cases.positive[has], own[has], direction, cases.counts[has].astype(np.int64), has
 
 
-def _results(dataset: Dataset, column: Column, rows: Mask) -> Floats | None:
-    """Read as a test's would be. None for a column that holds no measurements."""
-    if column.texts is None and not column.labels and not dataset.choice.treats:
-        return column.numbers
-    found = column_numbers(dataset.table, column, rows, dataset.choice.treats)
-    return found.ranks if found and found.is_measured and not np.isnan(found.ranks[rows]).all() else None
-
-
-def _markers(dataset: Dataset, taken: frozenset[str], progress: Progress) -> tuple[dict[str, Floats], dict[str, str]]:
-    rows, markers, apart = dataset.rows_with_truth(), {}, {}
-    for done, column in enumerate(dataset.table.columns):
-        if done % 64 == 0:
-            progress(done / len(dataset.table.columns))
-        try:
-            if folded(column.name) not in taken and (results := _results(dataset, column, rows)) is not None:
-                markers[column.name] = results
-        except InputError as error:
-            apart[column.name] = error.problem
-    return markers, apart
-
-
 def _screen(study: Study, taken: frozenset[str], progress: Progress) -> Screened:
     dataset, settings = study.dataset, study.settings
     known = np.flatnonzero(dataset.truth.known)
     counts = np.ones(len(known)) if dataset.counts is None else dataset.counts[known].astype(np.float64)
     cases = Cases(dataset.rows_in_table(known), dataset.truth.positive[known], counts)
-    markers, apart = _markers(dataset, taken, progress)
+    markers, apart = read_markers(dataset, taken, progress)
     names, results = list(markers), list(markers.values())
     areas = marker_areas(results, *cases, progress)
     reasons = {
@@ -123,7 +103,7 @@ def _screen(study: Study, taken: frozenset[str], progress: Progress) -> Screened
             progress(at / len(names))
             *own, has = _usable(results[at], cases, "higher" if areas.auc[at] >= 0.5 else "lower")
             curve = clustered_curve(*own, clusters[known][has], int(clusters.max()) + 1)  # type: ignore[call-arg, arg-type]
-            clustered[at] = auc = curve.auc_at(settings.confidence)
+            clustered[at] = auc = auc_of(curve, settings)
             p[at] = 1.0 if auc.p is None else auc.p
     kept = [at for at in range(len(names)) if at not in reasons]
     return Screened(
@@ -145,8 +125,7 @@ _CHANCE: WeakKeyDictionary[Screened, tuple[int, Floats]] = WeakKeyDictionary()
 
 def screened(study: Study) -> Job[Screened]:
     dataset, choice, settings = study.dataset, study.dataset.choice, study.settings
-    roles = choice.truth, choice.id, choice.count, settings.cluster, *(one.group_column for one in study.options)
-    taken = frozenset(map(folded, filter(None, roles)))
+    taken = columns_with_roles(study)
     inputs = taken, choice.treats, settings.confidence, settings.auc_interval, settings.cluster
 
     def compute(progress: Progress) -> Screened:

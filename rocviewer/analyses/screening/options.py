@@ -1,14 +1,17 @@
 """The switch, and making a marker a test."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.rules import Direction
+from rocviewer.data.dataset import Dataset
 from rocviewer.data.steps.preparation import prepared_dataset
+from rocviewer.data.table import folded
 from rocviewer.model.edits.new_data import change_dataset
 from rocviewer.model.edits.study_edits import flip_direction
 from rocviewer.model.scores import ColumnScore
-from rocviewer.model.study import Options, Study
+from rocviewer.model.study import Options, Study, Test
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress
 
@@ -17,7 +20,16 @@ NEEDS_COLUMNS = "These data are kept as one column for each group, so they have 
 
 @dataclass(frozen=True)
 class ScreenMarkers(Options):
-    pass
+    kept: tuple[str, ...] = ()  # the folded names of markers that were picked on earlier data
+
+    def screens(self, column: str) -> bool:
+        return folded(column) not in self.kept
+
+    def keeping(self, tests: tuple[Test, ...]) -> Self:
+        return replace(self, kept=tuple(sorted({folded(name) for test in tests for name in test.score.columns})))
+
+    def on_other_cases(self, dataset: Dataset) -> Self:
+        raise InputError("Validation data judge the markers that were picked, and are not screened.")
 
 
 def _switch_on(study: Study, _: object) -> Study:

@@ -24,6 +24,7 @@ from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.edits.combination_edits import by_group_test, set_group_cut
 from rocviewer.model.notices import Notice
+from rocviewer.model.results.curves import auc_of
 from rocviewer.model.results.per_group import GroupThreshold, group_criterion, group_curves, group_thresholds
 from rocviewer.model.results.results import TestResult
 from rocviewer.model.study import Study
@@ -71,7 +72,12 @@ class GroupThresholds(Analysis):
         parts = [
             (
                 one.name,
-                replace(result, curve=one.curve, auc=one.curve.auc, thresholds=(first.moved(one.curve, one.cut),)),
+                replace(
+                    result,
+                    curve=one.curve,
+                    auc=auc_of(one.curve, view.settings),
+                    thresholds=(first.moved(one.curve, one.cut),),
+                ),
             )
             for one in drawn
         ]

@@ -10,7 +10,6 @@ import numpy as np
 from rocviewer.analyses.verdict.options import Requirement
 from rocviewer.core import Confusion, Estimate, measure
 from rocviewer.core.metrics import METRICS
-from rocviewer.document.kinds import as_shown
 from rocviewer.model.results.calls import Readings, readings_of
 from rocviewer.model.results.results import Results, TestResult
 
@@ -71,7 +70,7 @@ def _estimate(requirement: Requirement, result: TestResult, found: Readings) -> 
     if requirement.key in METRICS:
         return found.metrics[requirement.key]
     if requirement.key == "auc":
-        return as_shown(result.auc)
+        return Estimate(result.auc.value, result.auc.low, result.auc.high)
     return found.rate if requirement.key == "equivocal" else Estimate(getattr(found.counts(), requirement.key))
 
 

@@ -114,6 +114,7 @@ def replace_data(study: Study, dataset: Dataset, keeps_values: bool, progress: P
         own = frozen_groups(study, result) if keeps_values else result.test.per_group
         own = own and replace(own, cuts=tuple(replace(one, dragged=False) for one in own.cuts))
         study = change_test(study, result.id, thresholds=thresholds, score=score, per_group=own)
+    study = replace(study, options=tuple(options.keeping(study.tests) for options in study.options))
     changed, misfits = change_dataset(study, dataset, progress)
     return replace(changed, class_names=study.class_names), misfits
 

@@ -4,7 +4,6 @@ import numpy as np
 
 from rocviewer.core import Auc, RocCurve, roc_curve
 from rocviewer.core.arrays import Ints, Mask
-from rocviewer.core.auc import CautiousAuc
 from rocviewer.core.clustered_curve import clustered_curve
 from rocviewer.core.criteria import Choice, Criterion
 from rocviewer.core.curve import tallied
@@ -58,8 +57,7 @@ def has_curve(study: Study, test: Test) -> bool:
 
 
 def auc_of(curve: RocCurve, settings: Settings) -> Auc:
-    auc = curve.auc_at(settings.confidence)
-    return CautiousAuc(**vars(auc)) if settings.auc_interval == "cautious" else auc
+    return curve.auc_at(settings.confidence, settings.auc_interval)
 
 
 def choice_of(study: Study, curve: RocCurve, criterion: Criterion) -> Job[Choice]:

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from rocviewer.core import compare, rate_tests
+from rocviewer.core import Estimate, compare, rate_tests
 from rocviewer.core.arrays import Mask
 from rocviewer.core.case_set import CaseSet
 from rocviewer.core.compare import Areas, Difference, Joint
@@ -15,6 +15,8 @@ from rocviewer.model.cache import Job
 from rocviewer.model.results.curves import clusters_of
 from rocviewer.model.results.results import Results, TestResult
 from rocviewer.support.progress import Progress
+
+FLATTERED = "a panel is flattered by the cases that it was fitted to, so a test of its AUC there is not valid"
 
 
 @dataclass(frozen=True)
@@ -52,8 +54,9 @@ def _areas(results: Results, tests: Sequence[TestResult], shared: Mask) -> Areas
 
 
 def compared(results: Results) -> Job[Compared]:
-    """Every pair of AUCs, and all of them at once."""
+    """Every pair of AUCs, and all of them at once. A panel is not tested on the cases that it was fitted to."""
     dataset, tests, confidence = results.dataset, results.shown, results.settings.confidence
+    is_fitted = [test.test.score.is_fitted for test in tests]
 
     def compute(progress: Progress) -> Compared:
         common = _shared(results, tests)
@@ -66,14 +69,22 @@ def compared(results: Results) -> Job[Compared]:
             is_common = (cases := dataset.size_of(shared)) == common_cases
             areas, own = (everything, (a, b)) if is_common else (_areas(results, (tests[a], tests[b]), shared), (0, 1))
             values = (areas.values.item(own[0]), areas.values.item(own[1])) if areas else (None, None)
-            found.append((cases, values, compare.paired_difference(areas, *own, confidence)))
+            difference = compare.paired_difference(areas, *own, confidence)
+            if areas and (is_fitted[a] or is_fitted[b]):
+                difference = Difference(Estimate(difference.estimate.value), reason=FLATTERED)
+            found.append((cases, values, difference))
         adjusted = compare.holm([difference.p for *_, difference in found])
         pairs = tuple(Pair(a, b, *one, p) for (a, b), one, p in zip(places, found, adjusted, strict=True))
         # Loading SciPy and filling the caches of `rates_of` here spares the window's thread both.
         rate_tests.mcnemar(0, 0)
         for pair in pairs[: len(tests) - 1]:
             rates_of(results, pair)
-        return Compared(pairs, compare.joint_test(everything, len(tests)) if len(tests) > 2 else None, common_cases)
+        if len(tests) <= 2:
+            return Compared(pairs, None, common_cases)
+        joint = (
+            Joint(len(tests) - 1, reason=FLATTERED) if any(is_fitted) else compare.joint_test(everything, len(tests))
+        )
+        return Compared(pairs, joint, common_cases)
 
     return results.job("comparison", (tuple(test.curve for test in tests), confidence), compute)
 
