@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
+from rocviewer.analyses.extras import Extra
 from rocviewer.data.questions import Question
 from rocviewer.document.blocks import Block, heading, subheading
 from rocviewer.document.figures.roc import RocLayer
@@ -18,11 +19,13 @@ from rocviewer.model.study import Options, Study
 Chosen = TypeVar("Chosen", bound=Options)
 Json = dict[str, Any]
 Phase = Literal["threshold", "compare", "verify", "report"]
-# By id, the pages that are not called after an analysis.
+# By id, the titles of the pages that analyses share, or that are not called after theirs.
 _PAGE_TITLES = {
     "tests": "Tests",
+    "groups": "Subgroups",
     "combine": "Combine",
     "screen": "Screen",
+    "verdict": "Verdict",
     "validate": "Validate",
     "tables": "Tables",
 }
@@ -42,6 +45,7 @@ class Flag:
     repeats: bool = False
     label: str = ""  # of the control; a flag without one has none
     menu: str = ""  # for a file, its entry in the Analysis menu
+    extras: tuple[Extra, ...] = ()  # for what is added to the ROC plot, its menu entries
     current: Callable[[Study], str] = lambda _: ""  # what the control shows
     clear: Callable[[Study], Study] | None = None  # for an emptied control; by default the analysis is switched off
     is_offered: Callable[[Study], bool] = lambda _: True

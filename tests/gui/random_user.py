@@ -28,7 +28,7 @@ from tests.support import table_text
 
 MENU_KEYS = (
     "undo undo redo swap flip add remove first grey-zone band hull spec sens next previous next-tab log "
-    "step-data step-threshold step-compare step-verify step-report "
+    "phase-data phase-threshold phase-compare phase-verify phase-report "
     "zoom-in zoom-out copy dark light close replace validate columns export save-as"
 )
 FURTHER_KEYS = "panel panel strategy strategy change-panel remove-panel remove-strategy criterion agreement smooth"

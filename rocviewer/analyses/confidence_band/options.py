@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
+from rocviewer.analyses.extras import Extra
 from rocviewer.model.study import Options
 
 
@@ -12,5 +13,9 @@ class ShowBand(Options):
 
 
 BAND = Flag(
-    "band", "draw a bootstrap confidence band round the curve", lambda study, _: study.choosing(ShowBand()), "nothing"
+    "band",
+    "draw a bootstrap confidence band round the curve",
+    lambda study, _: study.choosing(ShowBand()),
+    "nothing",
+    extras=(Extra("band", "Confidence &band", "confidence band", place=1),),
 )

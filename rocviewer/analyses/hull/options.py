@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
+from rocviewer.analyses.extras import Extra
 from rocviewer.model.edits.study_edits import change_settings
-from rocviewer.model.study import Options
+from rocviewer.model.study import Options, Study
 from rocviewer.model.typed import parse_cost
 
 
@@ -13,9 +14,17 @@ class ShowHull(Options):
     pass
 
 
+def _show_hull(study: Study, cost: str | None) -> Study:
+    """Without a cost, the study keeps the one that it has."""
+    if cost is not None:
+        study = change_settings(study, cost=parse_cost(cost))
+    return study.choosing(ShowHull())
+
+
 HULL = Flag(
     "hull",
     "draw the convex hull, and the line where one miss is worth COST false alarms",
-    lambda study, text: change_settings(study, cost=parse_cost(text)).choosing(ShowHull()),
+    _show_hull,
     metavar="COST",
+    extras=(Extra("hull", "Convex &hull", "convex hull", place=4, value=None),),
 )

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
+from rocviewer.analyses.extras import Extra
 from rocviewer.core.summaries import Span
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.table import folded
-from rocviewer.model.study import Options
+from rocviewer.model.study import Options, Study
 from rocviewer.model.typed import typed_rate
 from rocviewer.support.errors import InputError, quoted
 
@@ -28,9 +29,21 @@ def parse_range(text: str) -> PartialRange:
     return PartialRange(Span("spec" if axis == "spec" else "sens", value))
 
 
+def _switch(axis: str, text: str) -> Extra:
+    def runs_along_axis(study: Study) -> bool:
+        chosen = study.chosen(PartialRange)
+        return chosen is not None and chosen.span.axis == axis
+
+    return Extra(axis, text, "partial AUC", place=5, value=f"{axis}:0.9", is_chosen=runs_along_axis)
+
+
 PARTIAL = Flag(
     "partial",
     "the partial AUC where specificity or sensitivity is at least B",
     lambda study, text: study.choosing(parse_range(text)),
     metavar="spec:B|sens:B",
+    extras=(
+        _switch("spec", "Partial AUC at high &specificity"),
+        _switch("sens", "Partial AUC at high s&ensitivity"),
+    ),
 )

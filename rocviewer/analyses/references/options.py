@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
+from rocviewer.analyses.extras import Extra, Form
 from rocviewer.data.dataset import Dataset
 from rocviewer.model.study import Options, Study
 from rocviewer.model.typed import parse_target
@@ -40,11 +41,30 @@ def remove_last_reference(study: Study) -> Study:
     return study.choosing(ReferencePoints(points)) if points else study.without(ReferencePoints)
 
 
-def _add_typed(study: Study, text: str) -> Study:
-    name, _, rates = text.rpartition("=")
+def _add(study: Study, given: Reference | str) -> Study:
+    if isinstance(given, Reference):
+        return add_reference(study, given)
+    name, _, rates = given.rpartition("=")
     if rates.count(",") != 1:
-        raise InputError(f"--reference cannot use {quoted(text)}.", 'Write --reference "Package insert=0.92,0.85".')
+        raise InputError(f"--reference cannot use {quoted(given)}.", 'Write --reference "Package insert=0.92,0.85".')
     return add_reference(study, parse_reference(name, *rates.split(",")))
 
 
-REFERENCE = Flag("reference", "a claimed sensitivity and specificity", _add_typed, metavar="NAME=SE,SP", repeats=True)
+_FORM = Form(
+    "Reference point",
+    "Type what a paper or package insert claims, such as 92%, to see it beside your curves.",
+    lambda _: {"Source": "Package insert", "Sensitivity": "", "Specificity": ""},
+    parse_reference,
+)
+REFERENCE = Flag(
+    "reference",
+    "a claimed sensitivity and specificity",
+    _add,
+    metavar="NAME=SE,SP",
+    repeats=True,
+    clear=remove_last_reference,
+    extras=(
+        Extra("reference", "Add a re&ference point…", "add reference point", place=6, does="add", form=_FORM),
+        Extra("no-reference", "Re&move the last reference point", "remove reference point", place=7, does="clear"),
+    ),
+)

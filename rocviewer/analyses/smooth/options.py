@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
+from rocviewer.analyses.extras import Extra
 from rocviewer.model.study import Options
 
 
@@ -11,4 +12,10 @@ class ShowSmooth(Options):
     pass
 
 
-SMOOTH = Flag("smooth", "fit and draw a binormal curve", lambda study, _: study.choosing(ShowSmooth()), "nothing")
+SMOOTH = Flag(
+    "smooth",
+    "fit and draw a binormal curve",
+    lambda study, _: study.choosing(ShowSmooth()),
+    "nothing",
+    extras=(Extra("smooth", "Smooth binormal &curve", "smooth binormal curve", place=2),),
+)

@@ -1,24 +1,31 @@
-"""The edits that add to the ROC figure: the band, the hull, a partial area and reference points."""
+"""The edits of the ROC plot: its extras, which the analyses' flags declare, and the buttons under it."""
 
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from rocviewer.analyses.fixed_rates.options import FixedRates
+from rocviewer.analyses.analysis import Analysis, Flag
+from rocviewer.analyses.catalogue import ANALYSES
+from rocviewer.analyses.extras import Extra
 from rocviewer.analyses.hull.compute import cheapest, hull_of
 from rocviewer.analyses.partial_area.options import PartialRange, parse_range
-from rocviewer.analyses.references.options import add_reference, parse_reference, remove_last_reference
-from rocviewer.core.criteria import CRITERIA
 from rocviewer.core.summaries import Span
 from rocviewer.gui.dialogs.entry import entered
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.prompts import Prompts
 from rocviewer.model.edits import study_edits, threshold_edits
-from rocviewer.model.study import Options
-from rocviewer.model.typed import parse_amount, parse_cost
+from rocviewer.model.typed import parse_cost
 from rocviewer.support import formatting
-from rocviewer.support.errors import InputError
+
+
+def _extras() -> dict[str, tuple[type[Analysis], Flag, Extra]]:
+    offered = [(kind, flag, extra) for kind in ANALYSES for flag in kind.flags for extra in flag.extras]
+    offered.sort(key=lambda entry: entry[2].place)
+    return {extra.key: (kind, flag, extra) for kind, flag, extra in offered}
+
+
+EXTRAS = _extras()  # by their keys, in the order of the menu
 
 
 class RocCommands(QObject):
@@ -31,46 +38,39 @@ class RocCommands(QObject):
     def _show_figure(self) -> None:
         self.page_wanted.emit("roc")
 
-    def _set(self, label: str, options: Options, is_on: bool) -> None:
-        self._session.apply(
-            label, lambda old: old.choosing(options) if is_on else old.without(type(options)), then=self._show_figure
-        )
+    def can_run(self, key: str) -> bool:
+        kind, _, extra = EXTRAS[key]
+        return self._session.has_test and (extra.does != "clear" or kind.has_options_in(self._session.study))
 
-    def has(self, kind: type[Options]) -> bool:
-        return self._session.study.chosen(kind) is not None
+    def is_shown(self, key: str) -> bool:
+        kind, _, extra = EXTRAS[key]
+        return kind.has_options_in(self._session.study) and extra.is_chosen(self._session.study)
 
-    def toggle(self, label: str, options: Options) -> None:
-        self._set(label, options, not self.has(type(options)))
-
-    def has_span(self, span: Span) -> bool:
-        """Whether a partial area along the same axis is shown."""
-        current = self._session.study.chosen(PartialRange)
-        return current is not None and current.span.axis == span.axis
-
-    def toggle_span(self, span: Span) -> None:
-        self._set("partial AUC", PartialRange(span), not self.has_span(span))
+    def run(self, key: str) -> None:
+        """Does what the extra with this key says, through its flag."""
+        kind, flag, extra = EXTRAS[key]
+        if extra.does == "clear":
+            assert flag.clear is not None
+            self._session.apply(extra.undo_label, flag.clear)
+            return
+        if extra.does == "switch" and self.is_shown(key):
+            options = kind.options
+            assert options is not None
+            self._session.apply(extra.undo_label, lambda old: old.without(options), then=self._show_figure)
+            return
+        value = extra.value
+        if form := extra.form:
+            value = self._entered(form.title, form.note, form.fields(self._session.view.words), form.parse)
+            if value is None:
+                return
+        self._session.apply(extra.undo_label, lambda old: flag.apply(old, value), then=self._show_figure)
 
     def type_span(self) -> None:
         span = (self._session.study.chosen(PartialRange) or PartialRange(Span("spec", 0.9))).span
         field = {f"{'Specificity' if span.axis == 'spec' else 'Sensitivity'} at least": formatting.level(span.bound)}
         note = "Only this part of the curve counts towards the partial AUC."
         if typed := self._entered("Partial AUC", note, field, lambda text: parse_range(f"{span.axis}:{text}")):
-            self._set("move range", typed, True)
-
-    def toggle_fixed_rates(self) -> None:
-        def parse(specificity: str, sensitivity: str) -> FixedRates:
-            typed = (("spec", specificity), ("sens", sensitivity))
-            if not (targets := tuple(parse_amount(CRITERIA[key], text) for key, text in typed if text.strip())):
-                raise InputError("Give one of the two.")
-            return FixedRates(targets)
-
-        words = self._session.view.words
-        fields = {words.purpose("Specificity at least"): "95%", words.purpose("Sensitivity at least"): ""}
-        note = "Hold one rate, and see the best that the other can be, with its interval. Fill in one or both."
-        if self.has(FixedRates):
-            self._set("fixed rates", FixedRates(()), False)
-        elif typed := self._entered("At a fixed rate", note, fields, parse):
-            self._set("fixed rates", typed, True)
+            self._session.apply("move range", lambda old: old.choosing(typed), then=self._show_figure)
 
     def change_cost(self) -> None:
         field = {"One miss is worth this many false alarms": formatting.number(self._session.study.settings.cost)}
@@ -88,12 +88,3 @@ class RocCommands(QObject):
             lambda new: threshold_edits.last_threshold(new, test.id),
             about=test.first,
         )
-
-    def add_reference(self) -> None:
-        fields = {"Source": "Package insert", "Sensitivity": "", "Specificity": ""}
-        note = "Type what a paper or package insert claims, such as 92%, to see it beside your curves."
-        if point := self._entered("Reference point", note, fields, parse_reference):
-            self._session.apply("add reference point", lambda old: add_reference(old, point), then=self._show_figure)
-
-    def remove_reference(self) -> None:
-        self._session.apply("remove reference point", remove_last_reference)

@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
 
 from rocviewer.analyses.catalogue import analyses_of
-from rocviewer.analyses.hull.options import ShowHull
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.gui.commands.services import Services
 from rocviewer.gui.widgets.basics import button, clear, column, frame, label, row, scrolled
@@ -85,7 +84,7 @@ class NoticeStrip(QFrame):
             return [
                 button(
                     "Which is best where",
-                    partial(self._roc.toggle, "convex hull", ShowHull()),
+                    partial(self._roc.run, "hull"),
                     "small",
                     "Show or hide the convex hull",
                 )

@@ -7,20 +7,14 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from rocviewer.analyses.catalogue import ANALYSES
-from rocviewer.analyses.confidence_band.options import ShowBand
-from rocviewer.analyses.fixed_rates.options import FixedRates
-from rocviewer.analyses.hull.options import ShowHull
-from rocviewer.analyses.references.options import ReferencePoints
-from rocviewer.analyses.smooth.options import ShowSmooth
-from rocviewer.core.summaries import Span
 from rocviewer.data.steps.kinds import STEP_KINDS
 from rocviewer.export.illustrations import can_draw, figure_names
+from rocviewer.gui.commands.roc import EXTRAS
 from rocviewer.gui.commands.services import Services
 from rocviewer.gui.shell.menus import Entry, Submenu
 from rocviewer.gui.widgets.markup import menu_text
 from rocviewer.gui.widgets.phases import PHASES
 from rocviewer.gui.widgets.theme import THEMES
-from rocviewer.model.study import Options
 from rocviewer.workflows.calls import has_batch
 from rocviewer.workflows.samples import SAMPLES
 
@@ -126,44 +120,16 @@ class MenuLayout:
         ]
 
     def _roc_extras(self) -> Items:
-        roc, has_test = self._services.roc, self._has_test
-
-        def switch(key: str, text: str, options: Options) -> Entry:
-            label = text.replace("&", "").lower()
-            return Entry(key, text, partial(roc.toggle, label, options), (), has_test, partial(roc.has, type(options)))
-
-        def partial_area(span: Span, where: str) -> Entry:
-            return Entry(
-                span.axis,
-                f"Partial AUC at {where}",
-                partial(roc.toggle_span, span),
-                (),
-                has_test,
-                partial(roc.has_span, span),
-            )
-
+        roc = self._services.roc
         return [
-            switch("band", "Confidence &band", ShowBand()),
-            switch("smooth", "Smooth binormal &curve", ShowSmooth()),
             Entry(
-                "at",
-                "Sensitivit&y at a fixed specificity…",
-                roc.toggle_fixed_rates,
-                (),
-                has_test,
-                partial(roc.has, FixedRates),
-            ),
-            switch("hull", "Convex &hull", ShowHull()),
-            partial_area(Span("spec", 0.9), "high &specificity"),
-            partial_area(Span("sens", 0.9), "high s&ensitivity"),
-            Entry("reference", "Add a re&ference point…", roc.add_reference, enabled=has_test),
-            Entry(
-                "no-reference",
-                "Re&move the last reference point",
-                roc.remove_reference,
-                (),
-                lambda: has_test() and roc.has(ReferencePoints),
-            ),
+                key,
+                extra.text,
+                partial(roc.run, key),
+                enabled=partial(roc.can_run, key),
+                checked=partial(roc.is_shown, key) if extra.does == "switch" else None,
+            )
+            for key, (_, _, extra) in EXTRAS.items()
         ]
 
     def _view(self) -> Items:

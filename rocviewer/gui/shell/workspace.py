@@ -3,6 +3,7 @@
 from PySide6.QtCore import QByteArray, QSettings, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget
 
+from rocviewer.gui.commands.roc import EXTRAS
 from rocviewer.gui.commands.services import Services
 from rocviewer.gui.pages.figures import FiguresPage
 from rocviewer.gui.pages.stack import PageStack
@@ -15,7 +16,6 @@ from rocviewer.gui.sidebars.study import StudySidebar
 from rocviewer.gui.sidebars.threshold import ThresholdSidebar
 from rocviewer.gui.widgets.painting import settle_layouts
 
-_ROC_EXTRAS = ("band", "smooth", "at", "hull", "spec", "sens", "reference", "no-reference")
 _COMBINATIONS = {
     "A &panel: several markers weighed into one probability…": "panel",
     "A &strategy: either, both, or one after the other…": "strategy",
@@ -60,7 +60,7 @@ class Workspace(QSplitter):
 
     def _offer(self, menus: Menus) -> None:
         """Buttons in the sidebars share the menus' commands."""
-        self.pages.first.offer([menus.actions[key] for key in _ROC_EXTRAS])
+        self.pages.first.offer([menus.actions[key] for key in EXTRAS])
         self.steps.menu.addActions([menus.actions[key] for key in STEP_ENTRIES])
         for text, key in _COMBINATIONS.items():
             self.study.combinations.addAction(text, menus.actions[key].trigger)
