@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rocviewer import APP_NAME, __version__
 from rocviewer.cli.process import printing, unwind_when_stopped
+from rocviewer.cli.remedies import for_command_line
 from rocviewer.support.errors import InputError
 
 USAGE = """\
@@ -31,7 +32,7 @@ def main() -> int:
             with printing():  # for the help and the version, which are still in the buffer
                 pass
     except InputError as error:
-        print(f"error: {error.for_command_line()}", file=sys.stderr)
+        print(f"error: {for_command_line(error)}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # the reader of standard error has left
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -13,6 +13,7 @@ from rocviewer.cli.figures import figure_plans, figure_targets, with_figures
 from rocviewer.cli.process import printing
 from rocviewer.cli.projects import project_from
 from rocviewer.cli.questions import worded
+from rocviewer.cli.remedies import for_command_line
 from rocviewer.cli.saving import projects_to_save
 from rocviewer.data.questions import Unanswered
 from rocviewer.export.csv_form import write_csv
@@ -37,7 +38,7 @@ def run(words: list[str]) -> int:
         print(f"error: {worded(error)}", file=sys.stderr)
         return 2
     except InputError as error:
-        print(f"error: {error.for_command_line()}", file=sys.stderr)
+        print(f"error: {for_command_line(error)}", file=sys.stderr)
         return 2
     return 0
 

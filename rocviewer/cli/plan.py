@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rocviewer.cli.arguments import Parser
 from rocviewer.cli.process import printing
+from rocviewer.cli.remedies import for_command_line
 from rocviewer.io.atomic import write_all
 from rocviewer.support.errors import InputError
 from rocviewer.workflows.planning import KINDS, plan_study
@@ -46,6 +47,6 @@ def plan(words: list[str]) -> int:
         with printing():
             print(text if options.json == "-" else made.sentence)
     except InputError as error:
-        print(f"error: {error.for_command_line()}", file=sys.stderr)
+        print(f"error: {for_command_line(error)}", file=sys.stderr)
         return 2
     return 0

@@ -6,6 +6,7 @@ from typing import get_args
 
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.analyses.together import open_questions
+from rocviewer.cli.remedies import way_out
 from rocviewer.data.choice import usual_treats
 from rocviewer.data.formulas.syntax import column_text, quoted_text
 from rocviewer.data.questions import (
@@ -76,7 +77,7 @@ def worded(error: Unanswered) -> str:
     question = error.question
     ways = _about_grades(question) if question.code == "grades" else dict.fromkeys(_ways(question))
     return "\n  ".join(
-        [f"{error.problem} [{question.code}] Settle it with one of:", *ways, *filter(None, [error.flags.strip()])]
+        [f"{error.problem} [{question.code}] Settle it with one of:", *ways, *filter(None, [way_out(error)])]
     )
 
 

@@ -16,6 +16,7 @@ from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Reading, Source, Table
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.remedies import Remedy
 from rocviewer.workflows.opening import read_other
 
 
@@ -53,7 +54,8 @@ def _joined(name: str, sheet: str | None) -> Table:
     try:
         return read_table(source_named(name), Reading(sheet))
     except InputError as error:
-        error.flags = error.flags.replace("--sheet", "--join-sheet")
+        if error.remedy is Remedy.CHOOSE_SHEET:
+            error.remedy = Remedy.CHOOSE_JOINED_SHEET
         raise
 
 

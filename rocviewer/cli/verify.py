@@ -5,6 +5,7 @@ from pathlib import Path
 
 from rocviewer.cli.arguments import Parser
 from rocviewer.cli.process import printing
+from rocviewer.cli.remedies import for_command_line
 from rocviewer.io.atomic import write_all
 from rocviewer.support.errors import InputError
 from rocviewer.workflows.verification import HEADER, verify_installation
@@ -25,6 +26,6 @@ def verify(words: list[str]) -> int:
         if target:
             write_all([(target, verification.pdf_writer())])
     except InputError as error:
-        print(f"error: {error.for_command_line()}", file=sys.stderr)
+        print(f"error: {for_command_line(error)}", file=sys.stderr)
         return 2
     return 0 if verification.passed else 1

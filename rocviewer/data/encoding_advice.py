@@ -10,10 +10,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Table
 from rocviewer.support.errors import InputError
+from rocviewer.support.remedies import Remedy
 
-_IN_WINDOW = "If letters look wrong, choose another Encoding above the file's preview."
-_ON_COMMAND_LINE = "If letters look wrong, name the file's encoding with --encoding, such as --encoding cp1250."
-_IN_NOTICE = "If letters look wrong, open the file with another Encoding (--encoding)."
+_IN_NOTICE = "If letters look wrong, open the file with another encoding."
 _Rest = ParamSpec("_Rest")
 _Result = TypeVar("_Result")
 _QUOTED = re.compile("“([^”]*)”")
@@ -27,9 +26,8 @@ def encodings_of(first: Table, steps: Iterable[Step]) -> list[str | None]:
 
 def advise(error: InputError, encodings: Iterable[str | None]) -> None:
     """Adds the advice to an error that needs it."""
-    if "--encoding" not in error.flags and _may_be_garbled(error.problem, encodings):
-        error.flags = f"{error.flags or error.advice} {_ON_COMMAND_LINE}".strip()
-        error.advice = f"{error.advice} {_IN_WINDOW}".strip()
+    if error.remedy is not Remedy.CHOOSE_ENCODING and _may_be_garbled(error.problem, encodings):
+        error.may_be_garbled = True
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from rocviewer.data.formulas.values import Numbers, column_numbers
 from rocviewer.data.table import Table
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.remedies import Remedy
 
 MAX_GROUPS = 30
 
@@ -64,10 +65,8 @@ def _by_labels(table: Table, name: str, rows: Mask) -> Groups:
         problem = (
             f"has more than {MAX_GROUPS} different values, too many for subgroups" if found is None else "is empty"
         )
-        advice = "Choose a column with a few, such as sex or site"
-        raise InputError(
-            f"{quoted(column.name)} {problem}.", f"{advice}.", f"{advice}, or cut a number with --group-at 50,65."
-        )
+        advice = "Choose a column with a few, such as sex or site."
+        raise InputError(f"{quoted(column.name)} {problem}.", advice, Remedy.CHOOSE_FEWER_GROUPS)
     return Groups(column.name, tuple(label.text for label in found.labels), found.codes)
 
 

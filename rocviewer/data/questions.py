@@ -8,8 +8,9 @@ from rocviewer.data.cells import words
 from rocviewer.data.choice import Answer, Treatment
 from rocviewer.data.table import Reading, folded
 from rocviewer.support.errors import InputError, quoted, quoted_list
+from rocviewer.support.remedies import Remedy
 
-# These are given with --answer. Of the other keys, most change a setting that is recorded already.
+# These are recorded as answers. Of the other keys, most change a setting that is recorded already.
 AnswerKey = Literal["keep", "leave-out", "ignore", "swap", "fractions", "percent"]
 ChoiceKey = Literal[
     AnswerKey, Treatment, "decimal", "day-first", "month-first", "order", "only", "spread", "turn-round"
@@ -18,7 +19,7 @@ DATE_ORDER = "date-order"
 MIXED_DATES = "mixed-dates"
 UNMATCHED_TEXT = "unmatched-text"
 ABOUT_FORMULAS = (DATE_ORDER, MIXED_DATES, UNMATCHED_TEXT)
-# What --answer takes for each question.
+# The answers that each question takes.
 CODES: dict[str, tuple[AnswerKey, ...]] = {
     "pooled-tests": ("keep",),
     "codes": ("keep",),
@@ -124,7 +125,7 @@ class TextError(InputError):
 
 
 def ask_sheet(problem: str, sheets: Sequence[str]) -> ReadingError:
-    question = ReadingError(problem, "Choose the sheet with your data.", "Name the one to read with --sheet.")
+    question = ReadingError(problem, "Choose the sheet with your data.", Remedy.CHOOSE_SHEET)
     question.sheets = tuple(sheets)
     return question
 

@@ -12,6 +12,7 @@ from rocviewer.document.view import View
 from rocviewer.model.figure_plans import FigurePart, FigurePlan
 from rocviewer.model.study import Address, Study
 from rocviewer.support.errors import InputError
+from rocviewer.support.remedies import Remedy
 
 FLOW = "flow"
 
@@ -29,11 +30,12 @@ def can_draw(key: str, study: Study) -> bool:
 def figure_of(view: View, key: str) -> Figure:
     kind = figure_kinds()[key]
     if not can_draw(key, view.study):
-        needed = " ".join(
-            f"--{flag.name} {flag.metavar}" if flag.takes != "nothing" else f"--{flag.name}" for flag in kind.flags[:1]
-        )
-        flags = f"It needs {needed}." * bool(needed)
-        raise InputError(f"This study has nothing for the {key} figure.", kind.purpose, flags)
+        problem = f"This study has nothing for the {key} figure."
+        if not kind.flags:
+            raise InputError(problem, kind.purpose)
+        flag = kind.flags[0]
+        value = "" if flag.takes == "nothing" else f" {flag.metavar}"
+        raise InputError(problem, kind.purpose, Remedy.SWITCH_ON, option=flag.name + value)
     return kind(view, ANALYSES).figure(key)
 
 

@@ -10,6 +10,7 @@ from rocviewer.data.cells import words
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.table import folded
+from rocviewer.support.remedies import Remedy
 
 HEAD_ROWS = 500
 _COLUMNS_JUDGED = 60
@@ -144,6 +145,6 @@ def locate(rows: Rows, header_row: int | None) -> tuple[int | None, int]:
         raise ReadingError(
             f"Row {header_row} is empty, so it cannot be the header.",
             "Choose the row with the column names.",
-            "Give --header-row the row with the column names, or 0 for none.",
+            Remedy.CHOOSE_HEADER_ROW,
         )
     return header_row - 1, header_row

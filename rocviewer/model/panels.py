@@ -24,6 +24,7 @@ from rocviewer.model.scores import Panel
 from rocviewer.model.study import Settings, Test
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress, no_progress
+from rocviewer.support.remedies import Remedy
 
 MOST_COEFFICIENTS, _MOST_COUNTED = 100, 5_000_000
 
@@ -143,7 +144,7 @@ def fit_panel(dataset: Dataset, name: str, terms: Sequence[str], progress: Progr
                 "With one column for each group, there is nothing to combine.", "Use one row for each case."
             )
         if not terms:
-            raise InputError("It has no term.", "Tick at least one column.", "Name its terms after its name.")
+            raise InputError("It has no term.", "Tick at least one column.", Remedy.CHOOSE_TERMS)
         formulas = tuple(term_formula(text, dataset.table) for text in terms)
         for formula in formulas:
             _check_columns(dataset, name, formula)

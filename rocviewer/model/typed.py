@@ -7,6 +7,7 @@ from rocviewer.core.criteria import CRITERIA, Criterion, CriterionKind
 from rocviewer.data.table import folded
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, listed, quoted
+from rocviewer.support.remedies import Remedy
 
 _MOST_SEED = 2**32 - 1
 
@@ -32,7 +33,7 @@ def parse_prevalence(text: str, bare_is_percent: bool) -> float:
     """Never guessed from its size: 0.5 is a plausible fraction and a plausible percentage."""
     if not 1e-9 <= (value := typed_rate(text, bare_is_percent)) < 1:
         advice = "It must lie between 0 and 100%, such as 2%."
-        raise InputError(f"{quoted(text)} cannot be a prevalence.", advice, "Give one between 0 and 1, as 0.02 or 2%.")
+        raise InputError(f"{quoted(text)} cannot be a prevalence.", advice, Remedy.GIVE_PREVALENCE)
     return value
 
 

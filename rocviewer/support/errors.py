@@ -4,22 +4,43 @@ import difflib
 import re
 from collections.abc import Iterable, Sequence
 
+from rocviewer.support.remedies import Remedy
+
+_ABOUT_LETTERS = "If letters look wrong, choose another Encoding above the file's preview."
+
 
 class InputError(Exception):
-    """`problem` names the cause and the place. The way out is `advice`, or on the command line `flags` if given."""
+    """`problem` names the cause and the place, and `advice` the way out.
+
+    Where the advice suits only the window, `remedy` and its `details` give the way out for the command line to word.
+    """
 
     step: object = None  # the step of preparation that failed, if one did
+    may_be_garbled = False  # it quotes letters that another encoding would read differently
 
-    def __init__(self, problem: str, advice: str = "", flags: str = "") -> None:
-        super().__init__(problem, advice, flags)
-        self.problem, self.advice, self.flags = problem, advice, flags
+    def __init__(self, problem: str, advice: str = "", remedy: Remedy | None = None, **details: str) -> None:
+        super().__init__(problem, advice, remedy)
+        self.problem = problem
         self.cause = problem  # without the file and the step, for a dialog that is about them
+        self.main_advice = advice
+        self.remedy = remedy
+        self.details = details
 
     def __str__(self) -> str:
         return f"{self.problem} {self.advice}".strip()
 
-    def for_command_line(self) -> str:
-        return f"{self.problem} {self.flags or self.advice}".strip()
+    @property
+    def advice(self) -> str:
+        """As the window gives it."""
+        if self.may_be_garbled:
+            return f"{self.main_advice} {_ABOUT_LETTERS}".strip()
+        return self.main_advice
+
+    def explaining(self, consequence: str) -> "InputError":
+        """A plain error that says what this one leads to, and has the same way out."""
+        error = InputError(f"{consequence} {self.problem}", self.main_advice, self.remedy, **self.details)
+        error.may_be_garbled = self.may_be_garbled
+        return error
 
     def within(self, place: str) -> "InputError":
         """Puts the file, step or term that the error is about in front of its problem, and returns the error."""

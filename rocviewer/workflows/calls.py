@@ -17,6 +17,7 @@ from rocviewer.export.report.overview import title
 from rocviewer.model.project import ReportDetails
 from rocviewer.model.study import Study
 from rocviewer.support.errors import InputError
+from rocviewer.support.remedies import Remedy
 
 MOST_PRINTED = 5000
 
@@ -31,7 +32,7 @@ def batch_source(view: View) -> Source:
 
 def _batch(view: View) -> NewBatch:
     if not has_batch(view.study):
-        raise InputError("There is no batch to call.", "Choose one first.", "Name its file with --apply.")
+        raise InputError("There is no batch to call.", "Choose one first.", Remedy.CHOOSE_BATCH)
     return NewBatch(view, ANALYSES)
 
 

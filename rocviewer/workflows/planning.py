@@ -18,6 +18,7 @@ from rocviewer.model.typed import parse_confidence, parse_prevalence, typed_rate
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, listed, quoted
 from rocviewer.support.formatting import counted, level
+from rocviewer.support.remedies import Remedy
 
 PlanKind = Literal["margin", "at-least", "auc"]
 # What each kind is for, and what it asks besides the confidence level and the prevalence.
@@ -54,7 +55,7 @@ def _rate(given: Mapping[str, str], key: str, low: float = 0, high: float = 1, d
     if not low < (value := typed_rate(text, None)) < high:
         span = f"between {level(low)} and {level(high)}"
         problem = f"{quoted(text)} cannot be used for “{key}”." if text else f"There is no value for “{key}”."
-        raise InputError(problem, f"Give one {span}.", f"Give --{key} {span}.")
+        raise InputError(problem, f"Give one {span}.", Remedy.GIVE_RATE, rate=key, span=span)
     return value
 
 
@@ -67,7 +68,7 @@ def plan_study(kind: PlanKind, given: Mapping[str, str], names: Mapping[str, str
         rates = {key: _rate(given, key) for key in _CLASSES if given.get(key, "").strip()}
         if not rates:
             advice = "Give the one that you expect, or both."
-            raise InputError("There is no rate to plan for.", advice, "Give --sensitivity, --specificity or both.")
+            raise InputError("There is no rate to plan for.", advice, Remedy.CHOOSE_RATE)
         aim = _rate(given, "within", high=0.5) if kind == "margin" else _rate(given, "power", 0.499, default="0.8")
         make = _for_margin if kind == "margin" else _for_limit
         parts = {
@@ -110,13 +111,13 @@ def _for_limit(
     above = _rate(given, "above")
     if rate <= above:
         problem = f"No number of cases can show that the {name} is above {level(above)} if it is {level(rate)}."
-        raise InputError(problem, "Give a limit below the expected rate.", "Give an --above below the expected rate.")
+        raise InputError(problem, "Give a limit below the expected rate.", Remedy.PUT_LIMIT_BELOW_RATE)
     if (
         max(planning.roughly_to_exceed(rate, above, power, confidence), planning.fewest_cases(above, confidence))
         > MOST_CASES
     ):
         problem = f"That would take more than {MOST_CASES:,} {side} cases, which is the most that can be planned."
-        raise InputError(problem, "Give a limit further below the expected rate.", "Give a lower --above.")
+        raise InputError(problem, "Give a limit further below the expected rate.", Remedy.LOWER_LIMIT)
     cases = planning.to_exceed(rate, above, power, confidence)
     errors = cases - int(planning.fewest_hits(np.array([cases]), above, confidence)[0])
     sentence = (
@@ -135,7 +136,7 @@ def _for_auc(given: Mapping[str, str], confidence: float) -> tuple[list[int | No
     ratio = formatting.typed_number(text := given.get("ratio", "").strip() or "1")
     if ratio is None or not 0.001 <= ratio <= 1000:
         advice = "from 0.001 to 1,000 negatives for each positive."
-        raise InputError(f"{quoted(text)} cannot be a ratio.", f"Give {advice}", f"Give a --ratio {advice}")
+        raise InputError(f"{quoted(text)} cannot be a ratio.", f"Give {advice}", Remedy.GIVE_RATIO, span=advice)
     exact = planning.positives_for_auc(auc, ratio, power, confidence)
     positives, negatives = math.ceil(exact), math.ceil(exact * ratio)
     both = listed([f"{positives:,} positive", counted(negatives, "negative case")])

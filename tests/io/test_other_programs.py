@@ -2,6 +2,7 @@ import locale
 
 import pytest
 
+from rocviewer.cli.remedies import for_command_line
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.table import Reading
@@ -49,7 +50,7 @@ def test_lines_of_details_above_one_table_make_no_sheets():
 def test_redcap_s_rows_are_refused_until_they_are_combined():
     with pytest.raises(InputError, match="REDCap") as refusal:
         study_of(REDCAP)
-    assert '--id "record_id" --replicates first' in refusal.value.for_command_line()
+    assert '--id "record_id" --replicates first' in for_command_line(refusal.value)
     choice = ColumnChoice("truth", scores=("x",))
     study = open_study(source_of(REDCAP), choice, steps=[Replicates("record_id", "first")])
     assert scores_of(study) == [1.5, 5.5, 2.5, 4.5]
@@ -72,7 +73,7 @@ def test_an_error_that_quotes_doubtful_letters_names_the_way_out(monkeypatch):
     monkeypatch.setattr(locale, "getencoding", lambda: "UTF-8")
     with pytest.raises(InputError) as refusal:
         study_of(ROWS.replace("x", "Stężenie").encode("cp1250"))
-    assert refusal.value.for_command_line().count("with --encoding") == 1
+    assert for_command_line(refusal.value).count("with --encoding") == 1
     assert "Encoding" in str(refusal.value)
 
 
@@ -82,14 +83,14 @@ def test_an_error_that_quotes_doubtful_letters_names_the_way_out(monkeypatch):
 def test_other_errors_do_not(content):
     with pytest.raises(InputError) as refusal:
         study_of(content)
-    assert "--encoding" not in refusal.value.for_command_line()
+    assert "--encoding" not in for_command_line(refusal.value)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_a_notice_that_quotes_doubtful_letters_names_the_way_out(encoding):
     rows = "".join(f"{row % 2},{row}\n" for row in range(60)) + "1,hämolytisch\n" * 3
     message = notices_of(study_of(f"truth,x\n{rows}".encode(encoding)))["unreadable"]
-    assert ("--encoding" in message) == (encoding == "cp1252")
+    assert ("another encoding" in message) == (encoding == "cp1252")
 
 
 def test_the_second_of_two_names_that_differ_in_case_never_gives_the_first():

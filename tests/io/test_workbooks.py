@@ -8,6 +8,7 @@ import pyreadstat
 import pytest
 import xlsxwriter
 
+from rocviewer.cli.remedies import for_command_line
 from rocviewer.data.table import Reading
 from rocviewer.io.reader import read_table
 from rocviewer.io.workbook import read_workbook
@@ -67,7 +68,7 @@ def test_several_tables_are_a_question():
     content = workbook(May=table_at(), June=table_at(2))
     with pytest.raises(InputError, match="“May” and “June”") as question:
         study_of(content)
-    assert question.value.sheets == ("May", "June") and "--sheet" in question.value.for_command_line()
+    assert question.value.sheets == ("May", "June") and "--sheet" in for_command_line(question.value)
     assert study_of(content, Reading(sheet="june")).dataset.table.found.header_row == 3
 
 

@@ -24,7 +24,7 @@ class Batch(Options):
         try:
             return Batch(read_unlabelled(dataset, self.cases.first, progress))
         except InputError as error:
-            raise InputError(f"The new batch no longer fits. {error.problem}", error.advice, error.flags) from None
+            raise error.explaining("The new batch no longer fits.") from None
 
     def is_sound(self, dataset: Dataset) -> bool:
         table, scores = self.cases.table, self.cases.scores

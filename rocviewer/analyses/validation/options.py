@@ -9,6 +9,7 @@ from rocviewer.data.questions import about_dates
 from rocviewer.model.study import Options, Study
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
+from rocviewer.support.remedies import Remedy
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class SecondFile(Options):
         try:
             return SecondFile(dataset_like(replace(dataset, choice=choice), self.dataset.first_table, progress))
         except InputError as error:
-            raise InputError(f"The second file no longer fits. {error.problem}", error.advice, error.flags) from None
+            raise error.explaining("The second file no longer fits.") from None
 
     def with_labels_swapped(self) -> "SecondFile":
         return SecondFile(self.dataset.with_labels_swapped())
@@ -40,7 +41,7 @@ def _validate_on(study: Study, dataset: Dataset) -> Study:
         raise InputError(
             "Some of this file's cases are already set aside for validation.",
             advice,
-            "Use either --validate or --validate-where.",
+            Remedy.KEEP_ONE_VALIDATION,
         )
     return study.choosing(SecondFile(dataset))
 

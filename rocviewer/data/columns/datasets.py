@@ -20,6 +20,7 @@ from rocviewer.data.subcolumns import columns_of_group
 from rocviewer.data.table import Column, Table
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress, no_progress
+from rocviewer.support.remedies import Remedy
 
 
 def build_dataset(
@@ -69,8 +70,9 @@ def _unused_treats(dataset: Dataset) -> tuple[str, ...]:
 
 def _from_columns(table: Table, choice: ColumnChoice, progress: Progress) -> Dataset:
     if choice.truth is None:
-        flags = "Name it with --truth, or use --columns for data kept as one column per group."
-        raise InputError("It is not known which column holds the true condition.", "Choose that column.", flags)
+        raise InputError(
+            "It is not known which column holds the true condition.", "Choose that column.", Remedy.CHOOSE_TRUTH
+        )
     refuse_parted_records(table, choice)
     truth_column = table.column(choice.truth)
     columns = list(dict.fromkeys(map(table.column, choice.scores)))
@@ -82,7 +84,7 @@ def _from_columns(table: Table, choice: ColumnChoice, progress: Progress) -> Dat
     truth = read_truth(table, choice, table.case_rows())
     truth = replace(truth, left_out=left_out_as_no_case(table) + truth.left_out)
     if not columns and choice.needs_scores:
-        raise InputError("No test is chosen.", "Tick at least one column of results.", "Name one with --score.")
+        raise InputError("No test is chosen.", "Tick at least one column of results.", Remedy.CHOOSE_TEST)
     scores = {}
     for done, column in enumerate(columns):
         progress(done / len(columns))

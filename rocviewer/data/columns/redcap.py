@@ -8,6 +8,7 @@ from rocviewer.data.columns.identifiers import is_named_like_id
 from rocviewer.data.steps.ids import id_codes
 from rocviewer.data.table import Column, Table
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.remedies import Remedy
 
 _ROW_KINDS = ("redcap_event_name", "redcap_repeat_instrument")
 _LABELLED_ROW_KINDS = ("Event Name", "Repeat Instrument")  # in the export with labels
@@ -40,8 +41,8 @@ def refuse_parted_records(table: Table, choice: ColumnChoice) -> None:
                 f"REDCap put a record's {quoted(truth.name)} and {quoted(test.name)} in different rows, "
                 "one for each event or form.",
                 "Combine each record's rows, as offered above the table.",
-                f'Make one row of each record with --id "{ids.name}" --replicates first (or mean, for repeated '
-                "results), or keep the rows of one event with --where.",
+                Remedy.COMBINE_RECORDS,
+                column=ids.name,
             )
 
 

@@ -18,6 +18,7 @@ from rocviewer.data.dataset import LeftOut, Truth
 from rocviewer.data.scale import limit_rank, splits
 from rocviewer.data.table import Column, Table
 from rocviewer.support.errors import InputError, quoted, quoted_list
+from rocviewer.support.remedies import Remedy
 
 MAX_LABELS = 200
 NO_TRUTH = "no true condition"
@@ -38,7 +39,7 @@ def read_truth(table: Table, choice: ColumnChoice, cases: Mask) -> Truth:
         raise InputError(
             f"{quoted(column.name)} has too many different values to be labels of the true condition.",
             "Choose another column or, if it is a numeric reference, give its rule.",
-            'Choose another column or, if it is a numeric reference, give a rule such as --positive ">=6.5".',
+            Remedy.CHANGE_TRUTH,
         )
     return _by_labels(column, found, choice, cases)
 
@@ -157,19 +158,19 @@ def _sides(column: Column, found: Labels, choice: ColumnChoice) -> tuple[list[in
         raise InputError(
             f"{name} holds {everything}, and it is not plain which means that the condition is present.",
             "Mark that one as positive.",
-            "Name that one with --positive.",
+            Remedy.CHOOSE_POSITIVE,
         )
     if not (yes or no) and len(found.labels) > MOST_NUMERIC_LABELS and found.labels[len(found.labels) // 2].is_measured:
         raise InputError(
             f"{name} holds measurements rather than labels.",
             "Type the value from which a case has the condition, or choose another column.",
-            'Give a rule such as --positive ">=6.5", or name labels with --positive and --negative.',
+            Remedy.GIVE_TRUTH_RULE,
         )
     if not (yes and no):
         raise InputError(
             f"{name} has more than two labels: {everything}.",
             "Mark at least one as positive and one as negative.",
-            "Name the positive ones with --positive and the negative ones with --negative; the rest are left out.",
+            Remedy.CHOOSE_BOTH_CLASSES,
         )
     return yes, no
 

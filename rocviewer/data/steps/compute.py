@@ -8,6 +8,7 @@ from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.remedies import Remedy
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Compute(Step):
 
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         if not self.name.strip():
-            raise InputError("The new column has no name.", "Give it one.", 'Write --compute "NAME=FORMULA".')
+            raise InputError("The new column has no name.", "Give it one.", Remedy.NAME_COLUMN)
         if stage.table.has(self.name):
             raise InputError(f"There is already a column {quoted(self.name)}.", "Give the new one another name.")
         found = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first, stage.history)

@@ -16,6 +16,7 @@ from rocviewer.data.steps.step import Caution, Effect, Stage, Step
 from rocviewer.data.table import Column, Table, folded
 from rocviewer.support.errors import InputError, quoted, quoted_list
 from rocviewer.support.formatting import counted
+from rocviewer.support.remedies import Remedy
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,7 @@ class Join(Step):
         try:
             their_ids = theirs.column(self.their_id)
         except InputError as error:
-            raise InputError(
-                error.problem, "Choose its column of IDs.", "Name its column of IDs with --join-id."
-            ).within(name) from None
+            raise InputError(error.problem, "Choose its column of IDs.", Remedy.CHOOSE_JOINED_ID).within(name) from None
         codes = id_codes((own_ids, len(ours)), (their_ids, len(theirs)))
         own_codes, their_codes = codes[: len(ours)], codes[len(ours) :]
         # The last entry is for a blank ID's -1, which matches nothing.
@@ -60,7 +59,7 @@ class Join(Step):
                 for ids, length in ((own_ids, len(ours)), (their_ids, len(theirs)))
             )
             problem = "No ID is in both files: one starts with {}, and the other with {}.".format(*examples)
-            raise InputError(problem, "Choose the columns that hold the same IDs.", "Check --id and --join-id.")
+            raise InputError(problem, "Choose the columns that hold the same IDs.", Remedy.CHECK_IDS)
         is_used = np.zeros(len(their_rows), np.bool_)
         is_used[own_codes[partners >= 0]] = True
         unused = np.flatnonzero(self.table.case_rows())[~is_used[their_codes]]

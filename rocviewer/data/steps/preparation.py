@@ -30,6 +30,7 @@ from rocviewer.data.table import Table
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.formatting import counted
 from rocviewer.support.progress import Progress, no_progress
+from rocviewer.support.remedies import Remedy
 
 MAX_STEPS = 2000
 
@@ -130,6 +131,7 @@ def _applied(
     return run
 
 
+@advised
 def prepared_dataset(
     first: Table, steps: Sequence[Step], choice: ColumnChoice, progress: Progress = no_progress, needs_all: bool = True
 ) -> Dataset:
@@ -152,7 +154,7 @@ def _check_counts(steps: Sequence[Step], choice: ColumnChoice) -> None:
         raise InputError(
             "Rows that each count several cases cannot be combined as replicates: their counts would be averaged.",
             "Remove that step, or choose no column of counts.",
-            "Use either --count or --replicates.",
+            Remedy.DROP_COUNTS_OR_REPLICATES,
         )
 
 

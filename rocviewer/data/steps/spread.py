@@ -17,6 +17,7 @@ from rocviewer.data.steps.step import Caution, Effect, Stage, Step
 from rocviewer.data.table import Column, Table, folded
 from rocviewer.support.errors import InputError, quoted, quoted_list
 from rocviewer.support.formatting import counted
+from rocviewer.support.remedies import Remedy
 
 MAX_TESTS = 2000
 _MOST_CELLS = 100_000_000
@@ -93,7 +94,7 @@ class Spread(Step):
             f"The ID {quoted(table.column(self.id).cell(twice[0]))} has {len(twice):,} results for "
             f"{quoted(column.name)} ({table.rows_text(twice)}).",
             "Say how repeated results become one.",
-            "Say how repeated results become one, such as --replicates mean or --replicates last.",
+            Remedy.COMBINE_REPLICATES,
         )
 
 

@@ -10,11 +10,12 @@ from rocviewer.data.questions import ReadingError
 from rocviewer.data.table import Reading
 from rocviewer.io.files import SAVE_AS_TABLE, damaged_error
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.remedies import Remedy
 
 _JUDGED_AS_BINARY = 1 << 16
 _PADDING = b"\x1a\x00"  # old instruments end their files with these
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
-_CHOOSE = ("Choose the encoding that it was saved in.", "Name the one that it was saved in with --encoding.")
+_CHOOSE = ("Choose the encoding that it was saved in.", Remedy.CHOOSE_ENCODING)
 _UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _WINDOWS_PAGE = re.compile(r"cp(?:125[0-8]|874|932|936|949|950)")
 # Files that name the first of a pair are written in the second, which has more letters.

@@ -21,6 +21,7 @@ from rocviewer.io.text.sections import Section, find_sections
 from rocviewer.io.text.spelling import written_columns
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress
+from rocviewer.support.remedies import Remedy
 
 _HEAD_CELLS = 400_000
 _SPLIT_NUMBER = re.compile(r".*(?:^|,)([-<>]?[0-9]+,[0-9]+)(?:,|$)")
@@ -177,7 +178,7 @@ def _checked_width(body: Body, progress: Progress) -> int:
             error = ReadingError(
                 f"Row {number} has {filled} cells where {others} {body.named}; the last is {quoted(cell)}.",
                 "A value there may hold the separator. Correct that row, or check the separator and the header row.",
-                "A value there may hold the separator. Correct that row, or check --separator and --header-row.",
+                Remedy.MEND_ROW,
             )
             error.row = number
             raise error

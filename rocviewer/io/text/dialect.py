@@ -10,8 +10,9 @@ from rocviewer.data.cells.numbers import readings
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.table import SEPARATORS
 from rocviewer.io import limits
+from rocviewer.support.remedies import Remedy
 
-CHECK_SEPARATOR = ("Check the separator and the header row.", "Check --separator and --header-row.")
+CHECK_SEPARATOR = ("Check the separator and the header row.", Remedy.CHECK_SEPARATOR)
 _SAMPLE_LINES = 200
 _SAMPLE_BYTES = 1 << 17
 _DECLARATION = re.compile(rb'"?sep=(.)"?[;,\t]*\r?\n', re.IGNORECASE)

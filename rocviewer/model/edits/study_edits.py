@@ -13,6 +13,7 @@ from rocviewer.model.results.curves import clusters_of
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import ClassNames, Study, Test
 from rocviewer.support.errors import InputError, quoted, quoted_list
+from rocviewer.support.remedies import Remedy
 
 _OF_ITS_PARTS = "thresholds", "direction", "zone"
 
@@ -31,8 +32,13 @@ def find_test(study: Study, name: str, flag: str) -> Test:
     by_name = {folded(test.name): test for test in study.tests}
     by_name |= {folded(test.score.text): test for test in study.tests}
     if folded(name) not in by_name:
-        advice = f"The tests are {quoted_list([test.score.text for test in study.tests])}; add others with --score."
-        raise InputError(f"{flag} names {quoted(name)}, which is not one of the tests.", advice)
+        tests = quoted_list([test.score.text for test in study.tests])
+        raise InputError(
+            f"{flag} names {quoted(name)}, which is not one of the tests.",
+            f"The tests are {tests}.",
+            Remedy.ADD_TEST,
+            tests=tests,
+        )
     return by_name[folded(name)]
 
 

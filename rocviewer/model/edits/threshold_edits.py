@@ -21,6 +21,7 @@ from rocviewer.model.study import Address, Study, Test, Threshold
 from rocviewer.model.typed import typed_rate
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.remedies import Remedy
 
 _FURTHEST_ROUNDING = Decimal("0.3")  # as a share of the value: 100 is no rounding of 70.83
 
@@ -66,11 +67,11 @@ def checked_cut(study: Study, test_id: int, rule: Rule, text: str) -> Cut:
     test = study.test(test_id)
     cut = Cut(rule, scores_of(study, test).scale.parse(text))
     if cut.direction != test.direction:
-        flag = f"{'Add' if cut.direction == 'lower' else 'Remove'} --lower {quoted(test.score.text)}"
         raise InputError(
             f"The rule {SYMBOLS[rule]} contradicts {quoted(test.name)}: {test.direction} is positive.",
             "Switch the test's direction in the list of tests first.",
-            f"{flag}, or turn the rule round.",
+            Remedy.MAKE_LOWER_POSITIVE if cut.direction == "lower" else Remedy.MAKE_HIGHER_POSITIVE,
+            test=quoted(test.score.text),
         )
     return cut
 

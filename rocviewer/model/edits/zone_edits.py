@@ -8,6 +8,7 @@ from rocviewer.model.edits.threshold_edits import is_untouched, set_thresholds, 
 from rocviewer.model.results.results import scores_of
 from rocviewer.model.study import Study, Threshold, ZoneEdge
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.remedies import Remedy
 
 
 def set_zone(study: Study, test_id: int, low: str, high: str, keeps_others: bool = False) -> Study:
@@ -16,7 +17,7 @@ def set_zone(study: Study, test_id: int, low: str, high: str, keeps_others: bool
     scale, rule = scores_of(study, test).scale, RULES[test.direction][0]
     if scale.kind == "grade":
         advice = "Mark its equivocal result as such, under Change columns."
-        raise InputError(f"{quoted(test.name)} has words, so it has no zone.", advice, "Use --equivocal TEXT.")
+        raise InputError(f"{quoted(test.name)} has words, so it has no zone.", advice, Remedy.MARK_EQUIVOCAL)
     ends = scale.parse(low), scale.parse(high)
     if ends[0] >= ends[1]:
         problem = f"The zone of {quoted(test.name)} would run from {low.strip()} down to {high.strip()}."

@@ -1,0 +1,41 @@
+"""The ways out of an error that the command line words differently from the window."""
+
+from enum import Enum, auto
+
+
+class Remedy(Enum):
+    """What to set. `cli/remedies.py` words each one, with the details that its error gives."""
+
+    CHOOSE_SHEET = auto()
+    CHOOSE_JOINED_SHEET = auto()
+    CHOOSE_HEADER_ROW = auto()
+    CHOOSE_ENCODING = auto()
+    CHECK_SEPARATOR = auto()
+    MEND_ROW = auto()
+    CHOOSE_TRUTH = auto()
+    CHOOSE_TEST = auto()
+    CHANGE_TRUTH = auto()
+    CHOOSE_POSITIVE = auto()
+    GIVE_TRUTH_RULE = auto()
+    CHOOSE_BOTH_CLASSES = auto()
+    COMBINE_RECORDS = auto()  # with `column`
+    CHOOSE_FEWER_GROUPS = auto()
+    NAME_COLUMN = auto()
+    CHOOSE_JOINED_ID = auto()
+    CHECK_IDS = auto()
+    DROP_COUNTS_OR_REPLICATES = auto()
+    COMBINE_REPLICATES = auto()
+    GIVE_PREVALENCE = auto()
+    CHOOSE_TERMS = auto()
+    MAKE_LOWER_POSITIVE = auto()  # with `test`
+    MAKE_HIGHER_POSITIVE = auto()  # with `test`
+    MARK_EQUIVOCAL = auto()
+    ADD_TEST = auto()  # with `tests`
+    KEEP_ONE_VALIDATION = auto()
+    CHOOSE_BATCH = auto()
+    GIVE_RATE = auto()  # with `rate` and `span`
+    CHOOSE_RATE = auto()
+    PUT_LIMIT_BELOW_RATE = auto()
+    LOWER_LIMIT = auto()
+    GIVE_RATIO = auto()  # with `span`
+    SWITCH_ON = auto()  # with `option`
