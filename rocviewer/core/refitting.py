@@ -1,6 +1,8 @@
 """What a fitted panel is worth in cases that it has not seen, by fitting it again and again."""
 
 import math
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 
 import numpy as np
 
@@ -15,17 +17,40 @@ from rocviewer.core.rules import Cut
 
 FOLDS, REPEATS, REFITS = 10, 10, 200
 MANY_CASES = 50_000  # With more, one repeat is as steady as ten, and a fit hardly flatters itself.
+_DRAWS_AT_ONCE = 2_000_000  # cases times rounds
+
+# Where the terms were themselves picked from the cases, a function picks them again. It is given a row for each
+# round, with how often each case is in it, and gives each round's terms for all cases, with NaN where they lack one.
+Terms = Floats | Callable[[Ints, Tick], Iterator[Floats]]
 
 
 def repeats_for(cases: int) -> int:
     return REPEATS if cases <= MANY_CASES else 1
 
 
-def _log_odds(terms: Floats, truth: Mask, cases: np.ndarray) -> Floats:
-    """Every case's log odds, from a fit to `cases` alone."""
-    coefficients = fit_logistic(terms[:, cases], truth[cases]).coefficients
-    log_odds: Floats = coefficients[0] + coefficients[1:] @ terms
-    return log_odds
+def _with_terms(terms: Terms, batch: list[Ints], tick: Tick) -> Iterator[tuple[Ints, Floats]]:
+    """Each draw with its terms. Picking terms again takes far longer than fitting them, so it sets the progress."""
+    if callable(terms):
+        yield from zip(batch, terms(np.array(batch), tick), strict=True)
+        return
+    for done, draw in enumerate(batch):
+        tick(done / len(batch))
+        yield draw, terms
+
+
+def _refits(terms: Terms, truth: Mask, draws: Iterator[Ints], rounds: int, tick: Tick) -> Iterator[tuple[Ints, Floats]]:
+    """Each round's draw, and every case's log odds from a fit to that draw alone. NaN for a case that has none."""
+    together = max(_DRAWS_AT_ONCE // len(truth), 1)
+
+    def rounds_from(first: int) -> Iterator[tuple[Ints, Floats]]:
+        batch = list(islice(draws, together))
+        return _with_terms(terms, batch, lambda share: tick((first + share * len(batch)) / rounds))
+
+    for draw, values in chain.from_iterable(map(rounds_from, range(0, rounds, together))):
+        training = np.repeat(np.arange(len(truth)), draw * ~np.isnan(values).any(axis=0))
+        if _has_both_classes(truth[training]):
+            coefficients = fit_logistic(values[:, training], truth[training]).coefficients
+            yield draw, coefficients[0] + coefficients[1:] @ values
 
 
 def _strata(truth: Mask, clusters: Ints | None) -> tuple[Ints, list[Ints]]:
@@ -34,23 +59,31 @@ def _strata(truth: Mask, clusters: Ints | None) -> tuple[Ints, list[Ints]]:
     return own, cluster_strata(np.bincount(own, truth) > 0, np.bincount(own, ~truth) > 0)
 
 
-def cross_validated_auc(terms: Floats, truth: Mask, seed: int, tick: Tick, clusters: Ints | None = None) -> float:
+def cross_validated_auc(terms: Terms, truth: Mask, seed: int, tick: Tick, clusters: Ints | None = None) -> float:
     """The mean of the folds' own AUCs, or NaN if no fold has both classes inside it and outside."""
-    random, areas, (own, strata) = np.random.default_rng(seed), list[float](), _strata(truth, clusters)
-    folds, repeats = min(FOLDS, *(len(distinct(own[side])) for side in (truth, ~truth))), repeats_for(len(truth))
-    for _ in range(repeats):
-        fold_of = np.zeros(own.max() + 1, np.int64)
-        for stratum in strata:
-            fold_of[stratum] = random.permutation(len(stratum)) % folds
-        for held in (fold_of[own] == fold for fold in range(folds)):
-            tick(len(areas) / (folds * repeats))
-            if all(0 < np.count_nonzero(truth & part) < np.count_nonzero(part) for part in (held, ~held)):
-                areas.append(roc_curve(truth[held], _log_odds(terms, truth, ~held)[held]).auc.value)
+    random = np.random.default_rng(seed)
+    members, strata = _strata(truth, clusters)
+    folds = min(FOLDS, *(len(distinct(members[side])) for side in (truth, ~truth)))
+    repeats = repeats_for(len(truth))
+
+    def training_sets() -> Iterator[Ints]:
+        for _ in range(repeats):
+            fold_of = np.zeros(members.max() + 1, np.int64)
+            for stratum in strata:
+                fold_of[stratum] = random.permutation(len(stratum)) % folds
+            for fold in range(folds):
+                yield (fold_of[members] != fold).astype(np.int64)
+
+    areas = []
+    for draw, log_odds in _refits(terms, truth, training_sets(), folds * repeats, tick):
+        held = (draw == 0) & ~np.isnan(log_odds)
+        if _has_both_classes(truth[held]):
+            areas.append(roc_curve(truth[held], log_odds[held]).auc.value)
     return float(np.mean(areas)) if areas else math.nan
 
 
 def correct_by_refitting(
-    terms: Floats,
+    terms: Terms,
     truth: Mask,
     curve: RocCurve,
     criterion: Criterion,
@@ -75,10 +108,11 @@ def correct_by_refitting(
         drawn_curve = roc_curve(truth[cases], scores[cases], direction=curve.direction)
         return cut_at(drawn_curve, criterion.choose(drawn_curve, prevalence, confidence).point)
 
-    for done in range(REFITS):
-        tick(done / REFITS)
-        drawn = np.repeat(np.arange(len(truth)), drawn_clusters(strata, int(members.max()) + 1, random)[members])
-        scores = probabilities(_log_odds(terms, truth, drawn))
+    draws = (drawn_clusters(strata, int(members.max()) + 1, random)[members] for _ in range(REFITS))
+    for draw, log_odds in _refits(terms, truth, draws, REFITS, tick):
+        scores = probabilities(log_odds)
+        has_score = ~np.isnan(scores)
+        drawn = np.repeat(np.arange(len(truth)), draw * has_score)
         calls = np.zeros(len(truth), np.bool_)
         for code in distinct(codes[codes >= 0]):
             in_group = drawn[codes[drawn] == code]
@@ -87,8 +121,9 @@ def correct_by_refitting(
             calls |= (codes == code) & cut.calls(scores)
             points.append(point_of(curve, cut))
         judged = drawn[codes[drawn] >= 0]
+        original = has_score & (codes >= 0)
         if _has_both_classes(truth[judged]):
-            gains.append(_rates(truth[judged], calls[judged]) - _rates(truth[codes >= 0], calls[codes >= 0]))
+            gains.append(_rates(truth[judged], calls[judged]) - _rates(truth[original], calls[original]))
     sensitivity_gain, specificity_gain = np.mean(gains, axis=0).tolist()
     return Optimism(sensitivity_gain, specificity_gain, *usual_points(np.array(points), confidence))
 

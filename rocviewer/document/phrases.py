@@ -174,14 +174,14 @@ def cross_validated_auc(view: View, result: TestResult) -> float | None:
     panel = result.test.score
     if not (isinstance(panel, Panel) and panel.is_fitted):
         return None
-    area = view.peek(cross_validated(view.dataset, panel, view.settings))
+    area = view.peek(cross_validated(view.study, panel))
     return None if area is None or math.isnan(area) else area
 
 
 def cross_validated_text(view: View, result: TestResult) -> str:
     panel = result.test.score
     assert isinstance(panel, Panel)
-    area = view.peek(cross_validated(view.dataset, panel, view.settings))
+    area = view.peek(cross_validated(view.study, panel))
     return "…" if area is None else "unknown, with so few clusters" if math.isnan(area) else formatting.index(area)
 
 

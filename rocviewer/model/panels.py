@@ -1,6 +1,6 @@
 """Fits a panel to a study's cases."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.logistic import Fit, first_dependent, fit_logistic
-from rocviewer.core.refitting import cross_validated_auc
+from rocviewer.core.refitting import Terms, cross_validated_auc
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import FormulaError, columns_in, parse
@@ -19,9 +19,11 @@ from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Table, folded
 from rocviewer.data.terms import Term, read_term, term_formula
 from rocviewer.model.cache import CACHE, Job
+from rocviewer.model.repicking import Repicker
 from rocviewer.model.results.curves import clusters_of
 from rocviewer.model.scores import Panel
-from rocviewer.model.study import Settings, Test
+from rocviewer.model.screened import columns_with_roles, is_open_to_screening, read_markers, screened_columns
+from rocviewer.model.study import Study, Test
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress, no_progress
 from rocviewer.support.remedies import Remedy
@@ -37,6 +39,17 @@ class Design:
     cautions: tuple[Caution, ...]
     clusters: Ints | None
     unmatched: tuple[Question, ...]
+    cases: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Refittable:
+    """What it takes to make a panel again in a fold or a resample."""
+
+    terms: Terms
+    cases: Ints  # in the dataset; a row that stands for several is repeated
+    truth: Mask
+    clusters: Ints | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,17 +69,21 @@ def design_of(dataset: Dataset, formulas: Sequence[str], cluster: str | None = N
     read = [read_term(Term(formula), dataset.table, rows, dataset.choice.treats, history) for formula in formulas]
     complete = np.logical_and.reduce([rows, *(cells.is_known for cells in read)])
     read = [cells.with_levels(complete) for cells in read]
-    cases = np.flatnonzero(complete[dataset.rows_in_table(np.arange(len(dataset)))])
-    if dataset.counts is not None:
-        if dataset.size_of(cases) > _MOST_COUNTED:
-            raise InputError(f"A panel can be fitted to at most {_MOST_COUNTED:,} cases from a table of counts.")
-        cases = np.repeat(cases, dataset.counts[cases])
+    cases = _repeated(dataset, np.flatnonzero(complete[dataset.rows_in_table(np.arange(len(dataset)))]))
     values = np.array([part[dataset.rows_in_table(cases)] for cells in read for part in cells.numbers()])
     cautions = tuple(dict.fromkeys(caution for cells in read for caution in cells.cautions))
     clusters = None if (own := clusters_of(dataset, cluster)) is None else own[cases]
     terms = tuple(cells.term for cells in read)
     unmatched = tuple(question for cells in read for question in cells.unmatched)
-    return Design(terms, values, dataset.truth.positive[cases], cautions, clusters, unmatched)
+    return Design(terms, values, dataset.truth.positive[cases], cautions, clusters, unmatched, cases)
+
+
+def _repeated(dataset: Dataset, cases: Ints) -> Ints:
+    if dataset.counts is None:
+        return cases
+    if dataset.size_of(cases) > _MOST_COUNTED:
+        raise InputError(f"A panel can be fitted to at most {_MOST_COUNTED:,} cases from a table of counts.")
+    return np.repeat(cases, dataset.counts[cases])
 
 
 def fitted(dataset: Dataset, formulas: tuple[str, ...], cluster: str | None = None) -> Job[Fitted]:
@@ -177,11 +194,36 @@ def _check_columns(dataset: Dataset, name: str, formula: str) -> None:
             raise InputError(f"The term {quoted(formula)} holds {what}.", "Leave it out.")
 
 
-def cross_validated(dataset: Dataset, panel: Panel, settings: Settings) -> Job[float]:
+def refittable(study: Study, panel: Panel, progress: Progress) -> Refittable:
+    """A panel of screened markers is made again from the screening on, which had every case with a truth."""
+    dataset = study.dataset
+    picked = screened_columns(study, panel)
+    if not picked:
+        design = design_of(dataset, formulas_of(panel), study.settings.cluster)
+        return Refittable(design.values, design.cases, design.truth, design.clusters)
+    cases = _repeated(dataset, np.flatnonzero(dataset.truth.known))
+    clusters = clusters_of(dataset, study.settings.cluster)
+    if clusters is not None:
+        clusters = clusters[cases]
+    markers, _ = read_markers(dataset, columns_with_roles(study), progress)
+    markers = {name: results for name, results in markers.items() if is_open_to_screening(study, name)}
+    repicker = Repicker(dataset, cases, clusters, markers, formulas_of(panel), picked)
+    return Refittable(repicker, cases, dataset.truth.positive[cases], clusters)
+
+
+def refitting_inputs(study: Study, panel: Panel) -> Hashable:
+    """All that `refittable` depends on besides the dataset, for the key of a job."""
+    picked = screened_columns(study, panel)
+    screening = tuple(options for options in study.options if any(map(options.screens, picked)))
+    return formulas_of(panel), study.settings.cluster, screening, columns_with_roles(study) if picked else None
+
+
+def cross_validated(study: Study, panel: Panel) -> Job[float]:
     """Its AUC, or NaN where there are too few clusters."""
+    seed = study.settings.seed
 
     def compute(progress: Progress) -> float:
-        design = design_of(dataset, formulas_of(panel), settings.cluster)
-        return cross_validated_auc(design.values, design.truth, settings.seed, progress, design.clusters)
+        source = refittable(study, panel, progress)
+        return cross_validated_auc(source.terms, source.truth, seed, progress, source.clusters)
 
-    return Job(CACHE.of(dataset), "cross-validated", (formulas_of(panel), settings.seed, settings.cluster), compute)
+    return Job(CACHE.of(study.dataset), "cross-validated", (refitting_inputs(study, panel), seed), compute)

@@ -58,6 +58,11 @@ def _is_marker(dataset: Dataset, name: str) -> bool:
     return CACHE.of(dataset).get("is marker", name, check)
 
 
+def is_open_to_screening(study: Study, column: str) -> bool:
+    """False without a screening, and for a marker that was picked on earlier data."""
+    return any(options.screens(column) for options in study.options)
+
+
 def screened_columns(study: Study, score: Score) -> tuple[str, ...]:
     """Those of a plain marker's or a fitted panel's columns that the study's screening ranked on these cases."""
     if not (isinstance(score, ColumnScore) or (isinstance(score, Panel) and score.is_fitted)):
@@ -68,9 +73,7 @@ def screened_columns(study: Study, score: Score) -> tuple[str, ...]:
     return tuple(
         name
         for name in columns
-        if any(options.screens(name) for options in study.options)
-        and folded(name) not in taken
-        and _is_marker(study.dataset, name)
+        if is_open_to_screening(study, name) and folded(name) not in taken and _is_marker(study.dataset, name)
     )
 
 

@@ -8,8 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from rocviewer.analyses.screening.compute import by_chance, screened
+from rocviewer.analyses.screening.options import ScreenMarkers
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.table import Source
+from rocviewer.model.panels import cross_validated, fit_panel
 from rocviewer.workflows.opening import open_study
 
 MARKERS, CASES = 20_000, 500
@@ -32,6 +34,9 @@ def main():
         study, reading = timed(lambda: open_study(Source(path.name, path), ColumnChoice("truth", scores=("m0",))))
     found, ours = timed(screened(study).get)
     _, shuffling = timed(by_chance(study, found).get)
+    study = study.choosing(ScreenMarkers())
+    panel = fit_panel(study.dataset, "Best three", [found.names[at] for at in found.order[:3]])
+    _, folding = timed(cross_validated(study, panel).get)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
 
     from scipy.stats import mannwhitneyu
@@ -43,6 +48,7 @@ def main():
     theirs, loop = timed(lambda: np.array(list(map(both, found.results))))
     assert np.allclose(theirs, np.column_stack([found.areas.auc, found.p]))
     print(f"Reading {reading:.1f} s. Screening {ours:.2f} s, the loop {loop:.1f} s: {loop / ours:.0f}× faster.")
+    print(f"Cross-validating a panel of the best three, with the markers ranked again in each fold: {folding:.1f} s.")
     print(f"1,000 shuffles {shuffling:.1f} s. Peak memory {peak:.2f} GB.")
 
 

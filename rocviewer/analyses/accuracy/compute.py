@@ -6,7 +6,7 @@ from rocviewer.core.curve import counts_at, cut_at
 from rocviewer.core.optimism import LARGE_CLASS, Optimism, correct_optimism
 from rocviewer.core.refitting import MANY_CASES, correct_by_refitting
 from rocviewer.document.view import View
-from rocviewer.model.panels import design_of, formulas_of
+from rocviewer.model.panels import refittable, refitting_inputs
 from rocviewer.model.results.results import ThresholdResult
 from rocviewer.model.scores import Panel
 from rocviewer.support.progress import Progress
@@ -46,10 +46,10 @@ def optimism_of(view: View, threshold: ThresholdResult) -> Optimism | None:
     if isinstance(panel, Panel) and panel.is_fitted and cases <= MANY_CASES:
 
         def refit(tick: Progress) -> Optimism:
-            design = design_of(view.dataset, formulas_of(panel), settings.cluster)
-            return correct_by_refitting(design.values, design.truth, *inputs, tick, design.clusters)
+            source = refittable(view.study, panel, tick)
+            return correct_by_refitting(source.terms, source.truth, *inputs, tick, source.clusters)
 
-        return view.peek(view.results.job("optimism", inputs, refit))
+        return view.peek(view.results.job("optimism", (inputs, refitting_inputs(view.study, panel)), refit))
     return view.peek(view.results.job("optimism", inputs, lambda tick: correct_optimism(*inputs, tick)))
 
 

@@ -12,6 +12,8 @@ from rocviewer.model.cache import Job
 from rocviewer.model.panels import design_of, formulas_of
 from rocviewer.model.results.results import Results
 from rocviewer.model.scores import Panel
+from rocviewer.model.screened import screened_columns
+from rocviewer.model.study import Study
 from rocviewer.support.progress import Progress
 
 _LARGEST_LOG, _NO_RATIO = 700, Estimate(None)
@@ -29,9 +31,10 @@ class Weight:
 @dataclass(frozen=True)
 class AddedValue:
     cases: int
-    chi2: float | None  # The test does not hold for clusters.
+    chi2: float | None
     df: int
     p: float | None
+    reason: str | None = None  # why the test is not valid
 
 
 def weights_of(panel: Panel, fit: Fit | None, confidence: float) -> list[Weight]:
@@ -78,16 +81,25 @@ def further_terms(smaller: Panel, larger: Panel) -> list[str]:
     return [formula for formula in formulas_of(larger) if _key(formula) not in own]
 
 
+def _why_not_valid(study: Study, larger: Panel) -> str | None:
+    if study.settings.cluster:
+        return "the likelihood ratio needs independent cases"
+    if screened_columns(study, larger):
+        return "the likelihood ratio does not hold for markers that were screened on the same cases"
+    return None
+
+
 def added_value(results: Results, smaller: Panel, larger: Panel) -> Job[AddedValue]:
     """The likelihood-ratio test, with both fitted to the larger one's cases."""
+    reason = _why_not_valid(results.study, larger)
 
     def compute(progress: Progress) -> AddedValue:
         from scipy.special import chdtrc
 
         design, own = design_of(results.dataset, formulas_of(larger)), set(map(_key, formulas_of(smaller)))
         shared = [_key(term.formula) in own for term in design.terms for _ in term.parts]
-        if results.settings.cluster:
-            return AddedValue(len(design.truth), None, shared.count(False), None)
+        if reason:
+            return AddedValue(len(design.truth), None, shared.count(False), None, reason)
         fits = [
             fit_logistic(values, design.truth, lambda: progress(None))
             for values in (design.values, design.values[shared])
@@ -95,4 +107,4 @@ def added_value(results: Results, smaller: Panel, larger: Panel) -> Job[AddedVal
         chi2, df = max(2 * (fits[0].log_likelihood - fits[1].log_likelihood), 0), shared.count(False)
         return AddedValue(len(design.truth), chi2, df, float(chdtrc(df, chi2)))
 
-    return results.job("added value", (formulas_of(smaller), formulas_of(larger), results.settings.cluster), compute)
+    return results.job("added value", (formulas_of(smaller), formulas_of(larger), reason), compute)

@@ -30,6 +30,7 @@ from rocviewer.model.notices import Notice
 from rocviewer.model.panels import Fitted, fitted, formulas_of
 from rocviewer.model.results.results import TestResult
 from rocviewer.model.scores import ColumnScore, Panel
+from rocviewer.model.screened import is_screened
 from rocviewer.model.study import Study
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed
@@ -114,6 +115,7 @@ class Panels(Analysis):
             ResultColumn("chi2", "χ²", _FOUR_DIGITS, lambda one: one[2].chi2),
             ResultColumn("df", "df", COUNT, lambda one: one[2].df),
             ResultColumn("p", "p", P_VALUE, lambda one: one[2].p, 1, "strong"),
+            ResultColumn("reason", "", TEXT, lambda one: one[2].reason),
         ]
         return tabulate(
             "Do the further terms add anything?", columns, self._nested() if rows is None else rows, "added_value"
@@ -134,10 +136,12 @@ class Panels(Analysis):
         area, panel = formatting.index(result.auc.value), self._panels[result]
         if not panel.is_fitted:
             return f"{result.name} was fitted to {panel.frozen_from}, and has an AUC of {area} in these cases."
+        how = " with its markers picked again in each fold" if is_screened(self.view.study, result.test) else ""
         return (
             f"{result.name}, of {listed(panel.columns, 10)}, has an AUC of {area} in the "
             f"cases that it was fitted to, which flatters it. "
-            f"Cross-validated, it is {phrases.cross_validated_text(self.view, result)}.{self._beyond_sentence(result)}"
+            f"Cross-validated{how}, it is {phrases.cross_validated_text(self.view, result)}."
+            f"{self._beyond_sentence(result)}"
         )
 
     def _blocks(self, result: TestResult, kind: str = "") -> Iterator[Block]:
@@ -153,8 +157,13 @@ class Panels(Analysis):
     def _added(self, panels: Iterable[TestResult]) -> Iterator[Block]:
         own = list(panels)
         nested = (one for one in self._nested() if one[0] in own or one[1] in own)
-        if (table := self._added_table([*(row for one in own for row in self._beyond(one)), *nested])).rows:
+        rows = [*(row for one in own for row in self._beyond(one)), *nested]
+        if tested := [row for row in rows if not row[2].reason]:
+            table = self._added_table(tested)
             yield from (subheading(table.title), table, Text(_HOW_TO_ASK, "note"))
+        for reason in dict.fromkeys(row[2].reason for row in rows if row[2].reason):
+            names = dict.fromkeys(larger.name for _, larger, found in rows if found.reason == reason)
+            yield Text(f"What each term adds to {listed(list(names))} is not tested: {reason}.", "note")
 
     def _beyond_sentence(self, result: TestResult) -> str:
         tested = [
@@ -171,9 +180,7 @@ class Panels(Analysis):
     def _added_sentences(self) -> Iterator[str]:
         for smaller, larger, found in self._nested():
             if found.p is None:
-                yield (
-                    f"{larger.name} is not tested against {smaller.name}: the likelihood ratio needs independent cases."
-                )
+                yield f"{larger.name} is not tested against {smaller.name}: {found.reason}."
                 continue
             terms = further_terms(self._panels[smaller], self._panels[larger])
             adds = "improves" if found.p < 1 - self.view.settings.confidence else "is not shown to improve"
@@ -250,9 +257,15 @@ class Panels(Analysis):
         yield Method(f"Their cross-validated AUC is the mean over {repeats} of up to {FOLDS} stratified folds")
         if any(one.criterion for result in self._panels for one in result.thresholds) and fits[0].cases <= MANY_CASES:
             yield Method(f"A panel's threshold was corrected with {REFITS} resamples instead, each with a new fit")
+        if screened := [result.name for result in self._panels if is_screened(self.view.study, result.test)]:
+            yield Method(
+                f"For {listed(screened, 6)}, each fold and resample ranked the markers again and took those at the "
+                "same ranks"
+            )
+        added = [*self._nested(), *(row for result in self._panels for row in self._beyond(result))]
         if self.view.settings.cluster:
             yield Method("Their standard errors are sandwich estimates, and each fold held whole clusters")
-        elif self._nested() or any(map(self._beyond, self._panels)):
+        elif any(found.p is not None for *_, found in added):
             yield Method("Nested panels were compared by the likelihood-ratio test", (_DEMLER,))
 
     def notices(self) -> Iterator[Notice]:

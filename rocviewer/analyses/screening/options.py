@@ -20,13 +20,14 @@ NEEDS_COLUMNS = "These data are kept as one column for each group, so they have 
 
 @dataclass(frozen=True)
 class ScreenMarkers(Options):
-    kept: tuple[str, ...] = ()  # the folded names of markers that were picked on earlier data
+    picked_earlier: tuple[str, ...] = ()  # the folded names of markers that were picked on earlier data
 
     def screens(self, column: str) -> bool:
-        return folded(column) not in self.kept
+        return folded(column) not in self.picked_earlier
 
     def keeping(self, tests: tuple[Test, ...]) -> Self:
-        return replace(self, kept=tuple(sorted({folded(name) for test in tests for name in test.score.columns})))
+        columns = {folded(name) for test in tests for name in test.score.columns}
+        return replace(self, picked_earlier=tuple(sorted(columns)))
 
     def on_other_cases(self, dataset: Dataset) -> Self:
         raise InputError("Validation data judge the markers that were picked, and are not screened.")
@@ -35,7 +36,7 @@ class ScreenMarkers(Options):
 def _switch_on(study: Study, _: object) -> Study:
     if study.dataset.choice.groups:
         raise InputError(NEEDS_COLUMNS, "Open a table that has a column for the true condition.")
-    return study.choosing(ScreenMarkers())
+    return study.choosing(study.chosen(ScreenMarkers) or ScreenMarkers())
 
 
 SCREEN = Flag(

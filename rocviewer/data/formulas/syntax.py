@@ -1,10 +1,11 @@
 """Text to a tree. Python's parser cannot read `[a name]`, `=`, `^` or `if(…)`, nor say where a mistake is in them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
+from rocviewer.data.table import folded
 from rocviewer.support.errors import InputError, quoted
 
 LONGEST, DEEPEST = 2000, 50
@@ -97,6 +98,19 @@ def columns_in(formula: str) -> list[str]:
         return [node.text] if node.kind == "column" else [name for part in node.parts for name in below(part)]
 
     return below(parse(formula))
+
+
+def with_columns_replaced(formula: str, stand_ins: Mapping[str, str]) -> str:
+    """The same formula of other columns. `stand_ins` goes by the folded names of those that it has now."""
+
+    def columns(node: Node) -> list[Node]:
+        return [node] if node.kind == "column" else [column for part in node.parts for column in columns(part)]
+
+    for column in sorted(columns(parse(formula)), key=lambda node: node.span, reverse=True):
+        if stand_in := stand_ins.get(folded(column.text)):
+            start, end = column.span
+            formula = formula[:start] + column_text(stand_in) + formula[end:]
+    return formula
 
 
 class _Parser:

@@ -1,0 +1,131 @@
+"""How markers rank in each of many folds or resamples of the cases, worked out for all those rounds at once."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.bootstrap import Tick
+
+_NO_VARIANCE = 1e-24
+
+
+def rankings(
+    markers: Sequence[Floats], rows: Ints, truth: Mask, draws: Ints, clusters: Ints | None, tick: Tick
+) -> Ints:
+    """For each round, the markers from the best to the worst, by the test that a screening uses.
+
+    `rows` picks the cases from each marker's results. `draws` has a row for each round, which says how often each
+    case is in it. The cases of a cluster are drawn together.
+    """
+    weights = np.ascontiguousarray(draws.T, np.float64)
+    test = _RankTest(truth, weights) if clusters is None else _ObuchowskiTest(truth, weights, clusters)
+    strengths = np.empty((len(markers), len(draws)))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for place, marker in enumerate(markers):
+            if place % 64 == 0:
+                tick(place / len(markers))
+            strengths[place] = np.abs(test.z(marker[rows]))
+    # A marker that is constant in a round, or lacks a class there, has NaN, which sorts last.
+    return np.argsort(-strengths.T, axis=1, kind="stable")
+
+
+def _rising(results: Floats) -> Ints:
+    """The cases that have a result, from the lowest to the highest."""
+    return np.argsort(results)[: np.count_nonzero(~np.isnan(results))]
+
+
+def _running_totals(weights: Floats) -> Floats:
+    totals = np.zeros((len(weights) + 1, weights.shape[1]))
+    np.cumsum(weights, axis=0, out=totals[1:])
+    return totals
+
+
+def _weight_below(results: Floats, weights: Floats, cases: Ints, others: Ints) -> tuple[Floats, Floats]:
+    """For each of `cases`, how many of the rising `others` lie below it, ties counting half; and how many there are."""
+    totals = _running_totals(weights[others])
+    below = totals[np.searchsorted(results[others], results[cases], "left")]
+    below += totals[np.searchsorted(results[others], results[cases], "right")]
+    below /= 2
+    return below, totals[-1]
+
+
+def _summed_products(a: Floats, b: Floats) -> Floats:
+    sums: Floats = np.einsum("ij,ij->j", a, b)
+    return sums
+
+
+class _RankTest:
+    """Mann and Whitney's test. `weights` has a row for each case and a column for each round."""
+
+    def __init__(self, truth: Mask, weights: Floats) -> None:
+        self._truth = truth
+        self._weights = weights
+        self._cubes = weights**3
+
+    def z(self, results: Floats) -> Floats:
+        order = _rising(results)
+        ill = order[self._truth[order]]
+        wins, negatives = _weight_below(results, self._weights, ill, order[~self._truth[order]])
+        ill_weights = self._weights[ill]
+        positives = ill_weights.sum(axis=0)
+        cases = positives + negatives
+        variance = positives * negatives * (cases**3 - self._cubed_runs(results, order)) / (12 * cases * (cases - 1))
+        z: Floats = (_summed_products(ill_weights, wins) - positives * negatives / 2) / np.sqrt(variance)
+        return z
+
+    def _cubed_runs(self, results: Floats, order: Ints) -> Floats:
+        """The sum of t³ over the runs of t equal results. A case that was drawn twice ties with itself."""
+        ordered = results[order]
+        starts_run = np.ones(len(order) + 1, np.bool_)
+        starts_run[1:-1] = ordered[1:] != ordered[:-1]
+        is_alone = starts_run[:-1] & starts_run[1:]
+        # Most results stand alone, and one product sums all of their cubes.
+        alone = np.zeros(len(results))
+        alone[order[is_alone]] = 1
+        edges = np.flatnonzero(np.append(starts_run[:-1][~is_alone], True))
+        runs = np.diff(_running_totals(self._weights[order[~is_alone]])[edges], axis=0)
+        cubed: Floats = alone @ self._cubes + _summed_products(runs, runs * runs)
+        return cubed
+
+
+class _ObuchowskiTest:
+    """As `clusters.obuchowski`, where a cluster that was drawn twice counts as two."""
+
+    def __init__(self, truth: Mask, weights: Floats, clusters: Ints) -> None:
+        self._truth = truth
+        self._weights = weights
+        self._clusters = clusters
+        rounds = weights.shape[1]
+        self._copies = np.zeros((int(clusters.max()) + 1, rounds))
+        self._copies[clusters] = weights
+        self._cells = clusters[:, None] * rounds + np.arange(rounds)  # of each case and round, in a flat `_copies`
+
+    def z(self, results: Floats) -> Floats:
+        order = _rising(results)
+        ill = order[self._truth[order]]
+        well = order[~self._truth[order]]
+        wins, negatives = _weight_below(results, self._weights, ill, well)
+        losses, positives = _weight_below(results, self._weights, well, ill)
+        pairs = positives * negatives
+        area = _summed_products(self._weights[ill], wins) / pairs
+        of_ill = self._by_cluster(ill, wins - area * negatives)
+        of_well = self._by_cluster(well, (1 - area) * positives - losses)
+        variance = (
+            self._factor(ill) * _summed_products(self._copies * of_ill, of_ill)
+            + self._factor(well) * _summed_products(self._copies * of_well, of_well)
+            + 2 * self._factor(order) * _summed_products(self._copies * of_ill, of_well)
+        ) / pairs**2
+        # A marker that separates a fold perfectly has no variance there, and must still come first.
+        z: Floats = (area - 0.5) / np.sqrt(np.maximum(variance, _NO_VARIANCE))
+        return z
+
+    def _by_cluster(self, cases: Ints, deviations: Floats) -> Floats:
+        sums = np.bincount(self._cells[cases].ravel(), deviations.ravel(), self._copies.size)
+        return sums.astype(np.float64, copy=False).reshape(self._copies.shape)
+
+    def _factor(self, cases: Ints) -> Floats:
+        """I / (I − 1), for the I clusters that hold these cases."""
+        clusters = (np.bincount(self._clusters[cases], minlength=len(self._copies)) > 0) @ self._copies
+        factor: Floats = clusters / (clusters - 1)
+        return factor
