@@ -13,7 +13,7 @@ from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultTable
 from rocviewer.document.view import View
 from rocviewer.model.notices import Notice
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.study import Options, Study
 
 Chosen = TypeVar("Chosen", bound=Options)

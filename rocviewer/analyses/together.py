@@ -92,7 +92,7 @@ class Together:
             Notice(notice.code, f"{result.name} at {threshold.text}: {notice.message}", result.id)
             for result in self.view.results.shown
             for threshold in result.thresholds
-            for notice in threshold_notices(self.view.results, threshold)
+            for notice in threshold_notices(threshold)
         ]
 
     def roc_layers(self) -> list[RocLayer]:

@@ -52,7 +52,7 @@ def _plan(study: Study, kinds: list[str], column: str) -> FigurePlan:
         return study.figures[number - 1]
     first = next((test for test in study.tests if test.visible), study.tests[0])
     test = find_test(study, column, "--figure") if column else first
-    return FigurePlan(tuple(FigurePart(kind, *test.first) for kind in kinds))
+    return FigurePlan(tuple(FigurePart(kind, *test.in_use) for kind in kinds))
 
 
 def with_figures(study: Study, plans: list[FigurePlan]) -> Study:

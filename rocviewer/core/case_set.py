@@ -18,6 +18,17 @@ class CaseSet:
         packed = np.packbits(mask)
         return cls(np.append(packed, np.zeros(-len(packed) % 8, np.uint8)).view(np.uint64))
 
+    @classmethod
+    def empty(cls, entries: int) -> "CaseSet":
+        return cls(np.zeros(-(-entries // 64), np.uint64))
+
+    def __contains__(self, entry: int) -> bool:
+        byte, bit = divmod(entry, 8)
+        return bool(self.words.view(np.uint8).item(byte) & 128 >> bit)
+
+    def __or__(self, other: "CaseSet") -> "CaseSet":
+        return CaseSet(self.words | other.words)
+
     def __and__(self, other: "CaseSet") -> "CaseSet":
         return CaseSet(self.words & other.words)
 

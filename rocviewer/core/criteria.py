@@ -4,16 +4,35 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocviewer.core.arrays import Ints
-from rocviewer.core.curve import RocCurve
 from rocviewer.core.planning import fewest_hits
 
 Counts = NDArray[Any]  # floats for speed, or Python integers for exactness
+
+
+class Classes(Protocol):
+    """A curve or a matrix."""
+
+    @property
+    def positives(self) -> int: ...
+
+    @property
+    def negatives(self) -> int: ...
+
+
+class Points(Classes, Protocol):
+    """The counts at each point of a curve."""
+
+    @property
+    def tp(self) -> Counts: ...
+
+    @property
+    def fp(self) -> Counts: ...
 
 
 @dataclass(frozen=True)
@@ -152,7 +171,7 @@ def as_typed(value: float) -> Fraction:
     return Fraction(repr(float(value)))
 
 
-def assumed_prevalence(curve: RocCurve, stated: float | None) -> Fraction:
+def assumed_prevalence(curve: Classes, stated: float | None) -> Fraction:
     return Fraction(curve.positives, curve.positives + curve.negatives) if stated is None else as_typed(stated)
 
 
@@ -171,19 +190,24 @@ class Criterion:
     def kind(self) -> CriterionKind:
         return CRITERIA[self.key]
 
-    def guarded_cases(self, curve: RocCurve) -> int:
+    def guarded_cases(self, curve: Classes) -> int:
         """The size of the class that its target is for."""
         return curve.positives if self.kind.guards == "sensitivity" else curve.negatives
 
-    def stakes(self, curve: RocCurve, prevalence: float | None, confidence: float = 0.95) -> Stakes:
+    def stakes(self, curve: Points, prevalence: float | None, confidence: float = 0.95) -> Stakes:
         """For a promise, the amount is the lowest observed rate that keeps it, or 100% if the cases are too few."""
         amount = as_typed(self.amount or 0)
         if self.kind.promises:
             cases = self.guarded_cases(curve)
             amount = Fraction(min(int(fewest_hits(np.array([cases]), float(amount), confidence)[0]), cases), cases)
+        # Equivocal calls can put a target out of reach. The nearest that any threshold comes is then the target.
+        if self.kind.guards == "sensitivity":
+            amount = min(amount, Fraction(math.floor(curve.tp.max()), curve.positives))
+        elif self.kind.guards == "specificity":
+            amount = min(amount, 1 - Fraction(math.ceil(curve.fp.min()), curve.negatives))
         return Stakes(curve.positives, curve.negatives, amount, assumed_prevalence(curve, prevalence))
 
-    def choose(self, curve: RocCurve, prevalence: float | None = None, confidence: float = 0.95) -> Choice:
+    def choose(self, curve: Points, prevalence: float | None = None, confidence: float = 0.95) -> Choice:
         """The most sensitive of the best points. Floats draw up a short list, and whole numbers decide."""
         stakes = self.stakes(curve, prevalence, confidence)
         rough = self.kind.merit(curve.tp.astype(np.float64), curve.fp.astype(np.float64), stakes)

@@ -8,6 +8,7 @@ from rocviewer.core.arrays import Floats, Ints, distinct
 from rocviewer.core.bootstrap import ROUNDS, Tick, resamples
 from rocviewer.core.criteria import Criterion, Stakes
 from rocviewer.core.curve import RocCurve
+from rocviewer.core.sweep import Sweep
 
 LARGE_CLASS = 5000  # with both classes past this, optimism is too small to matter
 _FINEST_STEPS = 2000
@@ -51,20 +52,27 @@ def _contenders(curve: RocCurve, points: Ints, criterion: Criterion, stakes: Sta
 
 
 def correct_optimism(
-    curve: RocCurve, criterion: Criterion, prevalence: float | None, confidence: float, seed: int, tick: Tick
+    sweep: Sweep, criterion: Criterion, prevalence: float | None, confidence: float, seed: int, tick: Tick
 ) -> Optimism:
     """Harrell's bootstrap: choose again in each resample, and see how much worse that choice does in the original."""
-    stakes = criterion.stakes(curve, prevalence, confidence)
-    points = _contenders(curve, _candidates(curve), criterion, stakes)
+    curve = sweep.steps
+    stakes = criterion.stakes(sweep, prevalence, confidence)
+    if sweep.last is None:
+        points = _contenders(curve, _candidates(curve), criterion, stakes)
+    else:  # The first step can hold the cases that count as positive at every threshold.
+        points = distinct(_candidates(curve), np.array([1]))
+    own_points, is_threshold = sweep.own_points(points)
     picks, gain_tp, gain_fp = [], 0.0, 0.0
     for tp, fp in resamples(curve, points, seed, tick):
         merit = criterion.kind.merit(tp, fp, stakes)
+        if not is_threshold.all():
+            merit = np.where(is_threshold, merit, -np.inf)
         best = merit.max(axis=1, keepdims=True)
         # Ties go to the most sensitive point. The first such point lies on a score that this resample holds.
         pick = np.where(merit >= best - 1e-15 * np.abs(best), tp, -1).argmax(axis=1)
-        picks.append(points[pick])
-        gain_tp += float((tp[np.arange(len(pick)), pick] - curve.tp[picks[-1]]).sum())
-        gain_fp += float((fp[np.arange(len(pick)), pick] - curve.fp[picks[-1]]).sum())
+        picks.append(own_points[pick])
+        gain_tp += float((tp[np.arange(len(pick)), pick] - curve.tp[points[pick]]).sum())
+        gain_fp += float((fp[np.arange(len(pick)), pick] - curve.fp[points[pick]]).sum())
     strictest, loosest = usual_points(np.concatenate(picks), confidence)
     return Optimism(gain_tp / ROUNDS / curve.positives, -gain_fp / ROUNDS / curve.negatives, strictest, loosest)
 

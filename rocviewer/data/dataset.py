@@ -1,18 +1,18 @@
 """Cases with their truth and scores, and an account of those left out."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.case_set import CaseSet
 from rocviewer.core.ranges import Ranges, joined
-from rocviewer.core.rules import Cut
 from rocviewer.data.choice import ColumnChoice, Treatment
 from rocviewer.data.questions import Question, unanswered
-from rocviewer.data.scale import Scale, strict_limit_ranges
+from rocviewer.data.scale import Scale, limit_rank, strict_limit_ranges
 from rocviewer.data.steps.record import Preparation, Prepared
 from rocviewer.data.steps.step import History
 from rocviewer.data.subcolumns import columns_of_group
@@ -83,10 +83,26 @@ class Scores:
         return missing
 
     @cached_property
-    def calls(self) -> Callable[[Cut], Mask]:
-        """The cases that meet a cut. The latest few are kept for a drag, so they must not be changed."""
-        values = self.values
-        return lru_cache(maxsize=3)(lambda cut: cut.calls(values))
+    def numbered(self) -> CaseSet:
+        """The entries that have a score."""
+        return CaseSet.of(~self.missing)
+
+    @cached_property
+    def worded(self) -> tuple[CaseSet, CaseSet]:
+        """Those that have an equivocal word in its place, and those that have a failed run."""
+        masks = {kind: np.zeros(len(self.values), np.bool_) for kind in ("equivocal", "invalid")}
+        for group in (group for group in self.left_out if group.kind):
+            masks[group.kind][group.cases] = True
+        return CaseSet.of(masks["equivocal"]), CaseSet.of(masks["invalid"])
+
+    @cached_property
+    def outermost_limits(self) -> tuple[float, ...]:
+        """The ranks of a `<x` that no result lies below, and of a `>x` that none lies above."""
+        strict = [limit for limit in self.scale.limits if limit.rule in ("<", ">")]
+        if not strict:
+            return ()
+        ends = {"<": np.fmin.reduce(self.values), ">": np.fmax.reduce(self.values)}
+        return tuple(limit_rank(limit) for limit in strict if limit_rank(limit) == ends[limit.rule])
 
 
 @dataclass(frozen=True)

@@ -16,13 +16,15 @@ from rocviewer.model.project import Paper
 
 FLOW_CAPTION = "The flow of cases, from the file to the test's calls."
 
+TextStyle = Literal[
+    "title", "heading", "subheading", "finding", "body", "caption", "note", "notice", "pass", "fail", "provisional"
+]
+
 
 @dataclass(frozen=True)
 class Text:
     text: str
-    style: Literal["title", "heading", "subheading", "finding", "body", "caption", "note", "notice", "pass", "fail"] = (
-        "body"
-    )
+    style: TextStyle = "body"
     keep_with_next: bool = False
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import groupby
 
+from rocviewer.core.calls import Call
 from rocviewer.data.dataset import Dataset, LeftOut
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.correct import Correct
@@ -14,7 +15,6 @@ from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.notices import reason_text
-from rocviewer.model.results.calls import has_neither, readings_of
 from rocviewer.support.errors import listed
 from rocviewer.support.formatting import counted
 
@@ -23,24 +23,23 @@ _LONGEST_STEP = 200
 
 def flow_of_cases(view: View) -> Flow:
     """From the file to the four cells of the active threshold's matrix."""
-    dataset, result, counts, classes = view.dataset, view.test, view.threshold.counts, view.words.classes
-    found = readings_of(view.results, result) if has_neither(result) and view.active == result.test.first else None
-    counts = found.decided if found else counts
-    groups = (*dataset.truth.left_out, *(one for one in result.scores.left_out if not found or one.kind != "equivocal"))
+    dataset, result, classes = view.dataset, view.test, view.words.classes
+    tally = view.threshold.tally
+    groups = (*dataset.truth.left_out, *(group for group in result.scores.left_out if group.kind != "equivocal"))
     reasons = [
         f"{dataset.size_of(group.cases):,} × {reason_text(group.reason, view.words.is_agreement)}" for group in groups
     ]
+    valid = Call.POSITIVE, Call.EQUIVOCAL, Call.NEGATIVE
+    total = sum(map(tally.count, valid))
+    if ungrouped := sum(result.ranked.valid) - total:
+        reasons.append(f"{ungrouped:,} × in no known group")
 
-    def called(call: str, ill: int, well: int) -> Flow:
-        sides = Flow(f"{classes.positive}\n{ill:,}"), Flow(f"{classes.negative}\n{well:,}")
-        return Flow(f"Test {call}: {ill + well:,}", sides)
+    def called(call: Call) -> Flow:
+        sides = Flow(f"{classes.positive}\n{tally.ill[call]:,}"), Flow(f"{classes.negative}\n{tally.well[call]:,}")
+        return Flow(f"Test {call.text}: {tally.count(call):,}", sides)
 
-    calls = called("positive", counts.tp, counts.fp), called("negative", counts.fn, counts.tn)
-    doubtful = [called("equivocal", found.positives, found.negatives)] if found and found.equivocal else []
-    total = counts.total + (found.equivocal if found else 0)
-    analysed = Flow(
-        f"Analysed for {result.name} at {view.threshold.text_with_unit}: {total:,}", (calls[0], *doubtful, calls[1])
-    )
+    calls = tuple(called(call) for call in valid if tally.count(call) or call != Call.EQUIVOCAL)
+    analysed = Flow(f"Analysed for {result.name} at {view.threshold.text_with_unit}: {total:,}", calls)
     left_out = f"Left out: {dataset.total - total:,}\n{listed(reasons, 4)}" if reasons else ""
     boxes = _prepared(dataset)
     rows = len(dataset.table) if dataset.table_rows is None or dataset.choice.groups else len(dataset)

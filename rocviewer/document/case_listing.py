@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from rocviewer.core.calls import Call, outcome_of
 from rocviewer.data.table import Column
 from rocviewer.document.rows import Cell, Row, score_cell
 from rocviewer.document.view import View
-from rocviewer.model.results.listing import CaseList, SortKey, outcome_of
+from rocviewer.model.results.listing import CaseList, SortKey
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,8 +49,18 @@ class CaseListing:
         if key == "row":
             return dataset.table.row_numbers.item(row)
         if key == "outcome":
-            return view.words.outcomes.of(outcome_of(dataset, view.test, view.threshold.cut, case))
-        return score_cell(view.test.scale, view.test.scores.values.item(case))
+            return self._outcome(case)
+        score = score_cell(view.test.scale, view.test.scores.values.item(case))
+        return Call.EQUIVOCAL.text if score is None else score
+
+    def _outcome(self, case: int) -> str:
+        view = self.view
+        call = view.threshold.counted_calls.of(case)
+        outcome = outcome_of(call, view.dataset.truth.positive.item(case), view.settings.equivocal)
+        if outcome is None:
+            return call.text.capitalize()
+        name = view.words.outcomes.of(outcome)
+        return f"{name} ({call.text})" if call == Call.EQUIVOCAL else name
 
     def rows(self) -> Iterator[Row]:
         yield tuple(self.header)

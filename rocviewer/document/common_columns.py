@@ -1,16 +1,19 @@
 """The columns that describe a test or a threshold, wherever one appears in a table."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import replace
 
-from rocviewer.core import Confusion, Estimate
+from rocviewer.core import Confusion
 from rocviewer.core.metrics import METRICS, Metric
+from rocviewer.document import phrases
 from rocviewer.document.glossary import Glossary
-from rocviewer.document.kinds import COUNT, INDEX, RATE, TEXT, Typed, metric_kind
+from rocviewer.document.kinds import COUNT, INDEX, RATE, TEXT, Typed, Value, metric_kind
 from rocviewer.document.rows import Subject, rule_cell
 from rocviewer.document.tables import NOT_APPLICABLE, ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.results.results import TestResult, ThresholdResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.support.formatting import rule_text
 
 ThresholdColumn = ResultColumn[ThresholdResult]
 RULE = ThresholdColumn("", "Positive if", TEXT, lambda one: one.text_with_unit)
@@ -20,13 +23,18 @@ def auc_column(view: View) -> ResultColumn[TestResult]:
     return ResultColumn("auc", f"AUC ({view.interval})", INDEX, lambda one: one.auc)
 
 
+def printed_auc(result: TestResult) -> Value:
+    """A yes/no test has no curve to take an area of. Programs still get one, under the usual key."""
+    return "–" if result.is_yes_no else result.auc
+
+
 def columns_of_tests(view: View) -> list[ResultColumn[TestResult]]:
     """What the JSON and the CSV give of a test."""
     return [
         ResultColumn("name", "Test", TEXT, lambda one: one.name),
         ResultColumn("direction", "", TEXT, lambda one: one.curve.direction),
-        ResultColumn("positives", "Positive cases", COUNT, lambda one: one.curve.positives),
-        ResultColumn("negatives", "Negative cases", COUNT, lambda one: one.curve.negatives),
+        ResultColumn("positives", "Positive cases", COUNT, lambda one: one.ranked.valid[0]),
+        ResultColumn("negatives", "Negative cases", COUNT, lambda one: one.ranked.valid[1]),
         ResultColumn("excluded", "Left out", COUNT, lambda one: one.excluded),
         auc_column(view),
     ]
@@ -46,6 +54,10 @@ def rate_columns(view: View, width: float = 1) -> list[ThresholdColumn]:
     return [replace(metric_column(view, METRICS[key]), width=width) for key in ("sensitivity", "specificity")]
 
 
+def _text_for_programs(threshold: ThresholdResult) -> str:
+    return rule_text(threshold.cut.rule, threshold.value_text) if threshold.is_single else threshold.text
+
+
 def threshold_columns(view: View) -> list[ThresholdColumn]:
     """What the JSON and the CSV give of a threshold."""
 
@@ -60,8 +72,8 @@ def threshold_columns(view: View) -> list[ThresholdColumn]:
     return [
         ResultColumn("name", "Threshold", TEXT, lambda one: one.name),
         ResultColumn("rule", "", TEXT, lambda one: one.cut.rule),
-        ResultColumn("value", "", TEXT, lambda one: one.scale.plain_value(one.cut.value)),
-        ResultColumn("text", "", TEXT, lambda one: one.text),
+        ResultColumn("value", "", TEXT, lambda one: one.value),
+        ResultColumn("text", "", TEXT, _text_for_programs),
         ResultColumn("origin", "", TEXT, lambda one: one.origin),
         *map(count_column, ("tp", "fp", "tn", "fn")),
         *(metric_column(view, metric) for metric in METRICS.values()),
@@ -70,7 +82,8 @@ def threshold_columns(view: View) -> list[ThresholdColumn]:
 
 
 def threshold_subject(test: str, threshold: ThresholdResult) -> Subject:
-    return Subject(test, threshold.name, rule_cell(threshold.scale, threshold.cut))
+    rule = phrases.rule_in_full(threshold) if threshold.groups else rule_cell(threshold.scale, threshold.cut)
+    return Subject(test, threshold.name, rule)
 
 
 def matrix_table(counts: Confusion, words: Glossary) -> ResultTable:
@@ -88,10 +101,8 @@ def matrix_table(counts: Confusion, words: Glossary) -> ResultTable:
     return tabulate(f"The test against the {words.truth.lower()}", columns, rows)
 
 
-def metrics_table(
-    view: View, metrics: Iterable[Metric], short: bool = False, figures: Mapping[str, Estimate] | None = None
-) -> ResultTable:
-    """A row for each of these metrics: at the active threshold, unless other figures are given."""
+def metrics_table(view: View, metrics: Iterable[Metric], short: bool = False) -> ResultTable:
+    """A row for each of these metrics, at the active threshold."""
 
     def label(metric: Metric) -> str:
         if metric.depends_on_prevalence:
@@ -99,7 +110,7 @@ def metrics_table(
         return view.words.label(metric, short)
 
     def estimate(metric: Metric) -> Typed:
-        return Typed(metric_kind(metric), (figures or view.threshold.metrics)[metric.key])
+        return Typed(metric_kind(metric), view.threshold.metrics[metric.key])
 
     columns: list[ResultColumn[Metric]] = [
         ResultColumn("", "Metric", TEXT, label, 0.46),

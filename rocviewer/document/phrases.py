@@ -4,24 +4,25 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 
-from rocviewer.core import Auc, Confusion, Estimate
+from rocviewer.core import Auc, Confusion
+from rocviewer.core.calls import Call, CountedAs
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.core.rules import NEGATED
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.groups import group_label
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
 from rocviewer.data.table import SEPARATORS, Table, folded
 from rocviewer.document.glossary import Glossary
 from rocviewer.document.kinds import RATE, metric_kind
 from rocviewer.document.view import View
-from rocviewer.model.derived import ByGroup, Strategy
 from rocviewer.model.panels import cross_validated
-from rocviewer.model.results.calls import has_neither, is_qualitative, readings_of
-from rocviewer.model.results.results import TestResult, ThresholdResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.model.rules.by_group import ByGroup
 from rocviewer.model.scores import Panel
-from rocviewer.model.study import CountedAs
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed, quoted
 
@@ -30,6 +31,8 @@ _LONGEST_STEP, _LONGEST_VALUE = 120, 12
 
 
 def sample_prevalence(counts: Confusion) -> str:
+    if not counts.total:
+        return "in this sample"
     return f"in this sample, at {formatting.percent(counts.positives / counts.total)} prevalence"
 
 
@@ -51,9 +54,11 @@ def predictive_lines(threshold: ThresholdResult) -> list[str]:
 def origin(threshold: ThresholdResult) -> str:
     if threshold.is_chosen:
         return "Chosen from these data"
+    if threshold.near:
+        return f"Typed near {threshold.near.text}, which came from these data"
     if threshold.is_declared:
         return "Set before these data were seen"
-    return "A fixed value" if threshold.origin == "fixed" else "Set by the test's two results"
+    return "A fixed value" if threshold.origin == "fixed" else "The test's own positive result"
 
 
 def purpose(criterion: Criterion, words: Glossary) -> str:
@@ -68,9 +73,10 @@ def how_chosen(threshold: ThresholdResult, words: Glossary) -> str:
     if criterion is None or not threshold.is_chosen:
         return ""
     if threshold.rounded_from:
-        return f" for {purpose(criterion, words)}, and then rounded{' below that' * threshold.misses_target}"
+        return f" for {purpose(criterion, words)}, and then rounded{' below that' if threshold.missed_target else ''}"
     assuming = f", {assumed_prevalence(threshold)}" if criterion.kind.amount == "cost" else ""
-    return f" for {purpose(criterion, words)}{assuming}"
+    within = " within each group" if threshold.groups else ""
+    return f" for {purpose(criterion, words)}{within}{assuming}"
 
 
 def origin_in_full(threshold: ThresholdResult, words: Glossary) -> str:
@@ -185,21 +191,6 @@ def cross_validated_text(view: View, result: TestResult) -> str:
     return "…" if area is None else "unknown, with so few clusters" if math.isnan(area) else formatting.index(area)
 
 
-def featured_combination(view: View) -> TestResult | None:
-    """The panel or strategy that the Combine page is about: the active test, or else the nearest to it."""
-    shown = [one for one in view.results.shown if isinstance(one.test.score, Panel | Strategy)]
-    return min(
-        shown, key=lambda one: (one is not view.test, view.test.id not in one.test.score.made_from), default=None
-    )
-
-
-def grouped_test(view: View) -> TestResult | None:
-    """The test whose thresholds for each group are on show: the active one, or the one that it is made from."""
-    score = view.test.test.score
-    result = view.results.test(score.tests[0]) if isinstance(score, ByGroup) else view.test
-    return result if result.test.per_group else None
-
-
 def auc_method(auc: Auc) -> str:
     """The name of the interval on show."""
     names = {"delong": "DeLong", "obuchowski": "Obuchowski", "score": "score method", "widened": "cautious interval"}
@@ -212,69 +203,69 @@ def counted_as(reading: CountedAs, words: Glossary) -> str:
     return "left out" if reading == "left-out" else f"counted as {side}"
 
 
-def by_threshold_alone(tests: Sequence[TestResult]) -> str:
-    """A clause on what becomes of these tests' equivocal results where only the threshold counts, if they have any."""
-    has_words = any(group.kind == "equivocal" for one in tests for group in one.scores.left_out)
-    has_zone = any(one.test.zone for one in tests)
-    ways = [f"equivocal {'words' if has_zone else 'results'} left out"] * has_words
-    ways += ["the equivocal zone as negative"] * has_zone
-    return f", with {listed(ways)}" * bool(ways)
+def equivocal_clause(threshold: ThresholdResult, words: Glossary) -> str:
+    """Such as "3 equivocal results counted as wrong", or nothing if there are none."""
+    if not (equivocal := threshold.tally.equivocal):
+        return ""
+    return f"{formatting.counted(equivocal, 'equivocal result')} {counted_as(threshold.settings.equivocal, words)}"
 
 
-def positive_if(result: TestResult) -> str:
-    """The rule by which a test is judged and applied."""
-    cut = result.own_cut
-    return (
-        result.thresholds[0].text_with_unit
-        if cut is None or result.thresholds[0].rule
-        else result.scale.names.get(cut.value, result.scale.text(cut.value))
-    )
+def with_equivocal(thresholds: Sequence[ThresholdResult], words: Glossary) -> str:
+    """A clause to follow figures at these thresholds, if any of them made an equivocal call."""
+    if doubting := [threshold for threshold in thresholds if threshold.tally.equivocal]:
+        return f", with equivocal results {counted_as(doubting[0].settings.equivocal, words)}"
+    return ""
 
 
-def call_name(result: TestResult, call: str) -> str:
-    """With the results that it stands for, where those are numbers."""
-    first, zone = result.thresholds[0], result.test.zone
-    if result.own_cut or call in ("invalid", "no result") or (call == "equivocal" and not zone):
-        return call.capitalize()
-    # A threshold that was carried to other cases has every digit of the value that was chosen.
-    short = result.scale.short_text
-    value = first.value_text if len(first.value_text) <= _LONGEST_VALUE else short(first.cut, result.curve)
-    edges = [
-        (first.cut.rule, value),
-        (zone.cut.rule, short(zone.cut, result.curve)) if zone else (first.cut.rule, value),
-    ]
-    positive, outer = (formatting.rule_text(rule, text) for rule, text in edges)
-    inner, opposite = (formatting.rule_text(NEGATED[rule], text) for rule, text in edges)
-    return f"{call.capitalize()} ({ {'positive': positive, 'negative': opposite}.get(call, f'{outer}, {inner}') })"
+def zone_text(threshold: ThresholdResult) -> str:
+    """The results that its zone takes in, such as "≥ 0.9, < 1.1"."""
+    assert threshold.zone is not None
+    outer = threshold.scale.rule_text(threshold.zone.cut, threshold.curve)
+    if threshold.groups:
+        return f"{outer}, up to the group's threshold"
+    return f"{outer}, {formatting.rule_text(NEGATED[threshold.cut.rule], _short_value(threshold))}"
 
 
-def lead_figures(view: View, judges_own: bool = True) -> tuple[Confusion, dict[str, Estimate], str]:
-    """The counts and metrics that lead page 1, with how they count equivocal results, if there are any.
-
-    With `judges_own`, a yes/no test is counted at its own positive result even if its marker lies elsewhere. The
-    window turns that off, since its figures must follow the marker.
-    """
-    is_judged = view.active == view.test.test.first and (has_neither(view.test) or leads_with_table(view))
-    if not is_judged or (view.test.own_cut and not judges_own and view.threshold.point != 1):
-        return view.threshold.counts, view.threshold.metrics, ""
-    found = readings_of(view.results, view.test)
-    reading = (
-        f"{formatting.counted(found.equivocal, 'equivocal result')} {counted_as(view.settings.equivocal, view.words)}"
-    )
-    return found.counts(), found.metrics, reading * bool(found.equivocal)
+def rule_in_full(threshold: ThresholdResult) -> str:
+    """All that decides a call: every group's value, and the zone."""
+    text = threshold.text_with_unit
+    if isinstance(rule := threshold.rule, ByGroup):
+        text = ", ".join(
+            f"{group.text_with_unit} ({group_label(rule.column, group.name)})" for group in threshold.groups
+        )
+    return f"{text}; equivocal {zone_text(threshold)}" if threshold.zone else text
 
 
-def leads_with_table(view: View) -> bool:
-    """Whether this is a study of yes/no assays, about which a curve says nothing."""
-    return is_qualitative(view.results) and (view.words.is_agreement or any(map(has_neither, view.results.shown)))
+def _short_value(threshold: ThresholdResult) -> str:
+    """A threshold that was carried to other cases has every digit of the value that was chosen."""
+    if len(threshold.value_text) <= _LONGEST_VALUE:
+        return threshold.value_text
+    return threshold.scale.short_text(threshold.cut, threshold.curve)
+
+
+def call_name(threshold: ThresholdResult, call: Call) -> str:
+    """With the results that it stands for, where those are one stretch of numbers."""
+    name = call.text.capitalize()
+    if threshold.spelled:
+        return name
+    if call == Call.POSITIVE:
+        return f"{name} ({formatting.rule_text(threshold.cut.rule, _short_value(threshold))})"
+    if call == Call.NEGATIVE:
+        edge = threshold.zone.cut if threshold.zone else threshold.cut
+        value = threshold.scale.short_text(edge, threshold.curve) if threshold.zone else _short_value(threshold)
+        return f"{name} ({formatting.rule_text(NEGATED[edge.rule], value)})"
+    return f"{name} ({zone_text(threshold)})" if call == Call.EQUIVOCAL and threshold.zone else name
 
 
 def finding(view: View) -> str:
     """The report's first sentence."""
-    words, (counts, metrics, reading) = view.words, lead_figures(view)
-    lead = f"With {reading}, " if reading else "" if leads_with_table(view) else f"At {view.threshold.text_with_unit}, "
-    if reading and not leads_with_table(view):
-        lead = f"At {view.threshold.text_with_unit}, and with {reading}, "
+    words, threshold = view.words, view.threshold
+    counts, metrics = threshold.counts, threshold.metrics
+    reading = equivocal_clause(threshold, words)
+    if view.test.is_yes_no and not view.test.test.score.made_from:
+        lead = f"With {reading}, " if reading else ""
+    else:
+        lead = f"At {threshold.text_with_unit}, " + (f"and with {reading}, " if reading else "")
 
     def rate(key: str, lead: str = "") -> str:
         return f"{words.rate(key)} {RATE.text(metrics[key], 'value')}, {lead}{RATE.text(metrics[key], 'interval')}"

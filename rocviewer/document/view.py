@@ -9,7 +9,11 @@ from rocviewer.data.dataset import Dataset
 from rocviewer.document.figures.palette import PRINT, Palette
 from rocviewer.document.glossary import Glossary, glossary_of
 from rocviewer.model.cache import Job
-from rocviewer.model.results.results import Results, TestResult, ThresholdResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
+from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.model.scores import Panel
+from rocviewer.model.strategy import Strategy
 from rocviewer.model.study import Address, Settings, Study
 from rocviewer.support import formatting
 from rocviewer.support.progress import Progress, no_progress
@@ -57,6 +61,16 @@ class View:
     def interval(self) -> str:
         """Such as "95% CI"."""
         return f"{formatting.level(self.settings.confidence)} CI"
+
+    @property
+    def combination(self) -> TestResult | None:
+        """The panel or strategy that the Combine page is about: the active test, or else the nearest to it."""
+        shown = [result for result in self.results.shown if isinstance(result.test.score, Panel | Strategy)]
+
+        def distance(result: TestResult) -> tuple[bool, bool]:
+            return result is not self.test, self.test.id not in result.test.score.made_from
+
+        return min(shown, key=distance, default=None)
 
     def peek(self, job: Job[T]) -> T | None:
         """The job's result, for a part that can be shown without it for the moment."""

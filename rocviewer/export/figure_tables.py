@@ -19,8 +19,10 @@ def all_figures(view: View) -> Iterator[Row]:
 
 def threshold_rows(view: View) -> Iterator[Row]:
     """The active threshold's matrix and metrics, laid out for a person."""
-    threshold, (counts, metrics, reading) = view.threshold, phrases.lead_figures(view, judges_own=False)
-    yield view.test.name, threshold.name, threshold.text_with_unit, *filter(None, [reading])
+    threshold = view.threshold
+    counts, metrics = threshold.counts, threshold.metrics
+    reading = phrases.equivocal_clause(threshold, view.words)
+    yield view.test.name, threshold.name, phrases.rule_in_full(threshold), *filter(None, [reading])
     yield None, *view.words.classes, "Total"
     yield "Test positive", counts.tp, counts.fp, counts.tp + counts.fp
     yield "Test negative", counts.fn, counts.tn, counts.fn + counts.tn
@@ -31,6 +33,6 @@ def threshold_rows(view: View) -> Iterator[Row]:
         where = f" {phrases.sample_prevalence(counts)}" if metric.depends_on_prevalence else ""
         estimate = metrics[metric.key]
         yield view.words.label(metric, short=False) + where, estimate.value, estimate.low, estimate.high
-    for key, estimate in () if reading else (threshold.at_prevalence or {}).items():
+    for key, estimate in (threshold.at_prevalence or {}).items():
         name = f"{METRICS[key].label} {phrases.assumed_prevalence(threshold)}"
         yield name, estimate.value, estimate.low, estimate.high

@@ -47,7 +47,7 @@ def illustration(view: View, plan: FigurePlan) -> Illustration:
         shown = view.results.shown
         test = next((one for one in shown if one.id == part.test), shown[0]).test
         wanted = Address(test.id, part.threshold)
-        at = view.at(wanted if view.study.has(wanted) else test.first) if part.test else view
+        at = view.at(wanted if view.study.has(wanted) else test.in_use) if part.test else view
         return flow_of_cases(at) if part.kind == FLOW else restyled(figure_of(at, part.kind), plan, part)
 
     return Illustration(plan, tuple(map(drawn, plan.parts)))

@@ -8,15 +8,15 @@ import numpy as np
 
 from rocviewer.core import Confusion
 from rocviewer.core.curve import ascending_scores
-from rocviewer.core.intervals import proportion
 from rocviewer.core.rules import Cut
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.dataset import UNREADABLE, Dataset, LeftOut, Mark, is_unreadable
 from rocviewer.data.questions import Question
 from rocviewer.data.scale import limit_rank, splits
 from rocviewer.model.panels import operands_read
-from rocviewer.model.results.calls import has_neither, readings_of
-from rocviewer.model.results.results import Results, TestResult, ThresholdResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.scores import Panel
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed, quoted, quoted_list
@@ -27,7 +27,7 @@ _UNEVEN_POINTS = 20
 _FEWEST_FOR_A_PATTERN = 5
 _MARKED_AS = {None: "read as the number", "low": "ranked lowest", "high": "ranked highest", "missing": "left out"}
 _GRAVEST = (
-    *("favourable-exclusions", "verdict-on-chosen-threshold", "same-cases", "unused-option"),
+    *("favourable-exclusions", "same-cases", "unused-option"),
     *("best-of-many", "below-chance", "no-variation", "perfect-separation"),
     *("uneven-gaps", "unreadable", "flagged", "mixed-limits", "repeated-ids", "unmatched", "not-computable"),
 )
@@ -67,7 +67,7 @@ def data_notices(results: Results) -> list[Notice]:
             "notices", inputs, lambda: tuple(_about_test(dataset, result, confidence)), 4 * len(results.tests)
         )
 
-    kind = results.study.is_agreement, results.settings.cluster
+    kind = results.study.is_agreement, results.settings.cluster, results.settings.is_cluster_found
     general = results.cache.get("notices of the cases", kind, lambda: tuple(_about_cases(dataset, *kind)))
     return list(dict.fromkeys([*general, *(notice for result in results.shown for notice in about(result))]))
 
@@ -119,7 +119,9 @@ def _marks(marks: tuple[Mark, ...]) -> str:
 
 def _uneven_gaps(dataset: Dataset, result: TestResult) -> str | None:
     positives, negatives = dataset.positives, dataset.negatives
-    gaps = positives - result.curve.positives, negatives - result.curve.negatives
+    ill, well = result.ranked.valid
+    failed = result.ranked.cases.split(result.scores.worded[1])
+    gaps = positives - ill - failed[0], negatives - well - failed[1]
     if 100 * abs(gaps[0] * negatives - gaps[1] * positives) < _UNEVEN_POINTS * positives * negatives:
         return None
     return (
@@ -129,14 +131,14 @@ def _uneven_gaps(dataset: Dataset, result: TestResult) -> str | None:
     )
 
 
-def _about_cases(dataset: Dataset, is_agreement: bool, cluster: str | None) -> Iterator[Notice]:
+def _about_cases(dataset: Dataset, is_agreement: bool, cluster: str | None, is_cluster_found: bool) -> Iterator[Notice]:
     for _, effect in dataset.preparation.done() if dataset.preparation else ():
         yield from (Notice(caution.code, caution.message) for caution in effect.cautions)
     if dataset.truth.left_out:
         yield Notice("excluded", _reasons(dataset, dataset.truth.left_out, is_agreement))
     if dataset.truth.marks:
         yield Notice("flagged", f"{dataset.truth.column}: {_marks(dataset.truth.marks)}")
-    if (repeated := dataset.repeated_ids) and cluster in (None, repeated.column):
+    if (repeated := dataset.repeated_ids) and (is_cluster_found or cluster is None):
         seen = f"{quoted(repeated.column)} has {formatting.counted(repeated.count, 'value')} more than once"
         if cluster:
             yield Notice("repeated-ids", f"{seen}, so the intervals allow for several results from one patient.")
@@ -182,7 +184,7 @@ def _about_test(dataset: Dataset, result: TestResult, confidence: float) -> Iter
     if gaps := tuple(group for group in scores.left_out if not group.kind):
         yield notice("excluded", _reasons(dataset, gaps))
     if overlapped := [limit for limit in result.scale.limits if _has_results_beyond(result, limit)]:
-        limits = quoted_list([_limit_text(result.thresholds[0], limit) for limit in overlapped], 4)
+        limits = quoted_list([_limit_text(result.in_use, limit) for limit in overlapped], 4)
         yield notice("mixed-limits", f"other results lie beyond the limit {limits}, so their order is uncertain.")
     if min(curve.positives, curve.negatives) < SMALL_CLASS:
         told = f"with {curve.positives:,} positive and {curve.negatives:,} negative cases, the figures are uncertain."
@@ -215,7 +217,7 @@ def baseline_sentence(counts: Confusion) -> str:
 
 def _parted_by_rounding(threshold: ThresholdResult) -> str:
     """The value, if a result such as 0.3 / 0.1 is on another side of the threshold than the 3 that it stands for."""
-    if threshold.scale.kind != "number":
+    if threshold.scale.kind != "number" or not threshold.is_single:
         return ""
     near = threshold.curve.scores[max(threshold.point - 1, 0) : threshold.point + 1].tolist()
     limits = set(map(limit_rank, threshold.scale.limits))
@@ -229,27 +231,13 @@ def _parted_by_rounding(threshold: ThresholdResult) -> str:
     return "" if limits.intersection(near) else next(map(formatting.number, slips), "")
 
 
-def _missed_with_equivocal(results: Results, threshold: ThresholdResult) -> str:
-    """A criterion chooses on the curve, where no result is equivocal, so counting those can undo its target."""
-    result, wanted = results.test(threshold.address.test), threshold.criterion or threshold.rounded_from
-    if not (wanted and wanted.kind.guards and has_neither(result) and threshold.address == result.test.first):
-        return ""
-    found, target = readings_of(results, result), wanted.amount or 0
-    counts = found.counts()
-    hits, cases = (
-        (counts.tp, counts.positives) if wanted.kind.guards == "sensitivity" else (counts.tn, counts.negatives)
-    )
-    rate = proportion(hits, cases, results.settings.confidence, "exact")
-    reached = rate.low if wanted.kind.promises else rate.value
-    if not found.equivocal or reached is None or reached >= target:
-        return ""
-    return (
-        f"It was chosen without counting equivocal results. With them it reaches {formatting.percent(hits / cases)}, "
-        f"which does not {'promise' if wanted.kind.promises else 'meet'} {formatting.level(target)}."
-    )
+def _split_limits(threshold: ThresholdResult) -> list[str]:
+    if not threshold.tally.equivocal:
+        return []
+    return [_limit_text(threshold, limit) for limit in threshold.scale.limits if splits(threshold.cut, limit)]
 
 
-def threshold_notices(results: Results, threshold: ThresholdResult) -> Iterator[Notice]:
+def threshold_notices(threshold: ThresholdResult) -> Iterator[Notice]:
     """What there is to say about where this threshold lies."""
     counts, curve, test = threshold.counts, threshold.curve, threshold.address.test
     if threshold.choice and threshold.point in (0, len(curve.scores)):
@@ -261,24 +249,24 @@ def threshold_notices(results: Results, threshold: ThresholdResult) -> Iterator[
             f"A tie: {listed(others, 4, len(tied))} would do equally well. This one calls the most cases positive."
         )
         yield Notice("tied-thresholds", message, test)
-    if split := [_limit_text(threshold, limit) for limit in threshold.scale.limits if splits(threshold.cut, limit)]:
-        message = f"Results reported as {quoted_list(split, 4)} could truly lie on either side of this threshold."
+    if threshold.is_single and (split := _split_limits(threshold)):
+        message = f"Results reported as {quoted_list(split, 4)} could lie on either side of it, so they are equivocal."
         yield Notice("mixed-limits", message, test)
     if threshold.broken_promise:
         yield Notice("no-promise", threshold.broken_promise, test)
-    if threshold.misses_target and (wanted := threshold.rounded_from) and wanted.kind.guards:
+    if (wanted := threshold.missed_target) and wanted.kind.guards:
         reached = formatting.percent(threshold.metrics[wanted.kind.guards].value or 0)
-        target, verb = formatting.level(wanted.amount or 0), "promise" if wanted.kind.promises else "meet"
-        yield Notice("target-missed", f"After rounding it reaches {reached}, which does not {verb} {target}.", test)
-    elif missed := _missed_with_equivocal(results, threshold):
-        yield Notice("target-missed", missed, test)
+        cause = "After rounding" if threshold.rounded_from else "With its equivocal calls"
+        verb = "promise" if wanted.kind.promises else "meet"
+        message = f"{cause} it reaches {reached}, which does not {verb} {formatting.level(wanted.amount or 0)}."
+        yield Notice("target-missed", message, test)
     if twin := _parted_by_rounding(threshold):
         message = (
             f"Results of {twin} differ only by the rounding of a calculation, yet lie on both sides of this threshold "
             "or just miss it. Move it a little, so that they count alike."
         )
         yield Notice("rounding-ties", message, test)
-    if counts.tp + counts.tn <= max(counts.positives, counts.negatives):
+    if counts.total and counts.tp + counts.tn <= max(counts.positives, counts.negatives):
         accuracy = formatting.percent((counts.tp + counts.tn) / counts.total)
         message = (
             f"Accuracy is {accuracy}. {baseline_sentence(counts)}, so judge by sensitivity and specificity instead."

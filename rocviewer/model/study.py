@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self, TypeVar
 
+from rocviewer.core.calls import CountedAs
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.intervals import IntervalMethod
 from rocviewer.core.rules import Cut, Direction
@@ -15,7 +16,7 @@ from rocviewer.model.scores import ColumnScore, Score
 from rocviewer.support import formatting
 from rocviewer.support.progress import Progress
 
-CountedAs = Literal["wrong", "positive", "negative", "left-out"]
+RULE_OUT, RULE_IN = "Rule out", "Rule in"  # the names of a grey zone's thresholds
 
 
 class Address(NamedTuple):
@@ -26,29 +27,8 @@ class Address(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Threshold:
-    """A set value, or a criterion that keeps choosing one as the data change."""
-
-    setting: Cut | Criterion = field(default_factory=Criterion)
-    dragged: bool = False  # a set value that was picked by looking at these data
-    name: str = ""  # empty until the user names it, so that the name cannot outlive the criterion it describes
-    rounded_from: Criterion | None = None  # the criterion that chose the value of which this is a rounding
-    formerly: Criterion | None = None  # the criterion that it last followed, whose choice the user has seen
-    is_declared: bool = False  # by the user, as set before these data were seen
-    id: int = 0  # unique within its test; 0 until it joins one
-
-    @property
-    def origin(self) -> str:
-        """As the JSON gives it: a criterion's code, "dragged" or "fixed"."""
-        criterion = self.setting if isinstance(self.setting, Criterion) else self.rounded_from
-        if criterion:
-            return formatting.criterion_code(criterion)
-        return "dragged" if self.dragged else "fixed"
-
-
-@dataclass(frozen=True)
 class ZoneEdge:
-    """A result that meets this cut, but not its test's first threshold, is equivocal."""
+    """A result that meets this cut, but not its threshold, is equivocal."""
 
     cut: Cut
     dragged: bool = False
@@ -63,12 +43,50 @@ class GroupCut:
 
 @dataclass(frozen=True)
 class PerGroup:
-    """A group without a cut keeps the test's first threshold, unless a criterion `chooses` within it."""
+    """A group without a cut follows the criterion, or else takes the threshold's own setting."""
 
     column: str
     edges: tuple[float, ...] = ()  # where a column of numbers is cut into groups
     cuts: tuple[GroupCut, ...] = ()
-    chooses: bool = False
+    criterion: Criterion | None = None
+    is_closed: bool = False  # The cuts were set on other cases, so a group without one has no result.
+
+
+@dataclass(frozen=True)
+class Nearby:
+    """A value that came from these data."""
+
+    text: str
+    criterion: Criterion | None = None  # None for one that was dragged
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """A set value, or a criterion that keeps choosing one as the data change."""
+
+    setting: Cut | Criterion = field(default_factory=Criterion)
+    dragged: bool = False  # a set value that was picked by looking at these data
+    name: str = ""  # empty until the user names it, so that the name cannot outlive the criterion it describes
+    rounded_from: Criterion | None = None  # the criterion that chose the value of which this is a rounding
+    formerly: Criterion | None = None  # the criterion that it last followed, whose choice the user has seen
+    is_declared: bool = False  # by the user, as set before these data were seen
+    zone: ZoneEdge | None = None
+    per_group: PerGroup | None = None
+    near: Nearby | None = None  # until the user says whether its typed value is a rounding of that
+    kept_as: str = ""  # its name while it has the value that a criterion chose in earlier data
+    id: int = 0  # unique within its test; 0 until it joins one
+
+    @property
+    def zone_cut(self) -> Cut | None:
+        return self.zone.cut if self.zone else None
+
+    @property
+    def origin(self) -> str:
+        """As the JSON gives it: a criterion's code, "dragged" or "fixed"."""
+        criterion = self.setting if isinstance(self.setting, Criterion) else self.rounded_from
+        if criterion:
+            return formatting.criterion_code(criterion)
+        return "dragged" if self.dragged else "fixed"
 
 
 @dataclass(frozen=True)
@@ -82,15 +100,15 @@ class Test:
     thresholds: tuple[Threshold, ...] = (Threshold(id=1),)
     visible: bool = True
     log_axis: bool | None = None  # None leaves it to the shape of the data
-    zone: ZoneEdge | None = None
-    per_group: PerGroup | None = None
+    in_use_id: int = 0  # of the threshold that was last made active
     is_risk: bool = False  # its results are predicted probabilities
     risk_scale: Literal["fractions", "percent"] | None = None  # as the user said, where that was in doubt
 
     @property
-    def first(self) -> Address:
-        """Tests are compared at their first thresholds."""
-        return Address(self.id, self.thresholds[0].id)
+    def in_use(self) -> Address:
+        """The threshold that its verdict, comparisons and calls go by. Until another is made active, its first."""
+        ids = [threshold.id for threshold in self.thresholds]
+        return Address(self.id, self.in_use_id if self.in_use_id in ids else ids[0])
 
 
 @dataclass(frozen=True)
@@ -100,9 +118,17 @@ class Settings:
     prevalence: float | None = None  # where the test will be used; None for the sample's own
     seed: int = 1  # of every bootstrap
     cost: float = 1.0  # how many false alarms one miss is worth
-    equivocal: CountedAs = "wrong"  # the reading that leads page 1, and is judged
+    equivocal: CountedAs = "wrong"  # how such calls count, in every figure at a threshold
     auc_interval: Literal["cautious", "delong"] = "delong"  # the one on show; a new study starts with the cautious
     cluster: str | None = None  # the column that says which cases come from one patient
+    is_cluster_found: bool = False  # by the program, since its IDs repeat, and not named by the user
+
+    def with_usual_cluster(self, dataset: Dataset) -> "Settings":
+        """With repeated patients allowed for, unless the user has named a cluster."""
+        if self.cluster and not self.is_cluster_found:
+            return self
+        cluster = usual_cluster(dataset)
+        return replace(self, cluster=cluster, is_cluster_found=cluster is not None)
 
     def prevalence_for(self, criterion: Criterion) -> float | None:
         """Only a cost depends on the prevalence, so other choices are not made again when it changes."""
@@ -174,7 +200,6 @@ class Study:
     settings: Settings = Settings()
     options: tuple[Options, ...] = ()  # at most one of each kind
     is_agreement: bool = False  # the comparator is not a true reference standard
-    featured: Address | None = None  # the threshold that page 1 is about; None for the active one
     figures: tuple[FigurePlan, ...] = ()
     answers: tuple[Answer, ...] = ()  # those given once the data were open; the others are in the dataset's choice
 
@@ -224,4 +249,4 @@ class Study:
 def new_study(dataset: Dataset) -> Study:
     """With a test for each chosen column."""
     tests = (Test(number, column, ColumnScore(column)) for number, column in enumerate(dataset.scores, 1))
-    return Study(dataset, tuple(tests), settings=Settings(auc_interval="cautious", cluster=usual_cluster(dataset)))
+    return Study(dataset, tuple(tests), settings=Settings(auc_interval="cautious").with_usual_cluster(dataset))

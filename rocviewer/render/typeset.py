@@ -59,6 +59,7 @@ _STYLES = {
     "finding": _Style(13, 12, fill=PRINT.selection, padding=10),
     "pass": _Style(17, 12, True, PRINT.good, PRINT.good_paper, 9),
     "fail": _Style(17, 12, True, PRINT.positive_ink, PRINT.bad_paper, 9),
+    "provisional": _Style(17, 12, True, PRINT.warning_ink, PRINT.warning_paper, 9),
     "body": _Style(11, 3),
     "caption": _Style(11, 5),
     "note": _Style(10, 3, colour=PRINT.muted),

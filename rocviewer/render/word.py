@@ -61,6 +61,7 @@ _STYLES = {
     "notice": ("Notice", 9.5, 4, PRINT.warning_paper),
     "pass": ("Criteria met", 13, 10, PRINT.good_paper),
     "fail": ("Criteria not met", 13, 10, PRINT.bad_paper),
+    "provisional": ("Criteria met provisionally", 13, 10, PRINT.warning_paper),
     "cell": ("Table text", 8, 2, ""),
 }
 
@@ -128,7 +129,14 @@ class _WordFile:
             style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
             style.element._remove_rPr()  # The template's headings have a theme's font and colour.
             style.font.name, style.font.size = "Arial", Pt(size)
-            style.font.bold = style.font.cs_bold = key in ("title", "heading", "subheading", "pass", "fail")
+            style.font.bold = style.font.cs_bold = key in (
+                "title",
+                "heading",
+                "subheading",
+                "pass",
+                "fail",
+                "provisional",
+            )
             # Right-to-left scripts have a font and a size of their own.
             style.element.rPr.rFonts.set(qn("w:cs"), "Arial")
             style.element.rPr.sz.addnext(_element("szCs", val=round(2 * size)))

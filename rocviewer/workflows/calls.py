@@ -48,6 +48,6 @@ def calls_document(view: View, details: ReportDetails) -> Document:
     for result in view.results.shown:
         if len((table := batch.listing(result, MOST_PRINTED + 1)).rows) > MOST_PRINTED:
             raise InputError(f"The batch has more than {MOST_PRINTED:,} cases to print.", "Export the calls instead.")
-        blocks += heading(f"{result.name}: positive if {phrases.positive_if(result)}"), table
+        blocks += heading(f"{result.name}: positive if {phrases.rule_in_full(result.in_use)}"), table
     footer = f"{APP_NAME} {__version__} · {today.isoformat()}"
     return Document(name, details.analyst, footer, details.paper, (*blocks, Signatures(("Analyst",))))

@@ -42,10 +42,10 @@ FIGURE_FORMATS: dict[str, "FigureFormat"] = {
 
 
 def view_of(project: Project, study: Study, progress: Progress = no_progress) -> View:
-    """A study at the threshold that its first page is about: the featured one, or else where the user is."""
+    """A study at what its first page is about: the test that the user is at, and its threshold in use."""
     results = analyse(study)
-    first = results.shown[0].test.first if results.shown else None
-    return export_view(results, study.featured or project.place.active_in(study.id) or first, progress)
+    first = results.shown[0].test.in_use if results.shown else None
+    return export_view(results, project.place.active_in(study.id) or first, progress)
 
 
 def report_of(project: Project, progress: Progress = no_progress) -> Document:

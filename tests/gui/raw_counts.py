@@ -9,8 +9,8 @@ from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
 from rocviewer.data.steps.filter import Filter, SetAside
 from rocviewer.data.steps.join import Join
-from rocviewer.model.derived import Strategy
 from rocviewer.model.scores import Panel
+from rocviewer.model.strategy import Strategy
 from tests.support import COMPARE
 
 FORMULAS = {

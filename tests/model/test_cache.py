@@ -10,11 +10,11 @@ from rocviewer.data.dataset import Scores
 from rocviewer.data.scale import Scale
 from rocviewer.export.json_form import json_form
 from rocviewer.model import cache, study
-from rocviewer.model.derived import SCORE_KINDS
 from rocviewer.model.edits import study_edits
 from rocviewer.model.project import Project
 from rocviewer.model.results.results import analyse
 from rocviewer.model.scores import Score
+from rocviewer.model.strategy import SCORE_KINDS
 from rocviewer.workflows.projects import read_project, write_project
 from tests.support import pairwise_auc, study_from, view_of
 

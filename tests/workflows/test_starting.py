@@ -3,7 +3,7 @@ import sys
 
 STARTING = """
 import sys
-import rocviewer.gui.application
+import rocviewer.gui.shell.application
 from rocviewer.workflows.opening import load_reader
 print(*sorted({"pandas", "scipy", "cattrs", "xlsxwriter"} & sys.modules.keys()))
 load_reader()

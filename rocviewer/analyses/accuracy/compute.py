@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass
 
-from rocviewer.core.curve import counts_at, cut_at
+from rocviewer.core.curve import cut_at
 from rocviewer.core.optimism import LARGE_CLASS, Optimism, correct_optimism
 from rocviewer.core.refitting import MANY_CASES, correct_by_refitting
 from rocviewer.document.view import View
 from rocviewer.model.panels import refittable, refitting_inputs
-from rocviewer.model.results.results import ThresholdResult
+from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.model.rules.by_group import ByGroup
 from rocviewer.model.scores import Panel
 from rocviewer.support.progress import Progress
 
@@ -30,7 +31,7 @@ def corrected(view: View, threshold: ThresholdResult) -> Corrected | None:
     """The threshold's rates, less their optimism."""
     if (optimism := optimism_of(view, threshold)) is None:
         return None
-    counts = counts_at(threshold.curve, threshold.point)
+    counts = threshold.counts
     sensitivity = min(max(counts.tp / counts.positives - optimism.sensitivity_gain, 0.0), 1.0)
     specificity = min(max(counts.tn / counts.negatives - optimism.specificity_gain, 0.0), 1.0)
     return Corrected(sensitivity, specificity, optimism.strictest, optimism.loosest)
@@ -39,21 +40,42 @@ def corrected(view: View, threshold: ThresholdResult) -> Corrected | None:
 def optimism_of(view: View, threshold: ThresholdResult) -> Optimism | None:
     """None where no criterion chose the threshold, where the bias is too small to matter, or while the window waits."""
     criterion, settings = threshold.criterion, threshold.settings
-    if criterion is None or is_too_large_to_correct(threshold):
+    if criterion is None or is_too_large_to_correct(threshold) or not threshold.has_both_classes:
         return None
-    inputs = (threshold.curve, criterion, settings.prevalence_for(criterion), settings.confidence, settings.seed)
-    panel, cases = view.study.test(threshold.address.test).score, threshold.curve.positives + threshold.curve.negatives
-    if isinstance(panel, Panel) and panel.is_fitted and cases <= MANY_CASES:
+    how = criterion, settings.prevalence_for(criterion), settings.confidence, settings.seed
+    panel = view.study.test(threshold.address.test).score
+    if isinstance(panel, Panel) and panel.is_fitted and sum(threshold.ranked.valid) <= MANY_CASES:
+        rule = threshold.rule
+        grouping = (rule.column, rule.edges) if isinstance(rule, ByGroup) else None
 
         def refit(tick: Progress) -> Optimism:
             source = refittable(view.study, panel, tick)
-            return correct_by_refitting(source.terms, source.truth, *inputs, tick, source.clusters)
+            groups = threshold.specimens.groups(*grouping)[1][source.cases] if grouping else None
+            return correct_by_refitting(
+                source.terms, source.truth, threshold.curve, *how, tick, source.clusters, groups
+            )
 
-        return view.peek(view.results.job("optimism", (inputs, refitting_inputs(view.study, panel)), refit))
-    return view.peek(view.results.job("optimism", inputs, lambda tick: correct_optimism(*inputs, tick)))
+        inputs = threshold.curve, how, grouping, refitting_inputs(view.study, panel)
+        return view.peek(view.results.job("optimism", inputs, refit))
+
+    def of_part(part: ThresholdResult) -> Optimism | None:
+        sweep = part.ranked.sweep(part.zone.cut if part.zone else None, settings.equivocal)
+        return view.peek(view.results.job("optimism", (sweep, how), lambda tick: correct_optimism(sweep, *how, tick)))
+
+    if not threshold.groups:
+        return of_part(threshold)
+    sensitivity_gain = specificity_gain = 0.0
+    for group in (group for group in threshold.groups if group.criterion):
+        if (within := of_part(group)) is None:
+            return None
+        sensitivity_gain += within.sensitivity_gain * group.counts.positives / threshold.counts.positives
+        specificity_gain += within.specificity_gain * group.counts.negatives / threshold.counts.negatives
+    return Optimism(sensitivity_gain, specificity_gain, 0, 0)
 
 
 def threshold_range(threshold: ThresholdResult, found: Corrected) -> list[float]:
-    """The lowest and the highest value that the threshold took in most resamples."""
+    """The lowest and the highest value that the threshold took in most resamples. Nothing, if it differs by group."""
+    if threshold.groups:
+        return []
     points = (found.strictest, found.loosest)
     return sorted(threshold.scale.simplified(cut_at(threshold.curve, point)).value for point in points)

@@ -29,7 +29,7 @@ def accuracy_methods(view: View) -> Iterator[Method]:
     """Only the methods that were used."""
     settings = view.settings
     words = view.words
-    is_brief = phrases.leads_with_table(view)
+    is_brief = view.results.leads_with_table
     if words.is_agreement:
         yield Method(
             "With no reference standard, results are given as positive and negative percent agreement", (_FDA,)
@@ -79,7 +79,7 @@ def _about_plain_areas(view: View) -> Iterator[Method]:
 
 
 def _about_thresholds(view: View) -> Iterator[Method]:
-    thresholds = [one for one in view.results.thresholds if not one.rule]
+    thresholds = [one for one in view.results.thresholds if one.is_single or one.groups]
     chosen = [threshold for threshold in thresholds if threshold.is_chosen]
     if criteria := list(dict.fromkeys(filter(None, (one.criterion or one.rounded_from for one in chosen)))):
         purposes = listed([f"for {phrases.purpose(criterion, view.words)}" for criterion in criteria], 20)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import ClassVar
 
 from rocviewer.analyses.accuracy.compute import corrected, threshold_range
@@ -28,10 +29,9 @@ from rocviewer.document.kinds import INDEX, NUMBER, Value, metric_kind
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import NOT_APPLICABLE, ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.results.results import TestResult, ThresholdResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.support import formatting
-
-_UNLIKE_PAGE_ONE = " These figures go by the threshold alone, so they differ from those that count equivocal results."
 
 
 class Accuracy(Analysis):
@@ -76,14 +76,14 @@ class Accuracy(Analysis):
             *map(self._corrected_column, ("sensitivity", "specificity", "low", "high")),
         ]
         return tabulate(
-            "Thresholds", columns, result.thresholds, subject=lambda one: threshold_subject(result.name, one)
+            "Thresholds", columns, result.listed_thresholds, subject=lambda one: threshold_subject(result.name, one)
         )
 
     def _corrected_column(self, key: str) -> ThresholdColumn:
         def value(threshold: ThresholdResult) -> Value:
             if (found := corrected(self.view, threshold)) is None:
                 return NOT_APPLICABLE
-            low, high = map(threshold.scale.plain_value, threshold_range(threshold, found))
+            low, high = [*map(threshold.scale.plain_value, threshold_range(threshold, found))] or [None, None]
             return {"sensitivity": found.sensitivity, "specificity": found.specificity, "low": low, "high": high}[key]
 
         return ResultColumn(f"corrected.{key}", "", NUMBER, value)
@@ -102,13 +102,10 @@ class Accuracy(Analysis):
     def findings(self) -> Iterator[str]:
         view, threshold = self.view, self.view.threshold
         yield phrases.finding(view)
-        # The expected rates and the crowd go by the threshold alone, so they would contradict such a finding.
-        counts_equivocal = bool(phrases.lead_figures(view)[2])
-        if threshold.is_chosen and not phrases.leads_with_table(view):
+        if threshold.is_chosen and not view.results.leads_with_table:
             yield f"This threshold was chosen from these data{phrases.how_chosen(threshold, view.words)}."
-            is_corrected = threshold.criterion and not counts_equivocal
-            yield expectation(view) if is_corrected else "It may do somewhat worse in new cases."
-        if threshold.at_prevalence and not (view.words.is_agreement or counts_equivocal):
+            yield expectation(view) if threshold.criterion else "It may do somewhat worse in new cases."
+        if threshold.at_prevalence and not view.words.is_agreement:
             crowd, assumed = threshold.crowd, phrases.assumed_prevalence(threshold)
             yield (
                 f"Screening {crowd.total:,} people {assumed} would find {crowd.tp:,}, miss {crowd.fn:,} and raise "
@@ -117,21 +114,24 @@ class Accuracy(Analysis):
 
     def report(self) -> Iterator[Block]:
         analyses = Together(self.view, self.kinds).on
-        for result in () if phrases.leads_with_table(self.view) else self.view.results.shown:
+        for result in () if self.view.results.leads_with_table else self.view.results.shown:
             yield from (block for analysis in analyses for block in analysis.test_report(result))
 
     def test_report(self, result: TestResult) -> Iterator[Block]:
         yield heading(self.view.keyed_name(result))
         yield Text(_about(self.view, result), keep_with_next=True)
-        for threshold in result.thresholds:
+        for threshold in result.listed_thresholds:
             yield from _threshold_report(self.view.at(threshold.address))
 
     def summary(self) -> Iterator[str]:
         view = self.view
         for result in view.results.shown:
             area = f"{INDEX.text(result.auc, 'value')} ({view.interval} {INDEX.text(result.auc, 'interval')})"
-            lines = [line for threshold in result.thresholds for line in _threshold_lines(view.at(threshold.address))]
-            yield "\n".join([f"{result.name} ({result.curve.direction} is positive): AUC {area}", *lines])
+            lead = (
+                result.name if result.is_yes_no else f"{result.name} ({result.curve.direction} is positive): AUC {area}"
+            )
+            lines = (_threshold_lines(view.at(threshold.address)) for threshold in result.listed_thresholds)
+            yield "\n".join([lead, *chain.from_iterable(lines)])
 
     def methods(self) -> Iterator[Method]:
         return accuracy_methods(self.view)
@@ -147,35 +147,37 @@ def _about(view: View, result: TestResult) -> str:
     column = f" Read from “{source}”." if result.name != source and not result.test.score.made_from else ""
     if result.test.score.is_fitted:
         column = f" It was fitted to them; its cross-validated AUC is {phrases.cross_validated_text(view, result)}."
-    return (
-        f"AUC {INDEX.text(auc, 'value')} ({view.interval} {INDEX.text(auc, 'interval')}, {method}). "
-        f"{curve.direction.capitalize()} is positive. "
-        f"{curve.positives:,} {names[0]} and {curve.negatives:,} {names[1]} cases{left_out}.{column}"
-    )
+    positives, negatives = result.ranked.valid
+    cases = f"{positives:,} {names[0]} and {negatives:,} {names[1]} cases{left_out}.{column}"
+    if result.is_yes_no:
+        return cases
+    area = f"AUC {INDEX.text(auc, 'value')} ({view.interval} {INDEX.text(auc, 'interval')}, {method})."
+    return f"{area} {curve.direction.capitalize()} is positive. {cases}"
 
 
 def _threshold_report(view: View) -> Iterator[Block]:
     threshold, words, metrics = view.threshold, view.words, view.words.metrics
     predictive = "" if words.is_agreement else f" Predictive values are {phrases.sample_prevalence(threshold.counts)}."
-    half, alone = (len(metrics) + 1) // 2, phrases.by_threshold_alone([view.test])
+    half = (len(metrics) + 1) // 2
+    reading = phrases.with_equivocal([threshold], words)
 
     def named(some: Sequence[Metric]) -> ResultTable:
         """The table names its test, since a page break may part it from its heading and Word captions it."""
         table, brief = metrics_table(view, some), view.briefly_named.test.name
-        name = brief if len(view.results.shown) > 1 else "By the threshold alone" if alone else "Metric"
+        name = brief if len(view.results.shown) > 1 else "Metric"
         first = replace(table.columns[0], heading=name)
         return replace(
-            table, title=f"Metrics of {brief} at {threshold.text}{alone}", columns=(first, *table.columns[1:])
+            table, title=f"Metrics of {brief} at {threshold.text}{reading}", columns=(first, *table.columns[1:])
         )
 
-    yield subheading(f"{threshold.name}: positive if {view.test.name} {threshold.text_with_unit}{alone}")
-    plain = _UNLIKE_PAGE_ONE * bool(alone)
-    yield Text(f"{phrases.origin_in_full(threshold, words)}.{predictive}{plain}", "note", keep_with_next=True)
+    name = "Its result" if view.test.is_yes_no else threshold.name
+    yield subheading(f"{name}: positive if {view.test.name} {phrases.rule_in_full(threshold)}{reading}")
+    yield Text(f"{phrases.origin_in_full(threshold, words)}.{predictive}", "note", keep_with_next=True)
     yield SideBySide((Picture(distribution_figure(view), 184),), (Matrix(threshold.counts, words),), 0.6, True)
     yield SideBySide((named(metrics[:half]),), (named(metrics[half:]),))
     caveat = CORRECTION_CAVEAT if threshold.is_chosen and corrected(view, threshold) else ""
     if text := " ".join(filter(None, (target_met(view), expectation(view), caveat))):
-        yield Text(text + f" All this goes by the threshold alone{alone}." * bool(alone))
+        yield Text(text)
     if threshold.at_prevalence and not words.is_agreement:
         crowd = threshold.crowd
         title = f"Per {crowd.total:,} screened at {threshold.text}, {phrases.assumed_prevalence(threshold)}"
@@ -186,8 +188,10 @@ def _threshold_report(view: View) -> Iterator[Block]:
 
 def _threshold_lines(view: View) -> Iterator[str]:
     threshold, words, counts = view.threshold, view.words, view.threshold.counts
-    yield f"  {threshold.name}: {threshold.text_with_unit}. {phrases.origin_in_full(threshold, words)}."
-    aside = "   (equivocal words left out)" * any(group.kind == "equivocal" for group in view.test.scores.left_out)
+    name = "Its result" if view.test.is_yes_no else threshold.name
+    yield f"  {name}: {phrases.rule_in_full(threshold)}. {phrases.origin_in_full(threshold, words)}."
+    reading = phrases.equivocal_clause(threshold, words)
+    aside = f"   ({reading})" if reading else ""
     yield f"    TP {counts.tp:,}   FP {counts.fp:,}   TN {counts.tn:,}   FN {counts.fn:,}{aside}"
     headlines = [metric for metric in words.metrics if metric.headline]
     width = max(len(words.label(metric)) for metric in headlines) + 1

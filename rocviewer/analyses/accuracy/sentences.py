@@ -4,7 +4,7 @@ from rocviewer.analyses.accuracy.compute import corrected, is_too_large_to_corre
 from rocviewer.core.optimism import LARGE_CLASS
 from rocviewer.core.rules import Cut
 from rocviewer.document.view import View
-from rocviewer.model.results.results import ThresholdResult
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.support import formatting
 
 CORRECTION_CAVEAT = (
@@ -23,6 +23,10 @@ def target_met(view: View) -> str:
     """How sure a met target is. It is only an estimate: 19 of 20 is 95%, but its lower limit is 76%."""
     criterion, guarded = view.threshold.criterion, _guarded_limit(view.threshold)
     if guarded and criterion and criterion.kind.promises and not view.threshold.broken_promise:
+        if view.threshold.groups:
+            return "Each group's threshold keeps that promise by itself, so it is less sure for all of them together."
+        if view.threshold.missed_target:
+            return "With its equivocal calls, no threshold keeps that promise."
         if view.test.test.score.is_fitted:
             return "This panel was fitted to the same cases, so this is no promise."
         if view.dataset.repeated_ids or view.settings.cluster:
@@ -45,7 +49,7 @@ def criterion_detail(threshold: ThresholdResult) -> str:
         return "Too few cases to promise it" if threshold.broken_promise else "by its exact lower limit"
     if guarded := _guarded_limit(threshold):
         return f"Lower {formatting.level(threshold.settings.confidence)} limit: {guarded[1]}"
-    if threshold.misses_target:
+    if threshold.rounded_from and threshold.missed_target:
         return "and rounded below its target"
     return "and then rounded" if threshold.rounded_from else ""
 
@@ -59,14 +63,13 @@ def expectation(view: View) -> str:
         return f"With over {LARGE_CLASS:,} cases in each group, the bias of choosing is too small to need correcting."
     if (found := corrected(view, threshold)) is None:
         return "This threshold was picked while looking at these cases, so it may do somewhat worse in new ones."
-    low, high = (
-        threshold.scale.short_text(Cut(threshold.cut.rule, value), threshold.curve)
-        for value in threshold_range(threshold, found)
-    )
-    level = formatting.level(view.settings.confidence)
-    moves = f"was again {low}" if low == high else f"lay between {low} and {high}"
-    return (
+    expected = (
         f"In new cases, expect about {formatting.percent(found.sensitivity)} {words.sensitivity} and "
-        f"{formatting.percent(found.specificity)} {words.specificity}. In {level} of resamples the threshold {moves} "
-        "(not a confidence interval)."
+        f"{formatting.percent(found.specificity)} {words.specificity}."
     )
+    if not (ends := threshold_range(threshold, found)):
+        return expected
+    low, high = (threshold.scale.short_text(Cut(threshold.cut.rule, value), threshold.curve) for value in ends)
+    moves = f"was again {low}" if low == high else f"lay between {low} and {high}"
+    level = formatting.level(view.settings.confidence)
+    return f"{expected} In {level} of resamples the threshold {moves} (not a confidence interval)."

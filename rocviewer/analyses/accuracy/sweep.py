@@ -1,7 +1,5 @@
 """Sensitivity, specificity and the predictive values against the threshold."""
 
-import math
-
 import numpy as np
 
 from rocviewer.core.arrays import distinct
@@ -26,7 +24,7 @@ def _styles(palette: Palette) -> list[tuple[str, float, tuple[float, ...]]]:
 
 def sweep_base(view: View) -> Base:
     result, palette, shape = view.test, view.palette, distribution_of(view.results, view.test)
-    curve, first = result.curve, result.thresholds[0]
+    curve, first = result.curve, result.in_use
     along = np.searchsorted(shape.axis.scores, shape.axis.values_along(600))  # so that sparse tails keep their steps
     along = len(curve.scores) - along if curve.direction == "higher" else along
     points = distinct(
@@ -61,11 +59,12 @@ def sweep_base(view: View) -> Base:
 def sweep_overlay(view: View) -> tuple[Shape, ...]:
     active, shape = view.threshold, distribution_of(view.results, view.test)
     at = shape.axis.line_position(active.cut)
-    rates = rates_along(active.curve, np.array([active.point]), view.settings.prevalence)
+    estimates = active.metrics | (active.at_prevalence or {})
+    rates = (estimates[metric.key].value for metric in SWEPT)
     dots = [
-        Dots([at], rate, style[0], 4, "ringed")
+        Dots([at], [rate], style[0], 4, "ringed")
         for rate, style in zip(rates, _styles(view.palette), strict=True)
-        if not math.isnan(rate[0])
+        if rate is not None and not active.groups
     ]
     return (*threshold_lines(view, shape, 0, 1), *dots[: _AGREEMENT_RATES if view.words.is_agreement else None])
 

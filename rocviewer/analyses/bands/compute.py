@@ -9,8 +9,8 @@ from rocviewer.core.curve import counts_between
 from rocviewer.core.metrics import likelihood_ratio
 from rocviewer.core.prevalence import chance
 from rocviewer.core.rules import NEGATED
-from rocviewer.model.results.parts import RULE_IN, RULE_OUT
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.study import RULE_IN, RULE_OUT
 from rocviewer.support.formatting import rule_text
 
 
@@ -28,13 +28,13 @@ class ScoreBand:
 
 def have_crossed(result: TestResult) -> bool:
     """Whether some cases are both ruled out and ruled in."""
-    points = {threshold.name: threshold.point for threshold in result.thresholds}
+    points = {threshold.name: threshold.point for threshold in result.thresholds if threshold.is_single}
     return points.get(RULE_OUT, len(result.curve.scores)) < points.get(RULE_IN, 0)
 
 
 def bands_of(result: TestResult) -> list[ScoreBand]:
     """From the least to the most suspicious."""
-    curve, settings, cuts = result.curve, result.thresholds[0].settings, result.distinct_thresholds
+    curve, settings, cuts = result.curve, result.in_use.settings, result.distinct_thresholds
     prevalence = float(assumed_prevalence(curve, settings.prevalence))
     bands: list[ScoreBand] = []
     for met, unmet in pairwise([None, *cuts, None]):

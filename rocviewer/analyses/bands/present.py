@@ -9,8 +9,8 @@ from rocviewer.document.blocks import Block, Text, subheading
 from rocviewer.document.kinds import COUNT, RATE, RATIO, TEXT
 from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
-from rocviewer.model.results.parts import RULE_IN, RULE_OUT
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.study import RULE_IN, RULE_OUT
 from rocviewer.support.formatting import DASH
 
 _PURPOSE = (
@@ -28,7 +28,11 @@ class Bands(Analysis):
     section, sheet, shows_distribution = "tests", "Thresholds", True
 
     def lacks(self) -> Lack | None:
-        return Lack(_PURPOSE, "grey-zone") if len(self.view.test.thresholds) < 2 else None
+        return (
+            Lack(_PURPOSE, "grey-zone")
+            if sum(threshold.is_single for threshold in self.view.test.thresholds) < 2
+            else None
+        )
 
     def _table(self, result: TestResult) -> ResultTable:
         classes, ratio = self.view.words.classes, f"Likelihood ratio ({self.view.interval})"
@@ -50,7 +54,7 @@ class Bands(Analysis):
         if have_crossed(result):
             crossed = f"“{RULE_OUT}” lies beyond “{RULE_IN}”, so the cases between them are ruled both out and in."
             yield Text(crossed, "notice", keep_with_next=True)
-        assumed = phrases.assumed_prevalence(result.thresholds[0])
+        assumed = phrases.assumed_prevalence(result.in_use)
         note = f"Each band's share of all results, and the chance that a case in it is positive, are {assumed}."
         yield Text(
             f"{note} {DASH} marks a ratio or probability with no cases to divide by.", "note", keep_with_next=True
@@ -69,4 +73,6 @@ class Bands(Analysis):
         return {"bands": self._table(result).records()}
 
     def test_rows(self, result: TestResult) -> Iterable[Row]:
-        return self._table(result).figure_rows() if len(result.thresholds) > 1 else ()
+        return (
+            self._table(result).figure_rows() if sum(threshold.is_single for threshold in result.thresholds) > 1 else ()
+        )

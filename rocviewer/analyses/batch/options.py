@@ -7,6 +7,7 @@ from rocviewer.data.dataset import Dataset
 from rocviewer.data.other_file.unlabelled import Unlabelled, read_unlabelled
 from rocviewer.data.table import Table
 from rocviewer.model.results.results import analyse
+from rocviewer.model.rules.rule import Specimens
 from rocviewer.model.study import Options, Study
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
@@ -38,10 +39,11 @@ class Batch(Options):
 
 
 def _apply(study: Study, cases: Unlabelled) -> Study:
-    """A batch that lacks a panel's columns is refused, as is one that lacks a test's."""
+    """A batch that lacks a panel's columns, or the groups of a threshold, is refused, as is one that lacks a test's."""
+    specimens = Specimens(study.dataset, cases.table, cases.scores)
     try:
-        for test in (one.test for one in analyse(study).tests if one.test.score.text not in cases.scores):
-            test.score.of_rows(study.dataset, cases.table)
+        for result in analyse(study).tests:
+            specimens.calls(result.in_use.rule)
     except InputError as error:
         raise error.within(cases.first.source.name) from None
     return study.choosing(Batch(cases))
@@ -49,7 +51,7 @@ def _apply(study: Study, cases: Unlabelled) -> Study:
 
 APPLY = Flag(
     "apply",
-    "call every case of a file that has no truth, by the first thresholds",
+    "call every case of a file that has no truth, by the thresholds in use",
     _apply,
     "results",
     "FILE",

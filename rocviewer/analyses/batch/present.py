@@ -1,14 +1,16 @@
 """The calls, counted, listed and drawn over the study's scores."""
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from itertools import islice
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.batch.options import APPLY, Batch
-from rocviewer.core.arrays import Ints
+from rocviewer.core.calls import Call
 from rocviewer.core.curve import ascending_scores
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.dataset import Scores
@@ -26,8 +28,9 @@ from rocviewer.document.tables import ResultColumn, ResultTable, tabulate, text_
 from rocviewer.model.notices import Notice
 from rocviewer.model.panels import operands_read
 from rocviewer.model.questions import wrong_way_questions
-from rocviewer.model.results.calls import CALLS, INVALID, NO_RESULT, calls_of, judged_cut
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.rules.cutoff import EITHER_SIDE, IN_ZONE
+from rocviewer.model.rules.rule import Specimens
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Study
 from rocviewer.support.errors import InputError, quoted_list
@@ -40,7 +43,7 @@ _ON_PAGE = 100
 class NewBatch(Analysis):
     key, title, phase = "applied", "New batch", "verify"
     purpose = (
-        "Use the test: every case of a file with no true condition is called by the first threshold. "
+        "Use the test: every case of a file with no true condition is called by the threshold in use. "
         "Drop that file here, or choose it."
     )
     options, flags, commands = Batch, (APPLY,), ("export-calls", "print-calls")
@@ -62,58 +65,59 @@ class NewBatch(Analysis):
     def _cases(self) -> Unlabelled:
         return self.chosen(Batch).cases
 
+    @cached_property
+    def _specimens(self) -> Specimens:
+        return Specimens(self.view.dataset, self._cases.table, self._cases.scores)
+
     def _scores(self, result: TestResult) -> Scores:
-        return self._read(result)[0]
+        if self._why_unread(result):
+            return Scores(np.full(len(self._cases.table), np.nan), result.scale)
+        return self._specimens.scores(result.test.score)
 
-    def _read(self, result: TestResult) -> tuple[Scores, str]:
-        """The scores, and why they cannot be read, if so. A panel made later may need a column the batch lacks."""
-        cases, score = self._cases, result.test.score
+    def _why_unread(self, result: TestResult) -> str:
+        """A panel or groups that came after the batch may need a column that it lacks."""
 
-        def read() -> tuple[Scores, str]:
+        def check() -> str:
             try:
-                return cases.scores.get(score.text) or score.of_rows(self.view.dataset, cases.table), ""
+                self._specimens.calls(result.in_use.rule)
             except InputError as error:
-                return Scores(np.full(len(cases.table), np.nan), result.scale), str(error)
+                return str(error)
+            return ""
 
-        return self.view.results.cache.of_score("batch scores", score, read, cases)
+        return self.view.results.cache.get("unread batch", (result.in_use.rule.subject, self._cases), check, keep=60)
 
-    def _calls(self, result: TestResult) -> Ints:
-        """A failed run is no result."""
-
-        def compute() -> Ints:
-            calls = calls_of(result, self._scores(result), doubts_limits=True)
-            return np.where(calls == INVALID, NO_RESULT, calls)
-
-        inputs = self._cases, judged_cut(result), result.test.zone
-        return self.view.results.cache.of_score("calls", result.test.score, compute, inputs)
+    def _calls(self, result: TestResult) -> NDArray[np.int8]:
+        """Each case's `Call`. A failed run is no result."""
+        if self._why_unread(result):
+            return np.full(len(self._cases.table), Call.NO_RESULT, np.int8)
+        codes = self._specimens.calls(result.in_use.rule).codes
+        return np.where(codes == Call.INVALID, np.int8(Call.NO_RESULT), codes)
 
     def tables(self) -> Iterator[ResultTable]:
-        sizes = {one: np.bincount(self._calls(one), minlength=len(CALLS)).tolist() for one in self.view.results.shown}
+        sizes = {one: np.bincount(self._calls(one), minlength=len(Call)).tolist() for one in self.view.results.shown}
 
-        def column(call: str) -> ResultColumn[TestResult]:
-            return ResultColumn(
-                call.replace(" ", "_"), call.capitalize(), COUNT, lambda one: sizes[one][CALLS.index(call)]
-            )
+        def column(call: Call) -> ResultColumn[TestResult]:
+            return ResultColumn(call.name.lower(), call.text.capitalize(), COUNT, lambda result: sizes[result][call])
 
         columns: list[ResultColumn[TestResult]] = [
             ResultColumn("name", "Test", TEXT, lambda one: one.name, 2),
-            ResultColumn("", "Positive if", TEXT, phrases.positive_if, 1.5),
-            *map(column, ("positive", "negative", "equivocal", "no result")),
+            ResultColumn("", "Positive if", TEXT, lambda result: phrases.rule_in_full(result.in_use), 1.5),
+            *map(column, (Call.POSITIVE, Call.NEGATIVE, Call.EQUIVOCAL, Call.NO_RESULT)),
         ]
         yield tabulate("Calls", columns, sizes, "classifiers")
 
     def call_rows(self, result: TestResult) -> Iterator[Row]:
         """Every case, under `CALLS_HEADER`."""
         table, scores = self._cases.table, self._scores(result)
-        ids, rule = self._cases.id and table.column(self._cases.id), rule_cell(result.scale, judged_cut(result))
-        rule = result.thresholds[0].rule or rule
-        if zone := result.test.zone:
-            rule = f"{result.thresholds[0].text}; equivocal {result.scale.rule_text(zone.cut, result.curve)}"
+        ids = table.column(self._cases.id) if self._cases.id else None
+        threshold = result.in_use
+        is_plain = threshold.is_single and not threshold.zone
+        rule = rule_cell(result.scale, threshold.cut) if is_plain else phrases.rule_in_full(threshold)
         cells = table.column(result.test.score.text) if table.has(result.test.score.text) else None
-        for row, call in enumerate(self._calls(result)):
+        for row, call in enumerate(self._calls(result).tolist()):
             score = score_cell(scores.scale, scores.values.item(row))
             shown = cells.cell(row) or None if score is None and cells else score
-            yield ids.cell(row) if ids else None, table.row_numbers.item(row), result.name, shown, rule, CALLS[call]
+            yield ids.cell(row) if ids else None, table.row_numbers.item(row), result.name, shown, rule, Call(call).text
 
     def listing(self, result: TestResult, most: int) -> ResultTable:
         names = {self._cases.id or "Case": 1.2, "Row": 0.5, "Result": 1, "Call": 1}
@@ -125,7 +129,7 @@ class NewBatch(Analysis):
         return f"{self._cases.first.source.name}: {counted(len(self._cases.table), 'case')}."
 
     def figure(self, key: str) -> Figure:
-        view = self.view.at(self.view.test.test.first)
+        view = self.view.at(self.view.test.test.in_use)
         return distribution_with(view, self._scores(view.test), "New batch")
 
     def page(self) -> Iterator[Block]:
@@ -161,7 +165,7 @@ class NewBatch(Analysis):
         )
 
     def methods(self) -> Iterator[Method]:
-        yield Method("The new batch was called by each test's first threshold, unchanged")
+        yield Method("The new batch was called by each test's threshold in use, unchanged")
 
     def facts(self) -> Iterator[tuple[str, str]]:
         return phrases.file_facts("New batch", self._cases.first)
@@ -183,7 +187,7 @@ class NewBatch(Analysis):
                 "outside-range",
                 f"{counted(len(rows), 'result')} beyond the study's range of {span} ({table.rows_text(rows)}).",
             )
-        if problem := self._read(result)[1]:
+        if problem := self._why_unread(result):
             yield "unreadable", f"no case can be called. {problem}"
         if scores.unreadable:
             unknown = map(label_key, scores.unreadable)
@@ -191,8 +195,7 @@ class NewBatch(Analysis):
             yield "unreadable", f"text that is not among the study's results gives no call ({table.rows_text(rows)})."
         if marks := [mark.text for mark in scores.marks if mark.treatment is None]:
             yield "flagged", f"results marked {quoted_list(marks, 4)} were called by their number."
-        if len(rows := np.flatnonzero((self._calls(result) == NO_RESULT) & ~np.isnan(scores.values))):
-            yield (
-                "mixed-limits",
-                f"a limit could lie on either side of the threshold, and gives no call ({table.rows_text(rows)}).",
-            )
+        for reason, rows in () if problem else result.in_use.rule.reasons(self._specimens):
+            if len(rows) and reason != IN_ZONE:
+                code = "mixed-limits" if reason == EITHER_SIDE else "excluded"
+                yield code, f"neither positive nor negative, as {reason}: {table.rows_text(rows)}."

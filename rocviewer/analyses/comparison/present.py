@@ -29,8 +29,8 @@ from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import NOT_APPLICABLE, ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.notices import Notice
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.pairs import Pair, compared, rates_of
-from rocviewer.model.results.results import TestResult
 from rocviewer.model.study import Study
 from rocviewer.support.errors import InputError, listed
 
@@ -139,7 +139,7 @@ class Comparison(Analysis):
         yield Text("\n".join(where_each_leads(view, pair) for pair in described))
         yield subheading("At each test's first threshold")
         name = ResultColumn[TestResult]("", "Test", TEXT, lambda one: one.name)
-        at_first = [column.of(lambda one: one.thresholds[0]) for column in (RULE, *rate_columns(view))]
+        at_first = [column.of(lambda one: one.in_use) for column in (RULE, *rate_columns(view))]
         yield tabulate("First thresholds", [name, *at_first], results.ranked)
         yield _pairs_table(view, _rate_columns(view), pairs, "Differences in rates")
         yield Text(f"{rates_note(view)} A threshold's “…” menu can make it the first.", "note")

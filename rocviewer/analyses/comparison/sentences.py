@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from rocviewer.analyses.comparison.compute import differences, leads_of
 from rocviewer.document.kinds import POINTS
-from rocviewer.document.phrases import by_threshold_alone
+from rocviewer.document.phrases import with_equivocal
 from rocviewer.document.view import View
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.pairs import FLATTERED, Compared, Pair, rates_of
-from rocviewer.model.results.results import Results, TestResult
+from rocviewer.model.results.results import Results
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed, quoted
 
@@ -34,9 +35,8 @@ def _name(result: TestResult) -> str:
     return quoted(result.name) if result.test.score.made_from else result.name
 
 
-def _without_equivocal(view: View, pair: Pair) -> str:
-    """Paired rates go by the thresholds alone, whichever way the study counts equivocal results."""
-    return by_threshold_alone([view.results.shown[place] for place in (pair.a, pair.b)])
+def _with_equivocal(view: View, pair: Pair) -> str:
+    return with_equivocal([view.results.shown[place].in_use for place in (pair.a, pair.b)], view.words)
 
 
 def rates_verdict(view: View, pair: Pair) -> str:
@@ -50,7 +50,7 @@ def rates_verdict(view: View, pair: Pair) -> str:
         for key, one in zip(("sensitivity", "specificity"), rates_of(view.results, pair), strict=True)
         if one.p is not None and one.p < 1 - view.settings.confidence and (gap := one.difference.value)
     ]
-    return f"At their first thresholds{_without_equivocal(view, pair)}, {a} has {listed(clear)} than {b}." * bool(clear)
+    return f"At their first thresholds{_with_equivocal(view, pair)}, {a} has {listed(clear)} than {b}." * bool(clear)
 
 
 def non_inferiority(view: View, pair: Pair, margin: float) -> Iterator[str]:
@@ -63,11 +63,11 @@ def non_inferiority(view: View, pair: Pair, margin: float) -> Iterator[str]:
         rest = [name for name in limits if name not in shown]
         answers = [f"Yes in {listed(shown)}."] * bool(shown) + [f"Not established in {listed(rest)}."] * bool(rest)
         question = f"Is {_name(own)} non-inferior to {_name(other)} within {formatting.level(margin)[:-1]} points"
-        yield " ".join([f"{question}{_without_equivocal(view, pair)}?", *answers])
+        yield " ".join([f"{question}{_with_equivocal(view, pair)}?", *answers])
 
 
 def cautions(results: Results) -> str:
-    kinds = {one.is_yes_no for one in results.shown}
+    kinds = {one.has_one_point for one in results.shown}
     is_fitted = any(one.test.score.is_fitted for one in results.shown)
     return " ".join([_FITTED] * is_fitted + [_ONE_POINT] * (len(kinds) > 1))
 
@@ -158,14 +158,14 @@ def where_each_leads(view: View, pair: Pair) -> str:
     leads, tests, words = leads_of(view.results), view.results.shown, view.words
 
     def at_first_threshold(test: TestResult) -> str:
-        threshold = test.thresholds[0]
+        threshold = test.in_use
         found, cleared = (
             formatting.percent(threshold.metrics[key].value or 0) for key in ("sensitivity", "specificity")
         )
         return f"{test.name} at {threshold.text} has {found} {words.sensitivity} and {cleared} {words.specificity}"
 
     # A yes/no test has one setting, and no curve to lead along.
-    if tests[pair.a].is_yes_no or tests[pair.b].is_yes_no:
+    if tests[pair.a].has_one_point or tests[pair.b].has_one_point:
         return "; ".join(at_first_threshold(tests[place]) for place in (pair.a, pair.b)) + "."
     parts = [
         f"{tests[a].name} leads {tests[b].name} most at {formatting.percent(1 - leads.at_fpr[a, b], 0)} "

@@ -16,7 +16,7 @@ from rocviewer.document.figures.shapes import Dots, Line, Shape
 from rocviewer.document.kinds import RATE
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.model.results.curves import choice_of
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.support import formatting
 
 

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import get_args
 
 from rocviewer.analyses.analysis import Flag
+from rocviewer.core.calls import CountedAs
 from rocviewer.data.table import folded
 from rocviewer.model.edits.study_edits import change_settings, find_test
-from rocviewer.model.edits.zone_edits import set_zone
-from rocviewer.model.study import CountedAs, Study
+from rocviewer.model.edits.zone_edits import add_zoned_threshold
+from rocviewer.model.study import Study
 from rocviewer.support.errors import InputError, listed, quoted
 
 
@@ -18,19 +19,19 @@ def _count_as(study: Study, text: str) -> Study:
 
 
 def _zone(study: Study, words: Sequence[str]) -> Study:
-    return set_zone(study, find_test(study, words[0], "--equivocal-zone").id, words[1], words[2], keeps_others=True)
+    return add_zoned_threshold(study, find_test(study, words[0], "--equivocal-zone").id, words[1], words[2])
 
 
 ZONE = Flag(
     "equivocal-zone",
-    "results from LOW to below HIGH are equivocal, and HIGH is the first threshold",
+    "results from LOW to below HIGH are equivocal, and HIGH is the threshold in use",
     _zone,
     metavar=("COL", "LOW", "HIGH"),
     repeats=True,
 )
 COUNT_AS = Flag(
     "count-equivocal",
-    "the reading that leads page 1 and is judged (default wrong)",
+    "how equivocal calls count in every figure at a threshold (default wrong)",
     _count_as,
     metavar="|".join(get_args(CountedAs)),
 )

@@ -7,7 +7,8 @@ from rocviewer.core import hull
 from rocviewer.core.criteria import as_typed, cost_slope
 from rocviewer.core.hull import Vertex
 from rocviewer.model.cache import Job
-from rocviewer.model.results.results import Results, TestResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
 
 
 def hull_of(results: Results) -> Job[list[Vertex]]:

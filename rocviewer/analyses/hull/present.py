@@ -16,7 +16,8 @@ from rocviewer.document.figures.shapes import Dots, Figure, Line, Shape
 from rocviewer.document.kinds import RATE, TEXT
 from rocviewer.document.tables import ResultColumn, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.results.results import Results, TestResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed
 

@@ -28,7 +28,7 @@ from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.model.notices import Notice
 from rocviewer.model.panels import Fitted, fitted, formulas_of
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.scores import ColumnScore, Panel
 from rocviewer.model.screened import is_screened
 from rocviewer.model.study import Study
@@ -61,7 +61,7 @@ class Panels(Analysis):
         return any(isinstance(test.score, Panel) and test.visible for test in study.tests)
 
     def lacks(self) -> Lack | None:
-        shown = phrases.featured_combination(self.view)
+        shown = self.view.combination
         return None if shown in self._panels else Lack("" if shown else self.purpose, "panel")
 
     @property

@@ -3,7 +3,7 @@
 from rocviewer.core import Estimate
 from rocviewer.core.summaries import Span, partial_interval
 from rocviewer.document.view import View
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
 
 
 def partial_area(view: View, result: TestResult, span: Span) -> Estimate:

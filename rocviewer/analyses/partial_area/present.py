@@ -17,7 +17,7 @@ from rocviewer.document.kinds import INDEX, SMALL_AREA, TEXT
 from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.support import formatting
 
 _MCCLISH = "McClish DK. Medical Decision Making 1989; 9: 190–195."

@@ -9,6 +9,7 @@ from rocviewer.analyses.performance.options import TABLE_COLUMN, TESTS_TABLE, Pe
 from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Text, heading, subheading
+from rocviewer.document.common_columns import printed_auc
 from rocviewer.document.kinds import COUNT, INDEX, P_VALUE, TEXT, Value, metric_kind
 from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
@@ -30,21 +31,16 @@ class Performance(Analysis):
 
     @property
     def _tests(self) -> list[View]:
-        return [self.view.at(result.test.first) for result in self.view.results.shown]
+        return [self.view.at(result.test.in_use) for result in self.view.results.shown]
 
     def _keys(self) -> list[str]:
         words = self.view.words
         keys = (key for key in columns_of(self.view.study) if key not in METRICS or METRICS[key] in words.metrics)
         return [key for key in keys if key != "p" or len(self._tests) > 1]
 
-    def _is_restated(self, at: View) -> bool:
-        """Whether its predictive values are those at the stated prevalence."""
-        return bool(at.threshold.at_prevalence) and not any(phrases.lead_figures(one)[2] for one in self._tests)
-
     def _metric(self, metric: Metric) -> Column:
         def value(at: View) -> Value:
-            stated = at.threshold.at_prevalence if self._is_restated(at) else None
-            return (stated or {}).get(metric.key) or phrases.lead_figures(at)[1][metric.key]
+            return (at.threshold.at_prevalence or {}).get(metric.key) or at.threshold.metrics[metric.key]
 
         return Column(
             "", self.view.words.label(metric, True), replace(metric_kind(metric), undefined="", unbounded=""), value
@@ -58,11 +54,11 @@ class Performance(Analysis):
 
     def tables(self) -> Iterator[ResultTable]:
         def counts(at: View) -> str:
-            return ", ".join(COUNT.text(getattr(phrases.lead_figures(at)[0], key)) for key in ("tp", "fp", "tn", "fn"))
+            return ", ".join(COUNT.text(getattr(at.threshold.counts, key)) for key in ("tp", "fp", "tn", "fn"))
 
         own = {
-            "cases": Column("", "Cases", COUNT, lambda at: phrases.lead_figures(at)[0].total, 0.5),
-            "auc": Column("", "AUC", INDEX, lambda at: at.test.auc, 1.1),
+            "cases": Column("", "Cases", COUNT, lambda at: at.threshold.counts.total, 0.5),
+            "auc": Column("", "AUC", INDEX, lambda at: printed_auc(at.test), 1.1),
             "threshold": Column(
                 "", "Positive if", replace(TEXT, is_number=True), lambda at: at.threshold.text_with_unit, 0.8
             ),
@@ -82,10 +78,10 @@ class Performance(Analysis):
             if at.test.test.score.is_fitted:
                 honest = phrases.cross_validated_text(at, at.test)
                 yield f"{at.test.name} was fitted to these cases; its cross-validated AUC is {honest}."
-            if reading := phrases.lead_figures(at)[2]:
+            if reading := phrases.equivocal_clause(at.threshold, at.words):
                 yield f"{at.test.name} has {reading}."
         if {"ppv", "npv"} & set(keys):
-            where = phrases.assumed_prevalence(first.threshold) if self._is_restated(first) else "in this sample"
+            where = phrases.assumed_prevalence(first.threshold) if first.threshold.at_prevalence else "in this sample"
             yield f"Predictive values hold only {where}."
         if "p" in keys:
             yield f"p compares each AUC with that of {first.test.name} on their shared cases, and is not adjusted."

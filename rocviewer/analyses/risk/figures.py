@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from rocviewer.analyses.risk.options import risk_curve, whole_of
+from rocviewer.analyses.risk.options import whole_of, with_risk
 from rocviewer.core.criteria import assumed_prevalence
 from rocviewer.core.risks import Calibration, benefit_at, net_benefit, risk_cut
 from rocviewer.document import phrases
@@ -50,7 +50,7 @@ def threshold_risk(view: View) -> float:
 
 def decision_figure(view: View) -> Figure:
     result, palette = view.test, view.palette
-    curve = risk_curve(view.results, result)
+    curve = with_risk(view.results, result).curve
     prevalence = float(assumed_prevalence(curve, view.settings.prevalence))
     colour = palette.colour(result.index)
 
@@ -87,6 +87,8 @@ def decision_figure(view: View) -> Figure:
     )
     where = phrases.assumed_prevalence(view.threshold)
     caption = f"Decision curve of {result.name}, beside acting on all and on none, {where}."
+    if view.threshold.groups:
+        return Figure(base, (), caption)
     return Figure(base, (Line((risk, risk), (base.y.low, base.y.high), colour, 1.6), label), caption)
 
 

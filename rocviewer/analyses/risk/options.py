@@ -11,8 +11,9 @@ from rocviewer.core.rules import Cut
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.questions import Choice, Question
 from rocviewer.model.edits.study_edits import change_test, find_test
-from rocviewer.model.results.curves import curve_among
-from rocviewer.model.results.results import Results, TestResult, analyse_test
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results, analyse_test
+from rocviewer.model.rules.ranked import Ranked
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Options, Study, Test
 from rocviewer.model.typed import typed_rate
@@ -68,16 +69,16 @@ def _are_few_above_one(curve: RocCurve) -> bool:
     return curve.direction == "higher" and 0 < _above_one(curve) < _FEW * (curve.positives + curve.negatives)
 
 
-def risk_curve(results: Results, result: TestResult) -> RocCurve:
-    """The curve of the cases that have a risk. Among fractions, a result above 1 is none."""
-    if result.curve.scores[0] <= whole_of(result):
-        return result.curve
+def with_risk(results: Results, result: TestResult) -> Ranked:
+    """The cases that have a risk. Among fractions, a result above 1 is none."""
+    whole = whole_of(result)
+    if result.curve.scores[0] <= whole:
+        return result.ranked
 
-    def build() -> RocCurve:
-        has_risk = results.usable(result) & (result.scores.values <= whole_of(result))
-        return curve_among(results.study, result.test, has_risk)
+    def build() -> Ranked:
+        return result.ranked.subset(result.scores.values <= whole)
 
-    return results.cache.get("risk curve", (result.curve, whole_of(result)), build, keep=len(results.tests))
+    return results.cache.get("with a risk", (result.curve, whole), build, keep=len(results.tests))
 
 
 def scale_questions(study: Study) -> Iterator[Question]:

@@ -12,10 +12,10 @@ from rocviewer.analyses.risk.options import (
     RiskLevels,
     is_risk,
     levels_of,
-    risk_curve,
     scale_questions,
     whole_of,
     why_no_risk,
+    with_risk,
 )
 from rocviewer.analyses.together import Together
 from rocviewer.core.criteria import assumed_prevalence
@@ -29,7 +29,7 @@ from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.notices import Notice
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Study
 from rocviewer.support import formatting
@@ -47,7 +47,7 @@ _IDEAL = (
 
 
 def _calibration(view: View, result: TestResult) -> Calibration:
-    inputs = risk_curve(view.results, result), whole_of(result), view.settings.confidence, view.settings.interval
+    inputs = with_risk(view.results, result).curve, whole_of(result), view.settings.confidence, view.settings.interval
     return view.get(view.results.job("calibration", inputs, lambda _: calibration(*inputs)))
 
 
@@ -63,7 +63,7 @@ def _calibration_table(view: View, result: TestResult) -> ResultTable:
 
 
 def _benefit_table(view: View, result: TestResult) -> ResultTable:
-    curve = risk_curve(view.results, result)
+    curve = with_risk(view.results, result).curve
     prevalence = float(assumed_prevalence(curve, view.settings.prevalence))
     columns: list[ResultColumn[float]] = [
         ResultColumn("risk", "Act at a risk of", STATED_RATE, lambda risk: risk, measure=""),
@@ -85,9 +85,11 @@ def _benefit_table(view: View, result: TestResult) -> ResultTable:
 
 
 def _decision(view: View) -> str:
-    curve = risk_curve(view.results, view.test)
-    counts = view.threshold.moved(curve).counts
+    curve = with_risk(view.results, view.test).curve
+    counts = view.threshold.among(with_risk(view.results, view.test)).counts
     risk = threshold_risk(view)
+    if view.threshold.groups or not (counts.positives and counts.negatives):
+        return "This threshold is no single risk, so the table below weighs acting at some that are."
     prevalence = float(assumed_prevalence(curve, view.settings.prevalence))
     spared, missed = (1 - prevalence) * counts.tn / counts.negatives, prevalence * counts.fn / counts.positives
     shown = formatting.percent(risk) if 0 <= risk <= 1 else view.threshold.text
@@ -123,7 +125,7 @@ def _how_calibrated(found: Calibration) -> str:
 def _left_out(view: View, result: TestResult) -> str:
     """The cases that the calibration cannot use."""
     sentences = []
-    curve = risk_curve(view.results, result)
+    curve = with_risk(view.results, result).curve
     if strays := result.curve.positives + result.curve.negatives - curve.positives - curve.negatives:
         sentences.append(f"Left out, as beyond any risk: {formatting.counted(strays, 'result')}.")
     if certain := _calibration(view, result).certain:
@@ -186,14 +188,16 @@ class Risk(Analysis):
     def figure(self, key: str) -> Figure:
         if not self._tests:
             raise InputError(f"This study has nothing for the {key} figure.", self.purpose)
-        view = self.view if self.view.test in self._tests else self.view.at(self._tests[0].test.first)
+        view = self.view if self.view.test in self._tests else self.view.at(self._tests[0].test.in_use)
         return decision_figure(view) if key == "decision" else self._calibration_figure(view.test)
 
     def _blocks(self, view: View, on_page: bool) -> Iterator[Block]:
         *judged, note = self._judged(view.test)
         pictures = Picture(self._calibration_figure(view.test), 290), Picture(decision_figure(view), 290)
         if on_page:
-            drawn = replace(pictures[1], kind="decision", fills=True, handles=(risk_handle(view),))
+            drawn = replace(
+                pictures[1], kind="decision", fills=True, handles=() if view.threshold.groups else (risk_handle(view),)
+            )
             pictures = replace(pictures[0], kind="calibration"), drawn
         yield Text(_decision(view), "finding" if on_page else "body", keep_with_next=True)
         yield SideBySide((subheading("Calibration"), pictures[0]), (subheading("Decision curve"), pictures[1]), 0.48)
@@ -210,7 +214,7 @@ class Risk(Analysis):
         yield from [heading("Predicted risks")] * bool(self._tests)
         for result in self._tests:
             yield subheading(result.name)
-            yield from self._blocks(self.view if result is self.view.test else self.view.at(result.test.first), False)
+            yield from self._blocks(self.view if result is self.view.test else self.view.at(result.test.in_use), False)
 
     def summary(self) -> Iterator[str]:
         for result in self._tests:

@@ -10,7 +10,7 @@ from rocviewer.document.blocks import Block, Text
 from rocviewer.document.figures.roc import RocLayer
 from rocviewer.document.figures.shapes import Line
 from rocviewer.document.rows import Row, Subject, figure_rows
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.support import formatting
 
 _PAPERS = (

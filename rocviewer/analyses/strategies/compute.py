@@ -6,10 +6,15 @@ from itertools import pairwise
 
 from rocviewer.core import Confusion
 from rocviewer.core.arrays import Mask
+from rocviewer.core.calls import Calls
 from rocviewer.core.case_set import CaseSet
-from rocviewer.model.derived import Strategy
-from rocviewer.model.results.parts import Edge, strategy_edges
-from rocviewer.model.results.results import Results, TestResult
+from rocviewer.model.results.combining import Edge, Part, parts_of
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
+from rocviewer.model.rules.cutoff import Cutoff
+from rocviewer.model.rules.rule import Rule
+from rocviewer.model.rules.strategies import Reflex
+from rocviewer.model.strategy import Strategy
 
 Split = tuple[int, int]  # cases with the condition, and without
 
@@ -32,39 +37,43 @@ class Combined:
     strategy: Strategy
 
     @cached_property
-    def parts(self) -> tuple[TestResult, TestResult]:
-        first, second = map(self.results.test, self.strategy.tests)
-        return first, second
+    def _parts(self) -> tuple[Part, Part]:
+        return parts_of(self.strategy, *map(self.results.test, self.strategy.tests))
 
-    @cached_property
-    def edges(self) -> tuple[list[Edge], list[Edge]]:
-        return strategy_edges(self.strategy, *self.parts)
+    @property
+    def parts(self) -> tuple[TestResult, TestResult]:
+        first, second = self._parts
+        return first.result, second.result
+
+    @property
+    def edges(self) -> tuple[tuple[Edge, ...], tuple[Edge, ...]]:
+        first, second = self._parts
+        return first.edges, second.edges
 
     @property
     def has_zone(self) -> bool:
         return len(self.edges[0]) == 2
 
     @property
+    def has_groups(self) -> bool:
+        """Whether a part's threshold differs by group, so that no line in a plot parts the calls."""
+        return any(part.in_use.groups for part in self.parts)
+
+    @property
     def counts(self) -> Confusion:
-        return self.result.thresholds[0].counts
+        return self.result.in_use.counts
 
     @cached_property
-    def _calls(self) -> list[list[CaseSet]]:
-        return [
-            [CaseSet.of(part.scores.calls(edge.cut)) for edge in own]
-            for part, own in zip(self.parts, self.edges, strict=True)
-        ]
+    def _counted(self) -> CaseSet:
+        """The entries in its matrix."""
+        tp, fp, tn, fn = self.result.in_use.cells
+        return tp | fp | tn | fn
 
-    @cached_property
-    def _usable(self) -> CaseSet:
-        """Cases without a truth fall away when a set is split."""
-        return CaseSet.of(~self.result.scores.missing)
+    def _calls(self, rule: Rule) -> Calls:
+        return self.result.in_use.specimens.calls(rule)
 
-    def _split(self, cases: CaseSet) -> Split:
-        dataset = self.results.dataset
-        truth = dataset.truth.positive, dataset.truth.negative
-        ill, well = self.results.cache.get("classes as sets", (), lambda: tuple(map(CaseSet.of, truth)))
-        return (cases & ill).size(dataset.counts), (cases & well).size(dataset.counts)
+    def _at_edge(self, place: int, edge: Edge) -> Calls:
+        return self._calls(Cutoff(self.parts[place].test.score, edge.cut))
 
     @property
     def plotted(self) -> Mask:
@@ -75,40 +84,45 @@ class Combined:
 
     @cached_property
     def regions(self) -> list[Region]:
-        rule, second, plotted, regions = self.strategy.rule, self._calls[1][0], CaseSet.of(self.plotted), []
-        for level, (met, unmet) in enumerate(pairwise([None, *self._calls[0], None])):
+        if self.has_groups:
+            return []
+        first, second = self.parts
+        plotted = first.scores.numbered & second.scores.numbered
+        meets_second = self._at_edge(1, self.edges[1][0]).positive
+        levels = [self._at_edge(0, edge).positive for edge in self.edges[0]]
+        regions = []
+        for level, (met, unmet) in enumerate(pairwise([None, *levels, None])):
             band = plotted if met is None else plotted & met
             band = band if unmet is None else band - unmet
-            whole, above = self._split(band), self._split(band & second)
-            decides = level == (0 if rule == "either" else 1)
-            for meets, cases in ((False, (whole[0] - above[0], whole[1] - above[1])), (True, above)):
+            decides = level == (0 if self.strategy.rule == "either" else 1)
+            for meets, entries in ((False, band - meets_second), (True, band & meets_second)):
                 is_positive = meets if decides else level > 0
                 is_changed = decides and (self.has_zone or is_positive != bool(level))
-                regions.append(Region(level, meets, is_positive, is_changed, cases))
+                regions.append(Region(level, meets, is_positive, is_changed, self.results.cases.split(entries)))
         return regions
 
     @cached_property
-    def _needs_second(self) -> CaseSet:
-        return CaseSet.of(self.strategy.needs_second(self.parts[0].scores))
+    def _retested(self) -> CaseSet:
+        threshold = self.result.in_use
+        assert isinstance(threshold.rule, Reflex)
+        return threshold.rule.retested(threshold.specimens)
 
     @cached_property
     def retested(self) -> Split:
-        """Of the cases that a reflex decides, those that need its second test."""
-        return self._split(self._needs_second & self._usable)
+        """Of the cases in a reflex's matrix, those that need its second test."""
+        return self.results.cases.split(self._retested & self._counted)
 
     def alone(self) -> list[tuple[str, Confusion]]:
         """Each part by itself, on the strategy's cases. A reflex may lack the second test's results for some."""
-        counts, rows = self.counts, []
+        rows = []
         for place in (0,) if self.strategy.rule == "reflex" else (0, 1):
-            for edge, calls in zip(self.edges[place], self._calls[place], strict=True):
-                tp, fp = self._split(calls & self._usable)
-                own = Confusion(tp=tp, fp=fp, tn=counts.negatives - fp, fn=counts.positives - tp)
-                rows.append((f"{self.parts[place].name} {edge.text}", own))
+            part = self._parts[place]
+            for edge in part.edges:
+                calls = self._at_edge(place, edge) if len(part.edges) > 1 else self._calls(part.rule)
+                tally = self.results.cases.tally(calls.within(self._counted))
+                rows.append((f"{part.result.name} {edge.text}", tally.confusion(self.results.settings.equivocal)))
         return rows
 
     def positive_by_first(self) -> Split:
         """For a reflex: the cases that the first test calls positive without the second. That takes a zone."""
-        if not self.has_zone:
-            return 0, 0
-        decided = CaseSet.of(self.results.usable(self.parts[0])) - self._needs_second
-        return self._split(decided & self._calls[0][-1])
+        return self.results.cases.split(self._calls(self._parts[0].rule).positive - self._retested)

@@ -10,16 +10,15 @@ from rocviewer.analyses.strategies.compute import Combined
 from rocviewer.analyses.strategies.scatter import cases_within, scatter_figure, scatter_handles
 from rocviewer.core import Confusion
 from rocviewer.core.metrics import METRICS
-from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, SideBySide, Text, heading, subheading
 from rocviewer.document.common_columns import count_column, metric_column
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, RATE, TEXT
 from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
-from rocviewer.model.derived import Strategy, StrategyKind
 from rocviewer.model.edits.combination_edits import set_strategy
 from rocviewer.model.edits.study_edits import find_test
+from rocviewer.model.strategy import Strategy, StrategyKind
 from rocviewer.model.study import Study
 
 _HELP = {
@@ -33,6 +32,10 @@ _HOW = "Drag either line. Click a dot, or draw a box, to list cases."
 def _add(rule: StrategyKind, study: Study, names: Sequence[str]) -> Study:
     first, second = (find_test(study, name, f"--{rule}").id for name in names)
     return set_strategy(study, rule, first, second)
+
+
+def _rate(right: int, cases: int) -> float | None:
+    return right / cases if cases else None
 
 
 class Strategies(Analysis):
@@ -63,13 +66,13 @@ class Strategies(Analysis):
         return [Combined(results, one, one.test.score) for one in results.shown if isinstance(one.test.score, Strategy)]
 
     def _active(self) -> Combined | None:
-        shown = phrases.featured_combination(self.view)
+        shown = self.view.combination
         return next((one for one in self._all if one.result is shown), None)
 
     def lacks(self) -> Lack | None:
         if self._active():
             return None
-        return Lack("" if phrases.featured_combination(self.view) else self.purpose, "strategy")
+        return Lack("" if self.view.combination else self.purpose, "strategy")
 
     def figure(self, key: str) -> Figure:
         return scatter_figure(self.view, self._active() or self._all[0])
@@ -82,8 +85,12 @@ class Strategies(Analysis):
             ResultColumn("", words.filters.fp, COUNT, lambda one: one[1].fp, 1.3),
         ]
         rates: list[ResultColumn[tuple[str, Confusion]]] = [
-            ResultColumn("", words.label(METRICS["sensitivity"]), RATE, lambda one: one[1].tp / one[1].positives, 1.2),
-            ResultColumn("", words.label(METRICS["specificity"]), RATE, lambda one: one[1].tn / one[1].negatives, 1.2),
+            ResultColumn(
+                "", words.label(METRICS["sensitivity"]), RATE, lambda one: _rate(one[1].tp, one[1].positives), 1.2
+            ),
+            ResultColumn(
+                "", words.label(METRICS["specificity"]), RATE, lambda one: _rate(one[1].tn, one[1].negatives), 1.2
+            ),
         ]
         return tabulate("Alone and together", [*columns, *rates], rows)
 
@@ -100,7 +107,7 @@ class Strategies(Analysis):
         )
         yield Text(f"{sentences.rule(combined)} {sentences.gain(view, combined)}", "finding")
         yield from (picture, Text(f"{sentences.key(combined)} {_HOW}", "note"), self._beside(combined))
-        if combined.strategy.rule == "reflex":
+        if combined.strategy.rule == "reflex" and combined.result.in_use.has_both_classes:
             yield sentences.reflex_flow(view, combined)
 
     def report(self) -> Iterator[Block]:
@@ -114,7 +121,7 @@ class Strategies(Analysis):
             )
             yield subheading(combined.result.name)
             yield SideBySide((Picture(scatter_figure(view, combined), 290),), told, 0.48)
-            if combined.strategy.rule == "reflex":
+            if combined.strategy.rule == "reflex" and combined.result.in_use.has_both_classes:
                 yield sentences.reflex_flow(view, combined)
 
     def verdicts(self) -> Iterator[str]:
@@ -135,7 +142,7 @@ class Strategies(Analysis):
             ResultColumn("name", "", TEXT, lambda one: one.result.name),
             ResultColumn("kind", "", TEXT, lambda one: one.strategy.rule),
             ResultColumn("cases", "", COUNT, lambda one: one.counts.total),
-            *(column.of(lambda one: one.result.thresholds[0]) for column in figures),
+            *(column.of(lambda one: one.result.in_use) for column in figures),
             ResultColumn("second_tests", "", COUNT, second_tests),
         ]
         return tabulate(self.title, columns, self._all, self.key, lambda one: Subject(one.result.name))
@@ -149,4 +156,6 @@ class Strategies(Analysis):
         return (row for row in self._table().figure_rows() if row[3] == "strategies.second_tests")
 
     def methods(self) -> Iterator[Method]:
-        yield Method("Strategies read each test at its own thresholds, in the cases that had every result they needed")
+        yield Method(
+            "Strategies read each test at its threshold in use, in the cases that had every result they needed"
+        )

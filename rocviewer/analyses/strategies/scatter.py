@@ -16,8 +16,8 @@ from rocviewer.document.handles import Edit, Handle
 from rocviewer.document.view import View
 from rocviewer.model.edits.threshold_edits import drag_threshold
 from rocviewer.model.edits.zone_edits import drag_zone
-from rocviewer.model.results.parts import Edge
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.combining import Edge
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.support.progress import Progress
 
 _MOST_DOTS, _GRID, _SPARSE, _SHADES = 3000, 64, 2, 6
@@ -111,7 +111,10 @@ def _counts(region: Region, box: Box, palette: Palette) -> Iterator[Shape]:
 
 
 def scatter_figure(view: View, combined: Combined) -> Figure:
-    cloud, palette, names = cloud_of(view, combined), view.palette, view.words.classes
+    cloud = cloud_of(view, combined)
+    palette = view.palette
+    if combined.has_groups:
+        return _with_groups(view, combined, cloud)
     lines, is_live = _lines(combined, cloud), not palette.for_print
     boxes = [(region, _box(region, lines)) for region in combined.regions]
     shapes: list[Shape] = [Boxes([box for region, box in boxes if region.is_positive], palette.tp, 0.1)]
@@ -131,8 +134,7 @@ def scatter_figure(view: View, combined: Combined) -> Figure:
     shapes.append(
         Label(1, height, text, palette.ink, "right", (-6, 11 if height > 0.9 else -11), True, backed=True, counts=True)
     )
-    shapes.append(Label(0, 1, f"● {names.positive}", palette.positive_ink, offset=(0, -29), room=150))
-    shapes.append(Label(1, 1, f"○ {names.negative}", palette.negative_ink, "right", (0, -29), room=150))
+    shapes += _class_key(view)
     caption = (
         f"{combined.parts[1].name} against {combined.parts[0].name}, with the cases in each region. The strategy "
         "calls the shaded region positive; in the dashed one, the second test makes the difference."
@@ -140,8 +142,28 @@ def scatter_figure(view: View, combined: Combined) -> Figure:
     return Figure(cloud.base, tuple(shapes), caption)
 
 
+def _class_key(view: View) -> Iterator[Shape]:
+    names, palette = view.words.classes, view.palette
+    yield Label(0, 1, f"● {names.positive}", palette.positive_ink, offset=(0, -29), room=150)
+    yield Label(1, 1, f"○ {names.negative}", palette.negative_ink, "right", (0, -29), room=150)
+
+
+def _with_groups(view: View, combined: Combined, cloud: Cloud) -> Figure:
+    """A line for each group's threshold, and no regions."""
+    shapes = list(_class_key(view))
+    for place, (part, axis, edges) in enumerate(zip(combined.parts, cloud.axes, combined.edges, strict=True)):
+        cuts = [group.cut for group in part.in_use.groups] or [edge.cut for edge in edges]
+        for at in (min(max(axis.line_position(cut), 0), 1) for cut in cuts):
+            x, y = ((0, 1), (at, at)) if place else ((at, at), (0, 1))
+            shapes.append(Line(x, y, view.palette.colour(part.index), 2))
+    first, second = combined.parts
+    return Figure(cloud.base, tuple(shapes), f"{second.name} against {first.name}, with a line at each threshold.")
+
+
 def scatter_handles(view: View, combined: Combined) -> tuple[Handle, ...]:
-    """A yes/no test's own result cannot be moved."""
+    """A yes/no test's own result cannot be moved, and the groups' thresholds are moved on their own curves."""
+    if combined.has_groups:
+        return ()
     cloud = cloud_of(view, combined)
 
     def handle(place: int, edge: Edge, at: float) -> Handle:
@@ -149,13 +171,13 @@ def scatter_handles(view: View, combined: Combined) -> tuple[Handle, ...]:
         curve, rising = part.curve, -1 if part.curve.direction == "higher" else 1
 
         def moved(point: int) -> Edit:
-            first, zone = part.thresholds[0].point, part.test.zone
-            low = 0 if edge.address else first  # One edge of a zone stops at the other.
-            high = point_of(curve, zone.cut) if zone and edge.address == part.test.first else len(curve.scores)
+            threshold, zone = edge.threshold, edge.threshold.zone
+            low = threshold.point if edge.is_zone else 0  # One edge of a zone stops at the other.
+            high = point_of(curve, zone.cut) if zone and not edge.is_zone else len(curve.scores)
             cut = cut_at(curve, min(max(point, low), high))
-            if edge.address is None:
-                return partial(drag_zone, test_id=part.id, cut=part.scale.simplified(cut))
-            return partial(drag_threshold, at=edge.address, cut=cut)
+            if edge.is_zone:
+                return partial(drag_zone, at=threshold.address, cut=part.scale.simplified(cut))
+            return partial(drag_threshold, at=threshold.address, cut=cut)
 
         return Handle(
             f"{part.name} {edge.text}",
@@ -163,14 +185,14 @@ def scatter_handles(view: View, combined: Combined) -> tuple[Handle, ...]:
             at if place else None,
             lambda *to: moved(axis.point_near(curve, to[place])),
             lambda steps: moved(point_of(curve, edge.cut) + rising * steps),
-            combined.result.test.first,
+            combined.result.test.in_use,
         )
 
     return tuple(
         handle(place, edge, at)
         for place, lines in enumerate(_lines(combined, cloud))
         for edge, at in zip(combined.edges[place], lines[1:-1], strict=True)
-        if not combined.parts[place].own_cut
+        if not combined.parts[place].is_yes_no
     )
 
 

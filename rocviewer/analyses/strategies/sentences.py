@@ -19,15 +19,15 @@ def rule(combined: Combined) -> str:
 def gain(view: View, combined: Combined) -> str:
     """Beside the first test alone, on the same cases."""
     (a, b), counts, words = (part.name for part in combined.parts), combined.counts, view.words
-    if combined.has_zone or any(group.kind == "equivocal" for group in combined.parts[0].scores.left_out):
+    leaves_open = combined.has_zone or combined.parts[0].in_use.tally.equivocal
+    if combined.strategy.rule == "reflex" and leaves_open:
         ill, well = combined.retested
-        if combined.strategy.rule == "reflex":
-            sure = combined.positive_by_first()
-            found, alarms = counts.tp - sure[0], counts.fp - sure[1]
-            return (
-                f"{b} decides the {formatting.counted(ill + well, 'case')} that {a} leaves open. It calls positive "
-                f"{found:,} of the {ill:,} {words.positives}, and {alarms:,} of the {well:,} {words.negatives}."
-            )
+        sure = combined.positive_by_first()
+        found, alarms = counts.tp - sure[0], counts.fp - sure[1]
+        return (
+            f"{b} decides the {formatting.counted(ill + well, 'case')} that {a} leaves open. It calls positive "
+            f"{found:,} of the {ill:,} {words.positives}, and {alarms:,} of the {well:,} {words.negatives}."
+        )
     alone = combined.alone()[0][1]
     if combined.strategy.rule == "either":
         return (
@@ -42,23 +42,28 @@ def gain(view: View, combined: Combined) -> str:
 
 def key(combined: Combined) -> str:
     (first, second), counts = combined.parts, combined.counts
-    unseen = counts.total - sum(sum(region.cases) for region in combined.regions)
+    if combined.has_groups:
+        return "A threshold that differs by group has a line for each, so no part of the plot is positive for all."
+    unseen = max(counts.total - sum(sum(region.cases) for region in combined.regions), 0)
     zoned = [
         part.name
         for part, edges in zip(combined.parts, combined.edges, strict=True)
-        if part.test.zone and len(edges) == 1
+        if part.in_use.zone and len(edges) == 1
     ]
     return (
         f"The shaded part is positive. In the dashed frame, {second.name} "
         + ("decides." if combined.has_zone else f"overrules {first.name}.")
         + f" {formatting.counted(unseen, 'case')} with just one result cannot be drawn." * bool(unseen)
-        + "".join(f" A result in the equivocal zone of {name} counts as negative here." for name in zoned)
+        + "".join(
+            f" A result in the equivocal zone of {name} stays equivocal, unless the other test settles it."
+            for name in zoned
+        )
     )
 
 
 def reflex_flow(view: View, combined: Combined) -> Flow:
     """A reflex's flow, scaled to the crowd that is screened. The boxes are rounded so that they add up."""
-    threshold, (a, b) = combined.result.thresholds[0], (part.name for part in combined.parts)
+    threshold, (a, b) = combined.result.in_use, (part.name for part in combined.parts)
     counts, crowd = threshold.counts, threshold.crowd
     retested, sure = combined.retested, combined.positive_by_first()
 

@@ -17,21 +17,28 @@ from rocviewer.core.rate_tests import fisher
 from rocviewer.core.summaries import adjusted_auc, adjusted_interval
 from rocviewer.document.view import View
 from rocviewer.model.cache import Job
-from rocviewer.model.results.curves import auc_of, curve_among
-from rocviewer.model.results.results import Results, TestResult, ThresholdResult
+from rocviewer.model.results.curves import auc_of
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
+from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.model.rules.ranked import Ranked
 from rocviewer.support.progress import Progress
 
 
 @dataclass(frozen=True, eq=False)
 class Subgroup:
     name: str
-    curve: RocCurve  # may lack a class, and then has counts but no AUC
-    auc: Auc | None
+    ranked: Ranked
+    auc: Auc | None  # None where it lacks a class
     excluded: int
+
+    @property
+    def curve(self) -> RocCurve:
+        return self.ranked.curve
 
     def at(self, threshold: ThresholdResult) -> ThresholdResult:
         """The threshold in this group, where it is a fixed value."""
-        return threshold.moved(self.curve)
+        return threshold.among(self.ranked)
 
 
 @dataclass(frozen=True)
@@ -43,7 +50,7 @@ class GroupPair:
 
     def rate_p(self, threshold: ThresholdResult, key: str) -> float | None:
         """Fisher's test of sensitivity or specificity, which needs independent cases."""
-        if threshold.settings.cluster:
+        if not threshold.ranked.cases.are_independent:
             return None
         a, b = (group.at(threshold).counts for group in (self.a, self.b))
         if key == "sensitivity":
@@ -79,10 +86,10 @@ def split(results: Results, result: TestResult, grouping: Grouping) -> Job[Split
                 if not (members & dataset.truth.positive).any():
                     continue
                 members = (members & dataset.truth.positive) | dataset.truth.negative
-            cases = results.usable(result) & members
-            curve = curve_among(results.study, result.test, cases)
-            auc = auc_of(curve, results.settings) if curve.positives and curve.negatives else None
-            groups.append(Subgroup(name, curve, auc, dataset.size_of(members) - dataset.size_of(cases)))
+            ranked = result.ranked.subset(members)
+            has_both = ranked.curve.positives and ranked.curve.negatives
+            auc = auc_of(ranked.curve, results.settings) if has_both else None
+            groups.append(Subgroup(name, ranked, auc, dataset.size_of(members) - sum(ranked.valid)))
         pairs = [(a, b, difference(a, b)) for a, b in combinations(groups, 2)]
         adjusted = holm([one.p for *_, one in pairs])
         return Split(tuple(groups), tuple(GroupPair(*pair, p) for pair, p in zip(pairs, adjusted, strict=True)))

@@ -9,14 +9,16 @@ import numpy as np
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.arrays import Ints
+from rocviewer.core.criteria import Criterion
+from rocviewer.data.cells.label import label_key
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.groups import MAX_GROUPS, measured, read_groups, rows_in_use
-from rocviewer.model.edits.combination_edits import add_by_group, set_group_cut, set_per_group
-from rocviewer.model.edits.study_edits import find_test
+from rocviewer.model.edits.group_edits import set_group_cut, set_per_group
 from rocviewer.model.edits.threshold_edits import named_cut
-from rocviewer.model.study import Options, PerGroup, Study
+from rocviewer.model.results.results import analyse
+from rocviewer.model.study import Address, Options, PerGroup, Study
 from rocviewer.support import formatting
-from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.errors import InputError, quoted, quoted_list
 from rocviewer.support.progress import Progress, no_progress
 
 
@@ -145,30 +147,58 @@ SHARED_CONTROLS = Flag(
     label="Share the negatives, as for stages",
     current=lambda study: "on" if (grouping := study.chosen(Grouping)) and grouping.shares_controls else "",
     clear=lambda study: _share_controls(study, False),
-    is_offered=lambda study: study.chosen(Grouping) is not None and not any(test.per_group for test in study.tests),
+    is_offered=lambda study: study.chosen(Grouping) is not None and not _has_own_thresholds(study),
 )
 
 
-def _own(study: Study, test_id: int) -> PerGroup:
-    """This test's thresholds for the groups on show."""
-    grouping, own = _grouping(study), study.test(test_id).per_group
+def _has_own_thresholds(study: Study) -> bool:
+    return any(study.threshold(test.in_use).per_group for test in study.tests)
+
+
+def _groups_for(study: Study, at: Address) -> PerGroup:
+    """This threshold's values for the groups on show."""
+    grouping = _grouping(study)
     if grouping.shares_controls:
         raise InputError(
             "Groups that share their negatives cannot have thresholds of their own.", "Split by another column."
         )
-    is_same = own and (own.column, own.edges) == (grouping.column, grouping.edges)
-    return own if own and is_same else PerGroup(grouping.column, grouping.edges)
+    groups = study.threshold(at).per_group
+    if groups and (groups.column, groups.edges) == (grouping.column, grouping.edges):
+        return groups
+    return PerGroup(grouping.column, grouping.edges)
 
 
 def _choose_within(study: Study, is_on: bool) -> Study:
-    for test in (test for test in study.tests if not test.score.made_from):
-        study = set_per_group(study, test.id, replace(_own(study, test.id), chooses=True) if is_on else None)
+    """By the test's first criterion, or else by Youden's."""
+    for test in (result.test for result in analyse(study).tests if not result.is_yes_no):
+        groups = None
+        if is_on:
+            settings = (threshold.setting for threshold in (study.threshold(test.in_use), *test.thresholds))
+            criterion = next((setting for setting in settings if isinstance(setting, Criterion)), Criterion())
+            groups = replace(_groups_for(study, test.in_use), criterion=criterion, is_closed=False)
+        study = set_per_group(study, test.in_use, groups)
     return study
 
 
 def _set_for_group(study: Study, words: Sequence[str]) -> Study:
     test_id, cut = named_cut(study, words[1], "--group-threshold")
-    return set_group_cut(set_per_group(study, test_id, _own(study, test_id)), test_id, words[0], cut)
+    at = study.test(test_id).in_use
+    return set_group_cut(set_per_group(study, at, _groups_for(study, at)), at, words[0], cut)
+
+
+def check_every_group_has_one(study: Study) -> None:
+    """Beside thresholds that were typed for other groups, one that nobody asked for must not call any case."""
+    for result in analyse(study).tests:
+        stored = study.threshold(result.test.in_use)
+        if stored.per_group is None or stored.per_group.criterion or not isinstance(stored.setting, Criterion):
+            continue
+        given = {label_key(cut.group) for cut in stored.per_group.cuts}
+        if lacking := [group.name for group in result.in_use.groups if label_key(group.name) not in given]:
+            column = quoted(stored.per_group.column)
+            raise InputError(
+                f"{quoted(result.name)} has no threshold where {column} is {quoted_list(lacking)}.",
+                "Add a --group-threshold for it, a --threshold for all the others, or --per-group to choose one.",
+            )
 
 
 PER_GROUP = Flag(
@@ -176,20 +206,7 @@ PER_GROUP = Flag(
     "let the first criterion choose a threshold within each group that has none set",
     _choose_within,
     "nothing",
-    label="A threshold for each group",
-    current=lambda study: "on" * any(test.per_group for test in study.tests),
-    clear=lambda study: _choose_within(study, False),
-    is_offered=lambda study: (
-        any(test.per_group for test in study.tests) or bool((one := study.chosen(Grouping)) and not one.shares_controls)
-    ),
 )
 GROUP_THRESHOLD = Flag(
     "group-threshold", "one group's own threshold", _set_for_group, metavar=("GROUP", "COL>=V"), repeats=True
-)
-GROUP_TEST = Flag(
-    "group-test",
-    "add a test that calls cases by this one's threshold for each group",
-    lambda study, name: add_by_group(study, find_test(study, name, "--group-test").id),
-    metavar="COL",
-    repeats=True,
 )

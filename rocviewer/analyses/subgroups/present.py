@@ -9,11 +9,11 @@ from rocviewer.analyses.subgroups.compute import GroupPair, Split, Subgroup, adj
 from rocviewer.analyses.subgroups.options import (
     GROUP,
     GROUP_AT,
-    GROUP_TEST,
     GROUP_THRESHOLD,
     PER_GROUP,
     SHARED_CONTROLS,
     Grouping,
+    check_every_group_has_one,
     configured,
 )
 from rocviewer.core.compare import holm
@@ -29,7 +29,8 @@ from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.notices import Notice
-from rocviewer.model.results.results import TestResult, ThresholdResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.study import Study
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed
@@ -44,7 +45,7 @@ class Subgroups(Analysis):
     purpose = (
         "Choose a column such as sex, site or reagent lot, to see whether the test works equally well in each group."
     )
-    options, flags = Grouping, (GROUP, GROUP_AT, SHARED_CONTROLS, PER_GROUP, GROUP_THRESHOLD, GROUP_TEST)
+    options, flags = Grouping, (GROUP, GROUP_AT, SHARED_CONTROLS, PER_GROUP, GROUP_THRESHOLD)
     figures: ClassVar[Mapping[str, str]] = {"subgroups": "&Subgroups' curves"}
     json_when_off: ClassVar[Json] = {"groups": None, "group_comparisons": None}
 
@@ -52,7 +53,10 @@ class Subgroups(Analysis):
     def configured(cls, study: Study, given: Mapping[str, Sequence[Any]]) -> Study:
         column, edges, shares = (next(iter(given[flag.name]), None) for flag in cls.flags[:3])
         others = dict.fromkeys(given, ()) | {flag.name: given[flag.name] for flag in cls.flags[3:]}
-        return super().configured(configured(study, column, edges, bool(shares)), others)
+        study = super().configured(configured(study, column, edges, bool(shares)), others)
+        if given[GROUP_THRESHOLD.name]:
+            check_every_group_has_one(study)
+        return study
 
     def _split(self, result: TestResult) -> Split:
         return self.view.get(split(self.view.results, result, self.chosen(Grouping)))
@@ -64,24 +68,24 @@ class Subgroups(Analysis):
         view, found = self.view, self._split(self.view.test)
         yield subheading(f"{view.test.name}, every group at {view.threshold.text}")
         pairs = view.kept(
-            "groups' pairs", (found, view.test.name, view.threshold.cut), lambda: _pairs_table(view, found)
+            "groups' pairs", (found, view.test.name, view.threshold.rule), lambda: _pairs_table(view, found)
         )
         yield Text(_verdict(view, pairs), "finding")
         yield from (_groups_table(view, found), *[pairs] * bool(found.pairs))
         yield Text(f"{_adjusted_text(view, view.test, found)} {_note(view, found)}".strip(), "note")
-        if not phrases.grouped_test(view):  # The same curves are then on the page already.
+        if not view.threshold.groups:  # The same curves are then on the page already.
             yield Picture(_figure(view, found), 240, kind="subgroups")
 
     def report(self) -> Iterator[Block]:
         column = self.chosen(Grouping).column
         yield heading(f"Subgroups by {column}")
         for result in self.view.results.shown:
-            found, first = self._split(result), self.view.at(result.test.first)
+            found, first = self._split(result), self.view.at(result.test.in_use)
             pairs = _pairs_table(first, found)
             yield subheading(f"{result.name} by {column}")
             yield Text(f"{_verdict(first, pairs)} {_adjusted_text(first, result, found)}", keep_with_next=True)
-            yield Picture(_figure(self.view.at(result.test.first), found), 215, keep_with_next=True)
-            for view in (self.view.at(threshold.address) for threshold in result.thresholds):
+            yield Picture(_figure(self.view.at(result.test.in_use), found), 215, keep_with_next=True)
+            for view in (self.view.at(threshold.address) for threshold in result.listed_thresholds):
                 yield Text(f"Every group at {view.threshold.text_with_unit}. {_note(view, found)}", "note", True)
                 yield _groups_table(view, found)
             if found.pairs:
@@ -117,13 +121,16 @@ class Subgroups(Analysis):
         columns: list[ResultColumn[Subgroup]] = [
             ResultColumn("name", "", TEXT, lambda _: result.name),
             ResultColumn("direction", "", TEXT, lambda one: one.curve.direction),
-            ResultColumn("positives", "", COUNT, lambda one: one.curve.positives),
-            ResultColumn("negatives", "", COUNT, lambda one: one.curve.negatives),
+            ResultColumn("positives", "", COUNT, lambda one: one.ranked.valid[0]),
+            ResultColumn("negatives", "", COUNT, lambda one: one.ranked.valid[1]),
             ResultColumn("excluded", "", COUNT, lambda one: one.excluded),
             ResultColumn("auc", "", INDEX, _area),
         ]
         uncorrected = ResultColumn[ThresholdResult]("corrected", "", TEXT, lambda _: None)
-        at_thresholds, thresholds = [*threshold_columns(self.view), uncorrected], map(group.at, result.thresholds)
+        at_thresholds, thresholds = (
+            [*threshold_columns(self.view), uncorrected],
+            map(group.at, result.listed_thresholds),
+        )
         return (
             tabulate(name, columns, [group], "groups", lambda _: Subject(name)),
             tabulate(name, at_thresholds, thresholds, "groups", lambda one: threshold_subject(name, one)),
@@ -147,7 +154,7 @@ class Subgroups(Analysis):
             "group_comparisons": [
                 record
                 for result, found in splits.items()
-                for record in _pairs_table(self.view.at(result.test.first), found).records()
+                for record in _pairs_table(self.view.at(result.test.in_use), found).records()
             ],
         }
 
@@ -157,7 +164,7 @@ class Subgroups(Analysis):
             tables = [table for group in found.groups for table in self._in_group(result, group)]
             yield from (
                 row
-                for table in (*tables, _pairs_table(self.view.at(result.test.first), found))
+                for table in (*tables, _pairs_table(self.view.at(result.test.in_use), found))
                 for row in table.figure_rows()
             )
 
@@ -192,7 +199,7 @@ def _figure(view: View, found: Split) -> Figure:
     parts = [
         (
             group_label(column, group.name),
-            replace(view.test, curve=group.curve, auc=group.auc, thresholds=(group.at(view.threshold),)),
+            replace(view.test, ranked=group.ranked, auc=group.auc, thresholds=(group.at(view.threshold),)),
         )
         for group in found.groups
         if group.auc
@@ -270,8 +277,10 @@ def _adjusted_text(view: View, result: TestResult, found: Split) -> str:
 def _note(view: View, found: Split) -> str:
     grouping, counts = view.study.chosen(Grouping), view.threshold.counts
     is_shared = grouping is not None and grouping.shares_controls
-    without = counts.positives - sum(group.curve.positives for group in found.groups)
-    without += 0 if is_shared else counts.negatives - sum(group.curve.negatives for group in found.groups)
+    within = [group.at(view.threshold).counts for group in found.groups]
+    without = counts.positives - sum(part.positives for part in within)
+    without += 0 if is_shared else counts.negatives - sum(part.negatives for part in within)
     shared = f" Every group has all the negatives, so they share one {view.words.specificity}." * is_shared
     ungrouped = f" In no group, for want of a value: {formatting.counted(without, 'case')}." if without else ""
-    return view.words.abbreviations + shared + ungrouped
+    reading = phrases.with_equivocal([view.threshold], view.words)
+    return view.words.abbreviations + (f" The rates are those{reading}." if reading else "") + shared + ungrouped

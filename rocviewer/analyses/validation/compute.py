@@ -2,22 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from rocviewer.analyses.validation.options import SecondFile
-from rocviewer.data.clusters import usual_cluster
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.other_file.same_columns import on_scales_of
-from rocviewer.data.scale import Scale
 from rocviewer.model.cache import CACHE
-from rocviewer.model.derived import Derived, case_groups
-from rocviewer.model.edits.combination_edits import check_derived
-from rocviewer.model.edits.new_data import carried_groups, frozen_groups
+from rocviewer.model.edits.combination_edits import check_strategy
+from rocviewer.model.edits.group_edits import check_groups
+from rocviewer.model.edits.new_data import carried_thresholds, frozen_test
 from rocviewer.model.edits.study_edits import change_settings
 from rocviewer.model.results.curves import clusters_of
-from rocviewer.model.results.results import Results, TestResult, ThresholdResult, analyse, scores_of
-from rocviewer.model.scores import Panel
-from rocviewer.model.study import Options, Study, Test, Threshold
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results, analyse, scores_of
+from rocviewer.model.strategy import Strategy
+from rocviewer.model.study import Address, Options, Study, Test
 from rocviewer.support.errors import InputError
 
 
@@ -29,13 +27,15 @@ def validated(results: Results, second: Dataset) -> Results:
     there = replace(study, dataset=dataset, options=tuple(one for found in carried for one in found))
     there = there if _has_clusters(there) else change_settings(there, cluster=None)
     if there.settings.cluster is None and not study.takes_repeats_singly:
-        there = change_settings(
-            there, cluster=CACHE.of(dataset).get("usual cluster", None, partial(usual_cluster, dataset))
+        settings = CACHE.of(dataset).get(
+            "usual cluster", there.settings, lambda: there.settings.with_usual_cluster(dataset)
         )
-    tests = {one.id: _frozen(study, there, one) for one in results.tests if _is_scored(there, one.test)}
-    for result in (one for one in results.tests if isinstance(one.test.score, Derived)):
-        if _can_combine(replace(there, tests=tuple(tests.values())), own := study.test(result.id)):
-            tests[result.id] = own
+        there = replace(there, settings=settings)
+    frozen = (_frozen(study, there, result) for result in results.tests if _is_scored(there, result.test))
+    tests = {test.id: test for test in frozen if _can_be_grouped(there, test)}
+    for result in (result for result in results.tests if result.test.score.made_from):
+        if _can_combine(replace(there, tests=tuple(tests.values())), strategy := study.test(result.id)):
+            tests[result.id] = strategy
     there = replace(there, tests=tuple(tests[one.id] for one in results.tests if one.id in tests))
     inputs = dataset, there.tests, study.settings, study.class_names, there.options
     # Keeping the latest results also keeps the second file's curves in the cache.
@@ -65,15 +65,31 @@ def _carried(dataset: Dataset, options: Options) -> tuple[Options, ...]:
 def _can_combine(there: Study, test: Test) -> bool:
     def check() -> bool:
         with suppress(InputError):
-            assert isinstance(test.score, Derived)
-            check_derived(there, test.score)
+            assert isinstance(test.score, Strategy)
+            check_strategy(there, test.score)
             return True
         return False
 
-    parts = tuple(
-        (one.score, one.per_group and one.per_group.column) for one in there.tests if one.id in test.score.made_from
-    )
+    parts = tuple((part.score, _groupings(part)) for part in there.tests if part.id in test.score.made_from)
     return CACHE.of(there.dataset).get("can combine", (test.score, parts), check)
+
+
+def _groupings(test: Test) -> tuple[tuple[str, tuple[float, ...]], ...]:
+    groups = (threshold.per_group for threshold in test.thresholds)
+    return tuple((group.column, group.edges) for group in groups if group)
+
+
+def _can_be_grouped(there: Study, test: Test) -> bool:
+    """Without its groups a threshold calls no case, and no single value may stand in for it."""
+
+    def check() -> bool:
+        with suppress(InputError):
+            for threshold in test.thresholds:
+                check_groups(replace(there, tests=(test,)), Address(test.id, threshold.id))
+            return True
+        return False
+
+    return CACHE.of(there.dataset).get("can be grouped", (test.score, _groupings(test)), check)
 
 
 def _is_scored(there: Study, test: Test) -> bool:
@@ -93,21 +109,12 @@ def _aligned(first: Dataset, second: Dataset) -> Dataset:
 
 
 def _frozen(study: Study, there: Study, result: TestResult) -> Test:
+    test = frozen_test(study, result, "the first data")
+    named = (
+        replace(stored, name=placed.name) for stored, placed in zip(test.thresholds, result.thresholds, strict=True)
+    )
     scale = scores_of(there, result.test).scale
-    score = result.test.score
-    if isinstance(score, Panel):
-        score = replace(score, frozen_from=score.frozen_from or "the first data")
-    groups, thresholds = None, tuple(_fixed(threshold, scale) for threshold in result.thresholds)
-    with suppress(InputError):
-        if own := result.test.per_group:
-            case_groups(there.dataset, own.column, own.edges)
-            groups = carried_groups(frozen_groups(study, result), result.scale, scale)
-    return replace(result.test, score=score, thresholds=thresholds, per_group=groups)
-
-
-def _fixed(threshold: ThresholdResult, scale: Scale) -> Threshold:
-    cut = threshold.cut
+    thresholds = tuple(named)
     if scale.kind == "grade":
-        with suppress(InputError):
-            cut = scale.carried_from(threshold.scale, cut)
-    return Threshold(cut, name=threshold.name, id=threshold.address.threshold)
+        thresholds = tuple((carried_thresholds((old,), result.scale, scale) or (old,))[0] for old in thresholds)
+    return replace(test, thresholds=thresholds)

@@ -21,8 +21,7 @@ from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.notices import Notice, data_notices
-from rocviewer.model.results.calls import has_neither, readings_of
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.study import Study
 from rocviewer.support import formatting
 
@@ -86,20 +85,20 @@ class Validation(Analysis):
 
     def report(self) -> Iterator[Block]:
         yield heading(f"Validation on the {_names(self.view)[1].lower()}")
-        origin = f"The thresholds are those of the {_names(self.view)[0].lower()}."
-        reading = f" Equivocal results are {phrases.counted_as(self.view.settings.equivocal, self.view.words)}."
-        has_equivocal = phrases.by_threshold_alone([*self.view.results.shown, *self._second.results.shown])
-        yield Text(f"{self._about()} {origin}{reading * bool(has_equivocal)}", keep_with_next=True)
+        origin = f"The thresholds are those of the {_names(self.view)[0].lower()}"
+        thresholds = [*self.view.results.thresholds, *self._second.results.thresholds]
+        reading = phrases.with_equivocal(thresholds, self.view.words)
+        yield Text(f"{self._about()} {origin}{reading}.", keep_with_next=True)
         for analysis in (one for one in Together(self._second, self.kinds).on if one.key == "comparison"):
             yield from (Text(f"In these cases: {sentence}") for sentence in analysis.verdicts())
         for result in self.view.results.shown:
             if not self._has(result):
                 yield Text(_untested(self.view, result))
                 continue
-            for threshold in result.thresholds:
+            for threshold in result.listed_thresholds:
                 yield subheading(f"{result.name}, {threshold.name}: positive if {threshold.text_with_unit}")
                 yield self._both(self.view.at(threshold.address), 270)
-            if has_neither((there := self._second.at(result.test.first)).test) or there.words.is_agreement:
+            if (there := self._second.at(result.test.in_use)).threshold.has_other_calls or there.words.is_agreement:
                 yield from next(one for one in Together(there, self.kinds).all if one.key == "full-table").page()
 
     def json(self) -> Json:
@@ -161,12 +160,13 @@ def _names(view: View) -> tuple[str, str]:
 
 def _untested(view: View, result: TestResult) -> str:
     there = _names(view)[1].lower()
-    return f"{result.name} could not be validated: it has no results for one or both classes in the {there}."
+    return f"{result.name} could not be validated: a class of the {there} lacks its results or its groups."
 
 
 def _verdict(first: View, second: View) -> str:
     words, criterion = first.words, first.threshold.criterion or first.threshold.rounded_from
-    counts, metrics, reading = phrases.lead_figures(second, judges_own=False)
+    counts, metrics = second.threshold.counts, second.threshold.metrics
+    reading = phrases.equivocal_clause(second.threshold, words)
     found, cleared = (RATE.text(metrics[key], "value") for key in ("sensitivity", "specificity"))
     sentence = (
         f"In the {_names(first)[1].lower()}{f', with {reading},' * bool(reading)} "
@@ -187,13 +187,14 @@ def _verdict(first: View, second: View) -> str:
 
 def _figures(view: View) -> dict[str, Value]:
     words, settings = view.words, view.settings
-    counts, metrics, reading = phrases.lead_figures(view, judges_own=False)
+    counts, metrics = view.threshold.counts, view.threshold.metrics
+    equivocal = view.threshold.tally.equivocal
     figures: dict[str, Value] = {
-        "AUC": INDEX.text(view.test.auc, "value"),
-        "AUC's interval": INDEX.text(view.test.auc, "interval"),  # One row for both would crowd the plot.
+        "AUC": _NONE if view.test.is_yes_no else INDEX.text(view.test.auc, "value"),
+        "AUC's interval": _NONE if view.test.is_yes_no else INDEX.text(view.test.auc, "interval"),
         words.groups.tp: f"{counts.tp:,} of {counts.positives:,}",
         words.groups.tn: f"{counts.tn:,} of {counts.negatives:,}",
-        "Equivocal results": f"{readings_of(view.results, view.test).equivocal:,}" if reading else _NONE,
+        "Equivocal results": f"{equivocal:,}" if equivocal else _NONE,
         "Prevalence": counts.positives / counts.total if counts.total else None,
     }
     for metric in words.metrics:

@@ -2,18 +2,29 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
 from rocviewer.analyses.verdict.options import Requirement
 from rocviewer.core import Confusion, Estimate, measure
+from rocviewer.core.calls import Call
 from rocviewer.core.metrics import METRICS
-from rocviewer.model.results.calls import Readings, readings_of
-from rocviewer.model.results.results import Results, TestResult
+from rocviewer.core.prevalence import predictive_values
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
+from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.model.screened import is_screened
 
 _STEPS = 60
+_SHARES = {"equivocal": Call.EQUIVOCAL, "invalid": Call.INVALID}
+_OF_THE_CASES = "invalid", "positives", "negatives", "prevalence", "baseline_accuracy"  # No choice can flatter these.
+
+Outcome = Literal["meets", "fails", "provisional"]
+# What the judged cases had a say in. "typed" is a value near a chosen one, which may or may not be its rounding.
+Flattery = Literal["threshold", "typed", "panel", "marker"]
 
 
 @dataclass(frozen=True)
@@ -21,7 +32,8 @@ class Check:
     test: str
     requirement: Requirement
     estimate: Estimate
-    readings: Readings | None = None  # None for a test that the judged data lack
+    threshold: ThresholdResult | None = None  # None for a test that the judged data lack
+    rests_on: Flattery | None = None
 
     @property
     def observed(self) -> float | None:
@@ -46,32 +58,71 @@ class Check:
     @property
     def fraction(self) -> tuple[int, int] | None:
         """For sensitivity and specificity: the right calls, and the cases."""
-        if self.readings is None:
+        if self.threshold is None:
             return None
-        counts = self.readings.counts()
+        counts = self.threshold.counts
         pairs = {"sensitivity": (counts.tp, counts.positives), "specificity": (counts.tn, counts.negatives)}
         return pairs.get(self.requirement.key)
+
+
+def outcome_of(checks: Sequence[Check]) -> Outcome:
+    if not all(check.passed for check in checks):
+        return "fails"
+    return "provisional" if any(check.rests_on for check in checks) else "meets"
 
 
 def checks_of(own: Results, judged: Results, requirements: Sequence[Requirement]) -> list[Check]:
     """By test, and then in the order given."""
     checks = []
     for shown in own.shown:
-        result = next((one for one in judged.tests if one.id == shown.id), None)
-        found = readings_of(judged, result) if result else None
-        checks += [
-            Check(shown.name, one, _estimate(one, result, found) if result and found else Estimate(None), found)
-            for one in requirements
-        ]
+        result = next((result for result in judged.tests if result.id == shown.id), None)
+        for requirement in requirements:
+            if result is None:
+                checks.append(Check(shown.name, requirement, Estimate(None)))
+                continue
+            rests_on = _rests_on(judged, result, requirement) if judged is own else None
+            checks.append(Check(shown.name, requirement, _estimate(requirement, result), result.in_use, rests_on))
     return checks
 
 
-def _estimate(requirement: Requirement, result: TestResult, found: Readings) -> Estimate:
-    if requirement.key in METRICS:
-        return found.metrics[requirement.key]
-    if requirement.key == "auc":
+def _estimate(requirement: Requirement, result: TestResult) -> Estimate:
+    threshold, key = result.in_use, requirement.key
+    if key in ("ppv", "npv") and threshold.settings.prevalence is not None:
+        return (threshold.at_prevalence or {}).get(key, Estimate(None))
+    if key in METRICS:
+        return threshold.metrics[key]
+    if key == "auc":
         return Estimate(result.auc.value, result.auc.low, result.auc.high)
-    return found.rate if requirement.key == "equivocal" else Estimate(getattr(found.counts(), requirement.key))
+    return threshold.share_of(_SHARES[key]) if key in _SHARES else Estimate(getattr(threshold.counts, key))
+
+
+def _rests_on(results: Results, result: TestResult, requirement: Requirement) -> Flattery | None:
+    """What was chosen from these cases that this figure depends on."""
+    threshold, key = result.in_use, requirement.key
+    if key in _OF_THE_CASES or (key == "equivocal" and not (threshold.zone or threshold.tally.equivocal)):
+        return None
+    tests = [results.study.test(part) for part in result.test.score.made_from] or [result.test]
+    if any(test.score.is_fitted for test in tests):
+        return "panel"
+    if any(is_screened(results.study, test) for test in tests):
+        return "marker"
+    if key == "auc" and not result.test.score.made_from:
+        return None
+    if key == "equivocal" and threshold.is_single and not (threshold.zone or result.scores.all_ranges):
+        return None
+    if threshold.is_chosen:
+        return None if _is_promised(results, threshold, requirement) else "threshold"
+    return "typed" if threshold.near else None
+
+
+def _is_promised(results: Results, threshold: ThresholdResult, requirement: Requirement) -> bool:
+    """Whether it was chosen so that this very rate is at least what is required, in new cases too."""
+    criterion = threshold.criterion or threshold.rounded_from
+    if criterion is None or not criterion.kind.promises or criterion.kind.guards != requirement.key:
+        return False
+    is_covered = requirement.rule in (">=", ">") and requirement.value <= (criterion.amount or 0)
+    is_sound = threshold.is_single and results.cases.are_independent and not (threshold.zone and threshold.zone.dragged)
+    return is_covered and is_sound and not (threshold.broken_promise or threshold.missed_target)
 
 
 def rewards_accuracy(requirement: Requirement) -> bool:
@@ -81,18 +132,19 @@ def rewards_accuracy(requirement: Requirement) -> bool:
     return good >= poor if requirement.rule in (">=", ">") else good <= poor
 
 
-def meeting_region(found: Readings, requirements: Sequence[Requirement]) -> tuple[list[float], list[float]]:
+def meeting_region(threshold: ThresholdResult, requirements: Sequence[Requirement]) -> tuple[list[float], list[float]]:
     """Its outline, for criteria that more hits and fewer false alarms only help. Empty if no point meets them."""
-    positives, negatives, settings = found.decided.positives, found.decided.negatives, found.settings
+    positives, negatives = threshold.counts.positives, threshold.counts.negatives
+    settings = threshold.settings
+
+    def estimate(key: str, counts: Confusion) -> Estimate:
+        if key in ("ppv", "npv") and settings.prevalence is not None:
+            return predictive_values(counts, settings.prevalence, settings.confidence)[key]
+        return METRICS[key].estimate(counts, settings.confidence, settings.interval)
 
     def observed(tp: int, fp: int) -> list[float | None]:
-        counts = replace(
-            found, by_calls=None, decided=Confusion(tp=tp, fp=fp, tn=negatives - fp, fn=positives - tp)
-        ).counts()
-        estimates = (
-            (one, METRICS[one.key].estimate(counts, settings.confidence, settings.interval)) for one in requirements
-        )
-        return [getattr(estimate, one.part) for one, estimate in estimates]
+        counts = Confusion(tp=tp, fp=fp, tn=negatives - fp, fn=positives - tp)
+        return [getattr(estimate(requirement.key, counts), requirement.part) for requirement in requirements]
 
     def meets(tp: int, fp: int) -> bool:
         return all(map(Requirement.is_met_by, requirements, observed(tp, fp)))

@@ -18,7 +18,7 @@ from rocviewer.support.errors import InputError, nearest, quoted
 Part = Literal["value", "low", "high"]
 MOST_CRITERIA = 20
 _ALIASES = {"ppa": "sensitivity", "npa": "specificity"}
-_OTHERS = {"auc": "index", "equivocal": "rate", "positives": "count", "negatives": "count"}
+_OTHERS = {"auc": "index", "equivocal": "rate", "invalid": "rate", "positives": "count", "negatives": "count"}
 # The values that each style of measure can have, with an example.
 _SPANS = {
     "rate": (0, 1, "a rate from 0 to 100%, such as 90%"),

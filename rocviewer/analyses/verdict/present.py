@@ -7,32 +7,31 @@ from functools import cached_property
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.together import Together
 from rocviewer.analyses.verdict import sentences
-from rocviewer.analyses.verdict.compute import Check, checks_of, meeting_region, rewards_accuracy
+from rocviewer.analyses.verdict.compute import Check, Outcome, checks_of, meeting_region, outcome_of, rewards_accuracy
 from rocviewer.analyses.verdict.options import REQUIRE, Requirements
 from rocviewer.core.metrics import METRICS
 from rocviewer.data.questions import Question
 from rocviewer.document import phrases
-from rocviewer.document.blocks import Block, Text
+from rocviewer.document.blocks import Block, Text, TextStyle
 from rocviewer.document.figures.roc import RocLayer
 from rocviewer.document.figures.shapes import Area, Line
 from rocviewer.document.kinds import INDEX, NUMBER, RATE, RATIO, TEXT
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.notices import Notice
 from rocviewer.model.questions import wrong_way_questions
-from rocviewer.model.results.calls import has_neither, readings_of
 from rocviewer.model.study import Study
 from rocviewer.support.errors import listed
 
 _MOST_REASONS = 4
+_STYLES: dict[Outcome, TextStyle] = {"meets": "pass", "fails": "fail", "provisional": "provisional"}
 
 
 class Verdict(Analysis):
     # It belongs to no section, since a report must not be able to leave out a verdict.
     key, title, phase, section = "acceptance", "Verdict", "verify", None
     page_key = "verdict"
-    purpose = "Say what the test must reach, as your protocol set it beforehand, to get a verdict of pass or fail."
+    purpose = "Say what the test must reach, as your protocol set it beforehand, to get a verdict."
     options, flags = Requirements, (REQUIRE,)
 
     @classmethod
@@ -50,8 +49,11 @@ class Verdict(Analysis):
         return checks_of(self.view.results, self.judged.results, self.chosen(Requirements).items)
 
     @property
-    def passed(self) -> bool:
-        return all(check.passed for check in self.checks)
+    def outcome(self) -> Outcome:
+        return outcome_of(self.checks)
+
+    def checks_for(self, test: str) -> list[Check]:
+        return [check for check in self.checks if check.test == test]
 
     @property
     def _where(self) -> str:
@@ -60,24 +62,29 @@ class Verdict(Analysis):
     def headline(self) -> str:
         """Each test has its own verdict."""
         names = [result.name for result in self.view.results.shown]
-        own = (f"{name} {sentences.headline([one for one in self.checks if one.test == name])}" for name in names)
-        return f"{'✓' if self.passed else '✗'} {'; '.join(own)}{self._where}"
+        verdicts = (f"{name} {sentences.headline(self.checks_for(name))}" for name in names)
+        return f"{sentences.SIGNS[self.outcome]} {'; '.join(verdicts)}{self._where}"
 
     def reasons(self) -> list[str]:
-        failed, several = [one for one in self.checks if not one.passed], len(self.view.results.shown) > 1
-        return [sentences.reason(check, self.view, several) for check in failed[:_MOST_REASONS]]
+        """Why criteria fail, and why a pass is provisional."""
+        shown = self.view.results.shown
+        failed = [check for check in self.checks if not check.passed]
+        reasons = [sentences.reason(check, self.view, len(shown) > 1) for check in failed[:_MOST_REASONS]]
+        for result in shown:
+            if why := sentences.what_settles(self.checks_for(result.name)):
+                reasons.append(f"{result.name}: {why}" if len(shown) > 1 else why)
+        return reasons
 
     def basis(self) -> str:
         """What was judged, and how."""
         view, shown = self.view, self.judged.results.shown
         cases = self.judged.validated_on or "these data"
         cuts = [
-            f"{one.name} {one.thresholds[0].text_with_unit}"
-            for one in view.results.shown
-            if one.thresholds[0].rule or not one.own_cut
+            f"{result.name} {phrases.rule_in_full(result.in_use)}"
+            for result in view.results.shown
+            if result.test.score.made_from or not result.is_yes_no
         ]
-        reading = phrases.counted_as(view.settings.equivocal, view.words)
-        equivocal = f", with equivocal results {reading}" * any(map(has_neither, shown))
+        equivocal = phrases.with_equivocal([result.in_use for result in shown], view.words)
         narrow = " “Narrowly” means that the interval also reaches values that fail." * any(
             one.is_narrow for one in self.checks
         )
@@ -108,27 +115,36 @@ class Verdict(Analysis):
         yield tabulate("Criteria", columns, self.checks, "checks")
 
     def opening(self) -> Iterator[Block]:
-        yield Text(self.headline(), "pass" if self.passed else "fail")
+        yield Text(self.headline(), _STYLES[self.outcome])
         yield from map(Text, self.reasons())
         yield from self.tables()
         yield Text(self.basis(), "note")
-        yield from (Text(notice.message, "notice") for notice in self.notices())
 
     def report(self) -> tuple[()]:
         return ()
 
     def beside_threshold(self) -> Iterator[str]:
-        own = [check for check in self.checks if check.test == self.view.test.name]
-        yield f"{'✓' if all(check.passed for check in own) else '✗'} {sentences.headline(own)}{self._where}"
+        checks = self.checks_for(self.view.test.name)
+        yield f"{sentences.SIGNS[outcome_of(checks)]} {sentences.headline(checks)}{self._where}"
 
     def summary(self) -> Iterator[str]:
         yield "\n".join([self.headline(), *self.reasons(), self.basis()])
 
     def json(self) -> Json:
-        return {self.key: {"passed": self.passed, "checks": next(self.tables()).records()}}
+        return {
+            self.key: {
+                "outcome": self.outcome,
+                "passed": self.outcome == "meets",
+                "checks": next(self.tables()).records(),
+            }
+        }
 
     def rows(self) -> Iterator[Row]:
-        yield from figure_rows(Subject(), {"passed": int(self.passed)}, self.key)
+        yield from figure_rows(
+            Subject(),
+            {"passed": int(self.outcome == "meets"), "provisional": int(self.outcome == "provisional")},
+            self.key,
+        )
         for check in self.checks:
             figures = {"observed": check.observed, "passed": int(check.passed)}
             yield from figure_rows(Subject(check.test, check.requirement.code), figures, f"{self.key}.checks")
@@ -139,39 +155,27 @@ class Verdict(Analysis):
     def methods(self) -> Iterator[Method]:
         yield Method("Each criterion was applied to the unrounded figure")
 
-    def notices(self) -> Iterator[Notice]:
-        for result in self.view.results.shown if self.judged is self.view else ():
-            zone = result.test.zone
-            is_fitted = result.test.score.is_fitted
-            can_move = result.test.score.made_from or not result.own_cut
-            if is_fitted or (can_move and (result.thresholds[0].is_chosen or (zone and zone.dragged))):
-                how = "it was fitted to" if is_fitted else "its threshold was chosen on"
-                message = (
-                    f"{result.name}: {how} the data that are being judged, so the verdict may be "
-                    "too kind. Judge a threshold that was set beforehand, or validate it on other cases."
-                )
-                yield Notice("verdict-on-chosen-threshold", message, result.id)
-
     def roc_layer(self) -> RocLayer | None:
         view, wanted = self.view, tuple(one for one in self.chosen(Requirements).items if one.key in METRICS)
-        # With a zone or with validation data, no point of this curve is what is judged.
-        if not wanted or view.test.test.zone or self.judged is not view:
+        # With validation data, no point of this plot is what is judged.
+        if not wanted or self.judged is not view or not view.threshold.has_both_classes:
             return None
         # A ceiling on a rate that should be high, such as sensitivity ≤ 80%, has no such region.
         if not all(map(rewards_accuracy, wanted)):
             return None
         # With clusters, a rate's limits depend on more than its place in the plot.
-        if view.settings.cluster and any(one.part != "value" for one in wanted):
+        if not view.results.cases.are_independent and any(one.part != "value" for one in wanted):
             return None
 
         has_others = len(wanted) < len(self.chosen(Requirements).items)
 
         def build() -> RocLayer:
-            x, y = meeting_region(readings_of(view.results, view.test), wanted)
+            x, y = meeting_region(view.threshold, wanted)
             if not x:
                 return RocLayer(caption="With these numbers of cases, no threshold could meet the criteria.")
             shapes = Area(x, y, view.palette.good, 0.22), Line(x[:-1], y[:-1], view.palette.good, 1.2)
             which = " that depend on the threshold" * has_others
             return RocLayer(shapes, caption=f"The green region meets the criteria{which}.")
 
-        return view.kept("meeting region", (view.test.curve, wanted, has_others), build)
+        sizes = view.threshold.counts.positives, view.threshold.counts.negatives
+        return view.kept("meeting region", (sizes, wanted, has_others), build)

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-from rocviewer.analyses.verdict.compute import Check
+from rocviewer.analyses.verdict.compute import Check, Flattery, Outcome, outcome_of
 from rocviewer.analyses.verdict.options import Requirement
+from rocviewer.core.calls import Call
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.rules import SYMBOLS
 from rocviewer.document import phrases
@@ -11,14 +12,35 @@ from rocviewer.document.view import View
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed
 
-_OTHERS = {"auc": "AUC", "equivocal": "Equivocal results", "positives": "Positive cases", "negatives": "Negative cases"}
+_OTHERS = {
+    "auc": "AUC",
+    "equivocal": "Equivocal results",
+    "invalid": "Invalid results",
+    "positives": "Positive cases",
+    "negatives": "Negative cases",
+}
 _AGREEMENTS = {"sensitivity": "Positive agreement", "specificity": "Negative agreement"}
 _MOST_DECIMALS = 12
+SIGNS: dict[Outcome, str] = {"meets": "✓", "fails": "✗", "provisional": "?"}
+_FLATTERY: dict[Flattery, tuple[str, str]] = {
+    "threshold": (
+        "its threshold was chosen on these cases",
+        "Validate it on other cases, or judge a threshold set beforehand.",
+    ),
+    "typed": (
+        "its typed threshold lies near one that these cases chose",
+        "Say under its value whether it was set beforehand.",
+    ),
+    "panel": ("it rests on a panel fitted to these cases", "Validate it on other cases."),
+    "marker": ("it rests on a marker screened in these cases", "Validate it on other cases."),
+}
 
 
 def measure_name(key: str, view: View) -> str:
     if key in _OTHERS:
         return _OTHERS[key]
+    if key in ("ppv", "npv") and (prevalence := view.settings.prevalence) is not None:
+        return f"{view.words.label(METRICS[key])} at {formatting.level(prevalence)} prevalence"
     if key in ("ppv", "npv") and not view.words.is_agreement:
         return f"{view.words.label(METRICS[key])} in this sample"
     return _AGREEMENTS[key] if view.words.is_agreement and key in _AGREEMENTS else view.words.label(METRICS[key], False)
@@ -51,14 +73,36 @@ def observed_text(check: Check) -> str:
 
 
 def outcome_text(check: Check) -> str:
-    return "NOT MET" if not check.passed else "met, narrowly" if check.is_narrow else "met"
+    if not check.passed:
+        return "NOT MET"
+    if check.rests_on:
+        return "provisional"
+    return "met, narrowly" if check.is_narrow else "met"
 
 
 def headline(checks: Sequence[Check]) -> str:
-    failed, total = sum(not check.passed for check in checks), len(checks)
-    if failed:
-        return f"FAILS {'its criterion' if total == 1 else f'{failed} of {total} criteria'}"
-    return f"MEETS {'its criterion' if total == 1 else 'both criteria' if total == 2 else f'all {total} criteria'}"
+    """Of one test. It names any invalid results, since no rate shows them."""
+    total = len(checks)
+    whole = "its criterion" if total == 1 else "both criteria" if total == 2 else f"all {total} criteria"
+    outcome = outcome_of(checks)
+    if outcome == "fails":
+        failed = sum(not check.passed for check in checks)
+        text = f"FAILS {whole if total == 1 else f'{failed} of {total} criteria'}"
+    else:
+        text = f"MEETS {whole}" if outcome == "meets" else f"has a provisional pass on {whole}"
+    threshold = checks[0].threshold
+    if threshold and (invalid := threshold.tally.invalid):
+        share = formatting.percent(threshold.share_of(Call.INVALID).value or 0)
+        text += f", with {formatting.counted(invalid, 'invalid result')} ({share})"
+    return text
+
+
+def what_settles(checks: Sequence[Check]) -> str:
+    """Why one test's verdict is provisional, and what would settle it. Nothing for another verdict."""
+    if outcome_of(checks) != "provisional":
+        return ""
+    why, remedy = _FLATTERY[next(check.rests_on for check in checks if check.rests_on)]
+    return f"Provisional, since {why}. {remedy}"
 
 
 def reason(check: Check, view: View, with_test: bool) -> str:
@@ -68,9 +112,9 @@ def reason(check: Check, view: View, with_test: bool) -> str:
     if check.observed is None:
         return f"{lead}{criterion} is not met, since that figure does not exist for these data."
     sentence = f"{lead}{criterion} is not met: it is {observed_text(check)}"
-    if (fraction := check.fraction) is None or (found := check.readings) is None:
+    if (fraction := check.fraction) is None or (threshold := check.threshold) is None:
         return f"{sentence}."
-    is_positive, decided = check.requirement.key == "sensitivity", found.decided
+    is_positive, decided = check.requirement.key == "sensitivity", threshold.tally.decided
     plain = decided.fn if is_positive else decided.fp
     doubtful = fraction[1] - fraction[0] - plain
     parts = [f"called {plain:,} {'negative' if is_positive else 'positive'}"] * bool(plain)

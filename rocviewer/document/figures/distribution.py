@@ -14,8 +14,8 @@ from rocviewer.document.figures.palette import Palette
 from rocviewer.document.figures.score_axis import ScoreAxis, score_axis
 from rocviewer.document.figures.shapes import Axis, Base, Boxes, Callout, Dots, Figure, Label, Line, Shape
 from rocviewer.document.view import View
-from rocviewer.model.results.calls import readings_of
-from rocviewer.model.results.results import Results, TestResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
 from rocviewer.support import formatting
 
 _MOST_DOTS = 200
@@ -150,19 +150,21 @@ def distribution_overlay(view: View) -> tuple[Shape, ...]:
     line = shape.axis.line_position(active.cut)
     is_higher = result.curve.direction == "higher"
     split = len(shape.axis.scores) - active.point if is_higher else active.point
-    is_zoned = result.test.zone and view.active == result.test.first
-    counts = readings_of(view.results, result).decided if is_zoned else active.counts
+    counts = active.counts
     texts = {key: view.words.tally(key, getattr(counts, key)) for key in ("tp", "fn", "tn", "fp")}
     cuts = [shape.axis.line_position(one.cut) for one in result.distinct_thresholds]
     between = Boxes([(cuts[0], -1.08, cuts[-1], 1.08)] if len(cuts) > 1 else [], palette.muted, 0.11)
     shapes: list[Shape] = [between]
-    if result.has_grey_zone and _has_room_for_name(shape, min(cuts), max(cuts), palette):
+    if len(cuts) > 1 and result.has_grey_zone and _has_room_for_name(shape, min(cuts), max(cuts), palette):
         shapes.append(Label((cuts[0] + cuts[-1]) / 2, -1.08, "grey zone", palette.muted, "centre", (0, -7)))
     shapes += _zone(view, shape)
     labels: list[Shape] = []
     for side, outcomes, ink in ((1, ("fn", "tp"), palette.positive_ink), (-1, ("tn", "fp"), palette.negative_ink)):
         left, right = outcomes if is_higher else outcomes[::-1]
-        shapes += _cases(shape, side, split, line, palette.outcome(left), palette.outcome(right), ink)
+        if active.groups:  # No one line parts the right calls from the wrong.
+            shapes.append(_uncalled(shape, side, palette.outcome("tp" if side > 0 else "tn")))
+        else:
+            shapes += _cases(shape, side, split, line, palette.outcome(left), palette.outcome(right), ink)
         labels.append(Label(0, side * 1.25, texts[left], ink, "left", (6, 0), backed=True, counts=True))
         labels.append(Label(1, side * 1.25, texts[right], ink, "right", (-6, 0), backed=True, counts=True))
     return (*shapes, *threshold_lines(view, shape, -_HEIGHT, _HEIGHT), *labels)
@@ -170,9 +172,10 @@ def distribution_overlay(view: View) -> tuple[Shape, ...]:
 
 def _zone(view: View, shape: Distribution) -> Iterator[Shape]:
     result, palette = view.test, view.palette
-    if zone := result.test.zone:
-        outer, inner = (shape.axis.line_position(cut) for cut in (zone.cut, result.thresholds[0].cut))
-        is_open = point_of(result.curve, zone.cut) >= result.thresholds[0].point
+    if zone := view.threshold.zone:
+        strictest = min(view.threshold.groups or [view.threshold], key=lambda part: point_of(result.curve, part.cut))
+        outer, inner = (shape.axis.line_position(cut) for cut in (zone.cut, strictest.cut))
+        is_open = point_of(result.curve, zone.cut) >= point_of(result.curve, strictest.cut)
         yield Boxes([(outer, -_HEIGHT, inner if is_open else outer, _HEIGHT)], _AMBER, 0.22)
         yield Line((outer, outer), (-_HEIGHT, _HEIGHT), palette.warning_ink, 1.8)
         side: Literal["left", "right"] = "right" if result.curve.direction == "higher" else "left"
@@ -220,9 +223,18 @@ def threshold_lines(view: View, shape: Distribution, bottom: float, top: float) 
     """A line for each of the active test's thresholds, and a tag over the active one."""
     result, active, colour = view.test, view.threshold, view.palette.colour(view.test.index)
     for threshold in sorted(result.thresholds, key=lambda threshold: threshold is active):
-        at = shape.axis.line_position(threshold.cut)
-        yield Line((at, at), (bottom, top), colour, *((2.2, ()) if threshold is active else (1.2, (3, 3))))
-    yield Callout(shape.axis.line_position(active.cut), top, active.text, colour, above=True)
+        for part in threshold.groups or [threshold]:
+            at = shape.axis.line_position(part.cut)
+            yield Line((at, at), (bottom, top), colour, *((2.2, ()) if threshold is active else (1.2, (3, 3))))
+    places = [shape.axis.line_position(part.cut) for part in active.groups or [active]]
+    yield Callout((min(places) + max(places)) / 2, top, active.text, colour, above=True)
+
+
+def _uncalled(shape: Distribution, side: int, colour: str) -> Shape:
+    if shape.swarms:
+        swarm = shape.swarms[side < 0]
+        return Dots(swarm.x, swarm.y, colour, 3.3)
+    return Boxes(shape.bars[side < 0].boxes, colour)
 
 
 def _cases(shape: Distribution, side: int, split: int, line: float, left: str, right: str, ink: str) -> Iterator[Shape]:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from rocviewer.document.figures.outlines import WHOLE
-from rocviewer.document.figures.roc import curve_shapes, legend_entry, position, roc_space
+from rocviewer.document.figures.roc import curve_shapes, legend_entry, position, roc_space, tie_to_curve
 from rocviewer.document.figures.shapes import Base, Dots, Figure, LegendEntry, Shape
 from rocviewer.document.view import View
-from rocviewer.model.results.results import TestResult
+from rocviewer.model.results.of_test import TestResult
 from rocviewer.support.errors import listed
 
 
@@ -26,10 +26,18 @@ def parts_figure(view: View, parts: Sequence[tuple[str, TestResult]], legend_bes
         return replace(base, legend_hides_data=True) if legend_beside else base
 
     base = view.kept("parts' curves", tuple((name, result.curve) for name, result in parts), build)
-    spots = [position(result.threshold(view.active.threshold)) for _, result in parts]
-    markers = tuple(Dots([x], [y], palette.part_colour(at), 6, "ringed") for at, (x, y) in enumerate(spots))
+    markers: list[Shape] = []
+    for place, (_, result) in enumerate(parts):
+        threshold = result.threshold(view.active.threshold)
+        x, y = position(threshold)
+        markers += [
+            *tie_to_curve(threshold, palette.part_colour(place)),
+            Dots([x], [y], palette.part_colour(place), 6, "ringed"),
+        ]
     caption = f"ROC curves of {view.test.name} in {listed([name for name, _ in parts], 6)}."
-    is_shared = all(result.threshold(view.active.threshold).cut == view.threshold.cut for _, result in parts)
+    is_shared = view.threshold.is_single and all(
+        result.threshold(view.active.threshold).cut == view.threshold.cut for _, result in parts
+    )
     return Figure(
-        base, markers, caption, f"Dots mark {view.threshold.text_with_unit if is_shared else 'the thresholds'}."
+        base, tuple(markers), caption, f"Dots mark {view.threshold.text_with_unit if is_shared else 'the thresholds'}."
     )

@@ -19,7 +19,9 @@ from rocviewer.document.figures.roc import (
 )
 from rocviewer.document.figures.shapes import Base, Dots, Figure, Label, Line, Shape
 from rocviewer.document.view import View
-from rocviewer.model.results.results import Results, TestResult, ThresholdResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.support import formatting
 
 
@@ -29,8 +31,11 @@ def precision_of(results: Results, result: TestResult) -> float:
 
 
 def precision_position(threshold: ThresholdResult) -> tuple[float, float]:
-    x, y = recall_and_precision(threshold.curve, np.array([threshold.point]))
-    return float(x[0]), float(y[0])
+    """At the rates of its tally. Where it calls nobody positive, it stands where the curve starts."""
+    counts = threshold.counts
+    if not counts.tp + counts.fp:
+        return 0.0, recall_and_precision(threshold.curve, np.array([0]))[1].item()
+    return counts.tp / max(counts.positives, 1), counts.tp / (counts.tp + counts.fp)
 
 
 def precision_base(view: View) -> Base:
@@ -39,7 +44,7 @@ def precision_base(view: View) -> Base:
     shapes: list[Shape] = [*gridded(x, y, palette), *_guessing(view)]
     for result in sorted(results.shown, key=lambda result: result is view.test):
         colour, width = palette.colour(result.index), 2.2 if result is view.test or palette.is_even else 1.5
-        if result.is_yes_no:
+        if result.has_one_point:
             shapes.append(Dots(*recall_and_precision(result.curve, np.array([1])), colour, YES_NO_RADIUS, "diamond"))
         else:
             shapes.append(Line(*precision_outline(result.curve), colour, width, palette.dash(result.index)))

@@ -23,7 +23,8 @@ from rocviewer.document.figures.shapes import (
 )
 from rocviewer.document.kinds import INDEX
 from rocviewer.document.view import View
-from rocviewer.model.results.results import TestResult, ThresholdResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.support import formatting
 
 SQUARE_MARGINS = (62, 17, 20, 48)
@@ -45,8 +46,18 @@ class RocLayer:
 
 
 def position(threshold: ThresholdResult) -> tuple[float, float]:
+    """Where its marker stands: at the rates of its tally, which need not be a point of the curve."""
     counts = threshold.counts
-    return counts.fp / counts.negatives, counts.tp / counts.positives
+    return counts.fp / max(counts.negatives, 1), counts.tp / max(counts.positives, 1)
+
+
+def tie_to_curve(threshold: ThresholdResult, colour: str) -> Iterator[Shape]:
+    """A thin line from the marker to its value's place on the curve, where equivocal calls part the two."""
+    if threshold.is_single and threshold.tally.equivocal:
+        x, y = position(threshold)
+        across, up = rates(threshold.curve, np.array([threshold.point]))
+        yield Line((x, across.item()), (y, up.item()), colour, 0.8)
+        yield Dots(across, up, colour, 2)
 
 
 def rate_axis(label: str, low: float, high: float) -> Axis:
@@ -71,9 +82,12 @@ def roc_space(view: View, shapes: Sequence[Shape], legend: Sequence[LegendEntry]
 
 def legend_entry(view: View, name: str, result: TestResult, colour: str, dash: Dash) -> LegendEntry:
     """In a report, a table gives the intervals and cases. A figure for a manuscript has to stand alone."""
-    entry = LegendEntry(name, formatting.index(result.auc.value), colour, dash, result.is_yes_no)
-    cases = f"{result.curve.positives + result.curve.negatives:,}"
-    return replace(entry, limits=INDEX.text(result.auc, "interval"), cases=cases) if view.palette.is_even else entry
+    area = "" if result.is_yes_no else formatting.index(result.auc.value)
+    entry = LegendEntry(name, area, colour, dash, result.has_one_point)
+    if not view.palette.is_even:
+        return entry
+    limits = "" if result.is_yes_no else INDEX.text(result.auc, "interval")
+    return replace(entry, limits=limits, cases=f"{result.curve.positives + result.curve.negatives:,}")
 
 
 def entry_of_test(view: View, result: TestResult) -> LegendEntry:
@@ -91,7 +105,7 @@ def roc_base(view: View, layers: Sequence[RocLayer], zoom: Box = WHOLE, highligh
     shapes = [shape for layer in layers for shape in layer.under]
     for result in sorted(results.shown, key=lambda result: result is active):
         colour = palette.colour(result.index)
-        if result is active and not (result.is_yes_no or any(layer.shades for layer in layers)):
+        if result is active and not (result.has_one_point or any(layer.shades for layer in layers)):
             x, y = outline(result.curve, zoom)
             shapes.append(Area(np.append(x, 1), np.append(y, 0), colour, 0.06))
         width = 2.4 if result is active else 0.8 if len(results.shown) > _MOST_BOLD else 2.2 if palette.is_even else 1.6
@@ -104,7 +118,7 @@ def roc_base(view: View, layers: Sequence[RocLayer], zoom: Box = WHOLE, highligh
 
 def curve_shapes(result: TestResult, colour: str, dash: Dash, width: float, zoom: Box) -> Iterator[Shape]:
     x, y = outline(result.curve, zoom)
-    if result.is_yes_no:
+    if result.has_one_point:
         # It has one operating point. The faint lines only show what its AUC is the area of.
         yield Line(x, y, colour, 1.2, (1, 2.5))
         yield Dots(*rates(result.curve, np.array([1])), colour, YES_NO_RADIUS, "diamond")
@@ -127,13 +141,14 @@ def _marked(view: View) -> list[tuple[TestResult, ThresholdResult]]:
 
 def roc_markers(view: View) -> tuple[Shape, ...]:
     """The thresholds, and a box that spans the active one's two intervals. A manuscript has whiskers instead."""
+    ties = [line for result, one in _marked(view) for line in tie_to_curve(one, view.palette.colour(result.index))]
     if view.palette.is_even:
         marked = [(one, view.palette.colour(result.index)) for result, one in _marked(view)]
         few = marked if len(marked) <= _MOST_LABELLED else []
-        return *marker_shapes(view, position), *(line for pair in few for line in _whiskers(*pair))
+        return *ties, *marker_shapes(view, position), *(line for pair in few for line in _whiskers(*pair))
     fpr, sensitivity = view.threshold.metrics["fpr"], view.threshold.metrics["sensitivity"]
     box = fpr.low or 0, sensitivity.low or 0, fpr.high or 0, sensitivity.high or 0
-    return Boxes([box], view.palette.colour(view.test.index), 0.2), *marker_shapes(view, position)
+    return Boxes([box], view.palette.colour(view.test.index), 0.2), *ties, *marker_shapes(view, position)
 
 
 def marker_shapes(view: View, place: Callable[[ThresholdResult], tuple[float, float]]) -> tuple[Shape, ...]:

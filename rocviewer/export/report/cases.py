@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from rocviewer.core.calls import Call
 from rocviewer.data.table import Column
 from rocviewer.document.blocks import Block, Text, heading, subheading
 from rocviewer.document.case_flow import flow_of_cases, left_out_table
@@ -11,14 +12,13 @@ from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.rows import cell_shown, score_cell
 from rocviewer.document.tables import ResultColumn, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.results.calls import CALLS, EQUIVOCAL, INVALID, NEGATIVE, NO_RESULT, POSITIVE, calls_of
 from rocviewer.model.results.listing import sorted_cases
 from rocviewer.support.errors import listed
 from rocviewer.support.formatting import with_point
 
 MOST_CASE_COLUMNS = 5  # besides the row, ID, truth and result; more would not fit the page
 _MOST_CASES, _MOST_UNASKED, _LONGEST_CELL = 500, 40, 60
-# Both are in the order of `CALLS`. A positive or negative call is only listed where it is discordant.
+# Both are in the order of `Call`. A positive or negative call is only listed where it is discordant.
 _FINDINGS = ("Discordant", "Equivocal", "Discordant", "Invalid", "No result")
 _LISTED_ORDER = np.array([1, 2, 0, 3, 4])
 
@@ -39,7 +39,7 @@ def wrong_calls(view: View, wanted: Sequence[str], lead: str) -> Iterator[Block]
     yield heading(f"{lead}Cases that {view.test.name} {words.called_wrongly} at {threshold.text_with_unit}")
     yield Text("This section holds data on single cases.", "note", keep_with_next=True)
     for outcome in ("fn", "fp"):
-        cases = view.get(sorted_cases(view.results, view.test)).with_outcome(threshold.cut, outcome)
+        cases = view.get(sorted_cases(view.results, view.test)).with_outcome(threshold, outcome)
         more = f" (the first {_MOST_CASES} rows; export the cases as CSV for all)" if len(cases) > _MOST_CASES else ""
         name = words.groups.of(outcome)
         yield Text(f"{name}: {getattr(threshold.counts, outcome):,}{more}", "subheading", keep_with_next=bool(cases))
@@ -50,14 +50,13 @@ def wrong_calls(view: View, wanted: Sequence[str], lead: str) -> Iterator[Block]
 def discordant(view: View, wanted: Sequence[str], is_asked_for: bool) -> Iterator[Block]:
     """Each specimen on which a test and the comparator do not plainly agree, those with no result included."""
     dataset, most = view.dataset, _MOST_CASES if is_asked_for else _MOST_UNASKED
-    for at in (view.at(result.test.first) for result in view.results.shown):
-        calls, truth = calls_of(at.test, at.test.scores), dataset.truth
-        differs = truth.known & (calls != np.where(truth.positive, POSITIVE, NEGATIVE))
+    for at in (view.at(result.test.in_use) for result in view.results.shown):
+        calls, truth = at.threshold.counted_calls.codes, dataset.truth
+        differs = truth.known & (calls != np.where(truth.positive, Call.POSITIVE, Call.NEGATIVE))
         cases = np.flatnonzero(differs if dataset.counts is None else differs & (dataset.counts > 0))
         cases = cases[np.argsort(_LISTED_ORDER[calls[cases]], kind="stable")]
-        sizes = {"discordant": (POSITIVE, NEGATIVE)} | {
-            CALLS[call]: (call,) for call in (EQUIVOCAL, INVALID, NO_RESULT)
-        }
+        sizes: dict[str, tuple[Call, ...]] = {"discordant": (Call.POSITIVE, Call.NEGATIVE)}
+        sizes |= {call.text: (call,) for call in (Call.EQUIVOCAL, Call.INVALID, Call.NO_RESULT)}
         parts = [
             f"{size:,} {name}"
             for name, own in sizes.items()

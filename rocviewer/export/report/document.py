@@ -6,7 +6,6 @@ from datetime import date
 from rocviewer import APP_NAME, __version__
 from rocviewer.analyses.analysis import Analysis
 from rocviewer.analyses.catalogue import ANALYSES, analyses_of
-from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Contents, Document, NewPage, Signatures, Text, heading
 from rocviewer.document.view import View
 from rocviewer.export.illustrations import reported_figures
@@ -74,7 +73,7 @@ def _study(view: View, details: ReportDetails, is_single: bool) -> Iterator[Bloc
     yield from overview(analyses, details.notes * is_single, with_facts=not is_single)
     yield from [Contents()] * is_single
     # The full table of a yes/no assay already accounts for every case, unless steps came before it.
-    if "cases" not in omitted and (view.dataset.steps or not phrases.leads_with_table(view)):
+    if "cases" not in omitted and (view.dataset.steps or not view.results.leads_with_table):
         yield from flow(view)
     yield from (block for analysis in kept for block in analysis.report())
     if view.words.is_agreement and (details.lists_cases or "discordant" not in omitted):

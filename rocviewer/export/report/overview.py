@@ -9,7 +9,7 @@ from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.analyses.together import Together
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Logo, Matrix, Picture, SideBySide, Text, subheading
-from rocviewer.document.common_columns import metrics_table, rate_columns
+from rocviewer.document.common_columns import metrics_table, printed_auc, rate_columns
 from rocviewer.document.glossary import AGREEMENT_EXPLAINED
 from rocviewer.document.kinds import INDEX, TEXT
 from rocviewer.document.tables import ResultColumn, ResultTable, facts_table, tabulate
@@ -49,8 +49,8 @@ def studies_compared(views: Sequence[View], details: ReportDetails) -> Iterator[
         yield from (block for analysis in analyses_of(view).on for block in islice(analysis.opening(), 1))
         yield Text(phrases.finding(view) + chosen, "finding", keep_with_next=True)
         yield _tests_table(view)
-        if alone := phrases.by_threshold_alone(view.results.shown):
-            yield Text(f"The table goes by the threshold alone{alone}.", "note")
+        if reading := phrases.with_equivocal(view.results.thresholds, view.words):
+            yield Text(f"The table gives the rates{reading}.", "note")
         if warnings := sum(notice.is_warning for notice in analyses_of(view).all_notices()):
             yield Text(
                 f"Read the {'notice' if warnings == 1 else f'{warnings} notices'} on this study's own page.", "note"
@@ -65,19 +65,20 @@ def overview(analyses: Together, notes: str, with_facts: bool) -> Iterator[Block
         yield facts_table("About this study", study_facts(view, with_name=False))
     yield from (block for analysis in analyses.on for block in analysis.opening())
     yield Text(" ".join(sentence for analysis in analyses.on for sentence in analysis.findings()), "finding")
-    if phrases.leads_with_table(view):
+    if view.results.leads_with_table:
         yield from (*_tables_alone(analyses), *_notices(analyses), *_notes(notes))
         return
-    counts, figures, reading = phrases.lead_figures(view)
+    reading = phrases.equivocal_clause(threshold, words)
     captions = [f"Circles mark the thresholds; the box spans the {view.interval}s."]
-    captions += ["The curve takes no result as equivocal."] * bool(reading)
+    if reading:
+        captions.append("The curve ranks the numbers; a marker stands at its rates with equivocal results counted.")
     captions += [layer.caption for layer in analyses.roc_layers() if layer.caption]
-    metrics = metrics_table(view, [metric for metric in words.metrics if metric.headline], True, figures)
+    metrics = metrics_table(view, [metric for metric in words.metrics if metric.headline], True)
     yield SideBySide(
         (Picture(analyses_of(view.briefly_named).roc_figure(), 352), Text(" ".join(captions), "note")),
         (
             Text(f"{view.test.name} at {threshold.text_with_unit}{f', {reading}' * bool(reading)}", "subheading"),
-            Matrix(counts, words),
+            Matrix(threshold.counts, words),
             metrics,
         ),
         0.57,
@@ -94,12 +95,9 @@ def _tables_alone(analyses: Together) -> Iterator[Block]:
     view = analyses.view
     yield from (block for analysis in analyses.on for block in analysis.leading())
     wanted = [metric for metric in view.words.metrics if metric.headline or metric.key == "kappa"]
-    for at in (view.at(result.test.first) for result in view.results.shown):
-        _, figures, reading = phrases.lead_figures(at)
-        halves = (
-            metrics_table(at, part, True, figures)
-            for part in (wanted[: -len(wanted) // 2], wanted[-len(wanted) // 2 :])
-        )
+    for at in (view.at(result.test.in_use) for result in view.results.shown):
+        reading = phrases.equivocal_clause(at.threshold, view.words)
+        halves = (metrics_table(at, part, True) for part in (wanted[: -len(wanted) // 2], wanted[-len(wanted) // 2 :]))
         yield subheading(at.test.name + f", with {reading}" * bool(reading))
         yield SideBySide(*((half,) for half in halves))  # type: ignore[arg-type]
     yield Text(_caveats(view), "note")
@@ -112,8 +110,8 @@ def _notes(notes: str) -> Iterator[Block]:
 
 
 def _caveats(view: View) -> str:
-    counts = phrases.lead_figures(view)[0]
-    baseline = f"{baseline_sentence(counts)}: that is the baseline."
+    counts = view.threshold.counts
+    baseline = f"{baseline_sentence(counts)}: that is the baseline." if counts.total else ""
     if view.words.is_agreement:
         return f"{AGREEMENT_EXPLAINED} {baseline}"
     return (
@@ -123,28 +121,32 @@ def _caveats(view: View) -> str:
 
 
 def _tests_table(view: View) -> ResultTable:
-    """A test's name and AUC stand only beside its first threshold."""
+    """A test's name and AUC stand only beside its threshold in use."""
 
     def is_first(at: View) -> bool:
-        return at.active == at.test.test.first
+        return at.active == at.test.test.in_use
 
     def rule(at: View) -> str:
-        return at.threshold.text_with_unit + (f" ({at.threshold.name})" if len(at.test.thresholds) > 1 else "")
+        if len(at.test.thresholds) == 1:
+            return at.threshold.text_with_unit
+        return f"{at.threshold.text_with_unit} ({at.threshold.name}{', in use' if is_first(at) else ''})"
 
     left_aligned = replace(INDEX, is_number=False)
     columns: list[ResultColumn[View]] = [
         ResultColumn("", "Test", TEXT, lambda at: view.keyed_name(at.test) if is_first(at) else "", 0.28),
-        ResultColumn("", f"AUC ({view.interval})", left_aligned, lambda at: at.test.auc if is_first(at) else "", 0.18),
+        ResultColumn(
+            "", f"AUC ({view.interval})", left_aligned, lambda at: printed_auc(at.test) if is_first(at) else "", 0.18
+        ),
         ResultColumn("", "Positive if", TEXT, rule, 0.18),
         *(column.of(lambda at: at.threshold) for column in rate_columns(view, 0.18)),
     ]
-    rows = (view.at(threshold.address) for result in view.results.ranked for threshold in result.thresholds)
+    rows = (view.at(threshold.address) for result in view.results.ranked for threshold in result.listed_thresholds)
     return tabulate("Tests and thresholds", columns, rows)
 
 
 def _all_tests(analyses: Together) -> Iterator[Block]:
     table = _tests_table(analyses.view)
-    yield subheading(table.title + phrases.by_threshold_alone(analyses.view.results.shown))
+    yield subheading(table.title + phrases.with_equivocal(analyses.view.results.thresholds, analyses.view.words))
     yield table
     yield from (Text(sentence) for analysis in analyses.on for sentence in analysis.verdicts())
     if hidden := [test.name for test in analyses.view.study.tests if not test.visible]:
@@ -152,7 +154,6 @@ def _all_tests(analyses: Together) -> Iterator[Block]:
 
 
 def _notices(analyses: Together) -> Iterator[Block]:
-    told = [notice for analysis in analyses.on if any(analysis.opening()) for notice in analysis.notices()]
-    if warnings := [notice for notice in analyses.all_notices() if notice.is_warning and notice not in told]:
+    if warnings := [notice for notice in analyses.all_notices() if notice.is_warning]:
         yield subheading("Notices")
         yield from (Text(notice.message, "notice") for notice in warnings)

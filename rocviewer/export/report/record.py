@@ -20,10 +20,10 @@ def record_facts(analyses: Together) -> Iterator[tuple[str, str]]:
     yield "Answers", " ".join(answer.record for answer in analyses.answers())
     yield view.words.truth, phrases.truth_definition(view)
     method = "Wilson" if settings.interval == "wilson" or settings.cluster else "exact (Clopper–Pearson)"
-    cautious = "; cautious for AUCs" * (settings.auc_interval == "cautious" and not phrases.leads_with_table(view))
+    cautious = "; cautious for AUCs" * (settings.auc_interval == "cautious" and not view.results.leads_with_table)
     yield "Intervals", f"{formatting.level(settings.confidence)}; {method} for proportions{cautious}"
     stated = settings.prevalence
-    is_brief = phrases.leads_with_table(view)  # Such a report resamples nothing.
+    is_brief = view.results.leads_with_table  # Such a report resamples nothing.
     if not view.words.is_agreement:
         yield "Prevalence", "the sample's" if stated is None else f"{formatting.level(stated)}, as stated"
     yield from (fact for analysis in analyses.on for fact in analysis.facts())

@@ -13,10 +13,9 @@ from rocviewer.gui.dialogs.strategy import StrategyDialog
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.markup import menu_text
 from rocviewer.gui.widgets.prompts import Prompts
-from rocviewer.model.derived import Strategy
 from rocviewer.model.edits import combination_edits
 from rocviewer.model.edits.threshold_edits import is_rounding, typed_cut
-from rocviewer.model.results.per_group import group_curves, group_thresholds
+from rocviewer.model.strategy import Strategy
 from rocviewer.model.study import Study, Test
 
 
@@ -29,7 +28,7 @@ class CombinationCommands(QObject):
 
     def strategy(self) -> Test | None:
         """The one on the Combine page."""
-        shown = phrases.featured_combination(self._session.view) if self._session.has_test else None
+        shown = self._session.view.combination if self._session.has_test else None
         return shown.test if shown and isinstance(shown.test.score, Strategy) else None
 
     def grouped(self) -> Test | None:
@@ -59,7 +58,7 @@ class CombinationCommands(QObject):
 
     def _remove(self, test: Test) -> None:
         remove = partial(combination_edits.remove_combination, test_id=test.id)
-        self._session.apply(f"remove {test.name}", remove, about=test.first)
+        self._session.apply(f"remove {test.name}", remove, about=test.in_use)
 
     def toggle_group_test(self) -> None:
         if (test := self.grouped()) is None:
@@ -78,7 +77,7 @@ class CombinationCommands(QObject):
         if (test := self.grouped()) is None:
             return
         column = test.per_group.column if test.per_group else ""
-        study, shared = self._session.study, self._session.results.at(test.first).cut
+        study, shared = self._session.study, self._session.results.at(test.in_use).cut
         groups = group_thresholds(study, test, shared, group_curves(study, test).get())
 
         def parse(*texts: str) -> list[tuple[str, Cut, bool]]:
@@ -96,4 +95,4 @@ class CombinationCommands(QObject):
             f"A case is positive if its {test.name} is:",
         )
         if settings := entered(self._window, self._prompts, "Each group's threshold", note, fields, parse):
-            self._session.apply("type thresholds", edit, about=test.first)
+            self._session.apply("type thresholds", edit, about=test.in_use)

@@ -37,7 +37,7 @@ class Commands(QObject):
 
     def _edit_test(self, label: str, edit: Callable[[Study, int], Study], test_id: int | None) -> None:
         test = self._session.study.test(test_id or self._session.active.test)
-        self._session.apply(label, lambda old: edit(old, test.id), about=test.first)
+        self._session.apply(label, lambda old: edit(old, test.id), about=test.in_use)
 
     def edit_threshold(self, label: str, edit: Callable[[Study, Address], Study], at: Address | None = None) -> None:
         address = at or self._session.active
@@ -47,9 +47,9 @@ class Commands(QObject):
         test = self._session.study.test(test_id)
         if not test.visible:
             show = partial(study_edits.change_test, test_id=test_id, visible=True)
-            self._session.apply("show test", show, lambda _: test.first, about=test.first)
+            self._session.apply("show test", show, lambda _: test.in_use, about=test.in_use)
         elif test_id != self._session.active.test:
-            self._session.activate(test.first)
+            self._session.activate(test.in_use)
 
     def next_threshold(self, step: int) -> None:
         order = [threshold.address for threshold in self._session.results.thresholds]

@@ -71,7 +71,7 @@ class PanelCommands(QObject):
 
     def remove(self) -> None:
         if test := self.panel():
-            self._session.apply("remove panel", partial(remove_combination, test_id=test.id), about=test.first)
+            self._session.apply("remove panel", partial(remove_combination, test_id=test.id), about=test.in_use)
 
     def copy_equation(self) -> None:
         test = self.panel()

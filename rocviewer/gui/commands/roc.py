@@ -86,5 +86,5 @@ class RocCommands(QObject):
             "add threshold",
             lambda old: threshold_edits.adopt_cheapest(old, test.id, point) if old.dataset is results.dataset else old,
             lambda new: threshold_edits.last_threshold(new, test.id),
-            about=test.first,
+            about=test.in_use,
         )

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from rocviewer.analyses.verdict.compute import Check
 from rocviewer.analyses.verdict.options import Requirement, requiring
 from rocviewer.analyses.verdict.sentences import measure_name
+from rocviewer.core.calls import CountedAs
 from rocviewer.core.curve import cut_at
 from rocviewer.core.planning import roughly_to_exceed
 from rocviewer.gui.dialogs.criterion import CriterionDialog
@@ -19,7 +20,6 @@ from rocviewer.gui.session.watchdog import guard_overrides
 from rocviewer.gui.widgets.prompts import Prompts
 from rocviewer.model.edits import zone_edits
 from rocviewer.model.edits.study_edits import change_settings
-from rocviewer.model.study import CountedAs
 from rocviewer.support import formatting
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ class VerifyCommands(QObject):
 
     def ask_zone(self) -> None:
         result = self._session.test
-        first, curve = result.thresholds[0], result.curve
+        first, curve = result.in_use, result.curve
         near = cut_at(curve, min(first.point + max(len(curve.scores) // 12, 1), len(curve.scores)))
         outer = result.scale.short_text(result.test.zone.cut if result.test.zone else near, curve)
         ends = (outer, first.value_text) if curve.direction == "higher" else (first.value_text, outer)
@@ -83,7 +83,7 @@ class VerifyCommands(QObject):
                 "set equivocal zone",
                 lambda old: zone_edits.set_zone(old, result.id, *typed),
                 lambda new: new.test(result.id).first,
-                about=result.test.first,
+                about=result.test.in_use,
             )
 
     def remove_zone(self) -> None:

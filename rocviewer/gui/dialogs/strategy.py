@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QRadioButton, QWidget
 from rocviewer.document.handles import Edit
 from rocviewer.gui.dialogs.base import Dialog, form
 from rocviewer.gui.widgets.basics import column, combo, label, select
-from rocviewer.model.derived import Strategy, StrategyKind
 from rocviewer.model.edits.combination_edits import set_strategy
+from rocviewer.model.strategy import Strategy, StrategyKind
 from rocviewer.model.study import Study, Test
 from rocviewer.support.errors import InputError
 

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QFrame, QSplitter, QStackedWidget
 from rocviewer.analyses.analysis import Analysis
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.data.steps.step import Step
-from rocviewer.document import phrases
 from rocviewer.gui.commands.services import Services
 from rocviewer.gui.pages.analysis import AnalysisPage
 from rocviewer.gui.pages.by_threshold import ByThresholdPage
@@ -117,7 +116,7 @@ class PageStack(QFrame):
     def _start_afresh(self) -> None:
         self._latest = {}
         self.saved.hide()
-        is_assay = self._session.has_test and phrases.leads_with_table(self._session.view)
+        is_assay = self._session.has_test and self._session.view.results.leads_with_table
         self.show_page(VerdictPage.id if is_assay else self.first.id)
 
     def _of_phase(self, phase: str) -> list[Page]:

@@ -13,6 +13,7 @@ from rocviewer.analyses.verdict import sentences
 from rocviewer.analyses.verdict.compute import Check
 from rocviewer.analyses.verdict.options import Requirement
 from rocviewer.analyses.verdict.present import Verdict
+from rocviewer.core.calls import CountedAs
 from rocviewer.document import phrases
 from rocviewer.document.view import View
 from rocviewer.gui.commands.verifying import VerifyCommands, can_be_settled
@@ -22,8 +23,6 @@ from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.basics import button, clear, column, combo, frame, label, row, scrolled, select, set_role
 from rocviewer.gui.widgets.labels import ElidedLabel, WrappedLabel
 from rocviewer.gui.widgets.theme import colours
-from rocviewer.model.results.calls import has_neither
-from rocviewer.model.study import CountedAs
 from rocviewer.render.shapes import pen, tint
 
 _READINGS: tuple[CountedAs, ...] = get_args(CountedAs)

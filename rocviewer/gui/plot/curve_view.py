@@ -15,7 +15,7 @@ from rocviewer.gui.plot.threshold_view import Grip, ThresholdView
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.markup import tooltip
 from rocviewer.gui.widgets.theme import colours
-from rocviewer.model.results.results import ThresholdResult
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.study import Address
 from rocviewer.support import formatting
 

@@ -13,7 +13,7 @@ from rocviewer.document.figures.roc import position, roc_base
 from rocviewer.document.figures.shapes import Box
 from rocviewer.gui.plot.curve_view import CurveView
 from rocviewer.gui.session.session import Session
-from rocviewer.model.results.results import ThresholdResult
+from rocviewer.model.results.threshold import ThresholdResult
 
 _EDGE_REACH = 7
 

@@ -127,9 +127,9 @@ class ThresholdView(FigureView):
     def _move_zone(self, point: int, drag: object) -> None:
         """It stops at the other edge."""
         result = self.session.test
-        cut = cut_at(result.curve, min(max(point, result.thresholds[0].point), len(result.curve.scores)))
+        cut = cut_at(result.curve, min(max(point, result.in_use.point), len(result.curve.scores)))
         edit = partial(drag_zone, test_id=result.id, cut=result.scale.simplified(cut))
-        self.session.apply("move equivocal zone", edit, gesture=drag, about=result.test.first)
+        self.session.apply("move equivocal zone", edit, gesture=drag, about=result.test.in_use)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag is None:

@@ -20,7 +20,9 @@ from rocviewer.model.cache import CACHE
 from rocviewer.model.edits.threshold_edits import drag_threshold
 from rocviewer.model.project import Place, Project
 from rocviewer.model.questions import answered, choices_in
-from rocviewer.model.results.results import Results, TestResult, ThresholdResult, analyse
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results, analyse
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.study import Address, Study
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import WINDOW_PRIORITY, Progress, no_progress
@@ -284,7 +286,7 @@ class Session(QObject):
         if self.test.test.score.made_from:
             return
         curve, at = self.test.curve, self.active
-        zone = self.test.test.zone if at == self.test.test.first else None  # One edge stops at the other.
+        zone = self.test.test.zone if at == self.test.test.in_use else None  # One edge stops at the other.
         point = min(max(point, 0), point_of(curve, zone.cut) if zone else len(curve.scores))
         if point != self.threshold.point or self.runner.is_busy:
             cut = cut_at(curve, point)

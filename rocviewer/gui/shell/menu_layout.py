@@ -216,7 +216,7 @@ class MenuLayout:
                 "Make this the &first threshold",
                 commands.make_first,
                 (),
-                lambda: has_test() and session.active != session.test.test.first,
+                lambda: has_test() and session.active != session.test.test.in_use,
             ),
             Entry("declare", "This threshold was set &beforehand", commands.declare_fixed, enabled=has_test),
             Entry("grey-zone", "Add a &grey zone", commands.add_grey_zone, enabled=has_test),

@@ -97,7 +97,7 @@ class ThresholdRow(QWidget):
             (
                 "Make it the first",
                 partial(self._commands.make_first, self.address),
-                self.address != self._session.test.test.first,
+                self.address != self._session.test.test.in_use,
             ),
             ("Remove", partial(self._commands.remove_threshold, self.address), has_others),
         ]
@@ -156,7 +156,7 @@ class TestCard(QFrame):
         honest = cross_validated_text(self._session.view, result) if result.test.score.is_fitted else ""
         figure, interval = INDEX.text(result.auc, "value"), INDEX.text(result.auc, "interval")
         if result.test.score.made_from:  # Show its two rates: the AUC of one point is not comparable with a curve's.
-            rates = (result.thresholds[0].metrics[key].value or 0 for key in ("sensitivity", "specificity"))
+            rates = (result.in_use.metrics[key].value or 0 for key in ("sensitivity", "specificity"))
             words = self._session.view.words
             figure, interval = (
                 " · ".join(percent(rate, 0) for rate in rates),

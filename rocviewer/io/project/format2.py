@@ -22,9 +22,9 @@ from rocviewer.data.steps.kinds import STEP_KINDS
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Source, Table
 from rocviewer.io.project.unknown import unknown_error
-from rocviewer.model.derived import SCORE_KINDS
 from rocviewer.model.project import Project
 from rocviewer.model.scores import Score
+from rocviewer.model.strategy import SCORE_KINDS
 from rocviewer.model.study import Options
 
 Json = dict[str, Any]

@@ -2,6 +2,9 @@
 
 Format 2 held doubts as finished sentences. Each becomes a question that is still open, so the project opens unasked and
 says what it said. Its notices could also quote IDs and free text, which no export may now do.
+
+A test held its zone and its groups' thresholds, and a second test called cases by those. Both now belong to the first
+threshold, which is the one that verdicts and calls went by, and so opens as the one in use.
 """
 
 import re
@@ -20,6 +23,11 @@ _DOUBTS = {
 }
 _CODE = re.compile(r"(-?[0-9]+) \(")
 _QUOTING_REASON = re.compile(r"(unreadable result|true condition) “(.*)”")
+_YOUDEN = {"kind": "criterion", "key": "youden"}
+_KEPT_NAME = re.compile(
+    r"(?:Screening|Confirming|Promised \w+|Best balance|Closest to corner|Fewest errors|Least cost)"
+    r"(?: \(\d+\))? in .+\.\w+"
+)
 _PLAIN_REASONS = {"unreadable result": "unreadable result", "true condition": "another true condition"}
 
 
@@ -28,6 +36,8 @@ def to_format_3(parts: Json, length_of: LengthOf) -> Json:
     for dataset in parts["datasets"]:
         _dataset(dataset, length_of)
     for study in parts["studies"]:
+        _thresholds_in_use(study)
+        _featured(study, parts.setdefault("place", {}))
         for options in study.get("options", ()):
             if options["kind"] == "applied":
                 _scores(options["cases"], length_of)
@@ -90,3 +100,38 @@ def _cautions(holder: Json) -> None:
             message = re.sub(": “.*”(?: and [0-9,]+ more)? could not", ": some text could not", message)
         kept.append({"code": code, "message": message})
     holder["cautions"] = kept
+
+
+def _thresholds_in_use(study: Json) -> None:
+    tests = {test["id"]: test for test in study["tests"]}
+    for test in tests.values():
+        test["score"].pop("parts", None)
+        thresholds = test.setdefault("thresholds", [{"id": 1}])
+        for threshold in thresholds:
+            if _KEPT_NAME.fullmatch(threshold.get("name", "")):
+                threshold["kept_as"] = threshold.pop("name")
+        thresholds[0]["zone"] = test.pop("zone", None)
+        if groups := test.pop("per_group", None):
+            settings = (threshold.get("setting", _YOUDEN) for threshold in thresholds)
+            criterion = next((setting for setting in settings if setting["kind"] == "criterion"), _YOUDEN)
+            if groups.pop("chooses", False):
+                groups["criterion"] = {key: value for key, value in criterion.items() if key != "kind"}
+            thresholds[0]["per_group"] = groups
+    for test in tests.values():
+        if test["score"]["kind"] == "by-group":
+            source = tests[test["score"]["tests"][0]]
+            # It knew nothing of its source's zone.
+            threshold = source["thresholds"][0] | {"id": test["thresholds"][0]["id"], "name": "", "zone": None}
+            test |= {key: source[key] for key in ("score", "direction", "log_axis") if key in source}
+            test["thresholds"] = [threshold]
+
+
+def _featured(study: Json, place: Json) -> None:
+    """Page 1 could be pinned to a test. It now goes by where the user is, so the user is put there."""
+    if not (featured := study.pop("featured", None)):
+        return
+    study_id = study.get("id", 1)
+    if place.get("study", 1) == study_id:
+        place["active"] = featured
+    else:
+        place["left"] = [*(pair for pair in place.get("left", ()) if pair[0] != study_id), [study_id, featured]]

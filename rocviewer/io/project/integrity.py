@@ -12,13 +12,14 @@ from rocviewer.data.choice import MAX_TESTS
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.table import Table
 from rocviewer.io.project.unknown import unknown_error
-from rocviewer.model.derived import CALLED, Derived, case_groups
-from rocviewer.model.edits.combination_edits import check_derived
+from rocviewer.model.edits.combination_edits import check_strategy
+from rocviewer.model.edits.group_edits import check_groups
 from rocviewer.model.edits.project_edits import MAX_STUDIES
 from rocviewer.model.project import Project
 from rocviewer.model.results.curves import clusters_of
 from rocviewer.model.scores import Panel
-from rocviewer.model.study import Study, Test
+from rocviewer.model.strategy import CALLED, Strategy
+from rocviewer.model.study import Address, Study, Test, Threshold
 from rocviewer.support.errors import InputError
 
 
@@ -63,22 +64,28 @@ def _study_conditions(study: Study) -> Iterator[bool]:
 def _combines(study: Study, test: Test) -> bool:
     try:
         clusters_of(study.dataset, study.settings.cluster)
-        if own := test.per_group:
-            case_groups(study.dataset, own.column, own.edges)
-        if isinstance(test.score, Derived):
-            check_derived(study, test.score)
-            return [one.setting for one in test.thresholds] == [CALLED] and not (own or test.zone)
+        for threshold in test.thresholds:
+            check_groups(study, Address(test.id, threshold.id))
+        if isinstance(test.score, Strategy):
+            check_strategy(study, test.score)
+            return [(one.setting, one.zone, one.per_group) for one in test.thresholds] == [(CALLED, None, None)]
     except InputError:
         return False
-    return all(one.cut.direction == test.direction for one in own.cuts) if own else True
+    return True
+
+
+def _settings_in(threshold: Threshold) -> Iterator[Cut | Criterion | None]:
+    yield from (threshold.setting, threshold.rounded_from, threshold.formerly)
+    yield threshold.zone_cut
+    yield threshold.near.criterion if threshold.near else None
+    if groups := threshold.per_group:
+        yield groups.criterion
+        yield from (group.cut for group in groups.cuts)
 
 
 def _threshold_conditions(test: Test) -> Iterable[bool]:
-    yield test.zone is None or test.zone.cut.direction == test.direction
     yield _are_ids([threshold.id for threshold in test.thresholds])
-    for setting in (
-        one for threshold in test.thresholds for one in (threshold.setting, threshold.rounded_from, threshold.formerly)
-    ):
+    for setting in (setting for threshold in test.thresholds for setting in _settings_in(threshold)):
         if isinstance(setting, Cut):
             yield setting.direction == test.direction
         elif isinstance(setting, Criterion):

@@ -1,24 +1,27 @@
 """Edits that put other data under a study, and carry its tests, thresholds and options over."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import count
 
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.rules import Cut
-from rocviewer.data.clusters import usual_cluster
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.scale import Scale
 from rocviewer.data.table import folded
-from rocviewer.model.derived import Derived, case_groups
-from rocviewer.model.edits.combination_edits import check_derived
+from rocviewer.model.edits.combination_edits import check_strategy
+from rocviewer.model.edits.group_edits import check_groups
 from rocviewer.model.edits.study_edits import change_settings, change_test
+from rocviewer.model.edits.threshold_edits import change_threshold, fixed_groups
 from rocviewer.model.names import free_name
 from rocviewer.model.panels import refitted
 from rocviewer.model.results.curves import clusters_of
-from rocviewer.model.results.per_group import group_curves, group_thresholds
-from rocviewer.model.results.results import TestResult, analyse, scores_of
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import analyse, scores_of
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.scores import ColumnScore, Panel
-from rocviewer.model.study import ClassNames, GroupCut, Options, PerGroup, Study, Test, Threshold
+from rocviewer.model.strategy import Strategy
+from rocviewer.model.study import Address, ClassNames, Options, Study, Test, Threshold
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress, no_progress
 
@@ -27,15 +30,9 @@ Refitted = tuple[Study, list[InputError]]  # with the reasons why some of its op
 
 def change_dataset(study: Study, dataset: Dataset, progress: Progress = no_progress) -> Refitted:
     """Tests whose columns are still chosen keep their name, direction and the thresholds that still apply."""
-    earlier = {folded(test.score.column): test for test in study.tests if isinstance(test.score, ColumnScore)}
-    fresh = count(max((test.id for test in study.tests), default=0) + 1)
-    tests = [
-        _carried_test(study, replace(old, score=ColumnScore(column)), old, dataset)
-        if (old := earlier.get(folded(column)))
-        else Test(next(fresh), column, ColumnScore(column))
-        for column in dataset.scores
-    ]
-    options, misfits = list[Options](), list[InputError]()
+    tests = list(_tests_of_columns(study, dataset))
+    options = list[Options]()
+    misfits = list[InputError]()
     for test in (test for test in study.tests if isinstance(test.score, Panel)):
         try:
             tests.append(_carried_test(study, replace(test, score=refitted(test, dataset, progress)), test, dataset))
@@ -43,14 +40,14 @@ def change_dataset(study: Study, dataset: Dataset, progress: Progress = no_progr
             misfits.append(error)
     if not tests:
         raise misfits[0] if misfits else InputError("No test is chosen.", "Tick at least one column of results.")
-    tests = _with_combinations(study, replace(study, dataset=dataset, tests=tuple(tests), options=()), misfits)
-    if study.settings.cluster in (None, study.dataset.patient_column) and not study.takes_repeats_singly:
-        study = change_settings(study, cluster=usual_cluster(dataset))
+    if not study.takes_repeats_singly:
+        study = replace(study, settings=study.settings.with_usual_cluster(dataset))
     try:
         clusters_of(dataset, study.settings.cluster)
     except InputError as error:
         study = change_settings(study, cluster=None)
         misfits.append(error.within("The intervals no longer allow for clusters"))
+    tests = _with_combinations(study, replace(study, dataset=dataset, tests=tuple(tests), options=()), misfits)
     if dataset.set_aside and any(chosen.datasets for chosen in study.options):
         raise InputError(
             "This study already has a second file for validation.", "Remove it before setting cases aside."
@@ -60,63 +57,91 @@ def change_dataset(study: Study, dataset: Dataset, progress: Progress = no_progr
             options.append(chosen.for_dataset(dataset, progress))
         except InputError as error:
             misfits.append(error)
-    changed = replace(
-        study, dataset=dataset, tests=tuple(tests), options=tuple(options), class_names=_carried_names(study, dataset)
-    )
-    return replace(
-        changed, featured=study.featured if study.featured and changed.has(study.featured) else None
-    ), misfits
+    names = _carried_names(study, dataset)
+    return replace(study, dataset=dataset, tests=tuple(tests), options=tuple(options), class_names=names), misfits
+
+
+def _tests_of_columns(study: Study, dataset: Dataset) -> Iterator[Test]:
+    fresh = count(max((test.id for test in study.tests), default=0) + 1)
+    of_columns = [test for test in study.tests if isinstance(test.score, ColumnScore)]
+    for column in dataset.scores:
+        earlier = [test for test in of_columns if folded(test.score.text) == folded(column)]
+        yield from (_carried_test(study, replace(old, score=ColumnScore(column)), old, dataset) for old in earlier)
+        if not earlier:
+            yield Test(next(fresh), column, ColumnScore(column))
 
 
 def _with_combinations(old: Study, new: Study, misfits: list[InputError]) -> list[Test]:
     """The new study's tests, with the groups' thresholds and the strategies that still fit. Adds to `misfits`."""
     for test in new.tests:
+        by_group = [threshold for threshold in test.thresholds if threshold.per_group]
         try:
-            if own := test.per_group:
-                case_groups(new.dataset, own.column, own.edges)
+            for threshold in by_group:
+                check_groups(new, Address(test.id, threshold.id))
         except InputError as error:
-            new = change_test(new, test.id, per_group=None)
+            if any(threshold.per_group and threshold.per_group.is_closed for threshold in by_group):
+                # One value for all would call these cases by a rule that nobody chose.
+                raise error.within(f"The groups' thresholds of {quoted(test.name)}") from None
+            for threshold in by_group:
+                new = change_threshold(new, Address(test.id, threshold.id), per_group=None)
             misfits.append(error.within(f"The groups' thresholds of {quoted(test.name)}"))
     tests = list(new.tests)
     for test in old.tests:
         try:
-            if isinstance(test.score, Derived):
-                check_derived(new, test.score)
+            if isinstance(test.score, Strategy):
+                check_strategy(new, test.score)
                 tests.append(replace(test, name=free_name(test.name, (other.name for other in tests))))
         except InputError as error:
             misfits.append(error)
     return tests
 
 
-def frozen_groups(study: Study, result: TestResult) -> PerGroup | None:
-    """With each group's threshold as a fixed value, for other cases."""
-    if (own := result.test.per_group) is None:
-        return None
-    groups = group_thresholds(study, result.test, result.thresholds[0].cut, group_curves(study, result.test).get())
-    return replace(
-        own, cuts=tuple(GroupCut(one.name, one.cut) for one in groups if one.origin != "shared"), chooses=False
+def frozen_test(study: Study, result: TestResult, source: str) -> Test:
+    """The test as it calls other cases: the same equation, and every value fixed. `source` names the present data."""
+    test = study.test(result.id)
+    if test.score.made_from:
+        return test
+    score = test.score
+    if isinstance(score, Panel):
+        score = replace(score, frozen_from=score.frozen_from or source)
+    pairs = zip(test.thresholds, result.thresholds, strict=True)
+    return replace(test, score=score, thresholds=tuple(_frozen(stored, placed, source) for stored, placed in pairs))
+
+
+def _frozen(stored: Threshold, placed: ThresholdResult, source: str) -> Threshold:
+    groups = fixed_groups(stored.per_group, placed)
+    criterion = placed.criterion or placed.rounded_from
+    return Threshold(
+        placed.cut,
+        name=stored.name,
+        zone=stored.zone and replace(stored.zone, dragged=False),
+        per_group=groups and replace(groups, is_closed=True),
+        kept_as=f"{placed.name} in {source}" if criterion else stored.kept_as,
+        id=stored.id,
     )
 
 
 def replace_data(study: Study, dataset: Dataset, keeps_values: bool, progress: Progress = no_progress) -> Refitted:
     """For the next batch. A value that is kept was not chosen from the new cases, so it counts as fixed."""
-    earlier = study.dataset.table.source.name
-    for result in (one for one in analyse(study).tests if not one.test.score.made_from):
-        thresholds = tuple(
-            old
-            if one.criterion and not keeps_values
-            else Threshold(one.cut, name=old.name or (f"{one.name} in {earlier}" if one.criterion else ""), id=old.id)
-            for old, one in zip(result.test.thresholds, result.thresholds, strict=True)
-        )
-        score = result.test.score
-        if keeps_values and isinstance(score, Panel):  # A kept threshold means something only with the same equation.
-            score = replace(score, frozen_from=score.frozen_from or earlier)
-        own = frozen_groups(study, result) if keeps_values else result.test.per_group
-        own = own and replace(own, cuts=tuple(replace(one, dragged=False) for one in own.cuts))
-        study = change_test(study, result.id, thresholds=thresholds, score=score, per_group=own)
+    for result in (result for result in analyse(study).tests if not result.test.score.made_from):
+        frozen = frozen_test(study, result, study.dataset.table.source.name)
+        if keeps_values:
+            study = change_test(study, result.id, thresholds=frozen.thresholds, score=frozen.score)
+        else:
+            pairs = zip(result.test.thresholds, frozen.thresholds, strict=True)
+            study = change_test(study, result.id, thresholds=tuple(_to_choose_again(*pair) for pair in pairs))
     study = replace(study, options=tuple(options.keeping(study.tests) for options in study.options))
     changed, misfits = change_dataset(study, dataset, progress)
     return replace(changed, class_names=study.class_names), misfits
+
+
+def _to_choose_again(stored: Threshold, frozen: Threshold) -> Threshold:
+    """What follows a criterion goes on doing so, and every other value is fixed."""
+    if groups := stored.per_group:
+        groups = replace(groups, cuts=tuple(replace(group, dragged=False) for group in groups.cuts))
+    if isinstance(stored.setting, Criterion):
+        return replace(stored, zone=frozen.zone, per_group=groups)
+    return replace(frozen, per_group=groups)
 
 
 def another_question(study: Study, dataset: Dataset, progress: Progress = no_progress) -> Study:
@@ -140,28 +165,28 @@ def _carried_names(study: Study, dataset: Dataset) -> ClassNames:
 
 
 def _carried_test(study: Study, test: Test, old: Test, dataset: Dataset) -> Test:
-    scales = scores_of(study, old).scale, test.score.of(dataset).scale
-    thresholds = tuple(filter(None, (_carried_threshold(threshold, *scales) for threshold in old.thresholds)))
+    thresholds = carried_thresholds(old.thresholds, scores_of(study, old).scale, test.score.of(dataset).scale)
     other_columns = (column for column in dataset.scores if ColumnScore(column) != test.score)
     name = test.name if free_name(test.name, other_columns) == test.name else test.score.text
-    zone = test.zone if scales[0].kind == scales[1].kind else None
-    per_group = carried_groups(test.per_group, *scales)
-    return replace(test, name=name, zone=zone, thresholds=thresholds or (Threshold(id=1),), per_group=per_group)
+    return replace(test, name=name, thresholds=thresholds or (Threshold(id=1),))
 
 
-def carried_groups(own: PerGroup | None, old: Scale, new: Scale) -> PerGroup | None:
-    """Grades go by name. A value that the new scale lacks is dropped."""
-    if own is None:
-        return None
-    carried = ((one, _carried_threshold(Threshold(one.cut), old, new)) for one in own.cuts)
-    cuts = (replace(one, cut=there.setting) for one, there in carried if there and isinstance(there.setting, Cut))
-    return replace(own, cuts=tuple(cuts))
+def carried_thresholds(thresholds: tuple[Threshold, ...], old: Scale, new: Scale) -> tuple[Threshold, ...]:
+    """On another scale of the same test. Grades go by name, and a value that the new scale lacks is dropped."""
 
+    def carried(cut: Cut) -> Cut | None:
+        try:
+            return new.carried_from(old, cut) if old.kind == new.kind else None
+        except InputError:
+            return None
 
-def _carried_threshold(threshold: Threshold, old: Scale, new: Scale) -> Threshold | None:
-    if isinstance(threshold.setting, Criterion):
-        return threshold
-    try:
-        return replace(threshold, setting=new.carried_from(old, threshold.setting)) if old.kind == new.kind else None
-    except InputError:
-        return None
+    kept = []
+    for threshold in thresholds:
+        setting = threshold.setting if isinstance(threshold.setting, Criterion) else carried(threshold.setting)
+        if groups := threshold.per_group:
+            cuts = (replace(group, cut=cut) for group in groups.cuts if (cut := carried(group.cut)))
+            groups = replace(groups, cuts=tuple(cuts))
+        zone = threshold.zone if old.kind == new.kind else None
+        if setting:
+            kept.append(replace(threshold, setting=setting, zone=zone, per_group=groups))
+    return tuple(kept)

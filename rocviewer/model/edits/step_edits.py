@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from rocviewer.core.calls import outcome_of
 from rocviewer.data.choice import Answer, ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.other_file.same_columns import on_scales_of
@@ -18,7 +19,8 @@ from rocviewer.data.table import Table
 from rocviewer.model.edits.new_data import Refitted, change_dataset
 from rocviewer.model.project import Project
 from rocviewer.model.results.results import analyse
-from rocviewer.model.study import Address, Study
+from rocviewer.model.rules.rule import Specimens
+from rocviewer.model.study import Study
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress, no_progress
 
@@ -90,9 +92,7 @@ def change_step(
         shares = step is not None and step.is_shared and study.dataset.first_table is current.dataset.first_table
         if not (study is current or shares) or (old and old not in study.dataset.steps):
             continue
-        own = (
-            as_seen(new, study, project.place.active_in(study.id)) if old is None else _with_record_of(new, old, study)
-        )
+        own = as_seen(new, study) if old is None else _with_record_of(new, old, study)
         # A computed test follows its step through a new name, and through being switched off and on.
         again = (own.name,) if isinstance(own, Compute) and own.is_on and own.was_test else ()
         try:
@@ -122,23 +122,22 @@ def _with_record_of(new: Step | None, old: Step, study: Study) -> Step | None:
     )
 
 
-def as_seen(step: Step | None, study: Study, active: Address | None = None) -> Step | None:
-    """An exclusion with a record of how each test had called that case, at its active or else its first threshold."""
+def as_seen(step: Step | None, study: Study) -> Step | None:
+    """An exclusion with a record of whether each test had that case right, at its threshold in use."""
     if not isinstance(step, Exclude):
         return step
-    calls: dict[bool, list[str]] = {True: [], False: []}
+    tests: dict[bool, list[str]] = {True: [], False: []}
     for result in analyse(study).tests:
-        is_active = active is not None and active.test == result.id and study.has(active)
-        cut = (result.threshold(active.threshold) if active and is_active else result.thresholds[0]).cut
         for dataset in filter(None, (study.dataset, study.dataset.set_aside)):
-            if result.test.score.fits(dataset) and len(cases := _cases_of(step, dataset)):
-                values = result.test.score.of(dataset).values[cases]
-                is_right = (cut.calls(values) == dataset.truth.positive[cases])[
-                    dataset.truth.known[cases] & ~np.isnan(values)
-                ]
-                if len(is_right):
-                    calls[bool(is_right.any())].append(result.test.score.text)
-    return replace(step, wrong_in=tuple(calls[False]), right_in=tuple(calls[True]))
+            if not result.test.score.fits(dataset):
+                continue
+            calls = result.in_use.rule.counted(Specimens(dataset))
+            cases = [case for case in _cases_of(step, dataset).tolist() if dataset.truth.known[case]]
+            counted_as = study.settings.equivocal
+            outcomes = {outcome_of(calls.of(case), dataset.truth.positive.item(case), counted_as) for case in cases}
+            if outcomes - {None}:
+                tests[bool(outcomes & {"tp", "tn"})].append(result.test.score.text)
+    return replace(step, wrong_in=tuple(tests[False]), right_in=tuple(tests[True]))
 
 
 def _cases_of(step: Exclude, dataset: Dataset) -> np.ndarray:

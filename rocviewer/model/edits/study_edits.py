@@ -7,15 +7,15 @@ from rocviewer.core.criteria import Criterion
 from rocviewer.core.rules import MIRRORED, Cut
 from rocviewer.data.choice import Answer
 from rocviewer.data.table import folded
-from rocviewer.model.derived import Derived
 from rocviewer.model.names import checked_name, free_name
 from rocviewer.model.results.curves import clusters_of
 from rocviewer.model.scores import Panel
-from rocviewer.model.study import ClassNames, Study, Test
+from rocviewer.model.strategy import Strategy
+from rocviewer.model.study import Address, ClassNames, Study, Test, Threshold
 from rocviewer.support.errors import InputError, quoted, quoted_list
 from rocviewer.support.remedies import Remedy
 
-_OF_ITS_PARTS = "thresholds", "direction", "zone"
+_OF_ITS_PARTS = "thresholds", "direction"
 
 
 def change_test(study: Study, test_id: int, **changes: Any) -> Study:
@@ -30,7 +30,7 @@ def change_test(study: Study, test_id: int, **changes: Any) -> Study:
 def find_test(study: Study, name: str, flag: str) -> Test:
     """By its column, or failing that by the name that it was given in the window."""
     by_name = {folded(test.name): test for test in study.tests}
-    by_name |= {folded(test.score.text): test for test in study.tests}
+    by_name |= {folded(test.score.text): test for test in reversed(study.tests)}
     if folded(name) not in by_name:
         tests = quoted_list([test.score.text for test in study.tests])
         raise InputError(
@@ -47,32 +47,38 @@ def rename_test(study: Study, test_id: int, name: str) -> Study:
     taken = (other.name for other in study.tests if other.id != test_id)
     study = change_test(study, test_id, name=checked_name(name, taken, "test"))
     for test in study.tests:
-        if isinstance(score := test.score, Derived) and test_id in score.tests and test.name == score.name:
+        if isinstance(score := test.score, Strategy) and test_id in score.tests and test.name == score.name:
             usual = score.usual_name([study.test(part).name for part in score.tests])
             usual = free_name(usual, (other.name for other in study.tests if other.id != test.id))
             study = change_test(study, test.id, name=usual, score=replace(score, name=usual))
     return study
 
 
+def use_threshold(study: Study, at: Address) -> Study:
+    """Makes this the threshold in use for its test."""
+    if not study.has(at) or study.test(at.test).in_use == at:
+        return study
+    return change_test(study, at.test, in_use_id=at.threshold)
+
+
 def flip_direction(study: Study, test_id: int) -> Study:
-    """Set values stay and their rules turn round; criteria choose again. A zone and the groups' values go."""
-    old = study.test(test_id)
-    thresholds = tuple(
-        replace(
-            one,
-            setting=Cut(MIRRORED[one.setting.rule], one.setting.value),
-            dragged=one.origin != "fixed",
-            rounded_from=None,
-        )
-        if isinstance(one.setting, Cut)
-        else one
-        for one in old.thresholds
-    )
-    direction, per_group = (
-        "lower" if old.direction == "higher" else "higher",
-        old.per_group and replace(old.per_group, cuts=()),
-    )
-    return change_test(study, test_id, direction=direction, thresholds=thresholds, zone=None, per_group=per_group)
+    """Set values stay and their rules turn round; criteria choose again. A zone goes."""
+    test = study.test(test_id)
+    direction = "lower" if test.direction == "higher" else "higher"
+    return change_test(study, test_id, direction=direction, thresholds=tuple(map(_turned_round, test.thresholds)))
+
+
+def _turned_round(threshold: Threshold) -> Threshold:
+    def mirrored(cut: Cut) -> Cut:
+        return Cut(MIRRORED[cut.rule], cut.value)
+
+    if groups := threshold.per_group:
+        groups = replace(groups, cuts=tuple(replace(group, cut=mirrored(group.cut)) for group in groups.cuts))
+    threshold = replace(threshold, zone=None, per_group=groups)
+    if isinstance(threshold.setting, Criterion):
+        return threshold
+    is_chosen = threshold.origin != "fixed"
+    return replace(threshold, setting=mirrored(threshold.setting), dragged=is_chosen, rounded_from=None, kept_as="")
 
 
 def swap_labels(study: Study) -> Study:
@@ -113,7 +119,7 @@ def set_cluster(study: Study, name: str | None) -> Study:
     if column is None and (repeating := study.dataset.patient_column):
         record = f"{quoted(repeating)} repeats. Answer: Take every row as another patient."
         answers.append(Answer("repeated-ids", "keep", folded(repeating), record))
-    return change_settings(replace(study, answers=tuple(answers)), cluster=column)
+    return change_settings(replace(study, answers=tuple(answers)), cluster=column, is_cluster_found=False)
 
 
 def change_cost(study: Study, cost: float) -> Study:

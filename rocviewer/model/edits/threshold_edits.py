@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from decimal import Decimal
 from itertools import count, pairwise
+from typing import Any
 
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.curve import cut_at
@@ -14,10 +15,11 @@ from rocviewer.core.rules import SYMBOLS, Cut, Rule, split_rule
 from rocviewer.data.table import folded
 from rocviewer.model.edits.study_edits import change_settings, change_test, find_test
 from rocviewer.model.names import checked_name
-from rocviewer.model.results.parts import RULE_IN, RULE_OUT
-from rocviewer.model.results.results import ThresholdResult, analyse_test, scores_of
+from rocviewer.model.results.results import analyse_test, scores_of
+from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.model.rules.by_group import ByGroup
 from rocviewer.model.scores import Panel
-from rocviewer.model.study import Address, Study, Test, Threshold
+from rocviewer.model.study import RULE_IN, RULE_OUT, Address, GroupCut, Nearby, PerGroup, Study, Test, Threshold
 from rocviewer.model.typed import typed_rate
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, quoted
@@ -27,11 +29,12 @@ _FURTHEST_ROUNDING = Decimal("0.3")  # as a share of the value: 100 is no roundi
 
 
 def set_thresholds(study: Study, test_id: int, thresholds: Iterable[Threshold]) -> Study:
-    """Thresholds that are new get ids. If the featured one is gone, the report goes back to the active one."""
+    """Thresholds that are new get ids. If the one in use is gone, the first takes its place."""
     fresh = count(max(one.id for one in study.test(test_id).thresholds) + 1)
     numbered = tuple(one if one.id else replace(one, id=next(fresh)) for one in thresholds)
-    study = change_test(study, test_id, thresholds=numbered)
-    return replace(study, featured=None) if study.featured and not study.has(study.featured) else study
+    in_use = study.test(test_id).in_use_id
+    is_kept = any(threshold.id == in_use for threshold in numbered)
+    return change_test(study, test_id, thresholds=numbered, in_use_id=in_use if is_kept else 0)
 
 
 def last_threshold(study: Study, test_id: int, back: int = 1) -> Address:
@@ -40,17 +43,26 @@ def last_threshold(study: Study, test_id: int, back: int = 1) -> Address:
 
 
 def _set(
-    study: Study, at: Address, setting: Cut | Criterion, dragged: bool = False, rounded_from: Criterion | None = None
+    study: Study,
+    at: Address,
+    setting: Cut | Criterion,
+    dragged: bool = False,
+    rounded_from: Criterion | None = None,
+    near: Nearby | None = None,
 ) -> Study:
+    """Its name, zone and groups stay."""
     old = study.threshold(at)
     formerly = old.setting if isinstance(old.setting, Criterion) else old.formerly
-    formerly = None if isinstance(setting, Criterion) else formerly
-    return _put(study, at, Threshold(setting, dragged, old.name, rounded_from, formerly, id=old.id))
+    if isinstance(setting, Criterion):
+        formerly = None
+    changes: dict[str, Any] = {"dragged": dragged, "rounded_from": rounded_from, "formerly": formerly, "near": near}
+    return change_threshold(study, at, setting=setting, is_declared=False, kept_as="", **changes)
 
 
-def _put(study: Study, at: Address, changed: Threshold) -> Study:
+def change_threshold(study: Study, at: Address, **changes: Any) -> Study:
     old = study.test(at.test).thresholds
-    return change_test(study, at.test, thresholds=tuple(changed if one.id == at.threshold else one for one in old))
+    thresholds = (replace(threshold, **changes) if threshold.id == at.threshold else threshold for threshold in old)
+    return change_test(study, at.test, thresholds=tuple(thresholds))
 
 
 def _result(study: Study, at: Address) -> ThresholdResult:
@@ -109,21 +121,42 @@ def typed_cut(study: Study, test_id: int, rule: Rule, text: str) -> Cut:
 
 
 def type_threshold(study: Study, at: Address, rule: Rule, text: str) -> Study:
-    """A rounding of a value that came from these data still comes from them. Any other value counts as fixed."""
-    cut, old = typed_cut(study, at.test, rule, text), _result(study, at)
-    is_number = old.scale.plain_value(cut.value) is not None
+    """A typed value is fixed. Where it lies near one that came from these data, the user is to say which it is."""
+    cut = typed_cut(study, at.test, rule, text)
     stored = study.threshold(at)
+    if cut == stored.setting:
+        return study
+    return _set(study, at, cut, near=_nearby(study, at, cut))
+
+
+def _nearby(study: Study, at: Address, cut: Cut) -> Nearby | None:
+    """The value that these data gave the threshold, if this could be a rounding of it."""
+    stored = study.threshold(at)
+    old = _result(change_threshold(study, at, per_group=None), at)
+    is_number = old.scale.plain_value(cut.value) is not None
 
     def is_near(value: float) -> bool:
         return cut.value == value or (is_number and is_rounding(cut.value, value))
 
     if old.origin != "fixed" and is_near(old.cut.value):
-        criterion = old.criterion or old.rounded_from
-        return _set(study, at, cut, dragged=criterion is None, rounded_from=criterion)
-    # Trying another value in between does not make the chosen one a value set beforehand.
-    if stored.formerly and is_near(_result(_set(study, at, stored.formerly), at).cut.value):
-        return _set(study, at, cut, rounded_from=stored.formerly)
-    return study if cut == stored.setting else _set(study, at, cut)
+        return Nearby(old.value_text, old.criterion or old.rounded_from)
+    if stored.near and is_near(old.cut.value):
+        return stored.near
+    # Trying another value in between does not hide that the chosen one has been seen.
+    if stored.formerly:
+        chosen = _result(change_threshold(study, at, setting=stored.formerly, per_group=None), at)
+        if is_near(chosen.cut.value):
+            return Nearby(chosen.value_text, stored.formerly)
+    return None
+
+
+def declare_rounded(study: Study, at: Address) -> Study:
+    """Declares that the typed value is a rounding of the one near it, and so came from these data."""
+    stored = study.threshold(at)
+    if stored.near is None:
+        return study
+    criterion = stored.near.criterion
+    return _set(study, at, stored.setting, dragged=criterion is None, rounded_from=criterion)
 
 
 def is_rounding(typed: float, exact: float) -> bool:
@@ -138,10 +171,23 @@ def is_rounding(typed: float, exact: float) -> bool:
 
 def fix_threshold(study: Study, at: Address, cut: Cut | None = None) -> Study:
     """Declares that the threshold, at this cut or as it is shown, was set before these data were seen."""
-    shown = _result(study, at)
-    is_number = shown.scale.plain_value(shown.cut.value) is not None
-    cut = cut or (Cut(shown.cut.rule, float(shown.value_text)) if is_number else shown.cut)
-    return _put(study, at, Threshold(cut, name=study.threshold(at).name, is_declared=True, id=at.threshold))
+    stored = study.threshold(at)
+    shown = _result(change_threshold(study, at, per_group=None), at)
+    if cut is None:
+        cut = shown.cut if shown.value is None else Cut(shown.cut.rule, float(shown.value_text))
+    zone = stored.zone and replace(stored.zone, dragged=False)
+    groups = fixed_groups(stored.per_group, _result(study, at))
+    study = _set(study, at, cut)
+    return change_threshold(study, at, formerly=None, is_declared=True, zone=zone, per_group=groups)
+
+
+def fixed_groups(groups: PerGroup | None, result: ThresholdResult) -> PerGroup | None:
+    """With each group's present value as one that is set."""
+    if groups is None or not isinstance(result.rule, ByGroup):
+        return None
+    return replace(
+        groups, cuts=tuple(GroupCut(name, cutoff.cut) for name, cutoff in result.rule.cutoffs), criterion=None
+    )
 
 
 def set_rule(study: Study, at: Address, rule: Rule) -> Study:
@@ -149,13 +195,17 @@ def set_rule(study: Study, at: Address, rule: Rule) -> Study:
     current = _result(study, at)
     if current.cut.rule == rule:
         return study
-    return _set(study, at, Cut(rule, current.cut.value), dragged=current.origin != "fixed")
+    return _set(
+        study, at, Cut(rule, current.cut.value), dragged=study.threshold(at).origin != "fixed", near=current.near
+    )
 
 
 def follow_criterion(study: Study, at: Address, criterion: Criterion) -> Study:
     """A cost becomes the study's too, so that the hull's line of equal cost agrees with the threshold."""
     if criterion.kind.amount == "cost":
         study = change_settings(study, cost=criterion.amount)
+    if groups := study.threshold(at).per_group:  # It then chooses within every group.
+        study = change_threshold(study, at, per_group=PerGroup(groups.column, groups.edges, criterion=criterion))
     return with_promises_kept(_set(study, at, criterion), [at])
 
 
@@ -202,17 +252,12 @@ def remove_threshold(study: Study, at: Address) -> Study:
     return set_thresholds(study, at.test, others)
 
 
-def make_first(study: Study, at: Address) -> Study:
-    """Tests are compared at their first thresholds."""
-    return set_thresholds(
-        study, at.test, sorted(study.test(at.test).thresholds, key=lambda one: one.id != at.threshold)
-    )
-
-
 def adopt_cheapest(study: Study, test_id: int, point: int) -> Study:
     """Adds the least-cost threshold, following its criterion where that picks this very point."""
     result, criterion = analyse_test(study, test_id), Criterion("cost", study.settings.cost)
-    follows = criterion.choose(result.curve, study.settings.prevalence).point == point
+    follows = (
+        criterion.choose(result.ranked.sweep(None, study.settings.equivocal), study.settings.prevalence).point == point
+    )
     added = Threshold(criterion) if follows else Threshold(cut_at(result.curve, point), dragged=True)
     old = sorted(result.test.thresholds, key=lambda one: replace(one, id=0) == added)
     return set_thresholds(study, test_id, old if replace(old[-1], id=0) == added else (*old, added))
@@ -220,4 +265,4 @@ def adopt_cheapest(study: Study, test_id: int, point: int) -> Study:
 
 def rename_threshold(study: Study, at: Address, name: str) -> Study:
     taken = (other.name for other in analyse_test(study, at.test).thresholds if other.address != at)
-    return _put(study, at, replace(study.threshold(at), name=checked_name(name, taken, "threshold")))
+    return change_threshold(study, at, name=checked_name(name, taken, "threshold"))

@@ -1,41 +1,51 @@
-"""Edits to a test's equivocal zone. One edge is its first threshold, and the other the zone's own."""
-
-from dataclasses import replace
+"""Edits to a threshold's equivocal zone. One edge is the threshold itself, and the other the zone's own."""
 
 from rocviewer.core.rules import RULES, Cut
-from rocviewer.model.edits.study_edits import change_test
-from rocviewer.model.edits.threshold_edits import is_untouched, set_thresholds, type_threshold
-from rocviewer.model.results.results import scores_of
-from rocviewer.model.study import Study, Threshold, ZoneEdge
+from rocviewer.model.edits.study_edits import use_threshold
+from rocviewer.model.edits.threshold_edits import change_threshold, is_untouched, set_thresholds, type_threshold
+from rocviewer.model.results.results import analyse_test
+from rocviewer.model.study import Address, Study, Threshold, ZoneEdge
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.remedies import Remedy
 
 
-def set_zone(study: Study, test_id: int, low: str, high: str, keeps_others: bool = False) -> Study:
-    """The zone's positive edge takes the place of the first threshold or, with `keeps_others`, goes before it."""
-    test = study.test(test_id)
-    scale, rule = scores_of(study, test).scale, RULES[test.direction][0]
-    if scale.kind == "grade":
+def _edges(study: Study, test_id: int, low: str, high: str) -> tuple[Cut, Cut]:
+    """The threshold, and the zone's outer edge."""
+    result = analyse_test(study, test_id)
+    if result.scale.kind == "grade" or result.is_yes_no:
         advice = "Mark its equivocal result as such, under Change columns."
-        raise InputError(f"{quoted(test.name)} has words, so it has no zone.", advice, Remedy.MARK_EQUIVOCAL)
-    ends = scale.parse(low), scale.parse(high)
-    if ends[0] >= ends[1]:
-        problem = f"The zone of {quoted(test.name)} would run from {low.strip()} down to {high.strip()}."
+        raise InputError(
+            f"{quoted(result.name)} has no measurements, so it has no zone.", advice, Remedy.MARK_EQUIVOCAL
+        )
+    rule = RULES[result.test.direction][0]
+    lower = Cut(rule, result.scale.parse(low))
+    upper = Cut(rule, result.scale.parse(high))
+    if lower.value >= upper.value:
+        problem = f"The zone of {quoted(result.name)} would run from {low.strip()} down to {high.strip()}."
         raise InputError(problem, "Give its lower end first, and a higher one after it.")
-    inner, outer = (Cut(rule, end) for end in (ends[::-1] if test.direction == "higher" else ends))
-    if keeps_others:
-        others = () if is_untouched(test) else (one for one in test.thresholds if one.setting != inner)
-        study = set_thresholds(study, test_id, (Threshold(inner), *others))
-    else:  # As any typed value, a rounding of a chosen threshold still counts as chosen.
-        study = type_threshold(study, test.first, rule, high if test.direction == "higher" else low)
-    zone = test.zone if test.zone and test.zone.cut == outer else ZoneEdge(outer)
-    return change_test(study, test_id, zone=zone)
+    return (upper, lower) if result.test.direction == "higher" else (lower, upper)
 
 
-def drag_zone(study: Study, test_id: int, cut: Cut) -> Study:
-    zone = study.test(test_id).zone
-    return change_test(study, test_id, zone=replace(zone, cut=cut, dragged=True)) if zone else study
+def set_zone(study: Study, at: Address, low: str, high: str) -> Study:
+    """The zone's positive edge becomes this threshold's value."""
+    inner, outer = _edges(study, at.test, low, high)
+    study = type_threshold(study, at, inner.rule, high if inner.direction == "higher" else low)
+    zone = study.threshold(at).zone
+    return change_threshold(study, at, zone=zone if zone and zone.cut == outer else ZoneEdge(outer))
 
 
-def remove_zone(study: Study, test_id: int) -> Study:
-    return change_test(study, test_id, zone=None)
+def add_zoned_threshold(study: Study, test_id: int, low: str, high: str) -> Study:
+    """A threshold with this zone goes before the test's others, and is the one in use."""
+    inner, outer = _edges(study, test_id, low, high)
+    test = study.test(test_id)
+    others = [] if is_untouched(test) else [other for other in test.thresholds if other.setting != inner]
+    study = set_thresholds(study, test_id, (Threshold(inner, zone=ZoneEdge(outer)), *others))
+    return use_threshold(study, Address(test_id, next(iter(study.test(test_id).thresholds)).id))
+
+
+def drag_zone(study: Study, at: Address, cut: Cut) -> Study:
+    return change_threshold(study, at, zone=ZoneEdge(cut, dragged=True)) if study.threshold(at).zone else study
+
+
+def remove_zone(study: Study, at: Address) -> Study:
+    return change_threshold(study, at, zone=None)

@@ -1,17 +1,22 @@
-"""A test's curves, and the points that criteria choose on them."""
+"""A study's cases, each test's curve, and the points that criteria choose on it."""
 
 import numpy as np
 
 from rocviewer.core import Auc, RocCurve, roc_curve
-from rocviewer.core.arrays import Ints, Mask
-from rocviewer.core.clustered_curve import clustered_curve
+from rocviewer.core.arrays import Ints
+from rocviewer.core.cases import Cases
 from rocviewer.core.criteria import Choice, Criterion
-from rocviewer.core.curve import tallied
+from rocviewer.core.sweep import Sweep
 from rocviewer.data.clusters import read_clusters
 from rocviewer.data.dataset import Dataset
 from rocviewer.model.cache import CACHE, Job
-from rocviewer.model.derived import CALLED, scores_in
-from rocviewer.model.study import Settings, Study, Test
+from rocviewer.model.rules.ranked import Ranked
+from rocviewer.model.rules.rule import Specimens
+from rocviewer.model.strategy import RuledStrategy
+from rocviewer.model.study import PerGroup, Settings, Study, Test
+from rocviewer.support.progress import Progress
+
+GroupCurves = tuple[tuple[str, Ranked], ...]
 
 
 def clusters_of(dataset: Dataset, column: str | None) -> Ints | None:
@@ -21,47 +26,67 @@ def clusters_of(dataset: Dataset, column: str | None) -> Ints | None:
     return CACHE.of(dataset).get("clusters", column, lambda: read_clusters(dataset, column), keep=2)
 
 
-def curve_among(study: Study, test: Test, cases: Mask) -> RocCurve:
-    """The curve of these cases, which all have a truth and a score. They may lack a class."""
-    dataset, values = study.dataset, scores_in(study.dataset, test.score).values
-    kept = slice(None) if cases.all() else cases
-    counts = None if dataset.counts is None else dataset.counts[kept]
-    if (clusters := clusters_of(dataset, study.settings.cluster)) is not None:
-        length = int(clusters.max()) + 1
-        return clustered_curve(
-            dataset.truth.positive[kept], values[kept], test.direction, counts, clusters[kept], length
-        )
-    return tallied(dataset.truth.positive[kept], values[kept], test.direction, counts)
+def cases_of(study: Study) -> Cases:
+    """The study's cases, with their counts and clusters."""
+    dataset, column = study.dataset, study.settings.cluster
+
+    def build() -> Cases:
+        return Cases(dataset.truth.positive, dataset.truth.negative, dataset.counts, clusters_of(dataset, column))
+
+    return CACHE.of(dataset).get("cases and design", column, build, keep=2)
 
 
-def curve_of(study: Study, test: Test) -> RocCurve:
-    dataset = study.dataset
+def ranked_of(study: Study, test: Test) -> Ranked:
+    """The study's cases in the order of this test's results."""
 
-    def build() -> RocCurve:
-        scores = scores_in(dataset, test.score)
-        if study.settings.cluster or not test.score.made_from:
-            return curve_among(study, test, dataset.usable(scores))
-        # A derived test changes at every step of a drag. It only says yes or no, so four counts give its curve.
-        called, sides = scores.calls(CALLED), (dataset.truth.positive, dataset.truth.negative)
-        answers = called, ~(called | scores.missing)
-        counts = [dataset.size_of(side & answer) for side in sides for answer in answers]
-        return roc_curve([1, 1, 0, 0], [1, 0, 1, 0], counts=np.array(counts))
+    def build() -> Ranked:
+        cases = cases_of(study)
+        specimens = Specimens(study.dataset)
+        scores = specimens.scores(test.score)
+        if not isinstance(test.score, RuledStrategy):
+            return Ranked.of(cases, scores, test.direction)
+        tally = cases.tally(test.score.pair.counted(specimens))
+        counts = tally.decided
+        if not (counts.positives and counts.negatives):
+            # A zone can cover a whole class. Its marker must still have a curve to stand beside.
+            counts = tally.confusion("wrong")
+        elif not cases.are_independent:
+            return Ranked.of(cases, scores, test.direction)
+        # A strategy changes at every step of a drag. It only says yes or no, so four counts give its curve.
+        sizes = np.array([counts.tp, counts.fn, counts.fp, counts.tn])
+        return Ranked(cases, scores, roc_curve([1, 1, 0, 0], [1, 0, 1, 0], counts=sizes))
 
-    return CACHE.of(dataset).of_score("curve", test.score, build, (test.direction, study.settings.cluster))
+    return CACHE.of(study.dataset).of_score("ranked", test.score, build, (test.direction, study.settings.cluster))
 
 
-def has_curve(study: Study, test: Test) -> bool:
-    """Whether the test's curve is already in the cache."""
+def is_ranked(study: Study, test: Test) -> bool:
+    """Whether `ranked_of` has its answer in the cache."""
     inputs = test.score, (test.direction, study.settings.cluster)
-    return CACHE.of(study.dataset).find(("curve", test.score.recipe), inputs) is not None
+    return CACHE.of(study.dataset).find(("ranked", test.score.recipe), inputs) is not None
+
+
+def group_curves(study: Study, test: Test, groups: PerGroup) -> Job[GroupCurves]:
+    """The same within each group."""
+
+    def compute(progress: Progress) -> GroupCurves:
+        names, codes = Specimens(study.dataset).groups(groups.column, groups.edges)
+        whole = ranked_of(study, test)
+        curves = []
+        for code, name in enumerate(names):
+            progress(code / len(names))
+            curves.append((name, whole.subset(codes == code)))
+        return tuple(curves)
+
+    inputs = test.score, test.direction, groups.column, groups.edges, study.settings.cluster
+    return Job(CACHE.of(study.dataset), "group curves", inputs, compute, keep=len(study.tests) + 1)
 
 
 def auc_of(curve: RocCurve, settings: Settings) -> Auc:
     return curve.auc_at(settings.confidence, settings.auc_interval)
 
 
-def choice_of(study: Study, curve: RocCurve, criterion: Criterion) -> Job[Choice]:
+def choice_of(study: Study, counts: Sweep | RocCurve, criterion: Criterion) -> Job[Choice]:
     prevalence = study.settings.prevalence_for(criterion)
     confidence = study.settings.confidence
-    inputs = curve, criterion, prevalence, confidence * criterion.kind.promises
-    return Job(CACHE.of(study.dataset), "choice", inputs, lambda _: criterion.choose(curve, prevalence, confidence))
+    inputs = counts, criterion, prevalence, confidence if criterion.kind.promises else None
+    return Job(CACHE.of(study.dataset), "choice", inputs, lambda _: criterion.choose(counts, prevalence, confidence))

@@ -2,25 +2,36 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
-from rocviewer.core.arrays import Floats, Ints
+from rocviewer.core.arrays import Ints
+from rocviewer.core.calls import OUTCOMES
 from rocviewer.core.case_set import CaseSet
-from rocviewer.core.rules import NEGATED, Cut
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.table import Column
 from rocviewer.model.cache import Job
-from rocviewer.model.results.results import Results, TestResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.support.batches import batches
 
 SortKey = Literal["row", "score", "outcome"] | Column
-OUTCOME_KEYS = ("tn", "fp", "fn", "tp")  # the condition adds 2 to the index, and a positive call adds 1
-
+_SORTED_OUTCOMES = "tn", "fp", "fn", "tp"
 
 _SORTED_BYTES = 64
-Part = tuple[Ints, CaseSet | None]  # cases, and which of them belong; None for all
+# Cases, or None for the dataset's entries; and which of them belong, or None for all.
+Part = tuple[Ints, CaseSet | None] | tuple[None, CaseSet]
+
+
+def _length(part: Part) -> int:
+    cases, chosen = part
+    if chosen is not None:
+        return chosen.size(None)
+    assert cases is not None
+    return len(cases)
 
 
 class CaseList:
@@ -28,7 +39,7 @@ class CaseList:
 
     def __init__(self, parts: Sequence[Part] = (), is_reversed: bool = False) -> None:
         self._parts, self._is_reversed = parts, is_reversed
-        self._lengths = [len(cases) if chosen is None else chosen.size(None) for cases, chosen in parts]
+        self._lengths = [_length(part) for part in parts]
         self._latest = -1, 0  # a line's cells are asked for one after another
 
     def __len__(self) -> int:
@@ -45,7 +56,8 @@ class CaseList:
     def _find(self, place: int) -> int:
         for (cases, chosen), length in zip(self._parts, self._lengths, strict=True):
             if 0 <= place < length:
-                return cases.item(place if chosen is None else chosen.member(place))
+                index = place if chosen is None else chosen.member(place)
+                return index if cases is None else cases.item(index)
             place -= length
         raise IndexError(place)
 
@@ -55,18 +67,31 @@ class SortedCases:
     """Sorted once; a threshold then only filters them."""
 
     cases: Ints
-    classes: tuple[tuple[Ints, Floats], ...]  # the cases and scores without the condition, then with it
+    entries: int  # of the dataset
     by_outcome: bool
+    is_in_place: bool  # They rise as the dataset's entries do, so that a set of entries lists them in order.
 
-    def with_outcome(self, cut: Cut, outcome: str | None) -> CaseList:
-        if outcome is None and not self.by_outcome:
-            return CaseList([(self.cases, None)])
-        parts: list[Part] = []
-        for key in (outcome,) if outcome else OUTCOME_KEYS:
-            has_condition, is_called = divmod(OUTCOME_KEYS.index(key), 2)
-            cases, scores = self.classes[has_condition]
-            parts.append((cases, CaseSet.of((cut if is_called else Cut(NEGATED[cut.rule], cut.value)).calls(scores))))
-        return CaseList(parts)
+    def with_outcome(self, threshold: ThresholdResult, outcome: str | None) -> CaseList:
+        """Those in one cell of the threshold's matrix, or else all that are in any."""
+        cells = dict(zip(OUTCOMES, threshold.cells, strict=True))
+        if outcome or self.by_outcome:
+            sets = [cells[key] for key in ((outcome,) if outcome else _SORTED_OUTCOMES)]
+        else:
+            sets = [cells["tp"] | cells["fp"] | cells["tn"] | cells["fn"]]
+        return CaseList([self._part(entries) for entries in sets])
+
+    @cached_property
+    def _listed(self) -> CaseSet:
+        mask = np.zeros(self.entries, np.bool_)
+        mask[self.cases] = True
+        return CaseSet.of(mask)
+
+    def _part(self, entries: CaseSet) -> Part:
+        if self.is_in_place:
+            return None, entries & self._listed
+        if not (self._listed - entries).size(None):
+            return self.cases, None
+        return self.cases, CaseSet.of(entries.mask(self.entries)[self.cases])
 
 
 def sorted_cases(results: Results, result: TestResult, key: SortKey = "row") -> Job[SortedCases]:
@@ -74,14 +99,14 @@ def sorted_cases(results: Results, result: TestResult, key: SortKey = "row") -> 
     dataset = results.dataset
 
     def compute(_progress: object) -> SortedCases:
-        usable, scores = results.usable(result), result.scores.values
+        scores = result.scores.values
+        usable = (result.scores.numbered | result.scores.worded[0]).mask(len(scores)) & dataset.truth.known
         cases = np.flatnonzero(usable if dataset.counts is None else usable & (dataset.counts > 0))
         if isinstance(key, Column):
             cases = cases[_order_by(dataset, key, cases)]
         else:
             cases = cases[np.argsort(scores[cases] if key == "score" else dataset.row_numbers(cases), kind="stable")]
-        classes = (cases[side[cases]] for side in (dataset.truth.negative, dataset.truth.positive))
-        return SortedCases(cases, tuple((own, scores[own]) for own in classes), key == "outcome")
+        return SortedCases(cases, len(scores), key == "outcome", bool((np.diff(cases) > 0).all()))
 
     return Job(results.cache, "cases", (result.test.score, key), compute, keep=2)
 
@@ -109,8 +134,3 @@ def _text_keys(texts: list[str]) -> tuple[np.ndarray, ...]:
 def _spelled_number(text: str) -> float:
     digits = text.strip().replace(",", ".", 1)
     return float(digits) if digits.removeprefix("-").replace(".", "", 1).isdecimal() else float("inf")
-
-
-def outcome_of(dataset: Dataset, result: TestResult, cut: Cut, case: int) -> str:
-    """One of `OUTCOME_KEYS`."""
-    return OUTCOME_KEYS[2 * dataset.truth.positive.item(case) + cut.is_met_by(result.scores.values.item(case))]

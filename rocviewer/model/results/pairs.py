@@ -8,12 +8,11 @@ import numpy as np
 
 from rocviewer.core import Estimate, compare, rate_tests
 from rocviewer.core.arrays import Mask
-from rocviewer.core.case_set import CaseSet
 from rocviewer.core.compare import Areas, Difference, Joint
 from rocviewer.core.rate_tests import PairedRates
 from rocviewer.model.cache import Job
-from rocviewer.model.results.curves import clusters_of
-from rocviewer.model.results.results import Results, TestResult
+from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.results import Results
 from rocviewer.support.progress import Progress
 
 FLATTERED = "a panel is flattered by the cases that it was fitted to, so a test of its AUC there is not valid"
@@ -42,15 +41,7 @@ def _shared(results: Results, tests: Sequence[TestResult]) -> Mask:
 
 
 def _areas(results: Results, tests: Sequence[TestResult], shared: Mask) -> Areas | None:
-    dataset, clusters = results.dataset, clusters_of(results.dataset, results.settings.cluster)
-    kept = slice(None) if shared.all() else shared  # a slice copies nothing
-    oriented = [
-        -one.scores.values[kept] if one.curve.direction == "lower" else one.scores.values[kept] for one in tests
-    ]
-    counts = None if dataset.counts is None else dataset.counts[shared]
-    return compare.paired_areas(
-        dataset.truth.positive[shared], oriented, counts, None if clusters is None else clusters[shared]
-    )
+    return results.cases.subset(shared).paired_areas([(test.scores.values, test.curve.direction) for test in tests])
 
 
 def compared(results: Results) -> Job[Compared]:
@@ -90,35 +81,15 @@ def compared(results: Results) -> Job[Compared]:
 
 
 def rates_of(results: Results, pair: Pair) -> tuple[PairedRates, PairedRates]:
-    """For sensitivity and for specificity, at each test's first threshold."""
-    dataset, cache, tests = results.dataset, results.cache, (results.shown[pair.a], results.shown[pair.b])
-    first, second = tests
-
-    def usable(test: TestResult) -> CaseSet:
-        return cache.of_score("usable bits", test.test.score, lambda: CaseSet.of(results.usable(test)))
-
-    def called(test: TestResult) -> CaseSet:
-        cut = test.thresholds[0].cut
-        return cache.of_score("called bits", test.test.score, lambda: CaseSet.of(cut.calls(test.scores.values)), cut)
+    """For sensitivity and for specificity, at each test's threshold in use."""
+    first = results.shown[pair.a].in_use
+    second = results.shown[pair.b].in_use
+    settings = results.settings
 
     def compute() -> tuple[PairedRates, PairedRates]:
-        a, b = map(called, tests)
-        shared = usable(tests[0]) & usable(tests[1])
-        positive = cache.get("positive bits", (), lambda: CaseSet.of(dataset.truth.positive))
+        return results.cases.paired_rates(
+            first.counted_calls, second.counted_calls, settings.equivocal, settings.confidence
+        )
 
-        clusters, confidence = clusters_of(dataset, results.settings.cluster), results.settings.confidence
-
-        def within(cases: CaseSet, only_a: CaseSet, only_b: CaseSet) -> PairedRates:
-            sets = cases & only_a, cases & only_b, cases
-            if clusters is None:
-                right_a, right_b, total = (one.size(dataset.counts) for one in sets)
-                return rate_tests.paired_rates(right_a, right_b, total, confidence)
-            sizes = 1 if dataset.counts is None else dataset.counts
-            x, y, n = (np.bincount(clusters, one.mask(len(clusters)) * sizes).astype(np.float64) for one in sets)
-            return rate_tests.clustered_paired_rates(x, y, n, confidence)
-
-        return within(shared & positive, a - b, b - a), within(shared - positive, b - a, a - b)
-
-    scores = first.test.score, second.test.score
-    inputs = scores, first.thresholds[0].cut, second.thresholds[0].cut, results.settings
-    return cache.get(("mcnemar", *(score.recipe for score in scores)), inputs, compute, keep=1)
+    kind = "paired rates", first.rule.subject, second.rule.subject
+    return results.cache.get(kind, (first.rule, second.rule, settings), compute, keep=1)

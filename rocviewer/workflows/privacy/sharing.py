@@ -32,7 +32,7 @@ from rocviewer.workflows.privacy.walking import parts_of, rewritten
 
 _MOST_NAMED = 20
 _EARLIER_FILE = "an earlier file"
-_NAMES_A_FILE = re.compile(r"(?<= in ).+\.\w{2,8}$")  # as Replace data names a threshold that keeps its value
+_NAMES_A_FILE = re.compile(r"(?<= in ).+$")  # as Replace data names a threshold that keeps its value
 
 
 def copy_to_share(project: Project, progress: Progress = no_progress) -> Project:
@@ -140,7 +140,7 @@ def _without_file_names(copy: Project, original: Project) -> Project:
         if isinstance(part, Panel):  # Its questions list a column's values.
             return replace(part, frozen_from=_EARLIER_FILE if part.frozen_from else "", unmatched=())
         if isinstance(part, Threshold):
-            return replace(part, name=_NAMES_A_FILE.sub(_EARLIER_FILE, part.name))
+            return replace(part, kept_as=_NAMES_A_FILE.sub(_EARLIER_FILE, part.kept_as))
         return part
 
     return rewritten(copy, change)

@@ -1,0 +1,138 @@
+"""What a test calls each case, and the count of those calls that every figure at a threshold is made from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rocviewer.core.arrays import Floats
+from rocviewer.core.case_set import CaseSet
+from rocviewer.core.clusters import ClusteredCounts, share
+from rocviewer.core.confusion import Confusion
+from rocviewer.core.intervals import Estimate, IntervalMethod
+
+CountedAs = Literal["wrong", "positive", "negative", "left-out"]
+
+
+class Call(IntEnum):
+    POSITIVE = 0
+    EQUIVOCAL = 1
+    NEGATIVE = 2
+    INVALID = 3
+    NO_RESULT = 4
+
+    @property
+    def text(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+# The calls that fill each cell of a matrix, in the order TP, FP, TN and FN.
+Cells = Sequence[Sequence[Call]]
+OUTCOMES = "tp", "fp", "tn", "fn"
+HAS_CONDITION = True, False, False, True
+_POSITIVE = (Call.POSITIVE,)
+_NEGATIVE = (Call.NEGATIVE,)
+_NOT_NEGATIVE = Call.POSITIVE, Call.EQUIVOCAL
+_NOT_POSITIVE = Call.NEGATIVE, Call.EQUIVOCAL
+CELLS: dict[CountedAs, Cells] = {
+    "wrong": (_POSITIVE, _NOT_NEGATIVE, _NEGATIVE, _NOT_POSITIVE),
+    "positive": (_NOT_NEGATIVE, _NOT_NEGATIVE, _NEGATIVE, _NEGATIVE),
+    "negative": (_POSITIVE, _POSITIVE, _NOT_POSITIVE, _NOT_POSITIVE),
+    "left-out": (_POSITIVE, _POSITIVE, _NEGATIVE, _NEGATIVE),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Calls:
+    """One call for each entry. An entry that is in none of these sets has no result."""
+
+    length: int
+    positive: CaseSet
+    equivocal: CaseSet
+    negative: CaseSet
+    invalid: CaseSet
+
+    @cached_property
+    def valid(self) -> CaseSet:
+        return self.positive | self.equivocal | self.negative
+
+    def among(self, calls: Sequence[Call]) -> CaseSet:
+        """The entries that have one of these calls, none of which is "no result"."""
+        sets = self.positive, self.equivocal, self.negative, self.invalid
+        entries = sets[calls[0]]
+        for call in calls[1:]:
+            entries |= sets[call]
+        return entries
+
+    def within(self, entries: CaseSet) -> "Calls":
+        """With no result for any other entry."""
+        sets = self.positive, self.equivocal, self.negative, self.invalid
+        return Calls(self.length, *(called & entries for called in sets))
+
+    @cached_property
+    def codes(self) -> NDArray[np.int8]:
+        """Each entry's `Call`."""
+        codes = np.full(self.length, Call.NO_RESULT, np.int8)
+        for call in (Call.POSITIVE, Call.EQUIVOCAL, Call.NEGATIVE, Call.INVALID):
+            codes[self.among([call]).mask(self.length)] = call
+        return codes
+
+    def of(self, entry: int) -> Call:
+        """One entry's call, without unpacking the others."""
+        calls = Call.POSITIVE, Call.NEGATIVE, Call.EQUIVOCAL, Call.INVALID
+        return next((call for call in calls if entry in self.among([call])), Call.NO_RESULT)
+
+
+def outcome_of(call: Call, has_condition: bool, counted_as: CountedAs) -> str | None:
+    """The cell of the matrix that such a case is counted in, if any."""
+    cells = zip(OUTCOMES, HAS_CONDITION, CELLS[counted_as], strict=True)
+    return next((outcome for outcome, side, calls in cells if side == has_condition and call in calls), None)
+
+
+@dataclass(frozen=True)
+class Tally:
+    """Five calls by two classes. Each class has a count for each `Call`."""
+
+    ill: tuple[int, ...]
+    well: tuple[int, ...]
+    # With clusters, this gives a row for each cell with each cluster's count in it.
+    by_cluster: Callable[[Cells], Floats] | None = field(default=None, compare=False, repr=False)
+
+    def count(self, call: Call) -> int:
+        return self.ill[call] + self.well[call]
+
+    @property
+    def equivocal(self) -> int:
+        return self.count(Call.EQUIVOCAL)
+
+    @property
+    def invalid(self) -> int:
+        return self.count(Call.INVALID)
+
+    @property
+    def decided(self) -> Confusion:
+        """The calls that are plainly positive or negative."""
+        return self.confusion("left-out")
+
+    def confusion(self, counted_as: CountedAs) -> Confusion:
+        """The matrix, with equivocal calls counted in this way."""
+        return self._in_cells(CELLS[counted_as])
+
+    def share_of(self, call: Call, confidence: float, interval: IntervalMethod) -> Estimate:
+        """Equivocal calls among the valid ones, or invalid ones among all results."""
+        others = [other for other in (Call.POSITIVE, Call.EQUIVOCAL, Call.NEGATIVE) if other != call]
+        counts = self._in_cells(([call], [call], others, others))
+        return share(counts, lambda cells: (cells.tp + cells.fp, cells.total), confidence, interval)
+
+    def _in_cells(self, cells: Cells) -> Confusion:
+        counts = {}
+        for outcome, has_condition, calls in zip(OUTCOMES, HAS_CONDITION, cells, strict=True):
+            side = self.ill if has_condition else self.well
+            counts[outcome] = sum(side[call] for call in calls)
+        if (by_cluster := self.by_cluster) is None:
+            return Confusion(**counts)
+        return ClusteredCounts(**counts, by_cluster=lambda: by_cluster(cells))

@@ -1,0 +1,125 @@
+"""Cases with their classes and their design. Statistics take these, so that none can forget counts or clusters."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from rocviewer.core import compare, rate_tests
+from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.calls import CELLS, HAS_CONDITION, Call, Calls, Cells, CountedAs, Tally
+from rocviewer.core.case_set import CaseSet
+from rocviewer.core.clustered_curve import clustered_curve
+from rocviewer.core.curve import RocCurve, tallied
+from rocviewer.core.rate_tests import PairedRates
+from rocviewer.core.rules import Direction
+
+_RESULTS = Call.POSITIVE, Call.EQUIVOCAL, Call.NEGATIVE, Call.INVALID
+
+
+@dataclass(frozen=True, eq=False)
+class Cases:
+    """Each array has an entry for each row. An entry that is in neither class is no case here."""
+
+    positive: Mask
+    negative: Mask
+    counts: Ints | None = None  # how many cases each entry stands for
+    clusters: Ints | None = None  # each entry's patient, where a patient can give several
+
+    def __len__(self) -> int:
+        return len(self.positive)
+
+    @cached_property
+    def known(self) -> Mask:
+        return self.positive | self.negative
+
+    @cached_property
+    def classes(self) -> tuple[CaseSet, CaseSet]:
+        """Those with the condition, and those without."""
+        return CaseSet.of(self.positive), CaseSet.of(self.negative)
+
+    @cached_property
+    def sizes(self) -> tuple[int, int]:
+        ill, well = self.classes
+        return ill.size(self.counts), well.size(self.counts)
+
+    @property
+    def are_independent(self) -> bool:
+        return self.clusters is None
+
+    def subset(self, entries: Mask) -> "Cases":
+        """Only these entries. They keep their places, so that the same scores and calls apply."""
+        return replace(self, positive=self.positive & entries, negative=self.negative & entries)
+
+    def split(self, entries: CaseSet) -> tuple[int, int]:
+        """How many cases with the condition these entries stand for, and how many without."""
+        ill, well = self.classes
+        return (entries & ill).size(self.counts), (entries & well).size(self.counts)
+
+    def each(self, entries: Ints) -> tuple[Ints, Ints]:
+        """The same for each of these entries."""
+        sizes = 1 if self.counts is None else self.counts[entries]
+        return self.positive[entries].astype(np.int64) * sizes, self.negative[entries].astype(np.int64) * sizes
+
+    def curve(self, values: Floats, direction: Direction) -> RocCurve:
+        """Of the cases whose value is not NaN. It may lack a class, and then has counts but no AUC."""
+        usable = self.known & ~np.isnan(values)
+        kept = slice(None) if usable.all() else usable  # A slice copies nothing.
+        counts = None if self.counts is None else self.counts[kept]
+        if self.clusters is None:
+            return tallied(self.positive[kept], values[kept], direction, counts)
+        patients = int(self.clusters.max()) + 1
+        return clustered_curve(self.positive[kept], values[kept], direction, counts, self.clusters[kept], patients)
+
+    def tally(self, calls: Calls) -> Tally:
+        ill, well = zip(*(self.split(calls.among([call])) for call in _RESULTS), strict=True)
+        return self.tally_of(ill, well, lambda: calls)
+
+    def tally_of(self, ill: Sequence[int], well: Sequence[int], calls: Callable[[], Calls]) -> Tally:
+        """From the counts of the four results, where those are known without looking at every call."""
+        rest = self.sizes[0] - sum(ill), self.sizes[1] - sum(well)
+
+        def by_cluster(cells: Cells) -> Floats:
+            return np.array([self._by_cluster(entries) for entries in self.cells(calls(), cells)])
+
+        return Tally((*ill, rest[0]), (*well, rest[1]), None if self.clusters is None else by_cluster)
+
+    def cells(self, calls: Calls, cells: Cells) -> list[CaseSet]:
+        """The entries in TP, FP, TN and FN."""
+        ill, well = self.classes
+        sides = (ill if has_condition else well for has_condition in HAS_CONDITION)
+        return [side & calls.among(wanted) for side, wanted in zip(sides, cells, strict=True)]
+
+    def _by_cluster(self, entries: CaseSet) -> Floats:
+        assert self.clusters is not None
+        mask = entries.mask(len(self))
+        sizes = None if self.counts is None else self.counts[mask]
+        return np.bincount(self.clusters[mask], sizes, int(self.clusters.max()) + 1).astype(np.float64)
+
+    def paired_rates(
+        self, first: Calls, second: Calls, counted_as: CountedAs, confidence: float
+    ) -> tuple[PairedRates, PairedRates]:
+        """The first test's sensitivity less the second's, and its specificity, in the cases that count for both."""
+        tp_a, fp_a, tn_a, fn_a = self.cells(first, CELLS[counted_as])
+        tp_b, fp_b, tn_b, fn_b = self.cells(second, CELLS[counted_as])
+
+        def within(only_a: CaseSet, only_b: CaseSet, shared: CaseSet) -> PairedRates:
+            sets = only_a, only_b, shared
+            if self.clusters is None:
+                right_a, right_b, total = (entries.size(self.counts) for entries in sets)
+                return rate_tests.paired_rates(right_a, right_b, total, confidence)
+            by_a, by_b, by_both = map(self._by_cluster, sets)
+            return rate_tests.clustered_paired_rates(by_a, by_b, by_both, confidence)
+
+        sensitivity = within(tp_a & fn_b, tp_b & fn_a, (tp_a | fn_a) & (tp_b | fn_b))
+        specificity = within(tn_a & fp_b, tn_b & fp_a, (tn_a | fp_a) & (tn_b | fp_b))
+        return sensitivity, specificity
+
+    def paired_areas(self, tests: Sequence[tuple[Floats, Direction]]) -> compare.Areas | None:
+        """The AUCs of tests that every one of these cases has a value for. None where a class is missing."""
+        kept = slice(None) if self.known.all() else self.known
+        oriented = [-values[kept] if direction == "lower" else values[kept] for values, direction in tests]
+        counts = None if self.counts is None else self.counts[kept]
+        clusters = None if self.clusters is None else self.clusters[kept]
+        return compare.paired_areas(self.positive[kept], oriented, counts, clusters)

@@ -1,0 +1,62 @@
+"""The counts at every point of a curve once equivocal calls are counted, for a criterion to choose among."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.calls import CountedAs
+from rocviewer.core.cases import Cases
+from rocviewer.core.curve import RocCurve
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """`tp` and `fp` have an entry for each point of the test's own curve."""
+
+    tp: Ints | Floats
+    fp: Ints | Floats
+    positives: int
+    negatives: int
+    steps: RocCurve  # the cases in the order in which they start to count as positive, for resampling
+    last: int | None = None  # the own curve's last point, unless `steps` is that curve
+
+    @classmethod
+    def of(cls, curve: RocCurve) -> "Sweep":
+        """For a test that calls every result positive or negative."""
+        return cls(curve.tp, curve.fp, curve.positives, curve.negatives, curve)
+
+    def own_points(self, points: Ints) -> tuple[Ints, Mask]:
+        """For points of `steps`: the first point of the own curve with the same counts, and whether there is one."""
+        if self.last is None:
+            return points, np.ones(len(points), np.bool_)
+        starts = np.append(0, self.steps.scores).astype(np.int64)
+        ends = np.append(self.steps.scores, np.inf)
+        return starts[points], (starts[points] < ends[points]) & (starts[points] <= self.last)
+
+
+def swept(cases: Cases, open_from: Floats, positive_from: Floats, last: int, counted_as: CountedAs) -> Sweep:
+    """An entry is negative before one point, equivocal from there, and positive from the other. NaN is no result.
+
+    A point past `last` is never reached.
+    """
+    points = np.arange(last + 1)
+
+    def reached(curve: RocCurve) -> tuple[Ints, Ints]:
+        passed = np.searchsorted(curve.scores, points, "right")
+        return curve.tp[passed], curve.fp[passed]
+
+    if counted_as != "left-out":
+        if_ill = open_from if counted_as == "positive" else positive_from
+        if_well = positive_from if counted_as == "negative" else open_from
+        steps = cases.curve(np.where(cases.positive, if_ill, if_well), "lower")
+        return Sweep(*reached(steps), steps.positives, steps.negatives, steps, last)
+    # Each point then has its own numbers of cases, so its rates are scaled to those of all that are ever decided.
+    is_ever_decided = (open_from > 0) | (positive_from <= last)
+    cases = cases.subset(is_ever_decided)
+    steps = cases.curve(positive_from, "lower")
+    tp, fp = reached(steps)
+    open_ill, open_well = reached(cases.curve(open_from, "lower"))
+    sensitivity = tp * steps.positives / np.maximum(steps.positives - open_ill + tp, 1)
+    false_alarms = fp * steps.negatives / np.maximum(steps.negatives - open_well + fp, 1)
+    return Sweep(sensitivity, false_alarms, steps.positives, steps.negatives, steps, last)

@@ -1,0 +1,94 @@
+"""One test's curve and thresholds."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from rocviewer.core import Auc, RocCurve
+from rocviewer.core.rules import RULES, Cut
+from rocviewer.data.dataset import Scores
+from rocviewer.data.grade_order import grades_of, is_yes_or_no
+from rocviewer.data.scale import Scale
+from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.model.rules.ranked import Ranked
+from rocviewer.model.study import RULE_IN, RULE_OUT, Test
+
+
+@dataclass(frozen=True, eq=False)
+class TestResult:
+    test: Test
+    index: int  # its position in the study, which decides its colour
+    ranked: Ranked
+    auc: Auc
+    excluded: int  # the cases without a truth or a valid result
+    thresholds: tuple[ThresholdResult, ...]
+
+    @property
+    def id(self) -> int:
+        return self.test.id
+
+    @property
+    def name(self) -> str:
+        return self.test.name
+
+    @property
+    def scores(self) -> Scores:
+        return self.ranked.scores
+
+    @property
+    def curve(self) -> RocCurve:
+        return self.ranked.curve
+
+    @property
+    def scale(self) -> Scale:
+        return self.scores.scale
+
+    @cached_property
+    def in_use(self) -> ThresholdResult:
+        """The threshold that its verdict, comparisons and calls go by."""
+        return self.threshold(self.test.in_use.threshold)
+
+    @property
+    def listed_thresholds(self) -> list[ThresholdResult]:
+        """For an export: the one in use, and then the others."""
+        return sorted(self.thresholds, key=lambda threshold: threshold is not self.in_use)
+
+    @property
+    def has_one_point(self) -> bool:
+        """Whether it has just two different results."""
+        return len(self.curve.scores) == 2
+
+    @cached_property
+    def is_yes_no(self) -> bool:
+        """Whether its results are themselves its calls, so that there is no threshold to choose."""
+        return positive_result(self.ranked) is not None
+
+    @property
+    def is_probability(self) -> bool:
+        ends = self.curve.scores[[0, -1]]
+        return self.scale.kind == "number" and bool(((ends >= 0) & (ends <= 1)).all())
+
+    @property
+    def has_grey_zone(self) -> bool:
+        """Whether the user made one. Two thresholds for other purposes have no grey zone between them."""
+        return {RULE_OUT, RULE_IN} <= {threshold.name for threshold in self.thresholds}
+
+    @property
+    def distinct_thresholds(self) -> list[ThresholdResult]:
+        """Those that are one value, from the one that calls the most cases positive to the one that calls fewest."""
+        by_point = {threshold.point: threshold for threshold in reversed(self.thresholds) if not threshold.groups}
+        return [by_point[point] for point in sorted(by_point, reverse=True)]
+
+    def threshold(self, threshold_id: int) -> ThresholdResult:
+        return next(threshold for threshold in self.thresholds if threshold.address.threshold == threshold_id)
+
+
+def positive_result(ranked: Ranked) -> Cut | None:
+    """A yes/no test's own positive result. None for any other test."""
+    scale, curve = ranked.scores.scale, ranked.curve
+    ranks = list(grades_of(scale)) if scale.kind == "grade" else []
+    is_coded = not ranks and len(curve.scores) == 2 and set(curve.scores.tolist()) == {0, 1}
+    if is_coded or (len(ranks) == 1 and is_yes_or_no(scale)):
+        ranks = [0.0, 1.0]
+    if len(ranks) != 2:
+        return None
+    return Cut(RULES[curve.direction][0], max(ranks) if curve.direction == "higher" else min(ranks))

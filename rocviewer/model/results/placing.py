@@ -1,0 +1,141 @@
+"""Turns what a study saves of a threshold into the rule that calls its cases."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import count
+
+from rocviewer.core.criteria import Criterion
+from rocviewer.core.curve import cut_at, point_of
+from rocviewer.core.rules import Cut
+from rocviewer.data.cells.label import label_key
+from rocviewer.data.groups import group_label
+from rocviewer.data.table import folded
+from rocviewer.model.names import free_name
+from rocviewer.model.results.curves import choice_of, group_curves
+from rocviewer.model.results.of_test import positive_result
+from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.model.rules.by_group import ByGroup
+from rocviewer.model.rules.cutoff import Cutoff
+from rocviewer.model.rules.ranked import Ranked
+from rocviewer.model.rules.rule import Specimens
+from rocviewer.model.study import Address, PerGroup, Study, Test, Threshold
+from rocviewer.support import formatting
+from rocviewer.support.errors import quoted
+
+_MOST_GROUPS_SPELLED = 3
+
+
+def placed_thresholds(study: Study, test: Test, ranked: Ranked) -> Iterator[ThresholdResult]:
+    """Of a test that has results of its own, as a strategy has not."""
+    positive = positive_result(ranked)
+    for threshold, name in zip(test.thresholds, threshold_names(test.thresholds), strict=True):
+        if positive and threshold.id == test.in_use.threshold:
+            yield _at_positive_result(study, test, ranked, threshold, name, positive)
+        elif threshold.per_group:
+            yield _by_group(study, test, _single(study, test, ranked, threshold, name), threshold.per_group)
+        else:
+            yield _single(study, test, ranked, threshold, name)
+
+
+def _single(study: Study, test: Test, ranked: Ranked, threshold: Threshold, name: str) -> ThresholdResult:
+    setting = threshold.setting
+    zone = threshold.zone_cut
+    criterion = None
+    choice = None
+    if isinstance(setting, Criterion):
+        criterion = setting
+        choice = choice_of(study, ranked.sweep(zone, study.settings.equivocal), criterion).get()
+        setting = cut_at(ranked.curve, choice.point)
+    cut = ranked.scores.scale.simplified(setting)
+    # Between its only two results a test has no other threshold to choose.
+    is_only_one = len(ranked.curve.scores) == 2 and point_of(ranked.curve, cut) == 1
+    is_chosen = (threshold.origin != "fixed" and not is_only_one) or bool(threshold.zone and threshold.zone.dragged)
+    return ThresholdResult(
+        Address(test.id, threshold.id),
+        name,
+        Cutoff(test.score, cut, zone),
+        Specimens(study.dataset),
+        ranked,
+        study.settings,
+        cut,
+        origin=threshold.origin,
+        is_chosen=is_chosen,
+        criterion=criterion,
+        choice=choice,
+        rounded_from=threshold.rounded_from,
+        near=threshold.near,
+        is_declared=threshold.is_declared,
+        zone=threshold.zone,
+    )
+
+
+def _at_positive_result(
+    study: Study, test: Test, ranked: Ranked, threshold: Threshold, name: str, positive: Cut
+) -> ThresholdResult:
+    """No criterion, value or group may overrule what a yes/no test itself reports."""
+    setting = threshold.setting
+    says_the_same = isinstance(setting, Cut) and point_of(ranked.curve, setting) == point_of(ranked.curve, positive)
+    is_between_both = says_the_same and len(ranked.curve.scores) == 2
+    fixed = Threshold(setting if is_between_both else positive, id=threshold.id)
+    result = ranked.scores.scale.text(positive.value)
+    return replace(_single(study, test, ranked, fixed, name), origin=threshold.origin, spelled=quoted(result))
+
+
+def _by_group(study: Study, test: Test, common: ThresholdResult, per_group: PerGroup) -> ThresholdResult:
+    given = {label_key(cut.group): cut for cut in per_group.cuts}
+    groups = []
+    for name, ranked in group_curves(study, test, per_group).get():
+        if own := given.get(label_key(name)):
+            setting = Threshold(own.cut, own.dragged, zone=common.zone, id=common.address.threshold)
+        elif per_group.is_closed:
+            continue
+        elif per_group.criterion and ranked.curve.positives and ranked.curve.negatives:
+            setting = Threshold(per_group.criterion, zone=common.zone, id=common.address.threshold)
+        else:
+            groups.append(replace(common, name=name, ranked=ranked, criterion=None, choice=None, spelled=common.text))
+            continue
+        groups.append(_single(study, test, ranked, setting, name))
+    # A group that these cases lack keeps its value, for a batch that has it.
+    zone = common.zone.cut if common.zone else None
+    cutoffs = {label_key(cut.group): (cut.group, Cutoff(test.score, cut.cut, zone)) for cut in per_group.cuts}
+    cutoffs |= {label_key(group.name): (group.name, Cutoff(test.score, group.cut, zone)) for group in groups}
+    criterion = next((group.criterion for group in groups if group.criterion), None)
+    origins = (group.origin for group in groups if group.origin != "fixed")
+    takes_common = any(group.spelled for group in groups)
+    return replace(
+        common,
+        rule=ByGroup(test.score, per_group.column, per_group.edges, tuple(cutoffs.values())),
+        origin=formatting.criterion_code(criterion) if criterion else next(origins, "fixed"),
+        is_chosen=any(group.is_chosen for group in groups),
+        criterion=criterion,
+        choice=None,
+        rounded_from=None,
+        near=common.near if takes_common else None,
+        groups=tuple(groups),
+        spelled=_spelled(groups, per_group.column),
+    )
+
+
+def _spelled(groups: list[ThresholdResult], column: str) -> str:
+    if not 0 < len(groups) <= _MOST_GROUPS_SPELLED:
+        return f"its threshold for each {column}"
+    return ", ".join(f"{group.text} ({group_label(column, group.name)})" for group in groups)
+
+
+def threshold_names(thresholds: tuple[Threshold, ...]) -> list[str]:
+    """The user's names, and unique ones for the rest. A name that a criterion gave goes when the criterion does."""
+    taken = {folded(threshold.name) for threshold in thresholds}
+    names = []
+    for place, threshold in enumerate(thresholds, 1):
+        criterion = threshold.setting if isinstance(threshold.setting, Criterion) else threshold.rounded_from
+        if threshold.name:
+            name = threshold.name
+        elif threshold.per_group:
+            name = free_name(f"By {threshold.per_group.column}", taken)
+        elif threshold.kept_as or criterion:
+            name = free_name(criterion.kind.title if criterion else threshold.kept_as, taken)
+        else:
+            name = next(name for number in count(place) if folded(name := f"Threshold {number}") not in taken)
+        names.append(name)
+        taken.add(folded(name))
+    return names

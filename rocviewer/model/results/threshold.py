@@ -1,0 +1,167 @@
+"""One threshold with its rule, and the tally of that rule's calls."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from rocviewer.core import Confusion, Estimate, RocCurve, measure
+from rocviewer.core.calls import CELLS, Call, Calls, CountedAs, Tally
+from rocviewer.core.case_set import CaseSet
+from rocviewer.core.criteria import Choice, Criterion, assumed_prevalence
+from rocviewer.core.curve import point_of
+from rocviewer.core.intervals import proportion
+from rocviewer.core.planning import fewest_cases
+from rocviewer.core.prevalence import per_crowd, predictive_values
+from rocviewer.core.rules import Cut
+from rocviewer.data.scale import Scale
+from rocviewer.model.rules.cutoff import Cutoff
+from rocviewer.model.rules.ranked import Ranked
+from rocviewer.model.rules.rule import Rule, Specimens
+from rocviewer.model.study import Address, Nearby, Settings, ZoneEdge
+from rocviewer.support import formatting
+
+
+@dataclass(frozen=True, eq=False)
+class ThresholdResult:
+    address: Address
+    name: str
+    rule: Rule
+    specimens: Specimens
+    ranked: Ranked  # the cases that it is counted in
+    settings: Settings
+    cut: Cut  # Where it differs by group, this is only what a group without a value of its own takes.
+    origin: str = "fixed"  # as the JSON gives it
+    is_chosen: bool = False  # these data had a say in it
+    criterion: Criterion | None = None
+    choice: Choice | None = None
+    rounded_from: Criterion | None = None
+    near: Nearby | None = None
+    is_declared: bool = False
+    zone: ZoneEdge | None = None
+    groups: tuple["ThresholdResult", ...] = ()  # each named after its group, and counted in that group's cases
+    spelled: str = ""  # the rule in words, where a sign and a value would not say it
+
+    def among(self, ranked: Ranked) -> "ThresholdResult":
+        """The same rule in some of the cases, where it counts as fixed."""
+        return replace(self, ranked=ranked, origin="fixed", is_chosen=False, criterion=None, choice=None)
+
+    @property
+    def curve(self) -> RocCurve:
+        return self.ranked.curve
+
+    @property
+    def scale(self) -> Scale:
+        return self.ranked.scores.scale
+
+    @property
+    def is_single(self) -> bool:
+        """Whether it is one value on the test's scale, and so has a place on the curve."""
+        return isinstance(self.rule, Cutoff)
+
+    @cached_property
+    def point(self) -> int:
+        return point_of(self.curve, self.cut)
+
+    @property
+    def calls(self) -> Calls:
+        """Each entry's call, whether or not it enters the rates."""
+        return self.specimens.calls(self.rule)
+
+    @cached_property
+    def counted_calls(self) -> Calls:
+        return self.rule.counted(self.specimens)
+
+    @cached_property
+    def tally(self) -> Tally:
+        return self.rule.tally(self.specimens, self.ranked)
+
+    @cached_property
+    def counts(self) -> Confusion:
+        """The matrix, with equivocal calls counted as the study says."""
+        return self.tally.confusion(self.settings.equivocal)
+
+    @cached_property
+    def cells(self) -> list[CaseSet]:
+        """The entries behind its TP, FP, TN and FN."""
+        return self.ranked.cases.cells(self.counted_calls, CELLS[self.settings.equivocal])
+
+    @cached_property
+    def metrics(self) -> dict[str, Estimate]:
+        return measure(self.counts, confidence=self.settings.confidence, interval=self.settings.interval)
+
+    def metrics_as(self, counted_as: CountedAs) -> dict[str, Estimate]:
+        """With equivocal calls counted in another way."""
+        counts = self.tally.confusion(counted_as)
+        return measure(counts, confidence=self.settings.confidence, interval=self.settings.interval)
+
+    def share_of(self, call: Call) -> Estimate:
+        return self.tally.share_of(call, self.settings.confidence, self.settings.interval)
+
+    @property
+    def has_other_calls(self) -> bool:
+        """Whether it has a zone, or gave any result that is neither positive nor negative."""
+        return bool(self.zone or self.tally.equivocal or self.tally.invalid)
+
+    @property
+    def has_both_classes(self) -> bool:
+        return bool(self.counts.positives and self.counts.negatives)
+
+    @cached_property
+    def at_prevalence(self) -> dict[str, Estimate] | None:
+        """The predictive values at the stated prevalence, if there is one."""
+        if self.settings.prevalence is None or not self.has_both_classes:
+            return None
+        return predictive_values(self.counts, self.settings.prevalence, self.settings.confidence)
+
+    @property
+    def crowd(self) -> Confusion:
+        """The outcomes to expect from screening a thousand people or more."""
+        counts = self.counts if self.has_both_classes else self.tally.confusion("wrong")
+        return per_crowd(counts, float(assumed_prevalence(counts, self.settings.prevalence)))
+
+    @property
+    def missed_target(self) -> Criterion | None:
+        """The criterion whose rate it was chosen for, if rounding or equivocal calls leave it below that."""
+        criterion = self.criterion or self.rounded_from
+        if criterion is None or criterion.kind.guards is None or criterion.amount is None or self.broken_promise:
+            return None
+        counts = self.counts
+        hits = counts.tp if criterion.kind.guards == "sensitivity" else counts.tn
+        rate = proportion(hits, criterion.guarded_cases(counts), self.settings.confidence, "exact")
+        reached = rate.low if criterion.kind.promises else rate.value
+        return criterion if reached is not None and reached < criterion.amount - 1e-12 else None
+
+    @property
+    def broken_promise(self) -> str:
+        """Why there are too few cases for the promise that it follows, or nothing."""
+        if self.groups:
+            return next((f"In {group.name}: {why}" for group in self.groups if (why := group.broken_promise)), "")
+        criterion = self.criterion
+        if criterion is None or not criterion.kind.promises or criterion.amount is None:
+            return ""
+        cases = criterion.guarded_cases(self.counts)
+        needed = fewest_cases(criterion.amount, self.settings.confidence)
+        if cases >= needed:
+            return ""
+        side = "positive" if criterion.kind.guards == "sensitivity" else "negative"
+        at = f"{formatting.level(criterion.amount)} at {formatting.level(self.settings.confidence)} confidence"
+        return f"A promise of {at} takes at least {needed:,} {side} cases, and there are {cases:,}."
+
+    @property
+    def value(self) -> float | None:
+        """As a number, if it is one."""
+        return None if self.groups else self.scale.plain_value(self.cut.value)
+
+    @cached_property
+    def value_text(self) -> str:
+        if self.origin == "fixed" or self.rounded_from:
+            return self.scale.text(self.cut.value)
+        return self.scale.short_text(self.cut, self.curve)
+
+    @property
+    def text(self) -> str:
+        return self.spelled or formatting.rule_text(self.cut.rule, self.value_text)
+
+    @property
+    def text_with_unit(self) -> str:
+        has_unit = self.scale.unit and self.value is not None
+        return f"{self.text} {self.scale.unit}" if has_unit else self.text

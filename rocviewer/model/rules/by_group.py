@@ -1,0 +1,60 @@
+"""A threshold that differs by group."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocviewer.core.arrays import Ints
+from rocviewer.core.calls import Calls
+from rocviewer.core.case_set import CaseSet
+from rocviewer.data.cells.label import label_key
+from rocviewer.model.cache import CACHE
+from rocviewer.model.rules.cutoff import Cutoff
+from rocviewer.model.rules.rule import Rule, Specimens
+from rocviewer.model.scores import Score
+
+
+@dataclass(frozen=True)
+class ByGroup(Rule):
+    """A case that is in none of these groups has no result."""
+
+    score: Score
+    column: str
+    edges: tuple[float, ...]  # where a column of numbers is cut into groups
+    cutoffs: tuple[tuple[str, Cutoff], ...]  # by the group's name
+
+    @property
+    def subject(self) -> Hashable:
+        return self.score, self.column
+
+    def call(self, specimens: Specimens) -> Calls:
+        scores = specimens.scores(self.score)
+        members = self._members(specimens)
+        positive = equivocal = negative = CaseSet.empty(len(scores.values))
+        for name, cutoff in self.cutoffs:
+            if group := members.get(label_key(name)):
+                calls = specimens.calls(cutoff)
+                positive |= calls.positive & group
+                equivocal |= calls.equivocal & group
+                negative |= calls.negative & group
+        # A failed run is one in any group.
+        return Calls(len(scores.values), positive, equivocal, negative, scores.worded[1])
+
+    def _members(self, specimens: Specimens) -> dict[str, CaseSet]:
+        def read() -> dict[str, CaseSet]:
+            names, codes = specimens.groups(self.column, self.edges)
+            return {label_key(name): CaseSet.of(codes == code) for code, name in enumerate(names)}
+
+        return CACHE.of(specimens.dataset).get("members", (self.column, self.edges, specimens.table), read, keep=8)
+
+    def reasons(self, specimens: Specimens) -> Iterator[tuple[str, Ints]]:
+        scores = specimens.scores(self.score)
+        calls = specimens.calls(self)
+        members = self._members(specimens)
+        for name, cutoff in self.cutoffs:
+            if group := members.get(label_key(name)):
+                is_member = group.mask(calls.length)
+                yield from ((why, entries[is_member[entries]]) for why, entries in cutoff.reasons(specimens))
+        ungrouped = (scores.numbered | scores.worded[0]) - calls.valid
+        yield f"in no known group of {self.column}", np.flatnonzero(ungrouped.mask(calls.length))

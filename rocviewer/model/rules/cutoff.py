@@ -1,0 +1,62 @@
+"""One threshold on one test's results, perhaps with an equivocal zone."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from rocviewer.core.arrays import Ints
+from rocviewer.core.calls import Calls, Tally
+from rocviewer.core.case_set import CaseSet
+from rocviewer.core.rules import Cut
+from rocviewer.data.dataset import Scores
+from rocviewer.model.rules.ranked import Ranked, Spans
+from rocviewer.model.rules.rule import Rule, Specimens
+from rocviewer.model.scores import Score
+
+EITHER_SIDE = "a limit that could lie on either side"
+IN_ZONE = "in the equivocal zone"
+
+
+@dataclass(frozen=True)
+class Cutoff(Rule):
+    """A result that meets the zone's edge but not the cut is equivocal. So is a limit that could lie on either side."""
+
+    score: Score
+    cut: Cut
+    zone: Cut | None = None
+
+    @property
+    def subject(self) -> Hashable:
+        return self.score
+
+    def call(self, specimens: Specimens) -> Calls:
+        scores = specimens.scores(self.score)
+        positive = _meeting(scores, self.cut, is_sure=True)
+        not_negative = _meeting(scores, self.cut, is_sure=False) if scores.all_ranges else positive
+        if self.zone:
+            not_negative |= _meeting(scores, self.zone, is_sure=False)
+        equivocal_words, invalid = scores.worded
+        equivocal = (not_negative - positive) | equivocal_words
+        return Calls(len(scores.values), positive, equivocal, scores.numbered - not_negative, invalid)
+
+    def tally(self, specimens: Specimens, ranked: Ranked) -> Tally:
+        """By binary search, so that a drag stays quick."""
+        return ranked.cases.tally_of(*ranked.counts(self.cut, self.zone), lambda: specimens.calls(self))
+
+    def reasons(self, specimens: Specimens) -> Iterator[tuple[str, Ints]]:
+        scores = specimens.scores(self.score)
+        is_equivocal = (specimens.calls(self).equivocal & scores.numbered).mask(len(scores.values))
+        if ranges := scores.all_ranges:
+            yield EITHER_SIDE, ranges.cases[is_equivocal[ranges.cases]]
+            is_equivocal[ranges.cases] = False
+        yield IN_ZONE, np.flatnonzero(is_equivocal)
+
+
+def _meeting(scores: Scores, cut: Cut, is_sure: bool) -> CaseSet:
+    """The entries that meet the cut: wherever in its range a limit lies, or else somewhere."""
+    meets = cut.calls(scores.values)
+    if ranges := scores.all_ranges:
+        spans = Spans.of(ranges, scores, cut.direction)
+        meets[ranges.cases] = spans.surely_meet(cut, scores) if is_sure else spans.may_meet(cut, scores)
+    return CaseSet.of(meets)

@@ -1,0 +1,160 @@
+"""Cases in the order of one test's results, which gives a cutoff's counts without looking at every case."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from rocviewer.core import RocCurve
+from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.calls import CountedAs
+from rocviewer.core.cases import Cases
+from rocviewer.core.curve import ascending_scores, point_of
+from rocviewer.core.ranges import Ranges
+from rocviewer.core.rules import Cut, Direction
+from rocviewer.core.sweep import Sweep, swept
+from rocviewer.data.dataset import Scores
+
+
+@dataclass(frozen=True, eq=False)
+class Spans:
+    """Results that are only known to lie in a range, such as `>100`."""
+
+    ranks: Floats
+    least: Floats  # the end that is least suspicious
+    most: Floats
+
+    @classmethod
+    def of(cls, ranges: Ranges, scores: Scores, direction: Direction) -> "Spans":
+        least, most = (ranges.low, ranges.high) if direction == "higher" else (ranges.high, ranges.low)
+        return cls(scores.values[ranges.cases], least, most)
+
+    def surely_meet(self, cut: Cut, scores: Scores) -> Mask:
+        return self._meet(cut, self.least, scores)
+
+    def may_meet(self, cut: Cut, scores: Scores) -> Mask:
+        return self._meet(cut, self.most, scores)
+
+    def _meet(self, cut: Cut, ends: Floats, scores: Scores) -> Mask:
+        # A threshold such as "≥ <12" names that very result, and calls it as it ranks.
+        if cut.value in scores.outermost_limits:
+            ends = np.where(self.ranks == cut.value, self.ranks, ends)
+        return cut.calls(ends)
+
+
+@dataclass(frozen=True, eq=False)
+class Ranked:
+    cases: Cases
+    scores: Scores
+    curve: RocCurve  # of the cases that have a number. It may lack a class.
+    _sweeps: dict[tuple[Cut | None, CountedAs], Sweep] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, cases: Cases, scores: Scores, direction: Direction) -> "Ranked":
+        return cls(cases, scores, cases.curve(scores.values, direction))
+
+    def subset(self, entries: Mask) -> "Ranked":
+        return Ranked.of(self.cases.subset(entries), self.scores, self.curve.direction)
+
+    @cached_property
+    def _worded(self) -> list[tuple[int, int]]:
+        """The equivocal and the invalid words, each by class."""
+        return [self.cases.split(entries) for entries in self.scores.worded]
+
+    @cached_property
+    def valid(self) -> tuple[int, int]:
+        """How many cases of each class have a valid result, be it a number or an equivocal word."""
+        return self.cases.split(self.scores.numbered | self.scores.worded[0])
+
+    @cached_property
+    def _spans(self) -> tuple[Spans, Ints, Ints] | None:
+        """The distinct ranges, with their cases of each class. A million limits are mostly the same few."""
+        if (ranges := self.scores.all_ranges) is None:
+            return None
+        spans = Spans.of(ranges, self.scores, self.curve.direction)
+        ends = np.array([spans.ranks, spans.least, spans.most])
+        order = np.lexsort(ends)
+        ends = ends[:, order]
+        starts = np.flatnonzero(np.append(True, (ends[:, 1:] != ends[:, :-1]).any(axis=0)))
+        ill, well = (np.add.reduceat(sizes, starts) for sizes in self.cases.each(ranges.cases[order]))
+        return Spans(*ends[:, starts]), ill, well
+
+    def counts(self, cut: Cut, zone: Cut | None) -> tuple[list[int], list[int]]:
+        """The positive, equivocal, negative and invalid results of each class, by binary search."""
+        curve = self.curve
+        sure = point_of(curve, cut)
+        possible = max(point_of(curve, zone), sure) if zone else sure
+        by_class = []
+        for side, upto in enumerate((curve.tp, curve.fp)):
+            positive = upto.item(sure)
+            not_negative = upto.item(possible)
+            if self._spans:
+                spans, *sizes = self._spans
+                edges = (cut, zone) if zone else (cut,)
+                as_ranked = np.logical_or.reduce([edge.calls(spans.ranks) for edge in edges])
+                may_meet = np.logical_or.reduce([spans.may_meet(edge, self.scores) for edge in edges])
+                positive += int(
+                    sizes[side] @ spans.surely_meet(cut, self.scores) - sizes[side] @ cut.calls(spans.ranks)
+                )
+                not_negative += int(sizes[side] @ may_meet - sizes[side] @ as_ranked)
+            equivocal, invalid = (words[side] for words in self._worded)
+            by_class.append([positive, not_negative - positive + equivocal, upto.item(-1) - not_negative, invalid])
+        return by_class[0], by_class[1]
+
+    def known_sweep(self, zone: Cut | None, counted_as: CountedAs) -> Sweep | None:
+        return self._sweeps.get((zone, counted_as))
+
+    def sweep(self, zone: Cut | None, counted_as: CountedAs) -> Sweep:
+        """The counts at every threshold that a criterion could choose."""
+        if (sweep := self.known_sweep(zone, counted_as)) is None:
+            sweep = self._swept(zone, counted_as)
+            # A dragged zone asks for one at every step, and each is as large as a curve.
+            if len(self._sweeps) > 2:
+                self._sweeps.clear()
+            self._sweeps[zone, counted_as] = sweep
+        return sweep
+
+    def _swept(self, zone: Cut | None, counted_as: CountedAs) -> Sweep:
+        has_words = any(self._worded[0]) and counted_as != "left-out"
+        if not (zone or has_words or self._is_any_span_split()):
+            return Sweep.of(self.curve)
+        values = self.scores.values
+        last = len(self.curve.scores)
+        positive_from = np.where(np.isnan(values), np.nan, self._first_point_met_by(values))
+        open_from = positive_from.copy()
+        may_be_in_zone = zone.calls(values) if zone else np.zeros(len(values), np.bool_)
+        if ranges := self.scores.all_ranges:
+            spans = Spans.of(ranges, self.scores, self.curve.direction)
+            open_from[ranges.cases], positive_from[ranges.cases] = self._switch_points(spans)
+            if zone:
+                may_be_in_zone[ranges.cases] = spans.may_meet(zone, self.scores)
+        words = self.scores.worded[0].mask(len(values))
+        open_from[may_be_in_zone | words] = 0
+        positive_from[words] = last + 1
+        sweep = swept(self.cases, open_from, positive_from, last, counted_as)
+        return sweep if sweep.positives and sweep.negatives else Sweep.of(self.curve)
+
+    def _is_any_span_split(self) -> bool:
+        if self._spans is None:
+            return False
+        spans, ill, well = self._spans
+        open_from, positive_from = self._switch_points(spans)
+        return bool(((open_from != positive_from) & (ill + well > 0)).any())
+
+    def _switch_points(self, spans: Spans) -> tuple[Ints, Ints]:
+        """The point from which each span is no longer negative, and that from which it is positive."""
+        by_rank = self._first_point_met_by(spans.ranks)
+        open_from = self._first_point_met_by(spans.most)
+        positive_from = self._first_point_met_by(spans.least)
+        # At point 0 only what lies beyond the first score is called.
+        first = self.curve.scores[0]
+        open_from[spans.most > first if self.curve.direction == "higher" else spans.most < first] = 0
+        is_named = np.isin(spans.ranks, self.scores.outermost_limits)
+        return np.where(is_named, by_rank, open_from), np.where(is_named, by_rank, positive_from)
+
+    def _first_point_met_by(self, values: Floats) -> Ints:
+        """One past the last point for a value that meets none."""
+        scores = ascending_scores(self.curve)
+        if self.curve.direction == "higher":
+            return len(scores) - np.searchsorted(scores, values, "right") + 1
+        return np.searchsorted(scores, values, "left") + 1

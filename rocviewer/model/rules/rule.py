@@ -1,0 +1,73 @@
+"""What a rule is, and what it is given to call."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from rocviewer.core.arrays import Ints
+from rocviewer.core.calls import Calls, Tally
+from rocviewer.data.dataset import Dataset, Scores
+from rocviewer.data.groups import read_groups
+from rocviewer.data.table import Table
+from rocviewer.model.cache import CACHE
+from rocviewer.model.rules.ranked import Ranked
+from rocviewer.model.scores import Score
+
+_CALLS_KEPT = 40  # for each test: enough for every group's threshold, at half a byte for each case
+
+
+class Rule(ABC):
+    """Gives each case one call. Rules are frozen values, and equal ones give equal calls."""
+
+    @property
+    @abstractmethod
+    def subject(self) -> Hashable:
+        """What stays the same while its thresholds move."""
+
+    @abstractmethod
+    def call(self, specimens: "Specimens") -> Calls:
+        """Use `Specimens.calls`, which remembers them."""
+
+    def counted(self, specimens: "Specimens") -> Calls:
+        """The calls that enter its rates."""
+        return specimens.calls(self)
+
+    def tally(self, specimens: "Specimens", ranked: Ranked) -> Tally:
+        """Of these ranked cases, which are some or all of the specimens."""
+        return ranked.cases.tally(self.counted(specimens))
+
+    def reasons(self, specimens: "Specimens") -> Iterator[tuple[str, Ints]]:
+        """Why entries that have a score are neither positive nor negative."""
+        return iter(())
+
+
+@dataclass(frozen=True)
+class Specimens:
+    """A dataset's cases or, given a table, that table's rows as the dataset's would be read."""
+
+    dataset: Dataset
+    table: Table | None = None
+    read: Mapping[str, Scores] = field(default_factory=dict, compare=False)  # the table's scores, as far as known
+
+    def scores(self, score: Score) -> Scores:
+        """Raises InputError if the table lacks what the score is made from."""
+        dataset, table = self.dataset, self.table
+        if table is None:
+            return CACHE.of(dataset).of_score("scores", score, lambda: score.of(dataset))
+        if score.text in self.read:
+            return self.read[score.text]
+        return CACHE.of(dataset).get(("row scores", table), score, lambda: score.of_rows(dataset, table), keep=50)
+
+    def groups(self, column: str, edges: tuple[float, ...]) -> tuple[tuple[str, ...], Ints]:
+        """The groups' names, and each entry's index into them or -1."""
+
+        def read() -> tuple[tuple[str, ...], Ints]:
+            groups = read_groups(self.dataset, column, edges, self.table)
+            rows = self.dataset.table_rows if self.table is None else None
+            return groups.names, (groups.codes if rows is None else groups.codes[rows]).astype("b")
+
+        return CACHE.of(self.dataset).get("groups", (column, edges, self.table), read, keep=8)
+
+    def calls(self, rule: Rule) -> Calls:
+        kind = "calls", rule.subject
+        return CACHE.of(self.dataset).get(kind, (rule, self.table), lambda: rule.call(self), _CALLS_KEPT)

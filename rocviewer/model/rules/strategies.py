@@ -1,0 +1,70 @@
+"""Rules that read two tests together."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+from rocviewer.core.calls import Calls
+from rocviewer.core.case_set import CaseSet
+from rocviewer.model.rules.rule import Rule, Specimens
+
+
+@dataclass(frozen=True)
+class Pair(Rule):
+    first: Rule
+    second: Rule
+
+    @property
+    def subject(self) -> Hashable:
+        return type(self), self.first.subject, self.second.subject
+
+
+class _BothDone(Pair):
+    """Both tests are done on every case."""
+
+    def counted(self, specimens: Specimens) -> Calls:
+        """Only cases with both results: one result can settle some others, but counting those would flatter it."""
+        first, second = specimens.calls(self.first), specimens.calls(self.second)
+        calls = specimens.calls(self).within(first.valid & second.valid)
+        return replace(calls, invalid=first.invalid | second.invalid)
+
+
+def _undecided(first: Calls, second: Calls, positive: CaseSet, negative: CaseSet) -> Calls:
+    """The other cases are equivocal, invalid or without a result: the first of those that either test gave."""
+    decided = positive | negative
+    equivocal = (first.equivocal | second.equivocal) - decided
+    invalid = (first.invalid | second.invalid) - decided - equivocal
+    return Calls(first.length, positive, equivocal, negative, invalid)
+
+
+class Either(_BothDone):
+    def call(self, specimens: Specimens) -> Calls:
+        first, second = specimens.calls(self.first), specimens.calls(self.second)
+        return _undecided(first, second, first.positive | second.positive, first.negative & second.negative)
+
+
+class Both(_BothDone):
+    def call(self, specimens: Specimens) -> Calls:
+        first, second = specimens.calls(self.first), specimens.calls(self.second)
+        return _undecided(first, second, first.positive & second.positive, first.negative | second.negative)
+
+
+@dataclass(frozen=True)
+class Reflex(Pair):
+    """Where the second test is called for, its call is the case's, whatever that is."""
+
+    confirms: bool  # The second test also decides the first's positives, and not only what that leaves open.
+
+    def retested(self, specimens: Specimens) -> CaseSet:
+        first = specimens.calls(self.first)
+        return first.equivocal | first.positive if self.confirms else first.equivocal
+
+    def call(self, specimens: Specimens) -> Calls:
+        first, second = specimens.calls(self.first), specimens.calls(self.second)
+        retested = self.retested(specimens)
+        return Calls(
+            first.length,
+            (first.positive - retested) | (second.positive & retested),
+            second.equivocal & retested,
+            first.negative | (second.negative & retested),
+            first.invalid | (second.invalid & retested),
+        )

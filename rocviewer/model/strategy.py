@@ -1,0 +1,100 @@
+"""A test that says yes or no by the thresholds of two others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from rocviewer.core.arrays import Mask
+from rocviewer.core.calls import Calls
+from rocviewer.core.rules import Cut
+from rocviewer.data.dataset import Dataset, LeftOut, Scores
+from rocviewer.data.scale import Scale
+from rocviewer.data.table import Table
+from rocviewer.model.rules.rule import Specimens
+from rocviewer.model.rules.strategies import Pair
+from rocviewer.model.scores import ColumnScore, Panel, Score
+
+StrategyKind = Literal["either", "both", "reflex"]
+YES_NO = Scale("grade", names={0.0: "Negative", 1.0: "Positive"})
+CALLED = Cut(">=", 1.0)
+_JOINTS = {"either": " or ", "both": " and ", "reflex": ", then "}
+
+
+@dataclass(frozen=True)
+class Strategy(Score):
+    """A study saves only which tests it is made from. It has results once `analyse` has given it their rules."""
+
+    name: str
+    tests: tuple[int, ...]  # their ids
+    rule: StrategyKind = "either"
+
+    @property
+    def made_from(self) -> tuple[int, ...]:
+        return self.tests
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def text(self) -> str:
+        return self.name
+
+    def usual_name(self, names: Sequence[str]) -> str:
+        """Its default name, made from the names of its tests."""
+        return _JOINTS[self.rule].join(names)
+
+    def fits(self, dataset: Dataset) -> bool:
+        return not dataset.choice.groups
+
+    def of(self, dataset: Dataset) -> Scores:
+        raise NotImplementedError("a strategy has results only as a RuledStrategy")
+
+    def of_rows(self, study: Dataset, table: Table) -> Scores:
+        raise NotImplementedError("a strategy has results only as a RuledStrategy")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuledStrategy(Strategy):
+    """Its scores are its rule's calls, as 1 and 0."""
+
+    pair: Pair
+    parts: tuple[Score, ...]
+
+    @property
+    def recipe(self) -> Score:
+        return Strategy(self.name, self.tests, self.rule)
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(name for part in self.parts for name in part.columns))
+
+    def fits(self, dataset: Dataset) -> bool:
+        return super().fits(dataset) and all(part.fits(dataset) for part in self.parts)
+
+    def of(self, dataset: Dataset) -> Scores:
+        return _as_scores(self.pair.counted(Specimens(dataset)), dataset.truth.known)
+
+    def of_rows(self, study: Dataset, table: Table) -> Scores:
+        return _as_scores(Specimens(study, table).calls(self.pair), table.case_rows())
+
+
+def _as_scores(calls: Calls, wanted: Mask) -> Scores:
+    values = calls.positive.mask(calls.length).astype(np.float64)
+    undecided = np.flatnonzero(~(calls.positive | calls.negative).mask(calls.length))
+    values[undecided] = np.nan
+    undecided = undecided[wanted[undecided]]
+    is_equivocal = calls.equivocal.mask(calls.length)[undecided]
+    is_invalid = calls.invalid.mask(calls.length)[undecided]
+    left_out = (
+        LeftOut("equivocal result", undecided[is_equivocal], "equivocal"),
+        LeftOut("invalid result", undecided[is_invalid], "invalid"),
+        LeftOut("a result that it needs is missing", undecided[~is_equivocal & ~is_invalid]),
+    )
+    return Scores(values, YES_NO, tuple(group for group in left_out if len(group.cases)))
+
+
+# By their tags in a project file.
+SCORE_KINDS: dict[str, type[Score]] = {"column": ColumnScore, "panel": Panel, "strategy": Strategy}
