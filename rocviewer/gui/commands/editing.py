@@ -120,12 +120,6 @@ class Commands(QObject):
             about=at,
         )
 
-    def make_first(self, address: Address | None = None) -> None:
-        at = address or self._session.active
-        self._session.apply(
-            "reorder thresholds", lambda old: threshold_edits.make_first(old, at), lambda _: at, about=at
-        )
-
     def rename_threshold(self, address: Address | None = None) -> None:
         at = address or self._session.active
         if (name := self._prompts.text("Rename threshold", self._session.results.at(at).name)) is not None:

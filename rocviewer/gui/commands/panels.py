@@ -18,6 +18,7 @@ from rocviewer.gui.session.tasks import Runner
 from rocviewer.gui.widgets.prompts import Prompts
 from rocviewer.model.edits.combination_edits import remove_combination
 from rocviewer.model.edits.panel_edits import set_panel
+from rocviewer.model.edits.project_edits import going_to
 from rocviewer.model.names import free_name
 from rocviewer.model.panels import formulas_of
 from rocviewer.model.project import Project
@@ -115,5 +116,5 @@ def _with_panel(wish: PanelWish, test_id: int | None, project: Project, progress
         return project  # An edit that was still under way has removed it.
     study = set_panel(project.current, wish.name, wish.terms, test_id, progress)
     study = replace(study, answers=(*study.answers, *wish.answers))
-    first = (study.test(test_id) if test_id else study.tests[-1]).first
-    return replace(project.with_study(study), place=project.place.at(study.id, first))
+    panel = study.test(test_id) if test_id else study.tests[-1]
+    return going_to(project.with_study(study), study.id, panel.in_use)

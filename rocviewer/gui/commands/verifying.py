@@ -11,14 +11,11 @@ from rocviewer.analyses.verdict.compute import Check
 from rocviewer.analyses.verdict.options import Requirement, requiring
 from rocviewer.analyses.verdict.sentences import measure_name
 from rocviewer.core.calls import CountedAs
-from rocviewer.core.curve import cut_at
 from rocviewer.core.planning import roughly_to_exceed
 from rocviewer.gui.dialogs.criterion import CriterionDialog
-from rocviewer.gui.dialogs.entry import entered
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.session.watchdog import guard_overrides
 from rocviewer.gui.widgets.prompts import Prompts
-from rocviewer.model.edits import zone_edits
 from rocviewer.model.edits.study_edits import change_settings
 from rocviewer.support import formatting
 
@@ -61,34 +58,6 @@ class VerifyCommands(QObject):
 
     def toggle_agreement(self) -> None:
         self._session.apply("change the kind of study", lambda old: replace(old, is_agreement=not old.is_agreement))
-
-    def ask_zone(self) -> None:
-        result = self._session.test
-        first, curve = result.in_use, result.curve
-        near = cut_at(curve, min(first.point + max(len(curve.scores) // 12, 1), len(curve.scores)))
-        outer = result.scale.short_text(result.test.zone.cut if result.test.zone else near, curve)
-        ends = (outer, first.value_text) if curve.direction == "higher" else (first.value_text, outer)
-        note = (
-            f"Results of {result.name} between these two are neither positive nor negative. The positive edge becomes "
-            "its first threshold, and both edges can then be dragged on the distribution."
-        )
-
-        def checked(low: str, high: str) -> tuple[str, str]:
-            zone_edits.set_zone(self._session.study, result.id, low, high)
-            return low, high
-
-        fields = dict(zip(("From", "To"), ends, strict=True))
-        if typed := entered(self._window, self._prompts, "Equivocal zone", note, fields, checked):
-            self._session.apply(
-                "set equivocal zone",
-                lambda old: zone_edits.set_zone(old, result.id, *typed),
-                lambda new: new.test(result.id).first,
-                about=result.test.in_use,
-            )
-
-    def remove_zone(self) -> None:
-        at = self._session.active
-        self._session.apply("remove equivocal zone", partial(zone_edits.remove_zone, test_id=at.test), about=at)
 
     def plan(self) -> None:
         self._prompts.run(_planner()(self._window))

@@ -6,16 +6,14 @@ from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtWidgets import QMenu
 
 from rocviewer.data.table import Column
-from rocviewer.document import phrases
 from rocviewer.document.case_listing import CaseListing
-from rocviewer.document.view import View
 from rocviewer.gui.commands.exporter import Exporter
 from rocviewer.gui.commands.steps import StepCommands
 from rocviewer.gui.pages.page import CARD_MARGINS, Page
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets import keyboard
 from rocviewer.gui.widgets.basics import button, column, opaque, row
-from rocviewer.gui.widgets.labels import ElidedLabel, WrappedLabel
+from rocviewer.gui.widgets.labels import ElidedLabel
 from rocviewer.gui.widgets.live_table import LiveTable
 from rocviewer.gui.widgets.tables import LazyModel
 from rocviewer.model.results.listing import CaseList, SortKey, sorted_cases
@@ -47,8 +45,7 @@ class CasesPage(Page):
         self.table.fill_menu = self._fill_menu
         copy, export = button("Copy", self.table.copy_all, "link"), button("Export…", self._export, "link")
         tools = row(*self.filters.values(), None, copy, 8, export, spacing=4)
-        self.caveat = WrappedLabel("muted")
-        self.setLayout(column(opaque(column(tools, self.about, self.caveat, self.table)), margins=CARD_MARGINS))
+        self.setLayout(column(opaque(column(tools, self.about, self.table)), margins=CARD_MARGINS))
 
     def show_outcome(self, outcome: str | None) -> None:
         self._outcome = outcome
@@ -76,7 +73,6 @@ class CasesPage(Page):
         if self._columns_for != (columns_for := (view.dataset, result.test.score.recipe, result.name)):
             self.forget()
             self._columns_for = columns_for
-        self._show_caveat(view)
         for outcome, toggle in self.filters.items():
             toggle.setChecked(outcome == self._outcome)
             toggle.setText(view.words.filters.of(outcome) if outcome else "All")
@@ -88,7 +84,7 @@ class CasesPage(Page):
             self.about.show_text("Sorting…")
             self.table.set_rows(0, self.table.lazy.cell)
             return
-        cases = ordered.with_outcome(threshold.cut, self._outcome)
+        cases = ordered.with_outcome(threshold, self._outcome)
         earlier = self.listing
         self.listing = CaseListing(view, cases.reversed() if is_reversed else cases)
         if earlier is None:
@@ -116,14 +112,6 @@ class CasesPage(Page):
             else "Right-click a case to leave it out or correct it."
         )
         self.about.show_text(f"{what} of {result.name} at {threshold.text}. {how}")
-
-    def _show_caveat(self, view: View) -> None:
-        reading = phrases.lead_figures(view, judges_own=False)[2]
-        alone = phrases.by_threshold_alone([view.test])
-        rest = " “List the cases left out” names them." * ("left out" in alone)
-        self.caveat.setVisible(bool(reading))
-        if reading:
-            self.caveat.show_text(f"The matrix has {reading}. This list goes by the threshold alone{alone}.{rest}")
 
     def _export(self) -> None:
         if self.listing:

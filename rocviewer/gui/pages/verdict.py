@@ -26,6 +26,7 @@ from rocviewer.gui.widgets.theme import colours
 from rocviewer.render.shapes import pen, tint
 
 _READINGS: tuple[CountedAs, ...] = get_args(CountedAs)
+_ROLES = {"meets": ("pass", "passed"), "fails": ("fail", "failed"), "provisional": ("provisional", "unsettled")}
 
 
 class Gauge(QWidget):
@@ -105,8 +106,6 @@ class VerdictPage(Page):
         self.reading = combo("Equivocal results are", [("", reading) for reading in _READINGS], characters=19)
         self.reading.activated.connect(lambda: commands.count_equivocal(self.reading.currentData()))
         self._counted = frame(row(label("Equivocal results are"), self.reading))
-        self.zone = button("", commands.ask_zone, "link")
-        self.no_zone = button("Remove it", commands.remove_zone, "link")
         self.blocks = BlocksView(session, lambda view, _: view)
         content = column(
             *(
@@ -117,7 +116,7 @@ class VerdictPage(Page):
                 row(self.add, None, *self.settle.values(), spacing=14),
                 frame(role="rule"),
             ),
-            *(row(self._counted, self.zone, self.no_zone, None, spacing=14), self.blocks),
+            *(row(self._counted, None, spacing=14), self.blocks),
             spacing=8,
             margins=(0, 0, 4, 0),
         )
@@ -126,7 +125,7 @@ class VerdictPage(Page):
 
     @property
     def has_distribution(self) -> bool:  # type: ignore[override]
-        return self.session.has_test and self.session.test.own_cut is None
+        return self.session.has_test and not self.session.test.is_yes_no
 
     def forget(self) -> None:
         self._unsettled = {}
@@ -163,8 +162,9 @@ class VerdictPage(Page):
         self.reasons.show_text("\n".join(verdict.reasons()) if verdict.is_on else verdict.purpose)
         self.reasons.setVisible(bool(self.reasons.text()))
         if verdict.is_on:
-            set_role(self._banner, "pass" if verdict.passed else "fail")
-            set_role(self.headline, "passed" if verdict.passed else "failed")
+            banner, headline = _ROLES[verdict.outcome]
+            set_role(self._banner, banner)
+            set_role(self.headline, headline)
             self.headline.show_text(verdict.headline())
             several = f" The lines above are for {verdict.view.test.name}." * (len(verdict.view.results.shown) > 1)
             self.basis.show_text(verdict.basis() + several)
@@ -173,7 +173,6 @@ class VerdictPage(Page):
         for place, reading in enumerate(_READINGS):
             self.reading.setItemText(place, phrases.counted_as(reading, view.words))
         select(self.reading, view.settings.equivocal)
-        self._counted.setVisible(has_neither(view.test))
-        self.zone.setText("Change the zone…" if view.test.test.zone else "Set an equivocal zone…")
-        self.zone.setVisible(view.test.scale.kind != "grade" and view.test.own_cut is None)
-        self.no_zone.setVisible(view.test.test.zone is not None)
+        self._counted.setVisible(
+            any(threshold.tally.equivocal or threshold.zone for threshold in view.results.thresholds)
+        )

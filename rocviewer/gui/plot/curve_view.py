@@ -60,7 +60,7 @@ class CurveView(ThresholdView):
         test_id = min(distances, key=distances.__getitem__)
         if distances[test_id] > _CURVE_REACH:
             return None
-        return Grip(active if test_id == active.test else self.session.study.test(test_id).first)
+        return Grip(self.session.study.test(test_id).in_use)
 
     def _offsets(self, test_id: int, position: QPointF) -> tuple[Floats, Floats]:
         assert self.frame is not None
@@ -70,7 +70,7 @@ class CurveView(ThresholdView):
     def _distance(self, test_id: int, position: QPointF) -> float:
         """In pixels, to the nearest segment of a curve; or for a yes/no test, to its one point."""
         x, y = self._offsets(test_id, position)
-        if self.session.results.test(test_id).is_yes_no:
+        if self.session.results.test(test_id).has_one_point:
             return math.hypot(x[1], y[1]) - 4
         dx, dy = np.diff(x), np.diff(y)
         along = (-(x[:-1] * dx + y[:-1] * dy) / np.maximum(dx * dx + dy * dy, 1e-12)).clip(0, 1)

@@ -51,7 +51,7 @@ class DistributionView(ThresholdView):
 
     def zone_position(self) -> QPointF | None:
         assert self.frame is not None
-        zone = self.session.test.test.zone
+        zone = self.session.threshold.zone
         return self.frame.point(self._shape().axis.line_position(zone.cut), 0) if zone else None
 
     def grip_at(self, position: QPointF) -> Grip | None:

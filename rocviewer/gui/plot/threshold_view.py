@@ -128,7 +128,7 @@ class ThresholdView(FigureView):
         """It stops at the other edge."""
         result = self.session.test
         cut = cut_at(result.curve, min(max(point, result.in_use.point), len(result.curve.scores)))
-        edit = partial(drag_zone, test_id=result.id, cut=result.scale.simplified(cut))
+        edit = partial(drag_zone, at=result.test.in_use, cut=result.scale.simplified(cut))
         self.session.apply("move equivocal zone", edit, gesture=drag, about=result.test.in_use)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -17,8 +17,9 @@ from rocviewer.gui.session.background import Background
 from rocviewer.gui.session.tasks import Runner
 from rocviewer.gui.widgets.theme import colours
 from rocviewer.model.cache import CACHE
+from rocviewer.model.edits.project_edits import going_to, using_thresholds_of
 from rocviewer.model.edits.threshold_edits import drag_threshold
-from rocviewer.model.project import Place, Project
+from rocviewer.model.project import Project
 from rocviewer.model.questions import answered, choices_in
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.results import Results, analyse
@@ -68,6 +69,7 @@ class Session(QObject):
         self._past: list[_Entry] = []
         self._future: list[_Entry] = []
         self._gesture: object = None
+        self._before_travel: Project | None = None  # as it was before the present run of undo and redo
         self._saved: Project | None = None
         self._file: tuple[Path, str] | None = None
 
@@ -111,6 +113,11 @@ class Session(QObject):
         return self.view.threshold
 
     @property
+    def has_one_value(self) -> bool:
+        """Whether the active threshold can be moved or typed. A strategy's, a yes/no test's and the groups' cannot."""
+        return self.has_test and not self.threshold.spelled
+
+    @property
     def undo_label(self) -> str | None:
         return self._past[-1].label if self._past else None
 
@@ -136,6 +143,7 @@ class Session(QObject):
         self._waiting.clear()
         self.runner.cancel()
         self._past, self._future, self._gesture = [], [], None
+        self._before_travel = None
         self._saved = None if is_modified else project
         self._file = (path, _fingerprint(project)) if path and project else None
         self._shown = self._seen(project) if project else None
@@ -169,9 +177,10 @@ class Session(QObject):
         self.background.stop()
 
     def activate(self, address: Address) -> None:
+        """The threshold becomes its test's one in use. That is unsaved work, but no entry of undo."""
         if address != self.active:
             self._gesture = None
-            self._show(replace(self.project, place=self.project.place.at(self.study.id, address)))
+            self._show(going_to(self.project, self.study.id, address))
 
     def go_to_study(self, study_id: int) -> None:
         def start() -> None:
@@ -200,7 +209,7 @@ class Session(QObject):
             if study is None or (about and not study.has(about)):
                 return project
             project = project.with_study(study := edit(study))
-            return replace(project, place=project.place.at(study_id, focus(study))) if focus else project
+            return going_to(project, study_id, focus(study)) if focus else project
 
         self.change(label, within, gesture, then)
 
@@ -232,7 +241,10 @@ class Session(QObject):
             else:
                 (refused or self._refuse)(error)
 
-        def commit(before: Place, project: Project) -> None:
+        def commit(before: Project, project: Project) -> None:
+            if self.project is not before and project.place == before.place:
+                # The user went to another threshold while a worker made this edit.
+                project = replace(using_thresholds_of(project, self.project), place=self.project.place)
             if gesture is None and (raised := first_new_question(self.project, project)):
                 answer = self._answering(*raised)
                 resume(answer and (lambda _, progress: answer(project, progress)))
@@ -242,16 +254,15 @@ class Session(QObject):
                 if not goes_on:
                     self._past = [*self._past[-_MOST_ENTRIES:], _Entry(label, self.project)]
                 self._future, self._gesture = [], gesture
-            elif project.place == before:
+            elif project.place == self.project.place:
                 then()
                 return
-            # The user may have gone to another threshold while a worker made this edit.
-            self._show(replace(project, place=self.project.place) if project.place == before else project, goes_on)
+            self._show(project, goes_on)
             then()
 
         def start() -> None:
             project = self.project
-            done = partial(commit, project.place)
+            done = partial(commit, project)
             if is_slow:
                 self._work(lambda progress: ready_to_show(edit(project, progress), progress), done, refuse)
                 return
@@ -283,10 +294,10 @@ class Session(QObject):
 
     def move_to(self, point: int, gesture: object = None) -> None:
         """Moves the active threshold to a point of its curve; past either end it stops there."""
-        if self.test.test.score.made_from:
+        if not self.has_one_value:
             return
         curve, at = self.test.curve, self.active
-        zone = self.test.test.zone if at == self.test.test.in_use else None  # One edge stops at the other.
+        zone = self.threshold.zone  # One edge stops at the other.
         point = min(max(point, 0), point_of(curve, zone.cut) if zone else len(curve.scores))
         if point != self.threshold.point or self.runner.is_busy:
             cut = cut_at(curve, point)
@@ -306,13 +317,20 @@ class Session(QObject):
         self.in_turn(lambda: self._travel(self._future, self._past))
 
     def _travel(self, source: list[_Entry], target: list[_Entry]) -> None:
+        """Goes to the threshold where the edit was made. Every other test keeps the one that it has in use."""
+
         def arrive(project: Project) -> None:
             self._gesture = None
             target.append(replace(source.pop(), project=self.project))
             self._show(project)
+            self._before_travel = latest
 
         if source:
-            self._when_ready(source[-1].project, arrive)
+            latest = self._before_travel or self.project
+            earlier = source[-1].project
+            kept = using_thresholds_of(earlier, latest)
+            assert earlier.place.active is not None
+            self._when_ready(going_to(kept, earlier.place.study, earlier.place.active), arrive)
 
     def in_turn(self, start: Action, gesture: object = None) -> None:
         """Runs this once every earlier edit is on show. Of a gesture's steps that wait, only the last matters."""
@@ -351,6 +369,7 @@ class Session(QObject):
 
     def _show(self, project: Project, is_mid_gesture: bool = False) -> None:
         self._shown = self._seen(project)
+        self._before_travel = None
         self.announce(is_mid_gesture)
 
 

@@ -211,13 +211,6 @@ class MenuLayout:
             ),
             None,
             Entry("add", "&Add threshold", commands.add_threshold, ["Ctrl+T"], has_test),
-            Entry(
-                "first",
-                "Make this the &first threshold",
-                commands.make_first,
-                (),
-                lambda: has_test() and session.active != session.test.test.in_use,
-            ),
             Entry("declare", "This threshold was set &beforehand", commands.declare_fixed, enabled=has_test),
             Entry("grey-zone", "Add a &grey zone", commands.add_grey_zone, enabled=has_test),
             Entry("rename", "Re&name threshold…", commands.rename_threshold, ["F2"], has_test),
@@ -231,13 +224,6 @@ class MenuLayout:
             None,
             Submenu("Combine tests (&panels and strategies)", self._combinations()),
             Entry("criterion", "Add a criterion f&or the verdict…", verify.ask_criterion, enabled=has_test),
-            Entry(
-                "zone",
-                "E&quivocal zone…",
-                verify.ask_zone,
-                (),
-                lambda: has_test() and session.test.scale.kind != "grade",
-            ),
             Entry(
                 "agreement",
                 "Agree&ment with another method, not accuracy",
@@ -259,9 +245,6 @@ class MenuLayout:
         def has_strategy() -> bool:
             return others.strategy() is not None
 
-        def has_groups() -> bool:
-            return others.grouped() is not None
-
         return [
             Entry("panel", "&New panel…", panels.add, enabled=self._is_open),
             Entry("change-panel", "C&hange panel…", panels.change, enabled=has_panel),
@@ -271,9 +254,6 @@ class MenuLayout:
             Entry("strategy", "New &strategy…", others.add_strategy, enabled=self._has_test),
             Entry("change-strategy", "Change strateg&y…", others.change_strategy, enabled=has_strategy),
             Entry("remove-strategy", "Re&move strategy", others.remove_strategy, enabled=has_strategy),
-            None,
-            Entry("group-values", "&Type the thresholds…", others.type_group_values, enabled=has_groups),
-            Entry("group-test", "&Use them as a test", others.toggle_group_test, (), has_groups, others.has_group_test),
         ]
 
     def _help(self) -> Items:

@@ -87,18 +87,13 @@ class ThresholdRow(QWidget):
         self.entry.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # so that a drag does not repaint the card
         self.entry.clicked.connect(lambda: session.activate(address))
         self.entry.double_clicked.connect(partial(commands.rename_threshold, address))
-        self.more = button("…", self._offer, "icon", "Rename, reorder or remove this threshold")
+        self.more = button("…", self._offer, "icon", "Rename or remove this threshold")
         self.setLayout(row(self.entry, self.more, spacing=2))
 
     def _offer(self, where: QPoint | None = None) -> None:
         has_others = len(self._session.test.thresholds) > 1
         items: MenuItems = [
             ("Rename…", partial(self._commands.rename_threshold, self.address), True),
-            (
-                "Make it the first",
-                partial(self._commands.make_first, self.address),
-                self.address != self._session.test.test.in_use,
-            ),
             ("Remove", partial(self._commands.remove_threshold, self.address), has_others),
         ]
         _pop_up(self, items, where or self.more.mapToGlobal(self.more.rect().bottomLeft()))

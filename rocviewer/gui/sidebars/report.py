@@ -33,7 +33,6 @@ from rocviewer.gui.widgets.prompts import PICTURES, Prompts
 from rocviewer.gui.widgets.ticks import Ticks
 from rocviewer.model.edits.project_edits import change_report
 from rocviewer.model.project import LONGEST_NAME, MOST_NOTES, RUN_DETAILS
-from rocviewer.model.study import Address
 from rocviewer.support.errors import InputError
 from rocviewer.workflows.exporting import read_logo
 
@@ -44,7 +43,6 @@ class ReportSidebar(QFrame):
     def __init__(self, session: Session, prompts: Prompts) -> None:
         super().__init__()
         self._session, self._prompts = session, prompts
-        self._addresses: list[Address | None] = []
         self._listed_table: object = None
         self._make_details()
         self._make_contents()
@@ -53,7 +51,7 @@ class ReportSidebar(QFrame):
             *(("&Notes", self.notes), ("Paper", row(self.paper, self.logo, None))),
         )
         self._own_heading = ElidedLabel("heading")
-        self._own = frame(column(self._own_heading, form(("&Page 1", self.featured)), self.agreement))
+        self._own = frame(column(self._own_heading, self.agreement))
         self._studies = frame(column(label("STUDIES", "heading"), self.studies, margins=(0, 8, 0, 0)))
         self._columns = frame(column(self.columns, self.add_column, margins=(22, 0, 0, 0)))
         content = column(
@@ -76,8 +74,6 @@ class ReportSidebar(QFrame):
         self.problem.hide()
         self.paper, self.logo = combo("Paper", [("A4", "a4"), ("US Letter", "letter")]), button("", self._choose_logo)
         self.paper.activated.connect(lambda: self._change(paper=self.paper.currentData()))
-        self.featured = combo("Threshold on page 1", characters=18)
-        self.featured.activated.connect(lambda place: self._change_study(featured=self._addresses[place]))
         self.agreement = checkbox("No true reference standard: say percent agreement", False)
         self.agreement.setToolTip(tooltip("For a comparison with another method. Predictive values are left out."))
         self.agreement.clicked.connect(lambda is_on: self._change_study(is_agreement=is_on))
@@ -142,7 +138,7 @@ class ReportSidebar(QFrame):
             self._show_contents()
 
     def _show_details(self) -> None:
-        details, study, results = self._session.project.report, self._session.study, self._session.results
+        details, study = self._session.project.report, self._session.study
         for key, field in self.lines.items():
             if field.text().strip() != getattr(details, key):
                 field.setText(getattr(details, key))
@@ -156,16 +152,10 @@ class ReportSidebar(QFrame):
         select(self.paper, details.paper)
         self.logo.setText("Remove the logo" if details.logo else "Add a logo…")
         self.agreement.setChecked(study.is_agreement)
-        # Page 1 and agreement are settings of the current study, so they are hidden if the report omits it.
+        # Agreement is a setting of the current study, so it is hidden if the report omits it.
         self._own.setVisible(study.id not in details.omitted_studies)
         self._own_heading.show_text(f"IN THE STUDY {study.title}")
         self._own_heading.setVisible(len(self._session.project.studies) > 1)
-        named = {one.address: f"{result.name} at {one.text}" for result in results.shown for one in result.thresholds}
-        self._addresses = [None, *named]
-        texts = ["The active threshold", *named.values()]
-        if texts != [self.featured.itemText(place) for place in range(self.featured.count())]:
-            list_columns(self.featured, texts)
-        self.featured.setCurrentIndex(self._addresses.index(study.featured if study.featured in named else None))
 
     def _show_contents(self) -> None:
         project, table = self._session.project, self._session.study.dataset.table

@@ -4,7 +4,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
 
 from rocviewer.analyses.catalogue import analyses_of
-from rocviewer.document import phrases
 from rocviewer.document.blocks import Matrix
 from rocviewer.gui.commands.editing import Commands
 from rocviewer.gui.commands.exporter import Exporter
@@ -48,16 +47,14 @@ class ThresholdSidebar(QFrame):
             return
         view, threshold = self._session.view, self._session.threshold
         self.editor.refresh()
-        counts, figures, reading = phrases.lead_figures(view, judges_own=False)
-        self.matrix.show_matrix(Matrix(counts, view.words))
+        self.matrix.show_matrix(Matrix(threshold.counts, view.words))
         self._heading.setText("AGAINST THE COMPARATOR" if view.words.is_agreement else "CONFUSION MATRIX")
         self.lines.show_text(
             "\n".join(line for analysis in analyses_of(view).on for line in analysis.beside_threshold())
         )
         self.lines.setVisible(bool(self.lines.text()))
-        self.metrics.show_view(view, counts, figures)
-        self.practice.setHidden(bool(reading))  # Its figures are for the threshold alone.
+        self.metrics.show_view(view, threshold.counts, threshold.metrics)
         self.practice.refresh()
-        notices = threshold_notices(view.results, threshold)
+        notices = threshold_notices(threshold)
         self.notice.setText("\n".join(notice.message for notice in notices if notice.is_warning))
         self._notice_box.setVisible(bool(self.notice.text()))

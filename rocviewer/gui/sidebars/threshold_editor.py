@@ -61,7 +61,7 @@ class ThresholdEditor(QWidget):
 
     def refresh(self) -> None:
         result, threshold = self._session.test, self._session.threshold
-        self.title.show_text(result.name if threshold.rule else f"{result.name} · {threshold.name}")
+        self.title.show_text(result.name if threshold.spelled else f"{result.name} · {threshold.name}")
         criterion = threshold.criterion
         rules = RULES[result.curve.direction]
         for place, rule in enumerate(rules):
@@ -78,18 +78,14 @@ class ThresholdEditor(QWidget):
             else "Choose for me"
         )
         self.criterion.setAccessibleDescription(self.criterion.text())
-        self.made.show_text(threshold.rule)
-        self.made.setVisible(bool(threshold.rule))
+        self.made.show_text(threshold.spelled)
+        self.made.setVisible(bool(threshold.spelled))
         for field in (self.rule, self.value):
-            field.setHidden(bool(threshold.rule))
+            field.setHidden(bool(threshold.spelled))
         view = self._session.view
-        # A limit that leaves equivocal results out would contradict the interval under it.
-        is_counted_otherwise = criterion and criterion.kind.guards and phrases.lead_figures(view, judges_own=False)[2]
-        detail = "by the threshold alone" if is_counted_otherwise else criterion_detail(threshold)
-        origin = "\n".join(filter(None, (phrases.origin(threshold), detail)))
+        origin = "\n".join(filter(None, (phrases.origin(threshold), criterion_detail(threshold))))
         self._say(self._refusal or origin, is_error=bool(self._refusal))
-        sureness = "" if is_counted_otherwise else target_met(view)
-        self.origin.setToolTip(tooltip(f"{phrases.origin_in_full(threshold, view.words)}.", sureness))
+        self.origin.setToolTip(tooltip(f"{phrases.origin_in_full(threshold, view.words)}.", target_met(view)))
 
     def _say(self, text: str, is_error: bool) -> None:
         self.origin.setText(text)

@@ -1,11 +1,13 @@
 """Edits to a project's list of studies and to its report. Each is a function from one project to the next."""
 
 from dataclasses import replace
+from functools import reduce
 from typing import Any
 
+from rocviewer.model.edits.study_edits import use_threshold
 from rocviewer.model.names import checked_name, free_name
 from rocviewer.model.project import Project
-from rocviewer.model.study import Study
+from rocviewer.model.study import Address, Study
 from rocviewer.support.errors import InputError
 
 MAX_STUDIES = 30
@@ -40,3 +42,18 @@ def remove_study(project: Project, study_id: int) -> Project:
 
 def change_report(project: Project, **changes: Any) -> Project:
     return replace(project, report=replace(project.report, **changes))
+
+
+def going_to(project: Project, study_id: int, at: Address) -> Project:
+    """With this threshold active, and so in use for its test."""
+    study = project.study(study_id)
+    if (using := use_threshold(study, at)) is not study:
+        project = project.with_study(using)
+    return replace(project, place=project.place.at(study_id, at))
+
+
+def using_thresholds_of(project: Project, other: Project) -> Project:
+    """Each test goes by the threshold that it has in use in the other project, if it has that one here too."""
+    in_use = {study.id: [test.in_use for test in study.tests] for study in other.studies}
+    studies = (reduce(use_threshold, in_use.get(study.id, []), study) for study in project.studies)
+    return replace(project, studies=tuple(studies))
