@@ -13,7 +13,6 @@ from rocviewer.document.tables import NOT_APPLICABLE, ResultColumn, ResultTable,
 from rocviewer.document.view import View
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.threshold import ThresholdResult
-from rocviewer.support.formatting import rule_text
 
 ThresholdColumn = ResultColumn[ThresholdResult]
 RULE = ThresholdColumn("", "Positive if", TEXT, lambda one: one.text_with_unit)
@@ -55,7 +54,7 @@ def rate_columns(view: View, width: float = 1) -> list[ThresholdColumn]:
 
 
 def _text_for_programs(threshold: ThresholdResult) -> str:
-    return rule_text(threshold.cut.rule, threshold.value_text) if threshold.is_single else threshold.text
+    return threshold.cut_text if threshold.is_single else threshold.text
 
 
 def threshold_columns(view: View) -> list[ThresholdColumn]:

@@ -5,13 +5,14 @@ from dataclasses import replace
 from itertools import chain
 from typing import ClassVar
 
-from rocviewer.analyses.accuracy.compute import corrected, threshold_range
+from rocviewer.analyses.accuracy.compute import Corrected, corrected, threshold_range
 from rocviewer.analyses.accuracy.crowd import crowd_figure
 from rocviewer.analyses.accuracy.methods import accuracy_methods
 from rocviewer.analyses.accuracy.sentences import CORRECTION_CAVEAT, expectation, target_met
 from rocviewer.analyses.accuracy.sweep import sweep_figure
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.together import Together
+from rocviewer.core.criteria import Criterion
 from rocviewer.core.metrics import Metric
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Matrix, Picture, SideBySide, Text, heading, subheading
@@ -81,7 +82,7 @@ class Accuracy(Analysis):
 
     def _corrected_column(self, key: str) -> ThresholdColumn:
         def value(threshold: ThresholdResult) -> Value:
-            if (found := corrected(self.view, threshold)) is None:
+            if (found := corrected(self.view, threshold) or _needing_none(self.view, threshold)) is None:
                 return NOT_APPLICABLE
             low, high = [*map(threshold.scale.plain_value, threshold_range(threshold, found))] or [None, None]
             return {"sensitivity": found.sensitivity, "specificity": found.specificity, "low": low, "high": high}[key]
@@ -135,6 +136,16 @@ class Accuracy(Analysis):
 
     def methods(self) -> Iterator[Method]:
         return accuracy_methods(self.view)
+
+
+def _needing_none(view: View, threshold: ThresholdResult) -> Corrected | None:
+    """A yes/no test keeps the keys of a chosen threshold. Nothing was chosen, so its rates need no correction."""
+    result = view.results.test(threshold.address.test)
+    follows_criterion = isinstance(view.study.threshold(threshold.address).setting, Criterion)
+    if not (result.is_yes_no and follows_criterion and threshold.has_both_classes):
+        return None
+    counts = threshold.counts
+    return Corrected(counts.tp / counts.positives, counts.tn / counts.negatives, threshold.point, threshold.point)
 
 
 def _about(view: View, result: TestResult) -> str:

@@ -40,7 +40,7 @@ def bands_of(result: TestResult) -> list[ScoreBand]:
     for met, unmet in pairwise([None, *cuts, None]):
         wider, narrower = met.point if met else len(curve.scores), unmet.point if unmet else 0
         ill, well = (int(counts[wider] - counts[narrower]) for counts in (curve.tp, curve.fp))
-        limits = [met.text if met else "", rule_text(NEGATED[unmet.cut.rule], unmet.value_text) if unmet else ""]
+        limits = [met.cut_text if met else "", rule_text(NEGATED[unmet.cut.rule], unmet.value_text) if unmet else ""]
         number = "" if len(cuts) == 2 else f" {len(bands)}"
         name = f"Grey zone{number}" if met and unmet else "Positive" if met else "Negative"
         if_ill, if_well = ill / curve.positives, well / curve.negatives

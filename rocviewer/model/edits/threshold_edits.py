@@ -213,7 +213,10 @@ def with_promises_kept(study: Study, addresses: Iterable[Address]) -> Study:
     """The study, unless one of these thresholds makes a promise that its cases are too few for."""
     for at in addresses:
         setting = study.threshold(at).setting
-        if isinstance(setting, Criterion) and setting.kind.promises and (why := _result(study, at).broken_promise):
+        if not (isinstance(setting, Criterion) and setting.kind.promises):
+            continue
+        # A yes/no test follows no criterion, but can no more keep this promise.
+        if why := replace(_result(study, at), criterion=setting).broken_promise:
             raise InputError(f"{study.test(at.test).name}: {why}", "Promise less, or collect more cases.")
     return study
 

@@ -158,8 +158,13 @@ class ThresholdResult:
         return self.scale.short_text(self.cut, self.curve)
 
     @property
+    def cut_text(self) -> str:
+        """Its sign and its value."""
+        return formatting.rule_text(self.cut.rule, self.value_text)
+
+    @property
     def text(self) -> str:
-        return self.spelled or formatting.rule_text(self.cut.rule, self.value_text)
+        return self.spelled or self.cut_text
 
     @property
     def text_with_unit(self) -> str:

@@ -139,7 +139,8 @@ class Ranked:
             return False
         spans, ill, well = self._spans
         open_from, positive_from = self._switch_points(spans)
-        return bool(((open_from != positive_from) & (ill + well > 0)).any())
+        by_rank = self._first_point_met_by(spans.ranks)
+        return bool((((open_from != by_rank) | (positive_from != by_rank)) & (ill + well > 0)).any())
 
     def _switch_points(self, spans: Spans) -> tuple[Ints, Ints]:
         """The point from which each span is no longer negative, and that from which it is positive."""
