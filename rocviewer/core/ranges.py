@@ -4,14 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rocviewer.core.arrays import Floats, Ints
+from rocviewer.core.arrays import Floats, Ints, Mask
 
 
 @dataclass(frozen=True, eq=False)
 class Ranges:
     """The entries whose result lies somewhere from `low` to `high`, both included. Every other entry is exact.
 
-    The ends are ranks, so that of `<12` is the float just below 12. They may be infinite.
+    The ends are ranks, so that of `<12` is the float just below 12. They may be infinite. A formula's entry
+    may rank outside its range: twice `<12` ranks at 24, but ends just below it.
     """
 
     cases: Ints  # ascending, each once
@@ -27,3 +28,22 @@ def joined(first: Ranges | None, second: Ranges | None) -> Ranges | None:
     low = np.concatenate([first.low, second.low])
     high = np.concatenate([first.high, second.high])
     return Ranges(cases, low[places], high[places])
+
+
+def kept(ranges: Ranges, wanted: Mask) -> Ranges | None:
+    """Some of the ranges. `wanted` has a place for each range, not for each entry."""
+    return Ranges(ranges.cases[wanted], ranges.low[wanted], ranges.high[wanted]) if wanted.any() else None
+
+
+def picked(ranges: Ranges | None, entries: Ints) -> Ranges | None:
+    """The ranges of `values[entries]`. An entry may be picked twice, and -1 picks none."""
+    if ranges is None:
+        return None
+    places = np.searchsorted(ranges.cases, entries).clip(max=len(ranges.cases) - 1)
+    cases = np.flatnonzero(ranges.cases[places] == entries)
+    return Ranges(cases, ranges.low[places[cases]], ranges.high[places[cases]]) if len(cases) else None
+
+
+def unbounded(cases: Ints) -> Ranges | None:
+    """For entries that could have any result."""
+    return Ranges(cases, np.full(len(cases), -np.inf), np.full(len(cases), np.inf)) if len(cases) else None

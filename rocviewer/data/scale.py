@@ -29,14 +29,18 @@ def limit_rank(limit: Cut) -> float:
     return math.nextafter(limit.value, math.inf if limit.rule == ">" else -math.inf)
 
 
+def has_negatives(values: Floats) -> bool:
+    """A word that ranks below every number is no negative result."""
+    return bool(((values < 0) & np.isfinite(values)).any())
+
+
 def limit_ranges(values: Floats, cases: Ints, is_upper_limit: Mask) -> Ranges:
     """The ranges of the cases whose rank among a column's values is that of a limit.
 
     `<12` is an upper limit. It runs from 0, unless the column shows that results can be negative.
     """
     ranks = values[cases]
-    has_negatives = bool(((values < 0) & np.isfinite(values)).any())
-    floor = np.where(has_negatives | (ranks <= 0), -math.inf, 0.0)
+    floor = np.where(has_negatives(values) | (ranks <= 0), -math.inf, 0.0)
     return Ranges(cases, np.where(is_upper_limit, floor, ranks), np.where(is_upper_limit, ranks, math.inf))
 
 

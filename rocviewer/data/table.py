@@ -11,6 +11,7 @@ from typing import Literal
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask, Texts
+from rocviewer.core.ranges import Ranges, picked
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, listed, nearest, quoted, refuse_twin
 from rocviewer.support.progress import WINDOW_PRIORITY
@@ -78,6 +79,7 @@ class Column:
     decimals: Ints | None = None  # how many a number was written with, where it ended in zeros: the ID 1.10 is not 1.1
     percent_cells: Mask | None = None  # those that a workbook shows as 45%, and that hold 0.45
     replicate_of: str = ""  # the Prism group, where this is one of its replicate subcolumns
+    ranges: Ranges | None = None  # of the cells that were worked out from a limit such as <5
 
     def cell(self, index: int) -> str:
         if self.numbers is not None and not math.isnan(value := float(self.numbers[index])):
@@ -107,7 +109,10 @@ class Column:
             texts[blanks] = ""
         decimals = None if self.decimals is None else self.decimals[rows]
         percent_cells = None if self.percent_cells is None else self.percent_cells[rows] & ~blanks
-        return replace(self, numbers=numbers, texts=texts, decimals=decimals, percent_cells=percent_cells)
+        ranges = picked(self.ranges, rows)
+        return replace(
+            self, numbers=numbers, texts=texts, decimals=decimals, percent_cells=percent_cells, ranges=ranges
+        )
 
 
 @dataclass(frozen=True, eq=False)

@@ -168,7 +168,9 @@ def fit_panel(dataset: Dataset, name: str, terms: Sequence[str], progress: Progr
         found = fitted(dataset, formulas).get(progress)
     except InputError as error:
         raise error.within(f"Panel {quoted(name)}") from None
-    return Panel(name, found.terms, tuple(found.fit.coefficients.tolist()), unmatched=found.unmatched)
+    return Panel(name, found.terms, tuple(found.fit.coefficients.tolist()), unmatched=found.unmatched).having_met(
+        dataset
+    )
 
 
 def refitted(test: Test, dataset: Dataset, progress: Progress = no_progress) -> Panel:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,12 +11,15 @@ from rocviewer.core.logistic import probabilities
 from rocviewer.data.dataset import Dataset, LeftOut, Scores
 from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.formulas.values import Words
+from rocviewer.data.limits_met import limits_in
 from rocviewer.data.other_file.unlabelled import scores_like
 from rocviewer.data.questions import Question
 from rocviewer.data.scale import Scale
 from rocviewer.data.table import Table
 from rocviewer.data.terms import Term, read_term
 from rocviewer.support.errors import InputError, quoted
+
+UNMET_LIMIT = "a limit that the panel's fit never met"
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,7 @@ class Panel(Score):
     coefficients: tuple[float, ...]  # the intercept, and then one for each part of each term
     frozen_from: str = ""  # the earlier file that it was fitted to, if it was kept through Replace data
     unmatched: tuple[Question, ...] = field(default=(), compare=False)  # about texts that no case had when entered
+    limits: tuple[str, ...] = ()  # those that its fit met, such as "crp <5". It has no result for any other.
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -115,14 +119,39 @@ class Panel(Score):
     def of(self, dataset: Dataset) -> Scores:
         """Cases whose terms cannot be read have no score."""
         values = np.full(len(dataset), np.nan)
+        is_unmet = np.zeros(len(dataset), np.bool_)
         with suppress(InputError):
-            values = self._chances(dataset, dataset.table, dataset.rows_with_truth())
-            values = values if dataset.table_rows is None else values[dataset.table_rows]
-        gaps = np.flatnonzero(np.isnan(values) & dataset.truth.known)
-        return Scores(values, Scale(), (LeftOut("a term is missing or cannot be worked out", gaps),) * bool(len(gaps)))
+            values, is_unmet = self._results(dataset, dataset.table, dataset.rows_with_truth())
+            if dataset.table_rows is not None:
+                values = values[dataset.table_rows]
+                is_unmet = is_unmet[dataset.table_rows]
+        known = dataset.truth.known
+        gaps = _left_out("a term is missing or cannot be worked out", known & np.isnan(values) & ~is_unmet)
+        return Scores(values, Scale(), gaps + _left_out(UNMET_LIMIT, known & is_unmet))
 
     def of_rows(self, study: Dataset, table: Table) -> Scores:
-        return Scores(self._chances(study, table, table.case_rows()), Scale())
+        values, is_unmet = self._results(study, table, table.case_rows())
+        return Scores(values, Scale(), _left_out(UNMET_LIMIT, is_unmet))
+
+    def having_met(self, dataset: Dataset) -> "Panel":
+        """With a record of the limits in those of these cases that have every term."""
+        rows = dataset.rows_with_truth()
+        limits = limits_in(self.columns, dataset, dataset.table, rows)
+        if not limits:
+            return self
+        complete = rows & ~np.isnan(self._chances(dataset, dataset.table, rows))
+        return replace(self, limits=tuple(sorted(limit for limit, held in limits.items() if complete[held].any())))
+
+    def _results(self, study: Dataset, table: Table, rows: Mask) -> tuple[Floats, Mask]:
+        """Each row's chance, and which rows have none only because of a limit: the fit says nothing of those."""
+        chances = self._chances(study, table, rows)
+        is_unmet = np.zeros(len(table), np.bool_)
+        met = set(self.limits)
+        for limit, held in limits_in(self.columns, study, table, rows).items():
+            if limit not in met:
+                is_unmet[held] = ~np.isnan(chances[held])
+        chances[is_unmet] = np.nan
+        return chances, is_unmet
 
     def _chances(self, study: Dataset, table: Table, rows: Mask) -> Floats:
         log_odds, weights = np.full(len(table), self.coefficients[0]), iter(self.coefficients[1:])
@@ -133,3 +162,7 @@ class Panel(Score):
             for values in cells.numbers():
                 log_odds += next(weights) * values
         return probabilities(log_odds)
+
+
+def _left_out(reason: str, cases: Mask) -> tuple[LeftOut, ...]:
+    return (LeftOut(reason, np.flatnonzero(cases)),) if cases.any() else ()

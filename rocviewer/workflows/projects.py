@@ -85,8 +85,9 @@ def _digest_of(stream: BinaryIO) -> bytes:
 def read_project(path: Path, progress: Progress = no_progress, choices: bytes | None = None) -> Project:
     """`choices` take the place of those in the file."""
     from rocviewer.io.project.archive import read_archive
+    from rocviewer.workflows.older_limits import with_limits_worked_out
 
-    project = read_archive(path, option_kinds(), progress, choices)
+    project = read_archive(path, option_kinds(), progress, choices, with_limits_worked_out)
     kinds = {part.kind for study in project.studies for plan in study.figures for part in plan.parts}
     if unknown := kinds - set(figure_names()):
         raise unknown_error("kind of figure", min(unknown)).within(path.name)

@@ -9,6 +9,7 @@ from rocviewer.core.rules import Cut
 from rocviewer.data.cells import numbers
 from rocviewer.data.cells.percent import percent_texts, scaled, scaled_number
 from rocviewer.data.dataset import Scores
+from rocviewer.data.formulas.bounds import rescaled
 from rocviewer.data.scale import Scale, limit_rank
 from rocviewer.data.table import Column, Table
 from rocviewer.support import formatting
@@ -38,6 +39,7 @@ def in_percent_of(first: Column, second: Column, file_mark: str | None = None) -
     rows = second.percent_cells & ~np.isnan(second.numbers)
     values = second.numbers.copy()
     values[rows] = scaled(values[rows], 100)
+    second = replace(second, ranges=rescaled(second.ranges, 100))
     if first.unit == "%":
         return replace(second, numbers=values, percent_cells=None, decimals=None, unit="%")
     texts = joined([len(rows) if second.texts is None else second.texts])
@@ -62,6 +64,7 @@ def _as_fractions(first: Column, second: Column) -> Column:
         return replace(second, percent_cells=signed)
     # Beside a percent sign or under that unit, bare numbers are percentages too.
     values = None if second.numbers is None else scaled(second.numbers, 0.01)
+    second = replace(second, ranges=rescaled(second.ranges, 0.01))
     texts = second.texts
     if texts is not None:
         texts = np.array([_with_sign(text) for batch in batches(texts) for text in batch], object)
@@ -91,4 +94,4 @@ def scores_in_percent_of(first: Scale, second: Scores) -> Scores:
             values[second.values == limit_rank(old)] = limit_rank(new)
             names[limit_rank(new)] = new.rule + formatting.number(new.value)
     scale = replace(scale, unit=first.unit, is_fraction=first.is_fraction, names=names, limits=limits)
-    return replace(second, values=values, scale=scale)
+    return replace(second, values=values, scale=scale, ranges=rescaled(second.ranges, factor))

@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.ranges import Ranges, joined, kept, unbounded
 from rocviewer.core.rules import Cut
 from rocviewer.data.cells import numbers, percent, signs, titres, words
 from rocviewer.data.cells.label import label_key, mark_key
@@ -28,7 +29,7 @@ from rocviewer.data.columns.grades import graded_scores, labelled_scale
 from rocviewer.data.columns.neither import neither
 from rocviewer.data.dataset import UNREADABLE, LeftOut, Mark, Scores
 from rocviewer.data.questions import Question, ask_decimal, ask_word
-from rocviewer.data.scale import Scale, limit_rank
+from rocviewer.data.scale import Scale, limit_ranges, limit_rank
 from rocviewer.data.table import Column, DecimalMark, Table, folded, tidied
 from rocviewer.support.errors import InputError, quoted, quoted_list
 
@@ -49,6 +50,7 @@ class _Tally:
     ranks: Floats
     names: dict[float, list[str]] = field(default_factory=dict)
     limits: dict[Cut, None] = field(default_factory=dict)
+    inclusive_limits: dict[int, Cut] = field(default_factory=dict)  # by code: `≤5` ranks with a real 5
     units: dict[str, str] = field(default_factory=dict)
     reasons: dict[int, str] = field(default_factory=dict)
     other_words: list[int] = field(default_factory=list)
@@ -87,10 +89,22 @@ def read_scores(
     scores = _ranked(
         table, column, is_ranked, {text: kind for text, kind in treats.items() if kind not in NEITHER}, grades
     )
-    if not groups:
-        return scores
-    values, left_out = np.where(wanted & ~is_ranked, np.nan, scores.values), (*groups.values(), *scores.left_out)
-    return replace(scores, values=values, left_out=left_out, treated=(*scores.treated, *groups))
+    if groups:
+        values = np.where(wanted & ~is_ranked, np.nan, scores.values)
+        left_out = (*groups.values(), *scores.left_out)
+        scores = replace(scores, values=values, left_out=left_out, treated=(*scores.treated, *groups))
+    return _with_ranges(scores, column)
+
+
+def _with_ranges(scores: Scores, column: Column) -> Scores:
+    """With the ranges of the column's calculated cells, and none for a case that has no number."""
+    own = scores.ranges
+    if own:  # Only now is it known whether there are negatives, other than codes such as -99.
+        own = limit_ranges(scores.values, own.cases, np.isfinite(own.high))
+    ranges = joined(column.ranges, own)
+    if ranges and scores.scale.kind == "grade":
+        ranges = unbounded(ranges.cases)
+    return replace(scores, ranges=kept(ranges, np.isfinite(scores.values[ranges.cases]))) if ranges else scores
 
 
 def _ranked(
@@ -160,7 +174,17 @@ def _read_texts(table: Table, column: Column, wanted: Mask, treatments: Mapping[
         _unit_doubts(tally, scale.unit, values[wanted], np.isin(codes[wanted], tally.with_unit)) if tally.units else ()
     )
     unread, treated = tuple(dict.fromkeys(unreadable)), tuple(sorted(tally.treated))
-    return Scores(values, scale, tuple(left_out), unread, doubted, _marks(tally), treated)
+    return Scores(
+        values, scale, tuple(left_out), unread, doubted, _marks(tally), treated, _inclusive_ranges(tally, codes, values)
+    )
+
+
+def _inclusive_ranges(tally: _Tally, codes: Ints, values: Floats) -> Ranges | None:
+    if not tally.inclusive_limits:
+        return None
+    cases = np.flatnonzero(np.isin(codes, list(tally.inclusive_limits)))
+    upper_limits = [code for code, limit in tally.inclusive_limits.items() if limit.rule == "<="]
+    return limit_ranges(values, cases, np.isin(codes[cases], upper_limits))
 
 
 def _settle_letters(tally: _Tally, wanted: Mask) -> None:
@@ -274,6 +298,7 @@ def _read_measurement(tally: _Tally, code: int, measurement: Measurement) -> Non
     limit = Cut(measurement.limit, value)
     tally.limits[limit] = None
     if limit_rank(limit) == value:
+        tally.inclusive_limits[code] = limit
         tally.ranks[code] = value
     else:
         tally.place(code, limit_rank(limit), measurement.text)

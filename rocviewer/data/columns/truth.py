@@ -15,13 +15,13 @@ from rocviewer.data.columns.distinct import NO_RESULT
 from rocviewer.data.columns.labels import Labels, read_labels
 from rocviewer.data.columns.scores import read_scores
 from rocviewer.data.dataset import LeftOut, Truth
-from rocviewer.data.scale import limit_rank, splits
 from rocviewer.data.table import Column, Table
 from rocviewer.support.errors import InputError, quoted, quoted_list
 from rocviewer.support.remedies import Remedy
 
 MAX_LABELS = 200
 NO_TRUTH = "no true condition"
+_UNSURE = "a reference limit that could lie on either side of the rule"
 _MEANINGLESS_ALONE = words.ANSWERS
 
 
@@ -78,15 +78,21 @@ def _by_rule(table: Table, column: Column, choice: ColumnChoice, cases: Mask) ->
     assert given is not None
     rest = Cut(NEGATED[given.rule], given.value)
     yes, no = yes or rest, no or rest
-    doubtful = [limit_rank(limit) for limit in reference.scale.limits if splits(yes, limit) or splits(no, limit)]
-    unsure = cases & np.isin(reference.values, doubtful)
-    positive, negative = (cases & ~unsure & cut.calls(reference.values) for cut in (yes, no))
+    positive, negative = (cases & cut.calls(reference.values) for cut in (yes, no))
+    unsure = np.zeros_like(cases)
+    if ranges := reference.all_ranges:
+        for cut, side in ((yes, positive), (no, negative)):
+            side[ranges.cases] = cut.calls(ranges.low)
+            unsure[ranges.cases] |= cut.calls(ranges.low) != cut.calls(ranges.high)
+        unsure &= cases
+        positive &= cases & ~unsure
+        negative &= cases & ~unsure
     if (positive & negative).any():
         raise InputError("Some cases meet both the positive and the negative rule.", "Make the two rules exclusive.")
     between = cases & ~unsure & ~positive & ~negative & ~np.isnan(reference.values)
     left_out = [
         *(LeftOut(NO_TRUTH, one.cases) if one.reason == NO_RESULT else one for one in reference.left_out),
-        LeftOut("a reference limit that could lie on either side of the rule", np.flatnonzero(unsure)),
+        LeftOut(_UNSURE, np.flatnonzero(unsure)),
         LeftOut("a reference value between the two rules", np.flatnonzero(between)),
     ]
     spelled = replace(reference.scale, names={}).text
@@ -117,6 +123,12 @@ def _by_labels(column: Column, found: Labels, choice: ColumnChoice, cases: Mask)
         if index not in yes + no and may_be_quoted(label.text, label.rows)
     }
     left_out = found.left_out(cases & ~positive & ~negative, NO_TRUTH, reasons, "another true condition")
+    if column.ranges:  # A formula such as HbA1c >= 6.5 gave these labels, from a limit that leaves them open.
+        unsure = column.ranges.cases[(positive | negative)[column.ranges.cases]]
+        positive[unsure] = False
+        negative[unsure] = False
+        if len(unsure):
+            left_out = (*left_out, LeftOut(_UNSURE, unsure))
     sides = [[found.labels[index] for index in side] for side in (yes, no)]
     texts = [tuple(label.text for label in side) for side in sides]
     names = [_name(column, side) for side in sides]

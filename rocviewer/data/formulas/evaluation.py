@@ -1,19 +1,20 @@
 """A formula's value for every row of a table."""
 
-import operator
-from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.ranges import Ranges, joined, kept, unbounded
 from rocviewer.data.cells.precision import as_spreadsheet_shows
 from rocviewer.data.choice import Treat
+from rocviewer.data.formulas.bounds import Bounds, at_cases, cases_of, inexact, of_choice, through
 from rocviewer.data.formulas.dating import DateReader
-from rocviewer.data.formulas.operands import Operand, Operands, compared, constant, plain
+from rocviewer.data.formulas.logic import both, compared, either, negated
+from rocviewer.data.formulas.operands import Operand, Operands, constant
 from rocviewer.data.formulas.syntax import COMPARISONS, Node, parse
-from rocviewer.data.formulas.values import Numbers, Words
+from rocviewer.data.formulas.values import Numbers, Words, plain, where_known
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Caution, History
 from rocviewer.data.table import Column, Table
@@ -22,9 +23,6 @@ from rocviewer.support.formatting import counted
 from rocviewer.support.progress import WINDOW_PRIORITY
 
 _ARITHMETIC: dict[str, np.ufunc] = {"+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "^": np.power}
-_COMPARE = dict(
-    zip(COMPARISONS, (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge), strict=True)
-)
 _OF_ONE: dict[str, np.ufunc] = {
     "ln": np.log,
     "log10": np.log10,
@@ -37,6 +35,7 @@ _OF_MANY: dict[str, np.ufunc] = {"min": np.minimum, "max": np.maximum}
 _SHAPES = {"if": "if(test, then, else)", "missing": "missing(x)", "days": "days(from, to)"} | {
     name: f"{name}(x)" for name in _OF_ONE
 }
+LIMITS_AS_RANGES = "The curve goes by the limit's number. A call is equivocal if the true value could change it."
 FUNCTIONS = (*_OF_ONE, *_OF_MANY, "if", "missing", "days")
 
 
@@ -61,7 +60,7 @@ class Evaluation:
         self._result = self._evaluate(parse(formula), rows)
 
     def is_true(self) -> Mask:
-        met: Mask = np.broadcast_to(self._read.truths(self._result) == 1, len(self._table))
+        met: Mask = np.broadcast_to(self._read.truths(self._result).values == 1, len(self._table))
         return met
 
     def column(self, name: str) -> Column:
@@ -70,9 +69,11 @@ class Evaluation:
         if isinstance(value, Column):
             return replace(value, name=name)
         if isinstance(value, Words):
-            return Column(name, None, np.array([*value.texts, ""], object)[np.broadcast_to(value.codes, length)])
+            texts = np.array([*value.texts, ""], object)[np.broadcast_to(value.codes, length)]
+            return Column(name, None, texts, ranges=value.ranges)
         numbers = self._calculated(np.positive, self._rows, self._result)
-        return Column(name, np.broadcast_to(_rounded(numbers), length).copy(), None)
+        values = np.broadcast_to(_rounded(numbers.values), length).copy()
+        return Column(name, values, None, ranges=numbers.ranges and inexact(numbers.ranges, values))
 
     @property
     def is_bare_column(self) -> bool:
@@ -100,15 +101,22 @@ class Evaluation:
         """About its texts that no case has. They are asked only of a formula that is newly entered."""
         return tuple(dict.fromkeys(self._read.unmatched))
 
-    def cautions(self, name: str) -> tuple[Caution, ...]:
+    def cautions(self, name: str, made: Column | None = None) -> tuple[Caution, ...]:
+        """`made` is the result, if it is kept as a column. A filter or a panel goes by the numbers alone."""
         found = list(dict.fromkeys([*self._read.cautions, *self._dates.cautions]))
         if len(rows := self.failed_rows):
             cause = "such as a division by zero or the logarithm of zero"
             message = f"{quoted(name)} cannot be computed for {counted(len(rows), 'case')}, for a reason {cause}"
             found.append(Caution("not-computable", f"{message}, and is missing there ({self._table.rows_text(rows)})."))
-        if len(rows := np.flatnonzero(self._had_limit)):
-            message = f"In {quoted(name)}, a limit such as <5 entered as that number for {counted(len(rows), 'case')}"
-            found.append(Caution("limits-in-formula", f"{message} ({self._table.rows_text(rows)})."))
+        had_limit = self._had_limit.copy()
+        if made and made.ranges and not self.is_bare_column:
+            had_limit[made.ranges.cases] = True
+        if len(rows := np.flatnonzero(had_limit & self._rows)):
+            cases = f"{counted(len(rows), 'case')} ({self._table.rows_text(rows)})"
+            message = f"In {quoted(name)}, a limit such as <5 entered as that number for {cases}."
+            if made:
+                message = f"{quoted(name)} comes from a limit such as <5 for {cases}. {LIMITS_AS_RANGES}"
+            found.append(Caution("limits-in-formula", message))
         return tuple(found)
 
     def _evaluate(self, node: Node, live: Mask) -> Operand:
@@ -126,40 +134,40 @@ class Evaluation:
         if node.text == "(":
             return first
         if node.text == "not":
-            return Operand(node, plain(1 - self._read.truths(first)))
+            return Operand(node, negated(self._read.truths(first)))
         if node.kind == "sign":
-            return Operand(node, plain(self._calculated(np.negative if node.text == "-" else np.positive, live, first)))
+            return Operand(node, self._calculated(np.negative if node.text == "-" else np.positive, live, first))
         if node.kind == "in":
             matches = (self._compared("=", first, self._evaluate(part, live)) for part in node.parts[1:])
-            return Operand(node, plain(reduce(_either, matches)))
+            return Operand(node, reduce(either, matches))
         for sign, part in zip(node.signs, node.parts[1:], strict=True):
-            first = Operand(node, plain(self._combined(sign, first, self._evaluate(part, live), live)))
+            first = Operand(node, self._combined(sign, first, self._evaluate(part, live), live))
         return first
 
-    def _combined(self, sign: str, left: Operand, right: Operand, live: Mask) -> Floats:
+    def _combined(self, sign: str, left: Operand, right: Operand, live: Mask) -> Numbers:
         if sign in _ARITHMETIC:
             return self._calculated(_ARITHMETIC[sign], live, left, right)
-        if sign in _COMPARE:
+        if sign in COMPARISONS:
             return self._compared(sign, left, right)
         a, b = self._read.truths(left), self._read.truths(right)
-        return _either(a, b) if sign == "or" else 1 - _either(1 - a, 1 - b)
+        return either(a, b) if sign == "or" else both(a, b)
 
-    def _calculated(self, function: Callable[..., Floats], live: Mask, *operands: Operand) -> Floats:
+    def _calculated(self, function: np.ufunc, live: Mask, *operands: Operand) -> Numbers:
         """A word that ranks beyond every number has no number to calculate with."""
         given = [self._read.numbers(operand) for operand in operands]
         with np.errstate(all="ignore"):
-            values = function(*(numbers.values for numbers in given))
+            values = function(given[0].values) if function.nin == 1 else reduce(function, (x.values for x in given))
         is_known = reduce(np.logical_and, (~np.isnan(numbers.values) for numbers in given))
         is_good = reduce(np.logical_and, (np.isfinite(numbers.values) for numbers in given), np.isfinite(values))
         self._failed |= live & is_known & ~is_good
         for numbers in (one for one in given if one.ranks is not one.values):
             self._had_limit |= live & is_good & numbers.is_limit
-        return np.where(is_good, values, np.nan)
+        return plain(np.where(is_good, values, np.nan), _bounds_of(function, given))
 
-    def _compared(self, sign: str, left: Operand, right: Operand) -> Floats:
+    def _compared(self, sign: str, left: Operand, right: Operand) -> Numbers:
         read = self._read
         if any(read.is_dated(side) and read.could_be_dated(other) for side, other in ((left, right), (right, left))):
-            return compared(_COMPARE[sign], read.days(left), read.days(right))
+            return compared(sign, read.days(left), read.days(right))
         if sign in ("=", "!="):
             if not isinstance(left.value, Column):
                 left, right = right, left
@@ -168,8 +176,10 @@ class Evaluation:
                 or isinstance(left.value, Words)
                 or not all(map(read.numbers_if_any, (left, right)))
             ):
-                return read.same_words(left, right) if sign == "=" else 1 - read.same_words(left, right)
-        return compared(_COMPARE[sign], *map(self._ranks, (left, right)))
+                return read.same_words(left, right) if sign == "=" else negated(read.same_words(left, right))
+        return compared(
+            sign, self._ranks(left), self._ranks(right), read.numbers(left).ranges, read.numbers(right).ranges
+        )
 
     def _ranks(self, operand: Operand) -> Floats:
         numbers = self._read.numbers(operand)
@@ -202,12 +212,11 @@ class Evaluation:
             return plain(read.is_missing(operands[0]).astype(np.float64))
         if name == "days":
             return plain(read.days(operands[1]) - read.days(operands[0]))
-        return plain(
-            self._calculated(_OF_ONE.get(name) or (lambda *each: reduce(_OF_MANY[name], each)), live, *operands)
-        )
+        return self._calculated(_OF_ONE.get(name) or _OF_MANY[name], live, *operands)
 
     def _chosen(self, node: Node, live: Mask) -> Numbers | Words:
-        test = self._read.truths(self._evaluate(node.parts[0], live))
+        truths = self._read.truths(self._evaluate(node.parts[0], live))
+        test = truths.values
         yes, no = self._evaluate(node.parts[1], live & (test == 1)), self._evaluate(node.parts[2], live & (test == 0))
 
         def picked(if_so: np.ndarray, if_not: np.ndarray, missing: float) -> np.ndarray:
@@ -223,15 +232,33 @@ class Evaluation:
             for one in (yes, no)
         )
         if a and b:
-            return Numbers(picked(a.values, b.values, np.nan), picked(a.ranks, b.ranks, np.nan))
+            values = picked(a.values, b.values, np.nan)
+            cases = cases_of(truths.bounds, a.bounds, b.bounds)
+            bounds = None if cases is None else of_choice(*(part.bounds_at(cases) for part in (truths, a, b)))
+            return Numbers(values, picked(a.ranks, b.ranks, np.nan), calculated_bounds=where_known(bounds, values))
         ours, theirs = self._read.words(yes), self._read.words(no)
         shifted = np.where(theirs.codes < 0, -1, theirs.codes + len(ours.texts))
-        return Words(picked(ours.codes, shifted, -1), ours.texts + theirs.texts)
+        codes = picked(ours.codes, shifted, -1)
+        return Words(codes, ours.texts + theirs.texts, ranges=_ranges_of_words(truths, ours, theirs))
 
 
-def _either(a: Floats, b: Floats) -> Floats:
-    """Logical or on 1, 0 and NaN, where `true or missing` is true."""
-    return np.where((a == 1) | (b == 1), 1.0, a + b)
+def _bounds_of(function: np.ufunc, given: list[Numbers]) -> Bounds | None:
+    cases = cases_of(*(numbers.bounds for numbers in given))
+    if cases is None:
+        return None
+    operands = [numbers.bounds_at(cases) for numbers in given]
+    if function.nin == 1:
+        return through(function, operands)
+    return reduce(lambda left, right: through(function, [left, right]), operands)
+
+
+def _ranges_of_words(test: Numbers, if_so: Words, if_not: Words) -> Ranges | None:
+    """Words have no order yet, so where the test could go either way, the result could be any."""
+    unsure = test.ranges and inexact(test.ranges, test.values)
+    ranges = unbounded(unsure.cases) if unsure else None
+    for branch, taken_at in ((if_so.ranges, 1), (if_not.ranges, 0)):
+        ranges = joined(ranges, branch and kept(branch, at_cases(test.values, branch.cases) == taken_at))
+    return ranges
 
 
 def _rounded(values: Floats) -> Floats:

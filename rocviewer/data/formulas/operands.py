@@ -1,6 +1,5 @@
 """What a formula's parts stand for, and how each is read as a number, a word or a date."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,11 +7,12 @@ import numpy as np
 from rocviewer.core.arrays import Floats, Mask
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.choice import Treat
+from rocviewer.data.formulas.bounds import cases_of, of_truths
 from rocviewer.data.formulas.dates import is_date, is_date_or_number_for_one
 from rocviewer.data.formulas.dating import DateReader
 from rocviewer.data.formulas.syntax import FormulaError, Node, mistake
 from rocviewer.data.formulas.unmatched import ask_unmatched
-from rocviewer.data.formulas.values import Numbers, Words, column_numbers, column_words
+from rocviewer.data.formulas.values import Numbers, Words, column_numbers, column_words, plain
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
@@ -81,7 +81,7 @@ class Operands:
             raise self.error(operand.node, "this is text, and a number is needed.", advice)
         return found
 
-    def truths(self, operand: Operand) -> Floats:
+    def truths(self, operand: Operand) -> Numbers:
         """1 for true, 0 for false and NaN for missing."""
         found = self.numbers_if_any(operand)
         if isinstance(operand.value, Column) and operand.value.labels and found and not found.is_measured:
@@ -91,7 +91,7 @@ class Operands:
             or not ((found.values == 0) | (found.values == 1) | np.isnan(found.values) | ~self._rows).all()
         ):
             raise self.error(operand.node, "this is not true or false.", "Make it a comparison, such as Age >= 50.")
-        return found.values
+        return found
 
     def words(self, operand: Operand) -> Words:
         value = operand.value
@@ -102,7 +102,8 @@ class Operands:
         if isinstance(value, Words):
             return value
         distinct, codes = np.unique(value.values, return_inverse=True)
-        return Words(np.where(np.isnan(value.values), -1, codes), list(map(formatting.number, distinct.tolist())))
+        texts = list(map(formatting.number, distinct.tolist()))
+        return Words(np.where(np.isnan(value.values), -1, codes), texts, ranges=value.ranges)
 
     def is_missing(self, operand: Operand) -> Mask:
         """A word such as Undetermined is a result, so asking for gaps raises no question about it."""
@@ -144,7 +145,7 @@ class Operands:
         start, end = operand.node.span
         return f"{operand.node.text}(…)" if operand.node.kind == "call" else self._formula[start:end]
 
-    def same_words(self, left: Operand, right: Operand) -> Floats:
+    def same_words(self, left: Operand, right: Operand) -> Numbers:
         """Whether they say the same, whatever the letter case and spacing."""
         ours, theirs = self.words(left), self.words(right)
         known: dict[str, int] = {}
@@ -161,18 +162,12 @@ class Operands:
             is_typed = text.node.kind == "text" and text.node.text.strip()
             if is_typed and other.node.kind not in ("text", "number") and not same.any():
                 self.unmatched.append(ask_unmatched(text.node.text.strip(), self._name(other), self.words(other)))
-        return np.where((a < 0) | (b < 0), np.nan, same)
+        values = np.where((a < 0) | (b < 0), np.nan, same)
+        unsure = cases_of(ours.ranges, theirs.ranges)
+        if unsure is None:
+            return plain(values)
+        return plain(values, of_truths(unsure, np.zeros(len(unsure), np.bool_), np.ones(len(unsure), np.bool_)))
 
 
 def constant(value: float) -> Numbers:
     return plain(np.array([value]))
-
-
-def plain(values: Floats) -> Numbers:
-    """Numbers among which there is no limit."""
-    return Numbers(values, values)
-
-
-def compared(compare: Callable[[Floats, Floats], Mask], left: Floats, right: Floats) -> Floats:
-    """1, 0, or missing where either side is."""
-    return np.where(np.isnan(left) | np.isnan(right), np.nan, compare(left, right))

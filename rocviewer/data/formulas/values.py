@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.ranges import Ranges
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.choice import ColumnChoice, Treat
 from rocviewer.data.dataset import is_unreadable
+from rocviewer.data.formulas.bounds import Bounds, among, at_cases, widened
 from rocviewer.data.questions import Question, TextError, Unanswered
 from rocviewer.data.scale import limit_rank
 from rocviewer.data.steps.step import Caution
@@ -31,6 +33,21 @@ class Numbers:
     cautions: tuple[Caution, ...] = ()
     treated: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
+    read_ranges: Ranges | None = None  # of a column's limits
+    calculated_bounds: Bounds | None = None  # of what was worked out from limits
+
+    @cached_property
+    def ranges(self) -> Ranges | None:
+        """Of the numbers that are not known exactly, as they are compared and stored."""
+        return self.calculated_bounds.ranges() if self.calculated_bounds else self.read_ranges
+
+    @cached_property
+    def bounds(self) -> Bounds | None:
+        """The same, to calculate with."""
+        return Bounds.of(self.read_ranges) if self.read_ranges else self.calculated_bounds
+
+    def bounds_at(self, cases: Ints) -> Bounds:
+        return widened(self.bounds, self.values, cases)
 
     @property
     def is_limit(self) -> Mask:
@@ -38,11 +55,22 @@ class Numbers:
         return limits
 
 
+def plain(values: Floats, bounds: Bounds | None = None) -> Numbers:
+    """Numbers that rank at their values."""
+    return Numbers(values, values, calculated_bounds=where_known(bounds, values))
+
+
+def where_known(bounds: Bounds | None, values: Floats) -> Bounds | None:
+    """A case without a number has no range either."""
+    return bounds and among(bounds, ~np.isnan(at_cases(values, bounds.cases)))
+
+
 @dataclass(frozen=True, eq=False)
 class Words:
     codes: Ints  # into the texts, or -1 for missing
     texts: list[str]
     aliases: list[str] | None = None  # A statistics file's label also answers to its code.
+    ranges: Ranges | None = None  # where a limit could have given another text
 
     @cached_property
     def keys(self) -> list[str]:
@@ -90,6 +118,7 @@ def column_numbers(table: Table, column: Column, rows: Mask, treats: tuple[Treat
         tuple(cautions),
         scores.treated,
         scores.questions,
+        scores.all_ranges,
     )
 
 
@@ -104,6 +133,7 @@ def column_words(column: Column, length: int, treats: tuple[Treat, ...]) -> Word
         codes,
         [text.strip() for text, _ in cells],
         [code for _, code in cells] if column.labels or column.text_labels else None,
+        column.ranges,
     )
     np.putmask(codes, np.array([key in missing for key in found.keys])[codes], -1)
     return found

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from rocviewer.core.ranges import joined, kept
 from rocviewer.data.answering import Makings, Picker, leave_open, settled
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import ColumnChoice, Levels
 from rocviewer.data.dataset import Dataset, Scores
 from rocviewer.data.grade_order import grades_of, in_grades_of, is_yes_or_no
 from rocviewer.data.other_file.same_steps import steps_for_next_batch, steps_for_validation
-from rocviewer.data.scale import Scale
+from rocviewer.data.scale import has_negatives
 from rocviewer.data.steps.preparation import prepare
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Table, folded
@@ -67,20 +70,32 @@ def on_scales_of(first: Dataset, second: Dataset) -> Dataset:
     try:
         for column, theirs in second.scores.items():
             name = ours.get(folded(column), column)
-            scores[name] = on_scale(first.scores[name].scale, theirs, name) if name in first.scores else theirs
+            scores[name] = on_scale(first.scores[name], theirs, name) if name in first.scores else theirs
     except InputError as error:
         raise error.within(second.table.source.name) from None
     return replace(second, scores=scores)
 
 
-def on_scale(ours: Scale, scores: Scores, column: str) -> Scores:
+def on_scale(first: Scores, scores: Scores, column: str) -> Scores:
     from rocviewer.data.columns.percentages import scores_in_percent_of
 
-    other = scores.scale
+    ours, other = first.scale, scores.scale
     if ours.kind != other.kind:
         problem = f"{quoted(column)} holds {other.kind}s here, but {ours.kind}s in the first file."
     elif ours.unit and other.unit and unit_key(ours.unit) != unit_key(other.unit):
         problem = f"{quoted(column)} is in {other.unit} here, but in {ours.unit} in the first file."
+    elif ours.kind == "grade":
+        return in_grades_of(ours, scores, column)
     else:
-        return in_grades_of(ours, scores, column) if ours.kind == "grade" else scores_in_percent_of(ours, scores)
+        return _with_floor_of(first, scores_in_percent_of(ours, scores))
     raise InputError(problem, "Both files need the same tests on the same scales.")
+
+
+def _with_floor_of(first: Scores, second: Scores) -> Scores:
+    """Where the first file shows that results can be negative, `<12` does not stop at 0 in the second either."""
+    ranges = second.all_ranges if second.scale.limits else None
+    from_zero = ranges and kept(ranges, ranges.low == 0)
+    if not (from_zero and has_negatives(first.values)):
+        return second
+    lowered = replace(from_zero, low=np.full(len(from_zero.cases), -np.inf))
+    return replace(second, ranges=joined(lowered, second.ranges))

@@ -115,7 +115,7 @@ def scores_like(study: Dataset, table: Table, name: str) -> Scores:
             raise InputError(f"{quoted(name)} holds other results than the study's.", "Both need the same scale.")
         choice, unknown = _answered(choice, words, name), unknown + [w for w in words if not usual_treats([w], name)]
     found, scale = replace(found, unreadable=(*found.unreadable, *unknown)), study.scores[name].scale
-    return replace(found, scale=scale) if np.isnan(found.values).all() else on_scale(scale, found, name)
+    return replace(found, scale=scale) if np.isnan(found.values).all() else on_scale(study.scores[name], found, name)
 
 
 def _answered(choice: ColumnChoice, words: Iterable[str], name: str) -> ColumnChoice:

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from rocviewer.core import ranges
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import Treat
 from rocviewer.data.steps.cells import as_texts, in_marks_of
@@ -100,6 +101,7 @@ def stacked(upper: Column, above: int, lower: Column, below: int, mark: DecimalM
         return None if first is None and second is None else np.concatenate(parts)
 
     numbers, texts = joined(upper.numbers, lower.numbers, np.nan, float), joined(upper.texts, lower.texts, "", object)
+    lower_ranges = lower.ranges and replace(lower.ranges, cases=lower.ranges.cases + above)
     return replace(
         upper,
         numbers=numbers,
@@ -107,4 +109,5 @@ def stacked(upper: Column, above: int, lower: Column, below: int, mark: DecimalM
         unit=upper.unit or lower.unit,
         decimals=joined(upper.decimals, lower.decimals, 0, np.int8),
         percent_cells=joined(upper.percent_cells, lower.percent_cells, False, np.bool_),
+        ranges=ranges.joined(upper.ranges, lower_ranges),
     )

@@ -44,7 +44,8 @@ def one_value_each(codes: Ints, groups: Groups) -> tuple[Ints, int | None]:
 
 def as_texts(column: Column, length: int) -> Column:
     """With every cell as it is shown, for where two files give one code different labels."""
-    return Column(column.name, None, np.array([column.cell(row) for row in range(length)], object), unit=column.unit)
+    texts = np.array([column.cell(row) for row in range(length)], object)
+    return Column(column.name, None, texts, unit=column.unit, ranges=column.ranges)
 
 
 def in_marks_of(table: Table, other: Table) -> Table:

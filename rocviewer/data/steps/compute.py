@@ -42,15 +42,16 @@ class Compute(Step):
         if stage.table.has(self.name):
             raise InputError(f"There is already a column {quoted(self.name)}.", "Give the new one another name.")
         found = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first, stage.history)
-        table, failed = stage.table.with_column(found.column(" ".join(self.name.split()))), found.failed_rows
+        column = found.column(" ".join(self.name.split()))
+        failed = found.failed_rows
         if len(failed) == stage.count:
             raise InputError("It cannot be computed for any case, as with a division by zero.", "Check the formula.")
         summary = f"{len(failed):,} not computable" if len(failed) else ""
-        return replace(stage, table=table), Effect(
+        return replace(stage, table=stage.table.with_column(column)), Effect(
             stage.count,
             summary,
             failed,
-            cautions=found.cautions(self.name),
+            cautions=found.cautions(self.name, column),
             treated=found.treated,
             questions=found.questions + (found.unmatched if self.is_new else ()),
         )

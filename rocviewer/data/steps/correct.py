@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from rocviewer.core.ranges import kept
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.numbers import MARKS, readings
 from rocviewer.data.choice import Treat
@@ -74,4 +75,5 @@ def _overwritten(column: Column, length: int, row: int, text: str) -> Column:
         texts = np.full(length, "", object)
     if texts is not None:
         texts[row] = "" if values else text
-    return replace(column, numbers=numbers, texts=texts)
+    ranges = column.ranges and kept(column.ranges, column.ranges.cases != row)
+    return replace(column, numbers=numbers, texts=texts, ranges=ranges)

@@ -8,10 +8,13 @@ import numpy as np
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.data.cells.precision import as_spreadsheet_shows
 from rocviewer.data.choice import ColumnChoice, Treat, Treatment
+from rocviewer.data.formulas.bounds import inexact
+from rocviewer.data.formulas.evaluation import LIMITS_AS_RANGES
 from rocviewer.data.formulas.values import Numbers, column_numbers
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.cells import value_codes
 from rocviewer.data.steps.ids import first_rows
+from rocviewer.data.steps.merged_ranges import merged_ranges
 from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
 from rocviewer.support.formatting import counted
@@ -93,13 +96,11 @@ def _of_numbers(column: Column, numbers: Numbers, groups: Ints, count: int, meth
     def row_at(offsets: Ints | int) -> Ints:
         return np.where(sizes > 0, np.append(order, -1)[np.clip(starts + offsets, 0, len(order))], worded)
 
+    ranges = merged_ranges(numbers, groups, method)
     if method in ("min", "max"):
-        return Merged(
-            column.picked(row_at(0 if method == "min" else sizes - 1)),
-            _dropped(numbers),
-            numbers.treated,
-            numbers.questions,
-        )
+        rows = row_at(0 if method == "min" else sizes - 1)
+        picked = replace(column.picked(rows), ranges=ranges and inexact(ranges, numbers.ranks[rows]))
+        return Merged(picked, _dropped(numbers), numbers.treated, numbers.questions)
     values = np.append(numbers.values, np.nan)
     low, high = (row_at(0), row_at(sizes - 1)) if method == "mean" else (row_at((sizes - 1) // 2), row_at(sizes // 2))
     with np.errstate(invalid="ignore"):
@@ -109,7 +110,8 @@ def _of_numbers(column: Column, numbers: Numbers, groups: Ints, count: int, meth
             else (values[low] + values[high]) / 2
         )
     middle = np.where(sizes > 0, as_spreadsheet_shows(middle), np.where(worded < 0, np.nan, np.inf))
-    return _averaged(column, numbers, middle, np.where(middle < 0, low, high), method)
+    averaged = _averaged(column, numbers, middle, np.where(middle < 0, low, high), method)
+    return replace(averaged, column=replace(averaged.column, ranges=ranges and inexact(ranges, middle)))
 
 
 def _averaged(column: Column, numbers: Numbers, middle: Floats, word_rows: Ints, method: Method) -> Merged:
@@ -126,9 +128,9 @@ def _averaged(column: Column, numbers: Numbers, middle: Floats, word_rows: Ints,
             texts=words.texts,
         )
     cautions = numbers.cautions
-    if limits := int(np.count_nonzero(numbers.is_limit)):
-        which = f"{column.name}: {counted(limits, 'result')} given as a limit, such as <5,"
-        cautions += (Caution("limits-in-formula", f"{which} entered the {method} as that number."),)
+    if numbers.ranges:
+        which = f"{column.name}: {counted(len(numbers.ranges.cases), 'result')} given as a limit, such as <5,"
+        cautions += (Caution("limits-in-formula", f"{which} entered the {method}. {LIMITS_AS_RANGES}"),)
     return Merged(averaged, cautions, numbers.treated, numbers.questions)
 
 

@@ -33,10 +33,11 @@ class Replicates(Step):
                 results.append(Merged(column.picked(groups.first)))
                 continue
             rows, odd_row = one_value_each(value_codes(column, len(table)), groups)
-            if odd_row is None:
+            if odd_row is None and column.ranges is None:  # Equal numbers may stand for different ranges.
                 results.append(Merged(column.picked(rows)))
                 continue
-            differing[column.name] = ids.cell(odd_row)
+            if odd_row is not None:
+                differing[column.name] = ids.cell(odd_row)
             results += filter(None, [merged(table, column, groups.codes, len(groups), self.method, treats)])
         merged_table = table.merged_into(groups.first, tuple(result.column for result in results), differing)
         return Stage(merged_table), merging_effect(len(table), len(groups), results)

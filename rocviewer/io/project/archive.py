@@ -75,8 +75,17 @@ def _check_size(archive: zipfile.ZipFile) -> None:
     limits.check_bytes(sum(member.file_size for member in archive.infolist()), "Unpacked, this project is")
 
 
-def read_archive(path: Path, kinds: OptionKinds, progress: Progress, choices: bytes | None = None) -> Project:
-    """A project of any format up to the current one. `choices` take the place of those in the file."""
+def read_archive(
+    path: Path,
+    kinds: OptionKinds,
+    progress: Progress,
+    choices: bytes | None,
+    completed: Callable[[Project, Progress], Project],
+) -> Project:
+    """A project of any format up to the current one. `choices` take the place of those in the file.
+
+    `completed` works out what formats 1 and 2 did not store.
+    """
     try:
         with zipfile.ZipFile(io.BytesIO(read_bytes(Source(path.name, path)))) as archive:
             _check_size(archive)
@@ -90,6 +99,8 @@ def read_archive(path: Path, kinds: OptionKinds, progress: Progress, choices: by
             if saved_format < 3:
                 parts = format2_to_3.to_format_3(parts, lambda name: len(fetch(name)))
             project = format2.structured(parts, kinds, fetch)
+        if saved_format < 3:
+            project = completed(project, progress)
         check_project(project)
         if "kept_columns" not in parts:  # It was saved before there was a choice, and loses none until one is made.
             names = (column["name"] for table in parts["tables"] for column in table["columns"])

@@ -7,9 +7,11 @@ import numpy as np
 from rocviewer.core.arrays import Ints
 from rocviewer.core.criteria import CRITERIA, Criterion
 from rocviewer.core.curve import MAX_CASES
+from rocviewer.core.ranges import Ranges
 from rocviewer.core.rules import Cut
 from rocviewer.data.choice import MAX_TESTS
-from rocviewer.data.dataset import Dataset
+from rocviewer.data.dataset import Dataset, Scores
+from rocviewer.data.other_file.unlabelled import Unlabelled
 from rocviewer.data.table import Table
 from rocviewer.io.project.unknown import unknown_error
 from rocviewer.model.derived import CALLED, Derived, case_groups
@@ -41,6 +43,16 @@ def _within(indices: Ints, low: int, end: int) -> bool:
     return bool(((indices >= low) & (indices < end)).all())
 
 
+def _are_ranges(ranges: Ranges | None, entries: int) -> bool:
+    if ranges is None:
+        return True
+    return (
+        0 < len(ranges.cases) == len(ranges.low) == len(ranges.high)
+        and _within(ranges.cases, 0, entries)
+        and bool((np.diff(ranges.cases) > 0).all() and (ranges.low <= ranges.high).all())
+    )
+
+
 def _study_conditions(study: Study) -> Iterator[bool]:
     settings = study.settings
     yield _are_ids([test.id for test in study.tests], MAX_TESTS)
@@ -48,6 +60,7 @@ def _study_conditions(study: Study) -> Iterator[bool]:
     yield settings.prevalence is None or 0 < settings.prevalence < 1
     yield len(set(map(type, study.options))) == len(study.options)
     yield all(all(_table_conditions(table)) for options in study.options for table in options.tables)
+    yield all(_are_ranges(scores.ranges, len(scores.values)) for scores in _stored_scores(study))
     yield all(options.is_sound(study.dataset) for options in study.options)
     yield all(plan.is_sound for plan in study.figures)
     for test in study.tests:
@@ -58,6 +71,13 @@ def _study_conditions(study: Study) -> Iterator[bool]:
             )
         yield from _threshold_conditions(test)
     yield all(_combines(study, test) for test in study.tests)
+
+
+def _stored_scores(study: Study) -> Iterator[Scores]:
+    """Of its datasets, and of a batch that one of its options holds."""
+    batches = (part for options in study.options for part in vars(options).values() if isinstance(part, Unlabelled))
+    holders: list[Dataset | Unlabelled] = [*study.datasets, *batches]
+    return (scores for holder in holders for scores in holder.scores.values())
 
 
 def _combines(study: Study, test: Test) -> bool:
@@ -93,6 +113,7 @@ def _table_conditions(table: Table) -> Iterator[bool]:
     per_row = [table.row_files, *(cells for column in table.columns for cells in (column.numbers, column.texts))]
     looks = [cells for column in table.columns for cells in (column.decimals, column.percent_cells)]
     yield bool(table.columns) and all(cells is None or len(cells) == len(table) for cells in (*per_row, *looks))
+    yield all(_are_ranges(column.ranges, len(table)) for column in table.columns)
     yield all(0 <= row < len(table) for row in table.non_case_rows)
     yield table.row_files is None or _within(table.row_files, 0, len(table.files))
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from rocviewer.core.arrays import Ints, Mask
+from rocviewer.core.ranges import picked
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.numbers import readings
 from rocviewer.data.choice import GROUP_SCORE, NEITHER, ColumnChoice, Treat, Treatment
@@ -104,7 +105,8 @@ def _shared_scores(scores: Scores, cases: Ints) -> Scores:
         among = np.concatenate([group.cases for group in scores.left_out if group.kind == kind])
         left_out.append(LeftOut(f"{kind} result" if kind else NO_RESULT, np.flatnonzero(np.isin(cases, among)), kind))
     kept = tuple(group for group in left_out if len(group.cases))
-    return Scores(scores.values[cases], scores.scale, kept, marks=scores.marks)
+    # Every range is stored, since the only negative result may be among the cases that stay behind.
+    return Scores(scores.values[cases], scores.scale, kept, marks=scores.marks, ranges=picked(scores.all_ranges, cases))
 
 
 def _shared_table(

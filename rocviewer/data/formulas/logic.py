@@ -1,0 +1,47 @@
+"""True, false and missing as 1, 0 and NaN, and whether a limit such as `<12` leaves the answer open."""
+
+import operator
+
+import numpy as np
+
+from rocviewer.core.arrays import Floats
+from rocviewer.core.ranges import Ranges
+from rocviewer.data.formulas.bounds import cases_of, ends_at, of_comparison, of_truths, through
+from rocviewer.data.formulas.syntax import COMPARISONS
+from rocviewer.data.formulas.values import Numbers, plain
+
+_COMPARE = dict(
+    zip(COMPARISONS, (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge), strict=True)
+)
+
+
+def compared(
+    sign: str, left: Floats, right: Floats, left_ranges: Ranges | None = None, right_ranges: Ranges | None = None
+) -> Numbers:
+    """Missing where either side is."""
+    values = np.where(np.isnan(left) | np.isnan(right), np.nan, _COMPARE[sign](left, right))
+    cases = cases_of(left_ranges, right_ranges)
+    if cases is None:
+        return plain(values)
+    sides = ends_at(left_ranges, left, cases), ends_at(right_ranges, right, cases)
+    return plain(values, of_comparison(sign, cases, *sides))
+
+
+def negated(truths: Numbers) -> Numbers:
+    return plain(1 - truths.values, truths.bounds and through(lambda values: 1 - values, [truths.bounds]))
+
+
+def either(left: Numbers, right: Numbers) -> Numbers:
+    """`true or missing` is true."""
+    values = np.where((left.values == 1) | (right.values == 1), 1.0, left.values + right.values)
+    cases = cases_of(left.bounds, right.bounds)
+    if cases is None:
+        return plain(values)
+    first, second = left.bounds_at(cases), right.bounds_at(cases)
+    must_hold = (first.low.values == 1) | (second.low.values == 1)
+    may_hold = (first.high.values != 0) | (second.high.values != 0)
+    return plain(values, of_truths(cases, must_hold, may_hold))
+
+
+def both(left: Numbers, right: Numbers) -> Numbers:
+    return negated(either(negated(left), negated(right)))
