@@ -1,16 +1,34 @@
 """How many cases a study needs."""
 
 import math
+from bisect import bisect_left
 from statistics import NormalDist
 
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints
+from rocviewer.core.auc import with_interval
 from rocviewer.core.intervals import normal_quantile
+
+STUDIES = 10_000  # simulated for one size
+MOST_SIMULATED = 150  # in the smaller class. With more, the area is as good as normal, and its interval DeLong's.
 
 
 def for_margin(rate: float, within: float, confidence: float) -> int:
-    """Buderer (1996)."""
+    """The cases with which Wilson's interval lies within the margin. It is longer on the side that faces one half."""
+    nearest_half = min(max(0.5, rate - within), rate + within)
+    return by_buderer(nearest_half, within, confidence)
+
+
+def wilson_margin(cases: Ints, rate: float, confidence: float) -> Floats:
+    """How far the longer side of Wilson's interval reaches from the rate."""
+    pull = normal_quantile(confidence) ** 2 / cases
+    margin: Floats = (pull * abs(rate - 0.5) + np.sqrt(pull * rate * (1 - rate) + pull**2 / 4)) / (1 + pull)
+    return margin
+
+
+def by_buderer(rate: float, within: float, confidence: float) -> int:
+    """Buderer (1996), which is for the Wald interval."""
     return math.ceil(normal_quantile(confidence) ** 2 * rate * (1 - rate) / within**2)
 
 
@@ -65,6 +83,59 @@ def positives_for_auc(auc: float, ratio: float, power: float, confidence: float)
     return ((normal_quantile(confidence) * null + NormalDist().inv_cdf(power) * real) / (auc - 0.5)) ** 2
 
 
-def power_for_auc(positives: float, auc: float, ratio: float, confidence: float) -> float:
-    null, real = _auc_spreads(auc, ratio)
-    return NormalDist().cdf(((auc - 0.5) * math.sqrt(positives) - normal_quantile(confidence) * null) / real)
+def sizes_for_auc(auc: float, ratio: float, power: float, confidence: float) -> tuple[int, int]:
+    """The fewest positives and negatives, from Obuchowski's up, that reach the power by the cautious interval."""
+    smaller = math.ceil(positives_for_auc(auc, ratio, power, confidence) * min(ratio, 1))
+    while True:
+        larger = math.ceil(round(smaller * max(ratio, 1 / ratio), 9))
+        if power_for_auc(smaller, larger, auc, confidence) >= power:
+            return (smaller, larger) if ratio >= 1 else (larger, smaller)
+        smaller += 1
+
+
+def power_for_auc(positives: int, negatives: int, auc: float, confidence: float, studies: int = STUDIES) -> float:
+    """How often the cautious lower limit exceeds 0.5, where both classes are normal with the same spread."""
+    smaller, larger = sorted((positives, negatives))  # The classes can change places, by symmetry.
+    if smaller > MOST_SIMULATED:
+        return NormalDist().cdf((auc - 0.5) / _binormal_se(smaller, larger, auc) - normal_quantile(confidence))
+    areas, errors = _simulated(smaller, larger, auc, studies)
+
+    def failures(area: float, rising_errors: list[float]) -> int:
+        def fails(se: float) -> bool:
+            return with_interval(area, se or None, smaller, larger, confidence, "cautious").low <= 0.5
+
+        return len(rising_errors) - bisect_left(rising_errors, True, key=fails)
+
+    # At one area the limit falls as the standard error rises, so most studies need no interval of their own.
+    order = np.lexsort((errors, areas))
+    distinct, starts = np.unique(areas[order], return_index=True)
+    groups = (group.tolist() for group in np.split(errors[order], starts[1:]))
+    return 1 - sum(map(failures, distinct.tolist(), groups)) / studies
+
+
+def _simulated(positives: int, negatives: int, auc: float, studies: int) -> tuple[Floats, Floats]:
+    """Each study's area and DeLong's standard error, which is 0 where it has none.
+
+    Only the number of negatives between each two positives is drawn, so their class may be as large as it likes.
+    """
+    from scipy.special import ndtr
+
+    random = np.random.default_rng(1)
+    scores = np.sort(random.normal(math.sqrt(2) * NormalDist().inv_cdf(auc), size=(studies, positives)))
+    between = random.multinomial(negatives, np.diff(ndtr(scores), prepend=0, append=1))
+    beaten = between.cumsum(axis=1)[:, :-1]
+    areas = beaten.sum(axis=1) / (positives * negatives)
+    if positives < 2:
+        return areas, np.zeros(studies)
+    of_positives = (beaten / negatives).var(axis=1, ddof=1)
+    beaten_by = np.linspace(1, 0, positives + 1)
+    of_negatives = (between * (beaten_by - areas[:, None]) ** 2).sum(axis=1) / (negatives - 1)
+    return areas, np.sqrt(of_positives / positives + of_negatives / negatives)
+
+
+def _binormal_se(positives: int, negatives: int, auc: float) -> float:
+    """Hanley and McNeil's (1982) formula, with the binormal chance that one case beats two of the other class."""
+    from scipy.special import owens_t
+
+    beats_two = auc - 2 * float(owens_t(NormalDist().inv_cdf(auc), 1 / math.sqrt(3)))
+    return math.sqrt((auc * (1 - auc) + (positives + negatives - 2) * (beats_two - auc**2)) / (positives * negatives))

@@ -12,7 +12,7 @@ from rocviewer.analyses.description.options import DescribedColumns
 from rocviewer.analyses.verdict.options import parse_requirement, requiring
 from rocviewer.assets import resource
 from rocviewer.core.binormal import fit_binormal
-from rocviewer.core.planning import positives_for_auc
+from rocviewer.core.planning import for_margin, positives_for_auc, to_exceed
 from rocviewer.core.rate_tests import fisher, mcnemar, tango
 from rocviewer.core.summaries import Span
 from rocviewer.data.choice import ColumnChoice
@@ -40,8 +40,8 @@ SOURCES = (
     "The cautious limits follow from those figures by their definition. The binormal AUC is from the same paper, "
     "and the paired table from Tango, "
     "Statistics in Medicine 1998; 17: 891–908. "
-    "The figures of the simulated samples and the planned size are R's (pROC, glm, wilcox.test, p.adjust and "
-    "quantile), or were worked out in R from their definitions."
+    "The figures of the simulated samples and Obuchowski's size are R's (pROC, glm, wilcox.test, p.adjust and "
+    "quantile), or were worked out in R from their definitions. The other planned sizes follow from theirs."
 )
 
 
@@ -157,7 +157,9 @@ def _verdict() -> Figures:
 
 
 def _planned() -> Figures:
-    yield _decimal("Positives to show an AUC of 0.73", "29.67", positives_for_auc(0.73, 1.7, 0.95, 0.95))
+    yield _decimal("Obuchowski's positives for an AUC of 0.73", "29.67", positives_for_auc(0.73, 1.7, 0.95, 0.95))
+    yield "Positives to estimate 90% within ±5%", "196", str(for_margin(0.9, 0.05, 0.95))
+    yield "Cases to show 90% above 80%, for two rates", "143", str(to_exceed(0.9, 0.8, 0.8**0.5, 0.95))
 
 
 def _manuscript() -> Figures:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import Literal
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from rocviewer.core import planning
 from rocviewer.core.arrays import Floats, Ints
 from rocviewer.core.criteria import as_typed
-from rocviewer.core.intervals import normal_quantile, proportion
+from rocviewer.core.intervals import proportion
 from rocviewer.document.figures.palette import Palette
 from rocviewer.document.figures.roc import rate_axis
 from rocviewer.document.figures.shapes import Axis, Base, Dots, Figure, LegendEntry, Line, Shape, round_ticks
@@ -30,6 +31,8 @@ KINDS: dict[PlanKind, tuple[str, tuple[str, ...]]] = {
 MOST_CASES = 20_000  # in one class, for the exact search
 _CLASSES = {"sensitivity": "positive", "specificity": "negative"}
 _POINTS = 400
+_SIMULATED_POINTS = 12
+_STUDIES_FOR_PLOT = 2000
 
 
 @dataclass(frozen=True)
@@ -69,14 +72,23 @@ def plan_study(kind: PlanKind, given: Mapping[str, str], names: Mapping[str, str
         if not rates:
             advice = "Give the one that you expect, or both."
             raise InputError("There is no rate to plan for.", advice, Remedy.CHOOSE_RATE)
-        aim = _rate(given, "within", high=0.5) if kind == "margin" else _rate(given, "power", 0.499, default="0.8")
-        make = _for_margin if kind == "margin" else _for_limit
-        parts = {
-            key: make((names or {}).get(key, key), _CLASSES[key], rate, aim, given, confidence)
-            for key, rate in rates.items()
-        }
+        called = {key: (names or {}).get(key, key) for key in rates}
+        together = ""
+        if kind == "margin":
+            aim = _rate(given, "within", high=0.5)
+            parts = {key: _for_margin(called[key], _CLASSES[key], rates[key], aim, confidence) for key in rates}
+        else:
+            power = _rate(given, "power", 0.499, default="0.8")
+            aim = power ** (1 / len(rates))  # The classes are independent, so their powers multiply.
+            limits = _limits(given, list(rates))
+            parts = {
+                key: _for_limit(called[key], _CLASSES[key], rates[key], limits[key], aim, confidence) for key in rates
+            }
+            if len(rates) == 2:
+                together = f" The power to show both is {level(power)}."
         sizes = [parts[key][0].cases if key in parts else None for key in _CLASSES]
         needs, sentence = tuple(need for need, _ in parts.values()), " ".join(text for _, text in parts.values())
+        sentence += together
     total, among = _total(sizes, given.get("prevalence", ""))
     measure = f"Margin of the {level(confidence)} interval" if kind == "margin" else "Power"
     return Plan(sizes[0], sizes[1], total, sentence + among, needs, measure, aim)
@@ -90,25 +102,33 @@ def _total(sizes: list[int | None], prevalence: str) -> tuple[int, str]:
     return total, f" At {level(stated)} prevalence, {total:,} consecutive cases are expected to hold that many."
 
 
-def _for_margin(
-    name: str, side: str, rate: float, within: float, _given: Mapping[str, str], confidence: float
-) -> tuple[Need, str]:
+def _for_margin(name: str, side: str, rate: float, within: float, confidence: float) -> tuple[Need, str]:
     if within < 1e-4:
         raise InputError("That margin is too small to plan for.", "Give one of 0.01% or more.")
     cases = planning.for_margin(rate, within, confidence)
-    wilson, z = proportion(round(rate * cases), cases, confidence, "wilson"), normal_quantile(confidence)
+    wilson = proportion(round(rate * cases), cases, confidence, "wilson")
     ends = " to ".join(formatting.percent(end or 0) for end in (wilson.low, wilson.high))
     sentence = (
         f"To estimate an expected {name} of {level(rate)} within ±{level(within)} at {level(confidence)} confidence, "
-        f"{counted(cases, f'{side} case')} are needed (Buderer 1996); the Wilson interval would then be {ends}."
+        f"{counted(cases, f'{side} case')} are needed; the Wilson interval would then be {ends}. "
+        f"Buderer's (1996) formula, for the Wald interval, gives {planning.by_buderer(rate, within, confidence):,}."
     )
-    return Need(f"{side.capitalize()} cases", cases, lambda sizes: z * np.sqrt(rate * (1 - rate) / sizes)), sentence
+    need = Need(f"{side.capitalize()} cases", cases, lambda sizes: planning.wilson_margin(sizes, rate, confidence))
+    return need, sentence
 
 
-def _for_limit(
-    name: str, side: str, rate: float, power: float, given: Mapping[str, str], confidence: float
-) -> tuple[Need, str]:
-    above = _rate(given, "above")
+def _limits(given: Mapping[str, str], rates: list[str]) -> dict[str, float]:
+    """One limit serves both rates, unless the specificity has its own. The comma in 0,8 is a decimal mark."""
+    text = given.get("above", "").strip()
+    texts = dict.fromkeys(rates, text)
+    if "specificity" in rates and (second := given.get("second_above", "").strip()):
+        texts["specificity"] = second
+    elif len(rates) == 2 and "second_above" not in given and "," in text and not text.startswith("0,"):
+        texts = dict(zip(rates, text.split(",", 1), strict=True))
+    return {key: _rate({"above": limit}, "above") for key, limit in texts.items()}
+
+
+def _for_limit(name: str, side: str, rate: float, above: float, power: float, confidence: float) -> tuple[Need, str]:
     if rate <= above:
         problem = f"No number of cases can show that the {name} is above {level(above)} if it is {level(rate)}."
         raise InputError(problem, "Give a limit below the expected rate.", Remedy.PUT_LIMIT_BELOW_RATE)
@@ -121,8 +141,8 @@ def _for_limit(
     cases = planning.to_exceed(rate, above, power, confidence)
     errors = cases - int(planning.fewest_hits(np.array([cases]), above, confidence)[0])
     sentence = (
-        f"If the {name} is {level(rate)}, {counted(cases, f'{side} case')} give {level(power)} power to show that "
-        f"it is at least {level(above)} by the exact lower {level(confidence)} limit, "
+        f"If the {name} is {level(rate)}, {counted(cases, f'{side} case')} give {level(round(power, 3))} power "
+        f"to show that it is at least {level(above)} by the exact lower {level(confidence)} limit, "
         f"which allows {counted(errors, 'discordant result')}."
     )
     need = Need(
@@ -137,16 +157,27 @@ def _for_auc(given: Mapping[str, str], confidence: float) -> tuple[list[int | No
     if ratio is None or not 0.001 <= ratio <= 1000:
         advice = "from 0.001 to 1,000 negatives for each positive."
         raise InputError(f"{quoted(text)} cannot be a ratio.", f"Give {advice}", Remedy.GIVE_RATIO, span=advice)
-    exact = planning.positives_for_auc(auc, ratio, power, confidence)
-    positives, negatives = math.ceil(exact), math.ceil(exact * ratio)
+    positives, negatives = planning.sizes_for_auc(auc, ratio, power, confidence)
     both = listed([f"{positives:,} positive", counted(negatives, "negative case")])
+    is_simulated = min(positives, negatives) <= planning.MOST_SIMULATED
+    source = f"{planning.STUDIES:,} simulated binormal studies" if is_simulated else "large binormal studies"
+    by_formula = math.ceil(planning.positives_for_auc(auc, ratio, power, confidence))
     sentence = (
         f"If the AUC is {formatting.number(auc)}, {both} give {level(power)} power to tell it from 0.5, two-sided at "
-        f"{level(confidence)} confidence (Obuchowski, Lieber and Wians 2004)."
+        f"{level(confidence)} confidence, by the cautious interval in {source}. The formula of Obuchowski, Lieber and "
+        f"Wians (2004) gives {counted(by_formula, 'positive case')}."
     )
 
+    @cache
+    def power_with(size: int) -> float:
+        if size == positives:
+            return planning.power_for_auc(positives, negatives, auc, confidence)
+        return planning.power_for_auc(size, math.ceil(size * ratio), auc, confidence, _STUDIES_FOR_PLOT)
+
     def curve(sizes: Ints) -> Floats:
-        return np.array([planning.power_for_auc(size, auc, ratio, confidence) for size in sizes.tolist()])
+        """Simulating is slow, so straight lines join a few sizes."""
+        few = sorted({positives, *np.linspace(sizes[0], sizes[-1], _SIMULATED_POINTS).astype(int).tolist()})
+        return np.interp(sizes, few, [power_with(size) for size in few])
 
     return [positives, negatives], sentence, (Need("Positive cases", positives, curve),), power
 

@@ -32,8 +32,7 @@ def plans(random):
         hits = random.binomial(size, rate, STUDIES)
         print(f"{rate} above {above}, {size} cases: {np.mean(betaincinv(hits, size - hits + 1, 0.025) >= above):.1%}")
     for auc, ratio in ((0.6, 1), (0.7, 1), (0.75, 2), (0.9, 1)):
-        exact = planning.positives_for_auc(auc, ratio, 0.8, 0.95)
-        sizes = int(np.ceil(exact)), int(np.ceil(exact * ratio))
+        sizes = planning.sizes_for_auc(auc, ratio, 0.8, 0.95)
         lows = np.array([binormal(random, *sizes, auc)[0].auc.low for _ in range(STUDIES)])
         print(f"AUC {auc}, {sizes[0]} + {sizes[1]} cases: {np.mean(lows > 0.5):.1%}")
 

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -149,12 +150,21 @@ def test_a_batch_without_the_column_or_in_another_unit_is_refused(analyze, saved
     assert status == 2 and "batch.csv" in err and said in err
 
 
-def test_planning_gives_buderers_sizes_and_the_consecutive_cases_that_hold_them(capsys):
+def test_planning_gives_wilsons_sizes_and_the_consecutive_cases_that_hold_them(capsys):
     words = "margin --sensitivity 90% --specificity 0.85 --within 0.1 --prevalence 20% --json -"
     assert plan(words.split()) == 0
     found = json.loads(capsys.readouterr().out)
-    # 1.96² × 0.9 × 0.1 / 0.1² is 34.6, and the same for 0.85 is 48.98.
-    assert (found["positives"], found["negatives"], found["total"]) == (35, 49, 175)
+    # 1.96² × 0.8 × 0.2 / 0.1² is 61.5, and the same for 0.75 is 72.03. At 0.9 itself it is 34.6.
+    assert (found["positives"], found["negatives"], found["total"]) == (62, 73, 310)
+    assert "for the Wald interval, gives 35." in found["sentence"]
+
+
+@pytest.mark.parametrize(("above", "limits"), [("0.8", ["80", "80"]), ("0,8", ["80", "80"]), ("80%,0.7", ["80", "70"])])
+def test_two_rates_share_a_limit_or_have_one_each(capsys, above, limits):
+    assert plan(f"at-least --sensitivity 0.9 --specificity 0.9 --above {above} --json -".split()) == 0
+    found = json.loads(capsys.readouterr().out)
+    assert re.findall("at least ([0-9]+)%", found["sentence"]) == limits
+    assert found["positives"] == 143
 
 
 @pytest.mark.parametrize(

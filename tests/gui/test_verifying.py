@@ -188,10 +188,15 @@ def test_a_study_is_planned_from_the_welcome_page(window, settle):
         retype(dialog.fields["above"], "99", False)
         settle(dialog.runner)
         assert "No number of cases" in dialog.sentence.text() and not dialog.copy.isEnabled()
+        retype(dialog.fields["above"], "80", False)
+        retype(dialog.fields["second_above"], "85", False)
+        settle(dialog.runner)
+        assert "at least 80%" in dialog.sentence.text().partition("specificity")[0]
+        assert "at least 85%" in dialog.sentence.text().partition("specificity")[2]
         pick(dialog.kind, "Estimate")
         retype(dialog.fields["sensitivity"], "90", False)
         settle(dialog.runner)
-        assert "139 positive cases" in dialog.sizes.text()
+        assert "196 positive cases" in dialog.sizes.text()
 
     window.prompts.answers = [answer]
     click(find_button(window.welcome, "Plan a study"))

@@ -30,10 +30,10 @@ from rocviewer.data.steps.preparation import prepare, prepared_dataset
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.table import Column
-from rocviewer.model.edits.study_edits import new_study
 from rocviewer.model.panels import fit_panel
 from rocviewer.model.project import Project
 from rocviewer.model.scores import UNMET_LIMIT
+from rocviewer.model.study import new_study
 from rocviewer.support.errors import InputError
 from rocviewer.workflows.privacy.shared_cases import Needs, shared_dataset
 from rocviewer.workflows.projects import read_project, write_project

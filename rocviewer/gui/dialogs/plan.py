@@ -21,6 +21,7 @@ _FIELDS = {
     "specificity": ("Expected {specificity}", "95%", "not planned for"),
     "within": ("Margin, ±", "5%", ""),
     "above": ("Lower limit to reach", "80%", ""),
+    "second_above": ("Limit for {specificity}", "", "the same"),
     "auc": ("Expected AUC", "0.75", ""),
     "ratio": ("Negatives for each positive", "1", "1"),
     "power": ("Power", "80%", "80%"),
@@ -69,6 +70,8 @@ class PlanDialog(Dialog):
     def _work_out(self) -> None:
         kind, names, palette = self.kind.currentData(), self._names, colours()
         asked = (*KINDS[kind][1], "confidence", "prevalence")
+        if "above" in asked:
+            asked += ("second_above",)
         for key, field in self.fields.items():
             self._form.setRowVisible(field, key in asked)
         given = {key: self.fields[key].text().strip() for key in asked}
