@@ -1,6 +1,7 @@
 """A panel of markers that were picked by screening the same cases."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,7 +11,10 @@ from rocviewer.analyses.validation.compute import validated
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.formulas.syntax import with_columns_replaced
 from rocviewer.data.table import Source
+from rocviewer.model import study as study_module
 from rocviewer.model.edits.new_data import replace_data
+from rocviewer.model.panels import fit_panel
+from rocviewer.model.results.pairs import compared
 from rocviewer.model.results.results import analyse
 from rocviewer.model.screened import is_screened
 from rocviewer.workflows.opening import open_study
@@ -105,7 +109,7 @@ def test_the_likelihood_ratio_test_is_withheld_with_its_reason(run, tmp_path):
     assert "compared by the likelihood-ratio test" not in report
 
 
-def test_a_panels_auc_is_tested_only_on_other_cases(run):
+def test_a_panels_auc_is_not_tested_on_the_cases_of_its_fit(run):
     words = "--score", "m0", "--score", "m1", "--panel", "P", "m0", "m1", "--non-inferior", "0.05"
     answer = run(markers(1, real=2), *words)
     plain, *with_panel = answer["comparisons"]
@@ -132,3 +136,11 @@ def test_a_marker_is_screened_only_on_the_cases_that_ranked_it():
     assert not is_screened(plain, plain.tests[0])
     assert not is_screened(replaced, replaced.tests[0])
     assert not is_screened(validation, validation.tests[0])
+
+
+def test_a_panels_auc_is_tested_in_validation_data():
+    study = study_of(1)
+    panel = study_module.Test(2, "P", fit_panel(study.dataset, "P", ["m0", "m1"]))
+    results = analyse(replace(study, tests=(*study.tests, panel)))
+    assert compared(results).get().pairs[0].difference.p is None
+    assert 0 < compared(validated(results, study_of(2).dataset)).get().pairs[0].difference.p < 1
