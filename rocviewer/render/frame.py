@@ -11,12 +11,8 @@ from PySide6.QtCore import QPointF, QRectF
 from rocviewer.core.arrays import Floats
 from rocviewer.document.figures.shapes import Base, Box, Coordinates, Shape
 from rocviewer.render.crowding import Crowding
-from rocviewer.render.fonts import Face, text_width
 
-TEXT_SIZE = 12
-LEGEND_ROW = 19
-LEGEND_SAMPLE = 30
-_LEGEND_PADDING = 8
+TEXT_SIZE = 12  # At the smallest scale that is used, this prints at 7.5 points.
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,35 +68,3 @@ def _rect(affine: tuple[float, float, float, float], x0: float, y0: float, x1: f
     """Most of an overlay's boxes are the same from one step of a drag to the next."""
     across, left, down, bottom = affine
     return QRectF(x0 * across + left, y0 * down + bottom, (x1 - x0) * across, (y1 - y0) * down).normalized()
-
-
-def lay_out(base: Base, canvas: QRectF) -> Frame:
-    left, top, right, bottom = base.margins
-    room = canvas.adjusted(left, top, -right, -bottom)
-    room.setSize(room.size().expandedTo(QRectF(0, 0, 20, 20).size()))
-    if not base.square:
-        return Frame(base, canvas, room, QRectF())
-    side = min(room.width(), room.height())
-    wanted = _legend_width(base)
-    spare = room.width() - side
-    beside = (base.legend_hides_data and spare >= min(wanted, 130)) or (wanted > side * 0.58 and spare >= wanted * 0.8)
-    inside = max(side * 0.62, 180 if base.legend_note else 158)
-    width = min(wanted, spare + right - 14) if beside else min(wanted, inside, side - 10)
-    indent = max(0, spare - width - 10) / 2 if beside else spare / 2
-    plot = QRectF(round(room.left() + indent), round(room.top() + (room.height() - side) / 2), int(side), int(side))
-    rows = min(
-        len(base.legend) + 1,
-        max(3, int(side * (1 if beside else 0.45) / LEGEND_ROW)),
-    )
-    height = rows * LEGEND_ROW + 4
-    if not base.legend:
-        return Frame(base, canvas, plot, QRectF())
-    if beside:
-        return Frame(base, canvas, plot, QRectF(plot.right() + 10, plot.top(), width, height))
-    return Frame(base, canvas, plot, QRectF(plot.right() - width - 6, plot.bottom() - height - 6, width, height))
-
-
-def _legend_width(base: Base) -> float:
-    names = max((text_width(entry.name, Face(TEXT_SIZE)) for entry in base.legend), default=0)
-    title = text_width(f"{base.legend_note}  {base.legend_title}".strip(), Face(TEXT_SIZE))
-    return max(LEGEND_SAMPLE + names + 54, title) + 2 * _LEGEND_PADDING

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QGraphicsWidget, QSt
 from rocviewer.document.figures.shapes import Base, Figure, Shape
 from rocviewer.gui.widgets import keyboard
 from rocviewer.gui.widgets.basics import paint_focus
-from rocviewer.render.figure import paint_base
-from rocviewer.render.frame import Frame, lay_out
+from rocviewer.render.canvas import Canvas
+from rocviewer.render.frame import Frame
 from rocviewer.render.shapes import changed_area, paint_shapes
 
 
@@ -32,6 +32,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
 
     def __init__(self, name: str) -> None:
         self.frame: Frame | None = None
+        self._canvas: Canvas | None = None
         self.overlay: tuple[Shape, ...] = ()
         self._layers: tuple[_Layer, ...] = ()
         self._shows_focus = False
@@ -55,13 +56,14 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         return QSize(self.minimumSize())
 
     def set_base(self, base: Base | None) -> None:
-        canvas = QRectF(self.rect())
-        self.frame = lay_out(base, canvas) if base else None
+        area = QRectF(self.rect())
+        self._canvas = Canvas(base, area) if base else None
+        self.frame = self._canvas.frame if self._canvas else None
         if self.frame:
             self.box.setGeometry(self.frame.plot)
             self.setBackground(self.frame.base.palette.paper)
         for layer in self._layers:
-            layer.setGeometry(canvas)
+            layer.setGeometry(area)
             layer.update()
         self.viewport().update()
 
@@ -77,8 +79,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self.viewport().update(changed_area(self.frame, earlier, overlay).toAlignedRect())
 
     def _paint_base(self, painter: QPainter) -> None:
-        if self.frame:
-            paint_base(painter, self.frame)
+        if self._canvas:
+            self._canvas.paint(painter)
 
     def _paint_overlay(self, painter: QPainter) -> None:
         if self.frame:

@@ -19,7 +19,7 @@ from rocviewer.gui.widgets.markup import tooltip
 from rocviewer.gui.widgets.theme import colours
 from rocviewer.model.edits import study_edits
 from rocviewer.model.typed import parse_prevalence
-from rocviewer.render.frame import lay_out
+from rocviewer.render.canvas import Canvas
 from rocviewer.render.shapes import paint_shapes
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError
@@ -42,7 +42,7 @@ class CrowdView(QWidget):
         if self.crowd and self._words:
             with QPainter(self) as painter:
                 figure = crowd_figure(self.crowd, self._words, colours())
-                paint_shapes(painter, lay_out(figure.base, QRectF(self.rect())), figure.overlay)
+                paint_shapes(painter, Canvas(figure.base, QRectF(self.rect())).frame, figure.overlay)
 
 
 class PracticeView(QWidget):

@@ -1,1 +1,1 @@
-"""Figures for print. On screen a plot has fixed margins and shortens its text; here the text decides the margins."""
+"""Figures for print. The paper grows to hold their text, and their labels keep clear of each other."""

@@ -3,20 +3,19 @@
 from dataclasses import replace
 from itertools import count, groupby, pairwise
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from rocviewer.document.figures.shapes import Callout, Dots, Figure, Label, Line, Shape
 from rocviewer.render.crowding import NEAREST, nearest_on, places_round
-from rocviewer.render.fonts import FAMILY
 from rocviewer.render.frame import Frame
-from rocviewer.render.plates.legend import Legend, line_legend, narrowest_table, table_legend
-from rocviewer.render.plates.lettering import Lettering, Typeface
+from rocviewer.render.layout.axes import PAD, Axes, y_tick_texts, y_title
+from rocviewer.render.layout.legend import Legend, line_legend, narrowest_table, table_legend
+from rocviewer.render.layout.lettering import Lettering, Typeface
 from rocviewer.render.shapes import paint_shapes, pen
 
 LOWEST_PLOT, SMALLEST_SQUARE = 60, 150
 _TALLEST_SQUARE, _SCREEN_PLOT = 430, 480
-_TICK, _PAD = 4, 7
 _GAPS = NEAREST, 20, 32, 46, 62, 80, 100  # between a marker and its label
 _BOUNDED = QLineF.IntersectionType.BoundedIntersection
 
@@ -34,17 +33,18 @@ class Plate:
 
     def __init__(self, figure: Figure, width: float, plot_height: float | None, font: str) -> None:
         self._base, self._width = figure.base, width
-        self._typeface = Typeface(font or FAMILY, figure.base.palette.ink)
+        self._typeface = Typeface.in_print(figure.base.palette, font)
         self._shapes = (*figure.base.shapes, *figure.overlay)
-        self._texts: list[Lettering] = []
-        self._rules: list[tuple[QPointF, QPointF]] = []
         self._leaders: list[tuple[QLineF, str]] = []
         self._legend, self._legend_box = Legend(), QRectF()
         self._set_plot(plot_height)
-        self._frame = Frame(self._base, QRectF(), self.plot, QRectF())
+        self._frame = Frame(self._base, QRectF(0, 0, width, self.plot.height()), self.plot, QRectF())
         self._crowding = self._frame.crowding_by(self._shapes)
-        self._set_y_axis()
-        self._set_x_axis()
+        self._axes = Axes(self._frame, self._typeface)
+        self._texts = self._axes.texts
+        self._axes.set_y(self._y_ticks, self._y_title, self._gutter)
+        self._set_side_rows()
+        self._axes.set_x()
         self._set_legend()
         for shape in self._shapes:
             if isinstance(shape, Label) and not shape.side:
@@ -55,10 +55,7 @@ class Plate:
         for callout in sorted(self._callouts, key=lambda one: (not one.above, one is not best, -one.x)):
             self._set_callout(callout)
         self.top = min([-5, *(text.box.top() for text in self._texts)])
-        self.height = max(self._bottom(), self._legend_box.bottom()) - self.top
-
-    def _bottom(self) -> float:
-        return max([self.plot.bottom() + 1, *(text.box.bottom() for text in self._texts)])
+        self.height = max(self._axes.bottom(), self._legend_box.bottom()) - self.top
 
     def _side_rows(self, side: str) -> list[tuple[float, list[Lettering]]]:
         """The labels in one margin, stacked by the level that they stand at."""
@@ -74,14 +71,14 @@ class Plate:
     def _set_plot(self, wanted: float | None) -> None:
         base = self._base
         self._rows = {side: self._side_rows(side) for side in ("left", "right")}
-        self._y_ticks = [(at, self._typeface.set(text, self._width / 5, "right")) for at, text in base.y.ticks]
+        self._y_ticks = y_tick_texts(base.y, self._typeface, self._width / 5)
         widths = {side: [text.box.width() for _, row in rows for text in row] for side, rows in self._rows.items()}
-        self._gutter = _PAD + max([*widths["left"], *(text.box.width() for _, text in self._y_ticks)], default=-_PAD)
-        right, title_room = _PAD + max(widths["right"], default=10 if base.x.ticks else -_PAD), 0.0
+        self._gutter = PAD + max([*widths["left"], *(text.box.width() for text in self._y_ticks)], default=-PAD)
+        right, title_room = PAD + max(widths["right"], default=10 if base.x.ticks else -PAD), 0.0
         while True:  # A title that wraps takes room from the plot, which may make it wrap again.
             room = self._width - title_room - self._gutter - right
             height = max(self._plot_height(room, wanted), self._rows_height())
-            self._y_title = self._typeface.set(base.y.label, max(height + 10, 110), "centre", larger=1).turned()
+            self._y_title = y_title(base.y, self._typeface, max(height + 10, 110))
             if (needed := (self._y_title.box.width() + 3) * bool(base.y.label)) <= title_room:
                 break
             title_room = needed
@@ -110,45 +107,15 @@ class Plate:
         return max(least)
 
     def _is_free(self, box: QRectF) -> bool:
-        padded = box.adjusted(-2, 0, 2, 0)
-        return not padded.intersects(self._legend_box) and not any(padded.intersects(one.box) for one in self._texts)
+        return self._axes.is_free(box) and not box.adjusted(-2, 0, 2, 0).intersects(self._legend_box)
 
-    def _inside(self, text: Lettering) -> Lettering:
-        """Moved sideways until it is on the paper."""
-        shift = max(-text.box.left(), 0) + min(self._width - text.box.right(), 0)
-        return replace(text, box=text.box.translated(shift, 0))
-
-    def _set_y_axis(self) -> None:
-        plot = self.plot
-        for at, text in self._y_ticks:
-            y = self._frame.point(0, at).y()
-            if self._is_free((text := text.at(plot.left() - _PAD, y)).box):
-                self._texts.append(text)
-                self._rules.append((QPointF(plot.left() - _TICK, y), QPointF(plot.left(), y)))
-        for side, x in (("left", plot.left() - _PAD), ("right", plot.right() + _PAD)):
+    def _set_side_rows(self) -> None:
+        for side, x in (("left", self.plot.left() - PAD), ("right", self.plot.right() + PAD)):
             for at, row in self._rows[side]:
                 top = self._frame.point(0, at).y() - sum(text.box.height() for text in row) / 2
                 for text in row:
                     self._texts.append(text.at(x, top, 0))
                     top += text.box.height()
-        middle = plot.left() - self._gutter - 3 - self._y_title.box.width() / 2
-        self._texts.append(self._y_title.at(middle, plot.center().y()))
-        self._rules += [(plot.topLeft(), plot.bottomLeft())] * bool(self._y_ticks)
-
-    def _set_x_axis(self) -> None:
-        axis, plot = self._base.x, self.plot
-        room = max(plot.width() / max(len(axis.ticks), 1) - 5, 62)
-        for at, words in axis.ticks:
-            x = self._frame.point(at, 0).x()
-            text = self._inside(self._typeface.set(words, room, "centre").at(x, plot.bottom() + _TICK + 4, 0))
-            if self._is_free(text.box.adjusted(-3, 0, 3, 0)):
-                self._texts.append(text)
-                self._rules.append((QPointF(x, plot.bottom()), QPointF(x, plot.bottom() + _TICK)))
-        self._rules += [(plot.bottomLeft(), plot.bottomRight())] * bool(axis.ticks)
-        for words, larger in ((axis.label, 1), (axis.note, 0)):
-            text = self._typeface.set(words, min(max(plot.width() + 30, 300), self._width), "centre", larger=larger)
-            text = text if larger else replace(text, colour=self._base.palette.muted)
-            self._texts += [self._inside(text.at(plot.center().x(), self._bottom() + 2, 0))] * bool(words)
 
     def _set_legend(self) -> None:
         base, plot = self._base, self.plot
@@ -168,7 +135,7 @@ class Plate:
         self._legend = (table_legend if base.square else line_legend)(base, self._typeface, self._width)
         half = self._legend.size.width() / 2
         left = min(max(plot.center().x(), half), self._width - half) - half
-        self._legend_box = QRectF(QPointF(left, self._bottom() + 6), self._legend.size)
+        self._legend_box = QRectF(QPointF(left, self._axes.bottom() + 6), self._legend.size)
 
     def _set_label(self, label: Label) -> None:
         at = self._frame.point(label.x, label.y) + QPointF(*label.offset)
@@ -178,7 +145,7 @@ class Plate:
 
     def _settle(self, text: Lettering) -> None:
         """At the nearest free level. One that belongs above the plot only ever moves up."""
-        text = self._inside(text)
+        text = self._axes.inside(text)
         for distance in count(0, 4):
             for shift in (-distance, distance)[: 1 if text.box.top() < 0 else 2]:
                 if self._is_free(box := text.box.translated(0, shift)):
@@ -230,15 +197,11 @@ class Plate:
         painter.save()
         painter.translate(x, y - self.top)
         paint_shapes(painter, self._frame, self._drawn())
-        painter.setPen(pen(self._base.palette.ink, 0.9))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        for start, end in self._rules:
-            painter.drawLine(start, end)
+        self._axes.paint_rules(painter)
         for leader, colour in self._leaders:
             painter.setPen(pen(colour, 0.9, (1, 2)))  # dotted, so that it is not taken for a whisker
             painter.drawLine(leader)
-        for text in self._texts:
-            text.paint(painter)
+        self._axes.paint_texts(painter)
         self._legend.paint(painter, self._legend_box.topLeft(), self._base.palette.paper)
         painter.restore()
 

@@ -12,8 +12,9 @@ from rocviewer.document.figures.palette import GREY, PRINT
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.model.figure_plans import PRESETS
 from rocviewer.render.flow import FlowLayout
-from rocviewer.render.fonts import FAMILY, Face, start_drawing
-from rocviewer.render.plates.lettering import SMALLEST, Lettering, Typeface
+from rocviewer.render.fonts import Face, start_drawing
+from rocviewer.render.frame import TEXT_SIZE
+from rocviewer.render.layout.lettering import Lettering, Typeface
 from rocviewer.render.plates.plate import Plate, fitted_plate
 from rocviewer.support.errors import InputError
 from rocviewer.support.formatting import number
@@ -75,12 +76,12 @@ class Sheet:
 
     def _cell(self, place: int, width: float, room: float | None, stretched: float | None = None) -> _Cell:
         plan, part = self._drawn.plan, self._drawn.parts[place]
-        typeface = Typeface(plan.font or FAMILY, (GREY if plan.grey else PRINT).ink)
+        typeface = Typeface.in_print(GREY if plan.grey else PRINT, plan.font)
         letter = typeface.set(self._drawn.letter(place), bold=True, larger=5)
         title = typeface.set(plan.parts[place].title, width - 44, "centre", bold=True, larger=2)
         heads = letter, replace(title, box=title.box.adjusted(0, 0, 0, 4 * bool(title.lines))).at(width / 2, 0, 0)
         if isinstance(part, Flow):
-            face = Face(SMALLEST, family=typeface.family)
+            face = Face(TEXT_SIZE, family=typeface.family)
             flow = FlowLayout(part, width, GREY if plan.grey else PRINT, face)
             return _Cell(heads, flow.paint, flow.height + 1)
         room = room and room - max(text.box.height() for text in heads)

@@ -1,0 +1,1 @@
+"""The layout of axes and legends, which the window (`canvas.py`) and print (`plates/`) share."""
