@@ -55,7 +55,7 @@ def test_closing_lets_go_of_the_data_without_a_collection(window, settle, data, 
 
     window.prompts.answers += [accept, path, lambda dialog: click(dialog.ok), tmp_path / "a.pdf", "Don't save"]
     window.opener.open_path(path)
-    visits = [key for step in PHASES for key in (f"step-{step}", *["next-tab"] * 4)]
+    visits = [key for phase in PHASES for key in (f"phase-{phase}", *["next-tab"] * 4)]
     settle()
     for key in ("grey-zone", "band", "hull", "spec", "validate", *visits, "export"):
         actions[key].trigger()
