@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
-from rocviewer.core.arrays import Floats, Ints
+from rocviewer.core.arrays import Floats
 from rocviewer.core.confusion import Confusion
-from rocviewer.core.curve import RocCurve
 from rocviewer.core.intervals import Estimate, normal_quantile
 from rocviewer.core.metrics import ratio_effect
+from rocviewer.core.sweep import Along
 
 _CROWDS = (1_000, 10_000, 100_000)
 _FEWEST_TO_SHOW = 5
@@ -43,14 +43,14 @@ def chance(prior: float, if_so: float, if_not: float) -> float:
     return prior * if_so / (prior * if_so + (1 - prior) * if_not)
 
 
-def rates_along(curve: RocCurve, points: Ints, prevalence: float | None) -> list[Floats]:
-    """Sensitivity, specificity, PPV and NPV at these points. A predictive value is NaN where nobody got that call."""
-    tp, fp = curve.tp[points], curve.fp[points]
-    fn, tn = curve.positives - tp, curve.negatives - fp
-    # At another prevalence, each case without the condition counts as this many.
-    weight = 1 if prevalence is None else (1 - prevalence) / prevalence * curve.positives / curve.negatives
-    with np.errstate(invalid="ignore"):
-        return [tp / curve.positives, tn / curve.negatives, tp / (tp + weight * fp), weight * tn / (weight * tn + fn)]
+def rates_along(counts: Along, prevalence: float | None) -> list[Floats]:
+    """Sensitivity, specificity, PPV and NPV at each point, with NaN where there is no case to count."""
+    tp, fp, positives, negatives = counts
+    fn, tn = positives - tp, negatives - fp
+    with np.errstate(invalid="ignore", divide="ignore"):
+        # At another prevalence, each case without the condition counts as this many.
+        weight = 1 if prevalence is None else (1 - prevalence) / prevalence * positives / negatives
+        return [tp / positives, tn / negatives, tp / (tp + weight * fp), weight * tn / (weight * tn + fn)]
 
 
 def per_crowd(counts: Confusion, prevalence: float) -> Confusion:

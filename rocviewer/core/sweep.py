@@ -1,6 +1,7 @@
 """The counts at every point of a curve once equivocal calls are counted, for a criterion to choose among."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,6 +9,20 @@ from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.calls import CountedAs
 from rocviewer.core.cases import Cases
 from rocviewer.core.curve import RocCurve
+
+
+class Along(NamedTuple):
+    """The matrix at each of some points. Where equivocal calls are left out, its classes differ from point to point."""
+
+    tp: Ints
+    fp: Ints
+    positives: Ints
+    negatives: Ints
+
+    @classmethod
+    def of(cls, counts: "RocCurve | Sweep", points: Ints) -> "Along":
+        tp, fp = (np.asarray(found[points], np.int64) for found in (counts.tp, counts.fp))
+        return cls(tp, fp, np.full(len(points), counts.positives), np.full(len(points), counts.negatives))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from rocviewer.core.calls import Call, outcome_of
 from rocviewer.core.curve import cut_at
 from rocviewer.core.prevalence import rates_along
 from rocviewer.core.rules import RULES, Cut
+from rocviewer.core.sweep import Along
 from rocviewer.document.common_columns import threshold_subject
 from rocviewer.document.operating_points import FURTHER_KEYS, RATES, further_figures
 from rocviewer.document.rows import Row, score_cell
@@ -27,7 +28,8 @@ def point_rows(view: View) -> Iterator[Row]:
         positives, negatives, including = curve.positives, curve.negatives, RULES[curve.direction][0]
         for start in range(0, len(curve.tp), _BATCH):
             points = np.arange(start, min(start + _BATCH, len(curve.tp)))
-            figures = *rates_along(curve, points, None), *further_figures(curve, points, view.settings)
+            counts = Along.of(curve, points)
+            figures = *rates_along(counts, None), *further_figures(counts, view.settings)
             columns = points, curve.tp[points], curve.fp[points], *figures
             for point, tp, fp, *rates in zip(*(column.tolist() for column in columns), strict=True):
                 cut = scale.simplified(Cut(including, float(curve.scores[point - 1])) if point else cut_at(curve, 0))

@@ -35,10 +35,19 @@ class ZoneEdge:
 
 
 @dataclass(frozen=True)
+class Nearby:
+    """A value that came from these data."""
+
+    text: str
+    criterion: Criterion | None = None  # None for one that was dragged
+
+
+@dataclass(frozen=True)
 class GroupCut:
     group: str
     cut: Cut
     dragged: bool = False
+    near: Nearby | None = None  # until the user says whether its typed value is a rounding of that
 
 
 @dataclass(frozen=True)
@@ -50,14 +59,6 @@ class PerGroup:
     cuts: tuple[GroupCut, ...] = ()
     criterion: Criterion | None = None
     is_closed: bool = False  # The cuts were set on other cases, so a group without one has no result.
-
-
-@dataclass(frozen=True)
-class Nearby:
-    """A value that came from these data."""
-
-    text: str
-    criterion: Criterion | None = None  # None for one that was dragged
 
 
 @dataclass(frozen=True)

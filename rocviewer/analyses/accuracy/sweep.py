@@ -24,7 +24,7 @@ def _styles(palette: Palette) -> list[tuple[str, float, tuple[float, ...]]]:
 
 def sweep_base(view: View) -> Base:
     result, palette, shape = view.test, view.palette, distribution_of(view.results, view.test)
-    curve, first = result.curve, result.in_use
+    curve, in_use = result.curve, result.in_use
     along = np.searchsorted(shape.axis.scores, shape.axis.values_along(600))  # so that sparse tails keep their steps
     along = len(curve.scores) - along if curve.direction == "higher" else along
     points = distinct(
@@ -42,7 +42,7 @@ def sweep_base(view: View) -> Base:
     legend: list[LegendEntry] = []
     for name, rates, (colour, width, dash) in zip(
         map(view.words.label, SWEPT),
-        rates_along(curve, points, first.settings.prevalence),
+        rates_along(in_use.counts_along(points), in_use.settings.prevalence),
         _styles(palette),
         strict=True,
     ):
@@ -52,7 +52,7 @@ def sweep_base(view: View) -> Base:
         shapes.append(Line(*simplified(x[known], rates[known]), colour, width, dash))
         legend.append(LegendEntry(name, "", colour, dash))
     x_axis = Axis(f"Threshold of {axis_title(result, shape)}", 0, 1, shape.axis.ticks)
-    title = f"PPV and NPV {phrases.assumed_prevalence(first)}" * (not view.words.is_agreement)
+    title = f"PPV and NPV {phrases.assumed_prevalence(in_use)}" * (not view.words.is_agreement)
     return Base(x_axis, y_axis, tuple(shapes), palette, (50, 52, 20, 42), legend=tuple(legend), legend_title=title)
 
 

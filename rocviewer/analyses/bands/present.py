@@ -28,6 +28,8 @@ class Bands(Analysis):
     section, sheet, shows_distribution = "tests", "Thresholds", True
 
     def lacks(self) -> Lack | None:
+        if self.view.test.is_yes_no:
+            return Lack(f"{self.view.test.name} only says yes or no, so its results fall into no bands.")
         return (
             Lack(_PURPOSE, "grey-zone")
             if sum(threshold.is_single for threshold in self.view.test.thresholds) < 2

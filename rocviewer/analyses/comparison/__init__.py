@@ -1,1 +1,1 @@
-"""The shown tests against each other: their AUCs, and their first thresholds."""
+"""The shown tests against each other: their AUCs, and their thresholds in use."""

@@ -1,5 +1,7 @@
 """How one test differs from another, and where each curve leads."""
 
+from collections.abc import Sequence
+
 from rocviewer.core import Estimate, hull
 from rocviewer.core.hull import Leads
 from rocviewer.model.results.pairs import Pair, rates_of
@@ -14,6 +16,20 @@ def differences(results: Results, pair: Pair) -> dict[str, Estimate]:
         "sensitivity": sensitivity.difference,
         "specificity": specificity.difference,
     }
+
+
+def has_curves(results: Results, pair: Pair) -> bool:
+    """Whether their AUCs are worth showing. That of a yes/no test is only the mean of its two rates."""
+    return not (results.shown[pair.a].is_yes_no or results.shown[pair.b].is_yes_no)
+
+
+def with_curves(results: Results, pairs: Sequence[Pair]) -> list[Pair]:
+    return [pair for pair in pairs if has_curves(results, pair)]
+
+
+def shown_differences(results: Results, pair: Pair) -> dict[str, Estimate]:
+    every = differences(results, pair)
+    return {key: difference for key, difference in every.items() if key != "auc" or has_curves(results, pair)}
 
 
 def leads_of(results: Results) -> Leads:

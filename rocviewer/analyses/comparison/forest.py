@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from rocviewer.analyses.comparison.compute import differences
+from rocviewer.analyses.comparison.compute import shown_differences
 from rocviewer.document.figures.forest import Tree, forest
 from rocviewer.document.figures.shapes import Axis, Figure, round_ticks
 from rocviewer.document.kinds import DIFFERENCE, INDEX
@@ -23,6 +23,7 @@ def forest_figure(view: View, rows: slice = slice(None)) -> Figure:
             test.auc.high,
         )
         for test in view.results.ranked
+        if not test.is_yes_no
     ]
     low = math.floor(10 * min(0.45, *(tree.low or 0 for tree in trees))) / 10
     ticks = tuple((tick, f"{tick:.1f}") for tick in round_ticks(low, 1, 7))
@@ -34,7 +35,7 @@ def differences_figure(view: View, pairs: Sequence[Pair], margin: float | None) 
     shown, trees = view.results.shown, []
     for pair in pairs:
         trees.append(Tree(f"{shown[pair.a].name} − {shown[pair.b].name}", "", "", None, None, None))
-        for key, one in differences(view.results, pair).items():
+        for key, one in shown_differences(view.results, pair).items():
             name, colour = "AUC" if key == "auc" else view.words.rate(key), view.palette.colour(shown[pair.a].index)
             trees.append(Tree(name, DIFFERENCE.text(one), colour, one.value, one.low, one.high))
     ends = (abs(end or 0) for tree in trees for end in (tree.low, tree.high))

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
-from rocviewer.analyses.comparison.compute import differences, leads_of
+from rocviewer.analyses.comparison.compute import differences, leads_of, with_curves
 from rocviewer.analyses.comparison.forest import differences_figure, forest_figure
 from rocviewer.analyses.comparison.options import NON_INFERIOR, Margin
 from rocviewer.analyses.comparison.sentences import (
@@ -17,6 +17,7 @@ from rocviewer.analyses.comparison.sentences import (
     rates_verdict,
     verdict,
     where_each_leads,
+    yes_no_verdict,
 )
 from rocviewer.core.compare import Joint
 from rocviewer.core.metrics import METRICS
@@ -75,6 +76,8 @@ class Comparison(Analysis):
 
     def figure(self, key: str) -> Figure:
         if key == "forest":
+            if self.view.results.are_all_yes_no:
+                raise InputError("Tests that only say yes or no have no AUC to draw.", "Choose another figure.")
             return forest_figure(self.view)
         if not self.is_on:
             raise InputError("There are no differences to draw.", _PURPOSE)
@@ -117,48 +120,57 @@ class Comparison(Analysis):
         own = [pair for pair in found.pairs if active in (pair.a, pair.b)]
         pairs = found.pairs if len(found.pairs) <= _MOST_PAIRS_ON_PAGE else own
 
+        by_auc = with_curves(results, pairs)
+
         def still_blocks() -> tuple[Block, ...]:
             forest = forest_figure(view)
             # Where every test has every case, the plot already gives their AUCs, and a small window has no room.
             repeated = () if any(one.excluded for one in results.shown) else ("auc_a", "auc_b")
             columns = [column for column in _auc_columns(view) if column.key not in repeated]
-            only = f"Only the pairs with {view.test.name} are listed; the report has all. " * (pairs is own)
             return (
-                Text(verdict(results, found), "finding"),
-                *(Text(told, "note") for told in [cautions(results)] if told),
                 Picture(forest, forest.base.height, kind="forest"),
-                _pairs_table(view, columns, pairs),
-                Text(only + pair_notes(results, found, pairs), "note"),
+                _pairs_table(view, columns, by_auc),
+                Text(pair_notes(results, found, by_auc), "note"),
             )
 
         yield from self._beside_margin(view, own[:_MOST_LEADS_ON_PAGE], on_page=True)
-        yield from view.kept(
-            "comparison's page", (found, active, *((one.name, one.index) for one in results.shown)), still_blocks
-        )
-        described = pairs if len(pairs) <= _MOST_LEADS_ON_PAGE else own[:_MOST_LEADS_ON_PAGE]
-        yield Text("\n".join(where_each_leads(view, pair) for pair in described))
-        yield subheading("At each test's first threshold")
+        yield Text(_finding(view), "finding")
+        if caution := cautions(results):
+            yield Text(caution, "note")
+        if pairs is own:
+            yield Text(f"Only the pairs with {view.test.name} are listed; the report has all.", "note")
+        if by_auc:
+            names = ((result.name, result.index) for result in results.shown)
+            yield from view.kept("comparison's page", (found, active, *names), still_blocks)
+            described = (
+                by_auc if len(by_auc) <= _MOST_LEADS_ON_PAGE else with_curves(results, own)[:_MOST_LEADS_ON_PAGE]
+            )
+            yield Text("\n".join(where_each_leads(view, pair) for pair in described))
+        yield subheading(_rates_heading(view))
         name = ResultColumn[TestResult]("", "Test", TEXT, lambda one: one.name)
-        at_first = [column.of(lambda one: one.in_use) for column in (RULE, *rate_columns(view))]
-        yield tabulate("First thresholds", [name, *at_first], results.ranked)
+        in_use = [column.of(lambda one: one.in_use) for column in (RULE, *rate_columns(view))]
+        yield tabulate("Thresholds in use", [name, *in_use], results.ranked)
         yield _pairs_table(view, _rate_columns(view), pairs, "Differences in rates")
-        yield Text(f"{rates_note(view)} A threshold's “…” menu can make it the first.", "note")
+        yield Text(rates_note(view), "note")
 
     def report(self) -> Iterator[Block]:
         view = self.view.briefly_named
         results, found = view.results, view.get(compared(view.results))
         yield heading("Comparison of tests")
-        yield Text(f"{verdict(results, found)} {cautions(results)}".strip(), keep_with_next=True)
-        for first in range(0, len(results.shown), _MOST_TREES):
+        yield Text(f"{_finding(view)} {cautions(results)}".strip(), keep_with_next=True)
+        by_auc = with_curves(results, found.pairs)
+        curves = sum(not result.is_yes_no for result in results.shown) if by_auc else 0
+        for first in range(0, curves, _MOST_TREES):
             forest = forest_figure(view, slice(first, first + _MOST_TREES))
             yield Picture(forest, forest.base.height * 0.84)
         if view is not self.view:
             yield Text("\n".join(map(self.view.keyed_name, self.view.results.shown)), "note")
-        yield _pairs_table(view, _auc_columns(view), found.pairs)
-        yield Text(pair_notes(results, found, found.pairs), "note")
+        if by_auc:
+            yield _pairs_table(view, _auc_columns(view), by_auc)
+            yield Text(pair_notes(results, found, by_auc), "note")
         if len(found.pairs) <= _MOST_LEADS_IN_REPORT:
             yield from (Text(where_each_leads(view, pair)) for pair in found.pairs)
-        yield subheading("At their first thresholds")
+        yield subheading(_rates_heading(view))
         yield Text(rates_note(view), "note", keep_with_next=True)
         yield _pairs_table(view, _rate_columns(view), found.pairs)
         for start in range(0, len(found.pairs), _MOST_TREES // 4):
@@ -166,8 +178,8 @@ class Comparison(Analysis):
 
     def _sentences(self, view: View) -> Iterator[str]:
         found, margin = view.get(compared(view.results)), self._margin
-        yield f"{verdict(view.results, found)} {cautions(view.results)}".strip()
-        for pair in found.pairs * (len(found.pairs) == 1):
+        yield f"{_finding(view)} {cautions(view.results)}".strip()
+        for pair in with_curves(view.results, found.pairs) * (len(found.pairs) == 1):
             yield from filter(None, [rates_verdict(view, pair)])
         for pair in found.pairs * (len(found.pairs) <= _MOST_LEADS_ON_PAGE):
             yield from () if margin is None else non_inferiority(view, pair, margin)
@@ -179,24 +191,40 @@ class Comparison(Analysis):
         return self._sentences(self.view)
 
     def methods(self) -> Iterator[Method]:
+        shown = self.view.results.shown
         if self.view.settings.cluster:
-            tests, papers = "Obuchowski's test, and thresholds by Durkalski's", (OBUCHOWSKI, _DURKALSKI)
+            of_areas, of_rates, papers = "Obuchowski's test", "Durkalski's test", (OBUCHOWSKI, _DURKALSKI)
         else:
-            tests, papers = "DeLong's test, and thresholds by McNemar's exact test", (DELONG, _MCNEMAR)
-        fair = sum(not result.test.score.is_fitted for result in self.view.results.shown)
-        but = "" if fair == len(self.view.results.shown) else "; a panel's AUC was not tested on the cases of its fit"
-        yield Method(f"AUCs were compared on shared cases by {tests}{but}", papers)
+            of_areas, of_rates, papers = "DeLong's test", "McNemar's exact test", (DELONG, _MCNEMAR)
+        has_areas = sum(not result.is_yes_no for result in shown) > 1
+        fair = sum(not result.test.score.is_fitted for result in shown)
+        but = "" if fair == len(shown) else "; a panel's AUC was not tested on the cases of its fit"
+        if has_areas:
+            yield Method(f"AUCs were compared on shared cases by {of_areas}, and thresholds by {of_rates}{but}", papers)
+        else:
+            yield Method(f"Rates were compared on shared cases by {of_rates}", papers[1:])
         yield Method("Differences in rates have Tango's score intervals", (_TANGO,))
         if self._margin is not None:
             yield Method(f"A test was non-inferior where the lower limit of its difference lay above −{self._margin:g}")
-        if fair > 2:
+        if has_areas and fair > 2:
             yield Method("The p-values for AUCs were adjusted over all pairs by Holm's method", (HOLM,))
 
     def notices(self) -> Iterator[Notice]:
         shown, far_ahead = self.view.results.shown, leads_of(self.view.results).most >= _CROSSING_LEAD
+        has_curve = np.array([not result.is_yes_no for result in shown])
+        far_ahead &= np.outer(has_curve, has_curve)
         if len(pairs := np.argwhere(np.triu(far_ahead & far_ahead.T))):
             names = listed([f"{shown[a].name} with {shown[b].name}" for a, b in pairs[:3]], 3, len(pairs))
             yield Notice("curves-cross", f"Curves cross, so the higher AUC is not better everywhere: {names}.")
+
+
+def _finding(view: View) -> str:
+    found = view.get(compared(view.results))
+    return f"{verdict(view.results, found)} {yes_no_verdict(view, found.pairs)}".strip()
+
+
+def _rates_heading(view: View) -> str:
+    return "Their two rates" if view.results.are_all_yes_no else "At the thresholds in use"
 
 
 def _pairs_table(

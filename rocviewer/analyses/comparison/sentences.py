@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from rocviewer.analyses.comparison.compute import differences, leads_of
+from rocviewer.analyses.comparison.compute import has_curves, leads_of, shown_differences, with_curves
 from rocviewer.document.kinds import POINTS
 from rocviewer.document.phrases import with_equivocal
 from rocviewer.document.view import View
@@ -15,12 +15,13 @@ from rocviewer.support.errors import listed, quoted
 _CLEAR_LEAD = 0.05
 _MOST_TO_NAME = 4
 _MOST_REASONS = 10
+_MOST_TOLD = 3
 _NOT_EQUAL = "though a real difference is not ruled out"
 _FITTED = (
     "A panel is flattered by its own cases, so its AUC is not tested here and the p-values of its rates do not hold: "
     "go by its own tests or new data."
 )
-_ONE_POINT = "A yes/no test has one point and no curve, so judge it by its two rates rather than its AUC."
+_ONE_POINT = "A test with only two results has one point and no curve, so judge it by its two rates."
 
 
 def rates_note(view: View) -> str:
@@ -50,12 +51,37 @@ def rates_verdict(view: View, pair: Pair) -> str:
         for key, one in zip(("sensitivity", "specificity"), rates_of(view.results, pair), strict=True)
         if one.p is not None and one.p < 1 - view.settings.confidence and (gap := one.difference.value)
     ]
-    return f"At their first thresholds{_with_equivocal(view, pair)}, {a} has {listed(clear)} than {b}." * bool(clear)
+    if not clear:
+        return ""
+    claim = f"{a} has {listed(clear)} than {b}"
+    if all(view.results.shown[place].is_yes_no for place in (pair.a, pair.b)):
+        return f"{claim}{_with_equivocal(view, pair)}."
+    return f"At the thresholds in use{_with_equivocal(view, pair)}, {claim}."
+
+
+def yes_no_verdict(view: View, pairs: Sequence[Pair]) -> str:
+    """What the two rates say of the pairs that have a yes/no test. The active test's pairs come first."""
+    results = view.results
+    active = results.shown.index(view.test)
+    by_rates = [pair for pair in pairs if not has_curves(results, pair)]
+    by_rates.sort(key=lambda pair: active not in (pair.a, pair.b))
+    sentences = [rates_verdict(view, pair) or _no_clear_difference(view, pair) for pair in by_rates[:_MOST_TOLD]]
+    if len(by_rates) > _MOST_TOLD:
+        sentences.append("The table of rates has the other pairs.")
+    if len(by_rates) > 1:
+        sentences.append("These p-values are not adjusted for the number of pairs.")
+    return " ".join(sentences)
+
+
+def _no_clear_difference(view: View, pair: Pair) -> str:
+    a, b = (_name(view.results.shown[place]) for place in (pair.a, pair.b))
+    rates = " or ".join(map(view.words.rate, ("sensitivity", "specificity")))
+    return f"The data cannot tell {a} from {b} in {rates}{_with_equivocal(view, pair)}, {_NOT_EQUAL}."
 
 
 def non_inferiority(view: View, pair: Pair, margin: float) -> Iterator[str]:
     """Both ways round, since either may be the new test. The active one comes first."""
-    tests, found = [view.results.shown[place] for place in (pair.a, pair.b)], differences(view.results, pair)
+    tests, found = [view.results.shown[place] for place in (pair.a, pair.b)], shown_differences(view.results, pair)
     ways = (tests, "low", 1), (tests[::-1], "high", -1)
     for (own, other), end, sign in sorted(ways, key=lambda way: way[0][0].id != view.test.id):
         limits = {"AUC" if key == "auc" else view.words.rate(key): getattr(one, end) for key, one in found.items()}
@@ -67,32 +93,34 @@ def non_inferiority(view: View, pair: Pair, margin: float) -> Iterator[str]:
 
 
 def cautions(results: Results) -> str:
-    kinds = {one.has_one_point for one in results.shown}
+    kinds = {one.has_one_point for one in results.shown if not one.is_yes_no}
     is_fitted = any(one.test.score.is_fitted for one in results.shown)
     return " ".join([_FITTED] * is_fitted + [_ONE_POINT] * (len(kinds) > 1))
 
 
 def verdict(results: Results, found: Compared) -> str:
-    """What the data support, by the adjusted p."""
-    tested = sorted(
-        (pair for pair in found.pairs if pair.p_adjusted is not None), key=lambda pair: pair.p_adjusted or 0
-    )
+    """What the data support about the AUCs, by the adjusted p. Nothing unless two tests have a curve."""
+    pairs = with_curves(results, found.pairs)
+    if not pairs:
+        return ""
+    tested = sorted((pair for pair in pairs if pair.p_adjusted is not None), key=lambda pair: pair.p_adjusted or 0)
     if not tested:
-        reasons = [pair.difference.reason for pair in found.pairs if pair.difference.reason != FLATTERED]
+        reasons = [pair.difference.reason for pair in pairs if pair.difference.reason != FLATTERED]
         return (
             f"These tests cannot be compared: {reasons[0]}."
             if reasons
             else "These data cannot say fairly which is better."
         )
-    fair = [place for place, one in enumerate(results.shown) if not one.test.score.is_fitted]
-    aside = "Fitted panels are not judged here. " * (len(fair) < len(results.shown))
+    curves = [place for place, result in enumerate(results.shown) if not result.is_yes_no]
+    fair = [place for place in curves if not results.shown[place].test.score.is_fitted]
+    aside = "Fitted panels are not judged here. " * (len(fair) < len(curves))
     if len(fair) > _MOST_TO_NAME:
         return aside + _verdict_on_many(results, fair, tested)
-    return aside + _verdict_on_few(results, tested)
+    return aside + _verdict_on_few(results, tested, sum(pair.p_adjusted is not None for pair in found.pairs))
 
 
-def _verdict_on_few(results: Results, tested: Sequence[Pair]) -> str:
-    alpha, many = 1 - results.settings.confidence, len(tested) > 1
+def _verdict_on_few(results: Results, tested: Sequence[Pair], adjusted_for: int) -> str:
+    alpha, many = 1 - results.settings.confidence, adjusted_for > 1
 
     def p_of(pair: Pair) -> str:
         return f"{'adjusted ' * many}p {formatting.p_relation(pair.p_adjusted or 0)}"
@@ -111,7 +139,7 @@ def _verdict_on_few(results: Results, tested: Sequence[Pair]) -> str:
     others = len(tested) - len(clear) - 1
     undecided = "{} or {}".format(*better_first(nearest)) + f" is better ({p_of(nearest)})"
     if (nearest.difference.p or 0) < alpha:
-        undecided += f" once the {len(tested)} comparisons are allowed for"
+        undecided += f" once the {adjusted_for} comparisons are allowed for"
     undecided += f", nor for {'the' if others == 1 else 'any'} other pair" if others else ""
     return f"{f'{supported}; they' if clear else 'The data'} cannot tell whether {undecided}, {_NOT_EQUAL}."
 
@@ -138,7 +166,7 @@ def pair_notes(results: Results, found: Compared, pairs: Sequence[Pair]) -> str:
     notes = [
         f"{'Obuchowski' if results.settings.cluster else 'DeLong'}'s test on the cases that both tests have{holm}."
     ]
-    if joint := found.joint:
+    if (joint := found.joint) and not any(result.is_yes_no for result in results.shown):
         outcome = (
             f"not possible, since {joint.reason}"
             if joint.p is None
@@ -157,16 +185,17 @@ def where_each_leads(view: View, pair: Pair) -> str:
     """Where along the curves each of the two is furthest ahead."""
     leads, tests, words = leads_of(view.results), view.results.shown, view.words
 
-    def at_first_threshold(test: TestResult) -> str:
+    def rates_in_use(test: TestResult) -> str:
         threshold = test.in_use
         found, cleared = (
             formatting.percent(threshold.metrics[key].value or 0) for key in ("sensitivity", "specificity")
         )
-        return f"{test.name} at {threshold.text} has {found} {words.sensitivity} and {cleared} {words.specificity}"
+        at = "" if test.is_yes_no else f" at {threshold.text}"
+        return f"{test.name}{at} has {found} {words.sensitivity} and {cleared} {words.specificity}"
 
     # A yes/no test has one setting, and no curve to lead along.
-    if tests[pair.a].has_one_point or tests[pair.b].has_one_point:
-        return "; ".join(at_first_threshold(tests[place]) for place in (pair.a, pair.b)) + "."
+    if not has_curves(view.results, pair) or tests[pair.a].has_one_point or tests[pair.b].has_one_point:
+        return "; ".join(rates_in_use(tests[place]) for place in (pair.a, pair.b)) + "."
     parts = [
         f"{tests[a].name} leads {tests[b].name} most at {formatting.percent(1 - leads.at_fpr[a, b], 0)} "
         f"{words.specificity}, by {100 * leads.most[a, b]:.0f} points of {words.sensitivity}"

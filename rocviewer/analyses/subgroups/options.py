@@ -76,20 +76,24 @@ def _regrouped(study: Study, grouping: Grouping) -> Study:
 
 
 def _split_by(study: Study, name: str) -> Study:
-    """A measurement with too many values is cut at its median, which the user can then change."""
     dataset = study.dataset
+    grouping = usual_grouping(dataset, name)
+    # A column such as tumour stage, which no negative has, can only be set against all of them.
+    in_groups = grouping.codes[dataset.rows_in_table(np.flatnonzero(dataset.truth.negative))] >= 0
+    return study.choosing(replace(grouping, shares_controls=not (grouping.edges or in_groups.any())))
+
+
+def usual_grouping(dataset: Dataset, name: str) -> Grouping:
+    """A measurement with too many values is cut at its median, which the user can then change."""
     try:
-        grouping = read_grouping(dataset, name)
-        # A column such as tumour stage, which no negative has, can only be set against all of them.
-        in_groups = grouping.codes[dataset.rows_in_table(np.flatnonzero(dataset.truth.negative))] >= 0
-        return study.choosing(replace(grouping, shares_controls=not in_groups.any()))
+        return read_grouping(dataset, name)
     except InputError:
         table, rows = dataset.table, rows_in_use(dataset)
         numbers = None if table.column(name) is dataset.id_column else measured(dataset, table, name, rows)
         known = np.empty(0) if numbers is None else numbers.values[rows & np.isfinite(numbers.values)]
         if not len(known):
             raise
-    return study.choosing(read_grouping(dataset, name, [float(np.quantile(known, 0.5, method="higher"))]))
+    return read_grouping(dataset, name, [float(np.quantile(known, 0.5, method="higher"))])
 
 
 def _grouping(study: Study) -> Grouping:
@@ -104,10 +108,12 @@ def _share_controls(study: Study, is_shared: bool) -> Study:
 
 def _can_be_cut(study: Study) -> bool:
     grouping = study.chosen(Grouping)
-    return grouping is not None and (
-        bool(grouping.edges)
-        or (len(grouping.names) > 2 and all(formatting.typed_number(name) is not None for name in grouping.names))
-    )
+    return grouping is not None and can_be_cut(grouping.names, grouping.edges)
+
+
+def can_be_cut(names: Sequence[str], edges: Sequence[float]) -> bool:
+    """Whether these groups come from a column of numbers."""
+    return bool(edges) or (len(names) > 2 and all(formatting.typed_number(name) is not None for name in names))
 
 
 def configured(study: Study, column: str | None, edges: str | None, shares_controls: bool) -> Study:

@@ -207,12 +207,17 @@ def _figure(view: View, found: Split) -> Figure:
     return parts_figure(view, parts, legend_beside=True)
 
 
+def _unless_yes_no(view: View, heading: str) -> str:
+    """A column without a heading is only in the JSON and CSV, where a yes/no test keeps its AUC."""
+    return "" if view.test.is_yes_no else heading
+
+
 def _groups_table(view: View, found: Split) -> ResultTable:
     at_threshold = {group: group.at(view.threshold) for group in found.groups}
     figures = [*(count_column(outcome, 0.078) for outcome in ("tp", "fn", "fp", "tn")), *rate_columns(view, 0.185)]
     columns: list[ResultColumn[Subgroup]] = [
         ResultColumn("", "Group", TEXT, lambda group: group.name, 0.14),
-        ResultColumn("", f"AUC ({view.interval})", INDEX, _area, 0.18),
+        ResultColumn("", _unless_yes_no(view, f"AUC ({view.interval})"), INDEX, _area, 0.18),
         *(column.of(at_threshold.__getitem__) for column in figures),
     ]
     return tabulate("Groups", columns, found.groups)
@@ -230,16 +235,20 @@ def _pairs_table(view: View, found: Split) -> ResultTable:
     def p_value(pair: GroupPair) -> Value:
         return Absent(pair.difference.reason) if pair.difference.p is None else pair.difference.p
 
-    by_holm = "Adjusted p" if len(found.pairs) > 1 else ""
+    by_holm = _unless_yes_no(view, "Adjusted p") if len(found.pairs) > 1 else ""
     columns: list[ResultColumn[GroupPair]] = [
         ResultColumn("classifier", "", TEXT, lambda _: result.name),
         ResultColumn("a", "Group A", TEXT, lambda pair: pair.a.name, 0.14),
         ResultColumn("b", "Group B", TEXT, lambda pair: pair.b.name, 0.14),
         ResultColumn(
-            "difference", f"AUC A − B ({view.interval})", DIFFERENCE, lambda pair: pair.difference.estimate, 0.25
+            "difference",
+            _unless_yes_no(view, f"AUC A − B ({view.interval})"),
+            DIFFERENCE,
+            lambda pair: pair.difference.estimate,
+            0.25,
         ),
         ResultColumn("z", "", NUMBER, lambda pair: pair.difference.z),
-        ResultColumn("p", "p", P_VALUE, p_value, 0.13),
+        ResultColumn("p", _unless_yes_no(view, "p"), P_VALUE, p_value, 0.13),
         ResultColumn("reason", "", TEXT, lambda pair: pair.difference.reason or None),
         ResultColumn("p_adjusted", by_holm, P_VALUE, lambda pair: pair.p_adjusted, 0.12, "strong"),
         *map(rate_column, _RATES),
@@ -255,6 +264,8 @@ def _verdict(view: View, pairs: ResultTable) -> str:
     """Equal AUCs do not mean that one threshold suits every group, so it speaks of both."""
     records, alpha = pairs.records(), 1 - view.settings.confidence
     figures = {"p": "AUC"} | {f"{key}_p": f"{view.words.rate(key)} at {view.threshold.text}" for key in _RATES}
+    if view.test.is_yes_no:
+        del figures["p"]
     clear, unclear = list[str](), list[str]()
     for key, name in figures.items():
         tested = [(p, place) for place, p in enumerate(holm([one[key] for one in records])) if p is not None]
@@ -270,7 +281,7 @@ def _verdict(view: View, pairs: ResultTable) -> str:
 
 
 def _adjusted_text(view: View, result: TestResult, found: Split) -> str:
-    within = adjusted(view, result, found)
+    within = None if result.is_yes_no else adjusted(view, result, found)
     return f"Comparing cases only within their own group, the adjusted AUC is {INDEX.text(within)}." * bool(within)
 
 

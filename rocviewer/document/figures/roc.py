@@ -76,7 +76,8 @@ def roc_space(view: View, shapes: Sequence[Shape], legend: Sequence[LegendEntry]
     x = rate_axis(view.words.false_positive_axis, zoom[0], zoom[2])
     y = rate_axis(view.words.true_positive_axis, zoom[1], zoom[3])
     everything = (*gridded(x, y, view.palette), Line((0, 1), (0, 1), view.palette.muted, 0.8, (5, 4)), *shapes)
-    base = Base(x, y, everything, view.palette, SQUARE_MARGINS, True, tuple(legend), "AUC", crowded or len(legend) > 5)
+    title = "AUC" if any(entry.figure for entry in legend) else ""
+    base = Base(x, y, everything, view.palette, SQUARE_MARGINS, True, tuple(legend), title, crowded or len(legend) > 5)
     return replace(base, legend_interval=view.interval)
 
 
@@ -162,7 +163,8 @@ def marker_shapes(view: View, place: Callable[[ThresholdResult], tuple[float, fl
         radius = 5.5 if result is view.test or palette.is_even else 4.5 if len(marked) < 12 else 3
         markers.append(Dots([x], [y], colour, 7, "ringed") if is_active else Dots([x], [y], colour, radius, "hollow"))
         if is_active or (palette.for_print and len(marked) <= _MOST_LABELLED):
-            lead = _printed_lead(view, result, threshold) if palette.for_print else threshold.name
+            name = result.name if result.is_yes_no else threshold.name
+            lead = _printed_lead(view, result, threshold) if palette.for_print else name
             callouts.insert(0, Callout(x, y, threshold.text, colour, lead=lead))
     return (*markers, *callouts)
 

@@ -20,6 +20,7 @@ _USUAL = {
         Requirement("positives", ">=", 50),
         Requirement("negatives", ">=", 50),
         Requirement("equivocal", "<=", 0.05),
+        Requirement("invalid", "<=", 0.05),
         Requirement("kappa", ">=", 0.8),
         Requirement("auc", ">=", 0.8),
         *(Requirement(key, "<=", 0.1) for key in ("fpr", "fnr", "error_rate", "lr_negative")),
@@ -35,9 +36,14 @@ class CriterionDialog(Dialog):
         super().__init__(parent, "Change the criterion" if old else "Add a criterion", "Apply" if old else "Add")
         self.made: Requirement | None = None
         taken = {one.key for one in chosen.items} if (chosen := view.study.chosen(Requirements)) else set()
+        if view.results.are_all_yes_no:
+            taken.add("auc")
         start = old or next((one for key, one in _USUAL.items() if key not in taken), _USUAL["sensitivity"])
         metrics = [metric.key for metric in view.words.metrics if metric.key != "baseline_accuracy"]
-        keys = dict.fromkeys([*metrics[:2], "positives", "negatives", "equivocal", *metrics[2:], "auc", start.key])
+        of_results = "positives", "negatives", "equivocal", "invalid"
+        keys = dict.fromkeys([*metrics[:2], *of_results, *metrics[2:], "auc", start.key])
+        if view.results.are_all_yes_no and start.key != "auc":
+            del keys["auc"]
         level = formatting.level(view.settings.confidence)
         self.measure = combo("Measure", [(measure_name(key, view), key) for key in keys])
         parts = [

@@ -18,7 +18,7 @@ _RULES: dict[StrategyKind, str] = {
     "reflex": "&Reflex: the second is done only for the first's positives, and decides.",
 }
 _NOTE = (
-    "Each test is read at its first threshold. If the first test of a reflex has two thresholds or an equivocal zone, "
+    "Each test is read at its threshold in use. If the first test of a reflex has two thresholds or an equivocal zone, "
     "the second decides only between them."
 )
 

@@ -8,10 +8,9 @@ from PySide6.QtCore import QItemSelectionModel, QModelIndex
 from PySide6.QtWidgets import QTableView
 
 from rocviewer.analyses.accuracy.sweep import SWEPT
-from rocviewer.core import Estimate, RocCurve
+from rocviewer.core import Estimate
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.prevalence import rates_along
-from rocviewer.data.scale import Scale
 from rocviewer.document.kinds import COUNT, INDEX, RATE, RATIO
 from rocviewer.document.operating_points import further_figures
 from rocviewer.document.rows import Row
@@ -19,10 +18,11 @@ from rocviewer.gui.commands.figure_desk import FigureDesk
 from rocviewer.gui.pages.page import Page, exportable
 from rocviewer.gui.plot.distribution_view import SweepView
 from rocviewer.gui.session.session import Session
-from rocviewer.gui.widgets.basics import column, opaque
+from rocviewer.gui.widgets.basics import column, frame, opaque
+from rocviewer.gui.widgets.labels import WrappedLabel
 from rocviewer.gui.widgets.live_table import LiveTable
 from rocviewer.gui.widgets.tables import LazyModel
-from rocviewer.model.study import Settings
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.render.fonts import Face, text_width
 from rocviewer.support import formatting
 from rocviewer.support.formatting import DASH, percent
@@ -31,18 +31,18 @@ _COUNTED = ("tp", "fn", "fp", "tn")
 _BLOCK = 4
 
 
-def _operating_points(curve: RocCurve, scale: Scale, settings: Settings, block: int) -> list[Row]:
+def _operating_points(threshold: ThresholdResult, block: int) -> list[Row]:
     """One block of rows. The array calls take as long for one row as for a few."""
+    curve, scale, settings = threshold.curve, threshold.scale, threshold.settings
     points = np.arange(block * _BLOCK, min((block + 1) * _BLOCK, len(curve.tp)))
-    tp, fp = curve.tp[points], curve.fp[points]
+    along = threshold.counts_along(points)
+    tp, fp, positives, negatives = along
     rates = (
         [DASH if math.isnan(one) else percent(one) for one in part.tolist()]
-        for part in rates_along(curve, points, settings.prevalence)
+        for part in rates_along(along, settings.prevalence)
     )
-    counts = (map(COUNT.spell, part.tolist()) for part in (tp, curve.positives - tp, fp, curve.negatives - fp))
-    further = [
-        [None if math.isnan(one) else one for one in part.tolist()] for part in further_figures(curve, points, settings)
-    ]
+    counts = (map(COUNT.spell, part.tolist()) for part in (tp, positives - tp, fp, negatives - fp))
+    further = [[None if math.isnan(one) else one for one in part.tolist()] for part in further_figures(along, settings)]
     ratios = (map(kind.text, part) for kind, part in zip((RATIO, RATIO, INDEX), further, strict=False))
     limits = (map(_limits, further[at], further[at + 1]) for at in (3, 5))
     rules = (scale.point_text(curve, point) for point in points.tolist())
@@ -66,11 +66,13 @@ class ByThresholdPage(Page):
         self.table.horizontalHeader().setStyleSheet("::section { padding: 3px 2px; font-size: 12px }")
         self._shown: object = None
         self._is_following = False
-        layout = column(
-            exportable(self.view, "by-threshold", figures), column(opaque(column(self.table)), margins=(10, 0, 10, 10))
-        )
-        layout.setStretch(0, 3)
-        layout.setStretch(1, 2)
+        self.note = WrappedLabel("muted")
+        self._plot = exportable(self.view, "by-threshold", figures)
+        self._points = frame(column(opaque(column(self.table)), margins=(10, 0, 10, 10)))
+        self._noted = frame(column(self.note, None, margins=(12, 8, 12, 0)))
+        layout = column(self._noted, self._plot, self._points)
+        layout.setStretchFactor(self._plot, 3)
+        layout.setStretchFactor(self._points, 2)
         self.setLayout(layout)
         self.setFocusProxy(self.view)
 
@@ -79,12 +81,33 @@ class ByThresholdPage(Page):
             self._shown = None
             self.table.empty()
 
+    def _note(self) -> str:
+        test, threshold = self.session.test, self.session.threshold
+        if test.is_yes_no:
+            return f"{test.name} only says yes or no, so it has no other threshold."
+        if threshold.groups:
+            return "The threshold in use differs by group. These are the rates that one value for all would have."
+        return ""
+
     def refresh(self) -> None:
-        curve, scale = self.session.test.curve, self.session.test.scale
-        settings, interval = self.session.study.settings, self.session.view.interval
-        if (curve, settings, words := self.session.view.words) != self._shown:
-            self._shown, prevalence = (curve, settings, words), settings.prevalence
-            rows = lru_cache(maxsize=32)(partial(_operating_points, curve, scale, settings))
+        self.note.show_text(self._note())
+        self._noted.setVisible(bool(self.note.text()))
+        for part in (self._plot, self._points):
+            part.setHidden(self.session.test.is_yes_no)
+        if self.session.test.is_yes_no:
+            self.forget()
+        else:
+            self._fill_table()
+            self._follow_threshold()
+
+    def _fill_table(self) -> None:
+        threshold, words = self.session.threshold, self.session.view.words
+        curve, interval = threshold.curve, self.session.view.interval
+        shown = curve, threshold.settings, threshold.zone, words
+        if shown != self._shown:
+            self._shown = shown
+            prevalence = threshold.settings.prevalence
+            rows = lru_cache(maxsize=32)(partial(_operating_points, threshold))
             where = "in sample" if prevalence is None else f"at {formatting.level(prevalence)}"
             names = [words.label(metric) for metric in SWEPT]
             header = ["Positive if", *names[:2], *(f"{name}\n{where}" for name in names[2:])]
@@ -100,6 +123,11 @@ class ByThresholdPage(Page):
                 self.table.setColumnHidden(place, metric not in words.metrics)
             self.table.selectionModel().currentRowChanged.connect(self._pick)
             self._fit_columns()
+
+    def _follow_threshold(self) -> None:
+        if self.session.threshold.groups:
+            self.table.selectionModel().clear()
+            return
         point = self.session.threshold.point
         if self.table.currentIndex().row() != point:
             flags = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows

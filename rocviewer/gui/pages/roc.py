@@ -65,14 +65,15 @@ class RocPage(Page):
         view, results = self.session.view, self.session.results
         hull, partial = view.study.chosen(ShowHull), view.study.chosen(PartialRange)
         self._hull_bar.setVisible(hull is not None)
-        self._partial_bar.setVisible(partial is not None)
+        self._partial_bar.setVisible(partial is not None and not view.test.is_yes_no)
         if hull and (vertices := view.peek(hull_of(results))) is not None:
             cost = view.settings.cost
             self.hull.setText(
                 f"Hull: the best of all tests. Red dashes: equal cost. {cheapest_verdict(results, vertices)}"
             )
             self.cost.setText(f"1 miss = {formatting.number(cost)} false alarm{'s' * (cost != 1)}…")
-            self.adopt.setEnabled(bool(cheapest(results, vertices)[0].owners))
+            owners = cheapest(results, vertices)[0].owners
+            self.adopt.setEnabled(bool(owners) and not results.shown[owners[0][0]].is_yes_no)
         if partial:
             name, area, standardized = partial_table(view, partial.span, [view.test]).texts[0]
             self.partial.setText(

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.analyses.full_table.present import FullTable
 from rocviewer.analyses.verdict import sentences
-from rocviewer.analyses.verdict.compute import Check
+from rocviewer.analyses.verdict.compute import Check, outcome_of
 from rocviewer.analyses.verdict.options import Requirement
 from rocviewer.analyses.verdict.present import Verdict
 from rocviewer.core.calls import CountedAs
@@ -27,6 +27,11 @@ from rocviewer.render.shapes import pen, tint
 
 _READINGS: tuple[CountedAs, ...] = get_args(CountedAs)
 _ROLES = {"meets": ("pass", "passed"), "fails": ("fail", "failed"), "provisional": ("provisional", "unsettled")}
+_LINE_ROLES = {"meets": "good", "fails": "bad", "provisional": "doubtful"}
+
+
+def _has_equivocal(view: View) -> bool:
+    return any(threshold.zone or threshold.tally.equivocal for threshold in view.results.thresholds)
 
 
 class Gauge(QWidget):
@@ -48,7 +53,9 @@ class Gauge(QWidget):
         def at(value: float) -> float:
             return self.width() / 2 + (value - wanted) / reach * (self.width() / 2 - 4)
 
-        colour = palette.good if check.passed else palette.positive_ink
+        colour = {"meets": palette.good, "fails": palette.positive_ink, "provisional": palette.warning_ink}[
+            outcome_of([check])
+        ]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(QRectF(0, 9.5, self.width(), 1), tint(palette.border, 1))
@@ -83,7 +90,7 @@ class CheckRow(QFrame):
         self.text.show_text(sentences.criterion_text(check.requirement, view))
         self.observed.show_text(sentences.observed_text(check))
         self.outcome.show_text(sentences.outcome_text(check))
-        set_role(self.outcome, "good" if check.passed else "bad")
+        set_role(self.outcome, _LINE_ROLES[outcome_of([check])])
         self.gauge.check = check
         self.gauge.update()
 
@@ -152,9 +159,10 @@ class VerdictPage(Page):
         for key, link in self.settle.items():
             link.setText(f"How many would settle {view.words.rate(key)}?")
             link.setVisible(key in self._unsettled)
+        judged = verdict.judged if verdict.is_on else view
         if not self.session.is_mid_gesture:
-            self._show_equivocal(view)
-        self.blocks.show_blocks(list(FullTable(verdict.judged if verdict.is_on else view, ANALYSES).page()))
+            self._show_equivocal(view, judged)
+        self.blocks.show_blocks(list(FullTable(judged, ANALYSES).page()))
 
     def _show_verdict(self, verdict: Verdict) -> None:
         self._banner.setVisible(verdict.is_on)
@@ -169,10 +177,8 @@ class VerdictPage(Page):
             several = f" The lines above are for {verdict.view.test.name}." * (len(verdict.view.results.shown) > 1)
             self.basis.show_text(verdict.basis() + several)
 
-    def _show_equivocal(self, view: View) -> None:
+    def _show_equivocal(self, view: View, judged: View) -> None:
         for place, reading in enumerate(_READINGS):
             self.reading.setItemText(place, phrases.counted_as(reading, view.words))
         select(self.reading, view.settings.equivocal)
-        self._counted.setVisible(
-            any(threshold.tally.equivocal or threshold.zone for threshold in view.results.thresholds)
-        )
+        self._counted.setVisible(_has_equivocal(view) or _has_equivocal(judged))

@@ -8,6 +8,8 @@ from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip
 
 from rocviewer.core.arrays import Floats, Ints
+from rocviewer.core.curve import point_of
+from rocviewer.core.sweep import Along
 from rocviewer.document.figures.outlines import precision_points, recall_and_precision
 from rocviewer.document.figures.precision import precision_base, precision_position
 from rocviewer.document.figures.roc import marker_shapes
@@ -29,6 +31,10 @@ class CurveView(ThresholdView):
         super().__init__(session, name)
 
     def place_of(self, threshold: ThresholdResult) -> tuple[float, float]:
+        raise NotImplementedError
+
+    def places_along(self, counts: Along) -> tuple[Floats, Floats]:
+        """Where a marker would stand with each of these matrices."""
         raise NotImplementedError
 
     def forget(self) -> None:
@@ -80,13 +86,29 @@ class CurveView(ThresholdView):
         test_id = self.session.active.test
         return int(self.tracks[test_id][0][np.argmin(np.hypot(*self._offsets(test_id, position)))])
 
+    def point_for_handle(self, position: QPointF) -> int:
+        """Equivocal calls take a marker off its curve, and it then runs along the places that it would have."""
+        assert self.frame is not None
+        threshold = self.session.threshold
+        if not (threshold.zone or threshold.tally.equivocal):
+            return self.point_at(position)
+        points = np.union1d(self.tracks[threshold.address.test][0], [threshold.point])
+        if threshold.zone:
+            points = points[points <= max(point_of(threshold.curve, threshold.zone.cut), threshold.point)]
+        x, y = self.frame.pixels(*self.places_along(threshold.counts_along(points)))
+        distances = np.hypot(x - position.x(), y - position.y())
+        # Many values may share one place. Of those, the one nearest the present value is taken.
+        nearest = points[distances <= distances.min() + 1e-6]
+        return int(nearest[np.argmin(abs(nearest - threshold.point))])
+
     def name_at(self, position: QPointF) -> str:
         grip = self.grip_at(position) if self.tracks else None
         if grip is None:
             return ""
         result = self.session.results.test(grip.address.test)
         marker = "" if grip.handle is None else f" at {self.session.results.at(grip.address).text}"
-        return f"{result.name}{marker} (AUC {formatting.index(result.auc.value)})"
+        area = "" if result.is_yes_no else f" (AUC {formatting.index(result.auc.value)})"
+        return f"{result.name}{marker}{area}"
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
@@ -101,6 +123,12 @@ class PrecisionView(CurveView):
 
     def place_of(self, threshold: ThresholdResult) -> tuple[float, float]:
         return precision_position(threshold)
+
+    def places_along(self, counts: Along) -> tuple[Floats, Floats]:
+        called = counts.tp + counts.fp
+        at_start = recall_and_precision(self.session.test.curve, np.array([0]))[1]
+        precision = np.where(called > 0, counts.tp / np.maximum(called, 1), at_start)
+        return counts.tp / np.maximum(counts.positives, 1), precision
 
     def redraw(self, with_base: bool) -> None:
         view = self.session.view

@@ -1,10 +1,13 @@
 """The live figures whose threshold is a line across the scores."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 
 from rocviewer.analyses.accuracy.sweep import sweep_base, sweep_overlay
 from rocviewer.core.arrays import Ints
+from rocviewer.core.rules import Cut
 from rocviewer.document.figures.distribution import (
     Distribution,
     distribution_base,
@@ -45,30 +48,44 @@ class DistributionView(ThresholdView):
             self.set_base(distribution_base(self.session.view))
         self.set_overlay(distribution_overlay(self.session.view))
 
-    def line_position(self, address: Address) -> QPointF:
+    def _position_of(self, cut: Cut) -> QPointF:
         assert self.frame is not None
-        return self.frame.point(self._shape().axis.line_position(self.session.results.at(address).cut), 0)
+        return self.frame.point(self._shape().axis.line_position(cut), 0)
+
+    def line_position(self, address: Address) -> QPointF:
+        return self._position_of(self.session.results.at(address).cut)
 
     def zone_position(self) -> QPointF | None:
-        assert self.frame is not None
         zone = self.session.threshold.zone
-        return self.frame.point(self._shape().axis.line_position(zone.cut), 0) if zone else None
+        return self._position_of(zone.cut) if zone else None
+
+    def lines(self) -> Iterator[Grip]:
+        """A threshold that differs by group has a line for each group, and none of its own."""
+        for threshold in self.session.test.thresholds:
+            for group in threshold.groups:
+                yield Grip(threshold.address, self._position_of(group.cut), group=group.name)
+            if not threshold.groups:
+                yield Grip(threshold.address, self._position_of(threshold.cut))
+        if edge := self.zone_position():
+            yield Grip(self.session.active, edge, is_zone=True)
 
     def grip_at(self, position: QPointF) -> Grip | None:
         assert self.frame is not None
         active, plot = self.session.active, self.frame.plot
         if position.y() < plot.top():
+            if self.session.threshold.groups:
+                return None
             line = self.line_position(active)
             return Grip(active, line) if abs(line.x() - position.x()) <= _TAG_REACH else None
         if not plot.adjusted(-_LINE_REACH, 0, _LINE_REACH, 0).contains(position):
             return None
-        distance, address = min(
-            (abs(self.line_position(one.address).x() - position.x()) - 0.5 * (one.address == active), one.address)
-            for one in self.session.test.thresholds
-        )
-        if (edge := self.zone_position()) and abs(edge.x() - position.x()) < min(distance, _LINE_REACH):
-            return Grip(active, edge, is_zone=True)
-        return Grip(address, self.line_position(address)) if distance <= _LINE_REACH else Grip(active)
+
+        def distance(grip: Grip) -> float:
+            assert grip.handle is not None
+            return abs(grip.handle.x() - position.x()) - 0.5 * (grip.address == active)
+
+        nearest = min(self.lines(), key=distance)
+        return nearest if distance(nearest) <= _LINE_REACH else Grip(active)
 
     def point_at(self, position: QPointF) -> int:
         assert self.frame is not None
@@ -101,7 +118,7 @@ class SweepView(DistributionView):
         """This figure does not draw the zone."""
 
     def base_key(self) -> object:
-        return super().base_key(), self.session.study.settings.prevalence
+        return super().base_key(), self.session.study.settings, self.session.threshold.zone
 
     def redraw(self, with_base: bool) -> None:
         if with_base:

@@ -2,12 +2,15 @@
 
 from dataclasses import replace
 
+import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.analyses.partial_area.options import PartialRange
+from rocviewer.core.arrays import Floats
 from rocviewer.core.summaries import Span
+from rocviewer.core.sweep import Along
 from rocviewer.document.figures.outlines import WHOLE, rates, visible_points
 from rocviewer.document.figures.roc import position, roc_base
 from rocviewer.document.figures.shapes import Box
@@ -46,6 +49,9 @@ class RocView(CurveView):
 
     def place_of(self, threshold: ThresholdResult) -> tuple[float, float]:
         return position(threshold)
+
+    def places_along(self, counts: Along) -> tuple[Floats, Floats]:
+        return counts.fp / np.maximum(counts.negatives, 1), counts.tp / np.maximum(counts.positives, 1)
 
     def base_key(self) -> object:
         return super().base_key(), analyses_of(self.session.view).roc_layers(), self.shown_range()

@@ -6,9 +6,11 @@ from functools import partial
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
 
-from rocviewer.core.curve import cut_at
+from rocviewer.core.curve import cut_at, point_of
+from rocviewer.core.rules import Cut
 from rocviewer.gui.plot.figure_view import FigureView
 from rocviewer.gui.session.session import Session
+from rocviewer.model.edits.group_edits import set_group_cut
 from rocviewer.model.edits.zone_edits import drag_zone
 from rocviewer.model.study import Address
 
@@ -29,7 +31,8 @@ class Grip:
 
     address: Address
     handle: QPointF | None = None
-    is_zone: bool = False  # It is the other edge of that test's equivocal zone.
+    is_zone: bool = False  # It is the other edge of that threshold's equivocal zone.
+    group: str | None = None  # It is the line of this group.
 
 
 @dataclass(eq=False)
@@ -37,7 +40,7 @@ class _Drag:
     pressed: QPointF
     offset: QPointF
     has_moved: bool
-    is_zone: bool
+    grip: Grip
 
 
 class ThresholdView(FigureView):
@@ -65,6 +68,10 @@ class ThresholdView(FigureView):
     def point_at(self, position: QPointF) -> int:
         """The active curve's operating point for this place."""
         raise NotImplementedError
+
+    def point_for_handle(self, position: QPointF) -> int:
+        """The operating point that brings the active threshold's handle nearest to this place."""
+        return self.point_at(position)
 
     def rightwards(self) -> int:
         """Whether points count up (1) or down (-1) from left to right."""
@@ -100,8 +107,10 @@ class ThresholdView(FigureView):
             super().mousePressEvent(event)
             return
         self.session.activate(grip.address)
+        if not self._can_move(grip):
+            return
         jumps = grip.handle is None
-        self._drag = _Drag(position, QPointF() if grip.handle is None else grip.handle - position, jumps, grip.is_zone)
+        self._drag = _Drag(position, QPointF() if grip.handle is None else grip.handle - position, jumps, grip)
         self.viewport().setCursor(self.drag_cursor)
         if jumps:
             self.session.move_to(self.point_at(position), self._drag)
@@ -117,19 +126,38 @@ class ThresholdView(FigureView):
         if drag and event.buttons() & Qt.MouseButton.LeftButton and self._is_live():
             drag.has_moved |= (position - drag.pressed).manhattanLength() >= SLOP
             if drag.has_moved:
-                move = self._move_zone if drag.is_zone else self.session.move_to
-                move(self.point_at(position + drag.offset), drag)
+                self._follow(drag, position + drag.offset)
             return
         self._drag = None
         self._hover(position)
         super().mouseMoveEvent(event)
 
-    def _move_zone(self, point: int, drag: object) -> None:
-        """It stops at the other edge."""
+    def _can_move(self, grip: Grip) -> bool:
+        return grip.is_zone or grip.group is not None or self.session.results.at(grip.address).has_one_value
+
+    def _follow(self, drag: _Drag, position: QPointF) -> None:
+        threshold, grip = self.session.threshold, drag.grip
+        at = threshold.address
+        if at != grip.address:  # A shortcut has gone to another threshold.
+            return
+        if grip.is_zone:
+            # It stops at the other edge.
+            strictest = min(point_of(threshold.curve, part.cut) for part in threshold.groups or [threshold])
+            edit = partial(drag_zone, at=at, cut=self._cut_at(max(self.point_at(position), strictest)))
+            self.session.apply("move equivocal zone", edit, gesture=drag, about=at)
+        elif grip.group is not None:
+            edit = partial(
+                set_group_cut, at=at, group=grip.group, cut=self._cut_at(self.point_at(position)), dragged=True
+            )
+            self.session.apply("move threshold", edit, gesture=drag, about=at)
+        elif grip.handle is None:
+            self.session.move_to(self.point_at(position), drag)
+        else:
+            self.session.move_to(self.point_for_handle(position), drag)
+
+    def _cut_at(self, point: int) -> Cut:
         result = self.session.test
-        cut = cut_at(result.curve, min(max(point, result.in_use.point), len(result.curve.scores)))
-        edit = partial(drag_zone, at=result.test.in_use, cut=result.scale.simplified(cut))
-        self.session.apply("move equivocal zone", edit, gesture=drag, about=result.test.in_use)
+        return result.scale.simplified(cut_at(result.curve, min(point, len(result.curve.scores))))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag is None:
@@ -142,8 +170,12 @@ class ThresholdView(FigureView):
         grip = self.grip_at(position) if self._is_live() else None
         if grip is None:
             self.viewport().unsetCursor()
+        elif grip.handle is not None and self._can_move(grip):
+            self.viewport().setCursor(self.handle_cursor)
+        elif self._can_move(grip) or grip.address != self.session.active:
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         else:
-            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if grip.handle is None else self.handle_cursor)
+            self.viewport().unsetCursor()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = KEY_STEPS.get(Qt.Key(event.key()))

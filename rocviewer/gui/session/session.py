@@ -113,11 +113,6 @@ class Session(QObject):
         return self.view.threshold
 
     @property
-    def has_one_value(self) -> bool:
-        """Whether the active threshold can be moved or typed. A strategy's, a yes/no test's and the groups' cannot."""
-        return self.has_test and not self.threshold.spelled
-
-    @property
     def undo_label(self) -> str | None:
         return self._past[-1].label if self._past else None
 
@@ -197,6 +192,8 @@ class Session(QObject):
         gesture: object = None,
         then: Action = _nothing,
         about: Address | None = None,
+        is_slow: bool = False,
+        refused: Callable[[InputError], object] | None = None,
     ) -> None:
         """Edits the current study. `focus` picks the threshold to go to in the edited one.
 
@@ -211,7 +208,7 @@ class Session(QObject):
             project = project.with_study(study := edit(study))
             return going_to(project, study_id, focus(study)) if focus else project
 
-        self.change(label, within, gesture, then)
+        self.change(label, within, gesture, then, is_slow, refused)
 
     def change(
         self,
@@ -294,7 +291,7 @@ class Session(QObject):
 
     def move_to(self, point: int, gesture: object = None) -> None:
         """Moves the active threshold to a point of its curve; past either end it stops there."""
-        if not self.has_one_value:
+        if not self.threshold.has_one_value:
             return
         curve, at = self.test.curve, self.active
         zone = self.threshold.zone  # One edge stops at the other.

@@ -147,7 +147,11 @@ class MainWindow(QMainWindow):
     def _show_hint(self) -> None:
         if not self.session.is_open:
             self._hint.show_text("Your data stay on this computer.")
-        elif self.workspace.pages.page.has_distribution:
+        elif (
+            self.workspace.pages.page.has_distribution
+            and self.session.has_test
+            and self.session.threshold.has_one_value
+        ):
             self._hint.show_text(_HINT)
         else:
             self._hint.show_text("Ctrl+1 to Ctrl+5 go to the steps · F1 opens the guide at this page")

@@ -58,6 +58,10 @@ class MenuLayout:
     def _has_test(self) -> bool:
         return self._session.has_test
 
+    def _has_threshold(self) -> bool:
+        """Whether the active test has thresholds to choose, as one that only says yes or no has not."""
+        return self._session.has_test and not self._session.test.is_yes_no
+
     def _has_batch(self) -> bool:
         return self._session.has_test and has_batch(self._session.study)
 
@@ -210,16 +214,16 @@ class MenuLayout:
                 lambda: session.test.test.is_risk,
             ),
             None,
-            Entry("add", "&Add threshold", commands.add_threshold, ["Ctrl+T"], has_test),
-            Entry("declare", "This threshold was set &beforehand", commands.declare_fixed, enabled=has_test),
-            Entry("grey-zone", "Add a &grey zone", commands.add_grey_zone, enabled=has_test),
-            Entry("rename", "Re&name threshold…", commands.rename_threshold, ["F2"], has_test),
+            Entry("add", "&Add threshold", commands.add_threshold, ["Ctrl+T"], self._has_threshold),
+            Entry("declare", "This threshold was set &beforehand", commands.declare_fixed, enabled=self._has_threshold),
+            Entry("grey-zone", "Add a &grey zone", commands.add_grey_zone, enabled=self._has_threshold),
+            Entry("rename", "Re&name threshold…", commands.rename_threshold, ["F2"], self._has_threshold),
             Entry(
                 "remove",
                 "&Remove threshold",
                 commands.remove_threshold,
                 ["Del"],
-                lambda: has_test() and len(session.test.thresholds) > 1,
+                lambda: self._has_threshold() and len(session.test.thresholds) > 1,
             ),
             None,
             Submenu("Combine tests (&panels and strategies)", self._combinations()),

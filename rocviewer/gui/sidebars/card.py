@@ -16,8 +16,10 @@ from rocviewer.document.phrases import cross_validated_text
 from rocviewer.gui.commands.editing import Commands
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.basics import button, clear, column, frame, label, paint_focus, row, set_role
+from rocviewer.gui.widgets.labels import ElidedLabel
 from rocviewer.gui.widgets.markup import tooltip
 from rocviewer.gui.widgets.theme import colours
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.study import Address
 from rocviewer.render.fonts import Face, text_width
 from rocviewer.render.shapes import paint_dot
@@ -25,6 +27,7 @@ from rocviewer.render.text import draw_fitted
 from rocviewer.support.formatting import percent
 
 _LEAST_NAME = 22  # pixels
+_MOST_VALUES = 2
 MenuItems = list[tuple[str, Callable[[], object], bool]]
 
 
@@ -67,6 +70,13 @@ class NamedFigure(QAbstractButton):
             )
             if self.hasFocus():
                 paint_focus(painter, QRectF(self.rect()), palette.accent)
+
+
+def _brief(threshold: ThresholdResult) -> str:
+    """A threshold that differs by group is named after its column, so its values are enough."""
+    if len(threshold.groups) > _MOST_VALUES:
+        return f"{len(threshold.groups)} values"
+    return ", ".join(part.text for part in threshold.groups or [threshold])
 
 
 def _pop_up(parent: QWidget, items: MenuItems, where: QPoint) -> None:
@@ -126,6 +136,8 @@ class TestCard(QFrame):
         self.cross_validated.setToolTip(
             tooltip("A panel's own cases flatter it. This is the AUC to expect in new ones.")
         )
+        self.in_use = ElidedLabel("muted")
+        self._in_use_line = frame(row(self.in_use, margins=(23, 1, 0, 0)))
         self.rows: list[ThresholdRow] = []
         self._rows = column(spacing=0)
         self.add = button("+ Add threshold", commands.add_threshold, "link")
@@ -138,6 +150,7 @@ class TestCard(QFrame):
                 about,
                 self.cross_validated,
                 self.dominated,
+                self._in_use_line,
                 self._thresholds,
                 spacing=0,
                 margins=(8, 5, 7, 6),
@@ -150,7 +163,7 @@ class TestCard(QFrame):
         colour = colours().colour(result.index)
         honest = cross_validated_text(self._session.view, result) if result.test.score.is_fitted else ""
         figure, interval = INDEX.text(result.auc, "value"), INDEX.text(result.auc, "interval")
-        if result.test.score.made_from:  # Show its two rates: the AUC of one point is not comparable with a curve's.
+        if result.is_yes_no:  # Show its two rates: the AUC of one point is not comparable with a curve's.
             rates = (result.in_use.metrics[key].value or 0 for key in ("sensitivity", "specificity"))
             words = self._session.view.words
             figure, interval = (
@@ -184,12 +197,15 @@ class TestCard(QFrame):
             self.direction.setText(f"{result.curve.direction} is positive ↕")
             self.direction.setAccessibleName(f"{result.name}: {result.curve.direction} is positive")
             self.interval.setText(interval)
-            self._thresholds.setVisible(is_active and not result.test.score.made_from)
+            self._thresholds.setVisible(is_active and not result.is_yes_no)
             self.direction.setHidden(bool(result.test.score.made_from))
             self.cross_validated.setText(f"cross-validated {honest}")
             self.cross_validated.setVisible(bool(honest))
             self.dominated.setVisible(is_dominated)
-        thresholds = result.thresholds if is_active else ()
+        self._in_use_line.setVisible(len(result.thresholds) > 1 and not result.is_yes_no)
+        value = "" if is_active else f" {_brief(result.in_use)}"  # The active test's rows give its values.
+        self.in_use.show_text(f"In use: {result.in_use.name}{value}")
+        thresholds = result.thresholds if is_active and not result.is_yes_no else ()
         pairs = zip(self.rows, thresholds, strict=False)
         kept = len(list(takewhile(lambda pair: pair[0].address == pair[1].address, pairs)))
         clear(self._rows, keep=kept)
@@ -198,7 +214,7 @@ class TestCard(QFrame):
             self.rows.append(ThresholdRow(threshold.address, self._session, self._commands))
             self._rows.addWidget(self.rows[-1])
         for line, threshold in zip(self.rows, thresholds, strict=True):
-            line.entry.show_text(threshold.name, threshold.text, threshold.address == active, colour)
+            line.entry.show_text(threshold.name, _brief(threshold), threshold.address == active, colour)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:

@@ -80,6 +80,7 @@ class StudySidebar(QFrame):
         if not order:
             self._shown = None
             return
+        self._interval.setHidden(all(result.is_yes_no for result in session.results.tests))
         never_best = self._never_best()
         for test_id, card in self.cards.items():
             moving = (test_id, *session.study.test(test_id).score.made_from)

@@ -1,4 +1,4 @@
-"""The active threshold's rule, value and criterion."""
+"""The active threshold's rule, value and criterion, with its zone and its groups."""
 
 from functools import partial
 
@@ -12,7 +12,10 @@ from rocviewer.core.rules import RULES, SYMBOLS, Cut, Rule
 from rocviewer.document import phrases
 from rocviewer.gui.commands.editing import Commands
 from rocviewer.gui.session.session import Session
-from rocviewer.gui.widgets.basics import button, column, combo, label, row, set_role
+from rocviewer.gui.sidebars.groups_editor import GroupsEditor
+from rocviewer.gui.sidebars.rounding_question import RoundingQuestion
+from rocviewer.gui.sidebars.zone_editor import ZoneEditor
+from rocviewer.gui.widgets.basics import button, column, combo, frame, label, row, set_role
 from rocviewer.gui.widgets.labels import ElidedLabel
 from rocviewer.gui.widgets.markup import tooltip
 from rocviewer.model.edits import threshold_edits
@@ -48,48 +51,65 @@ class ThresholdEditor(QWidget):
         self.criterion.setMenu(self.menu)
         self.origin = label(role="muted", wrap=True)
         self.origin.setFixedHeight(34)  # two lines, so that the matrix never moves
-        self.made = ElidedLabel("strong")  # stands in place of the fields, for a test that has no threshold of its own
-        rule, how = (
-            row(label("Positive if"), self.rule, self.value, self.made),
-            row(self.criterion, self.origin, spacing=10),
-        )
+        self.made = ElidedLabel("strong")  # stands in place of the fields, for a test that only says yes or no
+        self._one_value = frame(row(label("Positive if"), self.rule, self.value, self.made))
+        self.groups = GroupsEditor(session)
+        self.zone = ZoneEditor(session)
+        self._parts = self.groups, self.zone
+        for part in self._parts:
+            part.finished.connect(self.finished)
+        self.question = RoundingQuestion(session, commands)
+        how = row(self.criterion, self.origin, spacing=10)
         how.setStretch(1, 1)
-        self.setLayout(column(self.title, 3, rule, how, spacing=3))
+        links = row(self.zone.link, self.groups.link, None, spacing=14)
+        self.setLayout(
+            column(self.title, 3, self._one_value, self.groups, self.question, self.zone, how, links, spacing=3)
+        )
 
     def forget(self) -> None:
         self._shown = None
+        for part in self._parts:
+            part.forget()
 
     def refresh(self) -> None:
-        result, threshold = self._session.test, self._session.threshold
-        self.title.show_text(result.name if threshold.spelled else f"{result.name} · {threshold.name}")
+        view, result, threshold = self._session.view, self._session.test, self._session.threshold
+        self.title.show_text(result.name if result.is_yes_no else f"{result.name} · {threshold.name}")
+        self._show_value()
+        for part in self._parts:
+            part.refresh()
+        self.question.refresh()
         criterion = threshold.criterion
-        rules = RULES[result.curve.direction]
-        for place, rule in enumerate(rules):
-            self.rule.setItemText(place, SYMBOLS[rule])
-        self.rule.setCurrentIndex(rules.index(threshold.cut.rule))
-        # A bootstrap that finishes must not undo what is being typed.
-        if self._shown != (shown := (threshold.address, threshold.curve, threshold.cut)) or not self.value.isModified():
-            self._shown, self._refusal = shown, ""
-            self.value.setText(threshold.value_text)
-            self.value.setCursorPosition(0)
         self.criterion.setText(
-            self._session.view.words.purpose(criterion.kind.label).format(criterion_amount(criterion))
+            view.words.purpose(criterion.kind.label).format(criterion_amount(criterion))
             if criterion
             else "Choose for me"
         )
         self.criterion.setAccessibleDescription(self.criterion.text())
-        self.made.show_text(threshold.spelled)
-        self.made.setVisible(bool(threshold.spelled))
-        for field in (self.rule, self.value):
-            field.setHidden(bool(threshold.spelled))
-        view = self._session.view
         origin = "\n".join(filter(None, (phrases.origin(threshold), criterion_detail(threshold))))
         self._say(self._refusal or origin, is_error=bool(self._refusal))
         self.origin.setToolTip(tooltip(f"{phrases.origin_in_full(threshold, view.words)}.", target_met(view)))
 
+    def _show_value(self) -> None:
+        threshold = self._session.threshold
+        rules = RULES[threshold.curve.direction]
+        for place, rule in enumerate(rules):
+            self.rule.setItemText(place, SYMBOLS[rule])
+        self.rule.setCurrentIndex(rules.index(threshold.cut.rule))
+        shown = threshold.address, threshold.curve, threshold.cut, threshold.spelled
+        # A bootstrap that finishes must not undo what is being typed.
+        if self._shown != shown or not self.value.isModified():
+            self._shown, self._refusal = shown, ""
+            self.value.setText(threshold.value_text if threshold.has_one_value else "")
+            self.value.setCursorPosition(0)
+        self.made.show_text(threshold.spelled)
+        self.made.setHidden(threshold.has_one_value)
+        for field in (self.rule, self.value):
+            field.setVisible(threshold.has_one_value)
+        self._one_value.setHidden(bool(threshold.groups))
+
     def _say(self, text: str, is_error: bool) -> None:
         self.origin.setText(text)
-        self.criterion.setHidden(is_error or bool(self.made.text()))
+        self.criterion.setHidden(is_error or self._session.test.is_yes_no)
         set_role(self.origin, "error" if is_error else "muted")
         set_role(self.value, "true" if is_error else "false", "invalid")
 
@@ -133,7 +153,7 @@ class ThresholdEditor(QWidget):
             action.setChecked(current is not None and current.kind is kind)
         self.menu.addSeparator()
         self.menu.addAction("Add a grey zone: one threshold to rule out, one to rule in", self._commands.add_grey_zone)
-        if self._session.test.is_probability:
+        if self._session.test.is_probability and not self._session.threshold.groups:
             cut = Cut(RULES[self._session.test.curve.direction][1], 0.5)
             usual = partial(threshold_edits.fix_threshold, cut=cut)
             self.menu.addAction(
@@ -144,12 +164,14 @@ class ThresholdEditor(QWidget):
             "This value was set beforehand, not chosen from these data", self._commands.declare_fixed
         )
         declared.setCheckable(True)
-        declared.setChecked(self._session.threshold.is_declared)
+        declared.setChecked(self._session.threshold.is_declared and not self._session.threshold.is_chosen)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         upwards = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
         if event.key() == Qt.Key.Key_Escape:
             self.value.setModified(False)
+            for part in self._parts:
+                part.drop_typing()
             self.refresh()
             self.finished.emit()
         elif upwards and self.value.hasFocus():

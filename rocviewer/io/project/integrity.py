@@ -101,6 +101,7 @@ def _settings_in(threshold: Threshold) -> Iterator[Cut | Criterion | None]:
     if groups := threshold.per_group:
         yield groups.criterion
         yield from (group.cut for group in groups.cuts)
+        yield from (group.near.criterion for group in groups.cuts if group.near)
 
 
 def _threshold_conditions(test: Test) -> Iterable[bool]:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from rocviewer.core.rules import Cut
 from rocviewer.data.cells.label import label_key
 from rocviewer.model.edits.combination_edits import check_strategy
-from rocviewer.model.edits.threshold_edits import change_threshold
+from rocviewer.model.edits.threshold_edits import change_threshold, near_to, typed_cut
 from rocviewer.model.results.results import analyse_test
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.rules.rule import Specimens
 from rocviewer.model.strategy import Strategy
-from rocviewer.model.study import Address, GroupCut, PerGroup, Study
+from rocviewer.model.study import Address, GroupCut, Nearby, PerGroup, Study
 from rocviewer.support.errors import InputError, quoted, quoted_list
 
 
@@ -28,6 +29,44 @@ def set_per_group(study: Study, at: Address, groups: PerGroup | None) -> Study:
     return study
 
 
+def differ_by(study: Study, at: Address, column: str, edges: tuple[float, ...]) -> Study:
+    """Each group starts at the threshold's value. A criterion that chose within other groups does so in these."""
+    earlier = study.threshold(at).per_group
+    if earlier and (earlier.column, earlier.edges) == (column, edges):
+        return study
+    criterion = earlier.criterion if earlier else None
+    study = set_per_group(study, at, PerGroup(column, edges, criterion=criterion))
+    return study if criterion else hold_group_cuts(study, at)
+
+
+def hold_group_cuts(study: Study, at: Address) -> Study:
+    """Each group keeps its present value. One that these data chose still counts as chosen."""
+    for group in _groups(study, at):
+        study = set_group_cut(study, at, group.name, group.cut, group.origin != "fixed", group.near)
+    return study
+
+
+def _groups(study: Study, at: Address) -> tuple[ThresholdResult, ...]:
+    return analyse_test(study, at.test).threshold(at.threshold).groups
+
+
+def type_group_cut(study: Study, at: Address, group: str, text: str) -> Study:
+    """A typed value is fixed. Where it lies near one that came from these data, the user is to say which it is."""
+    per_group = study.threshold(at).per_group
+    present = next((part for part in _groups(study, at) if part.name == group), None)
+    if per_group is None or present is None:
+        return study
+    cut = typed_cut(study, at.test, present.cut.rule, text)
+    # Trying another value in between does not hide what the group had before it was given its own.
+    unset = _groups(change_threshold(study, at, per_group=replace(per_group, cuts=(), is_closed=False)), at)
+    earlier = [present, *(part for part in unset if part.name == group)]
+    near = next(filter(None, (near_to(cut, part) for part in earlier)), None)
+    if cut == present.cut and present.origin == "fixed":
+        near = present.near
+    study = set_group_cut(study, at, group, cut, near=near)
+    return change_threshold(study, at, is_declared=False)
+
+
 def check_groups(study: Study, at: Address) -> None:
     """Refuses groups that cannot be read, or that leave the threshold without a class to count."""
     if (groups := study.threshold(at).per_group) is None:
@@ -40,7 +79,9 @@ def check_groups(study: Study, at: Address) -> None:
             raise InputError(problem, "Choose another column for its groups.")
 
 
-def set_group_cut(study: Study, at: Address, group: str, cut: Cut, dragged: bool = False) -> Study:
+def set_group_cut(
+    study: Study, at: Address, group: str, cut: Cut, dragged: bool = False, near: Nearby | None = None
+) -> Study:
     groups = study.threshold(at).per_group
     if groups is None or cut.direction != study.test(at.test).direction:
         return study
@@ -49,7 +90,7 @@ def set_group_cut(study: Study, at: Address, group: str, cut: Cut, dragged: bool
     if spelled is None:
         raise InputError(f"{quoted(group)} is no group of {quoted(groups.column)}.", f"It has {quoted_list(names)}.")
     others = (other for other in groups.cuts if label_key(other.group) != label_key(spelled))
-    return change_threshold(study, at, per_group=replace(groups, cuts=(*others, GroupCut(spelled, cut, dragged))))
+    return change_threshold(study, at, per_group=replace(groups, cuts=(*others, GroupCut(spelled, cut, dragged, near))))
 
 
 def _plain(group: str) -> str:

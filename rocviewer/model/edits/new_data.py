@@ -138,7 +138,7 @@ def replace_data(study: Study, dataset: Dataset, keeps_values: bool, progress: P
 def _to_choose_again(stored: Threshold, frozen: Threshold) -> Threshold:
     """What follows a criterion goes on doing so, and every other value is fixed."""
     if groups := stored.per_group:
-        groups = replace(groups, cuts=tuple(replace(group, dragged=False) for group in groups.cuts))
+        groups = replace(groups, cuts=tuple(replace(group, dragged=False, near=None) for group in groups.cuts))
     if isinstance(stored.setting, Criterion):
         return replace(stored, zone=frozen.zone, per_group=groups)
     return replace(frozen, per_group=groups)

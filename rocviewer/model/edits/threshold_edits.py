@@ -133,21 +133,23 @@ def _nearby(study: Study, at: Address, cut: Cut) -> Nearby | None:
     """The value that these data gave the threshold, if this could be a rounding of it."""
     stored = study.threshold(at)
     old = _result(change_threshold(study, at, per_group=None), at)
-    is_number = old.scale.plain_value(cut.value) is not None
-
-    def is_near(value: float) -> bool:
-        return cut.value == value or (is_number and is_rounding(cut.value, value))
-
-    if old.origin != "fixed" and is_near(old.cut.value):
-        return Nearby(old.value_text, old.criterion or old.rounded_from)
-    if stored.near and is_near(old.cut.value):
-        return stored.near
+    if near := near_to(cut, old):
+        return near
     # Trying another value in between does not hide that the chosen one has been seen.
     if stored.formerly:
         chosen = _result(change_threshold(study, at, setting=stored.formerly, per_group=None), at)
-        if is_near(chosen.cut.value):
-            return Nearby(chosen.value_text, stored.formerly)
+        return near_to(cut, chosen)
     return None
+
+
+def near_to(cut: Cut, earlier: ThresholdResult) -> Nearby | None:
+    """The value from these data that this could be a rounding of, by way of an earlier threshold."""
+    is_number = earlier.scale.plain_value(cut.value) is not None
+    if not (cut.value == earlier.cut.value or (is_number and is_rounding(cut.value, earlier.cut.value))):
+        return None
+    if earlier.origin == "fixed":
+        return earlier.near
+    return Nearby(earlier.value_text, earlier.criterion or earlier.rounded_from)
 
 
 def declare_rounded(study: Study, at: Address) -> Study:

@@ -1,9 +1,17 @@
 """Edits to a threshold's equivocal zone. One edge is the threshold itself, and the other the zone's own."""
 
 from rocviewer.core.rules import RULES, Cut
+from rocviewer.model.edits.group_edits import hold_group_cuts
 from rocviewer.model.edits.study_edits import use_threshold
-from rocviewer.model.edits.threshold_edits import change_threshold, is_untouched, set_thresholds, type_threshold
+from rocviewer.model.edits.threshold_edits import (
+    change_threshold,
+    drag_threshold,
+    is_untouched,
+    set_thresholds,
+    type_threshold,
+)
 from rocviewer.model.results.results import analyse_test
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.study import Address, Study, Threshold, ZoneEdge
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.remedies import Remedy
@@ -32,6 +40,31 @@ def set_zone(study: Study, at: Address, low: str, high: str) -> Study:
     study = type_threshold(study, at, inner.rule, high if inner.direction == "higher" else low)
     zone = study.threshold(at).zone
     return change_threshold(study, at, zone=zone if zone and zone.cut == outer else ZoneEdge(outer))
+
+
+def type_outer_end(study: Study, at: Address, text: str) -> Study:
+    """The threshold keeps its value, since a criterion that chose again would close the zone."""
+    threshold = analyse_test(study, at.test).threshold(at.threshold)
+    direction = study.test(at.test).direction
+    outer = Cut(RULES[direction][0], threshold.scale.parse(text))
+    if not has_room(threshold, outer):
+        side = "below" if direction == "higher" else "above"
+        raise InputError(
+            f"The zone's other end must lie {side} the threshold.", "Change that too, or type another end."
+        )
+    if threshold.groups:
+        study = hold_group_cuts(study, at)
+    elif threshold.criterion:
+        study = drag_threshold(study, at, threshold.cut)
+    if study.threshold(at).zone_cut == outer:
+        return study
+    return change_threshold(study, at, zone=ZoneEdge(outer))
+
+
+def has_room(threshold: ThresholdResult, outer: Cut) -> bool:
+    """Whether a zone from this edge ends before the threshold, or before that of any group."""
+    values = [part.cut.value for part in threshold.groups or [threshold]]
+    return outer.value < max(values) if outer.direction == "higher" else outer.value > min(values)
 
 
 def add_zoned_threshold(study: Study, test_id: int, low: str, high: str) -> Study:

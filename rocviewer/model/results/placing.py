@@ -86,7 +86,7 @@ def _by_group(study: Study, test: Test, common: ThresholdResult, per_group: PerG
     groups = []
     for name, ranked in group_curves(study, test, per_group).get():
         if own := given.get(label_key(name)):
-            setting = Threshold(own.cut, own.dragged, zone=common.zone, id=common.address.threshold)
+            setting = Threshold(own.cut, own.dragged, zone=common.zone, near=own.near, id=common.address.threshold)
         elif per_group.is_closed:
             continue
         elif per_group.criterion and ranked.curve.positives and ranked.curve.negatives:
@@ -101,7 +101,6 @@ def _by_group(study: Study, test: Test, common: ThresholdResult, per_group: PerG
     cutoffs |= {label_key(group.name): (group.name, Cutoff(test.score, group.cut, zone)) for group in groups}
     criterion = next((group.criterion for group in groups if group.criterion), None)
     origins = (group.origin for group in groups if group.origin != "fixed")
-    takes_common = any(group.spelled for group in groups)
     return replace(
         common,
         rule=ByGroup(test.score, per_group.column, per_group.edges, tuple(cutoffs.values())),
@@ -110,7 +109,7 @@ def _by_group(study: Study, test: Test, common: ThresholdResult, per_group: PerG
         criterion=criterion,
         choice=None,
         rounded_from=None,
-        near=common.near if takes_common else None,
+        near=next((group.near for group in groups if group.near), None),
         groups=tuple(groups),
         spelled=_spelled(groups, per_group.column),
     )

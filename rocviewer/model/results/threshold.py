@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from rocviewer.core import Confusion, Estimate, RocCurve, measure
+from rocviewer.core.arrays import Ints
 from rocviewer.core.calls import CELLS, Call, Calls, CountedAs, Tally
 from rocviewer.core.case_set import CaseSet
 from rocviewer.core.criteria import Choice, Criterion, assumed_prevalence
@@ -12,6 +13,7 @@ from rocviewer.core.intervals import proportion
 from rocviewer.core.planning import fewest_cases
 from rocviewer.core.prevalence import per_crowd, predictive_values
 from rocviewer.core.rules import Cut
+from rocviewer.core.sweep import Along
 from rocviewer.data.scale import Scale
 from rocviewer.model.rules.cutoff import Cutoff
 from rocviewer.model.rules.ranked import Ranked
@@ -57,6 +59,11 @@ class ThresholdResult:
         """Whether it is one value on the test's scale, and so has a place on the curve."""
         return isinstance(self.rule, Cutoff)
 
+    @property
+    def has_one_value(self) -> bool:
+        """Whether it can be moved or typed as a whole. A strategy's, a yes/no test's and the groups' cannot."""
+        return not self.spelled
+
     @cached_property
     def point(self) -> int:
         return point_of(self.curve, self.cut)
@@ -78,6 +85,20 @@ class ThresholdResult:
     def counts(self) -> Confusion:
         """The matrix, with equivocal calls counted as the study says."""
         return self.tally.confusion(self.settings.equivocal)
+
+    def counts_along(self, points: Ints) -> Along:
+        """The matrix that one value would have at each of these points of the curve, with this threshold's zone."""
+        if not (self.is_single or self.groups):
+            return Along.of(self.curve, points)
+        zone = self.zone.cut if self.zone else None
+        if self.settings.equivocal != "left-out":
+            return Along.of(self.ranked.sweep(zone, self.settings.equivocal), points)
+        positive = Along.of(self.ranked.sweep(zone, "negative"), points)
+        not_negative = Along.of(self.ranked.sweep(zone, "positive"), points)
+        return positive._replace(
+            positives=positive.positives - (not_negative.tp - positive.tp),
+            negatives=positive.negatives - (not_negative.fp - positive.fp),
+        )
 
     @cached_property
     def cells(self) -> list[CaseSet]:
