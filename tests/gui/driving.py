@@ -1,7 +1,5 @@
 """Drives the window as a user does, and stands in for the user at modal questions."""
 
-from dataclasses import asdict
-
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QHelpEvent
 from PySide6.QtTest import QTest
@@ -74,10 +72,15 @@ def retype(field, text, enter=True):
         QTest.keyClick(field, Qt.Key.Key_Return)
 
 
-def pick(box, text):
+def choose(box, text):
     box.showPopup()
     box.view().setCurrentIndex(box.model().index(box.findText(text, Qt.MatchFlag.MatchStartsWith), 0))
     QTest.keyClick(box.view(), Qt.Key.Key_Return)
+
+
+def pick(box, text):
+    """An entry that the program must accept."""
+    choose(box, text)
     assert box.currentText().startswith(text)
 
 
@@ -113,7 +116,8 @@ def shown_rule(window):
 
 
 def shown_counts(window):
-    return asdict(window.workspace.threshold.matrix.matrix.counts)
+    counts = window.workspace.threshold.matrix.matrix.counts
+    return {key: getattr(counts, key) for key in ("tp", "fp", "tn", "fn")}
 
 
 def assert_matrix_is_a_brute_force_count(window, truth, scores):
@@ -169,3 +173,24 @@ def answer_with(parent, choice):
     """Answers the question that is on show."""
     click(find_button(parent, choice))
     click(find_button(parent, "Use this answer"))
+
+
+def add_criterion(window, measure=None, value=None):
+    def answer(dialog):
+        if measure:
+            pick(dialog.measure, measure)
+            retype(dialog.value, value, False)
+        click(dialog.ok)
+
+    window.prompts.answers = [answer]
+    page = open_tab(window, "Verdict")
+    click(page.add)
+    return page
+
+
+def set_zone(window, low, high):
+    zone = window.workspace.threshold.editor.zone
+    if zone.link.isVisible():
+        click(zone.link)
+    retype(zone.low, low, enter=False)
+    retype(zone.high, high)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog
 
+from rocviewer.core.rules import SYMBOLS, Cut
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.case import CaseName
 from rocviewer.data.steps.compute import Compute
@@ -18,20 +19,27 @@ from rocviewer.data.steps.join import Join
 from rocviewer.data.table import Reading, Source
 from rocviewer.export.json_form import json_form
 from rocviewer.gui.dialogs.steps.dialog import Made
+from rocviewer.model.rules.by_group import ByGroup
+from rocviewer.model.rules.cutoff import Cutoff
 from rocviewer.workflows import showing
 from rocviewer.workflows.exporting import view_of
 from rocviewer.workflows.opening import read_other
 from rocviewer.workflows.projects import read_project, write_project
 from tests.gui import raw_counts
-from tests.gui.driving import click, move, open_tab, press, release, retype, shown_counts, shown_rule
+from tests.gui.driving import choose, click, move, open_tab, press, release, retype, shown_counts, shown_rule
 from tests.support import table_text
 
 MENU_KEYS = (
-    "undo undo redo swap flip add remove first grey-zone band hull spec sens next previous next-tab log "
+    "undo undo redo swap flip add remove grey-zone band hull spec sens next previous next-tab log "
     "phase-data phase-threshold phase-compare phase-verify phase-report "
     "zoom-in zoom-out copy dark light close replace validate columns export save-as"
 )
 FURTHER_KEYS = "panel panel strategy strategy change-panel remove-panel remove-strategy criterion agreement smooth"
+_RULES = {symbol: rule for rule, symbol in SYMBOLS.items()}
+
+
+def _number(text):
+    return float(text.replace("−", "-").replace("∞", "inf"))
 
 
 class RandomUser:
@@ -46,6 +54,8 @@ class RandomUser:
                 "b": (numbers.integers(1, 5, cases) + truth).tolist(),
                 "c": numbers.normal(truth).tolist(),
                 "ID": [f"{'MS'[cases != 20]}-{row}" for row in range(cases)],
+                "site": [("North", "South", "North", "East", "South", "South", "")[row % 7] for row in range(cases)],
+                "ward": [f"ward {row // 2 % 9}" for row in range(cases)],
             }
             (folder / f"{cases}.csv").write_text(table_text(truth, **columns))
         (folder / "ages.csv").write_text("ID,age\n" + "".join(f"S-{row},{20 + row * 7 % 60}\n" for row in range(380)))
@@ -160,7 +170,10 @@ class RandomUser:
         if not (view.isVisible() and view.frame and self.window.session.has_test):
             return
         at = getattr(view, "marker_position", None) or view.line_position
-        press(view, at(self.window.session.test.test.first))
+        starts = [at(threshold.address) for threshold in self.window.session.test.thresholds]
+        if hasattr(view, "lines"):
+            starts = [line.handle for line in view.lines()]
+        press(view, self.random.choice(starts))
         for _ in range(2):
             end = QPointF(self.random.uniform(-20, view.width() + 20), self.random.uniform(-20, view.height() + 20))
             move(view, end)
@@ -172,9 +185,65 @@ class RandomUser:
     def type(self):
         sidebar = self.window.workspace.threshold
         if sidebar.matrix.isVisible():
-            field = self.random.choice([sidebar.editor.value, sidebar.practice.prevalence])
+            fields = [sidebar.editor.value, sidebar.practice.prevalence, *sidebar.editor.groups.boxes()[1:]]
+            field = self.random.choice([field for field in fields if field.isVisible()] or fields[1:])
             retype(field, self.random.choice(["0", "0,5", "2", "-1", "1e9", "0.01", "inf", "x", " ", "150"]))
             QTest.keyClick(sidebar.editor, Qt.Key.Key_Escape)
+
+    def _editor(self):
+        """Goes to a page that shows it."""
+        if self.window.session.has_test and not self.window.workspace.threshold.isVisible():
+            self.window.workspace.pages.show_page("roc")
+        return self.window.workspace.threshold.editor
+
+    def _may_click(self, button):
+        if button.isVisible():
+            click(button)
+
+    def zone(self):
+        zone = self._editor().zone
+        if self.random.random() < 0.25:
+            self._may_click(zone.remove)
+            return
+        self._may_click(zone.link)
+        ends = sorted(self.random.sample(["-0.5", "0.2", "0.4", "0.7", "1.5", "3", "4"], 2), key=float)
+        for box, text in zip(zone.boxes(), ends, strict=True):
+            if box.isVisible() and box.isEnabled() and self.random.random() < 0.8:
+                retype(box, text, enter=False)
+        if zone.isVisible():
+            QTest.keyClick(self.window.focusWidget() or zone, Qt.Key.Key_Return)
+            QTest.keyClick(zone, Qt.Key.Key_Escape)
+
+    def groups(self):
+        groups = self._editor().groups
+        if self.random.random() < 0.25:
+            self._may_click(groups.remove)
+            return
+        self._may_click(groups.link)
+        if groups.edges.isVisible() and self.random.random() < 0.5:
+            retype(groups.edges, self.random.choice(["0", "0.5, 3", "2, 40", "3, 1", ""]))
+        elif groups.column.isVisible():
+            offered = [name for name in ("site", "b", "c", "age") if groups.column.findText(name) > 0]
+            choose(groups.column, self.random.choice(offered))
+
+    def answer(self):
+        question = self._editor().question
+        self._may_click(self.random.choice([question.beforehand, question.rounded]))
+
+    def reading(self):
+        if self.window.session.has_test:
+            pages = self.window.workspace.pages
+            pages.show_page("verdict")
+            if pages.page.reading.isVisible():
+                self.use(pages.page.reading)
+
+    def cluster(self):
+        self.window.services.commands.cluster_by(self.random.choice(["ward", None]))
+
+    def activate(self):
+        if self.window.session.has_test:
+            card = self.window.workspace.study.cards[self.window.session.active.test]
+            self._may_click(self.random.choice([card.add, *(line.entry for line in card.rows)]))
 
     def key(self):
         keys = [Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End]
@@ -193,25 +262,50 @@ class RandomUser:
             pages.show_page(self.random.choice(list(pages.pages)))  # An edit that is under way may turn it again.
 
     def visit_everything(self):
-        while not self.window.session.has_test:
-            self.open()
-            self.settle()
         for page in self.window.workspace.pages.pages.values():
             open_tab(self.window, page.title)
             self.settle()
 
+    def _rule_on_show(self):
+        """As the boxes give it. A strategy has none, and is read from its tests' rules."""
+        session, editor = self.window.session, self.window.workspace.threshold.editor
+        score, stored = session.test.test.score, session.study.threshold(session.active)
+        if session.test.is_yes_no:
+            return session.threshold.rule
+        zone = None
+        if stored.zone:
+            outer = editor.zone.low if session.test.test.direction == "higher" else editor.zone.high
+            zone = Cut(stored.zone.cut.rule, _number(outer.text()))
+        if not stored.per_group:
+            symbol, value = shown_rule(self.window)
+            return Cutoff(score, Cut(_RULES[symbol], _number(value)), zone)
+        cutoffs = (
+            (line.group, Cutoff(score, Cut(_RULES[line.rule.text()[-1]], _number(line.value.text())), zone))
+            for line in editor.groups.rows
+        )
+        return ByGroup(score, stored.per_group.column, stored.per_group.edges, tuple(cutoffs))
+
     def check(self):
         session = self.window.session
-        if session.has_test and self.window.workspace.threshold.isVisible():
-            dataset, score, cut = session.study.dataset, session.test.test.score, session.threshold.cut
-            rows, positive = raw_counts.prepared_rows(self.folder, dataset), int(dataset.truth.positive_labels[0])
-            rule, value = (cut.rule, cut.value) if score.made_from else shown_rule(self.window)
-            fewest, most = (
-                raw_counts.counts(rows, positive, score, rule, float(value), slack) for slack in (-1e-12, 1e-12)
-            )
-            for key, shown in shown_counts(self.window).items():
-                assert min(fewest[key], most[key]) <= shown <= max(fewest[key], most[key])
-            self.checked.update([type(score).__name__, *["with steps"] * bool(dataset.steps)])
+        if not (session.has_test and self.window.workspace.threshold.isVisible()):
+            return
+        assert session.active == session.study.test(session.active.test).in_use
+        dataset, settings, threshold = session.study.dataset, session.study.settings, session.threshold
+        rows, positive = raw_counts.prepared_rows(self.folder, dataset), int(dataset.truth.positive_labels[0])
+        rule = self._rule_on_show()
+        fewest, most = (raw_counts.counts(rows, positive, rule, settings.equivocal, slack) for slack in (-1e-12, 1e-12))
+        for key, shown in shown_counts(self.window).items():
+            assert min(fewest[key], most[key]) <= shown <= max(fewest[key], most[key])
+        met = {
+            type(session.study.test(session.active.test).score).__name__: True,
+            "with steps": dataset.steps,
+            "zone": threshold.tally.equivocal,
+            "another reading": threshold.tally.equivocal and settings.equivocal != "wrong",
+            "groups": threshold.groups,
+            "clusters": settings.cluster,
+            "a later threshold": threshold is not session.test.thresholds[0],
+        }
+        self.checked.update(kind for kind, is_met in met.items() if is_met)
 
     def act(self):
         actions = [
@@ -222,7 +316,10 @@ class RandomUser:
             self.study,
             self.reopen,
             *[self.step, self.further_menu] * 4,
-            *[self.figure] * 2,
+            self.answer,
+            self.cluster,
+            *[self.figure, self.reading, self.activate] * 2,
+            *[self.zone, self.groups] * 3,
             *[self.menu] * 8,
             *[self.drag] * 4,
             *[self.type, self.key, self.card, self.tab] * 2,

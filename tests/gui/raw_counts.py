@@ -9,8 +9,10 @@ from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
 from rocviewer.data.steps.filter import Filter, SetAside
 from rocviewer.data.steps.join import Join
+from rocviewer.model.rules.by_group import ByGroup
+from rocviewer.model.rules.cutoff import Cutoff
+from rocviewer.model.rules.strategies import Either, Reflex
 from rocviewer.model.scores import Panel
-from rocviewer.model.strategy import Strategy
 from tests.support import COMPARE
 
 FORMULAS = {
@@ -24,7 +26,10 @@ FORMULAS = {
 def _rows(folder, table):
     with (folder / table.source.name).open() as file:
         rows = list(csv.DictReader(file))
-    return [{key: text if key == "ID" else float(text or "nan") for key, text in row.items()} for row in rows]
+    return [
+        {key: text if key in ("ID", "site", "ward") else float(text or "nan") for key, text in row.items()}
+        for row in rows
+    ]
 
 
 def prepared_rows(folder, dataset):
@@ -53,26 +58,64 @@ def _term(formula, row):
     return (math.log(value) if value > 0 else math.nan) if formula.startswith("ln(") else value
 
 
-def _calls(score, rule, value, row, slack):
-    """None for a case without a result."""
-    if isinstance(score, Strategy):
-        first, second = (
-            [_calls(part.score, cut.rule, cut.value, row, slack) for cut in part.cuts] for part in score.parts
-        )
-        if score.rule == "reflex":
-            return second[0] if first[0] and not any(first[1:]) else first[0]
-        return None if None in (*first, *second) else (any if score.rule == "either" else all)((*first, *second))
-    if isinstance(score, Panel):
-        terms = [1, *(_term(term.formula, row) for term in score.terms)]
-        odds = sum(weight * term for weight, term in zip(score.coefficients, terms, strict=True))
-        result = 0.5 + math.tanh(odds / 2) / 2 + (slack if rule.startswith(">") else -slack)
-    else:
-        result = row[score.column]
-    return None if math.isnan(result) else COMPARE[rule](result, value)
+def _result(score, row):
+    if not isinstance(score, Panel):
+        return row[score.column]
+    terms = [1, *(_term(term.formula, row) for term in score.terms)]
+    odds = sum(weight * term for weight, term in zip(score.coefficients, terms, strict=True))
+    return 0.5 + math.tanh(odds / 2) / 2
 
 
-def counts(rows, positive, score, rule, value, slack):
+def _cutoff_for(rule, row):
+    value = row[rule.column]
+    if rule.edges:
+        if math.isnan(value):
+            return None
+        passed = [edge for edge in rule.edges if value >= edge]
+        if not passed:
+            return next(cutoff for name, cutoff in rule.cutoffs if name.startswith("<"))
+        starting = ((name.removeprefix("≥ ").split()[0], cutoff) for name, cutoff in rule.cutoffs if name[0] != "<")
+        return next(cutoff for start, cutoff in starting if math.isclose(float(start), passed[-1]))
+    if isinstance(value, str):
+        return dict(rule.cutoffs).get(value)
+    return next((cutoff for name, cutoff in rule.cutoffs if math.isclose(float(name), value)), None)
+
+
+def _call(rule, row, slack):
+    """Positive, equivocal, negative, or None for a case that enters no rate."""
+    if isinstance(rule, ByGroup):
+        cutoff = _cutoff_for(rule, row)
+        return cutoff and _call(cutoff, row, slack)
+    if isinstance(rule, Cutoff):
+        result = _result(rule.score, row)
+        if math.isnan(result):
+            return None
+        if isinstance(rule.score, Panel):
+            result += slack if rule.cut.rule.startswith(">") else -slack
+        if COMPARE[rule.cut.rule](result, rule.cut.value):
+            return "positive"
+        return "equivocal" if rule.zone and COMPARE[rule.zone.rule](result, rule.zone.value) else "negative"
+    first, second = _call(rule.first, row, slack), _call(rule.second, row, slack)
+    if isinstance(rule, Reflex):
+        return second if first == "equivocal" or (rule.confirms and first == "positive") else first
+    if None in (first, second):
+        return None
+    order = ["negative", "equivocal", "positive"]
+    return (max if isinstance(rule, Either) else min)(first, second, key=order.index)
+
+
+def matrix_of(calls, reading):
+    """From pairs of whether a case is ill, and its call."""
+    cells = {(True, "positive"): "tp", (False, "positive"): "fp", (False, "negative"): "tn", (True, "negative"): "fn"}
+    matrix = dict.fromkeys(cells.values(), 0)
+    for is_ill, call in calls:
+        wrong = "negative" if is_ill else "positive"
+        counted_as = (wrong if reading == "wrong" else reading) if call == "equivocal" else call
+        if cell := cells.get((bool(is_ill), counted_as)):
+            matrix[cell] += 1
+    return matrix
+
+
+def counts(rows, positive, rule, reading, slack):
     """A panel's last digits depend on the order of its sum, so `slack` leans its results towards a positive call."""
-    calls = [(row["truth"] == positive, _calls(score, rule, value, row, slack)) for row in rows]
-    kinds = {"tp": (True, True), "fp": (False, True), "tn": (False, False), "fn": (True, False)}
-    return {key: calls.count(kind) for key, kind in kinds.items()}
+    return matrix_of(((row["truth"] == positive, _call(rule, row, slack)) for row in rows), reading)

@@ -1,22 +1,28 @@
 """Random actions on the real window. ROCVIEWER_STEPS=10000 makes a long run of it, and ROCVIEWER_SEED another one."""
 
 import os
+from collections import Counter
 
 from PySide6.QtCore import QEvent, QThread
 from PySide6.QtWidgets import QApplication, QWidget
 
 from rocviewer.gui.session.tasks import end_all_work
+from rocviewer.model.project import Project
 from rocviewer.workflows import showing
 from tests.gui.random_user import RandomUser
+from tests.support import study_from
 
 STEPS, SEED = int(os.environ.get("ROCVIEWER_STEPS", "250")), int(os.environ.get("ROCVIEWER_SEED", "1"))
 KINDS = {"ColumnScore", "Panel", "Strategy", "with steps", "reopened"}
-LATE_WIDGETS = 20  # Qt makes a few parts of its own, such as scroll bars and menus, only when they first show
+KINDS |= {"zone", "another reading", "groups", "clusters", "a later threshold"}
 
 
-def leftovers(user):
+def leftovers_after_a_lap(user, project):
+    """The widgets of each class, and the threads, once every page has been seen and the project closed."""
     window = user.window
     user.settle()
+    window.session.open(project)
+    user.visit_everything()
     window.session.open(None)
     for key in ("sections", "studies", "columns"):
         getattr(window.workspace.report, key).show_ticks({})
@@ -29,21 +35,20 @@ def leftovers(user):
         for one in window.findChildren(QWidget)
         if not (window.welcome.isAncestorOf(one) or window.workspace.figure_editor.isAncestorOf(one))
     ]
-    return len(owned), len(QApplication.instance().findChildren(QThread))
+    return Counter(type(widget).__name__ for widget in owned), len(QApplication.instance().findChildren(QThread))
 
 
-def test_random_actions_keep_the_matrix_true_and_leak_nothing(window, settle, tmp_path, monkeypatch):
+def test_random_actions_keep_the_matrix_true_and_leak_nothing(window, settle, data, tmp_path, monkeypatch):
     monkeypatch.setattr(showing, "_QUICK_RESULTS", 10**6)
     user = RandomUser(window, settle, tmp_path, SEED)
-    user.visit_everything()
-    widgets, threads = leftovers(user)
+    project = Project((study_from(data[0], **data[1]),))
+    before = leftovers_after_a_lap(user, project)
     for done in range(STEPS + 2000):  # Workers' timing changes the course, so it goes on until it has met each kind.
         if done >= STEPS and set(user.checked) >= KINDS:
             break
         user.act()
     assert set(user.checked) >= KINDS
-    widgets_after, threads_after = leftovers(user)
-    assert widgets_after <= widgets + LATE_WIDGETS and threads_after == threads
+    assert leftovers_after_a_lap(user, project) == before
     while not window.session.has_test:
         user.open()
         settle()

@@ -4,22 +4,18 @@ from PySide6.QtTest import QTest
 
 from rocviewer.gui.plot.handle_view import HandleView
 from rocviewer.gui.plot.picked_cases import PickedCases
-from rocviewer.model.project import Project
 from tests.gui.driving import (
     click,
     find_button,
     move,
     open_tab,
-    pick,
     press,
     release,
-    retype,
     shortcut,
     shown_counts,
-    shown_table,
     shown_text,
 )
-from tests.support import count, study_of, table_text
+from tests.support import count
 
 
 def figure_on(page):
@@ -96,32 +92,6 @@ def test_a_strategy_works_on_every_page(opened, either, settle):
     assert opened.session.project == before and not opened.prompts.messages
 
 
-def test_each_groups_threshold_is_dragged_typed_and_used_as_a_test(window, data, settle):
-    truth, scores, sex = data[0], data[1]["a"], ["F", "M"] * 150
-    window.session.open(Project((study_of(table_text(truth, x=scores, sex=sex)),)))
-    page = open_tab(window, "Subgroups")
-    pick(page.controls[0].field, "sex")
-    settle()
-    click(find_button(page, "A threshold for each group"))
-    settle()
-    view, before = figure_on(page), shown_table(page, "Each group's threshold")
-    drag(view, (view.picture.handles[1].x, view.picture.handles[1].y), (0.8, 1))
-    after = shown_table(page, "Each group's threshold")
-    assert after[0] == before[0] and after[1] != before[1]
-
-    def type_values(dialog):
-        for field, text in zip(dialog.fields, ("10", "12.5"), strict=True):
-            retype(field, text, enter=False)
-        click(dialog.ok)
-
-    window.prompts.answers = [type_values]
-    click(find_button(page, "Type the thresholds"))
-    click(find_button(page, "Use them as a test"))
-    settle()
-    calls = [float(score >= {"F": 10, "M": 12.5}[own]) for score, own in zip(scores, sex, strict=True)]
-    assert window.session.test.name == "x by group" and shown_counts(window) == count(truth, calls, ">=", 1)
-
-
 def test_a_strategy_that_is_removed_while_its_dialog_is_open_stays_removed(opened, either, settle):
     def remove_and_accept(dialog):
         opened.services.combinations.remove_strategy()
@@ -135,7 +105,7 @@ def test_a_strategy_that_is_removed_while_its_dialog_is_open_stays_removed(opene
 
 def test_a_strategys_card_follows_a_drag_of_its_test_and_the_kind_of_study(opened, either, data):
     open_tab(opened, "ROC")
-    opened.session.activate(opened.session.study.test(1).first)
+    opened.session.activate(opened.session.study.test(1).in_use)
     view, card = opened.workspace.pages.distribution, opened.workspace.study.cards[3]
     press(view, start := view.line_position(opened.session.active))
     for distance in (5, 30, 120):

@@ -30,7 +30,7 @@ def test_the_compare_tab_speaks_and_follows_the_threshold(opened, settle):
     assert "The data support a higher AUC for a than for chance" in shown_text(page)
     before = shown_table(page, "Differences in rates")
     QTest.keyClick(opened.workspace.pages.distribution, Qt.Key.Key_End)
-    assert shown_table(page, "Differences in rates") != before and shown_table(page, "First thresholds")[0][
+    assert shown_table(page, "Differences in rates") != before and shown_table(page, "Thresholds in use")[0][
         2
     ].startswith("0.0%")
     click(opened.workspace.study.cards[2].tick)

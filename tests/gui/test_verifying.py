@@ -8,6 +8,7 @@ from rocviewer.assets import resource
 from rocviewer.gui.widgets.live_table import ReportTable
 from rocviewer.model.project import Project
 from tests.gui.driving import (
+    add_criterion,
     click,
     close_tooltip,
     drop,
@@ -19,25 +20,13 @@ from tests.gui.driving import (
     press,
     release,
     retype,
+    set_zone,
     shortcut,
     shown_counts,
     shown_table,
     shown_text,
 )
 from tests.support import count, csv_rows, pdf_pages, study_from, table_text
-
-
-def add_criterion(window, measure=None, value=None):
-    def answer(dialog):
-        if measure:
-            pick(dialog.measure, measure)
-            retype(dialog.value, value, False)
-        click(dialog.ok)
-
-    window.prompts.answers = [answer]
-    page = open_tab(window, "Verdict")
-    click(page.add)
-    return page
 
 
 @pytest.fixture
@@ -126,28 +115,20 @@ def test_the_verdict_follows_a_drag_and_the_shaded_region_is_where_it_is_met(ope
         counts = count(data[0], data[1]["a"], ">=", float(opened.workspace.threshold.editor.value.text()))
         x, y = counts["fp"] / (counts["fp"] + counts["tn"]), counts["tp"] / (counts["tp"] + counts["fn"])
         seen.add(meets := y >= 0.7 and x <= 0.4)
-        assert ("MEETS" in opened.workspace.threshold.lines.text()) == meets == (x <= right and y >= bottom)
+        assert ("provisional pass" in opened.workspace.threshold.lines.text()) == meets == (x <= right and y >= bottom)
     release(view, QPointF())
     assert seen == {True, False}
 
 
 def test_both_edges_of_a_zone_drag(opened, data):
-    def answer(dialog):
-        for field, text in zip(dialog.fields, ("13", "11"), strict=True):
-            retype(field, text, False)
-        click(dialog.ok)
-        assert "lower end first" in dialog.problem.text()
-        retype(dialog.fields[0], "10")
-
     page, view = open_tab(opened, "Verdict"), opened.workspace.pages.distribution
-    opened.prompts.answers = [answer]
-    click(page.zone)
+    set_zone(opened, "10", "11")
     QTest.qWait(10)
     for start, shift in ((view.zone_position(), -40), (view.line_position(opened.session.active), 40)):
         press(view, start)
         move(view, start + QPointF(shift, 0))
         release(view, start + QPointF(shift, 0))
-    low, high = opened.session.test.test.zone.cut.value, opened.session.threshold.cut.value
+    low, high = opened.session.threshold.zone.cut.value, opened.session.threshold.cut.value
     inside = [ill for ill, score in zip(data[0], data[1]["a"], strict=True) if low <= score < high]
     assert low < 10 and high > 11
     QTest.keyClick(view, Qt.Key.Key_Home)
@@ -231,7 +212,8 @@ def test_the_verdict_page_is_whole_after_typing_a_title(opened):
     open_tab(opened, "Preview")
     retype(opened.workspace.report.lines["title"], "abc", False)
     page = open_tab(opened, "Verdict")
-    assert page.zone.text() == "Set an equivocal zone…" and not page.no_zone.isVisible()
+    assert page.reading.itemText(0) == "counted as wrong"
+    assert not page.reading.isVisible()
 
 
 def test_a_rate_exactly_on_its_floor_is_not_said_to_fail(window, settle):
@@ -241,16 +223,21 @@ def test_a_rate_exactly_on_its_floor_is_not_said_to_fail(window, settle):
     assert "so it meets the criterion" in window.prompts.messages[-1]
 
 
-def test_the_list_of_cases_says_when_the_matrix_counts_more(assay):
-    assert open_tab(assay, "Cases").caveat.isVisible()
+def test_the_missed_cases_include_the_equivocal_ones(assay, settle):
+    page = open_tab(assay, "Cases")
+    settle()
+    click(page.filters["fn"])
+    outcomes = [page.table.lazy.cell(line, 1) for line in range(page.table.lazy.length)]
+    assert sorted("equivocal" in outcome for outcome in outcomes) == [False, True, True]
 
 
-def test_a_plain_list_of_cases_has_no_caveat(opened):
-    assert not open_tab(opened, "Cases").caveat.isVisible()
+def test_invalid_results_can_be_a_criterion(assay):
+    assert add_criterion(assay, "Invalid results", "1").rows[0].observed.text() == "1.1%"  # 2 of 180
 
 
-def test_a_copy_lacks_the_columns_that_an_agreement_study_hides(assay):
-    open_tab(assay, "By threshold").table.copy_all()
+def test_a_copy_lacks_the_columns_that_an_agreement_study_hides(opened):
+    opened.menus.actions["agreement"].trigger()
+    open_tab(opened, "By threshold").table.copy_all()
     close_tooltip()
     header = QApplication.clipboard().text().splitlines()[0]
     QApplication.clipboard().clear()

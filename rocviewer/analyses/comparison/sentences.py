@@ -69,7 +69,7 @@ def yes_no_verdict(view: View, pairs: Sequence[Pair]) -> str:
     if len(by_rates) > _MOST_TOLD:
         sentences.append("The table of rates has the other pairs.")
     if len(by_rates) > 1:
-        sentences.append("These p-values are not adjusted for the number of pairs.")
+        sentences.append("The p-values of rates are not adjusted for the number of pairs.")
     return " ".join(sentences)
 
 
@@ -163,6 +163,8 @@ def pair_notes(results: Results, found: Compared, pairs: Sequence[Pair]) -> str:
     """The method, the joint test, and why any of these pairs has no p-value."""
     tested = sum(pair.p_adjusted is not None for pair in found.pairs)
     holm = f"; Holm's adjustment allows for {tested:,} pairs" if tested > 1 else ""
+    if holm and any(result.is_yes_no for result in results.shown):
+        holm += ", counting those with a yes/no test"
     notes = [
         f"{'Obuchowski' if results.settings.cluster else 'DeLong'}'s test on the cases that both tests have{holm}."
     ]

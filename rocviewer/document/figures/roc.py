@@ -165,7 +165,10 @@ def marker_shapes(view: View, place: Callable[[ThresholdResult], tuple[float, fl
         if is_active or (palette.for_print and len(marked) <= _MOST_LABELLED):
             name = result.name if result.is_yes_no else threshold.name
             lead = _printed_lead(view, result, threshold) if palette.for_print else name
-            callouts.insert(0, Callout(x, y, threshold.text, colour, lead=lead))
+            if threshold.groups and not palette.for_print:  # The sidebar has the values, which would not fit here.
+                callouts.insert(0, Callout(x, y, name, colour))
+            else:
+                callouts.insert(0, Callout(x, y, threshold.text, colour, lead=lead))
     return (*markers, *callouts)
 
 

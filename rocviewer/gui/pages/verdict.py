@@ -107,7 +107,7 @@ class VerdictPage(Page):
         self._listed: list[Requirement] = []
         self.rows: list[CheckRow] = []
         self.headline, self.reasons, self.basis = WrappedLabel(), WrappedLabel(), WrappedLabel("muted")
-        self._banner, self._rows = frame(column(self.headline, margins=(12, 8, 12, 8))), column(spacing=2)
+        self.banner, self._rows = frame(column(self.headline, margins=(12, 8, 12, 8))), column(spacing=2)
         self.add = button("+ Add a criterion…", commands.ask_criterion)
         self.settle = {key: button("", partial(self._settle, key), "link") for key in ("sensitivity", "specificity")}
         self.reading = combo("Equivocal results are", [("", reading) for reading in _READINGS], characters=19)
@@ -116,7 +116,7 @@ class VerdictPage(Page):
         self.blocks = BlocksView(session, lambda view, _: view)
         content = column(
             *(
-                self._banner,
+                self.banner,
                 self.reasons,
                 self._rows,
                 self.basis,
@@ -165,13 +165,13 @@ class VerdictPage(Page):
         self.blocks.show_blocks(list(FullTable(judged, ANALYSES).page()))
 
     def _show_verdict(self, verdict: Verdict) -> None:
-        self._banner.setVisible(verdict.is_on)
+        self.banner.setVisible(verdict.is_on)
         self.basis.setVisible(verdict.is_on)
         self.reasons.show_text("\n".join(verdict.reasons()) if verdict.is_on else verdict.purpose)
         self.reasons.setVisible(bool(self.reasons.text()))
         if verdict.is_on:
             banner, headline = _ROLES[verdict.outcome]
-            set_role(self._banner, banner)
+            set_role(self.banner, banner)
             set_role(self.headline, headline)
             self.headline.show_text(verdict.headline())
             several = f" The lines above are for {verdict.view.test.name}." * (len(verdict.view.results.shown) > 1)

@@ -166,10 +166,10 @@ class TestCard(QFrame):
         if result.is_yes_no:  # Show its two rates: the AUC of one point is not comparable with a curve's.
             rates = (result.in_use.metrics[key].value or 0 for key in ("sensitivity", "specificity"))
             words = self._session.view.words
-            figure, interval = (
-                " · ".join(percent(rate, 0) for rate in rates),
-                f"{words.sensitivity} · {words.specificity}",
-            )
+            figure = " · ".join(percent(rate, 0) for rate in rates)
+            interval = f"{words.sensitivity} · {words.specificity}"
+            if not (words.is_agreement or result.test.score.made_from):
+                interval = "sens. · spec."  # Its direction is on the same line.
         shown = (
             figure,
             interval,

@@ -44,7 +44,7 @@ class GroupsEditor(ThresholdPart):
         self.column = combo("Column of the groups", characters=8)
         self.column.activated.connect(self._choose_column)
         self.edges = ValueBox("Cut the groups at")
-        self.edges.setFixedWidth(70)
+        self.edges.setFixedWidth(88)
         self.edges.setToolTip(tooltip("Such as 50, 65. Each group starts at its value."))
         self.edges.editingFinished.connect(self._take_edges)
         self._cutting = frame(row(label("cut at"), self.edges))

@@ -47,7 +47,7 @@ class RoundingQuestion(QFrame):
         self.about_group.setVisible(isinstance(rule, ByGroup))
         if isinstance(rule, ByGroup):
             self.about_group.show_text(f"For {group_label(rule.column, part.name)}:")
-        self.about_value.show_text(f"Was {part.value_text}")
+        self.about_value.show_text(f"{part.value_text} was")
         self.rounded.setText(menu_text(f"Rounded from {part.near.text}"))
 
     def _answer(self, is_rounded: bool) -> None:
