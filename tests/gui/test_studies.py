@@ -14,7 +14,6 @@ from rocviewer.workflows.opening import open_study
 from tests.gui.driving import (
     click,
     open_tab,
-    pick,
     pick_from_menu,
     retype,
     shortcut,
@@ -203,14 +202,14 @@ def test_a_column_enters_the_list_of_cases_only_when_ticked(two, settle, tmp_pat
     assert "5 cancer 4 private3" in exported("b")
 
 
-def test_the_featured_threshold_stays_when_another_is_removed(opened, settle):
+def test_page_1_is_about_the_threshold_in_use_when_another_is_removed(opened, settle):
     for value in ("8", "14"):
         opened.menus.actions["add"].trigger()
         retype(opened.workspace.threshold.editor.value, value)
-    open_tab(opened, "Preview")
-    pick(opened.workspace.report.featured, "a at ≥ 8")
-    opened.services.commands.remove_threshold(opened.session.test.test.first)
-    assert opened.workspace.report.featured.currentText() == "a at ≥ 8"
+    settle()
+    first, second, _ = opened.workspace.study.cards[1].rows
+    click(second.entry)
+    opened.services.commands.remove_threshold(first.address)
     opened.prompts.answers.append(lambda dialog: opened.prompts.messages.append(dialog.about.text()))
     click(opened.tools["export"])
     assert "about a at ≥ 8." in opened.prompts.messages[0]
@@ -219,6 +218,7 @@ def test_the_featured_threshold_stays_when_another_is_removed(opened, settle):
 def test_a_rounded_threshold_stays_chosen_until_it_is_declared_fixed(opened):
     editor = opened.workspace.threshold.editor
     retype(editor.value, str(round(float(editor.value.text()))))
+    click(editor.question.rounded)
     assert "Chosen from these data" in editor.origin.text() and "rounded" in editor.origin.text()
     before = shown_counts(opened)
     pick_from_menu(editor.menu, "This value was set beforehand")
