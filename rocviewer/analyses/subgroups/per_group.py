@@ -74,7 +74,7 @@ class GroupThresholds(Analysis):
     def _table(self, result: TestResult) -> ResultTable:
         columns: list[ResultColumn[ThresholdResult]] = [
             ResultColumn("name", "Group", TEXT, lambda group: group.name, 1.6),
-            ResultColumn("", "Positive if", TEXT, lambda group: group.text, 1.4),
+            ResultColumn("text", "Positive if", TEXT, lambda group: group.text, 1.4),
             ResultColumn("rule", "", TEXT, lambda group: group.cut.rule),
             ResultColumn("value", "", TEXT, lambda group: group.value),
             ResultColumn("origin", "", TEXT, lambda group: "shared" if group.spelled else group.origin),

@@ -29,15 +29,16 @@ class Spans:
         least, most = (ranges.low, ranges.high) if direction == "higher" else (ranges.high, ranges.low)
         return cls(scores.values[ranges.cases], least, most)
 
-    def surely_meet(self, cut: Cut, scores: Scores) -> Mask:
-        return self._meet(cut, self.least, scores)
+    def surely_meet(self, cut: Cut, studied: Scores) -> Mask:
+        return self._meet(cut, self.least, studied)
 
-    def may_meet(self, cut: Cut, scores: Scores) -> Mask:
-        return self._meet(cut, self.most, scores)
+    def may_meet(self, cut: Cut, studied: Scores) -> Mask:
+        return self._meet(cut, self.most, studied)
 
-    def _meet(self, cut: Cut, ends: Floats, scores: Scores) -> Mask:
+    def _meet(self, cut: Cut, ends: Floats, studied: Scores) -> Mask:
         # A threshold such as "≥ <12" names that very result, and calls it as it ranks.
-        if cut.value in scores.outermost_limits:
+        # The study's results settle that, so that no call depends on what else a batch holds.
+        if cut.value in studied.outermost_limits:
             ends = np.where(self.ranks == cut.value, self.ranks, ends)
         return cut.calls(ends)
 

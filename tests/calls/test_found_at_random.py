@@ -1,0 +1,29 @@
+"""Small studies for the faults that the random ones showed."""
+
+from rocviewer.cli.arguments import parse_arguments
+from rocviewer.cli.projects import project_from
+from rocviewer.export.json_form import json_form
+from rocviewer.workflows.calls import call_rows
+from rocviewer.workflows.exporting import view_of
+
+
+def view_for(tmp_path, header, rows, *flags):
+    path = tmp_path / "cases.csv"
+    path.write_text("\n".join([header, *rows.split()]))
+    words = [str(path), "--truth", "Truth", "--positive", "yes", "--score", "A", *flags]
+    return view_of(*project_from(parse_arguments(words)))
+
+
+def test_a_limit_that_the_threshold_names_is_called_alike_in_any_batch(tmp_path):
+    batch = tmp_path / "batch.csv"
+    batch.write_text("A\n<3\n2\n8\n")
+    rows = "yes,<3 yes,8 yes,9 no,4 no,5"
+    view = view_for(tmp_path, "Truth,A", rows, "--choose", "sens:1", "--apply", str(batch))
+    assert [line[-1] for line in call_rows(view)][1:] == ["positive", "negative", "positive"]
+
+
+def test_the_json_spells_a_groups_threshold_that_is_no_number(tmp_path):
+    rows = "yes,<3,x yes,8,x no,4,x yes,9,y yes,7,y no,5,y"
+    view = view_for(tmp_path, "Truth,A,Site", rows, "--choose", "sens:1", "--group", "Site", "--per-group")
+    groups = json_form(view)["classifiers"][0]["per_group"]["groups"]
+    assert [group["text"] for group in groups] == ["<3 or above", "≥ 7"]
