@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, Literal, Protocol
 
@@ -13,6 +13,7 @@ from rocviewer.core.arrays import Ints
 from rocviewer.core.planning import fewest_hits
 
 Counts = NDArray[Any]  # floats for speed, or Python integers for exactness
+_GRAIN = 1_000_000  # Counts that are scaled rates are not whole, and are compared in millionths of a case.
 
 
 class Classes(Protocol):
@@ -202,16 +203,22 @@ class Criterion:
             amount = Fraction(min(int(fewest_hits(np.array([cases]), float(amount), confidence)[0]), cases), cases)
         # Equivocal calls can put a target out of reach. The nearest that any threshold comes is then the target.
         if self.kind.guards == "sensitivity":
-            amount = min(amount, Fraction(math.floor(curve.tp.max()), curve.positives))
+            amount = min(amount, Fraction(round(curve.tp.max().item() * _GRAIN), curve.positives * _GRAIN))
         elif self.kind.guards == "specificity":
-            amount = min(amount, 1 - Fraction(math.ceil(curve.fp.min()), curve.negatives))
+            amount = min(amount, 1 - Fraction(round(curve.fp.min().item() * _GRAIN), curve.negatives * _GRAIN))
         return Stakes(curve.positives, curve.negatives, amount, assumed_prevalence(curve, prevalence))
 
     def choose(self, curve: Points, prevalence: float | None = None, confidence: float = 0.95) -> Choice:
         """The most sensitive of the best points. Floats draw up a short list, and whole numbers decide."""
         stakes = self.stakes(curve, prevalence, confidence)
-        rough = self.kind.merit(curve.tp.astype(np.float64), curve.fp.astype(np.float64), stakes)
+        tp = curve.tp
+        fp = curve.fp
+        if tp.dtype.kind == "f":
+            tp = np.rint(tp * _GRAIN).astype(np.int64)
+            fp = np.rint(fp * _GRAIN).astype(np.int64)
+            stakes = replace(stakes, positives=stakes.positives * _GRAIN, negatives=stakes.negatives * _GRAIN)
+        rough = self.kind.merit(tp.astype(np.float64), fp.astype(np.float64), stakes)
         near = np.flatnonzero(rough >= rough.max() - 1e-13 * max(rough.max(), -rough.min()))
-        exact = self.kind.merit(curve.tp[near].astype(object), curve.fp[near].astype(object), stakes)
+        exact = self.kind.merit(tp[near].astype(object), fp[near].astype(object), stakes)
         best = near[exact == exact.max()]
         return Choice(int(best[-1]), best[:-1])

@@ -72,6 +72,10 @@ def swept(cases: Cases, open_from: Floats, positive_from: Floats, last: int, cou
     steps = cases.curve(positive_from, "lower")
     tp, fp = reached(steps)
     open_ill, open_well = reached(cases.curve(open_from, "lower"))
-    sensitivity = tp * steps.positives / np.maximum(steps.positives - open_ill + tp, 1)
-    false_alarms = fp * steps.negatives / np.maximum(steps.negatives - open_well + fp, 1)
-    return Sweep(sensitivity, false_alarms, steps.positives, steps.negatives, steps, last)
+    decided_ill = steps.positives - open_ill + tp
+    decided_well = steps.negatives - open_well + fp
+    # A point that leaves a whole class undecided has no rates, and so stands below every point that has.
+    has_rates = (decided_ill > 0) & (decided_well > 0)
+    hits = np.where(has_rates, tp * float(steps.positives) / np.maximum(decided_ill, 1), -1)
+    false_alarms = np.where(has_rates, fp * float(steps.negatives) / np.maximum(decided_well, 1), steps.negatives + 1)
+    return Sweep(hits, false_alarms, steps.positives, steps.negatives, steps, last)

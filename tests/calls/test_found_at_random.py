@@ -27,3 +27,18 @@ def test_the_json_spells_a_groups_threshold_that_is_no_number(tmp_path):
     view = view_for(tmp_path, "Truth,A,Site", rows, "--choose", "sens:1", "--group", "Site", "--per-group")
     groups = json_form(view)["classifiers"][0]["per_group"]["groups"]
     assert [group["text"] for group in groups] == ["<3 or above", "≥ 7"]
+
+
+def test_no_threshold_is_chosen_for_leaving_a_whole_class_undecided(tmp_path):
+    # At ≥ 13 both negatives lie in the zone, and there is no specificity.
+    rows = "yes,13,x no,7,x yes,13,y no,3,y"
+    flags = "--equivocal-zone", "A", "1", "2", "--count-equivocal", "left-out", "--group", "Site", "--per-group"
+    view = view_for(tmp_path, "Truth,A,Site", rows, *flags)
+    assert view.threshold.counts.negatives == 2
+
+
+def test_a_target_is_met_exactly_where_equivocal_calls_are_left_out(tmp_path):
+    # At ≥ 20 the limit is left out, and 9 of the other 10 negatives are cleared.
+    rows = "yes,20 yes,0.5 no,>10 no,21 " + " ".join(f"no,{number}" for number in range(1, 10))
+    view = view_for(tmp_path, "Truth,A", rows, "--choose", "spec:0.9", "--count-equivocal", "left-out")
+    assert view.threshold.text == "≥ 20"

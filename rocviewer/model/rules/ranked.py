@@ -133,7 +133,8 @@ class Ranked:
         open_from[may_be_in_zone | words] = 0
         positive_from[words] = last + 1
         sweep = swept(self.cases, open_from, positive_from, last, counted_as)
-        return sweep if sweep.positives and sweep.negatives else Sweep.of(self.curve)
+        has_rates = sweep.positives and sweep.negatives and sweep.tp.max() >= 0
+        return sweep if has_rates else Sweep.of(self.curve)
 
     def _is_any_span_split(self) -> bool:
         if self._spans is None:
