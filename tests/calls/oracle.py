@@ -6,7 +6,7 @@ It imports nothing of the program. A row is a dict of texts, and a rule is anyth
 import math
 import operator
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 POSITIVE = "positive"
@@ -26,10 +26,6 @@ def rank(text):
     """A result's place in the order: its number, and whether it lies just below or just above that."""
     nudge = {"<": -1, ">": 1}.get(text[0], 0)
     return float(text.lstrip("<>")), nudge
-
-
-def ranks_in(rows, column):
-    return [rank(row[column]) for row in rows if row[column] not in _WORDS]
 
 
 def has_truth(row):
@@ -53,45 +49,68 @@ class Cut:
         return _SIGNS[self.sign](place, self.at)
 
 
-@dataclass(frozen=True)
 class Numbers:
-    """What a limit's range and call depend on in the rest of its column."""
+    """A column of measurements. A limit's range and call depend on the rest of it."""
 
-    column: str
-    floor: float
-    lowest: tuple
-    highest: tuple
+    def __init__(self, rows, column):
+        self.column = column
+        self._ranks = self.ranks_in(rows)
+        self.has_negatives = min(self._ranks) < (0, 0)
 
-    @classmethod
-    def of(cls, rows, column):
-        ranks = ranks_in(rows, column)
-        floor = -math.inf if min(ranks) < (0, 0) else 0.0
-        return cls(column, floor, min(ranks), max(ranks))
+    def word(self, row):
+        """The call of a row that has no number."""
+        return _WORDS.get(row[self.column])
 
-    def ends(self, text, cut):
+    def ranks_in(self, rows):
+        return [rank(row[self.column]) for row in rows if not self.word(row)]
+
+    def ends(self, row, cut=None):
         """The least and the most that a result could be."""
-        place = rank(text)
+        place = rank(row[self.column])
         nudge = place[1]
-        if place == cut.at and place == (self.lowest if nudge < 0 else self.highest):
-            return place, place
+        if cut and place == cut.at and place == (min if nudge < 0 else max)(self._ranks):
+            return place, place  # The threshold names this very limit.
         if nudge < 0:
-            return (self.floor, 0), place
+            return (-math.inf if self.has_negatives else 0, 0), place
         if nudge > 0:
             return place, (math.inf, 0)
         return place, place
 
 
+class Sum:
+    """A formula or a mean: so many times each of some columns. A limit ranks as its number."""
+
+    def __init__(self, rows, weights, are_replicates):
+        self._terms = [(weight, Numbers(rows, column)) for column, weight in weights.items()]
+        if are_replicates and any(numbers.has_negatives for _, numbers in self._terms):
+            for _, numbers in self._terms:
+                numbers.has_negatives = True
+
+    def word(self, row):
+        return NO_RESULT if any(numbers.word(row) for _, numbers in self._terms) else None
+
+    def ranks_in(self, rows):
+        measured = (row for row in rows if not self.word(row))
+        return [(sum(weight * rank(row[term.column])[0] for weight, term in self._terms), 0) for row in measured]
+
+    def ends(self, row, cut=None):
+        spans = [
+            sorted((weight * number, weight * nudge) for number, nudge in numbers.ends(row))
+            for weight, numbers in self._terms
+        ]
+        return [tuple(map(sum, zip(*end, strict=True))) for end in zip(*spans, strict=True)]
+
+
 @dataclass(frozen=True)
 class Cutoff:
-    numbers: Numbers
+    numbers: Numbers | Sum
     cut: Cut
     zone: Cut | None = None  # its outer edge
 
     def call(self, row):
-        text = row[self.numbers.column]
-        if text in _WORDS:
-            return _WORDS[text]
-        least, most = map(self._call_at, self.numbers.ends(text, self.cut))
+        if word := self.numbers.word(row):
+            return word
+        least, most = map(self._call_at, self.numbers.ends(row, self.cut))
         return least if least == most else EQUIVOCAL
 
     def _call_at(self, place):
@@ -112,13 +131,13 @@ class YesNo:
 
 @dataclass(frozen=True)
 class ByGroup:
-    column: str  # of the results
-    cutoffs: dict = field(hash=False)
+    numbers: Numbers | Sum
+    cutoffs: dict
 
     def call(self, row):
         if row["Site"] in self.cutoffs:
             return self.cutoffs[row["Site"]].call(row)
-        return INVALID if _WORDS.get(row[self.column]) == INVALID else NO_RESULT
+        return INVALID if self.numbers.word(row) == INVALID else NO_RESULT
 
 
 @dataclass(frozen=True)
@@ -206,7 +225,7 @@ def merit(criterion, counts):
 
 def best_merit(criterion, cutoff, rows, reading):
     """Of the cutoff moved to every observed result, and beyond them all."""
-    places = set(ranks_in(filter(is_case, rows), cutoff.numbers.column))
+    places = set(cutoff.numbers.ranks_in(filter(is_case, rows)))
     if ">" in cutoff.cut.sign:
         cuts = [*(Cut(">=", place) for place in places), Cut(">", max(places))]
     else:

@@ -18,6 +18,7 @@ class Assay:
     name: str
     is_yes_no: bool = False
     is_lower: bool = False
+    weights: dict | None = None  # where it is a formula or a mean, those of the columns that it adds up
     typed: list = field(default_factory=list)
     zone: tuple | None = None  # its low and its high edge
     by_site: dict = field(default_factory=dict)
@@ -56,10 +57,19 @@ class RandomStudy:
     def write(self, path):
         """Writes its file, and returns the command line that analyses it, validates on it and calls it."""
         with path.open("w", newline="") as stream:
-            writer = csv.DictWriter(stream, self.rows[0])
+            lines = self._replicates() if self.has("ID") else self.rows
+            writer = csv.DictWriter(stream, lines[0])
             writer.writeheader()
-            writer.writerows(self.rows)
+            writer.writerows(lines)
         return [str(path), "--validate", str(path), "--apply", str(path), *self._flags()]
+
+    def _replicates(self):
+        """Every case's first results, and then every case's second."""
+        return [
+            {column.removesuffix(run): cell for column, cell in row.items() if not column.endswith(other)}
+            for run, other in ("12", "21")
+            for row in self.rows
+        ]
 
     def _flags(self):
         yield from ("--header-row", "1", "--truth", "Truth", "--positive", "yes", "--negative", "no")
@@ -68,7 +78,12 @@ class RandomStudy:
         for flag, column in (("--count", "Cases"), ("--cluster", "Family"), ("--group", "Site")):
             if self.has(column):
                 yield from (flag, column)
+        if self.has("ID"):
+            yield from ("--id", "ID", "--replicates", "mean")
         for assay in self.assays:
+            if assay.weights and not self.has("ID"):
+                formula = " + ".join(f"({weight}) * {column}" for column, weight in assay.weights.items())
+                yield from ("--compute", f"{assay.name}={formula}")
             yield from assay.flags()
         if self.criterion:
             yield from ("--choose", self.criterion)
@@ -82,9 +97,10 @@ class RandomStudy:
 
 def random_study(seed):
     dice = random.Random(seed)
-    assays = [_assay(dice, name) for name in "AB"[: dice.choice([1, 2, 2, 2])]]
+    has_replicates = dice.random() < 0.08
+    assays = [_assay(dice, name, has_replicates) for name in "AB"[: dice.choice([1, 2, 2, 2])]]
     study = RandomStudy(
-        rows=_rows(dice, assays),
+        rows=_rows(dice, assays, has_replicates),
         assays=assays,
         strategies=[],
         reading=dice.choice(READINGS),
@@ -101,9 +117,14 @@ def random_study(seed):
     return study
 
 
-def _assay(dice, name):
-    is_yes_no = dice.random() < 0.2
-    return Assay(name, is_yes_no, is_lower=not is_yes_no and dice.random() < 0.4)
+def _assay(dice, name, has_replicates):
+    if not has_replicates and dice.random() < 0.2:
+        return Assay(name, is_yes_no=True)
+    assay = Assay(name, is_lower=dice.random() < 0.4)
+    if has_replicates or dice.random() < 0.15:
+        weights = (0.5, 0.5) if has_replicates else dice.choice([(0.5, 0.5), (1, 0.5), (2, -1)])
+        assay.weights = dict(zip((f"{name}1", f"{name}2"), weights, strict=True))
+    return assay
 
 
 def _set_thresholds(dice, study, assay):
@@ -122,25 +143,37 @@ def _set_thresholds(dice, study, assay):
         assay.by_site = {site: cut() for site in sites}
 
 
-def _rows(dice, assays):
+def _rows(dice, assays, has_replicates):
     # The first four rows are plain cases, two of each class, so that the study can always be analysed.
     truths = ["yes", "no", "yes", "no"]
     others = dice.choice([["yes", "no"], ["yes", "no", "no", "no"], ["yes", "yes", "no", "no", "no", "", "unsure"]])
     truths += dice.choices(others, k=dice.randint(2, 26))
     columns = {"Truth": truths}
     for assay in assays:
-        columns[assay.name] = _results(dice, assay, truths)
+        columns |= _terms(dice, assay, truths) if assay.weights else {assay.name: _results(dice, assay, truths)}
+    if has_replicates:
+        columns["ID"] = [f"case{number}" for number in range(len(truths))]
     rest = len(truths) - 4
     if dice.random() < 0.55:
         sites = dice.choice([SITES[:2], SITES, (*SITES[:2], ""), (*SITES, "")])
         columns["Site"] = ["north", "north", "south", dice.choice(SITES[:2]), *dice.choices(sites, k=rest)]
-    if dice.random() < 0.3:
+    if dice.random() < 0.3 and not has_replicates:
         columns["Cases"] = [*dice.choices("123", k=4), *dice.choices(["0", "1", "1", "2", "7"], k=rest)]
     if dice.random() < 0.25:
         columns["Family"] = ["f1", "f2", "f3", "f4", *(f"f{dice.randint(1, 8)}" for _ in range(rest))]
     rows = [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
     dice.shuffle(rows)
     return [row for row in rows if any(row.values())]  # A blank line is no row.
+
+
+def _terms(dice, assay, truths):
+    is_blank = [place >= 4 and dice.random() < 0.1 for place in range(len(truths))]
+    return {
+        column: [
+            "" if blank else cell for cell, blank in zip(_measurements(dice, assay, truths), is_blank, strict=True)
+        ]
+        for column in assay.weights
+    }
 
 
 def _results(dice, assay, truths):

@@ -121,7 +121,8 @@ def assay_rules(study, assay, reported):
     """Only a chosen threshold's value is taken from the program, and it must be as good as any other."""
     if assay.is_yes_no:
         return [oracle.YesNo(assay.name)]
-    numbers = oracle.Numbers.of(filter(oracle.has_truth, study.rows), assay.name)
+    cases = list(filter(oracle.has_truth, study.rows))
+    numbers = oracle.Sum(cases, assay.weights, study.has("ID")) if assay.weights else oracle.Numbers(cases, assay.name)
     rules = [oracle.Cutoff(numbers, cut) for cut in assay.typed]
     if assay.zone:
         low, high = (Cut("<=" if assay.is_lower else ">=", (edge, 0)) for edge in assay.zone)
@@ -136,7 +137,7 @@ def assay_rules(study, assay, reported):
     if is_grouped:
         parts = {part["name"]: part for part in reported["per_group"]["groups"]}
         cutoffs = {site: site_rule(study, assay, criterion, rules[0], site, parts[site]) for site in study.sites}
-        rules[0] = oracle.ByGroup(assay.name, cutoffs)
+        rules[0] = oracle.ByGroup(numbers, cutoffs)
     return rules
 
 
@@ -144,7 +145,7 @@ def site_rule(study, assay, criterion, common, site, reported):
     if site in assay.by_site:
         return replace(common, cut=assay.by_site[site])
     rows = [row for row in study.rows if row["Site"] == site]
-    measured = {row["Truth"] for row in rows if oracle.is_case(row) and oracle.ranks_in([row], assay.name)}
+    measured = {row["Truth"] for row in rows if oracle.is_case(row) and not common.numbers.word(row)}
     if study.chooses_by_site and len(measured) == 2:
         return chosen(study, criterion, common, reported, rows)
     if common.cut:
