@@ -87,7 +87,7 @@ def drawn(study, *kinds, **look):
 
 
 def notices_of(study):
-    return {notice.code: notice.message for notice in analyses_of(view_of(study)).all_notices()}
+    return {notice.code: notice.text for notice in analyses_of(view_of(study)).all_notices()}
 
 
 def scores_of(study, column="x"):

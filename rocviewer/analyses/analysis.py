@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from rocviewer.analyses.extras import Extra
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
 from rocviewer.document.blocks import Block, heading, subheading
 from rocviewer.document.figures.roc import RocLayer
@@ -12,7 +13,6 @@ from rocviewer.document.figures.shapes import Figure, Shape
 from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultTable
 from rocviewer.document.view import View
-from rocviewer.model.notices import Notice
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.study import Options, Study
 

@@ -6,7 +6,9 @@ from functools import cached_property
 
 from rocviewer.analyses.analysis import Analysis, Json
 from rocviewer.data.choice import Answer
+from rocviewer.data.dataset import Dataset
 from rocviewer.data.encoding_advice import encodings_of, with_advice
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question, unanswered
 from rocviewer.data.table import folded
 from rocviewer.document import phrases
@@ -14,7 +16,7 @@ from rocviewer.document.figures.roc import MARKERS_KEY, RocLayer, about_cases, r
 from rocviewer.document.figures.shapes import Figure, Shape
 from rocviewer.document.rows import Row
 from rocviewer.document.view import View
-from rocviewer.model.notices import Notice, data_notices, gravest_first, threshold_notices, unused_options
+from rocviewer.model.notices import data_notices, threshold_notices, unused_options
 from rocviewer.model.questions import answers_of, data_questions
 from rocviewer.model.study import Study
 from rocviewer.support.errors import listed
@@ -80,16 +82,25 @@ class Together:
             for question in open_questions(self.view.study, self._kinds)
         )
         notices = [*left_open, *data_notices(self.view.results), *own, *unused_options(self.view.results)]
-        return list(map(self._with_encoding_advice, gravest_first(notices)))
+        return [self._with_encoding_advice(notice) for notice in sorted(notices, key=lambda notice: notice.rank)]
 
     def _with_encoding_advice(self, notice: Notice) -> Notice:
-        cases = self.view.dataset if notice.other_cases is None else notice.other_cases
-        return replace(notice, message=with_advice(notice.message, encodings_of(cases.first_table, cases.steps)))
+        cases = self.cases_of(notice)
+        return with_advice(notice, encodings_of(cases.first_table, cases.steps))
+
+    def cases_of(self, notice: Notice) -> Dataset:
+        """The validation's cases if the notice is about those, and otherwise the study's own."""
+        validation = self.new_cases() if notice.about == "validation" else None
+        return (validation or self.view).dataset
+
+    def new_cases(self) -> View | None:
+        """The study on cases that had no say in its thresholds, if it has any."""
+        return next(filter(None, (analysis.new_cases() for analysis in self.on)), None)
 
     def all_notices(self) -> list[Notice]:
         """Those, and then each threshold's."""
         return self.study_notices() + [
-            Notice(notice.code, f"{result.name} at {threshold.text}: {notice.message}", result.id)
+            replace(notice, message=f"{result.name} at {threshold.text}: {notice.message}")
             for result in self.view.results.shown
             for threshold in result.thresholds
             for notice in threshold_notices(threshold)

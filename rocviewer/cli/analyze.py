@@ -13,7 +13,7 @@ from rocviewer.cli.figures import figure_plans, figure_targets, with_figures
 from rocviewer.cli.process import printing
 from rocviewer.cli.projects import project_from
 from rocviewer.cli.questions import worded
-from rocviewer.cli.remedies import for_command_line
+from rocviewer.cli.remedies import for_command_line, notice_line
 from rocviewer.cli.saving import projects_to_save
 from rocviewer.data.questions import Unanswered
 from rocviewer.export.csv_form import write_csv
@@ -73,7 +73,7 @@ def _analyze(options: Namespace) -> None:
     projects = [(save.path, partial(write_project, save.project)) for save in saves]
     returned = write_all([*((path, writer(export)) for path, writer in files), *drawn, *projects])
     for notice in (*analyses_of(view).all_notices(), *exporting.notices_among(returned)):
-        print(f"notice [{notice.code}]: {notice.message}", file=sys.stderr)
+        print(notice_line(notice), file=sys.stderr)
     for save in saves:
         print(f"note: {save.note}", file=sys.stderr)
     with printing():

@@ -1,5 +1,6 @@
-"""Words an error's way out in flags."""
+"""Words the way out of an error or a notice in flags."""
 
+from rocviewer.data.notice import Notice
 from rocviewer.support.errors import InputError
 from rocviewer.support.remedies import Remedy
 
@@ -56,6 +57,12 @@ def way_out(error: InputError) -> str:
     if error.may_be_garbled:
         return f"{advice} {_ABOUT_LETTERS}".strip()
     return advice
+
+
+def notice_line(notice: Notice) -> str:
+    """Its code and message, and the way out if its letters may be wrong."""
+    line = f"notice [{notice.code}]: {notice.message}"
+    return f"{line} {_ABOUT_LETTERS}" if notice.may_be_garbled else line
 
 
 def for_command_line(error: InputError) -> str:

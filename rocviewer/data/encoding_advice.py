@@ -4,15 +4,16 @@ import codecs
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 
+from rocviewer.data.notice import Notice
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Table
 from rocviewer.support.errors import InputError
 from rocviewer.support.remedies import Remedy
 
-_IN_NOTICE = "If letters look wrong, open the file with another encoding."
 _Rest = ParamSpec("_Rest")
 _Result = TypeVar("_Result")
 _QUOTED = re.compile("“([^”]*)”")
@@ -53,9 +54,9 @@ def advised(
     return advised_work
 
 
-def with_advice(notice: str, encodings: Iterable[str | None]) -> str:
-    """A notice's message, which both the window and the command line show."""
-    return f"{notice} {_IN_NOTICE}" if _may_be_garbled(notice, encodings) else notice
+def with_advice(notice: Notice, encodings: Iterable[str | None]) -> Notice:
+    """Adds the advice to a notice that needs it."""
+    return replace(notice, may_be_garbled=_may_be_garbled(notice.message, encodings))
 
 
 def _may_be_garbled(message: str, encodings: Iterable[str | None]) -> bool:

@@ -12,8 +12,9 @@ from rocviewer.data.choice import Treat
 from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import column_text, columns_in, quoted_text
 from rocviewer.data.formulas.values import Words, column_numbers, column_words
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
-from rocviewer.data.steps.step import Caution, History
+from rocviewer.data.steps.step import History
 from rocviewer.data.table import Table
 from rocviewer.support.errors import InputError, quoted
 
@@ -36,7 +37,7 @@ class Term:
 class TermCells:
     term: Term
     cells: Floats | Words
-    cautions: tuple[Caution, ...]
+    cautions: tuple[Notice, ...]
     unmatched: tuple[Question, ...]
 
     @property
@@ -92,7 +93,7 @@ def read_term(
         return TermCells(term, column_words(column, len(table), own_treats), cautions, found.unmatched)
     if limits := int(np.count_nonzero(numbers.is_limit & rows)):
         message = f"In {quoted(term.formula)}, a limit such as <5 entered as that number in {limits:,} of the cases."
-        cautions += (Caution("limits-in-formula", message),)
+        cautions += (Notice("limits-in-formula", message),)
     return TermCells(term, numbers.values, (*cautions, *numbers.cautions), found.unmatched)
 
 

@@ -36,7 +36,7 @@ def json_form(view: View) -> Json:
             {
                 "code": notice.code,
                 "classifier": None if notice.test is None else view.results.test(notice.test).name,
-                "message": notice.message,
+                "message": notice.text,
             }
             for notice in analyses.all_notices()
         ],

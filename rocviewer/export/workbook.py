@@ -47,7 +47,7 @@ def _summary(analyses: Together, details: ReportDetails) -> Iterator[Row]:
             f"That sheet covers each test's first {_THRESHOLDS_WITH_CASES} thresholds. The CSV of cases has all.",
         )
     yield from record_facts(analyses)
-    yield from ((notice.code, notice.message) for notice in analyses.all_notices() if notice.is_warning)
+    yield from ((notice.code, notice.text) for notice in analyses.all_notices() if notice.is_warning)
 
 
 def _own_sheet(analysis: Analysis) -> Iterator[Row]:

@@ -1,8 +1,7 @@
-"""What the user should know before trusting a number."""
+"""Finds the notices about a study's cases, tests and thresholds."""
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from rocviewer.core.curve import ascending_scores
 from rocviewer.core.rules import Cut
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.dataset import UNREADABLE, Dataset, LeftOut, Mark, is_unreadable
-from rocviewer.data.questions import Question
+from rocviewer.data.notice import Notice
 from rocviewer.data.scale import limit_rank, splits
 from rocviewer.model.panels import operands_read
 from rocviewer.model.results.of_test import TestResult
@@ -26,35 +25,6 @@ _MOST_REASONS = 4
 _UNEVEN_POINTS = 20
 _FEWEST_FOR_A_PATTERN = 5
 _MARKED_AS = {None: "read as the number", "low": "ranked lowest", "high": "ranked highest", "missing": "left out"}
-_GRAVEST = (
-    *("favourable-exclusions", "same-cases", "unused-option"),
-    *("best-of-many", "below-chance", "no-variation", "perfect-separation"),
-    *("uneven-gaps", "unreadable", "flagged", "mixed-limits", "repeated-ids", "unmatched", "not-computable"),
-)
-
-
-@dataclass(frozen=True)
-class Notice:
-    code: str
-    message: str
-    test: int | None = None  # the id of the test that it is about
-    other_cases: Dataset | None = field(default=None, repr=False)  # where it is not about the study's own
-    is_about_batch: bool = False
-    question: Question | None = None  # one that was left open in a saved project
-
-    @property
-    def is_warning(self) -> bool:
-        """Good screening thresholds fail to beat the baseline, so the window and the PDF only show that baseline."""
-        return self.code != "accuracy-misleads"
-
-
-def gravest_first(notices: Iterable[Notice]) -> list[Notice]:
-    def rank(notice: Notice) -> int:
-        if notice.question:
-            return -1
-        return _GRAVEST.index(notice.code) if notice.code in _GRAVEST else len(_GRAVEST)
-
-    return sorted(notices, key=rank)
 
 
 def data_notices(results: Results) -> list[Notice]:
@@ -133,7 +103,7 @@ def _uneven_gaps(dataset: Dataset, result: TestResult) -> str | None:
 
 def _about_cases(dataset: Dataset, is_agreement: bool, cluster: str | None, is_cluster_found: bool) -> Iterator[Notice]:
     for _, effect in dataset.preparation.done() if dataset.preparation else ():
-        yield from (Notice(caution.code, caution.message) for caution in effect.cautions)
+        yield from effect.cautions
     if dataset.truth.left_out:
         yield Notice("excluded", _reasons(dataset, dataset.truth.left_out, is_agreement))
     if dataset.truth.marks:

@@ -14,8 +14,8 @@ from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import FormulaError, columns_in, parse
 from rocviewer.data.formulas.unmatched import with_unmatched
 from rocviewer.data.formulas.values import column_numbers
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
-from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Table, folded
 from rocviewer.data.terms import Term, read_term, term_formula
 from rocviewer.model.cache import CACHE, Job
@@ -36,7 +36,7 @@ class Design:
     terms: tuple[Term, ...]
     values: Floats  # a row for each coefficient, over the cases that have every term
     truth: Mask
-    cautions: tuple[Caution, ...]
+    cautions: tuple[Notice, ...]
     clusters: Ints | None
     unmatched: tuple[Question, ...]
     cases: Ints
@@ -58,7 +58,7 @@ class Fitted:
     fit: Fit
     cases: int
     rarer: int  # the cases of the smaller class
-    cautions: tuple[Caution, ...]
+    cautions: tuple[Notice, ...]
     unmatched: tuple[Question, ...]
 
 

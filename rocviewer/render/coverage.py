@@ -5,9 +5,9 @@ from dataclasses import fields, is_dataclass
 
 from PySide6.QtGui import QTextLayout
 
+from rocviewer.data.notice import Notice
 from rocviewer.document.blocks import Document, Illustration
 from rocviewer.document.tables import ResultTable
-from rocviewer.model.notices import Notice
 from rocviewer.render.direction import without_controls
 from rocviewer.render.fonts import Face, qt_font, start_drawing
 from rocviewer.support.errors import listed

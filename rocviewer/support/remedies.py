@@ -1,11 +1,12 @@
-"""The ways out of an error that the command line words differently from the window."""
+"""The ways out of an error or a notice, which the command line and the window each offer in their own way."""
 
 from enum import Enum, auto
 
 
 class Remedy(Enum):
-    """What to set. `cli/remedies.py` words each one, with the details that its error gives."""
+    """What to set or do."""
 
+    # An error's. `cli/remedies.py` words each one, with the details that its error gives.
     CHOOSE_SHEET = auto()
     CHOOSE_JOINED_SHEET = auto()
     CHOOSE_HEADER_ROW = auto()
@@ -39,3 +40,11 @@ class Remedy(Enum):
     LOWER_LIMIT = auto()
     GIVE_RATIO = auto()  # with `span`
     SWITCH_ON = auto()  # with `option`
+
+    # A notice's. `gui/pages/notice_strip.py` has the buttons for each one.
+    ANSWER = auto()
+    LIST_LEFT_OUT = auto()
+    TURN_ROUND = auto()
+    TREAT_RESULTS = auto()
+    SETTLE_REPEATS = auto()
+    SHOW_HULL = auto()

@@ -44,7 +44,7 @@ def call_rows(view: View) -> Iterator[Row]:
 def calls_document(view: View, details: ReportDetails) -> Document:
     batch, name, today = _batch(view), "Calls for a new batch", date.today()
     blocks: list[Block] = [*title(name, details, today, [("Batch", batch.about()), ("Study", view.study.title)])]
-    blocks += [*batch.tables(), *(Text(notice.message, "notice") for notice in batch.notices())]
+    blocks += [*batch.tables(), *(Text(notice.text, "notice") for notice in batch.notices())]
     for result in view.results.shown:
         if len((table := batch.listing(result, MOST_PRINTED + 1)).rows) > MOST_PRINTED:
             raise InputError(f"The batch has more than {MOST_PRINTED:,} cases to print.", "Export the calls instead.")

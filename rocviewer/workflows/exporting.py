@@ -7,6 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
+from rocviewer.data.notice import Notice
 from rocviewer.data.table import Source
 from rocviewer.document.blocks import Document
 from rocviewer.document.rows import Row
@@ -21,7 +22,6 @@ from rocviewer.export.workbook import write_workbook
 from rocviewer.io.atomic import Writer
 from rocviewer.io.files import read_bytes
 from rocviewer.model.figure_plans import FigurePlan
-from rocviewer.model.notices import Notice
 from rocviewer.model.project import Project, ReportDetails
 from rocviewer.model.results.results import analyse
 from rocviewer.model.study import Study

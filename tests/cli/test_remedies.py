@@ -8,6 +8,7 @@ import pytest
 
 import rocviewer
 from rocviewer.cli.remedies import IN_FLAGS, for_command_line
+from rocviewer.data.notice import KINDS
 from rocviewer.support.errors import InputError
 from rocviewer.support.remedies import Remedy
 
@@ -20,7 +21,8 @@ def test_the_lower_layers_spell_no_flag(folder):
 
 
 def test_every_remedy_is_worded():
-    assert set(IN_FLAGS) == set(Remedy)
+    of_notices = {Remedy.ANSWER, *(kind.remedy for kind in KINDS.values())}
+    assert set(IN_FLAGS) == set(Remedy) - of_notices
 
 
 def test_a_way_out_survives_the_process_that_reads_workbooks():

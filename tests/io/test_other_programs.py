@@ -2,6 +2,7 @@ import locale
 
 import pytest
 
+from rocviewer.cli.analyze import run
 from rocviewer.cli.remedies import for_command_line
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.steps.replicates import Replicates
@@ -87,10 +88,17 @@ def test_other_errors_do_not(content):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
-def test_a_notice_that_quotes_doubtful_letters_names_the_way_out(encoding):
+def test_a_notice_that_quotes_doubtful_letters_names_the_way_out(encoding, tmp_path, capsys):
     rows = "".join(f"{row % 2},{row}\n" for row in range(60)) + "1,hämolytisch\n" * 3
-    message = notices_of(study_of(f"truth,x\n{rows}".encode(encoding)))["unreadable"]
+    content = f"truth,x\n{rows}".encode(encoding)
+    message = notices_of(study_of(content))["unreadable"]
     assert ("another encoding" in message) == (encoding == "cp1252")
+    assert "--encoding" not in message
+
+    (tmp_path / "data.csv").write_bytes(content)
+    assert run([str(tmp_path / "data.csv"), "--truth", "truth", "--score", "x"]) == 0
+    [line] = [line for line in capsys.readouterr().err.splitlines() if line.startswith("notice [unreadable]")]
+    assert ("--encoding" in line) == (encoding == "cp1252")
 
 
 def test_the_second_of_two_names_that_differ_in_case_never_gives_the_first():

@@ -15,6 +15,7 @@ from rocviewer.core.curve import ascending_scores
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.dataset import Scores
 from rocviewer.data.formulas.values import column_words
+from rocviewer.data.notice import Notice
 from rocviewer.data.other_file.unlabelled import Unlabelled
 from rocviewer.data.questions import Question
 from rocviewer.data.table import folded
@@ -25,7 +26,6 @@ from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.rows import Row, cell_shown, rule_cell, score_cell
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate, text_table
-from rocviewer.model.notices import Notice
 from rocviewer.model.panels import operands_read
 from rocviewer.model.questions import wrong_way_questions
 from rocviewer.model.results.of_test import TestResult
@@ -175,7 +175,7 @@ class NewBatch(Analysis):
         found += [(one, *notice) for one in self.view.results.shown for notice in self._about_test(one)]  # type: ignore[misc]
         for result, code, message in found:
             lead = f"{result.name}: " if result else ""
-            yield Notice(code, f"In the new batch: {lead}{message}", result and result.id, is_about_batch=True)
+            yield Notice(code, f"In the new batch: {lead}{message}", result and result.id, about="batch")
 
     def _about_test(self, result: TestResult) -> Iterator[tuple[str, str]]:
         scores, table, known = self._scores(result), self._cases.table, ascending_scores(result.curve)

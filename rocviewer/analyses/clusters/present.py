@@ -5,8 +5,9 @@ from typing import ClassVar
 
 from rocviewer.analyses.analysis import Analysis, Flag, Json, Method
 from rocviewer.core.clustered_curve import ClusteredCurve
+from rocviewer.data.notice import Notice
 from rocviewer.model.edits.study_edits import set_cluster
-from rocviewer.model.notices import SMALL_CLASS, Notice
+from rocviewer.model.notices import SMALL_CLASS
 from rocviewer.model.study import Study
 from rocviewer.support import formatting
 from rocviewer.support.errors import quoted

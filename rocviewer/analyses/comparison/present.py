@@ -21,6 +21,7 @@ from rocviewer.analyses.comparison.sentences import (
 )
 from rocviewer.core.compare import Joint
 from rocviewer.core.metrics import METRICS
+from rocviewer.data.notice import Notice
 from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
 from rocviewer.document.citations import DELONG, HOLM, OBUCHOWSKI
 from rocviewer.document.common_columns import RULE, rate_columns
@@ -29,7 +30,6 @@ from rocviewer.document.kinds import COUNT, DIFFERENCE, INDEX, NUMBER, P_VALUE, 
 from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import NOT_APPLICABLE, ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.notices import Notice
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.pairs import Pair, compared, rates_of
 from rocviewer.model.study import Study

@@ -18,6 +18,7 @@ from rocviewer.analyses.panels.compute import (
 from rocviewer.analyses.panels.equation import equation_text
 from rocviewer.analyses.panels.forest import odds_figure
 from rocviewer.core.refitting import FOLDS, MANY_CASES, REFITS, repeats_for
+from rocviewer.data.notice import Notice
 from rocviewer.data.table import folded
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
@@ -26,7 +27,6 @@ from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, P_VALUE, RATIO, TEXT, Kind
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
-from rocviewer.model.notices import Notice
 from rocviewer.model.panels import Fitted, fitted, formulas_of
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.scores import ColumnScore, Panel

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from rocviewer.analyses.analysis import Analysis, Json, Method
+from rocviewer.data.notice import Notice
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
@@ -17,7 +18,6 @@ from rocviewer.document.blocks import Block, subheading
 from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
-from rocviewer.model.notices import Notice
 from rocviewer.support.errors import listed
 from rocviewer.support.formatting import counted
 

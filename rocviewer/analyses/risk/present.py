@@ -20,6 +20,7 @@ from rocviewer.analyses.risk.options import (
 from rocviewer.analyses.together import Together
 from rocviewer.core.criteria import assumed_prevalence
 from rocviewer.core.risks import Calibration, benefit_at, calibration, net_benefit
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, SideBySide, Text, heading, subheading
@@ -28,7 +29,6 @@ from rocviewer.document.kinds import COUNT, INDEX, STATED_RATE, Kind
 from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.notices import Notice
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Study

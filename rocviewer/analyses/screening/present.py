@@ -9,12 +9,12 @@ from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.screening.compute import Screened, by_chance, screened
 from rocviewer.analyses.screening.figures import DISCOVERY, ranking_figure
 from rocviewer.analyses.screening.options import NEEDS_COLUMNS, SCREEN, ScreenMarkers, toggle_marker
+from rocviewer.data.notice import Notice
 from rocviewer.document.blocks import Block, Picture, Text, heading
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, INDEX, SMALL_P, TEXT
 from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate, text_table
-from rocviewer.model.notices import Notice
 from rocviewer.model.study import Study
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, listed, quoted

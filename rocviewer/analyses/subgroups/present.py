@@ -18,6 +18,7 @@ from rocviewer.analyses.subgroups.options import (
 )
 from rocviewer.core.compare import holm
 from rocviewer.data.groups import group_label
+from rocviewer.data.notice import Notice
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
 from rocviewer.document.citations import DELONG, HOLM
@@ -28,7 +29,6 @@ from rocviewer.document.kinds import COUNT, DIFFERENCE, INDEX, NUMBER, P_VALUE, 
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.notices import Notice
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.study import Study

@@ -12,6 +12,7 @@ from rocviewer.analyses.validation.options import VALIDATE, SecondFile
 from rocviewer.core import Estimate
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.prevalence import predictive_values
+from rocviewer.data.notice import Notice
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, SideBySide, Text, heading, subheading
 from rocviewer.document.figures.parts import parts_figure
@@ -20,7 +21,7 @@ from rocviewer.document.kinds import INDEX, RATE, TEXT, Typed, Value, metric_kin
 from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.notices import Notice, data_notices
+from rocviewer.model.notices import data_notices
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.study import Study
 from rocviewer.support import formatting
@@ -140,16 +141,16 @@ class Validation(Analysis):
         for notice in data_notices(self._second.results):
             where = "Among the cases set aside" if is_part else f"In the second file, {second.table.source.name}"
             message = f"{where}: {notice.message}"
-            yield replace(notice, message=message, other_cases=second)
+            yield replace(notice, message=message, about="validation")
         for result in self.view.results.shown:
             if not self._has(result):
-                yield Notice("not-validated", _untested(self.view, result), result.id, second)
+                yield Notice("not-validated", _untested(self.view, result), result.id, about="validation")
         if (column := self.view.settings.cluster) and not self._second.settings.cluster:
             message = f"The validation data have no clusters by {column}, so their intervals assume independent cases."
-            yield Notice("not-clustered", message, None, second)
+            yield Notice("not-clustered", message, about="validation")
         if not is_part and (second.table.sha256, second.table.found.sheet) == (first.sha256, first.found.sheet):
             yield Notice(
-                "same-cases", "The second file is the same as the first, so it validates nothing.", None, second
+                "same-cases", "The second file is the same as the first, so it validates nothing.", about="validation"
             )
 
 

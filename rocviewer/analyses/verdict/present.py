@@ -41,8 +41,7 @@ class Verdict(Analysis):
     @cached_property
     def judged(self) -> View:
         """The validation data where there are any."""
-        others = (analysis.new_cases() for analysis in Together(self.view, self.kinds).on)
-        return next(filter(None, others), self.view)
+        return Together(self.view, self.kinds).new_cases() or self.view
 
     @cached_property
     def checks(self) -> list[Check]:

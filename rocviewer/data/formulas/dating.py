@@ -8,9 +8,10 @@ import numpy as np
 from rocviewer.core.arrays import Floats, Mask
 from rocviewer.data.formulas.dates import WrittenDates, years_text
 from rocviewer.data.formulas.values import Words, column_words
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import DATE_ORDER, MIXED_DATES, Choice, Question, Unanswered
 from rocviewer.data.steps.origins import Origin, origins_of
-from rocviewer.data.steps.step import Caution, History
+from rocviewer.data.steps.step import History
 from rocviewer.data.table import Table, folded
 from rocviewer.support.errors import quoted
 from rocviewer.support.formatting import counted
@@ -29,7 +30,7 @@ class DateReader:
     history: History | None
     day_first: bool | None
     questions: list[Question] = field(default_factory=list)
-    cautions: list[Caution] = field(default_factory=list)
+    cautions: list[Notice] = field(default_factory=list)
 
     def of_constant(self, text: str) -> Floats:
         dates = WrittenDates.of([text], has_serials=True)
@@ -53,7 +54,7 @@ class DateReader:
                 days[rows] = self._in_file(name, origin, texts, is_used)[places]
         if len(unread := np.flatnonzero(self.rows & (codes >= 0) & np.isnan(days))):
             message = f"{name}: {counted(len(unread), 'cell')} could not be read as a date, and counted as missing"
-            self.cautions.append(Caution("unreadable", f"{message} ({self.table.rows_text(unread)})."))
+            self.cautions.append(Notice("unreadable", f"{message} ({self.table.rows_text(unread)})."))
         return days
 
     def _in_file(self, name: str, origin: Origin, texts: list[str], is_used: Mask) -> Floats:
@@ -95,9 +96,7 @@ class DateReader:
 
     def _note_short_years(self, name: str, days: Floats) -> None:
         if len(days := days[~np.isnan(days)]):
-            self.cautions.append(
-                Caution("short-years", f"{name}: years of two digits were read as {years_text(days)}.")
-            )
+            self.cautions.append(Notice("short-years", f"{name}: years of two digits were read as {years_text(days)}."))
 
 
 def _only(orders: set[bool]) -> bool | None:

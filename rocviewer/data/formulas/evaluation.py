@@ -15,8 +15,9 @@ from rocviewer.data.formulas.logic import both, compared, either, negated
 from rocviewer.data.formulas.operands import Operand, Operands, constant
 from rocviewer.data.formulas.syntax import COMPARISONS, Node, parse
 from rocviewer.data.formulas.values import Numbers, Words, plain, where_known
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
-from rocviewer.data.steps.step import Caution, History
+from rocviewer.data.steps.step import History
 from rocviewer.data.table import Column, Table
 from rocviewer.support.errors import listed, quoted
 from rocviewer.support.formatting import counted
@@ -101,13 +102,13 @@ class Evaluation:
         """About its texts that no case has. They are asked only of a formula that is newly entered."""
         return tuple(dict.fromkeys(self._read.unmatched))
 
-    def cautions(self, name: str, made: Column | None = None) -> tuple[Caution, ...]:
+    def cautions(self, name: str, made: Column | None = None) -> tuple[Notice, ...]:
         """`made` is the result, if it is kept as a column. A filter or a panel goes by the numbers alone."""
         found = list(dict.fromkeys([*self._read.cautions, *self._dates.cautions]))
         if len(rows := self.failed_rows):
             cause = "such as a division by zero or the logarithm of zero"
             message = f"{quoted(name)} cannot be computed for {counted(len(rows), 'case')}, for a reason {cause}"
-            found.append(Caution("not-computable", f"{message}, and is missing there ({self._table.rows_text(rows)})."))
+            found.append(Notice("not-computable", f"{message}, and is missing there ({self._table.rows_text(rows)})."))
         had_limit = self._had_limit.copy()
         if made and made.ranges and not self.is_bare_column:
             had_limit[made.ranges.cases] = True
@@ -116,7 +117,7 @@ class Evaluation:
             message = f"In {quoted(name)}, a limit such as <5 entered as that number for {cases}."
             if made:
                 message = f"{quoted(name)} comes from a limit such as <5 for {cases}. {LIMITS_AS_RANGES}"
-            found.append(Caution("limits-in-formula", message))
+            found.append(Notice("limits-in-formula", message))
         return tuple(found)
 
     def _evaluate(self, node: Node, live: Mask) -> Operand:

@@ -13,8 +13,8 @@ from rocviewer.data.formulas.dating import DateReader
 from rocviewer.data.formulas.syntax import FormulaError, Node, mistake
 from rocviewer.data.formulas.unmatched import ask_unmatched
 from rocviewer.data.formulas.values import Numbers, Words, column_numbers, column_words, plain
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
-from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError
@@ -39,7 +39,7 @@ class Operands:
         self._dates = dates
         self._numbers: dict[Column, Numbers | None] = {}
         self._words: dict[Column, Words] = {}
-        self.cautions: list[Caution] = []
+        self.cautions: list[Notice] = []
         self.treated: list[str] = []
         self.questions: list[Question] = []
         self.unmatched: list[Question] = []

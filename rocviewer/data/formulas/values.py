@@ -13,9 +13,9 @@ from rocviewer.data.cells.label import label_key
 from rocviewer.data.choice import ColumnChoice, Treat
 from rocviewer.data.dataset import is_unreadable
 from rocviewer.data.formulas.bounds import Bounds, among, at_cases, widened
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question, TextError, Unanswered
 from rocviewer.data.scale import limit_rank
-from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
 from rocviewer.support.batches import batches
 from rocviewer.support.errors import quoted
@@ -30,7 +30,7 @@ class Numbers:
     ranks: Floats
     is_measured: bool = True  # rather than yes or no, or the codes of grades
     unit: str = ""
-    cautions: tuple[Caution, ...] = ()
+    cautions: tuple[Notice, ...] = ()
     treated: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
     read_ranges: Ranges | None = None  # of a column's limits
@@ -103,10 +103,10 @@ def column_numbers(table: Table, column: Column, rows: Mask, treats: tuple[Treat
     if scores.unreadable:
         rows_unread = np.concatenate([group.cases for group in scores.left_out if is_unreadable(group.reason)])
         message = f"{column.name}: text that is no number counted as missing in {counted(len(rows_unread), 'case')}"
-        cautions.append(Caution("unreadable", f"{message} ({table.rows_text(np.sort(rows_unread))})."))
+        cautions.append(Notice("unreadable", f"{message} ({table.rows_text(np.sort(rows_unread))})."))
     if marks := [f"{quoted(mark.text)} on {mark.cells:,}" for mark in scores.marks if mark.treatment is None]:
         cautions.append(
-            Caution(
+            Notice(
                 "flagged", f"{column.name}: some results carry a mark, and entered as their number: {', '.join(marks)}."
             )
         )

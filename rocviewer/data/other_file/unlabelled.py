@@ -9,6 +9,7 @@ import numpy as np
 from rocviewer.data.choice import ColumnChoice, Treat, usual_treats
 from rocviewer.data.dataset import Dataset, Scores
 from rocviewer.data.formulas.syntax import columns_in
+from rocviewer.data.notice import Notice
 from rocviewer.data.other_file.same_columns import on_scale, same_choice
 from rocviewer.data.questions import Question, Unanswered, unplaced_grades
 from rocviewer.data.steps.compute import Compute
@@ -16,7 +17,7 @@ from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.preparation import prepare
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
-from rocviewer.data.steps.step import Caution, History, Stage, Step
+from rocviewer.data.steps.step import History, Stage, Step
 from rocviewer.data.table import Table, folded
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress, no_progress
@@ -28,7 +29,7 @@ class Unlabelled:
     table: Table  # one row for each case
     scores: Mapping[str, Scores]  # by the study's columns
     id: str | None = None
-    cautions: tuple[Caution, ...] = ()
+    cautions: tuple[Notice, ...] = ()
     questions: tuple[Question, ...] = ()  # of its steps
     column_questions: Mapping[str, tuple[Question, ...]] = field(default_factory=dict)  # if a panel uses that column
 
@@ -61,8 +62,8 @@ def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progre
 
 def _prepared(
     study: Dataset, first: Table, progress: Progress
-) -> tuple[Table, ColumnChoice, list[Caution], list[Question]]:
-    steps, choice, unknown = _needed_steps(study, first), study.choice, list[Caution]()
+) -> tuple[Table, ColumnChoice, list[Notice], list[Question]]:
+    steps, choice, unknown = _needed_steps(study, first), study.choice, list[Notice]()
     while True:
         try:
             stage, done = prepare(first, steps, choice.treats, progress, choice.answers)
@@ -71,7 +72,7 @@ def _prepared(
             if error.question.code != "word" or word in choice.treats_for(column):
                 raise
             choice = _answered(choice, [word], column)
-            unknown.append(Caution("unreadable", f"{column}: {quoted(word)} counted as missing."))
+            unknown.append(Notice("unreadable", f"{column}: {quoted(word)} counted as missing."))
         else:
             cautions = [*unknown, *(caution for _, effect in done.done() for caution in effect.cautions)]
             return stage.table.only_cases(), choice, cautions, done.questions(study.scores)

@@ -9,8 +9,9 @@ import numpy as np
 from rocviewer.core import ranges
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import Treat
+from rocviewer.data.notice import Notice
 from rocviewer.data.steps.cells import as_texts, in_marks_of
-from rocviewer.data.steps.step import Caution, Effect, Stage, Step
+from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.data.table import Column, DecimalMark, Table, folded
 from rocviewer.support.errors import InputError, quoted, quoted_list
 
@@ -66,7 +67,7 @@ class Append(Step):
         rows = np.concatenate([ours.row_numbers, theirs.row_numbers])
         table = replace(ours, columns=tuple(columns), row_numbers=rows, files=files, row_files=codes)
         cautions = [
-            Caution(
+            Notice(
                 "columns-differ", f"{theirs.source.name} {verb} {quoted_list(found)}, so {whose} rows are blank there."
             )
             for found, verb, whose in (

@@ -9,10 +9,11 @@ import numpy as np
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.data.choice import Treat
+from rocviewer.data.notice import Notice
 from rocviewer.data.steps.append import stacked
 from rocviewer.data.steps.cells import in_marks_of, value_codes
 from rocviewer.data.steps.ids import first_rows, id_codes
-from rocviewer.data.steps.step import Caution, Effect, Stage, Step
+from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.data.table import Column, Table, folded
 from rocviewer.support.errors import InputError, quoted, quoted_list
 from rocviewer.support.formatting import counted
@@ -113,10 +114,10 @@ def _refuse_conflicts(table: Table, ids: Column, codes: Ints, first: Ints) -> No
             )
 
 
-def _cautions(ours: Table, unmatched: Ints, theirs: Table, unused: Ints) -> tuple[Caution, ...]:
+def _cautions(ours: Table, unmatched: Ints, theirs: Table, unused: Ints) -> tuple[Notice, ...]:
     if not len(unmatched):
         return ()
     message = f"{counted(len(unmatched), 'case')} found no row in {theirs.source.name} ({ours.rows_text(unmatched)})."
     if len(unused):
         message += f" {counted(len(unused), 'row')} of that file found no case ({theirs.rows_text(unused)})."
-    return (Caution("unmatched", message),)
+    return (Notice("unmatched", message),)

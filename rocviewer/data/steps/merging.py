@@ -11,11 +11,11 @@ from rocviewer.data.choice import ColumnChoice, Treat, Treatment
 from rocviewer.data.formulas.bounds import inexact
 from rocviewer.data.formulas.evaluation import LIMITS_AS_RANGES
 from rocviewer.data.formulas.values import Numbers, column_numbers
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.cells import value_codes
 from rocviewer.data.steps.ids import first_rows
 from rocviewer.data.steps.merged_ranges import merged_ranges
-from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table
 from rocviewer.support.formatting import counted
 
@@ -33,7 +33,7 @@ METHOD_NAMES: dict[Method, str] = {
 @dataclass(frozen=True, eq=False)
 class Merged:
     column: Column
-    cautions: tuple[Caution, ...] = ()
+    cautions: tuple[Notice, ...] = ()
     treated: tuple[str, ...] = ()
     questions: tuple[Question, ...] = ()
 
@@ -65,7 +65,7 @@ def merged(
     if ignored := int(np.count_nonzero(has_number[groups[equivocal]])):
         message = f"{column.name}: the {METHOD_NAMES[method]} ignores {counted(ignored, 'equivocal result')}"
         return replace(
-            found, cautions=(*found.cautions, Caution("equivocal-ignored", f"{message} whose ID has a number."))
+            found, cautions=(*found.cautions, Notice("equivocal-ignored", f"{message} whose ID has a number."))
         )
     return found
 
@@ -130,10 +130,10 @@ def _averaged(column: Column, numbers: Numbers, middle: Floats, word_rows: Ints,
     cautions = numbers.cautions
     if numbers.ranges:
         which = f"{column.name}: {counted(len(numbers.ranges.cases), 'result')} given as a limit, such as <5,"
-        cautions += (Caution("limits-in-formula", f"{which} entered the {method}. {LIMITS_AS_RANGES}"),)
+        cautions += (Notice("limits-in-formula", f"{which} entered the {method}. {LIMITS_AS_RANGES}"),)
     return Merged(averaged, cautions, numbers.treated, numbers.questions)
 
 
-def _dropped(numbers: Numbers) -> tuple[Caution, ...]:
+def _dropped(numbers: Numbers) -> tuple[Notice, ...]:
     """The cautions without those about marks: a picked cell keeps its mark, which is reported with the test."""
     return tuple(caution for caution in numbers.cautions if caution.code != "flagged")

@@ -9,11 +9,12 @@ from rocviewer.core.arrays import Ints
 from rocviewer.data.cells import words
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import Treat
+from rocviewer.data.notice import Notice
 from rocviewer.data.steps.cells import one_value_each, value_codes
 from rocviewer.data.steps.ids import Groups, groups_by
 from rocviewer.data.steps.merging import METHOD_NAMES, Merged, Method, merged
 from rocviewer.data.steps.replicates import merging_effect
-from rocviewer.data.steps.step import Caution, Effect, Stage, Step
+from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.data.table import Column, Table, folded
 from rocviewer.support.errors import InputError, quoted, quoted_list
 from rocviewer.support.formatting import counted
@@ -130,7 +131,7 @@ def _unit(test: str, units: Column | None, rows: Ints) -> str:
     return distinct[0] if distinct else ""
 
 
-def _about_unnamed(table: Table, names: Column, rows: Ints) -> Iterator[Caution]:
+def _about_unnamed(table: Table, names: Column, rows: Ints) -> Iterator[Notice]:
     if len(rows):
         message = f"{counted(len(rows), 'row')} had nothing under {quoted(names.name)}, and gave no result"
-        yield Caution("excluded", f"{message} ({table.rows_text(rows)}).")
+        yield Notice("excluded", f"{message} ({table.rows_text(rows)}).")

@@ -9,6 +9,7 @@ import numpy as np
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.data.choice import Answer, Treat
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question, about_dates
 from rocviewer.data.table import Table
 
@@ -43,14 +44,6 @@ class Stage:
         return len(self.table) if self.kept is None else int(np.count_nonzero(self.kept))
 
 
-@dataclass(frozen=True)
-class Caution:
-    """What a step has to say before its result is trusted. It becomes a notice with this code."""
-
-    code: str
-    message: str
-
-
 def _no_rows() -> Ints:
     return np.empty(0, np.int64)
 
@@ -66,7 +59,7 @@ class Effect:
     case: str = ""  # the ID of a single case, as the table spells it
     old_value: str = ""
     completes: bool = False  # It filled in columns that the step before it had left blank.
-    cautions: tuple[Caution, ...] = ()
+    cautions: tuple[Notice, ...] = ()  # what to know before its result is trusted
     treated: tuple[str, ...] = ()  # the keys of the treated words, codes and marks that it met
     questions: tuple[Question, ...] = ()
 

@@ -58,7 +58,7 @@ def build_document(details: ReportDetails, views: Sequence[View], today: date) -
 def tables_document(details: ReportDetails, view: View, today: date) -> Document:
     analyses = (kind(view, ANALYSES) for kind in ANALYSES if kind.phase == "report")
     blocks = [block for analysis in analyses if not analysis.lacks() for block in analysis.report()]
-    blocks += [Text(notice.message, "note") for notice in analyses_of(view).all_notices() if notice.is_warning]
+    blocks += [Text(notice.text, "note") for notice in analyses_of(view).all_notices() if notice.is_warning]
     return _document(report_title(details, [view]), details, today, blocks)
 
 

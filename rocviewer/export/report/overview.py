@@ -156,4 +156,4 @@ def _all_tests(analyses: Together) -> Iterator[Block]:
 def _notices(analyses: Together) -> Iterator[Block]:
     if warnings := [notice for notice in analyses.all_notices() if notice.is_warning]:
         yield subheading("Notices")
-        yield from (Text(notice.message, "notice") for notice in warnings)
+        yield from (Text(notice.text, "notice") for notice in warnings)

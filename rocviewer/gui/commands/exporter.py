@@ -11,6 +11,7 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QWidget
 
 from rocviewer.analyses.description.options import DescribedColumns
+from rocviewer.data.notice import Notice
 from rocviewer.data.table import Source
 from rocviewer.document.blocks import Document
 from rocviewer.document.rows import Row
@@ -26,7 +27,6 @@ from rocviewer.gui.widgets.prompts import Prompts
 from rocviewer.gui.widgets.tables import copy_rows
 from rocviewer.io.atomic import Writer, write_all
 from rocviewer.model.figure_plans import FigurePlan
-from rocviewer.model.notices import Notice
 from rocviewer.model.project import Project
 from rocviewer.model.study import Study
 from rocviewer.render.coverage import missing_font
@@ -121,7 +121,7 @@ class Exporter(QObject):
     def _say(self, message: str, notice: Notice | None) -> None:
         self.said.emit(message)
         if notice:
-            self._prompts.tell("Some characters are missing", f"{message}\n\n{notice.message}")
+            self._prompts.tell("Some characters are missing", f"{message}\n\n{notice.text}")
 
     def _printed_view(self) -> Callable[[Progress], View]:
         return partial(export_view, self._session.results, self._session.active)
@@ -221,7 +221,7 @@ class Exporter(QObject):
             self._settings.setValue("export/folder", str(first.parent))
             self.saved.emit(list(files))
             if notices := exporting.notices_among(returned):
-                self._prompts.tell("Some characters are missing", "\n\n".join(notice.message for notice in notices))
+                self._prompts.tell("Some characters are missing", "\n\n".join(notice.text for notice in notices))
 
         def refused(error: InputError) -> None:
             if self._prompts.ask("Nothing was saved", str(error), "Try again"):

@@ -5,10 +5,11 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
 
 from rocviewer.analyses.catalogue import analyses_of
+from rocviewer.data.notice import Notice
 from rocviewer.data.steps.replicates import Replicates
 from rocviewer.gui.commands.services import Services
 from rocviewer.gui.widgets.basics import button, clear, column, frame, label, row, scrolled
-from rocviewer.model.notices import Notice
+from rocviewer.support.remedies import Remedy
 
 
 class NoticeStrip(QFrame):
@@ -57,47 +58,47 @@ class NoticeStrip(QFrame):
             self._lines.addWidget(area)
 
     def _line(self, notice: Notice, extra: list[QPushButton]) -> QFrame:
-        layout = row(label(notice.message, wrap=True), *self._remedies(notice), *extra, margins=(10, 6, 10, 6))
+        layout = row(label(notice.text, wrap=True), *self._remedies(notice), *extra, margins=(10, 6, 10, 6))
         layout.setStretch(0, 1)
         return frame(layout)
 
     def _remedies(self, notice: Notice) -> list[QPushButton]:
-        if notice.question:
-            return [button("Answer…", partial(self._session.answer, notice.question), "small")]
-        if notice.code in ("excluded", "uneven-gaps"):
-            return [button("List them", partial(self._commands.list_left_out, notice.other_cases), "small")]
-        if notice.other_cases is not None or notice.is_about_batch:
-            return []
-        if notice.code == "below-chance" and notice.test is not None:
-            is_higher = self._session.study.test(notice.test).direction == "higher"
-            flip = partial(self._commands.flip_direction, notice.test)
-            remedies = [
-                button(f"Try {'lower' if is_higher else 'higher'} is positive", flip, "small", "For this test alone"),
-                button(
-                    "Swap labels", self._commands.swap_labels, "small", "Exchange positive and negative for all tests"
-                ),
-            ]
-            # Where most tests are below chance, the labels are the likelier slip.
-            below = sum(other.code == notice.code for other in self.notices)
-            return remedies[::-1] if below > max(1, len(self._session.results.shown) / 2) else remedies
-        if notice.code == "curves-cross":
-            return [
-                button(
-                    "Which is best where",
-                    partial(self._roc.run, "hull"),
-                    "small",
-                    "Show or hide the convex hull",
-                )
-            ]
-        if notice.code in ("unreadable", "flagged", "unused-option"):
-            return [button("Change…", self._changer.change_columns, "small", "Say how these results should count")]
-        if notice.code == "repeated-ids" and (repeated := self._session.study.dataset.repeated_ids):
-            combine = button(
-                "Combine…", partial(self._steps.add, Replicates), "small", "Make one case of each ID's rows"
-            )
-            if self._session.study.settings.cluster:
-                singly = partial(self._commands.cluster_by, None)
-                return [combine, button("They are different patients", singly, "small", "Take every row singly")]
-            cluster = partial(self._commands.cluster_by, repeated.column)
-            return [button("Allow for it", cluster, "small", "Keep every case, and widen the intervals"), combine]
+        match notice.remedy:
+            case Remedy.ANSWER if notice.question:
+                return [button("Answer…", partial(self._session.answer, notice.question), "small")]
+            case Remedy.LIST_LEFT_OUT:
+                return [button("List them", partial(self._list_left_out, notice), "small")]
+            case Remedy.TURN_ROUND if notice.test is not None:
+                return self._turning_round(notice.test)
+            case Remedy.SHOW_HULL:
+                show_hull = partial(self._roc.run, "hull")
+                return [button("Which is best where", show_hull, "small", "Show or hide the convex hull")]
+            case Remedy.TREAT_RESULTS:
+                return [button("Change…", self._changer.change_columns, "small", "Say how these results should count")]
+            case Remedy.SETTLE_REPEATS if repeated := self._session.study.dataset.repeated_ids:
+                return self._settling_repeats(repeated.column)
         return []
+
+    def _list_left_out(self, notice: Notice) -> None:
+        self._commands.list_left_out(analyses_of(self._session.view).cases_of(notice))
+
+    def _turning_round(self, test: int) -> list[QPushButton]:
+        other_way = "lower" if self._session.study.test(test).direction == "higher" else "higher"
+        flip_direction = partial(self._commands.flip_direction, test)
+        flip = button(f"Try {other_way} is positive", flip_direction, "small", "For this test alone")
+        swap = button(
+            "Swap labels", self._commands.swap_labels, "small", "Exchange positive and negative for all tests"
+        )
+        # Where most tests are below chance, the labels are the likelier slip.
+        below_chance = sum(notice.remedy is Remedy.TURN_ROUND for notice in self.notices)
+        if below_chance > max(1, len(self._session.results.shown) / 2):
+            return [swap, flip]
+        return [flip, swap]
+
+    def _settling_repeats(self, id_column: str) -> list[QPushButton]:
+        combine = button("Combine…", partial(self._steps.add, Replicates), "small", "Make one case of each ID's rows")
+        if self._session.study.settings.cluster:
+            singly = partial(self._commands.cluster_by, None)
+            return [combine, button("They are different patients", singly, "small", "Take every row singly")]
+        cluster = partial(self._commands.cluster_by, id_column)
+        return [button("Allow for it", cluster, "small", "Keep every case, and widen the intervals"), combine]

@@ -56,5 +56,5 @@ class ThresholdSidebar(QFrame):
         self.metrics.show_view(view, threshold.counts, threshold.metrics)
         self.practice.refresh()
         notices = threshold_notices(threshold)
-        self.notice.setText("\n".join(notice.message for notice in notices if notice.is_warning))
+        self.notice.setText("\n".join(notice.text for notice in notices if notice.is_warning))
         self._notice_box.setVisible(bool(self.notice.text()))

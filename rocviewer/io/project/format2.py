@@ -18,6 +18,7 @@ from rocviewer.core.arrays import Floats, Ints, Mask, Texts
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.rules import Cut
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.notice import Notice
 from rocviewer.data.steps.kinds import STEP_KINDS
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Source, Table
@@ -100,6 +101,9 @@ def unstructured(project: Project, options: OptionKinds) -> tuple[Json, Json, di
     converter.register_unstructure_hook_factory(_is_generic(Mapping), pairs)
     converter.register_unstructure_hook_factory(_is_record, namedtuple_dict_unstructure_factory)
     converter.register_unstructure_hook(Source, make_dict_unstructure_fn(Source, converter, **_WITHOUT_PATH))  # type: ignore[arg-type]
+    converter.register_unstructure_hook(
+        Notice, make_dict_unstructure_fn(Notice, converter, _cattrs_omit_if_default=True)
+    )
     for union, members in _unions(options).items():
         converter.register_unstructure_hook_func(_is(union), tagged(members))
     return converter.unstructure(project), data, arrays

@@ -7,9 +7,9 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.join import Join
-from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table, folded
 from rocviewer.model.project import Project
 from rocviewer.support.progress import Progress, no_progress
@@ -109,10 +109,10 @@ def without_left_out_columns(project: Project, progress: Progress = no_progress)
         return replace(table, columns=tuple(kept), differing=differing)
 
     def is_about_hidden(part: object) -> bool:
-        """Cautions and questions may quote cells. A step's caution about a column starts with its name."""
+        """Notices and questions may quote cells. A step's notice about a column starts with its name."""
         if isinstance(part, Question):
             return columns.key(part.column) in hidden
-        return isinstance(part, Caution) and part.message.startswith(openings)
+        return isinstance(part, Notice) and part.message.startswith(openings)
 
     def change(part: Any) -> Any:
         if isinstance(part, Table):
