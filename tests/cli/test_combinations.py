@@ -90,20 +90,21 @@ def test_a_strategy_is_validated_judged_applied_and_saved(run, tmp_path):
     assert run(file="p.rocv", columns=()) == found
 
 
-def test_a_strategy_of_chosen_thresholds_counts_as_chosen(run):
-    notices = run("--either", "a", "b", "--choose", "youden", "--require", "sensitivity>=10%")["notices"]
-    assert "a or b" in [one["classifier"] for one in notices if one["code"] == "verdict-on-chosen-threshold"]
+def test_a_strategy_of_chosen_thresholds_counts_as_chosen(run, tmp_path):
+    found = run("--either", "a", "b", "--choose", "youden", "--require", "sensitivity>=10%", "--pdf", "r.pdf")
+    assert found["acceptance"]["outcome"] == "provisional"
+    assert "a or b has a provisional pass" in " ".join(pdf_pages((tmp_path / "r.pdf").read_bytes()))
 
 
 def test_each_group_has_its_own_threshold_here_in_new_cases_and_in_a_batch(run, tmp_path):
-    own = "--group", "sex", "--group-threshold", "f", "a>=9", *A, "--group-test", "a"
+    own = "--group", "sex", "--group-threshold", "f", "a>=9", *A
     found = run(*own, "--validate", "next.csv", "--apply", "next.csv", "--save", "p.rocv", "--pdf", "r.pdf")
     for part, seed in ((found, 1), (found["validation"], 2)):
         truth, columns = simulated(seed)
         calls = by_sex(columns, {"F": 9, "M": 11})
         assert counts_in(part["classifiers"][0]["per_group"]) == cells(truth, calls)
-        assert counts_in(part["classifiers"][2]["thresholds"][0]) == cells(truth, calls)
-    assert found["applied"]["classifiers"][2]["no_result"] == calls.count(None)
+        assert counts_in(part["classifiers"][0]["thresholds"][0]) == cells(truth, calls)
+    assert found["applied"]["classifiers"][0]["no_result"] == calls.count(None)
     assert found["classifiers"][1]["per_group"] is None and run(file="p.rocv", columns=()) == found
 
 
@@ -122,13 +123,17 @@ def test_a_criterion_chooses_within_each_group(run):
 
 def test_a_batch_that_lacks_the_groups_is_named_once(analyze, run, tmp_path):
     (tmp_path / "bare.csv").write_text("a\n9\n12\n")
-    words = "--group", "sex", "--per-group", "--group-test", "a", "--apply", "bare.csv"
+    words = "--group", "sex", "--per-group", "--apply", "bare.csv"
     status, _, told = analyze(*words, file="next.csv", columns=("--truth", "truth", "--score", "a"))
     assert status == 2 and told.count("bare.csv") == 1 and "“sex”" in told
 
 
-def test_a_batch_that_goes_by_the_single_threshold_says_so(run):
-    assert "single-threshold" in str(run("--group", "sex", "--per-group", "--apply", "next.csv")["notices"])
+def test_a_batch_goes_by_the_thresholds_that_were_chosen_within_groups(run, tmp_path):
+    found = run("--group", "sex", "--per-group", "--apply", "next.csv", "--calls", "calls.csv")
+    cuts = {group["name"].upper(): group["value"] for group in found["classifiers"][0]["per_group"]["groups"]}
+    words = {None: "no result", True: "positive", False: "negative"}
+    listed = [row["call"] for row in csv_rows(tmp_path / "calls.csv") if row["classifier"] == "a"]
+    assert listed == [words[call] for call in by_sex(simulated(2)[1], cuts)]
 
 
 @pytest.mark.parametrize(
@@ -140,7 +145,7 @@ def test_a_batch_that_goes_by_the_single_threshold_says_so(run):
         (("--per-group",), "--group"),
         (("--group", "sex", "--group-threshold", "X", "a>=3"), "“X” is no group of “sex”"),
         (("--group", "sex", "--group-threshold", "F", "a<=3"), "contradicts"),
-        (("--group-test", "a"), "no threshold for each group"),
+        (("--group", "sex", "--group-threshold", "F", "a>=3"), "“a” has no threshold where “sex” is “m”"),
     ],
 )
 def test_what_cannot_be_combined_is_refused_by_name(run, words, told):

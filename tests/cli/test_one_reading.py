@@ -1,5 +1,7 @@
 """A report's statements do not contradict its verdict."""
 
+import json
+
 import pytest
 
 from rocviewer.analyses.catalogue import analyses_of
@@ -30,23 +32,26 @@ def test_validation_counts_equivocal_results_as_the_study_does(report, tmp_path)
     text = " ".join(report("--equivocal", "equivocal", "--choose", "sens:1", "--validate", "next.csv", x=PLAIN))
     assert "with 5 equivocal results counted as wrong, it found 15 of 20 (75.0%)" in text
     assert "is clearly below the target" in text and "Equivocal results none 5" in text
-    assert "Equivocal results are counted as wrong." in text
 
 
-def test_the_finding_is_not_followed_by_figures_that_leave_equivocal_results_out(report):
-    options = "--equivocal", "equivocal", "--choose", "sens:0.8", "--prevalence", "10%"
-    worded, plain = report(*options)[0], report(*options, x=PLAIN)[0]
-    assert "counted as wrong" in worded
-    assert all(text in plain and text not in worded for text in ("In new cases, expect", "would find"))
+def test_what_follows_the_finding_counts_equivocal_results_too(report):
+    page = report("--equivocal", "equivocal", "--threshold", "x>=16", "--prevalence", "10%")[0]
+    assert "counted as wrong" in page
+    assert "would find 75, miss 25" in page  # 15 of 20, among the 100 in 1,000 who have the condition
 
 
-def test_non_inferiority_says_that_it_leaves_equivocal_results_out(report):
-    page = report("--score", "y", "--equivocal", "equivocal", "--non-inferior", "10%")[0]
-    assert "within 10 points, with equivocal results left out?" in page
+def test_non_inferiority_counts_equivocal_results_against_a_test(analyze, tmp_path):
+    (tmp_path / "own.csv").write_text(table_text(TRUTH, y=PLAIN, x=WORDED))
+    words = "--equivocal", "equivocal", "--threshold", "x>=16", "--threshold", "y>=16", "--non-inferior", "10%"
+    columns = "--truth", "truth", "--score", "y", "--score", "x"
+    (pair,) = json.loads(analyze(*words, "--json", "-", file="own.csv", columns=columns)[1])["comparisons"]
+    assert abs(pair["sensitivity_difference"]["value"]) == 5 / 20
 
 
-def test_a_criterion_for_ppv_says_whose_prevalence_it_uses(report):
-    assert "PPV in this sample ≥ 80%" in report("--require", "ppv>=80%", "--prevalence", "1%", x=PLAIN)[0]
+def test_a_criterion_for_ppv_is_judged_at_the_stated_prevalence(report):
+    page = report("--threshold", "x>=16", "--require", "ppv>=80%", "--prevalence", "1%", x=PLAIN)[0]
+    assert "PPV at 1% prevalence ≥ 80% 4.8%" in page  # 0.01 / (0.01 + 0.99 × 4 / 20); it is 83.3% in the sample
+    assert "FAILS" in page
 
 
 def test_a_second_file_that_can_validate_no_test(report, tmp_path):
@@ -88,18 +93,23 @@ def test_a_panel_from_an_earlier_file_has_plain_odds_ratios():
 
 
 @pytest.mark.parametrize(
-    ("criterion", "reading", "warning"),
+    ("criterion", "reading", "value"),
     [
-        ("sens:0.9", "wrong", "With them it reaches 70.0%, which does not meet 90%."),  # 14 of 20
-        ("sure-sens:0.7", "wrong", "With them it reaches 75.0%, which does not promise 70%."),
-        ("sens:0.9", "positive", None),
-        ("sens:0.9", "left-out", None),
-        ("spec:0.9", "wrong", None),
+        ("sens:0.7", "wrong", 17),  # 14 of 20
+        ("sens:0.7", "left-out", 20),  # 11 of 15
+        ("sens:0.7", "positive", 22),  # 9 and the 5 equivocal ones of 20
     ],
 )
-def test_a_target_that_equivocal_results_undo_is_reported(report, criterion, reading, warning):
-    page = report("--equivocal", "equivocal", "--choose", criterion, "--count-equivocal", reading)[0]
-    assert warning in page if warning else "With them it reaches" not in page
+def test_a_criterion_counts_equivocal_results_as_the_study_does(analyze, tmp_path, criterion, reading, value):
+    (tmp_path / "own.csv").write_text(table_text(TRUTH, x=[*WORDED[:20], *(place + 0.5 for place in range(12, 32))]))
+    words = "--equivocal", "equivocal", "--choose", criterion, "--count-equivocal", reading, "--json", "-"
+    found = json.loads(analyze(*words, file="own.csv", columns=("--truth", "truth", "--score", "x"))[1])
+    assert found["classifiers"][0]["thresholds"][0]["value"] == value
+
+
+def test_a_target_that_equivocal_results_put_out_of_reach_is_reported(report):
+    page = report("--equivocal", "equivocal", "--choose", "sens:0.9")[0]
+    assert "75.0%, which does not meet 90%" in page
 
 
 def test_a_verdict_on_a_second_file_names_it_and_prints_its_full_table(report, tmp_path):
@@ -111,11 +121,11 @@ def test_a_verdict_on_a_second_file_names_it_and_prints_its_full_table(report, t
     assert "Positive (≥ 18) 13 2 15 Equivocal 5 0 5 Negative (< 18) 2 18 20" in table
 
 
-def test_figures_without_the_equivocal_results_say_so_in_their_headings(report):
+def test_no_figure_at_a_threshold_leaves_equivocal_results_out_unasked(report):
     text = " ".join(report("--equivocal", "equivocal", "--threshold", "x>=18"))
-    assert "Tests and thresholds, with equivocal results left out" in text
-    assert "x ≥ 18, with equivocal results left out" in text and "zone" not in text
-    assert "threshold alone" not in " ".join(report("--invalid", "equivocal"))
+    assert "with equivocal results left out" not in text
+    assert "13 of 20" in text
+    assert "zone" not in text
 
 
 @pytest.mark.parametrize("others", [2, 5])

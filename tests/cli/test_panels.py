@@ -63,7 +63,7 @@ def test_the_printed_equation_gives_the_printed_counts_here_and_in_other_cases(r
 def test_a_panel_survives_a_project_and_is_fitted_again_after_a_step(run):
     found = run("--require", "auc>=0.6", "--save", "p.rocv")
     assert run(file="p.rocv", columns=()) == found
-    assert "verdict-on-chosen-threshold" in {notice["code"] for notice in found["notices"]}
+    assert found["acceptance"]["outcome"] == "provisional"
     assert (
         run("--where", "a > 0.5", file="p.rocv", columns=())["panels"]
         == run("--where", "a > 0.5")["panels"]

@@ -56,7 +56,8 @@ def test_listed_cases_show_row_id_truth_and_result_and_only_what_is_asked_for(re
     text = " ".join(report(*flags, "--pdf-column", "ward", **columns))
     assert "15 T13 truth = 1 1 W7" in text and "Person" not in text
     rows = csv_rows(tmp_path / "c.csv")
-    assert list(rows[0])[-2:] == ["reason", "id"] and [row["id"] for row in rows] == columns["Tube"]
+    assert list(rows[0])[-3:] == ["reason", "id", "call"]
+    assert [row["id"] for row in rows] == columns["Tube"]
 
 
 def test_two_thresholds_are_no_grey_zone_unless_the_user_made_one(report):

@@ -66,14 +66,16 @@ def test_replicates_without_a_number_stay_equivocal_or_invalid(run, method):
     words = "--id", "ID", "--replicates", method, "--equivocal", "equivocal", "--invalid", "invalid"
     found = run(text_of(["ID", "truth", "x"], rows), *words, "--threshold", "x>=4", "--require", "sensitivity>=90%")
     assert [found["classifiers"][0]["equivocal"][key] for key in ("positives", "negatives", "invalid")] == [2, 0, 1]
-    assert sizes(found) == [1, 2] and found["acceptance"]["checks"][0]["observed"] == pytest.approx(1 / 3)
+    assert sizes(found) == [3, 2]
+    assert found["acceptance"]["checks"][0]["observed"] == pytest.approx(1 / 3)
 
 
 @pytest.mark.parametrize(("method", "equivocal"), [("first", 1), ("last", 0), ("mean", 0)])
 def test_an_equivocal_result_that_was_repeated(run, method, equivocal):
     rows = [("A", 1, "equivocal"), ("A", 1, 6), ("B", 1, 5), ("C", 0, 1), ("D", 0, 2)]
     found = run(text_of(["ID", "truth", "x"], rows), "--id", "ID", "--replicates", method, "--equivocal", "equivocal")
-    assert sizes(found) == [2 - equivocal, 2]
+    assert sizes(found) == [2, 2]
+    assert (found["classifiers"][0]["equivocal"] or {"positives": 0})["positives"] == equivocal
     assert ("ignores 1 equivocal result" in messages(found)) == (method == "mean")
 
 

@@ -53,7 +53,7 @@ def test_equivocal_results_are_read_in_four_ways(assay):
     assert [cells(found[key]) for key in ("wrong", "positive", "negative", "left_out")] == [
         *([40, 3, 7, 60], [42, 1, 7, 60], [40, 3, 3, 64], [40, 1, 3, 60])
     ]
-    assert cells(test["thresholds"][0]) == [40, 1, 3, 60]
+    assert cells(test["thresholds"][0]) == [40, 3, 7, 60]
 
 
 def test_the_report_of_an_assay_is_two_pages_that_account_for_every_specimen(assay, tmp_path):
@@ -85,11 +85,13 @@ def test_a_near_miss_is_printed_with_the_digits_that_show_it(analyze, tmp_path):
     assert "it is 94.995%" in analyze("--count", "n", "--require", "sensitivity>=95%")[1]
 
 
-def test_a_verdict_on_a_chosen_threshold_says_so_unless_it_is_validated(run, tmp_path):
+def test_a_verdict_on_a_chosen_threshold_is_provisional_unless_it_is_validated(run, tmp_path):
     (tmp_path / "next.csv").write_text(table_text([1, 1, 0], x=[5, 1, 1]))
-    assert "verdict-on-chosen-threshold" in codes(run("--require", "sensitivity>=0.5"))
+    verdict = run("--require", "sensitivity>=0.5")["acceptance"]
+    assert (verdict["outcome"], verdict["passed"]) == ("provisional", False)
+    assert run("--require", "sensitivity>=0.5", "--validate", "next.csv")["acceptance"]["outcome"] == "meets"
     validated = run("--require", "sensitivity>0.5", "--validate", "next.csv")
-    assert "verdict-on-chosen-threshold" not in codes(validated)
+    assert validated["acceptance"]["outcome"] == "fails"
     assert validated["acceptance"]["checks"] == [
         {"classifier": "x", "requirement": "sensitivity>0.5", "observed": 0.5, "passed": False}
     ]
@@ -122,7 +124,8 @@ def saved(run, tmp_path):
 
 def test_a_batch_is_called_case_by_case_and_never_negative_for_want_of_a_result(run, saved, tmp_path):
     results = {"12": "negative", "40": "equivocal", "95": "positive", "<5": "negative", "Indeterminate": "equivocal"}
-    results |= dict.fromkeys(("", "Undetermined", "QNS", "clotted", ">50", "<60"), "no result")
+    results |= dict.fromkeys(("", "Undetermined", "QNS", "clotted"), "no result")
+    results |= dict.fromkeys((">50", "<60"), "equivocal")
     rows = [(f"B{n}", text, 2, "South") for n, text in enumerate(results)]
     (tmp_path / "batch.csv").write_text(text_of(["Sample ID", "X", "by", "site"], rows))
     found = run("--apply", "batch.csv", "--calls", "calls.csv", "--save", "q.rocv", file="p.rocv", columns=())
@@ -135,8 +138,8 @@ def test_a_batch_is_called_case_by_case_and_never_negative_for_want_of_a_result(
         "name": "x",
         "positive": 1,
         "negative": 2,
-        "equivocal": 2,
-        "no_result": 6,
+        "equivocal": 4,
+        "no_result": 4,
     }
     assert "outside-range" in codes(found)
     (tmp_path / "batch.csv").unlink()

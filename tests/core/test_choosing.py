@@ -12,6 +12,7 @@ from rocviewer.core.criteria import CRITERIA, Criterion
 from rocviewer.core.curve import cut_at
 from rocviewer.core.optimism import correct_optimism
 from rocviewer.core.prevalence import per_crowd, predictive_values
+from rocviewer.core.sweep import Sweep
 from tests.support import cases, count, tied_scores
 
 targets = st.sampled_from(["0.5", "0.6", "0.75", "0.9", "0.95", "1"])
@@ -78,7 +79,7 @@ def test_optimism_matches_resampling_the_cases_themselves(key, amount):
         drawn = [*random.choice(ill, 10), *random.choice(well, 25)]
         cut = best_by_definition(truth, drawn, key, amount)[-1]
         gains.append(rates(drawn, cut) - rates(original, cut))
-    inputs = (roc_curve(truth, original), Criterion(key, amount and float(amount)), None, 0.95)
+    inputs = (Sweep.of(roc_curve(truth, original)), Criterion(key, amount and float(amount)), None, 0.95)
     found = correct_optimism(*inputs, 1, bool)
     assert (found.sensitivity_gain, found.specificity_gain) == pytest.approx(np.mean(gains, axis=0), abs=0.015)
     assert found == correct_optimism(*inputs, 1, bool) != correct_optimism(*inputs, 2, bool)
@@ -87,7 +88,7 @@ def test_optimism_matches_resampling_the_cases_themselves(key, amount):
 def test_a_target_inside_a_long_run_of_positives_survives_merging():
     random = np.random.default_rng(4)
     curve = roc_curve([1] * 20_000 + [0] * 30, np.append(random.normal(3, size=20_000), random.normal(size=30)))
-    found = correct_optimism(curve, Criterion("sens", 0.99), None, 0.95, 1, bool)
+    found = correct_optimism(Sweep.of(curve), Criterion("sens", 0.99), None, 0.95, 1, bool)
     assert found.sensitivity_gain == pytest.approx(0, abs=0.001)
 
 

@@ -1,10 +1,14 @@
 import pytest
 
+from rocviewer.core.criteria import Criterion
+from rocviewer.core.rules import Cut
 from rocviewer.model.edits import combination_edits, study_edits, threshold_edits
+from rocviewer.model.edits.group_edits import set_per_group
 from rocviewer.model.edits.new_data import change_dataset, replace_data
 from rocviewer.model.edits.panel_edits import set_panel
+from rocviewer.model.edits.zone_edits import drag_zone, set_zone
 from rocviewer.model.results.results import analyse
-from rocviewer.model.study import Address, PerGroup
+from rocviewer.model.study import Address, PerGroup, ZoneEdge
 from rocviewer.support.errors import InputError
 from tests.support import study_from
 
@@ -43,10 +47,24 @@ def test_what_no_longer_fits_other_data_is_dropped_with_its_reason(study):
     assert "“P”" in str(misfits[0]) and "“a or b”" in str(misfits[1])
 
 
-def test_replace_data_keeps_the_groups_values_and_the_strategy():
+def test_replace_data_keeps_the_groups_values():
     sex = [1, 2, 1, 2, 1, 2, 2, 1]
-    study = combination_edits.set_per_group(study_from(TRUTH, a=A, sex=sex), 1, PerGroup("sex", chooses=True))
-    study = combination_edits.add_by_group(study, 1)
+    study = set_per_group(study_from(TRUTH, a=A, sex=sex), Address(), PerGroup("sex", criterion=Criterion()))
     changed, misfits = replace_data(study, study_from(TRUTH, a=A[::-1], sex=sex).dataset, keeps_values=True)
-    threshold = analyse(changed).test(3).thresholds[0]
+    threshold = analyse(changed).at(Address())
     assert (misfits, threshold.text, threshold.is_chosen) == ([], "≥ 6 (sex = 1), ≥ 3 (sex = 2)", False)
+
+
+@pytest.mark.parametrize("keeps_values", [True, False])
+def test_a_dragged_zone_is_fixed_for_other_data(keeps_values):
+    study = drag_zone(set_zone(study_from(TRUTH, a=A), Address(), "3", "6.2"), Address(), Cut(">=", 4))
+    assert analyse(study).at(Address()).is_chosen
+    changed, _ = replace_data(study, study_from(TRUTH, a=A[::-1]).dataset, keeps_values)
+    assert changed.threshold(Address()).zone == ZoneEdge(Cut(">=", 4), dragged=False)
+    assert not analyse(changed).at(Address()).is_chosen
+
+
+def test_tests_keep_their_order_on_other_data(study):
+    study = set_panel(study, "P", ["a", "b"])
+    changed, _ = change_dataset(study, study_from(TRUTH, a=A, b=B[::-1]).dataset)
+    assert [test.name for test in changed.tests] == [test.name for test in study.tests]

@@ -27,7 +27,7 @@ def test_the_printed_threshold_reproduces_the_printed_counts(data, lower, strict
     for point in range(len(set(data[1])) + 1):
         moved = threshold_edits.drag_threshold(study, FIRST, cut_at(first(study).curve, point))
         threshold = first(threshold_edits.set_rule(moved, FIRST, "<" if lower else ">") if strict else moved)
-        rule, value = threshold.text.split()
+        rule, value = threshold.cut_text.split()
         assert asdict(threshold.counts) == count(*data, rule, float(value))
 
 
@@ -44,7 +44,7 @@ def test_values_are_shortened_only_past_six_digits(scores, text):
 
 
 def test_a_typed_value_is_kept_as_typed():
-    threshold = first(threshold_edits.type_threshold(study_from([0, 1], x=[0, 1]), FIRST, ">=", "0,123456789"))
+    threshold = first(threshold_edits.type_threshold(study_from([0, 1], x=[0, 2]), FIRST, ">=", "0,123456789"))
     assert (threshold.text, threshold.origin) == ("≥ 0.123456789", "fixed")
 
 

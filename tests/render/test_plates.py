@@ -64,6 +64,7 @@ def study(request, tmp_path_factory, qapp):
     path.write_text(table_text(truth.astype(int), **columns, site=sites))
     words = [str(path), "--truth", "truth", "--group", "site", "--screen", "--risk", names[0], "--choose", "youden"]
     words += ["--validate", str(path), "--apply", str(path), "--group-threshold", sites[0], f"{names[0]}>=0.6"]
+    words += ["--group-threshold", sites[1], f"{names[0]}>=0.5"]
     words += [word for one in names for word in ("--score", one)]
     if number > 1:
         words += ["--panel", name.format("panel"), *(f"[{one}]" for one in names[:2]), "--non-inferior", "0.1"]

@@ -1,4 +1,4 @@
-"""One row for each test, at its first threshold."""
+"""One row for each test, at its threshold in use."""
 
 from collections.abc import Iterator
 from dataclasses import replace

@@ -82,12 +82,12 @@ class GroupThresholds(Analysis):
             *(replace(column, key="") for column in rate_columns(self.view, 2.4)),
         ]
         subject = partial(threshold_subject, result.name)
-        return tabulate("Each group's threshold", columns, result.in_use.groups, "per_group.groups", subject)
+        return tabulate("Each group's threshold", columns, _by_group(result).groups, "per_group.groups", subject)
 
     def _pooled_table(self, result: TestResult) -> ResultTable:
         counts = map(count_column, ("tp", "fp", "tn", "fn"))
         columns = [*counts, *(metric_column(self.view, metric) for metric in METRICS.values())]
-        return tabulate("Pooled", columns, [result.in_use], self.key, lambda _: Subject(result.name))
+        return tabulate("Pooled", columns, [_by_group(result)], self.key, lambda _: Subject(result.name))
 
     def _note(self, result: TestResult) -> str:
         threshold = result.in_use
@@ -115,7 +115,7 @@ class GroupThresholds(Analysis):
             yield from (self._table(result), Text(self._note(result), "note"))
 
     def test_json(self, result: TestResult) -> Json:
-        if not result.in_use.groups:
+        if not _by_group(result).groups:
             return {self.key: None}
         return {self.key: {"groups": self._table(result).records()} | self._pooled_table(result).records()[0]}
 
@@ -129,6 +129,11 @@ class GroupThresholds(Analysis):
         purposes = list(dict.fromkeys(phrases.purpose(criterion, self.view.words) for criterion in criteria))
         how = f", chosen within the group for {listed(purposes)} unless it was set" if purposes else ""
         yield Method(f"Each group had its own threshold{how}, and the groups' counts were pooled")
+
+
+def _by_group(result: TestResult) -> ThresholdResult:
+    """The first of the test's thresholds that differs by group, starting from the one in use, or else that one."""
+    return next((threshold for threshold in result.listed_thresholds if threshold.groups), result.in_use)
 
 
 def _drawn(threshold: ThresholdResult) -> list[ThresholdResult]:

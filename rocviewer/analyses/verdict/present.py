@@ -125,7 +125,7 @@ class Verdict(Analysis):
 
     def beside_threshold(self) -> Iterator[str]:
         checks = self.checks_for(self.view.test.name)
-        yield f"{sentences.SIGNS[outcome_of(checks)]} {sentences.headline(checks)}{self._where}"
+        yield f"{sentences.SIGNS[outcome_of(checks)]} {self.view.test.name} {sentences.headline(checks)}{self._where}"
 
     def summary(self) -> Iterator[str]:
         yield "\n".join([self.headline(), *self.reasons(), self.basis()])

@@ -3,8 +3,8 @@
 Format 2 held doubts as finished sentences. Each becomes a question that is still open, so the project opens unasked and
 says what it said. Its notices could also quote IDs and free text, which no export may now do.
 
-A test held its zone and its groups' thresholds, and a second test called cases by those. Both now belong to the first
-threshold, which is the one that verdicts and calls went by, and so opens as the one in use.
+A test held its zone and its groups' thresholds, and a second test could call cases by those. Both now belong to a
+threshold. The first is the one that verdicts and calls went by, and so opens as the one in use.
 """
 
 import re
@@ -104,6 +104,9 @@ def _cautions(holder: Json) -> None:
 
 def _thresholds_in_use(study: Json) -> None:
     tests = {test["id"]: test for test in study["tests"]}
+    followers = [test for test in tests.values() if test["score"]["kind"] == "by-group"]
+    followed = {test["score"]["tests"][0] for test in followers}
+    by_group = {}
     for test in tests.values():
         test["score"].pop("parts", None)
         thresholds = test.setdefault("thresholds", [{"id": 1}])
@@ -112,18 +115,35 @@ def _thresholds_in_use(study: Json) -> None:
                 threshold["kept_as"] = threshold.pop("name")
         thresholds[0]["zone"] = test.pop("zone", None)
         if groups := test.pop("per_group", None):
-            settings = (threshold.get("setting", _YOUDEN) for threshold in thresholds)
-            criterion = next((setting for setting in settings if setting["kind"] == "criterion"), _YOUDEN)
-            if groups.pop("chooses", False):
-                groups["criterion"] = {key: value for key, value in criterion.items() if key != "kind"}
-            thresholds[0]["per_group"] = groups
-    for test in tests.values():
-        if test["score"]["kind"] == "by-group":
-            source = tests[test["score"]["tests"][0]]
-            # It knew nothing of its source's zone.
-            threshold = source["thresholds"][0] | {"id": test["thresholds"][0]["id"], "name": "", "zone": None}
-            test |= {key: source[key] for key in ("score", "direction", "log_axis") if key in source}
-            test["thresholds"] = [threshold]
+            by_group[test["id"]] = _add_groups(thresholds, groups, test["id"] in followed)
+    for test in followers:
+        source = tests[test["score"]["tests"][0]]
+        # It knew nothing of its source's zone.
+        test["thresholds"] = [by_group[source["id"]] | {"id": test["thresholds"][0]["id"], "zone": None}]
+        test |= {key: source[key] for key in ("score", "direction", "log_axis") if key in source}
+
+
+def _add_groups(thresholds: list[Json], groups: Json, has_own_test: bool) -> Json:
+    """Adds the threshold that differs by group, and gives it.
+
+    It comes first, and so into use, where the user gave the groups values, or left it to the data either way: calling
+    everyone by one value was then wrong.
+    """
+    first = thresholds[0]
+    settings = [threshold.get("setting", _YOUDEN) for threshold in thresholds]
+    if groups.pop("chooses", False):
+        criterion = next((setting for setting in settings if setting["kind"] == "criterion"), _YOUDEN)
+        groups["criterion"] = {key: value for key, value in criterion.items() if key != "kind"}
+    is_set = settings[0]["kind"] == "cut"
+    added = first | {"per_group": groups, "name": "", "kept_as": ""}
+    added["id"] = max(threshold["id"] for threshold in thresholds) + 1
+    if has_own_test or (is_set and not groups.get("cuts")):
+        thresholds.append(added)
+    elif is_set or first.get("name"):
+        thresholds.insert(0, added)
+    else:
+        first["per_group"] = groups
+    return added
 
 
 def _featured(study: Json, place: Json) -> None:

@@ -48,6 +48,7 @@ def change_dataset(study: Study, dataset: Dataset, progress: Progress = no_progr
         study = change_settings(study, cluster=None)
         misfits.append(error.within("The intervals no longer allow for clusters"))
     tests = _with_combinations(study, replace(study, dataset=dataset, tests=tuple(tests), options=()), misfits)
+    tests = _in_order(tests, study)
     if dataset.set_aside and any(chosen.datasets for chosen in study.options):
         raise InputError(
             "This study already has a second file for validation.", "Remove it before setting cases aside."
@@ -69,6 +70,17 @@ def _tests_of_columns(study: Study, dataset: Dataset) -> Iterator[Test]:
         yield from (_carried_test(study, replace(old, score=ColumnScore(column)), old, dataset) for old in earlier)
         if not earlier:
             yield Test(next(fresh), column, ColumnScore(column))
+
+
+def _in_order(tests: list[Test], old: Study) -> list[Test]:
+    """One test for each column, as the columns come, and then all others as they stood."""
+    leading: dict[str, Test] = {}
+    for test in tests:
+        if isinstance(test.score, ColumnScore):
+            leading.setdefault(test.score.column, test)
+    leading_ids = {test.id for test in leading.values()}
+    others = {test.id: test for test in tests if test.id not in leading_ids}
+    return [*leading.values(), *(others[test.id] for test in old.tests if test.id in others)]
 
 
 def _with_combinations(old: Study, new: Study, misfits: list[InputError]) -> list[Test]:
