@@ -48,15 +48,17 @@ class Stakes:
 class CriterionKind:
     key: str
     title: str  # what a threshold that follows it is called
+    # These texts have places for the {amount} and for a study's words for {sensitivity} and {specificity}.
     purpose: str  # in the menu
-    label: str  # {} stands for the amount
-    meaning: str  # the report fills in {amount}, and its own words for {sensitivity} and {specificity}
+    label: str  # on the button
+    meaning: str  # in the report
     merit: Callable[[Counts, Counts, Stakes], Counts]  # whole numbers from TP and FP; the largest wins
     amount: Literal["rate", "cost"] | None = None
     usual_amount: float | None = None
     guards: str | None = None  # the metric that its target is for
     depends_on_prevalence: bool = False  # on the stated one if it has a cost, and otherwise on the sample's
     promises: bool = False  # its target is for the exact lower confidence limit
+    amount_label: str = ""  # beside the field for its amount
 
 
 def _sensitive_enough(tp: Counts, fp: Counts, stakes: Stakes) -> Counts:
@@ -84,48 +86,52 @@ _RECORDS = (
     CriterionKind(
         "sens",
         "Screening",
-        "Screening or follow-up: sensitivity at least",
-        "Sensitivity ≥ {}",
+        "Screening or follow-up: {sensitivity} at least",
+        "{Sensitivity} ≥ {amount}",
         "the highest {specificity} with {sensitivity} of at least {amount}",
         _sensitive_enough,
         "rate",
         0.95,
         "sensitivity",
+        amount_label="{Sensitivity} at least",
     ),
     CriterionKind(
         "spec",
         "Confirming",
-        "Confirming: specificity at least",
-        "Specificity ≥ {}",
+        "Confirming: {specificity} at least",
+        "{Specificity} ≥ {amount}",
         "the highest {sensitivity} with {specificity} of at least {amount}",
         _specific_enough,
         "rate",
         0.95,
         "specificity",
+        amount_label="{Specificity} at least",
     ),
     CriterionKind(
         "sure-sens",
         "Promised screening",
-        "A promise for new cases: sensitivity of at least",
-        "Promise to find {}",
+        "A promise for new cases: {sensitivity} of at least",
+        "Promise to find {amount}",
         "the highest {specificity} whose {sensitivity} has an exact lower limit of at least {amount}",
         _sensitive_enough,
         "rate",
         0.9,
         "sensitivity",
         promises=True,
+        amount_label="{Sensitivity} of at least",
     ),
     CriterionKind(
         "sure-spec",
         "Promised confirming",
-        "A promise for new cases: specificity of at least",
-        "Promise to clear {}",
+        "A promise for new cases: {specificity} of at least",
+        "Promise to clear {amount}",
         "the highest {sensitivity} whose {specificity} has an exact lower limit of at least {amount}",
         _specific_enough,
         "rate",
         0.9,
         "specificity",
         promises=True,
+        amount_label="{Specificity} of at least",
     ),
     CriterionKind(
         "youden",
@@ -156,12 +162,13 @@ _RECORDS = (
         "cost",
         "Least cost",
         "Least cost: one miss is worth this many false alarms",
-        "1 miss = {} alarms",
+        "1 miss = {amount} alarms",
         "the least cost when one miss is worth {amount} false alarms",
         _cheapest,
         "cost",
         5,
         depends_on_prevalence=True,
+        amount_label="One miss is worth this many false alarms",
     ),
 )
 CRITERIA = {kind.key: kind for kind in _RECORDS}

@@ -1,6 +1,7 @@
 """Cases with their truth and scores, and an account of those left out."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -31,6 +32,13 @@ class LeftOut:
     reason: str
     cases: Ints  # indices into the dataset's arrays
     kind: Literal["", "equivocal", "invalid"] = ""  # These have no score, but are still counted.
+    agreement_reason: str = ""  # against a mere comparator, where `reason` presumes a true condition
+
+    def why(self, is_agreement: bool) -> str:
+        """The reason, in the words that suit the study."""
+        if is_agreement and self.agreement_reason:
+            return self.agreement_reason
+        return self.reason
 
 
 @dataclass(frozen=True)
@@ -224,6 +232,13 @@ class Dataset(Prepared):
     @property
     def without_truth(self) -> int:
         return self.total - self.positives - self.negatives
+
+    def sizes_by_kind(self, groups: Iterable[LeftOut]) -> Counter[str]:
+        """How many of these cases are equivocal, invalid, or (under "") without any result."""
+        sizes = Counter[str]()
+        for group in groups:
+            sizes[group.kind] += self.size_of(group.cases)
+        return sizes
 
     def left_out(self) -> list[tuple[str | None, LeftOut]]:
         """Every reason for leaving cases out, with the column that it concerns; None concerns all."""

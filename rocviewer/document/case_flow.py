@@ -14,7 +14,6 @@ from rocviewer.document.blocks import Flow
 from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.notices import reason_text
 from rocviewer.support.errors import listed
 from rocviewer.support.formatting import counted
 
@@ -26,9 +25,7 @@ def flow_of_cases(view: View) -> Flow:
     dataset, result, classes = view.dataset, view.test, view.words.classes
     tally = view.threshold.tally
     groups = (*dataset.truth.left_out, *(group for group in result.scores.left_out if group.kind != "equivocal"))
-    reasons = [
-        f"{dataset.size_of(group.cases):,} × {reason_text(group.reason, view.words.is_agreement)}" for group in groups
-    ]
+    reasons = [f"{dataset.size_of(group.cases):,} × {group.why(view.words.is_agreement)}" for group in groups]
     valid = Call.POSITIVE, Call.EQUIVOCAL, Call.NEGATIVE
     total = sum(map(tally.count, valid))
     if ungrouped := sum(result.ranked.valid) - total:
@@ -103,7 +100,7 @@ def left_out_table(view: View) -> ResultTable:
     ]
     columns: list[ResultColumn[tuple[str, LeftOut]]] = [
         ResultColumn("", "From", TEXT, lambda one: one[0], 0.22),
-        ResultColumn("", "Reason", TEXT, lambda one: reason_text(one[1].reason, view.words.is_agreement), 0.28),
+        ResultColumn("", "Reason", TEXT, lambda one: one[1].why(view.words.is_agreement), 0.28),
         ResultColumn("", "Where in the file", TEXT, lambda one: dataset.rows_text(one[1], 6), 0.4),
         ResultColumn("", "Cases", COUNT, lambda one: dataset.size_of(one[1].cases), 0.1, "strong"),
     ]

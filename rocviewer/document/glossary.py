@@ -28,6 +28,7 @@ class ByOutcome(NamedTuple):
 _OUTCOMES = ByOutcome("True positive", "False positive", "False negative", "True negative")
 _GROUPS = ByOutcome("Found", "False alarms", "Missed", "Cleared")
 _TALLIES = ByOutcome("found", "false alarms", "missed", "cleared")
+_TALLIES_OF_ONE = _TALLIES._replace(fp="false alarm")
 _MEANINGS = ByOutcome(
     "have the condition, and the test found them",
     "do not have the condition, but the test raised a false alarm",
@@ -35,6 +36,7 @@ _MEANINGS = ByOutcome(
     "do not have the condition, and the test cleared them",
 )
 _AGREEMENTS = ByOutcome("Both positive", "Test only", "Comparator only", "Both negative")
+_AGREEMENT_TALLIES = ByOutcome("agree", "discordant", "discordant", "agree")
 _AGREEMENT_MEANINGS = {
     "sensitivity": "Of the comparator's positives, the share that the test also calls positive.",
     "specificity": "Of the comparator's negatives, the share that the test also calls negative.",
@@ -64,6 +66,7 @@ class Glossary:
     outcomes: ByOutcome = _OUTCOMES
     groups: ByOutcome = _GROUPS  # as the headings of lists of cases
     tallies: ByOutcome = _TALLIES  # after a number
+    tallies_of_one: ByOutcome = _TALLIES_OF_ONE
     abbreviations: str = "TP are found, FN missed, FP false alarms and TN cleared."
     filters: ByOutcome = _GROUPS  # on buttons
     meanings: ByOutcome = _MEANINGS  # after "These 12"
@@ -82,11 +85,15 @@ class Glossary:
     def meaning(self, metric: Metric) -> str:
         return _AGREEMENT_MEANINGS.get(metric.key, metric.meaning) if self.is_agreement else metric.meaning
 
-    def purpose(self, text: str) -> str:
-        """One of the program's own texts about a criterion, with these words for the two rates."""
-        for key in ("sensitivity", "specificity") if self.is_agreement else ():
-            text = text.replace(key, self.rate(key)).replace(key.capitalize(), self.rate(key))
-        return text
+    def fill(self, template: str, amount: str = "") -> str:
+        """One of the program's templates, with these words for the two rates. {Sensitivity} opens a sentence."""
+        return template.format(
+            amount=amount,
+            sensitivity=self.sensitivity,
+            specificity=self.specificity,
+            Sensitivity=self.label(METRICS["sensitivity"]),
+            Specificity=self.label(METRICS["specificity"]),
+        )
 
     def rate(self, key: str) -> str:
         """Sensitivity or specificity, as a sentence calls it."""
@@ -94,8 +101,8 @@ class Glossary:
 
     def tally(self, outcome: str, count: int) -> str:
         """Such as "12 missed"."""
-        word = self.tallies.of(outcome)
-        return f"{count:,} {word.removesuffix('s') if count == 1 else word}"
+        words = self.tallies_of_one if count == 1 else self.tallies
+        return f"{count:,} {words.of(outcome)}"
 
 
 def _diagnostic_words(study: Study) -> Glossary:
@@ -133,7 +140,8 @@ def glossary_of(study: Study) -> Glossary:
         groups=ByOutcome(
             "Both positive", "Positive by the test only", "Positive by the comparator only", "Both negative"
         ),
-        tallies=ByOutcome("agree", "discordant", "discordant", "agree"),
+        tallies=_AGREEMENT_TALLIES,
+        tallies_of_one=_AGREEMENT_TALLIES,
         abbreviations="TP and TN agree; FN and FP do not.",
         called_wrongly="called otherwise than the comparator",
     )

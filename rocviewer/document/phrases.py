@@ -63,8 +63,7 @@ def origin(threshold: ThresholdResult) -> str:
 
 def purpose(criterion: Criterion, words: Glossary) -> str:
     """What a criterion looks for."""
-    amount = formatting.criterion_amount(criterion)
-    return criterion.kind.meaning.format(amount=amount, sensitivity=words.sensitivity, specificity=words.specificity)
+    return words.fill(criterion.kind.meaning, formatting.criterion_amount(criterion))
 
 
 def how_chosen(threshold: ThresholdResult, words: Glossary) -> str:
@@ -99,23 +98,21 @@ def class_counts(dataset: Dataset, words: Glossary | None = None) -> str:
 
 def case_counts(view: View) -> str:
     """The classes, and then the cases that a shown test leaves out for want of a result."""
-    dataset, counts = view.dataset, class_counts(view.dataset, view.words)
-    sizes = {
-        one: [(group.kind, dataset.size_of(group.cases)) for group in one.scores.left_out] for one in view.results.shown
-    }
-    gaps = [(one.name, gap) for one, own in sizes.items() if (gap := sum(size for kind, size in own if not kind))]
-    for one, own in list(sizes.items())[:_MOST_GAPS_NAMED]:
-        kinds = {kind: sum(size for other, size in own if other == kind) for kind, _ in own if kind}
-        counts += f"; {one.name} gave {listed([f'{size:,} {kind}' for kind, size in kinds.items()])}" * bool(kinds)
-    if not gaps and any(sizes.values()):
-        return counts
-    if not gaps:
-        return counts if dataset.without_truth else f"{counts}, 0 left out"
-    others = [f"some of {formatting.counted(len(gaps) - _MOST_GAPS_NAMED, 'other test')}"] * (
-        len(gaps) > _MOST_GAPS_NAMED
-    )
-    named = listed([*(f"{gap:,} of {name}" for name, gap in gaps[:_MOST_GAPS_NAMED]), *others])
-    return f"{counts}; {'also ' * bool(dataset.without_truth)}left out for want of a result: {named}"
+    dataset = view.dataset
+    sizes = {result: dataset.sizes_by_kind(result.scores.left_out) for result in view.results.shown}
+    clauses = [class_counts(dataset, view.words)]
+    for result in view.results.shown[:_MOST_GAPS_NAMED]:
+        if worded := [f"{size:,} {kind}" for kind, size in sizes[result].items() if kind]:
+            clauses.append(f"{result.name} gave {listed(worded)}")
+    if gaps := [f"{by_kind['']:,} of {result.name}" for result, by_kind in sizes.items() if by_kind[""]]:
+        named = gaps[:_MOST_GAPS_NAMED]
+        if others := len(gaps) - len(named):
+            named.append(f"some of {formatting.counted(others, 'other test')}")
+        also = "also " if dataset.without_truth else ""
+        clauses.append(f"{also}left out for want of a result: {listed(named)}")
+    if dataset.without_truth or any(sizes.values()):
+        return "; ".join(clauses)
+    return f"{clauses[0]}, 0 left out"
 
 
 def truth_definition(view: View) -> str:
@@ -173,15 +170,6 @@ def preparation_summary(dataset: Dataset) -> str:
     parts += [f"Corrected {formatting.counted(corrected, 'value')}"] * bool(corrected)
     parts += [f"Left out {formatting.counted(excluded, 'case')} ({listed(reasons, 3)})"] * bool(excluded)
     return "; ".join(part if len(part) <= _LONGEST_STEP else part[:_LONGEST_STEP] + "…" for part in parts)
-
-
-def cross_validated_auc(view: View, result: TestResult) -> float | None:
-    """None for a test that was not fitted to these cases, and while the window waits for it."""
-    panel = result.test.score
-    if not (isinstance(panel, Panel) and panel.is_fitted):
-        return None
-    area = view.peek(cross_validated(view.study, panel))
-    return None if area is None or math.isnan(area) else area
 
 
 def cross_validated_text(view: View, result: TestResult) -> str:

@@ -1,6 +1,5 @@
 """Finds the notices about a study's cases, tests and thresholds."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
@@ -54,17 +53,11 @@ def unused_options(results: Results) -> Iterator[Notice]:
         yield Notice("unused-option", message)
 
 
-def reason_text(reason: str, is_agreement: bool) -> str:
-    """Why a case has no class. The reader's own words open the reason, and the user's label may follow."""
-    found = re.match("(no )?true condition", reason) if is_agreement else None
-    return f"{found[1] or ''}comparator result{reason[found.end() :]}" if found else reason
-
-
 def _reasons(dataset: Dataset, groups: tuple[LeftOut, ...], is_agreement: bool = False) -> str:
     total = sum(dataset.size_of(group.cases) for group in groups)
     parts = [
         (f"{dataset.size_of(group.cases):,} × " if len(groups) > 1 else "")
-        + f"{reason_text(group.reason, is_agreement)} ({dataset.rows_text(group, 5 if len(groups) == 1 else 3)})"
+        + f"{group.why(is_agreement)} ({dataset.rows_text(group, 5 if len(groups) == 1 else 3)})"
         for group in groups[:_MOST_REASONS]
     ]
     if len(groups) > _MOST_REASONS:

@@ -17,14 +17,16 @@ _GAPS = np.array(
 )
 
 
-def crowd_figure(crowd: Confusion, words: Glossary, palette: Palette, with_caption: bool = False) -> Figure:
-    outcomes = phrases.crowd_outcomes(crowd, words) if with_caption else ""
+def crowd_figure(crowd: Confusion, words: Glossary, palette: Palette, screened_with: str = "") -> Figure:
+    """A figure that stands alone is told what they were `screened_with`, and has the counts under it."""
+    outcomes = phrases.crowd_outcomes(crowd, words) if screened_with else ""
+    how = f" with {screened_with}" if screened_with else ""
     axes = Axis(outcomes, 0, _COLUMNS), Axis("", _ROWS, 0)
     shapes = list(_squares(crowd, palette) if crowd.total == _COLUMNS * _ROWS else _magnified(crowd, words, palette))
     return Figure(
         Base(*axes, (), palette, (0, 0, 0, 0), height=150),
         tuple(shapes),
-        f"The outcomes among {crowd.total:,} people screened.",
+        f"The outcomes among {crowd.total:,} people screened{how}.",
     )
 
 

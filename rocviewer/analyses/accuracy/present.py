@@ -51,11 +51,8 @@ class Accuracy(Analysis):
         if key == "roc":
             return Together(view, self.kinds).roc_figure()
         if key == "screened":
-            crowd = crowd_figure(view.threshold.crowd, view.words, view.palette, with_caption=True)
-            about = (
-                f" with {view.test.name} {view.threshold.text_with_unit}, {phrases.assumed_prevalence(view.threshold)}."
-            )
-            return replace(crowd, caption=crowd.caption.removesuffix(".") + about)
+            test = f"{view.test.name} {view.threshold.text_with_unit}, {phrases.assumed_prevalence(view.threshold)}"
+            return crowd_figure(view.threshold.crowd, view.words, view.palette, screened_with=test)
         drawn = {
             "distribution": distribution_figure,
             "precision-recall": precision_figure,

@@ -40,7 +40,7 @@ def _parse_fields(specificity: str, sensitivity: str) -> FixedRates:
 _FORM = Form(
     "At a fixed rate",
     "Hold one rate, and see the best that the other can be, with its interval. Fill in one or both.",
-    lambda words: {words.purpose("Specificity at least"): "95%", words.purpose("Sensitivity at least"): ""},
+    lambda words: {words.fill("{Specificity} at least"): "95%", words.fill("{Sensitivity} at least"): ""},
     _parse_fields,
 )
 AT = Flag(

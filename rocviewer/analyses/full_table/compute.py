@@ -23,7 +23,7 @@ def crossed(results: Results, threshold: ThresholdResult) -> Crossed:
     others = [_calls_among(results, threshold, group) for group in dataset.truth.left_out]
     rows = {call: [tally.ill[call], tally.well[call], *(sizes[call] for sizes in others)] for call in Call}
     kept = {call: row for call, row in rows.items() if any(row) or call in (Call.POSITIVE, Call.NEGATIVE)}
-    return Crossed(tuple(group.reason for group in dataset.truth.left_out), kept)
+    return Crossed(tuple(group.why(results.study.is_agreement) for group in dataset.truth.left_out), kept)
 
 
 def _calls_among(results: Results, threshold: ThresholdResult, group: LeftOut) -> list[int]:

@@ -14,7 +14,6 @@ from rocviewer.document.blocks import Block, Text, heading, subheading
 from rocviewer.document.kinds import COUNT, RATE, TEXT, metric_kind
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
-from rocviewer.model.notices import reason_text
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.support.formatting import counted
 
@@ -36,8 +35,7 @@ class FullTable(Analysis):
 
     def _table(self, result: TestResult) -> ResultTable:
         view, found = self.view, crossed(self.view.results, result.in_use)
-        others = (reason_text(reason, view.words.is_agreement) for reason in found.others)
-        names = [*view.words.classes, *(name[0].upper() + name[1:] for name in others)]
+        names = [*view.words.classes, *(name[0].upper() + name[1:] for name in found.others)]
         lines = [(phrases.call_name(result.in_use, call), row) for call, row in found.rows.items()]
         lines.append(("Total", [sum(column) for column in zip(*found.rows.values(), strict=True)]))
         columns = [

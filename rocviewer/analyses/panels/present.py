@@ -1,5 +1,6 @@
 """Each panel's fit, its cross-validated AUC, and what its terms add."""
 
+import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
@@ -27,7 +28,8 @@ from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, P_VALUE, RATIO, TEXT, Kind
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
-from rocviewer.model.panels import Fitted, fitted, formulas_of
+from rocviewer.document.view import View
+from rocviewer.model.panels import Fitted, cross_validated, fitted, formulas_of
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.scores import ColumnScore, Panel
 from rocviewer.model.screened import is_screened
@@ -227,7 +229,7 @@ class Panels(Analysis):
             "intercept": panel.coefficients[0],
             "terms": self._terms_table(result).records(),
             "beyond_its_parts": self._added_table(self._beyond(result)).records(),
-            "cross_validated": found and {"auc": phrases.cross_validated_auc(self.view, result)},
+            "cross_validated": found and {"auc": _cross_validated_auc(self.view, result)},
         }
 
     def json(self) -> Json:
@@ -237,7 +239,7 @@ class Panels(Analysis):
         for result, panel in self._panels.items():
             figures = {
                 "intercept": panel.coefficients[0],
-                "cross_validated.auc": phrases.cross_validated_auc(self.view, result),
+                "cross_validated.auc": _cross_validated_auc(self.view, result),
             }
             yield from figure_rows(Subject(result.name), figures, self.key)
             yield from self._terms_table(result).figure_rows("panels.terms")
@@ -284,6 +286,15 @@ class Panels(Analysis):
                 why = f"it was fitted to these data, so its AUC is not tested against its parts ({listed(parts, 4)})"
                 told.append(("fitted-comparison", f"{why}. Go by its cross-validated AUC, or by validation."))
             yield from (Notice(code, f"{result.name}: {message}", result.id) for code, message in told)
+
+
+def _cross_validated_auc(view: View, result: TestResult) -> float | None:
+    """None for a test that was not fitted to these cases, and while the window waits for it."""
+    panel = result.test.score
+    if not (isinstance(panel, Panel) and panel.is_fitted):
+        return None
+    area = view.peek(cross_validated(view.study, panel))
+    return None if area is None or math.isnan(area) else area
 
 
 def _about_fit(found: Fitted, coefficients: int) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """A column to the true condition: by its labels, or by a rule on a numeric reference."""
 
+from collections.abc import Container
 from dataclasses import replace
 
 import numpy as np
@@ -21,6 +22,8 @@ from rocviewer.support.remedies import Remedy
 
 MAX_LABELS = 200
 NO_TRUTH = "no true condition"
+_NO_COMPARATOR = "no comparator result"
+_ANOTHER_TRUTH = "another true condition"
 _UNSURE = "a reference limit that could lie on either side of the rule"
 _MEANINGLESS_ALONE = words.ANSWERS
 
@@ -91,7 +94,10 @@ def _by_rule(table: Table, column: Column, choice: ColumnChoice, cases: Mask) ->
         raise InputError("Some cases meet both the positive and the negative rule.", "Make the two rules exclusive.")
     between = cases & ~unsure & ~positive & ~negative & ~np.isnan(reference.values)
     left_out = [
-        *(LeftOut(NO_TRUTH, one.cases) if one.reason == NO_RESULT else one for one in reference.left_out),
+        *(
+            LeftOut(NO_TRUTH, one.cases, agreement_reason=_NO_COMPARATOR) if one.reason == NO_RESULT else one
+            for one in reference.left_out
+        ),
         LeftOut(_UNSURE, np.flatnonzero(unsure)),
         LeftOut("a reference value between the two rules", np.flatnonzero(between)),
     ]
@@ -114,15 +120,23 @@ def _by_rule(table: Table, column: Column, choice: ColumnChoice, cases: Mask) ->
     )
 
 
+def _in_neither_class(found: Labels, rows: Mask, marked: Container[int]) -> tuple[LeftOut, ...]:
+    """These rows by their label, each with its reason against a true condition and against a comparator."""
+    reasons = {}
+    in_agreement = {NO_TRUTH: _NO_COMPARATOR, _ANOTHER_TRUTH: "another comparator result"}
+    for index, label in enumerate(found.labels):
+        if index not in marked and may_be_quoted(label.text, label.rows):
+            quote = quoted(label.text, 30)
+            reasons[index] = f"true condition {quote}"
+            in_agreement[reasons[index]] = f"comparator result {quote}"
+    groups = found.left_out(rows, NO_TRUTH, reasons, _ANOTHER_TRUTH)
+    return tuple(replace(group, agreement_reason=in_agreement.get(group.reason, "")) for group in groups)
+
+
 def _by_labels(column: Column, found: Labels, choice: ColumnChoice, cases: Mask) -> Truth:
     yes, no = _sides(column, found, choice)
     positive, negative = found.rows_with(yes), found.rows_with(no)
-    reasons = {
-        index: f"true condition {quoted(label.text, 30)}"
-        for index, label in enumerate(found.labels)
-        if index not in yes + no and may_be_quoted(label.text, label.rows)
-    }
-    left_out = found.left_out(cases & ~positive & ~negative, NO_TRUTH, reasons, "another true condition")
+    left_out = _in_neither_class(found, cases & ~positive & ~negative, yes + no)
     if column.ranges:  # A formula such as HbA1c >= 6.5 gave these labels, from a limit that leaves them open.
         unsure = column.ranges.cases[(positive | negative)[column.ranges.cases]]
         positive[unsure] = False

@@ -87,13 +87,16 @@ class Commands(QObject):
     def _ask_amount(self, kind: CriterionKind) -> Criterion | None:
         current = self._session.threshold.criterion
         start = current if current and current.kind is kind else Criterion(kind.key, kind.usual_amount)
-        note = f"Of the thresholds that reach this {kind.guards}, the one with the fewest other errors is used."
-        if kind.promises:
-            note = f"The threshold is set so that even the lower confidence limit of its {kind.guards} reaches this."
+        session = self._session
+        words = session.view.words
+        rate = words.rate(kind.guards) if kind.guards else ""
         if kind.amount == "cost":
-            assumed = phrases.assumed_prevalence(self._session.threshold)
+            assumed = phrases.assumed_prevalence(session.threshold)
             note = f"Costs are counted {assumed}. The rarer the condition, the more a miss must be worth to matter."
-        session, words = self._session, self._session.view.words
+        elif kind.promises:
+            note = f"The threshold is set so that even the lower confidence limit of its {rate} reaches this."
+        else:
+            note = f"Of the thresholds that reach this {rate}, the one with the fewest other errors is used."
 
         def checked(text: str) -> Criterion:
             criterion = parse_amount(kind, text)
@@ -101,8 +104,8 @@ class Commands(QObject):
                 threshold_edits.follow_criterion(session.study, session.active, criterion)
             return criterion
 
-        field = {words.purpose(kind.purpose.partition(": ")[2].capitalize()): criterion_amount(start)}
-        return entered(self._window, self._prompts, kind.title, words.purpose(note), field, checked)
+        field = {words.fill(kind.amount_label): criterion_amount(start)}
+        return entered(self._window, self._prompts, kind.title, note, field, checked)
 
     def declare_fixed(self) -> None:
         self.edit_threshold("declare threshold as set beforehand", threshold_edits.fix_threshold)

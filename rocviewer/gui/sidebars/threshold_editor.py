@@ -80,9 +80,7 @@ class ThresholdEditor(QWidget):
         self.question.refresh()
         criterion = threshold.criterion
         self.criterion.setText(
-            view.words.purpose(criterion.kind.label).format(criterion_amount(criterion))
-            if criterion
-            else "Choose for me"
+            view.words.fill(criterion.kind.label, criterion_amount(criterion)) if criterion else "Choose for me"
         )
         self.criterion.setAccessibleDescription(self.criterion.text())
         origin = "\n".join(filter(None, (phrases.origin(threshold), criterion_detail(threshold))))
@@ -147,7 +145,7 @@ class ThresholdEditor(QWidget):
         # Against a comparator, nothing is an error or has a cost.
         for kind in (kind for kind in CRITERIA.values() if not (words.is_agreement and kind.depends_on_prevalence)):
             action = self.menu.addAction(
-                words.purpose(kind.purpose) + (" …" if kind.amount else ""), partial(self._commands.follow, kind)
+                words.fill(kind.purpose) + (" …" if kind.amount else ""), partial(self._commands.follow, kind)
             )
             action.setCheckable(True)
             action.setChecked(current is not None and current.kind is kind)

@@ -23,6 +23,7 @@ _DOUBTS = {
 }
 _CODE = re.compile(r"(-?[0-9]+) \(")
 _QUOTING_REASON = re.compile(r"(unreadable result|true condition) “(.*)”")
+_ABOUT_TRUTH = re.compile("(no |another )?true condition")
 _YOUDEN = {"kind": "criterion", "key": "youden"}
 _KEPT_NAME = re.compile(
     r"(?:Screening|Confirming|Promised \w+|Best balance|Closest to corner|Fewest errors|Least cost)"
@@ -84,6 +85,8 @@ def _reasons(holder: Json, length_of: LengthOf) -> None:
         quoting = _QUOTING_REASON.fullmatch(group["reason"])
         if quoting and not may_be_quoted(quoting[2], length_of(group["cases"])):
             group["reason"] = _PLAIN_REASONS[quoting[1]]
+        if _ABOUT_TRUTH.match(group["reason"]):
+            group["agreement_reason"] = group["reason"].replace("true condition", "comparator result", 1)
 
 
 def _cautions(holder: Json) -> None:
