@@ -33,7 +33,7 @@ def drag_steps(window, page):
 
 def line_steps(window):
     """On the plot of a strategy's two tests."""
-    window.session.apply("add", lambda study: set_strategy(study, "either", 1, 2), lambda new: new.tests[-1].first)
+    window.session.apply("add", lambda study: set_strategy(study, "either", 1, 2), lambda new: new.tests[-1].in_use)
     window.workspace.pages.show_page("combine")
     settle(window)
     view = window.workspace.pages.page.findChild(HandleView)

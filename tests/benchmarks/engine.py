@@ -12,6 +12,7 @@ from sklearn.metrics import roc_auc_score
 from rocviewer.core import roc_curve
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.optimism import correct_optimism
+from rocviewer.core.sweep import Sweep
 from tests.benchmarks.measuring import PEAK, report, run, seconds, side_by_side
 from tests.benchmarks.simulation import simulated
 
@@ -42,7 +43,7 @@ def curves(cases, rounds):
 
 def correction(table):
     curve = roc_curve(table.truth, table.t0)
-    return lambda: correct_optimism(curve, Criterion(), None, 0.95, 1, bool)
+    return lambda: correct_optimism(Sweep.of(curve), Criterion(), None, 0.95, 1, bool)
 
 
 def bootstrap(folder):

@@ -10,6 +10,7 @@ from rocviewer.core.criteria import Criterion
 from rocviewer.core.curve import counts_at, cut_at
 from rocviewer.core.optimism import correct_optimism
 from rocviewer.core.prevalence import predictive_values
+from rocviewer.core.sweep import Sweep
 
 STUDIES, PREVALENCE = 1000, 0.05
 NORMAL = NormalDist()
@@ -28,7 +29,7 @@ def bias(curve, criterion, best_value, seed):
     """Errors against the chosen threshold's true rates, and whether the range holds the truly best threshold."""
     point = criterion.choose(curve).point
     counts, truth = counts_at(curve, point), true_rates(cut_at(curve, point).value)
-    corrected = correct_optimism(curve, criterion, None, 0.95, seed, bool)
+    corrected = correct_optimism(Sweep.of(curve), criterion, None, 0.95, seed, bool)
     apparent = np.array([counts.tp / counts.positives, counts.tn / counts.negatives])
     holds = cut_at(curve, corrected.loosest).value <= best_value <= cut_at(curve, corrected.strictest).value
     return *(apparent - truth), *(apparent - [corrected.sensitivity_gain, corrected.specificity_gain] - truth), holds
