@@ -48,7 +48,9 @@ class Together:
         subjects = {(question.code, question.about) for question in all_questions(study, self._kinds)}
         subjects |= {("repeated-ids", folded(dataset.patient_column or "")) for dataset in study.datasets}
         # An answer that removed rows or IDs has removed its question too.
-        files = tuple(table.sha256 for dataset in study.datasets for table in dataset.tables_read)
+        tables = [table for dataset in study.datasets for table in dataset.tables_read]
+        tables += [table for options in study.options for table in options.tables]
+        files = tuple(table.sha256 for table in tables)
         given = dict.fromkeys(answers_of(study))
         return [answer for answer in given if (answer.code, answer.about) in subjects or answer.about.startswith(files)]
 

@@ -95,7 +95,9 @@ def _given(options: Namespace, flags: tuple[str, ...]) -> list[str]:
 
 def _changed(project: Project, options: Namespace, answers: GivenAnswers) -> tuple[Project, Study]:
     already = f"{options.file} is a project, whose columns are already chosen."
-    if given := _given(options, _FILE_FLAGS):
+    # A second file or a batch may need its own decimal mark.
+    reads_file = options.apply or options.validate
+    if given := [flag for flag in _given(options, _FILE_FLAGS) if not (flag == "decimal" and reads_file)]:
         raise InputError(already, f"Leave out --{given[0]}.")
     changes = _given(options, _STUDY_FLAGS)
     study = project.studies[0] if options.study is None else _find_study(project, options.study)

@@ -88,7 +88,7 @@ def _ways(question: Question) -> Iterator[str]:
     for choice in question.choices:
         if choice not in only[1:]:
             yield f"{_flag(question, choice)}  ({choice.label})"
-    if question.code == "pooled-tests":
+    if question.choice("spread"):
         yield f'--group "{question.column}"  (Show each as a group)'
 
 
@@ -104,6 +104,10 @@ def _flag(question: Question, choice: Choice) -> str:
         return f"--where '{column_text(column)} = {quoted_text(choice.value)}'"
     if choice.key == "spread":
         return f'--id COL --long "{column}" COL'
+    if choice.key == "swap-labels":
+        if question.cells:
+            return f'--positive "{question.cells[0]}" --negative "{question.cells[1]}"'
+        return "--positive and --negative, or the two --columns, the other way round"
     if choice.key == "turn-round":
         return f'--lower "{column}"' if choice.value == "lower" else f'no --lower "{column}"'
     return f'--treat "{question.cells[0]}={choice.key}"'

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rocviewer.data.table import folded
 from rocviewer.model.project import Project
-from rocviewer.support.errors import InputError, nearest, quoted, quoted_list
+from rocviewer.support.errors import InputError, listed, nearest, quoted, quoted_list
 
 _MOST_NAMED = 20
 
@@ -45,9 +45,9 @@ def _to_save(project: Project, options: Namespace) -> ToSave:
     if needed := [name for name in dropped if name in columns.in_use]:
         raise InputError(f"{quoted(needed[0])} is in use, so it cannot be dropped.", "Leave out that --drop-column.")
     left_out = [name for name in columns.unused if not project.keeps(name)]
-    held = [*columns.in_use, *filter(project.keeps, columns.unused)]
+    held = columns.staying(filter(project.keeps, columns.unused))
     note = f"{options.save} contains the case data"
-    note += f", with {quoted_list(held, _MOST_NAMED)}." if held else "."
+    note += f", with {listed(held, _MOST_NAMED)}." if held else "."
     if left_out:
         note += f" It leaves out {quoted_list(left_out, _MOST_NAMED)}; --keep-column keeps one."
     if clusters := [name for name in columns.clusters if name in left_out]:

@@ -10,6 +10,7 @@ from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.analyses.screening.options import SCREEN
 from rocviewer.analyses.screening.present import Screen
 from rocviewer.analyses.subgroups.options import GROUP
+from rocviewer.cli.columns import reading_from
 from rocviewer.cli.questions import GivenAnswers
 from rocviewer.cli.steps import source_named
 from rocviewer.io.alike import read_alike, read_batch
@@ -67,8 +68,9 @@ def changed_study(study: Study, options: Namespace, answers: GivenAnswers) -> St
 def _values(flag: Flag, study: Study, options: Namespace, answers: GivenAnswers) -> list[Any]:
     given = getattr(options, flag.name)
     values = given if flag.repeats else [] if given is None else [given]
+    decimal = reading_from(options).decimal
     if flag.takes == "results":
-        return [read_batch(study.dataset, source_named(name)) for name in values]
+        return [read_batch(study.dataset, source_named(name), decimal=decimal) for name in values]
     if flag.takes == "cases":
-        return [read_alike(study.dataset, source_named(name), pick=answers.pick) for name in values]
+        return [read_alike(study.dataset, source_named(name), pick=answers.pick, decimal=decimal) for name in values]
     return values

@@ -33,7 +33,7 @@ def about_foot(table: Table, truth: str | None) -> Iterator[Question]:
     if len(rows) and not _are_named(table, rows):
         seen = f"At the foot of {table.source.name}, a blank row sets {table.rows_text(rows)} apart from the rest"
         choices = Choice("leave-out", "Sums or averages: leave them out"), Choice("keep", "Cases like the others")
-        yield Question("foot-rows", table_key(table), seen, choices)
+        yield _ask_rows("foot-rows", table, rows, seen, choices)
 
 
 def about_hidden(table: Table) -> Iterator[Question]:
@@ -41,7 +41,19 @@ def about_hidden(table: Table) -> Iterator[Question]:
     if len(rows := _hidden_rows(table)):
         seen = f"{table.source.name} hides {counted(len(rows), 'row')} of its table ({table.rows_text(rows)})"
         choices = Choice("leave-out", "Leave the hidden rows out"), Choice("keep", "Use the hidden rows too")
-        yield Question("hidden-rows", table_key(table), seen, choices)
+        yield _ask_rows("hidden-rows", table, rows, seen, choices)
+
+
+def _ask_rows(code: str, table: Table, rows: Ints, seen: str, choices: tuple[Choice, ...]) -> Question:
+    """The rows are still there, so an earlier `leave-out`, given for another copy of the file, is no answer."""
+    numbers = tuple(table.row_numbers[rows].tolist())
+    return Question(code, table_key(table), seen, choices, read_as="keep", row_numbers=numbers)
+
+
+def rows_left_out(table: Table) -> dict[str, Ints]:
+    """Those that an answer removed, by the reason."""
+    rows = {reason: [row for row, why in table.non_case_rows.items() if why == reason] for reason in _REASONS.values()}
+    return {reason: np.array(sorted(removed), np.int64) for reason, removed in rows.items() if removed}
 
 
 def _foot_rows(table: Table) -> Ints:
@@ -50,9 +62,29 @@ def _foot_rows(table: Table) -> Ints:
     start = max(len(numbers) - _MOST_FOOT_ROWS - 1, 0)
     gaps = np.flatnonzero(np.diff(numbers[start:]) > 1)
     above = start + int(gaps[0]) + 1 if len(gaps) else 0
-    if above < _FEWEST_ROWS_ABOVE or numbers[above - 1] - numbers[0] != above - 1:
+    if not above or numbers[above - 1] - numbers[0] != above - 1:
         return np.empty(0, np.int64)
-    return np.array([row for row in range(above, len(numbers)) if row not in table.non_case_rows], np.int64)
+    cases = np.flatnonzero(table.case_rows())
+    rows = cases[cases >= above]
+    if above < _FEWEST_ROWS_ABOVE and not _ids_end(table, cases[cases < above], rows):
+        return np.empty(0, np.int64)
+    return rows
+
+
+def _ids_end(table: Table, above: Ints, below: Ints) -> bool:
+    """Whether the rows above have IDs and those below have none. In a short table, a blank row alone says little."""
+    from rocviewer.data.columns.identifiers import names_cases
+
+    return any(
+        all(map(column.cell, above.tolist()))
+        and not any(re.search("[0-9]", column.cell(row)) for row in below.tolist())
+        for column in table.columns
+        if names_cases(column) and (_are_numbered(column, above) or not any(map(column.cell, below.tolist())))
+    )
+
+
+def _are_numbered(column: Column, rows: Ints) -> bool:
+    return all(re.search("[0-9]", column.cell(row)) for row in rows.tolist())
 
 
 def _are_named(table: Table, rows: Ints) -> bool:
@@ -60,7 +92,7 @@ def _are_named(table: Table, rows: Ints) -> bool:
     from rocviewer.data.columns.identifiers import names_cases
 
     columns = (column for column in table.columns if names_cases(column) and column.texts is not None)
-    return any(all(re.search("[0-9]", column.cell(row)) for row in rows.tolist()) for column in columns)
+    return any(_are_numbered(column, rows) for column in columns)
 
 
 def _hidden_rows(table: Table) -> Ints:
@@ -88,7 +120,14 @@ def about_ids(table: Table, name: str) -> Iterator[Question]:
         )
         choices = Choice("ignore", "They identify nothing"), Choice("keep", "Equal IDs are one patient")
         yield Question(
-            "rounded-ids", table_key(table, column.name), seen, choices, column.name, (cells[0],), quotes_cells=True
+            "rounded-ids",
+            table_key(table, column.name),
+            seen,
+            choices,
+            column.name,
+            (cells[0],),
+            quotes_cells=True,
+            read_as="keep",
         )
 
 

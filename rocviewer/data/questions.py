@@ -13,7 +13,7 @@ from rocviewer.support.remedies import Remedy
 # These are recorded as answers. Of the other keys, most change a setting that is recorded already.
 AnswerKey = Literal["keep", "leave-out", "ignore", "swap", "fractions", "percent"]
 ChoiceKey = Literal[
-    AnswerKey, Treatment, "decimal", "day-first", "month-first", "order", "only", "spread", "turn-round"
+    AnswerKey, Treatment, "decimal", "day-first", "month-first", "order", "only", "spread", "turn-round", "swap-labels"
 ]
 DATE_ORDER = "date-order"
 MIXED_DATES = "mixed-dates"
@@ -59,13 +59,14 @@ class Question:
     has_likeliest: bool = True
     test: int = 0  # its id, where the question is about a test rather than a column
     read_as: str = ""  # the choice by which the cells were read. An answer that says otherwise has not reached them.
+    row_numbers: tuple[int, ...] = ()  # of the file, where it is about whole rows
+    advice: str = ""  # a way out that is none of the choices
 
     @property
     def text(self) -> str:
         """What was seen, for the user who is asked."""
-        if self.quotes_cells:
-            return f"{self.seen}: {quoted_list(self.cells, 4)}."
-        return f"{self.seen}."
+        cells = f": {quoted_list(self.cells, 4)}" if self.quotes_cells else ""
+        return f"{self.seen}{cells}. {self.advice}".rstrip()
 
     def within(self, file_name: str) -> "Question":
         """The same question about another file than the study's own."""

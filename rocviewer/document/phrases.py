@@ -2,14 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from rocviewer.core import Auc, Confusion
 from rocviewer.core.calls import Call, CountedAs
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.core.rules import NEGATED
-from rocviewer.data.choice import ColumnChoice
+from rocviewer.data.choice import ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.groups import group_label
 from rocviewer.data.steps.correct import Correct
@@ -18,6 +18,7 @@ from rocviewer.data.table import SEPARATORS, Table, folded
 from rocviewer.document.glossary import Glossary
 from rocviewer.document.kinds import RATE, metric_kind
 from rocviewer.document.view import View
+from rocviewer.model.notices import treat_names
 from rocviewer.model.panels import cross_validated
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.threshold import ThresholdResult
@@ -133,8 +134,9 @@ def truth_definition(view: View) -> str:
     return "; ".join(parts) if truth.column is None else f"{truth.column}: {'; '.join(parts)}"
 
 
-def how_read(table: Table, choice: ColumnChoice) -> list[str]:
-    """What was detected or answered when the file was read."""
+def how_read(table: Table, choice: ColumnChoice, safe_names: Mapping[Treat, str] | None = None) -> list[str]:
+    """What was detected or answered when the file was read. An export gives `safe_names`, which hide free text."""
+    names = safe_names or {treat: quoted(treat.text) for treat in choice.treats}
     found = table.found
     ranks = {"low": "ranks lowest", "high": "ranks highest", "missing": "is missing"}
     ranks |= {"equivocal": "is equivocal", "invalid": "is a failed run"}
@@ -146,20 +148,19 @@ def how_read(table: Table, choice: ColumnChoice) -> list[str]:
         None if found.header_row is None else f"header in row {found.header_row}" if found.header_row else "no header",
         choice.id and f"cases named by {quoted(choice.id)}",
         choice.count and f"cases counted in {quoted(choice.count)}",
-        *(
-            f"{quoted(one.text)} {ranks[one.treatment]}{f' in {one.column}' if one.column else ''}"
-            for one in choice.treats
-        ),
+        *(f"{names[one]} {ranks[one.treatment]}{f' in {one.column}' if one.column else ''}" for one in choice.treats),
         *(f"{one.column} ordered {' < '.join(one.grades)}" for one in choice.levels),
     ]
     return list(filter(None, parts))
 
 
-def file_facts(role: str, table: Table, choice: ColumnChoice | None = None) -> Iterator[tuple[str, str]]:
-    """What the record says of a file."""
+def file_facts(role: str, table: Table, dataset: Dataset | None = None) -> Iterator[tuple[str, str]]:
+    """What the record says of a file, and of how the cells of its `dataset` count."""
+    choice = dataset.choice if dataset else ColumnChoice()
+    names = treat_names(dataset) if dataset else None
     yield role, f"{table.source.name}, {formatting.counted(len(table), 'row')}"
     yield "SHA-256", table.sha256
-    yield "Read as", "; ".join(how_read(table, choice or ColumnChoice())) or "a statistics file"
+    yield "Read as", "; ".join(how_read(table, choice, names)) or "a statistics file"
 
 
 def preparation_summary(dataset: Dataset) -> str:

@@ -1,6 +1,7 @@
 """Reads a file in the way that another was read."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from rocviewer.data.answering import Picker, leave_open
@@ -8,7 +9,7 @@ from rocviewer.data.dataset import Dataset
 from rocviewer.data.other_file.same_columns import dataset_like
 from rocviewer.data.other_file.unlabelled import Unlabelled, read_unlabelled
 from rocviewer.data.steps.step import Step
-from rocviewer.data.table import Reading, Source, Table
+from rocviewer.data.table import DecimalMark, Reading, Source, Table
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress, no_progress
 
@@ -21,21 +22,34 @@ def read_alike(
     progress: Progress = no_progress,
     batch_steps: Sequence[Step] | None = None,
     pick: Picker = leave_open,
+    decimal: DecimalMark | None = None,
 ) -> Dataset:
     """A second file's cases. With `batch_steps`, they are a next batch that is to replace the first's cases."""
-    return _read(first, source, progress, lambda table: dataset_like(first, table, progress, batch_steps, pick))
+    return _read(
+        first, source, progress, decimal, lambda table: dataset_like(first, table, progress, batch_steps, pick)
+    )
 
 
-def read_batch(first: Dataset, source: Source, progress: Progress = no_progress) -> Unlabelled:
+def read_batch(
+    first: Dataset, source: Source, progress: Progress = no_progress, decimal: DecimalMark | None = None
+) -> Unlabelled:
     """The results of a file that has no truth."""
-    return _read(first, source, progress, lambda table: read_unlabelled(first, table, progress))
+    return _read(first, source, progress, decimal, lambda table: read_unlabelled(first, table, progress))
 
 
-def _read(first: Dataset, source: Source, progress: Progress, make: Callable[[Table], T]) -> T:
+def reading_like(first: Dataset, decimal: DecimalMark | None) -> Reading:
+    """As the first was asked to be read, but with the other file's own decimal mark if the user has given one."""
+    asked = first.first_table.asked
+    return replace(asked, decimal=decimal or asked.decimal)
+
+
+def _read(
+    first: Dataset, source: Source, progress: Progress, decimal: DecimalMark | None, make: Callable[[Table], T]
+) -> T:
     """Its sheet and header row may differ from the first's, so they are detected if those do not fit."""
     from rocviewer.io.reader import read_table
 
-    asked = first.first_table.asked
+    asked = reading_like(first, decimal)
     detecting = Reading(decimal=asked.decimal)
     try:
         return make(read_table(source, asked, progress))

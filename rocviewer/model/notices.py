@@ -9,9 +9,12 @@ from rocviewer.core import Confusion
 from rocviewer.core.curve import ascending_scores
 from rocviewer.core.rules import Cut
 from rocviewer.data.cells.label import label_key
+from rocviewer.data.choice import Treat
 from rocviewer.data.dataset import UNREADABLE, Dataset, LeftOut, Mark, is_unreadable
 from rocviewer.data.notice import Notice
 from rocviewer.data.scale import limit_rank, splits
+from rocviewer.data.treat_names import treat_name
+from rocviewer.model.cache import CACHE
 from rocviewer.model.panels import operands_read
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.results import Results
@@ -42,6 +45,12 @@ def data_notices(results: Results) -> list[Notice]:
     return list(dict.fromkeys([*general, *(notice for result in results.shown for notice in about(result))]))
 
 
+def treat_names(dataset: Dataset) -> dict[Treat, str]:
+    """What an export calls each text that the user ranked or set aside."""
+    treats = dataset.choice.treats
+    return CACHE.of(dataset).get("treat names", treats, lambda: {treat: treat_name(dataset, treat) for treat in treats})
+
+
 def unused_options(results: Results) -> Iterator[Notice]:
     """A treatment is in use if any of the study's files needs it."""
     datasets = results.study.datasets
@@ -50,7 +59,8 @@ def unused_options(results: Results) -> Iterator[Notice]:
         treated = {key for dataset in datasets for key in operands_read(dataset, panel).treated}
         unused = [text for text in unused if label_key(text) not in treated]
     if unused:
-        message = f"No result, code or mark matches {quoted_list(unused)}, so saying how it counts changed nothing."
+        names = list({name: None for treat, name in treat_names(datasets[0]).items() if treat.text in unused})
+        message = f"No result, code or mark matches {listed(names)}, so saying how it counts changed nothing."
         yield Notice("unused-option", message)
 
 

@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from rocviewer.data.answering import Makings
 from rocviewer.data.choice import Answer
+from rocviewer.data.doubtful_rows import table_key, without_doubtful
 from rocviewer.data.other_file.same_columns import on_scales_of
 from rocviewer.data.questions import Choice, Question
 from rocviewer.data.table import folded
 from rocviewer.model.edits.new_data import change_dataset
-from rocviewer.model.edits.study_edits import change_test, flip_direction
+from rocviewer.model.edits.study_edits import change_test, flip_direction, swap_labels
 from rocviewer.model.panels import operands_read
 from rocviewer.model.results.results import analyse_test
 from rocviewer.model.scores import Panel
@@ -46,8 +48,24 @@ def wrong_way_questions(study: Study) -> Iterator[Question]:
                 f"{quoted(test.name)} has an AUC of {formatting.index(auc.value)}, so calling its {test.direction} "
                 "results positive is worse than chance"
             )
-            choices = Choice("turn-round", f"Call its {other} results positive", other), Choice("keep", "Leave it so")
-            yield Question("below-chance", f"{test.id}: {test.direction}", seen, choices, test.score.text, test=test.id)
+            truth = study.dataset.truth
+            choices = [Choice("turn-round", f"The test runs the other way: call its {other} results positive", other)]
+            if not isinstance(test.score, Panel):  # A panel turns round with the labels.
+                positive = quoted(truth.negative_name, 40)
+                choices.append(Choice("swap-labels", f"The labels are swapped: the positive cases are {positive}"))
+            choices.append(Choice("keep", "Leave it so"))
+            is_pair = truth.column and len(truth.positive_labels) == len(truth.negative_labels) == 1
+            # The figures cannot tell which of the two is wrong, and the other remedy would reverse every call.
+            yield Question(
+                "below-chance",
+                f"{test.id}: {test.direction}",
+                seen,
+                tuple(choices),
+                test.score.text,
+                (*truth.negative_labels, *truth.positive_labels) if is_pair else (),
+                has_likeliest=False,
+                test=test.id,
+            )
 
 
 def answers_of(study: Study) -> list[Answer]:
@@ -62,6 +80,7 @@ def choices_in(study: Study, question: Question) -> tuple[Choice, ...]:
         "fractions",
         "percent",
         "turn-round",
+        "swap-labels",
         "low",
         "high",
         "missing",
@@ -71,16 +90,30 @@ def choices_in(study: Study, question: Question) -> tuple[Choice, ...]:
     }
     if question in study.dataset.all_questions:
         possible |= {"leave-out", "ignore", "only"}
+    elif _is_about_batch(study, question):
+        possible |= {"leave-out", "only"}
     if question.code == "grades":
         return ()
     return tuple(choice for choice in question.choices if choice.key in possible)
+
+
+def _is_about_batch(study: Study, question: Question) -> bool:
+    """Whether it is about a file that an analysis holds without a truth."""
+    tables = (table for options in study.options if not options.datasets for table in options.tables)
+    return any(question.about == table_key(table, question.column) for table in tables)
 
 
 def answered(study: Study, question: Question, picked: Choice, progress: Progress = no_progress) -> Study:
     """The study once this choice is made."""
     if picked.key == "turn-round":
         return flip_direction(study, question.test)
-    if picked.key == "fractions" or picked.key == "percent":
+    if picked.key == "swap-labels":
+        return swap_labels(study)
+    if picked.key == "leave-out" and question not in study.dataset.all_questions:
+        change = partial(without_doubtful, question=question)
+        options = tuple(chosen.with_tables(change, study.dataset, progress) for chosen in study.options)
+        study = replace(study, options=options)
+    elif picked.key == "fractions" or picked.key == "percent":
         study = change_test(study, question.test, risk_scale=picked.key)
     elif picked.key != "keep":
         return _on_data(study, Makings.of(study.dataset).answered(question, picked), progress)

@@ -1,5 +1,6 @@
 """A study: one question, such as cancer against benign, with its cases, tests and thresholds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, Self, TypeVar
 
@@ -165,6 +166,10 @@ class Options:
 
     def for_dataset(self, dataset: Dataset, progress: Progress) -> Self:
         """The same choice once the study has other columns or cases. Raises InputError if it no longer fits."""
+        return self
+
+    def with_tables(self, change: Callable[[Table], Table], dataset: Dataset, progress: Progress) -> Self:
+        """The same choice once an answer has changed the file that it read."""
         return self
 
     def on_other_cases(self, dataset: Dataset) -> Self:

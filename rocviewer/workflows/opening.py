@@ -43,9 +43,10 @@ def open_study(
 
 def read_other(source: Source, like: Reading, progress: Progress = no_progress) -> Table:
     """A file that was probably saved as the first was. If it cannot be read so, its own way is detected."""
-    if like != Reading():
-        with suppress(InputError):
-            return read_as(source, like, progress)
+    for reading in dict.fromkeys((like, Reading(decimal=like.decimal))):
+        if reading != Reading():
+            with suppress(InputError):
+                return read_as(source, reading, progress)
     return read_as(source, Reading(), progress)
 
 
@@ -81,6 +82,15 @@ def survey_of(first: Table, steps: Sequence[Step], earlier: ColumnChoice | None,
     merged_by = (step.id for step in steps if isinstance(step, Spread | Replicates | Join) and step.is_on)
     found = replace(found, guess=replace(guess, id=guess.id or next(merged_by, None)))
     return replace(found, offer=merging_offer(found))
+
+
+def with_ticks(found: Survey, ticked: Sequence[str]) -> Survey:
+    """With the tests that the user ticked in the place of the guessed ones, as far as the table still has them."""
+    guess = found.guess
+    scores = tuple(name for name in ticked if found.table.has(name) and name not in (guess.truth, guess.count))
+    if not scores or guess.groups:
+        return found
+    return replace(found, guess=replace(guess, scores=scores))
 
 
 def _with_joined_truth(found: Survey, progress: Progress) -> ColumnChoice:

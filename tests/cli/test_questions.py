@@ -3,6 +3,7 @@
 import json
 import math
 import random
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -282,3 +283,82 @@ def test_each_row_of_a_placeholder_stands_alone(results, placeholder):
     shared = results()
     save(x=X, PatientID=patients + [f"Q{row}" for row in range(20)])
     assert shared["classifiers"][0]["auc"] == results()["classifiers"][0]["auc"]
+
+
+def test_swapped_labels_are_named_as_a_way_out(refusal):
+    save(x=[-x for x in X])
+    assert '--positive "0" --negative "1"' in refusal("--require", "auc>=0.5")
+
+
+@pytest.mark.parametrize("codes", [(999, 666, 666), (9999, 7777, 555), (99, 98), (-9, -8, -7), (333, 333)])
+def test_one_code_does_not_hide_another(results, refusal, codes):
+    save(x=[*X[: -len(codes)], *codes])
+    treats = []
+    for _ in set(codes):
+        treats.append("--treat=" + refusal(*treats).split('--treat "')[1].split('"')[0])
+    assert auc(results(*treats)) == is_auc_of(TRUTH[: -len(codes)], X[: -len(codes)])
+
+
+def test_one_outlier_of_equal_digits_is_no_code(results):
+    save(x=[*X[:-1], 111])
+    assert results()["answers"] == []
+
+
+def test_rows_that_one_copy_of_a_file_left_out_are_asked_about_in_another(results, refusal):
+    hiding("data.xlsx", {1, 2, 3})
+    Path("copy.xlsx").write_bytes(Path("data.xlsx").read_bytes())
+    results("--answer", "hidden-rows=leave-out", "--save", "kept.rocv", file="data.xlsx")
+    project = {"file": "kept.rocv", "columns": ()}
+    assert "[hidden-rows]" in refusal("--validate", "copy.xlsx", **project)
+    found = results("--validate", "copy.xlsx", "--answer", "hidden-rows=leave-out", **project)
+    assert found["validation"]["classifiers"][0]["negatives"] == TRUTH[3:].count(0)
+
+
+REMARK = "ring RELATIVE on 555 0100"
+
+
+def text_of(name):
+    if name.endswith(".pdf"):
+        return " ".join(pdf_pages(Path(name).read_bytes()))
+    if not zipfile.is_zipfile(name):
+        return Path(name).read_text(encoding="utf-8")
+    with zipfile.ZipFile(name) as archive:
+        return " ".join(archive.read(member).decode(errors="replace") for member in archive.namelist())
+
+
+@pytest.mark.parametrize(
+    ("column", "flags"),
+    [
+        *(([*X[:-1], REMARK], ("--treat", f"{REMARK}={how}")) for how in ("missing", "high", "low")),
+        ([*X[:-1], REMARK], ("--invalid", REMARK)),
+        ([*X[:-1], "5 RELATIVE"], ("--treat", "RELATIVE=high")),
+        ([*("pos" if x > 11 else "neg" for x in X[:-1]), REMARK], ("--treat", f"{REMARK}=high")),
+        ([*X[:-1], REMARK], ("--treat", f"{REMARK}=high", "--where", "n < 59")),
+    ],
+)
+def test_free_text_that_is_treated_stays_out_of_exports(results, column, flags):
+    save(x=column, n=range(60))
+    files = {"--pdf": "out.pdf", "--xlsx": "out.xlsx", "--docx": "out.docx", "--csv": "out.csv"}
+    found = results(*flags, *(word for pair in files.items() for word in pair))
+    assert "RELATIVE" not in json.dumps(found)
+    assert [name for name in files.values() if "RELATIVE" in text_of(name)] == []
+    assert "the text in row 61 of x" in " ".join(text_of("out.pdf").split())
+
+
+def test_a_copy_to_share_keeps_the_rank_of_free_text_but_not_its_words(results):
+    save(x=[*X[:-1], REMARK])
+    results("--treat", f"{REMARK}=high", "--share", "copy.rocv")
+    assert "RELATIVE" not in text_of("copy.rocv")
+    assert auc(results(file="copy.rocv", columns=())) == is_auc_of(TRUTH, [*X[:-1], 1000])
+
+
+def test_a_treated_word_in_three_cells_is_quoted(results):
+    save(x=[*X[:-3], "XQZ", "xqz", "XQZ"])
+    results("--treat", "XQZ=missing", "--pdf", "out.pdf")
+    assert "“XQZ” is missing" in " ".join(text_of("out.pdf").split())
+
+
+@pytest.mark.parametrize(("last", "is_named"), [(REMARK, True), ("Smith", True), ("haemolysed", False), ("<2", False)])
+def test_a_project_says_that_it_holds_free_text(analyze, last, is_named):
+    save(x=[*X[:-1], last])
+    assert ("free text in “x”" in analyze("--save", "kept.rocv")[2]) == is_named

@@ -106,7 +106,9 @@ def test_a_panels_text_is_asked_about_in_its_dialog(window, show, settle):
 def test_half_converted_dates_are_swapped_back(window, show, compute, tmp_path):
     half_converted(tmp_path / "half.xlsx")
     show("half.xlsx")
-    compute(FROM_JULY, answers("Swap them back"))
+    notes = []
+    compute(FROM_JULY, answers("Swap them back"), lambda dialog: notes.append(dialog.cautions.text()))
+    assert "read with day and month swapped back" in notes[0]
     assert computed_sum(window) == from_july(DAYS)
 
 

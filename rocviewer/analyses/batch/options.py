@@ -1,5 +1,6 @@
 """The batch."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
@@ -27,9 +28,14 @@ class Batch(Options):
         except InputError as error:
             raise error.explaining("The new batch no longer fits.") from None
 
+    def with_tables(self, change: Callable[[Table], Table], dataset: Dataset, progress: Progress) -> "Batch":
+        first = change(self.cases.first)
+        return self if first is self.cases.first else Batch(read_unlabelled(dataset, first, progress))
+
     def is_sound(self, dataset: Dataset) -> bool:
         table, scores = self.cases.table, self.cases.scores
-        groups = (group.cases for one in scores.values() for group in one.left_out)
+        left_out = (self.cases.other_tests, *(group for one in scores.values() for group in one.left_out))
+        groups = (group.cases for group in left_out if group)
         return (
             set(scores) == set(dataset.scores)
             and all(len(one.values) == len(table) for one in scores.values())

@@ -1,6 +1,7 @@
 """The calls, counted, listed and drawn over the study's scores."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import ClassVar
@@ -72,7 +73,18 @@ class NewBatch(Analysis):
     def _scores(self, result: TestResult) -> Scores:
         if self._why_unread(result):
             return Scores(np.full(len(self._cases.table), np.nan), result.scale)
-        return self._specimens.scores(result.test.score)
+        scores = self._specimens.scores(result.test.score)
+        if self._cases.other_tests is None:
+            return scores
+        return replace(scores, values=np.where(self._is_other_test, np.nan, scores.values))
+
+    @cached_property
+    def _is_other_test(self) -> NDArray[np.bool_]:
+        """Their cells are blank, but a formula with `missing()` could still give them a score."""
+        rows = np.zeros(len(self._cases.table), np.bool_)
+        if self._cases.other_tests:
+            rows[self._cases.other_tests.cases] = True
+        return rows
 
     def _why_unread(self, result: TestResult) -> str:
         """A panel or groups that came after the batch may need a column that it lacks."""
@@ -91,7 +103,7 @@ class NewBatch(Analysis):
         if self._why_unread(result):
             return np.full(len(self._cases.table), Call.NO_RESULT, np.int8)
         codes = self._specimens.calls(result.in_use.rule).codes
-        return np.where(codes == Call.INVALID, np.int8(Call.NO_RESULT), codes)
+        return np.where((codes == Call.INVALID) | self._is_other_test, np.int8(Call.NO_RESULT), codes)
 
     def tables(self) -> Iterator[ResultTable]:
         sizes = {one: np.bincount(self._calls(one), minlength=len(Call)).tolist() for one in self.view.results.shown}

@@ -92,7 +92,7 @@ def scale_questions(study: Study) -> Iterator[Question]:
         if _are_few_above_one(result.curve):
             seen = f"{quoted(test.name)} exceeds 1 in only {above:,} of its {cases:,} risks"
             choices = (
-                Choice("fractions", "They are fractions, and those above 1 are no risks"),
+                Choice("fractions", "They are fractions. Those above 1 are slips, and count as missing risks"),
                 Choice("percent", "They are all in percent"),
             )
             yield Question("risk-scale", f"{test.id}: {above} of {cases}", seen, choices, test.score.text, test=test.id)

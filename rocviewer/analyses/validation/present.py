@@ -133,7 +133,7 @@ class Validation(Analysis):
 
     def facts(self) -> Iterator[tuple[str, str]]:
         if not self.view.dataset.set_aside:
-            yield from phrases.file_facts("Second file", self._second.dataset.first_table, self._second.dataset.choice)
+            yield from phrases.file_facts("Second file", self._second.dataset.first_table, self._second.dataset)
 
     def notices(self) -> Iterator[Notice]:
         second, first = self._second.dataset, self.view.dataset.table

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rocviewer.core.arrays import Ints, Mask
-from rocviewer.data.cells.quoting import may_be_quoted
+from rocviewer.data.cells.quoting import RANKED_TEXT, may_be_quoted, may_quote_treated
 from rocviewer.data.dataset import UNREADABLE, LeftOut
 from rocviewer.data.table import Column
 from rocviewer.support.batches import batches
@@ -28,8 +28,14 @@ def distinct_texts(column: Column) -> tuple[Ints, list[str]]:
     return np.concatenate(parts), list(known)
 
 
-def treated_reason(text: str) -> str:
-    return f"{quoted(text, 30)} set as missing"
+def treated_reason(text: str, cells: int) -> str:
+    """Why cases with a text that is set as missing are left out. Exports print it, so it quotes no free text."""
+    return f"{quoted(text, 30) if may_quote_treated(text, cells) else 'text'} set as missing"
+
+
+def ranked_name(text: str, cells: int, treatment: str, lead: str = "") -> str:
+    """What a scale, and so an axis or a threshold, calls a text that is ranked lowest or highest."""
+    return lead + text if may_quote_treated(text, cells) else RANKED_TEXT[treatment]
 
 
 def left_out_by_text(codes: Ints, rows: Mask, reasons: Mapping[int, str], other: str) -> Iterable[LeftOut]:

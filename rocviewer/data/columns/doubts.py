@@ -1,5 +1,6 @@
 """Questions about a column's numbers: they follow the rules, but may not be what was meant."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -11,8 +12,21 @@ from rocviewer.data.table import Column, Table, folded
 from rocviewer.support import formatting
 from rocviewer.support.errors import quoted
 
-_LOW_CODES = frozenset((-1, -9, -77, -88, -97, -98, -99, -99.9, -888, -999, -999.9, -9999, -99999, -999999))
-_HIGH_CODES = frozenset((99, 777, 888, 997, 998, 999, 999.9, 999.99, 8888, 9998, 9999, 9999.9, 99999, 999999))
+_REPEATED_DIGITS = frozenset(int(digit * length) for digit in "123456789" for length in range(3, 10))
+_USUAL_CODES = frozenset(
+    {
+        *(-1, -9, -77, -88, -97, -98, -99, -99.9, -999.9, 99, 997, 998, 999.9, 999.99, 9998, 9999.9),
+        *(sign * code for code in _REPEATED_DIGITS if code % 10 >= 5 for sign in (1, -1)),
+    }
+)
+# One of these alone, in one case, is likelier an outlier.
+_RARER_CODES = frozenset(
+    {
+        *(-7, -8, -55, -66, -997, -998, 55, 66, 77, 88, 97, 98, 996, 9996, 9997, 99997, 99998),
+        *(sign * code for code in _REPEATED_DIGITS if code % 10 < 5 for sign in (1, -1)),
+    }
+)
+_CODES = _USUAL_CODES | _RARER_CODES
 _RARE_AS_NEXT_GRADE = 0.05  # A 2 beside 0 and 1 is more often a grade than a 9 is.
 _RARE = 0.2
 _GLANCE = 200  # rows
@@ -64,10 +78,20 @@ def _far_codes(values: Floats) -> list[float]:
     while len(rest):
         lowest = float(np.fmin.reduce(rest))
         highest = float(np.fmax.reduce(rest))
-        if lowest not in _LOW_CODES and highest not in _HIGH_CODES:
-            return [code for code in codes if _is_far(code, lowest, highest)]
-        codes.append(lowest if lowest in _LOW_CODES else highest)
+        if lowest < 0 and lowest in _CODES:
+            codes.append(lowest)
+        elif highest > 0 and highest in _CODES:
+            codes.append(highest)
+        else:
+            return _worth_asking([code for code in codes if _is_far(code, lowest, highest)], values)
         rest = rest[rest != codes[-1]]
+    return []
+
+
+def _worth_asking(codes: list[float], values: Floats) -> list[float]:
+    """The rarer codes come first, as one may no longer be asked about once the usual ones are settled."""
+    if any(code in _USUAL_CODES or np.count_nonzero(values == code) > 1 for code in codes):
+        return sorted(codes, key=lambda code: code in _USUAL_CODES)
     return []
 
 
@@ -90,12 +114,17 @@ def _about_points(table: Table, name: str, values: Floats) -> Iterator[Question]
             else "nothing in the file shows its decimal mark"
         )
         seen = f"{quoted(name)} has {example} among whole numbers, and {cause}"
-        choices = (
-            Choice("decimal", f"It means {round(pointed[0] * 1000)}", ","),
-            Choice("keep", f"It means about {pointed[0]:.1f}"),
-        )
-        cells = example, formatting.number(float(pointed[0]))
-        yield Question("decimal", table.sha256, seen, choices, name, cells)
+        yield ask_point(table, name, float(pointed[0]), seen)
+
+
+def ask_point(table: Table, name: str, value: float, seen: str) -> Question:
+    """About a value such as 1.250, whose point may separate thousands."""
+    text = formatting.number(value)
+    below = math.floor(value)
+    # To someone who separates thousands with a point, 1.234 alone would read as the other choice.
+    size = "" if below == value else f", between {below} and {below + 1}"
+    choices = Choice("decimal", f"It means {round(value * 1000)}", ","), Choice("keep", f"It means {text}{size}")
+    return Question("decimal", table.sha256, seen, choices, name, (f"{value:.3f}", text))
 
 
 def ask_unit(name: str, unit: str, cases: int, total: int) -> Question:

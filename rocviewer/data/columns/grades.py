@@ -10,7 +10,7 @@ from rocviewer.core.arrays import Mask
 from rocviewer.data.cells import words
 from rocviewer.data.cells.label import Label, label_key
 from rocviewer.data.choice import Treatment
-from rocviewer.data.columns.distinct import NO_RESULT, treated_reason
+from rocviewer.data.columns.distinct import NO_RESULT, ranked_name, treated_reason
 from rocviewer.data.columns.labels import read_labels
 from rocviewer.data.dataset import Scores
 from rocviewer.data.questions import TextError, ask_grades
@@ -53,11 +53,12 @@ def graded_scores(
     ranks, names = _yes_or_no(column, results) if grades is None else _in_order(column, results, grades)
     reasons = {}
     for index, treatment in treated.items():
+        label = found.labels[index]
         if treatment == "missing":
-            reasons[index] = treated_reason(found.labels[index].text)
+            reasons[index] = treated_reason(label.text, label.rows)
         else:
             ranks[index] = -math.inf if treatment == "low" else math.inf
-            names.setdefault(ranks[index], found.labels[index].text)
+            names.setdefault(ranks[index], ranked_name(label.text, label.rows, treatment))
     lookup = np.array([*(ranks.get(index, math.nan) for index in range(len(found.labels))), math.nan])
     values = lookup[found.codes]
     left_out = found.left_out(wanted & np.isnan(values), NO_RESULT, reasons, "set as missing")

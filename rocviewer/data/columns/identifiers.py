@@ -66,24 +66,24 @@ def is_named_like_id(column: Column) -> bool:
     return names_cases(column) or bool(_OTHER_ID.fullmatch(words.name_words(column.name)))
 
 
-def likely_id(columns: Sequence[Column], cases: Mask) -> str | None:
+def likely_id(columns: Sequence[Column], cases: Mask, fewest: int = 3) -> str | None:
     """The column to offer as the case ID. It will be printed, so it is never one of people's names."""
     named = [column for column in columns if names_cases(column)]
     # Only the chosen column is checked for repeats, so the offer must not hide those of another.
     if len(named) > 1 and (repeated := guessed_repeats(named, cases)):
         named = [column for column in named if column.name == repeated.column]
     named.sort(key=lambda column: bool(_PERSON_ID.fullmatch(words.name_words(column.name))))
-    return next((column.name for column in named if _holds_codes(column, cases)), None)
+    return next((column.name for column in named if _holds_codes(column, cases, fewest)), None)
 
 
-def _holds_codes(column: Column, cases: Mask) -> bool:
+def _holds_codes(column: Column, cases: Mask, fewest: int) -> bool:
     name = words.name_words(column.name)
     if name.endswith("name") and _PERSON_ID.fullmatch(name):
         return False
     rows = np.flatnonzero(cases)
     cells = [cell for cell in map(column.cell, rows[:: len(rows) // _SAMPLED_ROWS + 1]) if folded(cell) not in NO_ID]
     like_names = sum(bool(_LIKE_A_NAME.fullmatch(cell[:100])) for cell in cells)
-    return like_names <= len(cells) / 10 and len(set(cells)) >= max(3, len(cells) / 10)
+    return like_names <= len(cells) / 10 and len(set(cells)) >= max(fewest, len(cells) / 10)
 
 
 def named_repeats(column: Column, cases: Mask) -> RepeatedIds | None:

@@ -7,6 +7,7 @@ import numpy as np
 from rocviewer.core.arrays import Mask
 from rocviewer.data.cells import numbers
 from rocviewer.data.cells.label import label_key
+from rocviewer.data.cells.quoting import may_quote_treated
 from rocviewer.data.choice import Treatment
 from rocviewer.data.columns.distinct import distinct_texts
 from rocviewer.data.dataset import LeftOut
@@ -27,5 +28,7 @@ def neither(column: Column, wanted: Mask, treats: Mapping[str, Treatment]) -> It
         if codes is not None:
             hits |= np.array([own == key for own in keys])[codes]
         if len(cases := np.flatnonzero(hits & wanted)):
-            reason = f"{treatment} result" + f" ({quoted(text, 30)})" * (key != treatment)
+            reason = f"{treatment} result"
+            if key != treatment and may_quote_treated(text, len(cases)):
+                reason += f" ({quoted(text, 30)})"
             yield key, LeftOut(reason, cases, "equivocal" if treatment == "equivocal" else "invalid")

@@ -34,16 +34,26 @@ def pooled_tests(columns: Iterable[Column], rows: Mask, ids_repeat: bool = False
     Readers who each judged the same cases are such tests too.
     """
     for column in columns:
-        name = _NAMES_TESTS.fullmatch(words.name_words(column.name))
         is_of_readers = ids_repeat and _NAMES_READERS.fullmatch(words.name_words(column.name))
-        found = read_labels(column, rows, _MOST_TESTS) if name or is_of_readers else None
-        if not found or len(found.labels) < 2:
-            continue
-        # A column that is just called Test or Target may itself hold results.
-        results = sum(map(_is_result, found.labels))
-        if not name or name["naming"] or results <= len(found.labels) / 2:
-            return _ask_pooled(column.name, [label.text for label in found.labels])
+        labels = _labels(column, rows) if is_of_readers else tests_listed(column, rows)
+        if len(labels) > 1:
+            return _ask_pooled(column.name, [label.text for label in labels])
     return None
+
+
+def tests_listed(column: Column, rows: Mask) -> tuple[Label, ...]:
+    """The tests that these rows are about, if the column is a list of tests."""
+    name = _NAMES_TESTS.fullmatch(words.name_words(column.name))
+    if not name:
+        return ()
+    labels = _labels(column, rows)
+    # A column that is just called Test or Target may itself hold results.
+    return labels if name["naming"] or sum(map(_is_result, labels)) <= len(labels) / 2 else ()
+
+
+def _labels(column: Column, rows: Mask) -> tuple[Label, ...]:
+    found = read_labels(column, rows, _MOST_TESTS)
+    return found.labels if found else ()
 
 
 def _ask_pooled(column: str, names: list[str]) -> Question:

@@ -22,6 +22,7 @@ from rocviewer.data.columns.distinct import (
     NO_RESULT,
     distinct_texts,
     left_out_by_text,
+    ranked_name,
     treated_reason,
     unreadable_reason,
 )
@@ -59,17 +60,30 @@ class _Tally:
     lettered: dict[int, Measurement] = field(default_factory=dict)
     marks: Counter[str] = field(default_factory=Counter)
     treated: set[str] = field(default_factory=set)
+    to_treat: list[tuple[int, str, str, bool]] = field(default_factory=list)
 
     @cached_property
     def keys_by_mark(self) -> dict[str, str]:
         return {mark_key(key): key for key in self.treatments}
 
-    def treat(self, code: int, key: str, name: str, reason: str) -> None:
+    def treat(self, code: int, key: str, text: str, is_mark: bool = False) -> None:
         self.treated.add(key)
-        if self.treatments[key] == "missing":
-            self.reasons[code] = reason
-        else:
-            self.place(code, _RANKS[self.treatments[key]], name)
+        self.to_treat.append((code, key, text, is_mark))
+
+    def settle_treated(self) -> None:
+        """Only once all are counted is it known which of these texts may be quoted."""
+        cells = Counter[str]()
+        for code, key, _, _ in self.to_treat:
+            cells[key] += int(self.uses[code])
+        for code, key, text, is_mark in self.to_treat:
+            treatment = self.treatments[key]
+            if treatment == "missing":
+                reason = treated_reason(text, cells[key])
+                self.reasons[code] = f"results marked {reason}" if is_mark else reason
+            else:
+                self.place(
+                    code, _RANKS[treatment], ranked_name(text, cells[key], treatment, "marked " if is_mark else "")
+                )
 
     def place(self, code: int, rank: float, name: str) -> None:
         self.ranks[code] = rank
@@ -147,6 +161,7 @@ def _read_texts(table: Table, column: Column, wanted: Mask, treatments: Mapping[
     for code in np.flatnonzero(np.isnan(tally.ranks) & (uses > 0)).tolist():
         _read_text(tally, code, tidied(texts[code]))
     _settle_letters(tally, wanted)
+    tally.settle_treated()
     values = tally.ranks[codes]
     if column.numbers is not None:
         values = np.where(np.isnan(column.numbers), values, column.numbers)
@@ -254,7 +269,7 @@ def _read_text(tally: _Tally, code: int, text: str) -> None:
     if words.is_excluded(text):
         tally.reasons[code] = EXCLUDED
     elif key in tally.treatments and not (measurement and measurement.is_bare and not measurement.is_titre):
-        tally.treat(code, key, text, treated_reason(text))
+        tally.treat(code, key, text)
     elif measurement and measurement.letter:
         tally.lettered[code] = measurement
     elif measurement:
@@ -272,12 +287,7 @@ def _read_measurement(tally: _Tally, code: int, measurement: Measurement) -> Non
         measurement = percent.as_fraction(measurement)
     tally.has_titres |= measurement.is_titre
     if measurement.unit and label_key(measurement.unit) in tally.treatments:
-        tally.treat(
-            code,
-            label_key(measurement.unit),
-            f"marked {measurement.unit}",
-            f"results marked {treated_reason(measurement.unit)}",
-        )
+        tally.treat(code, label_key(measurement.unit), measurement.unit, is_mark=True)
         return
     if measurement.unit:
         tally.units.setdefault(unit_key(measurement.unit), measurement.unit)
@@ -287,7 +297,7 @@ def _read_measurement(tally: _Tally, code: int, measurement: Measurement) -> Non
     if treated := {key: mark for mark in measurement.marks if (key := tally.keys_by_mark.get(mark_key(mark)))}:
         tally.treated.update(treated)
         key = min(treated, key=lambda key: tally.treatments[key] != "missing")  # a dropped result has no rank
-        tally.treat(code, key, f"marked {treated[key]}", f"results marked {treated_reason(treated[key])}")
+        tally.treat(code, key, treated[key], is_mark=True)
         return
     if measurement.is_ambiguous and tally.mark is None:
         raise ask_decimal(tally.column.name, tidied(tally.texts[code]))
@@ -345,10 +355,11 @@ def _with_codes_treated(scores: Scores, column: Column, wanted: Mask, treats: Ma
             continue
         names = {rank: name for rank, name in scores.scale.names.items() if rank != code}
         left_out = scores.left_out
+        cells = int(np.count_nonzero(hit))
         if treatment == "missing":
-            left_out += _gaps(hit, treated_reason(text))
+            left_out += _gaps(hit, treated_reason(text, cells))
         else:
-            names.setdefault(_RANKS[treatment], text)
+            names.setdefault(_RANKS[treatment], ranked_name(text, cells, treatment))
         values = np.where(hit, _RANKS[treatment], scores.values)
         scale, treated = replace(scores.scale, names=names), (*scores.treated, label_key(text))
         scores = replace(scores, values=values, scale=scale, left_out=left_out, treated=treated)

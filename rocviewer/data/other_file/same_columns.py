@@ -12,6 +12,7 @@ from rocviewer.data.choice import ColumnChoice, Levels
 from rocviewer.data.dataset import Dataset, Scores
 from rocviewer.data.grade_order import grades_of, in_grades_of, is_yes_or_no
 from rocviewer.data.other_file.same_steps import steps_for_next_batch, steps_for_validation
+from rocviewer.data.questions import Unanswered
 from rocviewer.data.scale import has_negatives
 from rocviewer.data.steps.preparation import prepare
 from rocviewer.data.steps.step import Step
@@ -54,13 +55,20 @@ def dataset_like(
 ) -> Dataset:
     """The table's cases, with the first's columns and scales. A second file, unlike a batch, may lack some results."""
     from rocviewer.data.columns.percentages import table_in_percent_of
+    from rocviewer.data.other_file.points import about_points
 
+    doubts = tuple(about_points(first, table))
     table = table_in_percent_of(first.first_table, table)
     steps = steps_like(first, table, batch_steps, progress)
     choice = same_choice(first, prepare(table, steps, first.choice.treats, progress, first.choice.answers)[0].table)
-    return on_scales_of(
-        first, settled(Makings(table, steps, choice), pick, progress, needs_all=batch_steps is not None)
-    )
+    try:
+        second = settled(Makings(table, steps, choice), pick, progress, needs_all=batch_steps is not None)
+    except Unanswered:
+        # The decimal mark comes first, since its answer has the file read again.
+        if doubts and not (pick(doubts[0]) or doubts[0].answer_among(choice.answers)):
+            raise Unanswered(doubts[0]) from None
+        raise
+    return on_scales_of(first, replace(second, questions=(*doubts, *second.questions)))
 
 
 def on_scales_of(first: Dataset, second: Dataset) -> Dataset:

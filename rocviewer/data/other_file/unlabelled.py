@@ -6,8 +6,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from rocviewer.core.arrays import Ints
+from rocviewer.data import doubtful_rows
+from rocviewer.data.cells.quoting import may_quote_treated
 from rocviewer.data.choice import ColumnChoice, Treat, usual_treats
-from rocviewer.data.dataset import Dataset, Scores
+from rocviewer.data.dataset import Dataset, LeftOut, Scores
 from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.notice import Notice
 from rocviewer.data.other_file.same_columns import on_scale, same_choice
@@ -20,6 +23,7 @@ from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import History, Stage, Step
 from rocviewer.data.table import Table, folded
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.formatting import counted
 from rocviewer.support.progress import Progress, no_progress
 
 
@@ -30,8 +34,9 @@ class Unlabelled:
     scores: Mapping[str, Scores]  # by the study's columns
     id: str | None = None
     cautions: tuple[Notice, ...] = ()
-    questions: tuple[Question, ...] = ()  # of its steps
+    questions: tuple[Question, ...] = ()  # of its rows and steps
     column_questions: Mapping[str, tuple[Question, ...]] = field(default_factory=dict)  # if a panel uses that column
+    other_tests: LeftOut | None = None  # the cases that have only another test's result, and so get no call
 
     @property
     def all_questions(self) -> list[Question]:
@@ -39,12 +44,34 @@ class Unlabelled:
 
 
 def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progress) -> Unlabelled:
-    """With the study's computed columns, but none of its filters or exclusions, so that no case is dropped."""
-    from rocviewer.data.columns.identifiers import likely_id
+    """With the study's computed columns. No case is dropped: of its filters, only those that pick the test run."""
     from rocviewer.data.columns.percentages import table_in_percent_of
+    from rocviewer.data.other_file.other_tests import about_tests, picking_conditions
+    from rocviewer.data.other_file.points import about_points
 
-    table, choice, cautions, questions = _prepared(study, table_in_percent_of(study.first_table, first), progress)
+    # The test is picked before replicates are merged, unless a step first has to supply its column.
+    conditions = picking_conditions(study)
+    early = [condition for condition in conditions if _can_run(condition, first)]
+    table, early_rows = _picked(study, table_in_percent_of(study.first_table, first), early)
+    doubts = [*doubtful_rows.about_foot(first, None), *doubtful_rows.about_hidden(first), *about_points(study, first)]
+    pooled = list(about_tests(study, table, _id_in(study, table)))
+    table, choice, cautions, questions = _prepared(study, table, progress)
     table, column_questions = _with_other_columns(table, study, choice)
+    late = [condition for condition in conditions if condition not in early and _can_run(condition, table)]
+    table, late_rows = _picked(study, table, late)
+    table = table.only_cases()
+    # A spread gives each test its own column.
+    spread = {folded(step.names) for step in study.steps if isinstance(step, Spread) and step.is_on}
+    doubts += [question for question in pooled if table.has(question.column) or folded(question.column) not in spread]
+    other_rows = np.union1d(early_rows, late_rows)
+    other_tests = None
+    if len(other_rows):
+        reason = f"not the study's test, which is {' and '.join((*early, *late))}"
+        other_tests = LeftOut(reason, np.flatnonzero(np.isin(table.row_numbers, other_rows)))
+        rows = first.rows_text(np.flatnonzero(np.isin(first.row_numbers, other_rows)))
+        cautions.append(Notice("excluded", f"no result for {counted(len(other_rows), 'row')}: {reason} ({rows})."))
+    for reason, removed in doubtful_rows.rows_left_out(first).items():
+        cautions.append(Notice("excluded", f"left out as {reason}: {first.rows_text(removed)}."))
     scores = {}
     try:
         for name in study.scores:
@@ -55,9 +82,34 @@ def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progre
             scores[name] = scores_like(study, table, name)
     except InputError as error:
         raise error.within(first.source.name) from None
-    others = [column for column in table.columns if folded(column.name) not in map(folded, scores)]
-    own_id = study.choice.id if table.has(study.choice.id or "") else likely_id(others, table.case_rows())
-    return Unlabelled(first, table, scores, own_id, tuple(cautions), tuple(questions), column_questions)
+    own_id = _id_in(study, table)
+    return Unlabelled(
+        first, table, scores, own_id, tuple(cautions), (*doubts, *questions), column_questions, other_tests
+    )
+
+
+def _id_in(study: Dataset, table: Table) -> str | None:
+    """A list of calls is of no use without its IDs, however few they are."""
+    from rocviewer.data.columns.identifiers import likely_id
+
+    if table.has(study.choice.id or ""):
+        return study.choice.id
+    others = [column for column in table.columns if folded(column.name) not in map(folded, study.scores)]
+    return likely_id(others, table.case_rows()) or likely_id(others, table.case_rows(), fewest=1)
+
+
+def _can_run(condition: str, table: Table) -> bool:
+    return all(map(table.has, columns_in(condition)))
+
+
+def _picked(study: Dataset, table: Table, conditions: Sequence[str]) -> tuple[Table, Ints]:
+    """The table without the results of other tests, and the numbers of their rows."""
+    from rocviewer.data.other_file.other_tests import rows_of_other_tests, without_results
+
+    if not conditions:
+        return table, np.empty(0, np.int64)
+    others = rows_of_other_tests(study, table, conditions)
+    return without_results(study, table, others, _id_in(study, table)), table.row_numbers[others]
 
 
 def _prepared(
@@ -72,7 +124,8 @@ def _prepared(
             if error.question.code != "word" or word in choice.treats_for(column):
                 raise
             choice = _answered(choice, [word], column)
-            unknown.append(Notice("unreadable", f"{column}: {quoted(word)} counted as missing."))
+            shown = quoted(word) if may_quote_treated(word, 1) else "a text"
+            unknown.append(Notice("unreadable", f"{column}: {shown} counted as missing."))
         else:
             cautions = [*unknown, *(caution for _, effect in done.done() for caution in effect.cautions)]
             return stage.table.only_cases(), choice, cautions, done.questions(study.scores)

@@ -16,7 +16,7 @@ from rocviewer.support import formatting
 def record_facts(analyses: Together) -> Iterator[tuple[str, str]]:
     """All that someone needs to get the same numbers again."""
     view, settings = analyses.view, analyses.view.settings
-    yield from phrases.file_facts("File", view.dataset.first_table, view.dataset.choice)
+    yield from phrases.file_facts("File", view.dataset.first_table, view.dataset)
     yield "Answers", " ".join(answer.record for answer in analyses.answers())
     yield view.words.truth, phrases.truth_definition(view)
     method = "Wilson" if settings.interval == "wilson" or settings.cluster else "exact (Clopper–Pearson)"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -13,17 +14,19 @@ from rocviewer.data.choice import Treat
 from rocviewer.data.columns.percentages import table_in_percent_of
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.other_file.same_columns import on_scales_of, same_choice, steps_like
-from rocviewer.data.questions import Unanswered
+from rocviewer.data.other_file.unlabelled import Unlabelled
+from rocviewer.data.questions import Question, Unanswered, asked_by
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.step import Step
 from rocviewer.data.survey import Survey
-from rocviewer.data.table import Source, Table
+from rocviewer.data.table import DecimalMark, Source, Table
 from rocviewer.gui.dialogs.importing.dialog import ImportDialog
+from rocviewer.gui.dialogs.question import ask_question
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.session.tasks import Runner
 from rocviewer.gui.widgets.prompts import Prompts
-from rocviewer.io.alike import read_alike, read_batch
+from rocviewer.io.alike import read_alike, read_batch, reading_like
 from rocviewer.model.edits.new_data import change_dataset
 from rocviewer.model.project import Project
 from rocviewer.support.errors import InputError
@@ -123,10 +126,32 @@ class DataChanger(QObject):
         if (source := self._source(flag.label.rstrip("…"), path)) and flag.takes == "cases":
             self._read_alike(source, take)
         elif source:
-            self._runner.start(f"Reading {source.name}", partial(read_batch, first, source), take, self._refuse_file)
+            self._read_batch(source, take)
 
-    def _refuse_file(self, error: InputError) -> None:
-        self._prompts.tell("This file cannot be used", str(error))
+    def _read_batch(
+        self, source: Source, take: Callable[[Unlabelled], None], decimal: DecimalMark | None = None
+    ) -> None:
+        read_again = partial(self._read_batch, source, take)
+
+        def ask_or_take(batch: Unlabelled) -> None:
+            if question := _about_decimal(batch.all_questions):
+                self._ask_decimal(question.within(source.name), read_again)
+            else:
+                take(batch)
+
+        def refused(error: InputError) -> None:
+            if question := asked_by(error, "decimal"):
+                self._ask_decimal(question.within(source.name), read_again)
+            else:
+                self._prompts.tell("This file cannot be used", str(error))
+
+        work = partial(read_batch, self._session.study.dataset, source, decimal=decimal)
+        self._runner.start(f"Reading {source.name}", work, ask_or_take, refused)
+
+    def _ask_decimal(self, question: Question, read_again: Callable[[DecimalMark], None]) -> None:
+        """Either answer settles how the file is read, so it is asked before the study takes the file."""
+        if picked := ask_question(self._window, self._prompts, question, question.choices):
+            read_again(cast(DecimalMark, picked.value or "."))
 
     def replace_data(self, path: Path | None = None) -> None:
         steps, source = self._session.study.dataset.steps, self._source("Replace data", path)
@@ -173,7 +198,11 @@ class DataChanger(QObject):
         return Source(path.name, path.absolute()) if path else None
 
     def _read_alike(
-        self, source: Source, take: Callable[[Dataset], None], batch_steps: tuple[Step, ...] | None = None
+        self,
+        source: Source,
+        take: Callable[[Dataset], None],
+        batch_steps: tuple[Step, ...] | None = None,
+        decimal: DecimalMark | None = None,
     ) -> None:
         """Reads another file by the columns of the open one. The next batch comes with its steps."""
         first = self._session.study.dataset
@@ -182,7 +211,7 @@ class DataChanger(QObject):
             self._session.in_turn(lambda: take(dataset) if self.is_current(first) else self._refuse(_OVERTAKEN))
 
         def look(progress: Progress) -> Survey:
-            table = table_in_percent_of(first.first_table, read_other(source, first.first_table.asked, progress))
+            table = table_in_percent_of(first.first_table, read_other(source, reading_like(first, decimal), progress))
             survey = survey_of(table, steps_like(first, table, batch_steps, progress), first.choice, progress)
             return replace(survey, guess=same_choice(first, survey.table), offer=None)
 
@@ -194,7 +223,9 @@ class DataChanger(QObject):
                 self._runner.start("Checking", lambda _: on_scales_of(first, second), deliver, self._refuse)
 
         def refused(error: InputError) -> None:
-            if isinstance(error, Unanswered):
+            if question := asked_by(error, "decimal"):
+                self._ask_decimal(question.within(source.name), partial(self._read_alike, source, take, batch_steps))
+            elif isinstance(error, Unanswered):
                 self._runner.start("Reading", look, settle, self._refuse)
             else:
                 self._prompts.tell(
@@ -203,15 +234,19 @@ class DataChanger(QObject):
 
         def ask_or_deliver(dataset: Dataset) -> None:
             if questions := dataset.open_questions:
-                refused(Unanswered(questions[0]))
+                refused(Unanswered(_about_decimal(questions) or questions[0]))
             else:
                 deliver(dataset)
 
-        work = partial(read_alike, first, source, batch_steps=batch_steps)
+        work = partial(read_alike, first, source, batch_steps=batch_steps, decimal=decimal)
         self._runner.start(f"Reading {source.name}", work, ask_or_deliver, refused)
 
     def _refuse(self, error: InputError) -> None:
         self._prompts.tell("The data cannot be changed", str(error))
+
+
+def _about_decimal(questions: list[Question]) -> Question | None:
+    return next((question for question in questions if question.code == "decimal"), None)
 
 
 _OVERTAKEN = InputError("The study changed while that file was being read.", "Choose the file again.")

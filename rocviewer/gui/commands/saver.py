@@ -17,7 +17,7 @@ from rocviewer.gui.widgets.prompts import Prompts
 from rocviewer.io.atomic import write_all
 from rocviewer.io.project.ending import ENDING, is_project
 from rocviewer.model.project import Project
-from rocviewer.support.errors import InputError
+from rocviewer.support.errors import InputError, listed
 from rocviewer.support.progress import Progress
 from rocviewer.workflows.projects import ChangedElsewhere, ProjectFile, write_project
 
@@ -70,8 +70,11 @@ class Saver(QObject):
             kept = dialog.ticked()
             left_out = [name for name in columns.unused if name not in kept]
             return lambda latest: latest.choosing_columns(kept, left_out)
-        if is_new_file and not self._settings.value("told-about-case-data", False, bool):
-            answer = self._prompts.choose("The project holds case data", _HOLDS_CASES, ("Save project", "Cancel"))
+        if is_new_file and (columns.with_free_text or not self._settings.value("told-about-case-data", False, bool)):
+            held = f" It holds {listed(columns.staying(), 8)}." if columns.staying() else ""
+            answer = self._prompts.choose(
+                "The project holds case data", _HOLDS_CASES + held, ("Save project", "Cancel")
+            )
             if answer == "Cancel":
                 return None
             self._settings.setValue("told-about-case-data", True)

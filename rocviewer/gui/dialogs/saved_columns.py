@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from rocviewer.gui.dialogs.ticks import TicksDialog
 from rocviewer.gui.widgets.basics import label
-from rocviewer.support.errors import quoted_list
+from rocviewer.support.errors import listed
 
 if TYPE_CHECKING:
     from rocviewer.workflows.privacy.withholding import Identifying
@@ -20,7 +20,7 @@ _STILL_HELD = "The project still holds the other case data{}, so store it as car
 class SavedColumnsDialog(TicksDialog):
     def __init__(self, parent: QWidget, columns: "Identifying", kept: Sequence[str]) -> None:
         choices = {name: _CLUSTER.format(name) if name in columns.clusters else name for name in columns.unused}
-        in_use = f", with {quoted_list(columns.in_use, 4)}" if columns.in_use else ""
+        in_use = f", with {listed(columns.staying(), 8)}" if columns.staying() else ""
         super().__init__(
             parent,
             "Columns to keep in the project",

@@ -6,7 +6,9 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
 
-from rocviewer.core.arrays import Ints
+from rocviewer.core.arrays import Ints, Mask
+from rocviewer.data.cells.label import label_key
+from rocviewer.data.cells.numbers import read_number
 from rocviewer.data.choice import GROUP_SCORE, ColumnChoice
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.questions import Question
@@ -24,6 +26,7 @@ from rocviewer.support.errors import InputError
 Role = Qt.ItemDataRole
 _AMBER = "#f0b030"
 _NOTES = "What was done"
+_MOST_SEARCHED = 50_000  # texts; more would hold up the window
 
 
 class PreviewModel(LazyModel):
@@ -39,6 +42,7 @@ class PreviewModel(LazyModel):
         self._roles: dict[str, str] = {}
         self._problems: dict[str | None, list[tuple[Ints, str]]] = {}  # by column; None for whole rows
         self._asked: Question | None = None
+        self._asked_rows = np.zeros(len(table), np.bool_)
         self.has_roles = has_roles
 
     def copy(self) -> "PreviewModel":
@@ -82,6 +86,7 @@ class PreviewModel(LazyModel):
         }
         self._problems = {}
         self._asked = question
+        self._asked_rows = _rows_in_question(question, self._table)
         if isinstance(outcome, Dataset):
             for column, group in outcome.left_out():
                 if outcome.table_rows is None or column is None or not choice.groups:
@@ -94,11 +99,34 @@ class PreviewModel(LazyModel):
         self.dataChanged.emit(self.index(0, 0), self.index(self.length - 1, len(self.header) - 1))
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.header) - 1)
 
+    def first_in_question(self) -> tuple[int, int] | None:
+        """The line and the place of the first cell that the question is about, in a preview of the whole table."""
+        question = self._asked
+        if question is None:
+            return None
+        used = list(filter(self.is_used, range(len(self.header))))
+        if self._asked_rows.any():
+            return int(self._asked_rows.argmax()), min(used, default=0)
+        places = (place for place in used if _is_about_cells(question, self.header[place]))
+        cells = ((self._first_line(question, place), place) for place in places)
+        return min(((line, place) for line, place in cells if line is not None), default=None)
+
+    def _first_line(self, question: Question, place: int) -> int | None:
+        column = self._table.columns[place - self._first]
+        values = [value for text in question.cells if (value := read_number(text, ".")) is not None]
+        if column.numbers is not None and (is_doubted := np.isin(column.numbers, values)).any():
+            return int(is_doubted.argmax())
+        texts = [] if column.texts is None else column.texts[:_MOST_SEARCHED].tolist()
+        first = next((text for text in dict.fromkeys(texts) if _is_in_question(question, column.name, text)), None)
+        return None if first is None else texts.index(first)
+
     def problem(self, line: int, column: int) -> str:
         name, row = self.column_name(column), self.row_at(line)
         if name not in self._roles:
             return ""
-        if self._asked and _is_in_question(self._asked, name, cell_shown(self._cell(line, column))):
+        if self._asked_rows[row] or (
+            self._asked and _is_in_question(self._asked, name, cell_shown(self._cell(line, column)))
+        ):
             return "Needs your answer below"
         for rows, reason in (*self._problems.get(None, ()), *self._problems.get(name, ())):
             place = np.searchsorted(rows, row)
@@ -155,8 +183,21 @@ class PreviewTable(LiveTable):
                 painter.fillRect(x, y + ROW_HEIGHT // 2, width, 1, QColor(palette.muted))
 
 
+def _rows_in_question(question: Question | None, table: Table) -> Mask:
+    """Those of the opened file that it doubts as a whole, such as sums at the foot."""
+    if question is None or not question.row_numbers or not question.about.startswith(table.sha256):
+        return np.zeros(len(table), np.bool_)
+    rows: Mask = np.isin(table.row_numbers, question.row_numbers)
+    return rows if table.row_files is None else rows & (table.row_files == 0)
+
+
+def _is_about_cells(question: Question, column: str) -> bool:
+    return question.column in (column, GROUP_SCORE) and question.code not in ("grades", "pooled-tests")
+
+
 def _is_in_question(question: Question, column: str, cell: str) -> bool:
-    if question.column not in (column, GROUP_SCORE) or question.code in ("grades", "pooled-tests"):
+    if not _is_about_cells(question, column):
         return False
-    texts = tuple(map(folded, question.cells))
-    return folded(cell).endswith(texts) if question.code == "units" else folded(cell).replace("−", "-") in texts
+    if question.code == "units":
+        return folded(cell).endswith(tuple(map(folded, question.cells)))
+    return label_key(cell) in map(label_key, question.cells)

@@ -7,9 +7,10 @@ import numpy as np
 
 from rocviewer.data.cells import words
 from rocviewer.data.cells.measurement import read_cell
-from rocviewer.data.cells.quoting import may_be_quoted
+from rocviewer.data.cells.quoting import is_written_result, may_be_quoted, may_quote_treated
 from rocviewer.data.columns.distinct import distinct_texts
 from rocviewer.data.columns.identifiers import names_cases
+from rocviewer.data.formulas.dates import is_date
 from rocviewer.data.groups import MAX_GROUPS
 from rocviewer.data.table import Column
 
@@ -31,6 +32,9 @@ _DETAIL = re.compile(
     r"|病历号|住院号|身份证号?)\b.*"
     r"|mobile|birth|nhs"
 )
+_LETTERS = re.compile(r"[^\W\d_]{2}")
+_DIGITS = re.compile(r"[0-9]+")
+_FEWEST_WORDS = 3  # Among words, fewer may be a rare label.
 _MOST_READ = 300  # of a column's distinct texts
 _MOST_KINDS = 10  # A column called Sample or Case with so few values holds kinds of case, and not IDs.
 
@@ -58,6 +62,21 @@ def could_identify(column: Column) -> bool:
     is_text = share > 0.5 and texts.total() > filled / 2
     # With several rows to a patient, names are not mostly distinct, but they are still too many to be groups.
     return distinct_free_texts > filled / 2 or (is_text and distinct_free_texts > MAX_GROUPS)
+
+
+def has_free_text(column: Column) -> bool:
+    """Whether a remark stands among its results or labels."""
+    if column.texts is None:
+        return False
+    texts, numbers = _cells(column)
+    # Results with a unit differ only in their digits, so one of each shape is enough.
+    worded = {_DIGITS.sub("0", text): text for text in texts if _LETTERS.search(text)}
+    remarks = [text for text in worded.values() if not (may_quote_treated(text, texts[text]) or is_date(text))]
+    if any(len(text.split()) >= _FEWEST_WORDS for text in remarks):
+        return True
+    others = texts.most_common(_MOST_READ)
+    results = len(numbers) + sum(cells for text, cells in others if is_written_result(text) or is_vocabulary(text))
+    return bool(remarks) and results > (len(numbers) + sum(cells for _, cells in others)) / 2
 
 
 def _cells(column: Column) -> tuple[Counter[str], np.ndarray]:

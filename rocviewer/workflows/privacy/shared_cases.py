@@ -11,6 +11,7 @@ from rocviewer.core.arrays import Ints, Mask
 from rocviewer.core.ranges import picked
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.numbers import readings
+from rocviewer.data.cells.quoting import RANKED_TEXT, may_quote_treated
 from rocviewer.data.choice import GROUP_SCORE, NEITHER, ColumnChoice, Treat, Treatment
 from rocviewer.data.columns.distinct import NO_RESULT
 from rocviewer.data.columns.identifiers import patient_codes
@@ -95,7 +96,9 @@ def shared_batch(batch: Unlabelled, choice: ColumnChoice, needs: Needs, source: 
     rows = np.arange(len(batch.table))
     unscored = {folded(name): np.isnan(scores.values) for name, scores in batch.scores.items()}
     table = _shared_table(batch.table, rows, unscored, replace(choice, id=batch.id), needs, source)
-    return Unlabelled(table, table, {name: _shared_scores(old, rows) for name, old in batch.scores.items()}, batch.id)
+    scores = {name: _shared_scores(old, rows) for name, old in batch.scores.items()}
+    other_tests = batch.other_tests and LeftOut(NO_RESULT, batch.other_tests.cases)
+    return Unlabelled(table, table, scores, batch.id, other_tests=other_tests)
 
 
 def _shared_scores(scores: Scores, cases: Ints) -> Scores:
@@ -188,6 +191,7 @@ def _without_free_text(
     codes, cells = distinct_cells(column, length)
     has_result = np.bincount(codes[~unscored], minlength=len(cells)) > 0
     exchanged = np.full(len(cells), None, object)
+    uses = np.bincount(codes, minlength=len(cells))
     for code, (shown, _) in enumerate(cells):
         if has_result[code] and not treatments:
             continue
@@ -195,6 +199,8 @@ def _without_free_text(
         is_free_text = not (key in needs.labels or is_vocabulary(key) or (readings(key) and key in treatments))
         if is_free_text and (not has_result[code] or treatments.get(key) in ("missing", *NEITHER)):
             exchanged[code] = treatments[key] if treatments.get(key) in NEITHER else ""
+        elif is_free_text and treatments.get(key) in RANKED_TEXT and not may_quote_treated(shown, uses.item(code)):
+            exchanged[code] = RANKED_TEXT[treatments[key]]
     is_exchanged = np.array([text is not None for text in exchanged])[codes]
     texts = np.where(is_exchanged, exchanged[codes], "" if column.texts is None else column.texts)
     values = None if column.numbers is None else np.where(is_exchanged, np.nan, column.numbers)
@@ -224,4 +230,9 @@ def _shared_treats(treats: tuple[Treat, ...], table: Table) -> tuple[Treat, ...]
         for treat in treats
         if treat.treatment in NEITHER and not is_kept(treat)
     )
-    return tuple(dict.fromkeys((*filter(is_kept, treats), *plain)))
+    ranked = (
+        replace(treat, text=RANKED_TEXT[treat.treatment])
+        for treat in treats
+        if RANKED_TEXT.get(treat.treatment) in keys
+    )
+    return tuple(dict.fromkeys((*filter(is_kept, treats), *plain, *ranked)))

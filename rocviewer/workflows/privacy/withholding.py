@@ -12,13 +12,15 @@ from rocviewer.data.questions import Question
 from rocviewer.data.steps.join import Join
 from rocviewer.data.table import Column, Table, folded
 from rocviewer.model.project import Project
+from rocviewer.support.errors import quoted
 from rocviewer.support.progress import Progress, no_progress
-from rocviewer.workflows.privacy.identifying import could_identify
+from rocviewer.workflows.privacy.identifying import could_identify, has_free_text
 from rocviewer.workflows.privacy.stand_ins import with_stand_ins
 from rocviewer.workflows.privacy.used import columns_named_in, ranked_markers
 from rocviewer.workflows.privacy.walking import parts_of, rewritten
 
 _IDENTIFIES: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()  # so that only the first save reads the cells
+_HAS_FREE_TEXT: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Identifying:
     unused: tuple[str, ...]  # These can be left out.
     clusters: tuple[str, ...]  # those of the unused for which stand-ins would be saved
     in_use: tuple[str, ...]
+    with_free_text: tuple[str, ...] = ()  # other columns that stay, and have a remark among their results
+
+    def staying(self, kept: Iterable[str] = ()) -> list[str]:
+        """What the project holds, with these unused columns, as the user is told."""
+        return [*map(quoted, (*self.in_use, *kept)), *(f"free text in {quoted(name)}" for name in self.with_free_text)]
 
 
 class _Columns:
@@ -77,10 +84,16 @@ def identifying_columns(project: Project, progress: Progress = no_progress) -> I
         if _IDENTIFIES[column] or columns.key(column.name) in left_out:
             names.setdefault(columns.key(column.name), column.name)
     unused = {key: name for key, name in names.items() if key not in columns.used}
+    others = [column for column in columns.all if columns.key(column.name) not in names]
+    for column in others:
+        progress(None)
+        if column not in _HAS_FREE_TEXT:
+            _HAS_FREE_TEXT[column] = has_free_text(column)
     return Identifying(
         tuple(unused.values()),
         tuple(name for key, name in unused.items() if key in columns.clusters),
         tuple(name for key, name in names.items() if key in columns.used),
+        tuple(dict.fromkeys(column.name for column in others if _HAS_FREE_TEXT[column])),
     )
 
 

@@ -64,6 +64,8 @@ class ImportDialog(Dialog):
         self._is_new = True
         self.group_column: str | None = None  # Tests that the study shows as groups are not pooled unawares.
         self._is_settled = False  # The choice is the user's own, and no longer a guess.
+        self._has_own_ticks = False  # They outlast a new guess at the truth.
+        self._shown_question: Question | None = None
         self.reading, self.steps, self.preview = ReadingBar(), StepsBar(), PreviewTable("Preview")
         self.truth, self.tests, self.answers = TruthPicker(), TestPicker(), Answers()
         self.summary = label(role="strong", wrap=True)
@@ -77,6 +79,7 @@ class ImportDialog(Dialog):
         self.truth.column_picked.connect(lambda name: self._show_truth(self.choice.with_truth(name)))
         self.tests.ranking_wanted.connect(self._rank)
         self.tests.pointed_at.connect(self._scroll_to)
+        self.tests.changed.connect(self._note_ticks)
         for part in (self.truth, self.tests, self.answers):
             part.changed.connect(self._choose)
         for change in (self.truth.changed, self.tests.changed, self.answers.changed, self.truth.column_picked):
@@ -91,6 +94,7 @@ class ImportDialog(Dialog):
     def ask(self, first: Survey | ReadingError, is_settled: bool = False) -> Dataset | None:
         """None if the user cancels. A choice that `is_settled` is not guessed again after a step."""
         self._is_settled, self._is_new = is_settled, not is_settled
+        self._has_own_ticks = is_settled
         take_turn()
         if isinstance(first, Survey):
             self._asked = first.table.asked
@@ -181,6 +185,9 @@ class ImportDialog(Dialog):
         grouped = ("pooled-tests", self.group_column)
         return next((asked for asked in outcome.open_questions if (asked.code, asked.column) != grouped), None)
 
+    def _note_ticks(self, choice: ColumnChoice) -> None:
+        self._has_own_ticks |= choice.scores != self.choice.scores
+
     def _rank(self) -> None:
         self._choose(replace(self.choice, scores=(), needs_scores=False))
         self.accept()
@@ -210,10 +217,11 @@ class ImportDialog(Dialog):
         answers = (*self.choice.answers, *(made.answers if made else ()))
         earlier = replace(self.choice if self._is_settled else ColumnChoice(), treats=treats, answers=answers)
         steps = exchanged(self._survey.steps, old, made.step if made else None)
+        ticked = self.choice.scores if self._has_own_ticks else ()
         self.step_runner.start(
             "Preparing",
             partial(opening.survey_of, self._survey.first_table, steps, earlier),
-            self._show_survey,
+            lambda survey: self._show_survey(opening.with_ticks(survey, ticked)),
             refused or self._refuse_steps,
         )
 
@@ -242,6 +250,7 @@ class ImportDialog(Dialog):
             PreviewModel(survey.table, has_roles=True),
             survey.table.sheets,
         )
+        self._shown_question = None
         self.steps.show_survey(survey)
         self.reading.show_reading(self._asked, survey.table.found, self._sheets)
         self.preview.horizontalHeader().setStretchLastSection(False)
@@ -294,6 +303,9 @@ class ImportDialog(Dialog):
         question = self._question_in(outcome)
         self.steps.show_survey(self._survey, offers=question is None or question.code != "pooled-tests")
         self._model.mark(self.choice, outcome, question=question)
+        if question != self._shown_question and (cell := self._model.first_in_question()):
+            self.preview.scrollTo(self._model.index(*cell), PreviewTable.ScrollHint.PositionAtCenter)
+        self._shown_question = question
         self.answers.show_outcome(self.choice, outcome, question)
         self._dataset = outcome if isinstance(outcome, Dataset) and not question else None
         self._say(Unanswered(question) if question else outcome)

@@ -22,11 +22,16 @@ from rocviewer.gui.session.tasks import Runner
 from rocviewer.gui.widgets.basics import clear, column, frame, label, set_role
 from rocviewer.gui.widgets.phases import tab_bar
 from rocviewer.gui.widgets.table_preview import PreviewModel, PreviewTable
-from rocviewer.support.errors import InputError
+from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress
 
 _PAUSE = 150  # milliseconds after a key, so that half a word is not called a mistake
 _MOST_CAUTIONS = 2
+_DATE_READINGS = {
+    "swap": "with day and month swapped back in its date cells: 2023-01-07 counts as 1 July 2023",
+    "day-first": "day first: 03/04 counts as 3 April",
+    "month-first": "month first: 03/04 counts as March 4",
+}
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,16 @@ def _as_entered(step: Step, old: Step | None) -> Step:
     if not isinstance(old, Compute | Condition):
         return replace(step, is_new=True)
     return replace(step, day_first=old.day_first, is_new=old.is_new or old.formula != step.formula)
+
+
+def _how_dates_count(effect: Effect) -> list[str]:
+    """The preview shows cells as the file has them, so it cannot show what an answer about dates has done."""
+    lines = (
+        f"{quoted(question.column)} is shown as in the file, and read {_DATE_READINGS[question.read_as]}."
+        for question in effect.questions
+        if question.column and question.read_as in _DATE_READINGS
+    )
+    return list(dict.fromkeys(lines))
 
 
 class StepDialog(Dialog):
@@ -130,7 +145,8 @@ class StepDialog(Dialog):
         self.made = None if lack or questions else Made(step, self._treats, answers=self._answers)
         self._show_previews(self.form.previews(step, stage, effect))
         cautions = [one.message for one in effect.cautions if one.code != "unmatched"]
-        self._say(lack or self.form.outcome(step, effect), "" if lack else "strong", cautions[:_MOST_CAUTIONS])
+        notes = [*_how_dates_count(effect), *cautions[:_MOST_CAUTIONS]]
+        self._say(lack or self.form.outcome(step, effect), "" if lack else "strong", notes)
         self.form.show_error(None)
         if questions:
             self._ask(questions[0])
