@@ -1,6 +1,7 @@
 """The calls, counted, listed and drawn over the study's scores."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice
 from typing import ClassVar
@@ -15,6 +16,7 @@ from rocviewer.core.curve import ascending_scores
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.dataset import Scores
 from rocviewer.data.formulas.values import column_words
+from rocviewer.data.notice import Notice
 from rocviewer.data.other_file.unlabelled import Unlabelled
 from rocviewer.data.questions import Question
 from rocviewer.data.table import folded
@@ -25,7 +27,6 @@ from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.rows import Row, cell_shown, rule_cell, score_cell
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate, text_table
-from rocviewer.model.notices import Notice
 from rocviewer.model.panels import operands_read
 from rocviewer.model.questions import wrong_way_questions
 from rocviewer.model.results.of_test import TestResult
@@ -72,7 +73,18 @@ class NewBatch(Analysis):
     def _scores(self, result: TestResult) -> Scores:
         if self._why_unread(result):
             return Scores(np.full(len(self._cases.table), np.nan), result.scale)
-        return self._specimens.scores(result.test.score)
+        scores = self._specimens.scores(result.test.score)
+        if self._cases.other_tests is None:
+            return scores
+        return replace(scores, values=np.where(self._is_other_test, np.nan, scores.values))
+
+    @cached_property
+    def _is_other_test(self) -> NDArray[np.bool_]:
+        """Their cells are blank, but a formula with `missing()` could still give them a score."""
+        rows = np.zeros(len(self._cases.table), np.bool_)
+        if self._cases.other_tests:
+            rows[self._cases.other_tests.cases] = True
+        return rows
 
     def _why_unread(self, result: TestResult) -> str:
         """A panel or groups that came after the batch may need a column that it lacks."""
@@ -91,7 +103,7 @@ class NewBatch(Analysis):
         if self._why_unread(result):
             return np.full(len(self._cases.table), Call.NO_RESULT, np.int8)
         codes = self._specimens.calls(result.in_use.rule).codes
-        return np.where(codes == Call.INVALID, np.int8(Call.NO_RESULT), codes)
+        return np.where((codes == Call.INVALID) | self._is_other_test, np.int8(Call.NO_RESULT), codes)
 
     def tables(self) -> Iterator[ResultTable]:
         sizes = {one: np.bincount(self._calls(one), minlength=len(Call)).tolist() for one in self.view.results.shown}
@@ -175,7 +187,7 @@ class NewBatch(Analysis):
         found += [(one, *notice) for one in self.view.results.shown for notice in self._about_test(one)]  # type: ignore[misc]
         for result, code, message in found:
             lead = f"{result.name}: " if result else ""
-            yield Notice(code, f"In the new batch: {lead}{message}", result and result.id, is_about_batch=True)
+            yield Notice(code, f"In the new batch: {lead}{message}", result and result.id, about="batch")
 
     def _about_test(self, result: TestResult) -> Iterator[tuple[str, str]]:
         scores, table, known = self._scores(result), self._cases.table, ascending_scores(result.curve)

@@ -7,18 +7,20 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
 from rocviewer.data.steps.join import Join
-from rocviewer.data.steps.step import Caution
 from rocviewer.data.table import Column, Table, folded
 from rocviewer.model.project import Project
+from rocviewer.support.errors import quoted
 from rocviewer.support.progress import Progress, no_progress
-from rocviewer.workflows.privacy.identifying import could_identify
+from rocviewer.workflows.privacy.identifying import could_identify, has_free_text
 from rocviewer.workflows.privacy.stand_ins import with_stand_ins
 from rocviewer.workflows.privacy.used import columns_named_in, ranked_markers
 from rocviewer.workflows.privacy.walking import parts_of, rewritten
 
 _IDENTIFIES: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()  # so that only the first save reads the cells
+_HAS_FREE_TEXT: WeakKeyDictionary[Column, bool] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,11 @@ class Identifying:
     unused: tuple[str, ...]  # These can be left out.
     clusters: tuple[str, ...]  # those of the unused for which stand-ins would be saved
     in_use: tuple[str, ...]
+    with_free_text: tuple[str, ...] = ()  # other columns that stay, and have a remark among their results
+
+    def staying(self, kept: Iterable[str] = ()) -> list[str]:
+        """What the project holds, with these unused columns, as the user is told."""
+        return [*map(quoted, (*self.in_use, *kept)), *(f"free text in {quoted(name)}" for name in self.with_free_text)]
 
 
 class _Columns:
@@ -77,10 +84,16 @@ def identifying_columns(project: Project, progress: Progress = no_progress) -> I
         if _IDENTIFIES[column] or columns.key(column.name) in left_out:
             names.setdefault(columns.key(column.name), column.name)
     unused = {key: name for key, name in names.items() if key not in columns.used}
+    others = [column for column in columns.all if columns.key(column.name) not in names]
+    for column in others:
+        progress(None)
+        if column not in _HAS_FREE_TEXT:
+            _HAS_FREE_TEXT[column] = has_free_text(column)
     return Identifying(
         tuple(unused.values()),
         tuple(name for key, name in unused.items() if key in columns.clusters),
         tuple(name for key, name in names.items() if key in columns.used),
+        tuple(dict.fromkeys(column.name for column in others if _HAS_FREE_TEXT[column])),
     )
 
 
@@ -109,10 +122,10 @@ def without_left_out_columns(project: Project, progress: Progress = no_progress)
         return replace(table, columns=tuple(kept), differing=differing)
 
     def is_about_hidden(part: object) -> bool:
-        """Cautions and questions may quote cells. A step's caution about a column starts with its name."""
+        """Notices and questions may quote cells. A step's notice about a column starts with its name."""
         if isinstance(part, Question):
             return columns.key(part.column) in hidden
-        return isinstance(part, Caution) and part.message.startswith(openings)
+        return isinstance(part, Notice) and part.message.startswith(openings)
 
     def change(part: Any) -> Any:
         if isinstance(part, Table):
