@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 from rocviewer.analyses.extras import Extra
 from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
-from rocviewer.document.blocks import Block, heading, subheading
+from rocviewer.document.blocks import Block, Text, heading, subheading
 from rocviewer.document.figures.roc import RocLayer
 from rocviewer.document.figures.shapes import Figure, Shape
 from rocviewer.document.rows import Row
@@ -19,16 +19,6 @@ from rocviewer.model.study import Options, Study
 Chosen = TypeVar("Chosen", bound=Options)
 Json = dict[str, Any]
 Phase = Literal["threshold", "compare", "verify", "report"]
-# By id, the titles of the pages that analyses share, or that are not called after theirs.
-_PAGE_TITLES = {
-    "tests": "Tests",
-    "groups": "Subgroups",
-    "combine": "Combine",
-    "screen": "Screen",
-    "verdict": "Verdict",
-    "validate": "Validate",
-    "tables": "Tables",
-}
 
 
 @dataclass(frozen=True)
@@ -76,6 +66,12 @@ class Method(NamedTuple):
 
     sentence: str
     citations: tuple[str, ...] = ()
+
+
+def _with_note(table: ResultTable) -> Iterable[Block]:
+    yield table
+    if table.note:
+        yield Text(table.note, "note")
 
 
 class Analysis:
@@ -126,10 +122,6 @@ class Analysis:
         """What its page is asked for by, and the page's anchor in the guide."""
         return cls.page_key or cls.key
 
-    @classmethod
-    def page_title(cls) -> str:
-        return _PAGE_TITLES.get(cls.page_id(), cls.title)
-
     @property
     def is_on(self) -> bool:
         """While it is off, the JSON still uses `test_json` and `json_when_off`. Its page goes by `lacks` instead."""
@@ -146,30 +138,37 @@ class Analysis:
         return None if self.is_on else Lack(self.purpose)
 
     def tables(self) -> Iterable[ResultTable]:
+        """Its results. A table without a key is for people only: it stays out of the JSON and the CSV."""
         return ()
 
     def page(self) -> Iterable[Block]:
         """What the window shows. It is asked for at every step of a drag, so slow parts belong in jobs."""
         for table in self.tables():
             yield subheading(table.title)
-            yield table
+            yield from _with_note(table)
 
     def report(self) -> Iterable[Block]:
-        """Its part of the PDF."""
-        if tables := list(self.tables()):
+        """Its part of the PDF. Only a section has a heading."""
+        tables = list(self.tables())
+        if tables and self.section is not None:
             yield heading(self.title)
         for table in tables:
-            yield from [subheading(table.title)] * (table.title != self.title)
-            yield table
+            if table.title != self.title:
+                yield subheading(table.title)
+            yield from _with_note(table)
 
     def json(self) -> Json:
         """Its keys at the top of the JSON."""
-        tables = {table.key: table.records() for table in self.tables()}
+        tables = {table.key: table.records() for table in self.tables() if table.key}
         return {self.key: tables} if tables else {}
 
     def rows(self) -> Iterable[Row]:
-        """Its rows of the CSV."""
-        return (row for table in self.tables() for row in table.figure_rows(f"{self.key}.{table.key}"))
+        """Its rows of the CSV, whose measures start with its key and then the table's, if that is another."""
+        for table in self.tables():
+            if table.key == self.key:
+                yield from table.figure_rows()
+            elif table.key:
+                yield from table.figure_rows(f"{self.key}.{table.key}")
 
     def test_report(self, result: TestResult) -> Iterable[Block]:
         """What it adds to this test's part of the PDF."""
@@ -181,14 +180,6 @@ class Analysis:
 
     def test_rows(self, result: TestResult) -> Iterable[Row]:
         """What it adds to this test's rows of the CSV."""
-        return ()
-
-    def opening(self) -> Iterable[Block]:
-        """What comes first on page 1."""
-        return ()
-
-    def leading(self) -> Iterable[Block]:
-        """What takes the place of the ROC figure on page 1 of a study of yes/no assays."""
         return ()
 
     def beside_threshold(self) -> Iterable[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import TypeVar
 
 from rocviewer.analyses.analysis import Analysis, Json
 from rocviewer.data.choice import Answer
@@ -20,6 +21,8 @@ from rocviewer.model.notices import data_notices, threshold_notices, unused_opti
 from rocviewer.model.questions import answers_of, data_questions
 from rocviewer.model.study import Study
 from rocviewer.support.errors import listed
+
+Kind = TypeVar("Kind", bound=Analysis)
 
 
 def all_questions(study: Study, kinds: Sequence[type[Analysis]]) -> list[Question]:
@@ -41,6 +44,10 @@ class Together:
     @cached_property
     def on(self) -> list[Analysis]:
         return [analysis for analysis in self.all if analysis.is_on]
+
+    def find(self, kind: type[Kind]) -> Kind | None:
+        """The analysis of this kind, if it is on."""
+        return next((analysis for analysis in self.on if isinstance(analysis, kind)), None)
 
     def answers(self) -> list[Answer]:
         """Those that bear on these results. An answer lapses with the cells or the file that it was about."""

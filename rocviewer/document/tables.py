@@ -38,6 +38,7 @@ class ResultTable:
     key: str = ""  # in the JSON, and before each measure in the CSV
     subjects: tuple[Subject, ...] = ()  # of each row; by default its texts
     has_header: bool = True
+    note: str = ""  # what its analysis prints under it
 
     @cached_property
     def shown(self) -> dict[int, ResultColumn[Any]]:

@@ -1,11 +1,11 @@
 """The table of who was studied."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.description.compute import Described, Summary, described
 from rocviewer.analyses.description.options import DESCRIBE, DescribedColumns
-from rocviewer.document.blocks import Block, Text, heading, subheading
 from rocviewer.document.kinds import COUNT, RATE, TEXT
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
@@ -64,22 +64,14 @@ class Description(Analysis):
             ResultColumn("", f"{names.positive} (n = {dataset.positives:,})", COUNT, lambda line: line[1]),
             ResultColumn("", f"{names.negative} (n = {dataset.negatives:,})", COUNT, lambda line: line[2]),
         ]
-        yield tabulate(self.title, columns, (line for one in self._found for line in _lines(one)))
+        table = tabulate(self.title, columns, (line for one in self._found for line in _lines(one)))
+        yield replace(table, note=" ".join(self._notes()))
 
-    def _table_and_note(self) -> Iterator[Block]:
-        limits = listed([f"{one.limits:,} of {one.name}" for one in self._found if one.limits], 60)
-        yield from self.tables()
-        shares = "Shares are of the cases that have a value. " * any(one.sides[0].counts for one in self._found)
-        if note := shares + f"Results beyond a limit, such as <5 or >1000, count as that limit: {limits}." * bool(
-            limits
-        ):
-            yield Text(note.strip(), "note")
-
-    def page(self) -> Iterator[Block]:
-        yield from (subheading(self.title), *self._table_and_note())
-
-    def report(self) -> Iterator[Block]:
-        yield from (heading(self.title), *self._table_and_note())
+    def _notes(self) -> Iterator[str]:
+        if any(described.sides[0].counts for described in self._found):
+            yield "Shares are of the cases that have a value."
+        if limits := [f"{described.limits:,} of {described.name}" for described in self._found if described.limits]:
+            yield f"Results beyond a limit, such as <5 or >1000, count as that limit: {listed(limits, 60)}."
 
     def summary(self) -> Iterator[str]:
         table = next(self.tables())

@@ -78,15 +78,12 @@ class FullTable(Analysis):
         return self._blocks(self.view.test)
 
     def leading(self) -> Iterator[Block]:
-        if self._is_leading:
-            yield from (block for result in self.view.results.shown for block in self._blocks(result))
-
-    @property
-    def _is_leading(self) -> bool:
-        return self.view.results.leads_with_table
+        """What takes the place of the ROC figure on page 1 of a study of yes/no assays."""
+        for result in self.view.results.shown:
+            yield from self._blocks(result)
 
     def report(self) -> Iterator[Block]:
-        if (tests := self._tests()) and not self._is_leading:
+        if (tests := self._tests()) and not self.view.results.leads_with_table:
             yield heading("Every result")
             yield from (block for result in tests for block in self._blocks(result))
 

@@ -8,10 +8,8 @@ from rocviewer.analyses.analysis import Analysis, Json, Lack
 from rocviewer.analyses.performance.options import TABLE_COLUMN, TESTS_TABLE, PerformanceTable, columns_of
 from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.document import phrases
-from rocviewer.document.blocks import Block, Text, heading, subheading
 from rocviewer.document.common_columns import printed_auc
 from rocviewer.document.kinds import COUNT, INDEX, P_VALUE, TEXT, Value, metric_kind
-from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.results.pairs import compared
@@ -66,7 +64,9 @@ class Performance(Analysis):
             "p": Column("", "p", P_VALUE, self._p, 0.7),
         }
         columns = [own.get(key) or self._metric(METRICS[key]) for key in self._keys()]
-        yield tabulate(self.title, [Column("", "Test", TEXT, lambda at: at.test.name, 1.2), *columns], self._tests)
+        # It has no key, since the JSON's `classifiers` and `comparisons` already hold its figures.
+        table = tabulate(self.title, [Column("", "Test", TEXT, lambda at: at.test.name, 1.2), *columns], self._tests)
+        yield replace(table, note=" ".join(self._notes()))
 
     def _notes(self) -> Iterator[str]:
         tests, keys, first = self._tests, self._keys(), self._tests[0]
@@ -87,15 +87,3 @@ class Performance(Analysis):
             yield f"p compares each AUC with that of {first.test.name} on their shared cases, and is not adjusted."
         if "p" in keys and any(at.test.test.score.is_fitted for at in tests):
             yield "It is not valid for a panel on the cases that it was fitted to."
-
-    def page(self) -> Iterator[Block]:
-        yield from (subheading(self.title), next(self.tables()), Text(" ".join(self._notes()), "note"))
-
-    def report(self) -> Iterator[Block]:
-        yield from (heading(self.title), next(self.tables()), Text(" ".join(self._notes()), "note"))
-
-    def json(self) -> Json:
-        return {}  # `classifiers` and `comparisons` already hold its figures.
-
-    def rows(self) -> Iterator[Row]:
-        return iter(())

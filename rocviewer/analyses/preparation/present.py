@@ -14,7 +14,6 @@ from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.record import Preparation
 from rocviewer.data.steps.step import Effect, Step
 from rocviewer.document import phrases
-from rocviewer.document.blocks import Block, subheading
 from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
@@ -79,11 +78,6 @@ class Steps(Analysis):
 
     def tables(self) -> list[ResultTable]:
         return [table for table in (self._steps(), self._corrected(), self._excluded()) if table.rows]
-
-    def report(self) -> Iterator[Block]:
-        for table in self.tables():
-            yield subheading(table.title)
-            yield table
 
     def json(self) -> Json:
         lists = {table.key: table.records() for table in (self._excluded(), self._corrected(), self._steps())}

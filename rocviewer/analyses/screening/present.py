@@ -13,7 +13,7 @@ from rocviewer.data.notice import Notice
 from rocviewer.document.blocks import Block, Picture, Text, heading
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, INDEX, SMALL_P, TEXT
-from rocviewer.document.rows import Row, Subject
+from rocviewer.document.rows import Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate, text_table
 from rocviewer.model.study import Study
 from rocviewer.support import formatting
@@ -64,16 +64,12 @@ class Screen(Analysis):
 
     def tables(self) -> Iterator[ResultTable]:
         yield self.table(self.found.order.tolist())
-        yield from [text_table("Columns not ranked", {"Column": 1, "Reason": 3}, self.found.apart)] * bool(
-            self.found.apart
-        )
+        if self.found.apart:
+            yield text_table("Columns not ranked", {"Column": 1, "Reason": 3}, self.found.apart)
 
     def json(self) -> Json:
         apart = [{"name": name, "reason": reason} for name, reason in self.found.apart]
         return {"screen": next(self.tables()).records(), "not_screened": apart}
-
-    def rows(self) -> Iterator[Row]:
-        return next(self.tables()).figure_rows()
 
     def outcome(self) -> str:
         found = self.found

@@ -114,6 +114,7 @@ class Verdict(Analysis):
         yield tabulate("Criteria", columns, self.checks, "checks")
 
     def opening(self) -> Iterator[Block]:
+        """What comes first on page 1."""
         yield Text(self.headline(), _STYLES[self.outcome])
         yield from map(Text, self.reasons())
         yield from self.tables()

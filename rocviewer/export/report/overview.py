@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
-from itertools import islice
 
 from rocviewer.analyses.catalogue import analyses_of
+from rocviewer.analyses.full_table.present import FullTable
 from rocviewer.analyses.together import Together
+from rocviewer.analyses.verdict.present import Verdict
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Logo, Matrix, Picture, SideBySide, Text, subheading
 from rocviewer.document.common_columns import metrics_table, printed_auc, rate_columns
@@ -46,7 +47,8 @@ def studies_compared(views: Sequence[View], details: ReportDetails) -> Iterator[
         yield Text(f"Study {number}: {view.study.title}", "heading", keep_with_next=True)
         yield Text(f"{view.dataset.table.source.name}, {phrases.case_counts(view)}.", "note", keep_with_next=True)
         chosen = " This threshold was chosen from these data." * view.threshold.is_chosen
-        yield from (block for analysis in analyses_of(view).on for block in islice(analysis.opening(), 1))
+        if verdict := analyses_of(view).find(Verdict):
+            yield next(verdict.opening())
         yield Text(phrases.finding(view) + chosen, "finding", keep_with_next=True)
         yield _tests_table(view)
         if reading := phrases.with_equivocal(view.results.thresholds, view.words):
@@ -63,7 +65,8 @@ def overview(analyses: Together, notes: str, with_facts: bool) -> Iterator[Block
     view, words, threshold = analyses.view, analyses.view.words, analyses.view.threshold
     if with_facts:
         yield facts_table("About this study", study_facts(view, with_name=False))
-    yield from (block for analysis in analyses.on for block in analysis.opening())
+    if verdict := analyses.find(Verdict):
+        yield from verdict.opening()
     yield Text(" ".join(sentence for analysis in analyses.on for sentence in analysis.findings()), "finding")
     if view.results.leads_with_table:
         yield from (*_tables_alone(analyses), *_notices(analyses), *_notes(notes))
@@ -93,7 +96,8 @@ def overview(analyses: Together, notes: str, with_facts: bool) -> Iterator[Block
 
 def _tables_alone(analyses: Together) -> Iterator[Block]:
     view = analyses.view
-    yield from (block for analysis in analyses.on for block in analysis.leading())
+    if full_table := analyses.find(FullTable):
+        yield from full_table.leading()
     wanted = [metric for metric in view.words.metrics if metric.headline or metric.key == "kappa"]
     for at in (view.at(result.test.in_use) for result in view.results.shown):
         reading = phrases.equivocal_clause(at.threshold, view.words)

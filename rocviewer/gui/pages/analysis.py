@@ -20,6 +20,16 @@ from rocviewer.gui.widgets.prompts import Prompts
 
 _WAITING: list[Block] = [Text("Calculating…", "note")]
 
+# By id, the titles of the pages that analyses share, or that are not called after theirs.
+_TITLES = {
+    "tests": "Tests",
+    "groups": "Subgroups",
+    "combine": "Combine",
+    "verdict": "Verdict",
+    "validate": "Validate",
+    "tables": "Tables",
+}
+
 
 class AnalysisPage(Page):
     def __init__(
@@ -35,7 +45,7 @@ class AnalysisPage(Page):
         self.takes_drops = next((flag for kind in kinds for flag in kind.flags if flag.takes == "results"), None)
         self._kinds, first = kinds, kinds[0]
         self.id = first.page_id()
-        self.title = first.page_title()
+        self.title = _TITLES.get(self.id, first.title)
         self.phase = first.phase or ""
         self.has_distribution = first.shows_distribution
         self.has_notices = self.phase != "report"

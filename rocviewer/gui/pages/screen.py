@@ -40,7 +40,7 @@ class _RankingView(FigureView):
 
 class ScreenPage(Page):
     id = Screen.page_id()
-    title = Screen.page_title()
+    title = "Screen"
     phase = "compare"
     has_distribution = False
 
