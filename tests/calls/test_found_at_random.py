@@ -42,3 +42,9 @@ def test_a_target_is_met_exactly_where_equivocal_calls_are_left_out(tmp_path):
     rows = "yes,20 yes,0.5 no,>10 no,21 " + " ".join(f"no,{number}" for number in range(1, 10))
     view = view_for(tmp_path, "Truth,A", rows, "--choose", "spec:0.9", "--count-equivocal", "left-out")
     assert view.threshold.text == "≥ 20"
+
+
+def test_a_choice_knows_that_a_formula_of_a_limit_lies_above_its_rank(tmp_path):
+    # Twice ">5" ranks at 10, and yet is positive at > 10, which alone parts the classes.
+    view = view_for(tmp_path, "Truth,Half", "yes,>5 yes,>5 no,5 no,2 no,1", "--compute", "A=2*Half")
+    assert view.threshold.text == "> 10"

@@ -151,7 +151,9 @@ class Ranked:
         positive_from = self._first_point_met_by(spans.least)
         # At point 0 only what lies beyond the first score is called.
         first = self.curve.scores[0]
-        open_from[spans.most > first if self.curve.direction == "higher" else spans.most < first] = 0
+        beyond = np.greater if self.curve.direction == "higher" else np.less
+        open_from[beyond(spans.most, first)] = 0
+        positive_from[beyond(spans.least, first)] = 0
         is_named = np.isin(spans.ranks, self.scores.outermost_limits)
         return np.where(is_named, by_rank, open_from), np.where(is_named, by_rank, positive_from)
 
