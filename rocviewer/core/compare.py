@@ -101,6 +101,18 @@ def paired_difference(areas: Areas | None, a: int, b: int, confidence: float) ->
     return Difference(Estimate(difference), reason="the difference is the same for every case, so it has no spread")
 
 
+def group_difference(
+    curves: tuple[RocCurve, RocCurve], aucs: tuple[Auc | None, Auc | None], shares_negatives: bool, confidence: float
+) -> Difference:
+    """The first group's AUC less the second's, allowing for whatever cases or clusters the two have in common."""
+    first, second = curves
+    if isinstance(first, ClusteredCurve) and isinstance(second, ClusteredCurve):
+        return clustered_difference(first, second, confidence)
+    if shares_negatives:
+        return shared_negatives_difference(first, second, confidence)
+    return unpaired_difference(*aucs, confidence)
+
+
 def unpaired_difference(a: Auc | None, b: Auc | None, confidence: float) -> Difference:
     if a is None or b is None:
         return Difference(Estimate(None), reason="a group lacks positive or negative cases")

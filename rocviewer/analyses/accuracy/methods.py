@@ -7,6 +7,7 @@ from rocviewer.analyses.analysis import Method
 from rocviewer.core.bootstrap import ROUNDS
 from rocviewer.document import phrases
 from rocviewer.document.citations import DELONG, OBUCHOWSKI
+from rocviewer.document.inference import inference_of
 from rocviewer.document.view import View
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed
@@ -18,10 +19,6 @@ _SIMEL = "Simel DL, Samsa GP, Matchar DB. Journal of Clinical Epidemiology 1991;
 _FLEISS = "Fleiss JL, Cohen J, Everitt BS. Psychological Bulletin 1969; 72: 323–327."
 _HARRELL = "Harrell FE, Lee KL, Mark DB. Statistics in Medicine 1996; 15: 361–387."
 _MERCALDO = "Mercaldo ND, Lau KF, Zhou XH. Statistics in Medicine 2007; 26: 2170–2183."
-_PROPORTIONS = {
-    "wilson": ("Wilson", "Wilson EB. Journal of the American Statistical Association 1927; 22: 209–212."),
-    "exact": ("exact", "Clopper CJ, Pearson ES. Biometrika 1934; 26: 404–413."),
-}
 _CRITERIA = {"youden": "Youden WJ. Cancer 1950; 3: 32–35."}
 
 
@@ -36,8 +33,8 @@ def accuracy_methods(view: View) -> Iterator[Method]:
         )
     if not is_brief:
         yield from _about_cautious_areas(view) if settings.auc_interval == "cautious" else _about_plain_areas(view)
-    name, paper = _PROPORTIONS["wilson" if settings.cluster else settings.interval]
-    yield Method(f"Proportions have {name} intervals", (paper,))
+    proportions = inference_of(settings).proportions
+    yield Method(f"Proportions have {proportions.name} intervals", (proportions.paper,))
     if not words.is_agreement:
         yield Method("Likelihood and odds ratios have intervals on the log scale", (_SIMEL,))
     yield Method("Cohen's kappa has a large-sample interval", (_FLEISS,))
@@ -54,15 +51,16 @@ def accuracy_methods(view: View) -> Iterator[Method]:
 
 
 def _about_cautious_areas(view: View) -> Iterator[Method]:
-    name, paper = ("Obuchowski", OBUCHOWSKI) if view.settings.cluster else ("DeLong", DELONG)
+    inference = inference_of(view.settings)
     wider = [result.name for result in view.results.shown if result.auc.method in ("widened", "score")]
     here = f"That applied to {listed(wider, 6)}" if wider else "That applied to no test's overall AUC"
     yield Method(
-        f"The area under the empirical ROC curve (AUC) has a cautious interval. This is {name}'s, except that "
-        f"with few cases or a high AUC it is widened to span a logit interval and a score interval. {here}",
-        (paper, _NEWCOMBE),
+        f"The area under the empirical ROC curve (AUC) has a cautious interval. This is {inference.areas.name}'s, "
+        "except that with few cases or a high AUC it is widened to span a logit interval and a score interval. "
+        f"{here}",
+        (inference.areas.paper, _NEWCOMBE),
     )
-    if not view.settings.cluster:
+    if inference.tests_by_rank:
         yield Method("AUCs were tested against chance by the Mann–Whitney rank test", (_MANN,))
 
 

@@ -26,6 +26,7 @@ from rocviewer.document.common_columns import (
 from rocviewer.document.figures.distribution import distribution_figure
 from rocviewer.document.figures.precision import precision_figure, precision_of
 from rocviewer.document.figures.shapes import Figure
+from rocviewer.document.inference import inference_of
 from rocviewer.document.kinds import INDEX, NUMBER, Value, metric_kind
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import NOT_APPLICABLE, ResultColumn, ResultTable, tabulate
@@ -147,7 +148,7 @@ def _needing_none(view: View, threshold: ThresholdResult) -> Corrected | None:
 
 def _about(view: View, result: TestResult) -> str:
     auc, curve, source = result.auc, result.curve, result.test.score.text
-    is_ranked = view.settings.auc_interval == "cautious" and not view.settings.cluster
+    is_ranked = view.settings.auc_interval == "cautious" and inference_of(view.settings).tests_by_rank
     p, test = auc.p, ", by the Mann–Whitney rank test" if is_ranked else ""
     method = phrases.auc_method(auc) + ("" if p is None else f"; p {formatting.p_relation(p)} against chance{test}")
     names = view.words.classes if view.words.has_named_classes else ("positive", "negative")

@@ -29,7 +29,7 @@ def target_met(view: View) -> str:
             return "With its equivocal calls, no threshold keeps that promise."
         if view.test.test.score.is_fitted:
             return "This panel was fitted to the same cases, so this is no promise."
-        if view.dataset.repeated_ids or view.settings.cluster:
+        if view.dataset.repeated_ids or not view.results.cases.are_independent:
             return "Some IDs repeat, so the cases are not independent and this is no promise."
         sure, rate = (view.settings.confidence + 1) / 2, view.words.rate(guarded[0])
         return (

@@ -23,9 +23,10 @@ from rocviewer.core.compare import Joint
 from rocviewer.core.metrics import METRICS
 from rocviewer.data.notice import Notice
 from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
-from rocviewer.document.citations import DELONG, HOLM, OBUCHOWSKI
+from rocviewer.document.citations import HOLM
 from rocviewer.document.common_columns import RULE, rate_columns
 from rocviewer.document.figures.shapes import Figure
+from rocviewer.document.inference import inference_of
 from rocviewer.document.kinds import COUNT, DIFFERENCE, INDEX, NUMBER, P_VALUE, POINTS, TEXT, Value
 from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import NOT_APPLICABLE, ResultColumn, ResultTable, tabulate
@@ -35,8 +36,6 @@ from rocviewer.model.results.pairs import Pair, compared, rates_of
 from rocviewer.model.study import Study
 from rocviewer.support.errors import InputError, listed
 
-_MCNEMAR = "McNemar Q. Psychometrika 1947; 12: 153–157."
-_DURKALSKI = "Durkalski VL, Palesch YY, Lipsitz SR, Rust PF. Statistics in Medicine 2003; 22: 2417–2428."
 _TANGO = "Tango T. Statistics in Medicine 1998; 17: 891–908."
 _PURPOSE = "This page says which of your tests is better, and whether the data can tell. It needs two or more tests."
 _CROSSING_LEAD = 0.1
@@ -192,10 +191,10 @@ class Comparison(Analysis):
 
     def methods(self) -> Iterator[Method]:
         shown = self.view.results.shown
-        if self.view.settings.cluster:
-            of_areas, of_rates, papers = "Obuchowski's test", "Durkalski's test", (OBUCHOWSKI, _DURKALSKI)
-        else:
-            of_areas, of_rates, papers = "DeLong's test", "McNemar's exact test", (DELONG, _MCNEMAR)
+        inference = inference_of(self.view.settings)
+        of_areas = inference.areas.in_full
+        of_rates = inference.paired_rates.name
+        papers = inference.areas.paper, inference.paired_rates.paper
         has_areas = sum(not result.is_yes_no for result in shown) > 1
         fair = sum(not result.test.score.is_fitted for result in shown)
         but = "" if fair == len(shown) else "; a panel's AUC was not tested on the cases of its fit"

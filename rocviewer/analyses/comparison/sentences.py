@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from rocviewer.analyses.comparison.compute import has_curves, leads_of, shown_differences, with_curves
+from rocviewer.document.inference import inference_of
 from rocviewer.document.kinds import POINTS
 from rocviewer.document.phrases import with_equivocal
 from rocviewer.document.view import View
@@ -25,7 +26,7 @@ _ONE_POINT = "A test with only two results has one point and no curve, so judge 
 
 
 def rates_note(view: View) -> str:
-    test = "Durkalski's test for clusters" if view.settings.cluster else "McNemar's exact test"
+    test = inference_of(view.settings).paired_rates.in_full
     return (
         f"Differences are in percentage points, on the cases that both tests have. Each p is from {test}, not adjusted."
     )
@@ -165,9 +166,7 @@ def pair_notes(results: Results, found: Compared, pairs: Sequence[Pair]) -> str:
     holm = f"; Holm's adjustment allows for {tested:,} pairs" if tested > 1 else ""
     if holm and any(result.is_yes_no for result in results.shown):
         holm += ", counting those with a yes/no test"
-    notes = [
-        f"{'Obuchowski' if results.settings.cluster else 'DeLong'}'s test on the cases that both tests have{holm}."
-    ]
+    notes = [f"{inference_of(results.settings).areas.in_full} on the cases that both tests have{holm}."]
     if (joint := found.joint) and not any(result.is_yes_no for result in results.shown):
         outcome = (
             f"not possible, since {joint.reason}"

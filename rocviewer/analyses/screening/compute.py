@@ -12,14 +12,13 @@ import numpy as np
 from rocviewer.core import Auc, RocCurve
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.auc import with_interval
-from rocviewer.core.clustered_curve import clustered_curve
 from rocviewer.core.curve import tallied
 from rocviewer.core.intervals import two_sided_p
 from rocviewer.core.rules import Direction
 from rocviewer.core.screening import Areas, best_by_chance, false_discovery_rates, marker_areas
 from rocviewer.data.table import Table
 from rocviewer.model.cache import CACHE, Job
-from rocviewer.model.results.curves import auc_of, clusters_of
+from rocviewer.model.results.curves import auc_of, cases_of
 from rocviewer.model.screened import columns_with_roles, read_markers
 from rocviewer.model.study import Settings, Study
 from rocviewer.support.progress import Progress
@@ -41,7 +40,7 @@ class Screened:
     areas: Areas
     p: Floats
     apart: list[tuple[str, str]]  # the columns that cannot be ranked, each with the reason
-    clustered: list[Auc]  # where cases come in clusters
+    curve_aucs: list[Auc]  # from each marker's own curve, where cases are not independent and `areas` would mislead
     settings: Settings
 
     @cached_property
@@ -64,8 +63,8 @@ class Screened:
         return int(self.areas.positives[marker] + self.areas.negatives[marker])
 
     def auc(self, marker: int) -> Auc:
-        if self.clustered:
-            return self.clustered[marker]
+        if self.curve_aucs:
+            return self.curve_aucs[marker]
         se = self.areas.se.item(marker)
         auc = with_interval(
             self.folded_auc.item(marker),
@@ -78,12 +77,10 @@ class Screened:
         return replace(auc, p=self.p.item(marker)) if self.settings.auc_interval == "cautious" else auc
 
     def curve(self, marker: int) -> RocCurve:
-        return tallied(*_usable(self.results[marker], self.cases, self.direction(marker))[:4])
-
-
-def _usable(results: Floats, cases: Cases, direction: Direction) -> tuple[Mask, Floats, Direction, Ints, Mask]:
-    has = ~np.isnan(own := results[cases.rows])
-    return cases.positive[has], own[has], direction, cases.counts[has].astype(np.int64), has
+        values = self.results[marker][self.cases.rows]
+        has_result = ~np.isnan(values)
+        counts = self.cases.counts[has_result].astype(np.int64)
+        return tallied(self.cases.positive[has_result], values[has_result], self.direction(marker), counts)
 
 
 def _screen(study: Study, taken: frozenset[str], progress: Progress) -> Screened:
@@ -97,13 +94,15 @@ def _screen(study: Study, taken: frozenset[str], progress: Progress) -> Screened
     reasons = {
         at: "lacks a class" if np.isnan(areas.auc[at]) else "constant" for at in np.flatnonzero(np.isnan(areas.z))
     }
-    p, clustered = [two_sided_p(z) for z in np.nan_to_num(areas.z).tolist()], {}
-    if (clusters := clusters_of(dataset, settings.cluster)) is not None:
+    p = [two_sided_p(z) for z in np.nan_to_num(areas.z).tolist()]
+    curve_aucs = []
+    design = cases_of(study)
+    if not design.are_independent:
+        rows = dataset.rows_in_table(np.arange(len(dataset)))
         for at in (at for at in range(len(names)) if at not in reasons):
             progress(at / len(names))
-            *own, has = _usable(results[at], cases, "higher" if areas.auc[at] >= 0.5 else "lower")
-            curve = clustered_curve(*own, clusters[known][has], int(clusters.max()) + 1)  # type: ignore[call-arg, arg-type]
-            clustered[at] = auc = auc_of(curve, settings)
+            auc = auc_of(design.curve(results[at][rows], "higher" if areas.auc[at] >= 0.5 else "lower"), settings)
+            curve_aucs.append(auc)
             p[at] = 1.0 if auc.p is None else auc.p
     kept = [at for at in range(len(names)) if at not in reasons]
     return Screened(
@@ -113,7 +112,7 @@ def _screen(study: Study, taken: frozenset[str], progress: Progress) -> Screened
         Areas(*(figures[kept] for figures in vars(areas).values())),
         np.array(p)[kept],
         [*((names[at], reason) for at, reason in reasons.items()), *apart.items()],
-        list(clustered.values()),
+        curve_aucs,
         settings,
     )
 

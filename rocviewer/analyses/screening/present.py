@@ -12,6 +12,7 @@ from rocviewer.analyses.screening.options import NEEDS_COLUMNS, SCREEN, ScreenMa
 from rocviewer.data.notice import Notice
 from rocviewer.document.blocks import Block, Picture, Text, heading
 from rocviewer.document.figures.shapes import Figure
+from rocviewer.document.inference import inference_of
 from rocviewer.document.kinds import COUNT, INDEX, SMALL_P, TEXT
 from rocviewer.document.rows import Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate, text_table
@@ -89,7 +90,7 @@ class Screen(Analysis):
 
     def _warning(self, found: Screened) -> str:
         told = f"The best of {len(found.names):,} markers looks better than it is, so confirm it in new cases."
-        if found.clustered:
+        if found.curve_aucs:
             return f"{told} Shuffled labels cannot show by how much, since the cases come in clusters."
         if (best := self.view.peek(by_chance(self.view.study, found))) is None:
             return told
@@ -126,7 +127,8 @@ class Screen(Analysis):
         yield "\n".join(filter(None, [self.outcome(), *lines, *rest, self.not_ranked()]))
 
     def methods(self) -> Iterator[Method]:
-        test = "Obuchowski's test" if self.view.settings.cluster else "the Mann–Whitney rank test"
+        inference = inference_of(self.view.settings)
+        test = "the Mann–Whitney rank test" if inference.tests_by_rank else inference.areas.in_full
         yield Method(
             f"{len(self.found.names):,} markers were ranked by {test}, each in the direction of its higher AUC, "
             "with the false discovery rate (q) over all of them",

@@ -5,13 +5,10 @@ from itertools import combinations
 
 from rocviewer.analyses.subgroups.options import Grouping
 from rocviewer.core import Auc, Estimate, RocCurve
-from rocviewer.core.clustered_curve import ClusteredCurve
 from rocviewer.core.compare import (
     Difference,
-    clustered_difference,
+    group_difference,
     holm,
-    shared_negatives_difference,
-    unpaired_difference,
 )
 from rocviewer.core.rate_tests import fisher
 from rocviewer.core.summaries import adjusted_auc, adjusted_interval
@@ -69,11 +66,7 @@ def split(results: Results, result: TestResult, grouping: Grouping) -> Job[Split
     dataset, confidence = results.dataset, results.settings.confidence
 
     def difference(a: Subgroup, b: Subgroup) -> Difference:
-        if isinstance(a.curve, ClusteredCurve) and isinstance(b.curve, ClusteredCurve):
-            return clustered_difference(a.curve, b.curve, confidence)
-        if grouping.shares_controls:
-            return shared_negatives_difference(a.curve, b.curve, confidence)
-        return unpaired_difference(a.auc, b.auc, confidence)
+        return group_difference((a.curve, b.curve), (a.auc, b.auc), grouping.shares_controls, confidence)
 
     def compute(progress: Progress) -> Split:
         fisher(0, 1, 0, 1)  # This loads SciPy off the window's thread.

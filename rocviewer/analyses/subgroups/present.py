@@ -178,7 +178,7 @@ class Subgroups(Analysis):
             )
         else:
             yield Method("The AUCs of subgroups were compared by a z test")
-        if not self.view.settings.cluster:
+        if self.view.results.cases.are_independent:
             yield Method("Their rates at the shared threshold were compared by Fisher's exact test", (_FISHER,))
         if not self.chosen(Grouping).shares_controls:
             yield Method("The AUC adjusted for the groups has a percentile bootstrap interval", (_JANES,))
@@ -229,7 +229,7 @@ def _pairs_table(view: View, found: Split) -> ResultTable:
     def rate_column(key: str) -> ResultColumn[GroupPair]:
         if key == "specificity" and grouping and grouping.shares_controls:
             return ResultColumn(f"{key}_p", "", P_VALUE, lambda _: None)
-        name = f"p for {view.words.rate(key)}" * (not view.settings.cluster)
+        name = f"p for {view.words.rate(key)}" if view.results.cases.are_independent else ""
         return ResultColumn(f"{key}_p", name, P_VALUE, lambda pair: pair.rate_p(view.threshold, key), 0.15)
 
     def p_value(pair: GroupPair) -> Value:
@@ -276,7 +276,8 @@ def _verdict(view: View, pairs: ResultTable) -> str:
             (clear if p < alpha else unclear).append(f"{name} ({which}{evidence})")
     told = [f"The groups differ in {listed(clear)}."] * bool(clear)
     told += [f"There is no clear difference in {listed(unclear)}, though there may be one."] * bool(unclear)
-    told += ["Their rates are not tested, since Fisher's test needs independent cases."] * bool(view.settings.cluster)
+    if not view.results.cases.are_independent:
+        told.append("Their rates are not tested, since Fisher's test needs independent cases.")
     return " ".join(told) or "These groups cannot be compared."
 
 

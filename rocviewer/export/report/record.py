@@ -9,6 +9,7 @@ from rocviewer.analyses.together import Together
 from rocviewer.core.bootstrap import ROUNDS
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, SideBySide
+from rocviewer.document.inference import inference_of
 from rocviewer.document.tables import facts_table
 from rocviewer.support import formatting
 
@@ -19,7 +20,7 @@ def record_facts(analyses: Together) -> Iterator[tuple[str, str]]:
     yield from phrases.file_facts("File", view.dataset.first_table, view.dataset)
     yield "Answers", " ".join(answer.record for answer in analyses.answers())
     yield view.words.truth, phrases.truth_definition(view)
-    method = "Wilson" if settings.interval == "wilson" or settings.cluster else "exact (Clopper–Pearson)"
+    method = inference_of(settings).proportions.in_full
     cautious = "; cautious for AUCs" * (settings.auc_interval == "cautious" and not view.results.leads_with_table)
     yield "Intervals", f"{formatting.level(settings.confidence)}; {method} for proportions{cautious}"
     stated = settings.prevalence
