@@ -26,6 +26,10 @@ class CaseSet:
         byte, bit = divmod(entry, 8)
         return bool(self.words.view(np.uint8).item(byte) & 128 >> bit)
 
+    @cached_property
+    def is_empty(self) -> bool:
+        return not self.words.any()
+
     def __or__(self, other: "CaseSet") -> "CaseSet":
         return CaseSet(self.words | other.words)
 

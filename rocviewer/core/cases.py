@@ -54,6 +54,8 @@ class Cases:
 
     def split(self, entries: CaseSet) -> tuple[int, int]:
         """How many cases with the condition these entries stand for, and how many without."""
+        if entries.is_empty:  # Most tests have no equivocal or invalid call.
+            return 0, 0
         ill, well = self.classes
         return (entries & ill).size(self.counts), (entries & well).size(self.counts)
 

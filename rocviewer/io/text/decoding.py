@@ -59,7 +59,8 @@ def detected(data: bytes) -> str:
     """
     # Padding would pass for binary data. Where zeros are inside the text too, the last belong to a letter.
     if b"\x00" not in (bare := data.rstrip(_PADDING)):
-        data = bare + b"\n"  # An accent as the last byte would pass for half a UTF-8 letter.
+        # An accent as the last byte would pass for half a UTF-8 letter.
+        data = bare if bare.endswith(b"\n") else bare + b"\n"
     page = _code_page()
     answer = chardet.detect(
         data,

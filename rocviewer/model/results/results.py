@@ -133,9 +133,12 @@ def analyse_test(study: Study, test_id: int) -> TestResult:
     settings = study.settings
     if isinstance(test.score, Strategy):
         test, ranked, thresholds = _strategy(study, test, test.score)
+        # It changes at every step of a drag, and its tally saves a pass over its scores.
+        valid = sum(threshold.tally.confusion("wrong").total for threshold in thresholds)
     else:
         ranked = ranked_of(study, test)
         thresholds = tuple(placed_thresholds(study, test, ranked))
+        valid = sum(ranked.valid)
     auc = CACHE.of(study.dataset).get(
         "auc",
         (ranked.curve, settings.confidence, settings.auc_interval),
@@ -143,7 +146,7 @@ def analyse_test(study: Study, test_id: int) -> TestResult:
         keep=2 * len(study.tests),
     )
     index = [other.id for other in study.tests].index(test_id)
-    return TestResult(test, index, ranked, auc, study.dataset.total - sum(ranked.valid), thresholds)
+    return TestResult(test, index, ranked, auc, study.dataset.total - valid, thresholds)
 
 
 def _strategy(study: Study, test: Test, strategy: Strategy) -> tuple[Test, Ranked, tuple[ThresholdResult, ...]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from rocviewer.core.calls import Calls
 from rocviewer.core.case_set import CaseSet
+from rocviewer.model.cache import CACHE
 from rocviewer.model.rules.rule import Rule, Specimens
 
 
@@ -23,9 +24,15 @@ class _BothDone(Pair):
 
     def counted(self, specimens: Specimens) -> Calls:
         """Only cases with both results: one result can settle some others, but counting those would flatter it."""
-        first, second = specimens.calls(self.first), specimens.calls(self.second)
-        calls = specimens.calls(self).within(first.valid & second.valid)
-        return replace(calls, invalid=first.invalid | second.invalid)
+
+        def with_both_results() -> Calls:
+            first = specimens.calls(self.first)
+            second = specimens.calls(self.second)
+            calls = specimens.calls(self).within(first.valid & second.valid)
+            return replace(calls, invalid=first.invalid | second.invalid)
+
+        kind = "counted", self.subject
+        return CACHE.of(specimens.dataset).get(kind, (self, specimens.table), with_both_results, keep=2)
 
 
 def _undecided(first: Calls, second: Calls, positive: CaseSet, negative: CaseSet) -> Calls:
