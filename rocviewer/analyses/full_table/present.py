@@ -14,7 +14,6 @@ from rocviewer.document.blocks import Block, Text, heading, subheading
 from rocviewer.document.kinds import COUNT, RATE, TEXT, metric_kind
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
-from rocviewer.model.notices import reason_text
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.support.formatting import counted
 
@@ -36,8 +35,7 @@ class FullTable(Analysis):
 
     def _table(self, result: TestResult) -> ResultTable:
         view, found = self.view, crossed(self.view.results, result.in_use)
-        others = (reason_text(reason, view.words.is_agreement) for reason in found.others)
-        names = [*view.words.classes, *(name[0].upper() + name[1:] for name in others)]
+        names = [*view.words.classes, *(name[0].upper() + name[1:] for name in found.others)]
         lines = [(phrases.call_name(result.in_use, call), row) for call, row in found.rows.items()]
         lines.append(("Total", [sum(column) for column in zip(*found.rows.values(), strict=True)]))
         columns = [
@@ -80,15 +78,12 @@ class FullTable(Analysis):
         return self._blocks(self.view.test)
 
     def leading(self) -> Iterator[Block]:
-        if self._is_leading:
-            yield from (block for result in self.view.results.shown for block in self._blocks(result))
-
-    @property
-    def _is_leading(self) -> bool:
-        return self.view.results.leads_with_table
+        """What takes the place of the ROC figure on page 1 of a study of yes/no assays."""
+        for result in self.view.results.shown:
+            yield from self._blocks(result)
 
     def report(self) -> Iterator[Block]:
-        if (tests := self._tests()) and not self._is_leading:
+        if (tests := self._tests()) and not self.view.results.leads_with_table:
             yield heading("Every result")
             yield from (block for result in tests for block in self._blocks(result))
 
