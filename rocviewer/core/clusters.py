@@ -1,6 +1,6 @@
 """Counts whose cases come in clusters, such as two eyes of one patient, and what that does to their uncertainty."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -57,22 +57,6 @@ def share(counts: Confusion, parts: Fraction, confidence: float, method: Interva
         return wilson_at(rate, counts.clusters_in(bottoms), confidence)
     slopes = [top - rate * bottom for top, bottom in zip(tops, bottoms, strict=True)]
     return wilson_at(rate, total / counts.inflation(slopes, bottoms), confidence)
-
-
-def counted_by_cluster(cells: Sequence[Mask], clusters: Ints, sizes: Ints | None) -> ClusteredCounts:
-    """`cells` say which entries are TP, FP, TN and FN, and `sizes` how many cases each entry stands for."""
-    length = int(clusters.max()) + 1
-    rows = np.array([np.bincount(clusters[own], None if sizes is None else sizes[own], length) for own in cells], float)
-    return ClusteredCounts(**dict(zip(_KEYS, map(int, rows.sum(axis=1)), strict=True)), by_cluster=lambda: rows)
-
-
-def pooled(counts: Iterable[Confusion]) -> Confusion:
-    """The summed counts of several sets of cases, which may share clusters."""
-    parts = list(counts)
-    sums = {key: sum(getattr(one, key) for one in parts) for key in _KEYS}
-    if clustered := [one for one in parts if isinstance(one, ClusteredCounts)]:
-        return ClusteredCounts(**sums, by_cluster=lambda: np.sum([one.by_cluster() for one in clustered], axis=0))
-    return Confusion(**sums)
 
 
 def obuchowski(ill: Floats, well: Floats, has_ill: Mask, has_well: Mask) -> Floats | None:

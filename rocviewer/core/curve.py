@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.auc import Auc, AucInterval, area_and_se, rank_p, tie_sum, with_interval
 from rocviewer.core.confusion import Confusion
-from rocviewer.core.rules import RULES, Cut, Direction, Rule
+from rocviewer.core.rules import RULES, Cut, Direction, Sign
 
 MAX_CASES = 1_000_000_000  # products of two counts must fit in 64 bits
 
@@ -53,7 +53,7 @@ class RocCurve:
     def _rank_p(self) -> float | None:
         return rank_p(self._area_and_se[0], self.positives, self.negatives, tie_sum(self.tp, self.fp))
 
-    def at(self, value: float, rule: Rule | None = None) -> Confusion:
+    def at(self, value: float, rule: Sign | None = None) -> Confusion:
         """The counts when scores that satisfy `rule value` are called positive; by default the value is included."""
         return counts_at(self, point_of(self, Cut(rule or RULES[self.direction][0], value)))
 

@@ -7,14 +7,14 @@ from typing import Literal
 from rocviewer.core.arrays import Floats, Mask
 
 Direction = Literal["higher", "lower"]
-Rule = Literal[">=", ">", "<=", "<"]
+Sign = Literal[">=", ">", "<=", "<"]
 
 # For each direction, the rule that includes its value and then the one that does not.
-RULES: dict[Direction, tuple[Rule, Rule]] = {"higher": (">=", ">"), "lower": ("<=", "<")}
-SYMBOLS: dict[Rule, str] = {">=": "≥", ">": ">", "<=": "≤", "<": "<"}
-MIRRORED: dict[Rule, Rule] = {">=": "<=", ">": "<", "<=": ">=", "<": ">"}
-NEGATED: dict[Rule, Rule] = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
-_SPELLINGS: dict[str, Rule] = {">=": ">=", "<=": "<=", "≥": ">=", "≤": "<=", ">": ">", "<": "<"}
+RULES: dict[Direction, tuple[Sign, Sign]] = {"higher": (">=", ">"), "lower": ("<=", "<")}
+SYMBOLS: dict[Sign, str] = {">=": "≥", ">": ">", "<=": "≤", "<": "<"}
+MIRRORED: dict[Sign, Sign] = {">=": "<=", ">": "<", "<=": ">=", "<": ">"}
+NEGATED: dict[Sign, Sign] = {">=": "<", ">": "<=", "<=": ">", "<": ">="}
+_SPELLINGS: dict[str, Sign] = {">=": ">=", "<=": "<=", "≥": ">=", "≤": "<=", ">": ">", "<": "<"}
 _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operator.lt}
 
 
@@ -22,7 +22,7 @@ _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operato
 class Cut:
     """A rule and its value, such as `>= 0.22`."""
 
-    rule: Rule
+    rule: Sign
     value: float
 
     @property
@@ -37,7 +37,7 @@ class Cut:
         return bool(_COMPARE[self.rule](score, self.value))
 
 
-def split_rule(text: str) -> tuple[Rule | None, str]:
+def split_rule(text: str) -> tuple[Sign | None, str]:
     """Separate a leading rule from the rest: `"≥ 5"` gives `(">=", "5")`."""
     text = text.strip()
     for spelling, rule in _SPELLINGS.items():

@@ -13,7 +13,7 @@ from rocviewer.core import RocCurve
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.curve import cut_at, point_of
 from rocviewer.core.ranges import Ranges
-from rocviewer.core.rules import Cut, Rule
+from rocviewer.core.rules import Cut, Sign
 from rocviewer.data.cells.percent import scaled_number
 from rocviewer.data.table import folded
 from rocviewer.support import formatting
@@ -98,7 +98,7 @@ class Scale:
 
     def simplified(self, cut: Cut) -> Cut:
         """`≥ >2000` says `> 2000`, which splits the cases alike and can be typed into an analyser."""
-        rewrites: dict[tuple[Rule, Rule], Rule] = {
+        rewrites: dict[tuple[Sign, Sign], Sign] = {
             (">=", ">"): ">",
             ("<=", "<"): "<",
             (">", "<"): ">=",

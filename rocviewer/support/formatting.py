@@ -6,7 +6,7 @@ from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import lru_cache
 
 from rocviewer.core.criteria import Criterion
-from rocviewer.core.rules import SYMBOLS, Rule
+from rocviewer.core.rules import SYMBOLS, Sign
 
 DASH = "—"
 _WIDE = Context(prec=340, rounding=ROUND_HALF_UP)  # digits enough for the largest float
@@ -108,7 +108,7 @@ def with_point(text: str) -> str:
     return f"{found[1]}{found[2].replace('.', '')}.{found[3]}" if found else text
 
 
-def rule_text(rule: Rule, value: str) -> str:
+def rule_text(rule: Sign, value: str) -> str:
     """A result such as >5000 has a sign of its own, so there the rule is put in words."""
     if not value.startswith(("<", ">", "≤", "≥")):
         return f"{SYMBOLS[rule]} {value}"

@@ -7,7 +7,7 @@ from typing import Literal
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.metrics import METRICS
-from rocviewer.core.rules import Cut, Rule, split_rule
+from rocviewer.core.rules import Cut, Sign, split_rule
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.table import folded
 from rocviewer.model.study import Options, Study
@@ -35,7 +35,7 @@ def measures() -> list[str]:
 @dataclass(frozen=True)
 class Requirement:
     measure: str  # as the user named it
-    rule: Rule
+    rule: Sign
     value: float
     part: Part = "value"
 
@@ -66,7 +66,7 @@ class Requirements(Options):
         return is_known and 0 < len(self.items) <= MOST_CRITERIA
 
 
-def requirement(measure: str, part: Part, rule: Rule, text: str, name: str = "") -> Requirement:
+def requirement(measure: str, part: Part, rule: Sign, text: str, name: str = "") -> Requirement:
     """Raises InputError for a value that this measure cannot have. The message calls it `name`, if one is given."""
     style = Requirement(measure, rule, 0).style
     low, high, example = _SPANS[style]

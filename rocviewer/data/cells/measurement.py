@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 
-from rocviewer.core.rules import Rule, split_rule
+from rocviewer.core.rules import Sign, split_rule
 from rocviewer.data.cells import words
 from rocviewer.data.cells.numbers import readings
 from rocviewer.data.table import DecimalMark
@@ -37,7 +37,7 @@ _MOST_MARKS = 3
 class Measurement:
     readings: dict[DecimalMark, float]  # the value under each decimal mark that the spelling allows
     text: str  # as typed, without its unit and marks
-    limit: Rule | None = None
+    limit: Sign | None = None
     unit: str = ""
     is_titre: bool = False
     marks: tuple[str, ...] = ()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from rocviewer.analyses.accuracy.sentences import criterion_detail, target_met
 from rocviewer.core.criteria import CRITERIA
-from rocviewer.core.rules import RULES, SYMBOLS, Cut, Rule
+from rocviewer.core.rules import RULES, SYMBOLS, Cut, Sign
 from rocviewer.document import phrases
 from rocviewer.gui.commands.editing import Commands
 from rocviewer.gui.session.session import Session
@@ -111,7 +111,7 @@ class ThresholdEditor(QWidget):
         set_role(self.origin, "error" if is_error else "muted")
         set_role(self.value, "true" if is_error else "false", "invalid")
 
-    def _chosen_rule(self) -> Rule:
+    def _chosen_rule(self) -> Sign:
         return RULES[self._session.test.curve.direction][self.rule.currentIndex()]
 
     def _choose_rule(self) -> None:
@@ -127,7 +127,7 @@ class ThresholdEditor(QWidget):
         if not self.value.isModified():
             self.finished.emit()
 
-    def _type(self, rule: Rule, text: str) -> None:
+    def _type(self, rule: Sign, text: str) -> None:
         try:
             threshold_edits.typed_cut(self._session.study, self._session.active.test, rule, text)
         except InputError as error:

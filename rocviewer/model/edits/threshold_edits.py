@@ -11,7 +11,7 @@ from typing import Any
 
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.curve import cut_at
-from rocviewer.core.rules import SYMBOLS, Cut, Rule, split_rule
+from rocviewer.core.rules import SYMBOLS, Cut, Sign, split_rule
 from rocviewer.data.table import folded
 from rocviewer.model.edits.study_edits import change_settings, change_test, find_test
 from rocviewer.model.names import checked_name
@@ -74,7 +74,7 @@ def drag_threshold(study: Study, at: Address, cut: Cut) -> Study:
     return _set(study, at, cut, dragged=True) if cut.direction == study.test(at.test).direction else study
 
 
-def checked_cut(study: Study, test_id: int, rule: Rule, text: str) -> Cut:
+def checked_cut(study: Study, test_id: int, rule: Sign, text: str) -> Cut:
     """A typed value as a cut, unless it is not on the test's scale or its rule contradicts the direction."""
     test = study.test(test_id)
     cut = Cut(rule, scores_of(study, test).scale.parse(text))
@@ -103,7 +103,7 @@ def named_cut(study: Study, text: str, flag: str) -> tuple[int, Cut]:
     return test.id, checked_cut(study, test.id, rule, value)
 
 
-def typed_cut(study: Study, test_id: int, rule: Rule, text: str) -> Cut:
+def typed_cut(study: Study, test_id: int, rule: Sign, text: str) -> Cut:
     """A rule typed in front of the value wins over `rule`, unless the two together are a result such as `<LOD`."""
     result = analyse_test(study, test_id)
     if result.is_probability and text.strip().endswith("%") and math.isfinite(share := typed_rate(text, None)):
@@ -120,7 +120,7 @@ def typed_cut(study: Study, test_id: int, rule: Rule, text: str) -> Cut:
         return checked_cut(study, test_id, typed_rule, value)
 
 
-def type_threshold(study: Study, at: Address, rule: Rule, text: str) -> Study:
+def type_threshold(study: Study, at: Address, rule: Sign, text: str) -> Study:
     """A typed value is fixed. Where it lies near one that came from these data, the user is to say which it is."""
     cut = typed_cut(study, at.test, rule, text)
     stored = study.threshold(at)
@@ -192,7 +192,7 @@ def fixed_groups(groups: PerGroup | None, result: ThresholdResult) -> PerGroup |
     )
 
 
-def set_rule(study: Study, at: Address, rule: Rule) -> Study:
+def set_rule(study: Study, at: Address, rule: Sign) -> Study:
     """The value stays, and so does the fact that it came from these data."""
     current = _result(study, at)
     if current.cut.rule == rule:
