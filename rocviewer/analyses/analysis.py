@@ -186,8 +186,8 @@ class Analysis:
         """Short lines under the window's matrix, which follow a drag."""
         return ()
 
-    def new_cases(self) -> View | None:
-        """The study on cases that had no say in its thresholds, if this analysis has any."""
+    def validation_cohort(self) -> View | None:
+        """The study on cases that had no say in its thresholds, if this analysis holds any. Others ask `Together`."""
         return None
 
     def findings(self) -> Iterable[str]:

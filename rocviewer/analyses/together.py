@@ -99,12 +99,13 @@ class Together:
 
     def cases_of(self, notice: Notice) -> Dataset:
         """The validation's cases if the notice is about those, and otherwise the study's own."""
-        validation = self.new_cases() if notice.about == "validation" else None
-        return (validation or self.view).dataset
+        return self.cohorts()[-1 if notice.about == "validation" else 0].dataset
 
-    def new_cases(self) -> View | None:
-        """The study on cases that had no say in its thresholds, if it has any."""
-        return next(filter(None, (analysis.new_cases() for analysis in self.on)), None)
+    def cohorts(self) -> list[View]:
+        """The development cohort and then any validation cohort, whichever of them this view is of."""
+        if self.view.development:
+            return [self.view.development, self.view]
+        return [self.view, *filter(None, (analysis.validation_cohort() for analysis in self.on))]
 
     def all_notices(self) -> list[Notice]:
         """Those, and then each threshold's."""

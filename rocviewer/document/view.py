@@ -33,7 +33,7 @@ class View:
     words: Glossary
     palette: Palette
     fetch: Callable[[Job[Any]], Any]  # an export works a job out; the window asks for it and may get None
-    validated_on: str = ""  # names the cases, if they are validation data
+    development: "View | None" = None  # in a view of the validation cohort, the one whose thresholds it has
 
     @property
     def study(self) -> Study:
@@ -46,6 +46,19 @@ class View:
     @property
     def settings(self) -> Settings:
         return self.results.settings
+
+    @property
+    def is_validation(self) -> bool:
+        """Whether its cases had no say in its thresholds and panels, which are frozen."""
+        return self.development is not None
+
+    @property
+    def cohort(self) -> str:
+        """The name of its cases. It is empty where the study has one cohort."""
+        names = self.study.cohort_names
+        if self.is_validation:
+            return names.validation
+        return names.development if len(self.study.datasets) > 1 else ""
 
     @cached_property
     def test(self) -> TestResult:
@@ -87,8 +100,12 @@ class View:
         """A part that stays still during a drag. The window draws it again only when it gets a new object."""
         return self.results.cache.get(kind, (inputs, self.palette, self.words, self.settings), build, keep=2)
 
+    def has(self, test_id: int) -> bool:
+        """A validation cohort lacks the tests that it has no results for."""
+        return any(result.id == test_id for result in self.results.tests)
+
     def at(self, address: Address) -> "View":
-        return replace(self, active=address)
+        return replace(self, active=address, development=self.development and self.development.at(address))
 
     def of(self, results: Results) -> "View":
         """The same reader's view of other results."""

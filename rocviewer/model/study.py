@@ -195,6 +195,13 @@ class ClassNames(NamedTuple):
     negative: str = ""
 
 
+class CohortNames(NamedTuple):
+    """What the user calls the cases that set the thresholds, and those that test them."""
+
+    development: str = "Development"
+    validation: str = "Validation"
+
+
 @dataclass(frozen=True)
 class Study:
     dataset: Dataset
@@ -208,6 +215,7 @@ class Study:
     is_agreement: bool = False  # the comparator is not a true reference standard
     figures: tuple[FigurePlan, ...] = ()
     answers: tuple[Answer, ...] = ()  # those given once the data were open; the others are in the dataset's choice
+    cohort_names: CohortNames = field(default_factory=CohortNames)
 
     @property
     def takes_repeats_singly(self) -> bool:

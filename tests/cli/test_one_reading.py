@@ -116,8 +116,11 @@ def test_a_verdict_on_a_second_file_names_it_and_prints_its_full_table(report, t
     (tmp_path / "next.csv").write_text(table_text(TRUTH, x=WORDED))
     options = "--equivocal", "equivocal", "--threshold", "x>=18", "--require", "sensitivity>=0.9"
     pages = report(*options, "--validate", "next.csv", x=PLAIN)
-    assert "FAILS its criterion in the validation data" in pages[0] and "Judged on next.csv" in pages[0]
-    table = " ".join(pages).split("x against the true condition, in next.csv")[1]
+    assert (
+        "FAILS its criterion in the validation data" in pages[0]
+        and "Judged on the Validation cohort (next.csv)" in pages[0]
+    )
+    table = " ".join(pages).split("x against the true condition, Validation cohort")[1]
     assert "Positive (≥ 18) 13 2 15 Equivocal 5 0 5 Negative (< 18) 2 18 20" in table
 
 

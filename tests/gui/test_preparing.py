@@ -241,7 +241,7 @@ def test_a_part_of_the_same_file_validates(window, may, settle, in_dialog):
     settle()
     assert_matrix_is_a_brute_force_count(window, *may.cases("CRP", lambda case: may.sites[case] == "South"))
     north = count(*may.cases("CRP", lambda case: may.sites[case] == "North"), ">=", 11)
-    assert f"In the cases set aside it found {north['tp']} of {north['tp'] + north['fn']}" in shown_text(page)
+    assert f"In the Validation cohort it found {north['tp']} of {north['tp'] + north['fn']}" in shown_text(page)
 
 
 def test_a_dropped_file_is_asked_about_and_can_add_cases(window, may, settle, in_dialog, tmp_path):

@@ -265,4 +265,4 @@ def test_both_files_figures_fit_a_small_screen(window, settle, tmp_path):
     click(find_button(page, "second file"))
     settle()
     table = page.findChild(ReportTable)
-    assert table.table.headings[-1] == "Second file" and table.horizontalHeader().length() <= table.viewport().width()
+    assert table.table.headings[-1] == "Validation" and table.horizontalHeader().length() <= table.viewport().width()

@@ -169,7 +169,7 @@ class Risk(Analysis):
     def _judged(self, result: TestResult) -> tuple[View, TestResult, str]:
         """The cases that show its calibration, and what to know of them."""
         view, score = self.view, result.test.score
-        others = filter(None, (analysis.new_cases() for analysis in Together(view, self.kinds).on))
+        others = Together(view, self.kinds).cohorts()[1:]
         there = next(((one, own) for one in others for own in one.results.tests if own.id == result.id), None)
         note = " A panel's risks hold only at the prevalence of the cases that it was fitted to." * isinstance(
             score, Panel

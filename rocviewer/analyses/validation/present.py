@@ -8,6 +8,7 @@ from typing import ClassVar
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.together import Together
 from rocviewer.analyses.validation.compute import validated
+from rocviewer.analyses.validation.names import COHORT_NAMES
 from rocviewer.analyses.validation.options import VALIDATE, SecondFile
 from rocviewer.core import Estimate
 from rocviewer.core.metrics import METRICS
@@ -36,7 +37,7 @@ class Validation(Analysis):
         "Only new cases show how good a threshold is. "
         "Try the same thresholds on a second file with the same columns, or on a part of this one."
     )
-    options, flags = SecondFile, (VALIDATE,)
+    options, flags = SecondFile, (VALIDATE, COHORT_NAMES)
     figures: ClassVar[Mapping[str, str]] = {"validation": "&Both files' curves"}
 
     @classmethod
@@ -49,10 +50,9 @@ class Validation(Analysis):
     @cached_property
     def _second(self) -> View:
         dataset = self.view.dataset.set_aside or self.chosen(SecondFile).dataset
-        name = "the cases set aside" if self.view.dataset.set_aside else dataset.table.source.name
-        return replace(self.view.of(validated(self.view.results, dataset)), validated_on=name)
+        return replace(self.view.of(validated(self.view.results, dataset)), development=self.view)
 
-    def new_cases(self) -> View:
+    def validation_cohort(self) -> View:
         return self._second
 
     def _has(self, result: TestResult) -> bool:
@@ -85,8 +85,8 @@ class Validation(Analysis):
             yield self._both(view, 280, "validation")
 
     def report(self) -> Iterator[Block]:
-        yield heading(f"Validation on the {_names(self.view)[1].lower()}")
-        origin = f"The thresholds are those of the {_names(self.view)[0].lower()}"
+        yield heading(self.title)
+        origin = f"The thresholds are those of the {_names(self.view)[0]} cohort"
         thresholds = [*self.view.results.thresholds, *self._second.results.thresholds]
         reading = phrases.with_equivocal(thresholds, self.view.words)
         yield Text(f"{self._about()} {origin}{reading}.", keep_with_next=True)
@@ -156,11 +156,12 @@ class Validation(Analysis):
 
 def _names(view: View) -> tuple[str, str]:
     """Of the cases that the thresholds were chosen on, and of those that test them."""
-    return ("Other cases", "Cases set aside") if view.dataset.set_aside else ("First file", "Second file")
+    development, validation = view.study.cohort_names
+    return development, validation
 
 
 def _untested(view: View, result: TestResult) -> str:
-    there = _names(view)[1].lower()
+    there = f"{_names(view)[1]} cohort"
     return f"{result.name} could not be validated: a class of the {there} lacks its results or its groups."
 
 
@@ -170,7 +171,7 @@ def _verdict(first: View, second: View) -> str:
     reading = phrases.equivocal_clause(second.threshold, words)
     found, cleared = (RATE.text(metrics[key], "value") for key in ("sensitivity", "specificity"))
     sentence = (
-        f"In the {_names(first)[1].lower()}{f', with {reading},' * bool(reading)} "
+        f"In the {_names(first)[1]} cohort{f', with {reading},' * bool(reading)} "
         f"it {words.found} {counts.tp:,} of {counts.positives:,} ({found}) "
         f"and {words.cleared} {counts.tn:,} of {counts.negatives:,} ({cleared})."
     )

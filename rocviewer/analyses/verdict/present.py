@@ -41,7 +41,7 @@ class Verdict(Analysis):
     @cached_property
     def judged(self) -> View:
         """The validation data where there are any."""
-        return Together(self.view, self.kinds).new_cases() or self.view
+        return Together(self.view, self.kinds).cohorts()[-1]
 
     @cached_property
     def checks(self) -> list[Check]:
@@ -57,6 +57,10 @@ class Verdict(Analysis):
     @property
     def _where(self) -> str:
         return " in the validation data" * (self.judged is not self.view)
+
+    @property
+    def _source(self) -> str:
+        return "the cases set aside" if self.view.dataset.set_aside else self.judged.dataset.table.source.name
 
     def headline(self) -> str:
         """Each test has its own verdict."""
@@ -77,7 +81,7 @@ class Verdict(Analysis):
     def basis(self) -> str:
         """What was judged, and how."""
         view, shown = self.view, self.judged.results.shown
-        cases = self.judged.validated_on or "these data"
+        cases = f"the {self.judged.cohort} cohort ({self._source})" if self.judged.is_validation else "these data"
         cuts = [
             f"{result.name} {phrases.rule_in_full(result.in_use)}"
             for result in view.results.shown

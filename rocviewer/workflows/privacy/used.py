@@ -22,7 +22,17 @@ _CHOICES_IN: dict[type, tuple[str, ...]] = {
     Unlabelled: ("id",),
 }
 # These may name a column without needing its cells as they are.
-_NO_USE = ("cluster", "answers", "treats", "levels", "reason", "class_names", "figures", "picked_earlier")
+_NO_USE = (
+    "cluster",
+    "answers",
+    "treats",
+    "levels",
+    "reason",
+    "class_names",
+    "cohort_names",
+    "figures",
+    "picked_earlier",
+)
 
 
 def _is_choice(part: object, field: str) -> bool:
