@@ -90,6 +90,7 @@ class Analysis:
     page_key: ClassVar[str] = ""  # the id of its page, if not its own key; analyses with the same one share a page
     shows_distribution: ClassVar[bool] = False  # under its page
     section: ClassVar[str | None] = ""  # the key of the report's section, if not its own; None for none
+    reports_each_cohort: ClassVar[bool] = False  # Its section is printed again for a validation cohort.
     sheet: ClassVar[str] = ""  # the workbook's sheet of CSV rows that it joins, instead of having its own
     figures: ClassVar[Mapping[str, str]] = {}  # the keys for --figure, with their names in the menus
     commands: ClassVar[tuple[str, ...]] = ()  # the keys of menu commands that its page offers while it is on

@@ -60,6 +60,10 @@ class View:
             return names.validation
         return names.development if len(self.study.datasets) > 1 else ""
 
+    def titled(self, title: str) -> str:
+        """A title that says whose cases it is about, where the study has two cohorts."""
+        return f"{title}, {self.cohort} cohort" if self.cohort else title
+
     @cached_property
     def test(self) -> TestResult:
         """The active test."""
@@ -98,7 +102,9 @@ class View:
 
     def kept(self, kind: Hashable, inputs: Hashable, build: Callable[[], T]) -> T:
         """A part that stays still during a drag. The window draws it again only when it gets a new object."""
-        return self.results.cache.get(kind, (inputs, self.palette, self.words, self.settings), build, keep=2)
+        return self.results.cache.get(
+            kind, (inputs, self.palette, self.words, self.settings, self.cohort), build, keep=2
+        )
 
     def has(self, test_id: int) -> bool:
         """A validation cohort lacks the tests that it has no results for."""

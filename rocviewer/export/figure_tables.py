@@ -22,7 +22,7 @@ def threshold_rows(view: View) -> Iterator[Row]:
     threshold = view.threshold
     counts, metrics = threshold.counts, threshold.metrics
     reading = phrases.equivocal_clause(threshold, view.words)
-    yield view.test.name, threshold.name, phrases.rule_in_full(threshold), *filter(None, [reading])
+    yield view.titled(view.test.name), threshold.name, phrases.rule_in_full(threshold), *filter(None, [reading])
     yield None, *view.words.classes, "Total"
     yield "Test positive", counts.tp, counts.fp, counts.tp + counts.fp
     yield "Test negative", counts.fn, counts.tn, counts.fn + counts.tn

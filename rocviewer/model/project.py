@@ -44,6 +44,7 @@ class Place:
     study: int = 1
     active: Address | None = None
     left: tuple[tuple[int, Address], ...] = ()  # the threshold at which each other study was left, by its id
+    shows_validation: bool = False  # in each study that has such a cohort
 
     def active_in(self, study_id: int) -> Address | None:
         return self.active if study_id == self.study else dict(self.left).get(study_id)
@@ -52,7 +53,7 @@ class Place:
         """In this study: at this threshold, or else where the study was left."""
         left = dict(self.left) | ({self.study: self.active} if self.active else {})
         earlier = left.pop(study_id, None)
-        return Place(study_id, active or earlier, tuple(left.items()))
+        return replace(self, study=study_id, active=active or earlier, left=tuple(left.items()))
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,11 @@ def ready_to_show(project: Project, progress: Progress) -> tuple[Project, Result
         outline(curve)
         precision_outline(curve)
     results = analyse(study)
-    for result in results.tests:
-        progress(None)
-        distribution_of(results, result)
-        precision_of(results, result)
-    analyses_of(export_view(results, progress=progress)).study_notices()
+    analyses = analyses_of(export_view(results, progress=progress))
+    for cohort in analyses.cohorts():
+        for result in cohort.results.tests:
+            progress(None)
+            distribution_of(cohort.results, result)
+            precision_of(cohort.results, result)
+    analyses.study_notices()
     return project, results

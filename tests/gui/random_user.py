@@ -170,7 +170,7 @@ class RandomUser:
         if not (view.isVisible() and view.frame and self.window.session.has_test):
             return
         at = getattr(view, "marker_position", None) or view.line_position
-        starts = [at(threshold.address) for threshold in self.window.session.test.thresholds]
+        starts = [at(threshold.address) for threshold in self.window.session.shown.test.thresholds]
         if hasattr(view, "lines"):
             starts = [line.handle for line in view.lines()]
         press(view, self.random.choice(starts))
@@ -237,6 +237,13 @@ class RandomUser:
             if pages.page.reading.isVisible():
                 self.use(pages.page.reading)
 
+    def cohort(self):
+        """Mostly goes back, since the validation cohort lets few other actions through."""
+        switch = self.window.workspace.pages.cohorts
+        if not self.window.session.view.cohort and self.random.random() < 0.3:
+            self.window.services.steps._change("add step", None, Made(SetAside("[c] > 1.2")))
+        self._may_click(switch.development if self.window.session.is_frozen else switch.validation)
+
     def cluster(self):
         self.window.services.commands.cluster_by(self.random.choice(["ward", None]))
 
@@ -292,6 +299,8 @@ class RandomUser:
         assert session.active == session.study.test(session.active.test).in_use
         dataset, settings, threshold = session.study.dataset, session.study.settings, session.threshold
         rows, positive = raw_counts.prepared_rows(self.folder, dataset), int(dataset.truth.positive_labels[0])
+        if session.is_frozen:
+            rows = raw_counts.validation_rows(self.folder, session.study)
         rule = self._rule_on_show()
         fewest, most = (raw_counts.counts(rows, positive, rule, settings.equivocal, slack) for slack in (-1e-12, 1e-12))
         for key, shown in shown_counts(self.window).items():
@@ -302,6 +311,7 @@ class RandomUser:
             "zone": threshold.tally.equivocal,
             "another reading": threshold.tally.equivocal and settings.equivocal != "wrong",
             "groups": threshold.groups,
+            "validation": session.is_frozen,
             "clusters": settings.cluster,
             "a later threshold": threshold is not session.test.thresholds[0],
         }
@@ -318,6 +328,7 @@ class RandomUser:
             *[self.step, self.further_menu] * 4,
             self.answer,
             self.cluster,
+            *[self.cohort] * 3,
             *[self.figure, self.reading, self.activate] * 2,
             *[self.zone, self.groups] * 3,
             *[self.menu] * 8,

@@ -32,7 +32,13 @@ def _rows(folder, table):
     ]
 
 
-def prepared_rows(folder, dataset):
+def validation_rows(folder, study):
+    if study.dataset.set_aside:
+        return prepared_rows(folder, study.dataset, set_aside=True)
+    return prepared_rows(folder, study.datasets[-1])
+
+
+def prepared_rows(folder, dataset, set_aside=False):
     rows = _rows(folder, dataset.first_table)
     for step in (step for step in dataset.steps if step.is_on):
         if isinstance(step, Append):
@@ -48,7 +54,7 @@ def prepared_rows(folder, dataset):
             rows = [row for row in rows if row["ID"] != step.case.id]
         else:
             assert isinstance(step, Filter | SetAside)
-            rows = [row for row in rows if FORMULAS[step.formula](row) == isinstance(step, Filter)]
+            rows = [row for row in rows if FORMULAS[step.formula](row) == (set_aside or isinstance(step, Filter))]
     return rows
 
 

@@ -14,7 +14,7 @@ from tests.support import study_from
 
 STEPS, SEED = int(os.environ.get("ROCVIEWER_STEPS", "250")), int(os.environ.get("ROCVIEWER_SEED", "1"))
 KINDS = {"ColumnScore", "Panel", "Strategy", "with steps", "reopened"}
-KINDS |= {"zone", "another reading", "groups", "clusters", "a later threshold"}
+KINDS |= {"zone", "another reading", "groups", "clusters", "a later threshold", "validation"}
 
 
 def leftovers_after_a_lap(user, project):

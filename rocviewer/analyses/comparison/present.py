@@ -51,6 +51,7 @@ class Comparison(Analysis):
         "differences": "Differe&nces between tests",
     }
     options, flags = Margin, (NON_INFERIOR,)
+    reports_each_cohort = True
     json_when_off: ClassVar[Json] = {"comparisons": [], "joint": None}
 
     @classmethod

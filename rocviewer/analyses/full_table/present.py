@@ -43,8 +43,7 @@ class FullTable(Analysis):
             *(ResultColumn[Line]("", name, COUNT, lambda line, at=at: line[1][at]) for at, name in enumerate(names)),  # type: ignore[misc]
             ResultColumn[Line]("", "Total", COUNT, lambda line: sum(line[1]), 0.6, "strong"),
         ]
-        where = f", {view.cohort} cohort" if view.cohort else ""
-        return tabulate(f"{result.name} against the {view.words.truth.lower()}{where}", columns, lines)
+        return tabulate(view.titled(f"{result.name} against the {view.words.truth.lower()}"), columns, lines)
 
     def _readings(self, result: TestResult) -> ResultTable:
         view = self.view

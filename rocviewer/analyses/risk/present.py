@@ -17,7 +17,6 @@ from rocviewer.analyses.risk.options import (
     why_no_risk,
     with_risk,
 )
-from rocviewer.analyses.together import Together
 from rocviewer.core.criteria import assumed_prevalence
 from rocviewer.core.risks import Calibration, benefit_at, calibration, net_benefit
 from rocviewer.data.notice import Notice
@@ -145,6 +144,7 @@ class Risk(Analysis):
     )
     options, flags = RiskLevels, (RISK, RISKS)
     figures: ClassVar[Mapping[str, str]] = {"calibration": "Cali&bration of risks", "decision": "Dec&ision curve"}
+    reports_each_cohort = True
     json_when_off: ClassVar[Json] = {}
 
     @classmethod
@@ -166,23 +166,17 @@ class Risk(Analysis):
         why = why_no_risk(self.view.test)
         return Lack(f"{self.purpose} {why}{others}", "panel" if why else "risk")
 
-    def _judged(self, result: TestResult) -> tuple[View, TestResult, str]:
-        """The cases that show its calibration, and what to know of them."""
-        view, score = self.view, result.test.score
-        others = Together(view, self.kinds).cohorts()[1:]
-        there = next(((one, own) for one in others for own in one.results.tests if own.id == result.id), None)
-        note = " A panel's risks hold only at the prevalence of the cases that it was fitted to." * isinstance(
-            score, Panel
-        )
-        if view.settings.prevalence is not None:
-            note += " Risks made at another prevalence than the one that you typed mislead in the decision curve."
-        if there and score.is_fitted:
-            return *there, f"This is its calibration in the validation data.{note}"
-        by_construction = "A panel fits its own cases by construction, so only validation data can show a fault."
-        return view, result, f"{by_construction * score.is_fitted}{note}".strip()
+    def _cautions(self, result: TestResult) -> Iterator[str]:
+        score = result.test.score
+        if score.is_fitted:
+            yield "A panel fits its own cases by construction, so only validation data can show a fault."
+        if isinstance(score, Panel):
+            yield "A panel's risks hold only at the prevalence of the cases that it was fitted to."
+        if self.view.settings.prevalence is not None:
+            yield "Risks made at another prevalence than the one that you typed mislead in the decision curve."
 
     def _calibration_figure(self, result: TestResult) -> Figure:
-        found, colour = _calibration(*self._judged(result)[:2]), self.view.palette.colour(result.index)
+        found, colour = _calibration(self.view, result), self.view.palette.colour(result.index)
         return self.view.kept("calibration plot", (found, colour), lambda: calibration_figure(self.view, found, colour))
 
     def figure(self, key: str) -> Figure:
@@ -192,7 +186,6 @@ class Risk(Analysis):
         return decision_figure(view) if key == "decision" else self._calibration_figure(view.test)
 
     def _blocks(self, view: View, on_page: bool) -> Iterator[Block]:
-        *judged, note = self._judged(view.test)
         pictures = Picture(self._calibration_figure(view.test), 290), Picture(decision_figure(view), 290)
         if on_page:
             drawn = replace(
@@ -200,12 +193,13 @@ class Risk(Analysis):
             )
             pictures = replace(pictures[0], kind="calibration"), drawn
         yield Text(_decision(view), "finding" if on_page else "body", keep_with_next=True)
-        yield SideBySide((subheading("Calibration"), pictures[0]), (subheading("Decision curve"), pictures[1]), 0.48)
-        is_own = view.test.test.score.is_fitted and judged[1] is view.test
-        outcome = "" if is_own else _how_calibrated(_calibration(*judged))  # type: ignore[arg-type]
-        left_out = _left_out(*judged)  # type: ignore[arg-type]
-        yield Text(" ".join(filter(None, (outcome, left_out, note.strip(), _IDEAL))), "note", keep_with_next=True)
-        yield from (_calibration_table(*judged), _benefit_table(view, view.test))  # type: ignore[arg-type]
+        left = subheading(view.titled("Calibration")), pictures[0]
+        yield SideBySide(left, (subheading(view.titled("Decision curve")), pictures[1]), 0.48)
+        outcome = "" if view.test.test.score.is_fitted else _how_calibrated(_calibration(view, view.test))
+        notes = outcome, _left_out(view, view.test), *self._cautions(view.test), _IDEAL
+        yield Text(" ".join(filter(None, notes)), "note", keep_with_next=True)
+        yield _calibration_table(view, view.test)
+        yield _benefit_table(view, view.test)
 
     def page(self) -> Iterator[Block]:
         return self._blocks(self.view, on_page=True)

@@ -104,7 +104,8 @@ class GroupThresholds(Analysis):
         yield subheading(f"{result.name}: positive if {phrases.rule_in_full(result.in_use)}")
         yield Picture(self._figure(result), 340, kind="per-group", handles=handles)
         yield self._table(result)
-        yield Text(f"Drag a marker along its group's curve. {self._note(result)}", "note")
+        how = "" if self.view.is_validation else "Drag a marker along its group's curve. "
+        yield Text(how + self._note(result), "note")
 
     def report(self) -> Iterator[Block]:
         yield heading(self.title)

@@ -16,6 +16,7 @@ from rocviewer.analyses.subgroups.options import (
     check_every_group_has_one,
     configured,
 )
+from rocviewer.analyses.subgroups.shift import GroupShift
 from rocviewer.core.compare import holm
 from rocviewer.data.groups import group_label
 from rocviewer.data.notice import Notice
@@ -30,6 +31,7 @@ from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.results.of_test import TestResult
+from rocviewer.model.results.shift import can_shift
 from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.study import Study
 from rocviewer.support import formatting
@@ -47,6 +49,7 @@ class Subgroups(Analysis):
     )
     options, flags = Grouping, (GROUP, GROUP_AT, SHARED_CONTROLS, PER_GROUP, GROUP_THRESHOLD)
     figures: ClassVar[Mapping[str, str]] = {"subgroups": "&Subgroups' curves"}
+    reports_each_cohort = True
     json_when_off: ClassVar[Json] = {"groups": None, "group_comparisons": None}
 
     @classmethod
@@ -61,6 +64,9 @@ class Subgroups(Analysis):
     def _split(self, result: TestResult) -> Split:
         return self.view.get(split(self.view.results, result, self.chosen(Grouping)))
 
+    def _shift(self, view: View) -> GroupShift:
+        return GroupShift(view, self._split(view.test), self.chosen(Grouping))
+
     def figure(self, key: str) -> Figure:
         return _figure(self.view, self._split(self.view.test))
 
@@ -70,9 +76,11 @@ class Subgroups(Analysis):
         pairs = view.kept(
             "groups' pairs", (found, view.test.name, view.threshold.rule), lambda: _pairs_table(view, found)
         )
-        yield Text(_verdict(view, pairs), "finding")
+        shift = self._shift(view)
+        yield Text(_verdict(view, pairs, shift), "finding")
         yield from (_groups_table(view, found), *[pairs] * bool(found.pairs))
         yield Text(f"{_adjusted_text(view, view.test, found)} {_note(view, found)}".strip(), "note")
+        yield from shift.blocks(1)
         if not view.threshold.groups:  # The same curves are then on the page already.
             yield Picture(_figure(view, found), 240, kind="subgroups")
 
@@ -83,17 +91,20 @@ class Subgroups(Analysis):
             found, first = self._split(result), self.view.at(result.test.in_use)
             pairs = _pairs_table(first, found)
             yield subheading(f"{result.name} by {column}")
-            yield Text(f"{_verdict(first, pairs)} {_adjusted_text(first, result, found)}", keep_with_next=True)
+            shift = self._shift(first)
+            yield Text(f"{_verdict(first, pairs, shift)} {_adjusted_text(first, result, found)}", keep_with_next=True)
             yield Picture(_figure(self.view.at(result.test.in_use), found), 215, keep_with_next=True)
             for view in (self.view.at(threshold.address) for threshold in result.listed_thresholds):
                 yield Text(f"Every group at {view.threshold.text_with_unit}. {_note(view, found)}", "note", True)
                 yield _groups_table(view, found)
             if found.pairs:
                 yield pairs
+            yield from shift.blocks(0.84)
 
     def verdicts(self) -> Iterator[str]:
         pairs = _pairs_table(self.view, self._split(self.view.test))
-        yield f"{self.view.test.name} by {self.chosen(Grouping).column}: {_verdict(self.view, pairs)}"
+        verdict = _verdict(self.view, pairs, self._shift(self.view))
+        yield f"{self.view.test.name} by {self.chosen(Grouping).column}: {verdict}"
 
     def test_json(self, result: TestResult) -> Json:
         found = adjusted(self.view, result, self._split(result)) if self.is_on else None
@@ -180,6 +191,8 @@ class Subgroups(Analysis):
             yield Method("The AUCs of subgroups were compared by a z test")
         if self.view.results.cases.are_independent:
             yield Method("Their rates at the shared threshold were compared by Fisher's exact test", (_FISHER,))
+        if any(map(can_shift, self.view.results.shown)):
+            yield Method("Ratios of the groups' medians have percentile bootstrap intervals")
         if not self.chosen(Grouping).shares_controls:
             yield Method("The AUC adjusted for the groups has a percentile bootstrap interval", (_JANES,))
 
@@ -260,7 +273,7 @@ def _pairs_table(view: View, found: Split) -> ResultTable:
     return tabulate("Differences between groups", columns, found.pairs, "group_comparisons", subject)
 
 
-def _verdict(view: View, pairs: ResultTable) -> str:
+def _verdict(view: View, pairs: ResultTable, shift: GroupShift) -> str:
     """Equal AUCs do not mean that one threshold suits every group, so it speaks of both."""
     records, alpha = pairs.records(), 1 - view.settings.confidence
     figures = {"p": "AUC"} | {f"{key}_p": f"{view.words.rate(key)} at {view.threshold.text}" for key in _RATES}
@@ -274,8 +287,13 @@ def _verdict(view: View, pairs: ResultTable) -> str:
             evidence = f"{'adjusted ' * (len(tested) > 1)}p {formatting.p_relation(p)}"
             which = f"{records[place]['a']} against {records[place]['b']}, " * (len(records) > 1 and p < alpha)
             (clear if p < alpha else unclear).append(f"{name} ({which}{evidence})")
-    told = [f"The groups differ in {listed(clear)}."] * bool(clear)
-    told += [f"There is no clear difference in {listed(unclear)}, though there may be one."] * bool(unclear)
+    told = [shift.sentence()] if shift.is_clear else []
+    if clear:
+        told.append(f"The groups differ in {listed(clear)}.")
+    if shift.is_clear:
+        told.append("An AUC cannot see such a shift.")
+    elif unclear:
+        told.append(f"There is no clear difference in {listed(unclear)}, though there may be one.")
     if not view.results.cases.are_independent:
         told.append("Their rates are not tested, since Fisher's test needs independent cases.")
     return " ".join(told) or "These groups cannot be compared."

@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from rocviewer.analyses.validation.options import SecondFile
+from rocviewer.core.curve import point_of
+from rocviewer.core.rules import Cut
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.other_file.same_columns import on_scales_of
 from rocviewer.model.cache import CACHE
@@ -14,8 +16,10 @@ from rocviewer.model.edits.study_edits import change_settings
 from rocviewer.model.results.curves import clusters_of
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.results import Results, analyse, scores_of
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.strategy import Strategy
 from rocviewer.model.study import Address, Options, Study, Test
+from rocviewer.support import formatting
 from rocviewer.support.errors import InputError
 
 
@@ -37,9 +41,26 @@ def validated(results: Results, second: Dataset) -> Results:
         if _can_combine(replace(there, tests=tuple(tests.values())), strategy := study.test(result.id)):
             tests[result.id] = strategy
     there = replace(there, tests=tuple(tests[one.id] for one in results.tests if one.id in tests))
-    inputs = dataset, there.tests, study.settings, study.class_names, study.cohort_names, there.options
+    wording = study.title, study.class_names, study.cohort_names, study.is_agreement
+    inputs = dataset, there.tests, study.settings, there.options, wording
     # Keeping the latest results also keeps the second file's curves in the cache.
-    return results.cache.get("validated", inputs, lambda: analyse(there), keep=1)
+    return results.cache.get("validated", inputs, lambda: _as_written(analyse(there), results), keep=1)
+
+
+def _as_written(there: Results, development: Results) -> Results:
+    """A frozen value keeps the digits that it has in the development cohort, wherever they give the same calls."""
+
+    def written(frozen: ThresholdResult) -> ThresholdResult:
+        original = development.at(frozen.address)
+        if frozen.value is None or original.value != frozen.value:
+            return frozen
+        shortened = formatting.typed_number(original.value_text)
+        if shortened is None or point_of(frozen.curve, Cut(frozen.cut.rule, shortened)) != frozen.point:
+            return frozen
+        return replace(frozen, written=original.value_text)
+
+    tests = (replace(result, thresholds=tuple(map(written, result.thresholds))) for result in there.tests)
+    return replace(there, tests=tuple(tests))
 
 
 def _has_clusters(there: Study) -> bool:
@@ -109,7 +130,7 @@ def _aligned(first: Dataset, second: Dataset) -> Dataset:
 
 
 def _frozen(study: Study, there: Study, result: TestResult) -> Test:
-    test = frozen_test(study, result, "the first data")
+    test = frozen_test(study, result, f"the {study.cohort_names.development} cohort")
     named = (
         replace(stored, name=placed.name) for stored, placed in zip(test.thresholds, result.thresholds, strict=True)
     )

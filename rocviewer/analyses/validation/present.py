@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from typing import ClassVar
 
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
@@ -10,12 +11,14 @@ from rocviewer.analyses.together import Together
 from rocviewer.analyses.validation.compute import validated
 from rocviewer.analyses.validation.names import COHORT_NAMES
 from rocviewer.analyses.validation.options import VALIDATE, SecondFile
+from rocviewer.analyses.validation.shift import CohortShift
 from rocviewer.core import Estimate
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.prevalence import predictive_values
 from rocviewer.data.notice import Notice
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Picture, SideBySide, Text, heading, subheading
+from rocviewer.document.figures.levels import LEVELS_KEY
 from rocviewer.document.figures.parts import parts_figure
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import INDEX, RATE, TEXT, Typed, Value, metric_kind
@@ -24,8 +27,10 @@ from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.model.notices import data_notices
 from rocviewer.model.results.of_test import TestResult
-from rocviewer.model.study import Study
+from rocviewer.model.results.shift import can_shift
+from rocviewer.model.study import Address, Study
 from rocviewer.support import formatting
+from rocviewer.support.errors import InputError
 
 _CAUTION = "Do not tune the threshold to these cases, or they no longer validate it."
 _NONE = "none"
@@ -38,7 +43,7 @@ class Validation(Analysis):
         "Try the same thresholds on a second file with the same columns, or on a part of this one."
     )
     options, flags = SecondFile, (VALIDATE, COHORT_NAMES)
-    figures: ClassVar[Mapping[str, str]] = {"validation": "&Both files' curves"}
+    figures: ClassVar[Mapping[str, str]] = {"validation": "&Both cohorts' curves", "shift": "Both cohorts' results"}
 
     @classmethod
     def has_options_in(cls, study: Study) -> bool:
@@ -56,7 +61,10 @@ class Validation(Analysis):
         return self._second
 
     def _has(self, result: TestResult) -> bool:
-        return any(other.id == result.id for other in self._second.results.tests)
+        return self._second.has(result.id)
+
+    def _shift(self, at: Address) -> CohortShift:
+        return CohortShift(self.view.at(at), self._second)
 
     def _about(self) -> str:
         name = "Set aside" if self.view.dataset.set_aside else self._second.dataset.table.source.name
@@ -67,22 +75,42 @@ class Validation(Analysis):
         return parts_figure(first, [(_names(first)[0], first.test), *second])
 
     def figure(self, key: str) -> Figure:
-        return self._figure(self.view)
+        if key != "shift":
+            return self._figure(self.view)
+        shift = self._shift(self.view.active)
+        if not shift.exists:
+            problem = f"{self.view.test.name} has no results to draw in both cohorts."
+            raise InputError(problem, "Choose a test whose results are numbers or grades.")
+        return shift.figure()
 
     def _both(self, first: View, height: int, kind: str = "") -> SideBySide:
         picture = Picture(self._figure(first), height, kind=kind)
         return SideBySide((picture,), (_table(first, self._second.at(first.active)),), 0.42)
 
-    def findings(self) -> Iterator[str]:
+    def _outcome(self) -> str:
         view = self.view
-        yield _verdict(view, self._second.at(view.active)) if self._has(view.test) else _untested(view, view.test)
+        return _verdict(view, self._second.at(view.active)) if self._has(view.test) else _untested(view, view.test)
+
+    def findings(self) -> Iterator[str]:
+        yield self._outcome()
+        shift = self._shift(self.view.active)
+        if shift.exists and shift.is_clear:
+            yield shift.sentence()
 
     def page(self) -> Iterator[Block]:
         view = self.view
-        yield Text(f"{view.test.name} at {view.threshold.text}. {next(self.findings())}", "finding")
+        shift = self._shift(view.active)
+        if shift.exists:
+            yield Text(shift.sentence(), "notice" if shift.is_clear else "finding")
+            figure = shift.figure()
+            yield Picture(figure, figure.base.height, kind="shift")
+        yield Text(f"{view.test.name} at {view.threshold.text}. {self._outcome()}", "finding")
         yield Text(f"{self._about()} {_CAUTION}", "note")
         if self._has(view.test):
             yield self._both(view, 280, "validation")
+        if shift.exists:
+            yield shift.table()
+            yield Text(LEVELS_KEY, "note")
 
     def report(self) -> Iterator[Block]:
         yield heading(self.title)
@@ -90,8 +118,6 @@ class Validation(Analysis):
         thresholds = [*self.view.results.thresholds, *self._second.results.thresholds]
         reading = phrases.with_equivocal(thresholds, self.view.words)
         yield Text(f"{self._about()} {origin}{reading}.", keep_with_next=True)
-        for analysis in (one for one in Together(self._second, self.kinds).on if one.key == "comparison"):
-            yield from (Text(f"In these cases: {sentence}") for sentence in analysis.verdicts())
         for result in self.view.results.shown:
             if not self._has(result):
                 yield Text(_untested(self.view, result))
@@ -99,6 +125,12 @@ class Validation(Analysis):
             for threshold in result.listed_thresholds:
                 yield subheading(f"{result.name}, {threshold.name}: positive if {threshold.text_with_unit}")
                 yield self._both(self.view.at(threshold.address), 270)
+            if (shift := self._shift(result.test.in_use)).exists:
+                figure = shift.figure()
+                yield Text(shift.sentence(), keep_with_next=True)
+                yield Picture(figure, figure.base.height * 0.84, keep_with_next=True)
+                yield Text(f"{LEVELS_KEY} {figure.key}".strip(), "note", keep_with_next=True)
+                yield shift.table()
             if (there := self._second.at(result.test.in_use)).threshold.has_other_calls or there.words.is_agreement:
                 yield from next(one for one in Together(there, self.kinds).all if one.key == "full-table").page()
 
@@ -114,10 +146,24 @@ class Validation(Analysis):
         }
         lacking["excluded"] = self._second.dataset.total
         tests = [found.get(one.id) or lacking | {"name": one.name, "direction": one.curve.direction} for one in first]
-        return {"validation": {"source": there.source_json(), "classifiers": tests}}
+        for record, result in zip(tests, first, strict=True):
+            record["shift"] = self._shift(result.test.in_use).record()
+        compared: Json = {"comparisons": [], "joint": None}
+        for analysis in self._comparison():
+            compared |= analysis.json()
+        return {"validation": {"source": there.source_json(), "classifiers": tests, **compared}}
+
+    def _comparison(self) -> list[Analysis]:
+        """That of the tests in the validation cohort, if it has several."""
+        return [analysis for analysis in Together(self._second, self.kinds).on if analysis.key == "comparison"]
 
     def rows(self) -> Iterator[Row]:
-        return ((*row[:3], f"validation.{row[3]}", *row[4:]) for row in Together(self._second, self.kinds).test_rows())
+        rows = chain(
+            Together(self._second, self.kinds).test_rows(),
+            *(self._shift(result.test.in_use).rows() for result in self.view.results.shown),
+            *(analysis.rows() for analysis in self._comparison()),
+        )
+        return ((*row[:3], f"validation.{row[3]}", *row[4:]) for row in rows)
 
     def summary(self) -> Iterator[str]:
         if self._second.results.shown:
@@ -125,15 +171,21 @@ class Validation(Analysis):
             # A verdict and a batch belong to the study, and are told once.
             kinds = [kind for kind in self.kinds if kind.phase != self.phase]
             yield f"Validation on {part}{Together(self._second, kinds).summary()}"
+        shifts = (self._shift(result.test.in_use) for result in self.view.results.shown)
+        yield from (shift.sentence() for shift in shifts if shift.exists)
 
     def methods(self) -> Iterator[Method]:
         cases = "cases that had been set aside" if self.view.dataset.set_aside else "a second set of cases"
         panels = "panels' equations and the " * any(one.test.score.is_fitted for one in self.view.results.shown)
         yield Method(f"The {panels}thresholds were then applied, unchanged, to {cases}")
+        if any(map(can_shift, self._second.results.shown)):
+            yield Method("Ratios of the cohorts' medians have percentile bootstrap intervals")
 
     def facts(self) -> Iterator[tuple[str, str]]:
         if not self.view.dataset.set_aside:
-            yield from phrases.file_facts("Second file", self._second.dataset.first_table, self._second.dataset)
+            yield from phrases.file_facts(
+                f"{self._second.cohort} cohort", self._second.dataset.first_table, self._second.dataset
+            )
 
     def notices(self) -> Iterator[Notice]:
         second, first = self._second.dataset, self.view.dataset.table
@@ -222,4 +274,4 @@ def _table(first: View, second: View) -> ResultTable:
         ResultColumn("", _names(first)[1], RATE, after.__getitem__, 0.35),
     ]
     names = (name for name in before if (before[name], after[name]) != (_NONE, _NONE))
-    return tabulate("Both files' figures", columns, names)
+    return tabulate("Both cohorts' figures", columns, names)

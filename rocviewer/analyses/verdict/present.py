@@ -45,7 +45,8 @@ class Verdict(Analysis):
 
     @cached_property
     def checks(self) -> list[Check]:
-        return checks_of(self.view.results, self.judged.results, self.chosen(Requirements).items)
+        development = self.view.development or self.view
+        return checks_of(development.results, self.judged.results, self.chosen(Requirements).items)
 
     @property
     def outcome(self) -> Outcome:
@@ -56,7 +57,7 @@ class Verdict(Analysis):
 
     @property
     def _where(self) -> str:
-        return " in the validation data" * (self.judged is not self.view)
+        return " in the validation data" * self.judged.is_validation
 
     @property
     def _source(self) -> str:

@@ -1,6 +1,7 @@
 """Puts a report together from its studies and sections."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from datetime import date
 
 from rocviewer import APP_NAME, __version__
@@ -74,8 +75,9 @@ def _study(view: View, details: ReportDetails, is_single: bool) -> Iterator[Bloc
     yield from [Contents()] * is_single
     # The full table of a yes/no assay already accounts for every case, unless steps came before it.
     if "cases" not in omitted and (view.dataset.steps or not view.results.leads_with_table):
-        yield from flow(view)
-    yield from (block for analysis in kept for block in analysis.report())
+        yield from _named(flow(view), view)
+    for analysis in kept:
+        yield from _sections(analysis, analyses.cohorts())
     if view.words.is_agreement and (details.lists_cases or "discordant" not in omitted):
         yield from discordant(view, details.case_columns * details.lists_cases, details.lists_cases)
     yield from reported_figures(view)
@@ -85,3 +87,25 @@ def _study(view: View, details: ReportDetails, is_single: bool) -> Iterator[Bloc
     if "record" not in omitted:
         yield heading("Record")
         yield record(analyses)
+
+
+def _sections(analysis: Analysis, cohorts: Sequence[View]) -> Iterator[Block]:
+    """An analysis's part of the report. Those that verify or describe the study name their cohorts themselves."""
+    if analysis.phase in ("verify", "report"):
+        yield from analysis.report()
+        return
+    yield from _named(analysis.report(), analysis.view)
+    for view in cohorts[1:] if analysis.reports_each_cohort else ():
+        again = type(analysis)(view, analysis.kinds)
+        if view.results.shown and again.is_on:
+            yield from _named(again.report(), view)
+
+
+def _named(blocks: Iterable[Block], view: View) -> Iterator[Block]:
+    """With the cohort's name in every heading, since a section may run over several pages."""
+    for block in blocks:
+        if isinstance(block, Text) and block.style in ("heading", "subheading"):
+            is_named = block.text.endswith(view.titled(""))
+            yield block if is_named else replace(block, text=view.titled(block.text))
+        else:
+            yield block

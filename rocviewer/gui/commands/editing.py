@@ -153,4 +153,4 @@ class Commands(QObject):
         self._edit_test("treat as a risk", partial(mark_as_risk, is_on=not self._session.test.test.is_risk), None)
 
     def list_left_out(self, dataset: Dataset | None = None) -> None:
-        self._prompts.run(LeftOutDialog(self._window, dataset or self._session.study.dataset))
+        self._prompts.run(LeftOutDialog(self._window, dataset or self._session.shown.dataset))

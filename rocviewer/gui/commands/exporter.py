@@ -177,7 +177,7 @@ class Exporter(QObject):
         )
 
     def copy_numbers(self) -> None:
-        copy_rows(threshold_rows(self._session.view))
+        copy_rows(threshold_rows(self._session.shown))
         self.said.emit("The matrix and metrics are copied. Paste them into a spreadsheet.")
 
     def _home(self) -> Path:

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
 
-from rocviewer.analyses.analysis import Analysis
+from rocviewer.analyses.analysis import Analysis, Lack
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.document.blocks import Block, Text
 from rocviewer.document.view import NotReady
@@ -92,11 +92,13 @@ class AnalysisPage(Page):
             control.forget()
 
     def refresh(self) -> None:
-        analyses = [kind(self.session.view, ANALYSES) for kind in self._kinds]
+        # What verifies or reports the study says the same whichever cohort is on show.
+        view = self.session.view if self.phase in ("verify", "report") else self.session.shown
+        analyses = [kind(view, ANALYSES) for kind in self._kinds]
         if not self.session.is_mid_gesture:
             if self.session.project is not self._refused_in:  # A refusal stays until the project changes.
                 self._say("")
-            lacks = [(analysis, analysis.lacks()) for analysis in analyses]
+            lacks = [(analysis, _lack(analysis)) for analysis in analyses]
             commands = (key for analysis, lack in lacks for key in ([lack.command] if lack else analysis.commands))
             self._offer(tuple(filter(None, commands)))
             self.lack.setText("\n\n".join(lack.sentence for _, lack in lacks if lack and lack.sentence))
@@ -108,6 +110,14 @@ class AnalysisPage(Page):
         # Rebuilding the page would take a figure from under the mouse that is dragging on it.
         if not (_WAITING in shown and self.blocks.is_held()):
             self.blocks.show_blocks([block for own in shown for block in own])
+
+
+def _lack(analysis: Analysis) -> Lack | None:
+    lack = analysis.lacks()
+    development = analysis.view.development
+    if lack and lack.sentence and development and not type(analysis)(development, ANALYSES).lacks():
+        return Lack(f"The {analysis.view.cohort} cohort lacks a column or results that this page needs.")
+    return lack
 
 
 def _blocks(analysis: Analysis) -> list[Block]:

@@ -82,7 +82,7 @@ class ByThresholdPage(Page):
             self.table.empty()
 
     def _note(self) -> str:
-        test, threshold = self.session.test, self.session.threshold
+        test, threshold = self.session.shown.test, self.session.shown.threshold
         if test.is_yes_no:
             return f"{test.name} only says yes or no, so it has no other threshold."
         if threshold.groups:
@@ -93,16 +93,16 @@ class ByThresholdPage(Page):
         self.note.show_text(self._note())
         self._noted.setVisible(bool(self.note.text()))
         for part in (self._plot, self._points):
-            part.setHidden(self.session.test.is_yes_no)
-        if self.session.test.is_yes_no:
+            part.setHidden(self.session.shown.test.is_yes_no)
+        if self.session.shown.test.is_yes_no:
             self.forget()
         else:
             self._fill_table()
             self._follow_threshold()
 
     def _fill_table(self) -> None:
-        threshold, words = self.session.threshold, self.session.view.words
-        curve, interval = threshold.curve, self.session.view.interval
+        threshold, words = self.session.shown.threshold, self.session.shown.words
+        curve, interval = threshold.curve, self.session.shown.interval
         shown = curve, threshold.settings, threshold.zone, words
         if shown != self._shown:
             self._shown = shown
@@ -125,10 +125,10 @@ class ByThresholdPage(Page):
             self._fit_columns()
 
     def _follow_threshold(self) -> None:
-        if self.session.threshold.groups:
+        if self.session.shown.threshold.groups:
             self.table.selectionModel().clear()
             return
-        point = self.session.threshold.point
+        point = self.session.shown.threshold.point
         if self.table.currentIndex().row() != point:
             flags = QItemSelectionModel.SelectionFlag.ClearAndSelect | QItemSelectionModel.SelectionFlag.Rows
             self._is_following = True

@@ -17,14 +17,16 @@ def offer_cases(view: DistributionView, steps: StepCommands) -> None:
 
     def show(at: QPoint) -> None:
         menu, session = QMenu(view), view.session
-        cases = view.cases_at(QPointF(at)) if session.has_test else np.empty(0, np.int64)
+        cases = view.cases_at(QPointF(at)) if session.has_test and not session.is_frozen else np.empty(0, np.int64)
         dataset = session.study.dataset
         if len(cases) > _MOST_CASES:
             menu.addAction(f"{len(cases):,} cases lie here. Find the one under Cases.").setEnabled(False)
         for case in cases.tolist() if len(cases) <= _MOST_CASES else ():
-            row, column = dataset.cell_of(case, session.test.test.score.text)
+            row, column = dataset.cell_of(case, session.shown.test.test.score.text)
             name = dataset.ids(np.array([case]))[0] or f"Row {dataset.table.row_numbers[row]}"
-            title = menu_text(f"{name[:40]}: {session.test.scale.text(float(session.test.scores.values[case]))}")
+            title = menu_text(
+                f"{name[:40]}: {session.shown.test.scale.text(float(session.shown.test.scores.values[case]))}"
+            )
             steps.fill_case_menu(menu if len(cases) == 1 else menu.addMenu(title), row, column)
         menu.addSeparator()
         menu.addActions(view.actions())

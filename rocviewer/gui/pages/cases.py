@@ -52,9 +52,9 @@ class CasesPage(Page):
         self.refresh()
 
     def _fill_menu(self, menu: QMenu, line: int, place: int) -> None:
-        if self.listing:
+        if self.listing and not self.session.is_frozen:  # Steps name the rows of the development cohort's table.
             key = self.listing.keys[place]
-            name = key.name if isinstance(key, Column) else self.session.test.test.score.text
+            name = key.name if isinstance(key, Column) else self.session.shown.test.test.score.text
             self._steps.fill_case_menu(menu, *self.session.study.dataset.cell_of(self.listing.cases[line], name))
 
     def _sort_by(self, place: int) -> None:
@@ -69,7 +69,7 @@ class CasesPage(Page):
             self.table.empty()
 
     def refresh(self) -> None:
-        view, result, threshold = self.session.view, self.session.test, self.session.threshold
+        view, result, threshold = self.session.shown, self.session.shown.test, self.session.shown.threshold
         if self._columns_for != (columns_for := (view.dataset, result.test.score.recipe, result.name)):
             self.forget()
             self._columns_for = columns_for
@@ -111,10 +111,11 @@ class CasesPage(Page):
             if keyboard.is_in_use()
             else "Right-click a case to leave it out or correct it."
         )
-        self.about.show_text(f"{what} of {result.name} at {threshold.text}. {how}")
+        if view.is_validation and not keyboard.is_in_use():
+            how = ""
+        self.about.show_text(f"{view.titled(f'{what} of {result.name} at {threshold.text}')}. {how}".strip())
 
     def _export(self) -> None:
         if self.listing:
-            self._exporter.save_rows(
-                self.listing.rows, self.filters[self._outcome].text().lower().replace(" ", "-") + "-cases"
-            )
+            name = self.filters[self._outcome].text().lower().replace(" ", "-") + "-cases"
+            self._exporter.save_rows(self.listing.rows, f"validation-{name}" if self.session.is_frozen else name)

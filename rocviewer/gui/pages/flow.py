@@ -29,7 +29,7 @@ class FlowPage(Page):
         self.blocks.show_blocks([])
 
     def refresh(self) -> None:
-        view = self.session.view
+        view = self.session.shown
         table = view.kept(
             "left out", tuple((one.name, one.scores) for one in view.results.shown), lambda: left_out_table(view)
         )

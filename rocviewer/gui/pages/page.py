@@ -21,6 +21,7 @@ class Page(QFrame):
     title = ""  # only ever shown
     phase = "threshold"
     has_distribution = has_notices = needs_test = True
+    has_cohorts = True  # The switch between cohorts stands above it, except in the Report phase.
     takes_drops: Flag | None = None  # what a file that is dropped on this page is for
     needs_true_condition = False  # An agreement study does not have such a page.
 

@@ -62,7 +62,7 @@ class RocPage(Page):
         self._menu.addActions(actions)
 
     def refresh(self) -> None:
-        view, results = self.session.view, self.session.results
+        view, results = self.session.shown, self.session.shown.results
         hull, partial = view.study.chosen(ShowHull), view.study.chosen(PartialRange)
         self._hull_bar.setVisible(hull is not None)
         self._partial_bar.setVisible(partial is not None and not view.test.is_yes_no)
@@ -74,6 +74,7 @@ class RocPage(Page):
             self.cost.setText(f"1 miss = {formatting.number(cost)} false alarm{'s' * (cost != 1)}…")
             owners = cheapest(results, vertices)[0].owners
             self.adopt.setEnabled(bool(owners) and not results.shown[owners[0][0]].is_yes_no)
+            self.adopt.setHidden(view.is_validation)
         if partial:
             name, area, standardized = partial_table(view, partial.span, [view.test]).texts[0]
             self.partial.setText(

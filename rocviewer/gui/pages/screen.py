@@ -87,7 +87,7 @@ class ScreenPage(Page):
             self._both.hide()
 
     def refresh(self) -> None:
-        screen = Screen(self.session.view, ANALYSES)
+        screen = Screen(self.session.shown, ANALYSES)
         lack = screen.lacks()
         self.start.setVisible(bool(lack) and not self.session.study.dataset.choice.groups)
         try:
@@ -151,7 +151,7 @@ class ScreenPage(Page):
 
     def _preview(self, marker: int) -> None:
         if found := self._found:
-            self._marker, view = marker, self.session.view
+            self._marker, view = marker, self.session.shown
             self.plot.show_figure(ranking_figure(view, found, marker))
             self.curve.show_figure(marker_figure(view, found, marker))
             self._name.show_text(
@@ -165,7 +165,10 @@ class ScreenPage(Page):
         )
 
     def _toggle(self, line: int) -> None:
-        if found := self._found:
+        if self.session.is_frozen:
+            cohort = self.session.view.cohort
+            self.session.refused.emit(f"A marker picked here would not be validated. Pick it in the {cohort} cohort.")
+        elif found := self._found:
             name, direction = found.names[self._listed[line]], found.direction(self._listed[line])
 
             def edit(project: Project, progress: Progress) -> Project:

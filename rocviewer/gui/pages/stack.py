@@ -11,6 +11,7 @@ from rocviewer.gui.pages.analysis import AnalysisPage
 from rocviewer.gui.pages.by_threshold import ByThresholdPage
 from rocviewer.gui.pages.case_menu import offer_cases
 from rocviewer.gui.pages.cases import CasesPage
+from rocviewer.gui.pages.cohort_switch import CohortSwitch
 from rocviewer.gui.pages.figures import FiguresPage
 from rocviewer.gui.pages.flow import FlowPage
 from rocviewer.gui.pages.notice_strip import NoticeStrip
@@ -68,6 +69,7 @@ class PageStack(QFrame):
         self._is_agreement = False
         self._latest: dict[str, Page] = {}  # the page that each phase was left on
         self.notices, self.saved = NoticeStrip(services), SavedLine(services.prompts)
+        self.cohorts = CohortSwitch(session, services.prompts)
         self.roc, self.distribution = self.first.view, DistributionView(session)
         self.phases = phase_bar()  # The window puts it in its toolbar.
         self.tabs = tab_bar("Pages")
@@ -109,7 +111,9 @@ class PageStack(QFrame):
         self.splitter.addWidget(self._lower)
         self.splitter.setSizes([7200, 2800])
         self._notices = frame(column(self.notices))
-        layout = column(self.tabs, self.saved, self._notices, self.splitter, spacing=6, margins=(10, 2, 10, 10))
+        layout = column(
+            self.tabs, self.saved, self._notices, self.cohorts, self.splitter, spacing=6, margins=(10, 2, 10, 10)
+        )
         layout.setStretchFactor(self.splitter, 1)
         self.setLayout(layout)
 
@@ -172,6 +176,7 @@ class PageStack(QFrame):
             self._is_agreement = not self._is_agreement
             self.show_page(self.page.id)
         can_show = self._session.has_test or not (self._session.is_open and self.page.needs_test)
+        self.cohorts.refresh(self.page.has_cohorts and self.page.phase != "report")
         self._lower.setVisible(self.page.has_distribution and can_show)
         self._notices.setVisible(self.page.has_notices and bool(self.notices.notices))
         self._stack.setCurrentWidget(self.page if can_show else self._all_hidden)

@@ -27,6 +27,7 @@ class TablePage(Page):
     id = "table"
     title = "Table"
     phase = "data"
+    has_cohorts = False
     has_distribution = False
     needs_test = False
 

@@ -42,19 +42,19 @@ class CurveView(ThresholdView):
         self.tracks = {}
 
     def base_key(self) -> object:
-        curves = [(one.curve, one.name, one.index, one.id) for one in self.session.results.shown]
+        curves = [(one.curve, one.name, one.index, one.id) for one in self.session.shown.results.shown]
         return curves, self.session.active.test, colours()
 
     def marker_position(self, address: Address) -> QPointF:
         assert self.frame is not None
-        return self.frame.point(*self.place_of(self.session.results.at(address)))
+        return self.frame.point(*self.place_of(self.session.shown.results.at(address)))
 
     def grip_at(self, position: QPointF) -> Grip | None:
         assert self.frame is not None
         active = self.session.active
         markers = [
             (QLineF(at, position).length() - 0.5 * (one.address == active), one.address, at)
-            for result in self.session.results.shown
+            for result in self.session.shown.results.shown
             for one in result.thresholds
             if self.frame.shows(at := self.marker_position(one.address))
         ]
@@ -76,7 +76,7 @@ class CurveView(ThresholdView):
     def _distance(self, test_id: int, position: QPointF) -> float:
         """In pixels, to the nearest segment of a curve; or for a yes/no test, to its one point."""
         x, y = self._offsets(test_id, position)
-        if self.session.results.test(test_id).has_one_point:
+        if self.session.shown.results.test(test_id).has_one_point:
             return math.hypot(x[1], y[1]) - 4
         dx, dy = np.diff(x), np.diff(y)
         along = (-(x[:-1] * dx + y[:-1] * dy) / np.maximum(dx * dx + dy * dy, 1e-12)).clip(0, 1)
@@ -89,7 +89,7 @@ class CurveView(ThresholdView):
     def point_for_handle(self, position: QPointF) -> int:
         """Equivocal calls take a marker off its curve, and it then runs along the places that it would have."""
         assert self.frame is not None
-        threshold = self.session.threshold
+        threshold = self.session.shown.threshold
         if not (threshold.zone or threshold.tally.equivocal):
             return self.point_at(position)
         points = np.union1d(self.tracks[threshold.address.test][0], [threshold.point])
@@ -105,8 +105,8 @@ class CurveView(ThresholdView):
         grip = self.grip_at(position) if self.tracks else None
         if grip is None:
             return ""
-        result = self.session.results.test(grip.address.test)
-        marker = "" if grip.handle is None else f" at {self.session.results.at(grip.address).text}"
+        result = self.session.shown.results.test(grip.address.test)
+        marker = "" if grip.handle is None else f" at {self.session.shown.results.at(grip.address).text}"
         area = "" if result.is_yes_no else f" (AUC {formatting.index(result.auc.value)})"
         return f"{result.name}{marker}{area}"
 
@@ -126,12 +126,12 @@ class PrecisionView(CurveView):
 
     def places_along(self, counts: Along) -> tuple[Floats, Floats]:
         called = counts.tp + counts.fp
-        at_start = recall_and_precision(self.session.test.curve, np.array([0]))[1]
+        at_start = recall_and_precision(self.session.shown.test.curve, np.array([0]))[1]
         precision = np.where(called > 0, counts.tp / np.maximum(called, 1), at_start)
         return counts.tp / np.maximum(counts.positives, 1), precision
 
     def redraw(self, with_base: bool) -> None:
-        view = self.session.view
+        view = self.session.shown
         if with_base:
             self.set_base(precision_base(view))
             stops = {one.id: (one.curve, precision_points(one.curve)) for one in view.results.shown}

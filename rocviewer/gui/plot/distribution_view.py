@@ -30,7 +30,7 @@ class DistributionView(ThresholdView):
         super().__init__(session, name)
 
     def _shape(self) -> Distribution:
-        return distribution_of(self.session.results, self.session.test)
+        return distribution_of(self.session.shown.results, self.session.shown.test)
 
     def is_log(self) -> bool:
         return self._shape().axis.kind == "log"
@@ -40,28 +40,28 @@ class DistributionView(ThresholdView):
         return axis.kind != "slots" and bool(axis.scores[axis.first] >= 0)
 
     def base_key(self) -> object:
-        view = self.session.view
+        view = self.session.shown
         return self._shape(), view.test.name, view.words, view.palette
 
     def redraw(self, with_base: bool) -> None:
         if with_base:
-            self.set_base(distribution_base(self.session.view))
-        self.set_overlay(distribution_overlay(self.session.view))
+            self.set_base(distribution_base(self.session.shown))
+        self.set_overlay(distribution_overlay(self.session.shown))
 
     def _position_of(self, cut: Cut) -> QPointF:
         assert self.frame is not None
         return self.frame.point(self._shape().axis.line_position(cut), 0)
 
     def line_position(self, address: Address) -> QPointF:
-        return self._position_of(self.session.results.at(address).cut)
+        return self._position_of(self.session.shown.results.at(address).cut)
 
     def zone_position(self) -> QPointF | None:
-        zone = self.session.threshold.zone
+        zone = self.session.shown.threshold.zone
         return self._position_of(zone.cut) if zone else None
 
     def lines(self) -> Iterator[Grip]:
         """A threshold that differs by group has a line for each group, and none of its own."""
-        for threshold in self.session.test.thresholds:
+        for threshold in self.session.shown.test.thresholds:
             for group in threshold.groups:
                 yield Grip(threshold.address, self._position_of(group.cut), group=group.name)
             if not threshold.groups:
@@ -73,7 +73,7 @@ class DistributionView(ThresholdView):
         assert self.frame is not None
         active, plot = self.session.active, self.frame.plot
         if position.y() < plot.top():
-            if self.session.threshold.groups:
+            if self.session.shown.threshold.groups:
                 return None
             line = self.line_position(active)
             return Grip(active, line) if abs(line.x() - position.x()) <= _TAG_REACH else None
@@ -90,24 +90,24 @@ class DistributionView(ThresholdView):
     def point_at(self, position: QPointF) -> int:
         assert self.frame is not None
         return self._shape().axis.point_near(
-            self.session.test.curve, (position.x() - self.frame.plot.left()) / self.frame.plot.width()
+            self.session.shown.test.curve, (position.x() - self.frame.plot.left()) / self.frame.plot.width()
         )
 
     def cases_at(self, position: QPointF) -> Ints:
         """The cases of the dot or the bar at this place."""
-        frame, result = self.frame, self.session.test
+        frame, result = self.frame, self.session.shown.test
         if frame is None or not frame.plot.adjusted(-_DOT_REACH, 0, _DOT_REACH, 0).contains(position):
             return np.empty(0, np.int64)
         is_positive = position.y() < frame.point(0, 0).y()
         width, height = frame.plot.width(), frame.point(0, 0).y() - frame.point(0, 1).y()
         x, y = (position.x() - frame.plot.left()) / width, (frame.point(0, 0).y() - position.y()) / height
         low, high = self._shape().scores_at(x, y, (_DOT_REACH / width, _DOT_REACH / height))
-        dataset, scores = self.session.study.dataset, result.scores.values
+        dataset, scores = self.session.shown.dataset, result.scores.values
         side = dataset.truth.positive if is_positive else dataset.truth.negative
         return np.flatnonzero(side & (scores >= low) & (scores <= high))
 
     def rightwards(self) -> int:
-        return -1 if self.session.test.curve.direction == "higher" else 1
+        return -1 if self.session.shown.test.curve.direction == "higher" else 1
 
 
 class SweepView(DistributionView):
@@ -118,9 +118,9 @@ class SweepView(DistributionView):
         """This figure does not draw the zone."""
 
     def base_key(self) -> object:
-        return super().base_key(), self.session.study.settings, self.session.threshold.zone
+        return super().base_key(), self.session.study.settings, self.session.shown.threshold.zone
 
     def redraw(self, with_base: bool) -> None:
         if with_base:
-            self.set_base(sweep_base(self.session.view))
-        self.set_overlay(sweep_overlay(self.session.view))
+            self.set_base(sweep_base(self.session.shown))
+        self.set_overlay(sweep_overlay(self.session.shown))

@@ -1,7 +1,7 @@
 """A page's figure whose lines or markers can be dragged, and whose cases can be picked."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -37,6 +37,8 @@ class HandleView(FigureView):
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self.viewport())
 
     def show_picture(self, picture: Picture) -> None:
+        if self._session.is_frozen:
+            picture = replace(picture, handles=())
         self.picture, figure = picture, picture.figure
         if handle := self._keyed():
             self.setAccessibleDescription(f"{handle.name}. {_KEYS}")
@@ -126,7 +128,7 @@ class HandleView(FigureView):
         ):
             if handle := self._keyed():
                 self._session.activate(handle.active)
-            PickedCases(self, self._session.view, cases).show_at(event.globalPosition().toPoint())
+            PickedCases(self, self._session.shown, cases).show_at(event.globalPosition().toPoint())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key, handle = Qt.Key(event.key()), self._keyed()

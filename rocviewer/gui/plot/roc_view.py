@@ -41,7 +41,7 @@ class RocView(CurveView):
         self.box.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
 
     def zoom(self, factor: float) -> None:
-        self.box.scaleBy((factor, factor), QPointF(*position(self.session.threshold)))
+        self.box.scaleBy((factor, factor), QPointF(*position(self.session.shown.threshold)))
 
     def _zoomed(self) -> None:
         self.zoom_changed.emit(self.shown_range() != WHOLE)
@@ -54,10 +54,10 @@ class RocView(CurveView):
         return counts.fp / np.maximum(counts.negatives, 1), counts.tp / np.maximum(counts.positives, 1)
 
     def base_key(self) -> object:
-        return super().base_key(), analyses_of(self.session.view).roc_layers(), self.shown_range()
+        return super().base_key(), analyses_of(self.session.shown).roc_layers(), self.shown_range()
 
     def redraw(self, with_base: bool) -> None:
-        view, zoom = self.session.view, self.shown_range()
+        view, zoom = self.session.shown, self.shown_range()
         analyses = analyses_of(view)
         if with_base:
             self.set_base(roc_base(view, analyses.roc_layers(), zoom))

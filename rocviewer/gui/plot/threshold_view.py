@@ -87,18 +87,18 @@ class ThresholdView(FigureView):
             self.forget()
             return
         base, earlier = self.base_key(), self._drawn_from
-        self._drawn_from = base, self.session.results.tests, self.session.study.options, self.session.active
+        self._drawn_from = base, self.session.shown.results.tests, self.session.study.options, self.session.active
         if self._drawn_from == earlier:
             return
         self.redraw(with_base=earlier is None or base != earlier[0])
-        self.setAccessibleDescription(f"{self.session.test.name} at {self.session.threshold.text}")
+        self.setAccessibleDescription(f"{self.session.shown.test.name} at {self.session.shown.threshold.text}")
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.refresh()
 
     def _is_live(self) -> bool:
-        return self.frame is not None and bool(self.session.results.shown)
+        return self.frame is not None and bool(self.session.shown.results.shown)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position = event.position()
@@ -133,10 +133,12 @@ class ThresholdView(FigureView):
         super().mouseMoveEvent(event)
 
     def _can_move(self, grip: Grip) -> bool:
-        return grip.is_zone or grip.group is not None or self.session.results.at(grip.address).has_one_value
+        if self.session.is_frozen:
+            return False
+        return grip.is_zone or grip.group is not None or self.session.shown.results.at(grip.address).has_one_value
 
     def _follow(self, drag: _Drag, position: QPointF) -> None:
-        threshold, grip = self.session.threshold, drag.grip
+        threshold, grip = self.session.shown.threshold, drag.grip
         at = threshold.address
         if at != grip.address:  # A shortcut has gone to another threshold.
             return
@@ -156,7 +158,7 @@ class ThresholdView(FigureView):
             self.session.move_to(self.point_for_handle(position), drag)
 
     def _cut_at(self, point: int) -> Cut:
-        result = self.session.test
+        result = self.session.shown.test
         return result.scale.simplified(cut_at(result.curve, min(point, len(result.curve.scores))))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
@@ -185,6 +187,6 @@ class ThresholdView(FigureView):
         elif step and self._is_live():
             if not event.isAutoRepeat():
                 self._held_key = object()
-            self.session.move_to(self.session.threshold.point + step * self.rightwards(), self._held_key)
+            self.session.move_to(self.session.shown.threshold.point + step * self.rightwards(), self._held_key)
         else:
             event.ignore()

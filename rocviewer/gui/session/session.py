@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.core.curve import cut_at, point_of
 from rocviewer.data.questions import Choice, Question, Unanswered
 from rocviewer.document.glossary import glossary_of
@@ -17,7 +18,7 @@ from rocviewer.gui.session.background import Background
 from rocviewer.gui.session.tasks import Runner
 from rocviewer.gui.widgets.theme import colours
 from rocviewer.model.cache import CACHE
-from rocviewer.model.edits.project_edits import going_to, using_thresholds_of
+from rocviewer.model.edits.project_edits import going_to, retunes, showing_cohort, using_thresholds_of
 from rocviewer.model.edits.threshold_edits import drag_threshold
 from rocviewer.model.project import Project
 from rocviewer.model.questions import answered, choices_in
@@ -65,6 +66,7 @@ class Session(QObject):
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._catch_up)
         self._shown: tuple[Project, View] | None = None
+        self._validation: View | None = None  # while that cohort is on show
         self._waiting: deque[tuple[Action, object]] = deque()  # each with its gesture
         self._past: list[_Entry] = []
         self._future: list[_Entry] = []
@@ -88,9 +90,27 @@ class Session(QObject):
 
     @property
     def view(self) -> View:
-        """The current study at the active threshold. It asks for slow results instead of waiting for them."""
+        """The current study at the active threshold. It asks for slow results instead of waiting for them.
+
+        It is always of the development cohort, as are the properties that follow from it. Edits and exports go by it.
+        """
         assert self._shown is not None
         return self._shown[1]
+
+    @property
+    def shown(self) -> View:
+        """The cohort that the switch shows. It is for drawing only: a validation cohort's study is a frozen copy."""
+        return self._validation or self.view
+
+    @property
+    def is_frozen(self) -> bool:
+        """Whether the validation cohort is on show, so that nothing may move a threshold."""
+        return self._validation is not None
+
+    def show_cohort(self, is_validation: bool) -> None:
+        self._gesture = None
+        self._see(showing_cohort(self.project, is_validation))
+        self.announce()
 
     @property
     def results(self) -> Results:
@@ -141,7 +161,7 @@ class Session(QObject):
         self._before_travel = None
         self._saved = None if is_modified else project
         self._file = (path, _fingerprint(project)) if path and project else None
-        self._shown = self._seen(project) if project else None
+        self._see(project)
         CACHE.clear()
         self.announce()
         self.opened.emit()
@@ -154,7 +174,7 @@ class Session(QObject):
             WINDOW_PRIORITY.claim()
             self._rest.start()
         if self._shown and self.view.palette is not colours():
-            self._shown = self._seen(self.project)
+            self._see(self.project)
         self.background.forget_needs()
         self.changed.emit()
         self.is_mid_gesture = False
@@ -199,6 +219,8 @@ class Session(QObject):
 
         An edit that has waited its turn is dropped if the threshold that it is `about` has gone in the meantime.
         """
+        if self.is_frozen and gesture is not None and about is not None:
+            return  # A threshold is being dragged or stepped over validation cases.
         study_id = self.study.id
 
         def within(project: Project, _progress: Progress) -> Project:
@@ -246,6 +268,9 @@ class Session(QObject):
                 answer = self._answering(*raised)
                 resume(answer and (lambda _, progress: answer(project, progress)))
                 return
+            # New thresholds and panels come from the development cohort, so that is where they are shown.
+            stays = self.project.place.shows_validation and not retunes(self.study, project.current)
+            project = showing_cohort(project, stays)
             goes_on = gesture is not None and gesture is self._gesture
             if project != self.project:
                 if not goes_on:
@@ -291,7 +316,7 @@ class Session(QObject):
 
     def move_to(self, point: int, gesture: object = None) -> None:
         """Moves the active threshold to a point of its curve; past either end it stops there."""
-        if not self.threshold.has_one_value:
+        if self.is_frozen or not self.threshold.has_one_value:
             return
         curve, at = self.test.curve, self.active
         zone = self.threshold.zone  # One edge stops at the other.
@@ -319,7 +344,7 @@ class Session(QObject):
         def arrive(project: Project) -> None:
             self._gesture = None
             target.append(replace(source.pop(), project=self.project))
-            self._show(project)
+            self._show(showing_cohort(project, self.project.place.shows_validation))
             self._before_travel = latest
 
         if source:
@@ -357,15 +382,20 @@ class Session(QObject):
     def _refuse(self, error: InputError) -> None:
         self.refused.emit(str(error))
 
-    def _seen(self, project: Project) -> tuple[Project, View]:
+    def _see(self, project: Project | None) -> None:
+        if project is None:
+            self._shown = self._validation = None
+            return
         study = project.current
         results = analyse(study, self.results if self._shown else None)
         active = results.nearest(project.place.active_in(study.id))
         view = View(results, active, glossary_of(study), colours(), self.background.need)
-        return replace(project, place=project.place.at(study.id, active)), view
+        cohorts = analyses_of(view).cohorts() if project.place.shows_validation else []
+        self._shown = replace(project, place=project.place.at(study.id, active)), view
+        self._validation = next((cohort for cohort in cohorts[1:] if cohort.has(active.test)), None)
 
     def _show(self, project: Project, is_mid_gesture: bool = False) -> None:
-        self._shown = self._seen(project)
+        self._see(project)
         self._before_travel = None
         self.announce(is_mid_gesture)
 

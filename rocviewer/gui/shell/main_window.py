@@ -151,6 +151,7 @@ class MainWindow(QMainWindow):
             self.workspace.pages.page.has_distribution
             and self.session.has_test
             and self.session.threshold.has_one_value
+            and not self.session.is_frozen
         ):
             self._hint.show_text(_HINT)
         else:

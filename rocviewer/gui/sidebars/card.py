@@ -24,7 +24,7 @@ from rocviewer.model.study import Address
 from rocviewer.render.fonts import Face, text_width
 from rocviewer.render.shapes import paint_dot
 from rocviewer.render.text import draw_fitted
-from rocviewer.support.formatting import percent
+from rocviewer.support.formatting import DASH, percent
 
 _LEAST_NAME = 22  # pixels
 _MOST_VALUES = 2
@@ -161,10 +161,14 @@ class TestCard(QFrame):
         result, active = self._session.results.test(self._id), self._session.active
         is_active = active.test == self._id and result.test.visible
         colour = colours().colour(result.index)
-        honest = cross_validated_text(self._session.view, result) if result.test.score.is_fitted else ""
-        figure, interval = INDEX.text(result.auc, "value"), INDEX.text(result.auc, "interval")
-        if result.is_yes_no:  # Show its two rates: the AUC of one point is not comparable with a curve's.
-            rates = (result.in_use.metrics[key].value or 0 for key in ("sensitivity", "specificity"))
+        view = self._session.shown
+        counted = view.results.test(self._id) if view.has(self._id) else result
+        honest = cross_validated_text(view, counted) if counted.test.score.is_fitted and not view.is_validation else ""
+        figure, interval = INDEX.text(counted.auc, "value"), INDEX.text(counted.auc, "interval")
+        if not view.has(self._id):
+            figure, interval = DASH, "no results"
+        elif result.is_yes_no:  # Show its two rates: the AUC of one point is not comparable with a curve's.
+            rates = (counted.in_use.metrics[key].value or 0 for key in ("sensitivity", "specificity"))
             words = self._session.view.words
             figure = " · ".join(percent(rate, 0) for rate in rates)
             interval = f"{words.sensitivity} · {words.specificity}"

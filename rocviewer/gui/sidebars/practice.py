@@ -69,9 +69,9 @@ class PracticeView(QWidget):
         self.setLayout(column(self.expectation, self._screened, spacing=5))
 
     def refresh(self) -> None:
-        threshold, stated = self._session.threshold, self._session.study.settings.prevalence
-        words = self._session.view.words
-        self.expectation.setText(expectation(self._session.view))
+        threshold, stated = self._session.shown.threshold, self._session.study.settings.prevalence
+        words = self._session.shown.words
+        self.expectation.setText(expectation(self._session.shown))
         self.expectation.setVisible(threshold.is_chosen)
         self._screened.setHidden(words.is_agreement)  # Without a true condition there is nobody to screen for it.
         self.picture.show_crowd(crowd := threshold.crowd, words)

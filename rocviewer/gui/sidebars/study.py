@@ -86,8 +86,10 @@ class StudySidebar(QFrame):
             moving = (test_id, *session.study.test(test_id).score.made_from)
             if session.active.test in moving or not session.is_mid_gesture:
                 card.refresh(test_id in never_best)
-        study, view = session.study, session.view
+        study, view = session.study, session.shown
         shown = (
+            view.dataset,
+            view.cohort,
             study.dataset,
             study.title,
             len(study.tests),
@@ -105,23 +107,25 @@ class StudySidebar(QFrame):
         self.combinations.popup(self.combine.mapToGlobal(self.combine.rect().bottomLeft()))
 
     def _never_best(self) -> set[int]:
-        view = self._session.view
+        view = self._session.shown
         vertices = view.peek(hull_of(view.results)) if view.results.shown and view.study.chosen(ShowHull) else None
         return set() if vertices is None else {result.id for result in dominated(view.results, vertices)}
 
     def _describe(self) -> None:
-        view, studies = self._session.view, self._session.project.studies
+        view, studies = self._session.shown, self._session.project.studies
         dataset, names = view.dataset, view.words.classes
         source, truth = dataset.table.source, dataset.truth
-        place = [study.id for study in studies].index(view.study.id) + 1
+        place = [study.id for study in studies].index(self._session.study.id) + 1
         self._heading.setText(f"STUDY {place} OF {len(studies)}" if len(studies) > 1 else "STUDY")
         self._show_title()
         self._about.show_text(
-            " · ".join(filter(None, (source.note or source.name, formatting.counted(dataset.total, "case"))))
+            " · ".join(
+                filter(None, (view.cohort, source.note or source.name, formatting.counted(dataset.total, "case")))
+            )
         )
         self.classes[0].show_class(names.positive, truth.positive_name, dataset.positives, view.palette.tp)
         self.classes[1].show_class(names.negative, truth.negative_name, dataset.negatives, view.palette.tn)
-        self.combine.setVisible(not dataset.choice.groups and len(view.study.tests) > 1)
+        self.combine.setVisible(not dataset.choice.groups and len(self._session.study.tests) > 1)
         self._left_out.setVisible(dataset.leaves_any_out)
         is_cautious = view.settings.auc_interval == "cautious"
         self._interval.setText(f"AUC ({'cautious ' * is_cautious}{view.interval})")

@@ -13,7 +13,7 @@ from rocviewer.gui.sidebars.metrics import MetricsView
 from rocviewer.gui.sidebars.practice import PracticeView
 from rocviewer.gui.sidebars.threshold_editor import ThresholdEditor
 from rocviewer.gui.widgets.basics import button, column, frame, label, opaque, row, scrolled
-from rocviewer.gui.widgets.labels import WrappedLabel
+from rocviewer.gui.widgets.labels import ElidedLabel, WrappedLabel
 from rocviewer.gui.widgets.matrix import MatrixView
 from rocviewer.model.notices import threshold_notices
 
@@ -26,8 +26,9 @@ class ThresholdSidebar(QFrame):
         self.notice, self.practice = label(wrap=True), PracticeView(session, figures)
         self._notice_box = frame(column(self.notice, margins=(10, 6, 10, 6)), "notice")
         copy = button("Copy", exporter.copy_numbers, "quiet", "Copy the matrix and metrics for a spreadsheet")
-        self._heading, self.lines = label(role="heading"), WrappedLabel("small")
-        heading = row(self._heading, None, copy)
+        self._heading, self.lines = ElidedLabel("heading"), WrappedLabel("small")
+        heading = row(self._heading, copy)
+        heading.setStretch(0, 1)
         fixed = column(self.editor, heading, self.matrix, self.lines, spacing=2, margins=(16, 10, 16, 6))
         rest = scrolled(column(self.metrics, self.practice, None, spacing=6, margins=(16, 2, 16, 8)))
         session.opened.connect(lambda: rest.verticalScrollBar().setValue(0))
@@ -45,10 +46,11 @@ class ThresholdSidebar(QFrame):
         if not (has_test and self.isVisible()):
             self.editor.forget()
             return
-        view, threshold = self._session.view, self._session.threshold
+        view, threshold = self._session.shown, self._session.shown.threshold
         self.editor.refresh()
         self.matrix.show_matrix(Matrix(threshold.counts, view.words))
-        self._heading.setText("AGAINST THE COMPARATOR" if view.words.is_agreement else "CONFUSION MATRIX")
+        title = "AGAINST THE COMPARATOR" if view.words.is_agreement else "CONFUSION MATRIX"
+        self._heading.show_text(f"{title} · {view.cohort.upper()}" if view.cohort else title)
         self.lines.show_text(
             "\n".join(line for analysis in analyses_of(view).on for line in analysis.beside_threshold())
         )

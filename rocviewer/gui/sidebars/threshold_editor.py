@@ -74,6 +74,7 @@ class ThresholdEditor(QWidget):
     def refresh(self) -> None:
         view, result, threshold = self._session.view, self._session.test, self._session.threshold
         self.title.show_text(result.name if result.is_yes_no else f"{result.name} · {threshold.name}")
+        self.setEnabled(not self._session.is_frozen)
         self._show_value()
         for part in self._parts:
             part.refresh()
@@ -84,6 +85,8 @@ class ThresholdEditor(QWidget):
         )
         self.criterion.setAccessibleDescription(self.criterion.text())
         origin = "\n".join(filter(None, (phrases.origin(threshold), criterion_detail(threshold))))
+        if self._session.is_frozen:
+            origin = f"Frozen as set in the {view.cohort} cohort"
         self._say(self._refusal or origin, is_error=bool(self._refusal))
         self.origin.setToolTip(tooltip(f"{phrases.origin_in_full(threshold, view.words)}.", target_met(view)))
 
@@ -119,7 +122,7 @@ class ThresholdEditor(QWidget):
         self._commands.edit_threshold("change rule", partial(threshold_edits.set_rule, rule=rule))
 
     def _take_value(self) -> None:
-        if self._session.is_open and self.value.isModified():
+        if self._session.is_open and self.value.isModified() and not self._session.is_frozen:
             self._type(self._chosen_rule(), self.value.text())
 
     def _confirm(self) -> None:

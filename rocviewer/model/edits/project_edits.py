@@ -57,3 +57,19 @@ def using_thresholds_of(project: Project, other: Project) -> Project:
     in_use = {study.id: [test.in_use for test in study.tests] for study in other.studies}
     studies = (reduce(use_threshold, in_use.get(study.id, []), study) for study in project.studies)
     return replace(project, studies=tuple(studies))
+
+
+def showing_cohort(project: Project, is_validation: bool) -> Project:
+    return replace(project, place=replace(project.place, shows_validation=is_validation))
+
+
+def retunes(before: Study, after: Study) -> bool:
+    """Whether an edit sets a threshold, a direction or a panel, which only the development cohort may inform."""
+
+    def tuning(study: Study) -> list[object]:
+        return [
+            (test.score, test.direction, [(part.setting, part.zone, part.per_group) for part in test.thresholds])
+            for test in study.tests
+        ]
+
+    return before.id == after.id and tuning(before) != tuning(after)

@@ -41,6 +41,7 @@ class ThresholdResult:
     zone: ZoneEdge | None = None
     groups: tuple["ThresholdResult", ...] = ()  # each named after its group, and counted in that group's cases
     spelled: str = ""  # the rule in words, where a sign and a value would not say it
+    written: str = ""  # its value as it reads in the cases that it came from
 
     def among(self, ranked: Ranked) -> "ThresholdResult":
         """The same rule in some of the cases, where it counts as fixed."""
@@ -174,6 +175,8 @@ class ThresholdResult:
 
     @cached_property
     def value_text(self) -> str:
+        if self.written:
+            return self.written
         if self.origin == "fixed" or self.rounded_from:
             return self.scale.text(self.cut.value)
         return self.scale.short_text(self.cut, self.curve)

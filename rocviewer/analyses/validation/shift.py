@@ -1,0 +1,61 @@
+"""Whether the assay has moved from the development cohort to the validation cohort."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from functools import cached_property
+
+from rocviewer.analyses.analysis import Json
+from rocviewer.core import Estimate
+from rocviewer.document.figures.levels import levels_figure
+from rocviewer.document.figures.shapes import Figure
+from rocviewer.document.rows import Row, Subject, figure_rows
+from rocviewer.document.shift import least_p, shift_figures, shift_sentence, shift_table
+from rocviewer.document.tables import ResultTable
+from rocviewer.document.view import View
+from rocviewer.model.results.shift import Shifts, can_shift, shifts_from
+
+
+class CohortShift:
+    """Of the development view's active test."""
+
+    def __init__(self, development: View, validation: View) -> None:
+        self._first = development
+        self._second = validation.at(development.active)
+
+    @property
+    def exists(self) -> bool:
+        return self._second.has(self._first.test.id) and can_shift(self._first.test)
+
+    @cached_property
+    def _shifts(self) -> Shifts:
+        first = self._first
+        return first.get(shifts_from(first.results, first.test.ranked, [self._second.test.ranked]))[0]
+
+    @property
+    def is_clear(self) -> bool:
+        return least_p([self._shifts])[0] < 1 - self._first.settings.confidence
+
+    def sentence(self) -> str:
+        names = self._first.cohort, self._second.cohort
+        return shift_sentence(self._first, names, self._shifts, self._second.threshold, self.is_clear)
+
+    def figure(self) -> Figure:
+        return levels_figure(self._first, [(view.cohort, view.test.ranked) for view in (self._first, self._second)])
+
+    def table(self) -> ResultTable:
+        return shift_table(self._first, self._first.cohort, [(self._second.cohort, self._shifts)], "Cohort")
+
+    def record(self) -> Json | None:
+        if not self.exists:
+            return None
+        return {
+            side: {
+                key: asdict(value) if isinstance(value, Estimate) else value
+                for key, value in shift_figures(shift).items()
+            }
+            for side, shift in self._shifts.items()
+        }
+
+    def rows(self) -> Iterator[Row]:
+        for side, shift in self._shifts.items() if self.exists else ():
+            yield from figure_rows(Subject(self._first.test.name), shift_figures(shift), f"shift.{side}")

@@ -1,0 +1,95 @@
+"""A class's quantiles, and its median in resamples. Both are read off a curve, so no case is sorted again."""
+
+import math
+from typing import Literal
+
+import numpy as np
+
+from rocviewer.core.arrays import Floats, Ints
+from rocviewer.core.bootstrap import ROUNDS, Tick
+from rocviewer.core.clustered_curve import ClusteredCurve
+from rocviewer.core.clusters import cluster_strata
+from rocviewer.core.curve import RocCurve
+
+Side = Literal["positive", "negative"]
+SIDES: tuple[Side, Side] = ("positive", "negative")
+
+
+def cumulative(curve: RocCurve, side: Side) -> Ints:
+    """How many of the class each point of the curve calls positive."""
+    return curve.tp if side == "positive" else curve.fp
+
+
+def _scores_at(curve: RocCurve, side: Side, places: Ints) -> Floats:
+    """Places count a class's cases from 0, in the curve's order."""
+    return curve.scores[np.searchsorted(cumulative(curve, side), places, "right") - 1]
+
+
+def quantiles(curve: RocCurve, side: Side, shares: Floats) -> Floats:
+    """For each share, the lowest result that at least so many of the class do not exceed."""
+    size = int(cumulative(curve, side)[-1])
+    places = (np.ceil(shares * size).astype(np.int64) - 1).clip(0, size - 1)
+    return _scores_at(curve, side, size - 1 - places if curve.direction == "higher" else places)
+
+
+def middle(curve: RocCurve, side: Side) -> Floats:
+    """The two results whose mean is the median, ascending. In a class of odd size they are one."""
+    size = int(cumulative(curve, side)[-1])
+    return np.sort(_scores_at(curve, side, np.array([(size - 1) // 2, size // 2])))
+
+
+def resampled_middles(curve: RocCurve, side: Side, random: np.random.Generator, tick: Tick) -> Floats | None:
+    """Those two results in each resample, a column for each. None for a single case or cluster, which cannot vary."""
+    size = int(cumulative(curve, side)[-1])
+    if not isinstance(curve, ClusteredCurve):
+        return _scores_at(curve, side, _places_among_cases(size, random)) if size > 1 else None
+    members = curve.members[SIDES.index(side)]
+    if (members == members[0]).all():
+        return None
+    has_ill, has_well = (np.bincount(clusters, minlength=curve.length) > 0 for clusters in curve.members)
+    places = _places_among_clusters(members, cluster_strata(has_ill, has_well), curve.length, random, tick)
+    return _scores_at(curve, side, places)
+
+
+def _places_among_cases(size: int, random: np.random.Generator) -> Ints:
+    """The k-th smallest of n uniform draws is Beta(k, n - k + 1), so the other draws need not be made."""
+    rank = (size + 1) // 2
+    first = random.beta(rank, size - rank + 1, ROUNDS)
+    second = first if size % 2 else first + (1 - first) * random.beta(1, size - rank, ROUNDS)
+    return np.minimum((np.array([first, second]) * size).astype(np.int64), size - 1)
+
+
+def _places_among_clusters(
+    members: Ints, strata: list[Ints], length: int, random: np.random.Generator, tick: Tick
+) -> Ints:
+    """Only the cases near the middle can be a resample's median. Clusters without one are drawn by their kind."""
+    sizes = np.bincount(members, minlength=length)
+    reach = math.ceil(3 * math.sqrt(sizes @ sizes)) + 1  # at least six standard deviations of the median's place
+    start = max(len(members) // 2 - reach, 0)
+    near = members[start : len(members) // 2 + reach]
+    earlier = np.bincount(members[:start], minlength=length)
+    signature = earlier * (sizes.max() + 1) + sizes
+    signature[near] = -1 - near
+    _, examples, kind_of = np.unique(signature, return_index=True, return_inverse=True)
+    kind_sizes = sizes[examples]
+    kind_earlier = earlier[examples]
+    urns = [np.unique(kind_of[stratum], return_counts=True) for stratum in strata]
+
+    # Few large clusters leave many cases near the middle. Those are searched block by block.
+    blocks = np.array_split(kind_of[near], math.isqrt(len(near) // len(examples)) or 1)
+    block_starts = start + np.cumsum([0, *map(len, blocks)])
+    in_block = np.array([np.bincount(block, minlength=len(examples)) for block in blocks])
+
+    places = np.empty((2, ROUNDS), np.int64)
+    for done in range(ROUNDS):
+        tick(done / ROUNDS)
+        weights = np.zeros(len(examples), np.int64)
+        for kinds, clusters in urns:
+            weights[kinds] += random.multinomial(clusters.sum(), clusters / clusters.sum())
+        total = weights @ kind_sizes
+        before_block = weights @ kind_earlier + np.append(0, np.cumsum(in_block @ weights))
+        for row, wanted in enumerate(((total - 1) // 2, total // 2)):
+            block = int(np.searchsorted(before_block[1:-1], wanted, "right"))
+            reached = before_block[block] + np.cumsum(weights[blocks[block]])
+            places[row, done] = block_starts[block] + np.searchsorted(reached[:-1], wanted, "right")
+    return places

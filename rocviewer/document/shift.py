@@ -1,0 +1,98 @@
+"""How far results moved between cohorts or groups, in a sentence and a table."""
+
+from collections.abc import Sequence
+
+from rocviewer.core.compare import holm
+from rocviewer.core.medians import SIDES, Side
+from rocviewer.document.kinds import RATIO, TEXT, Absent, Kind, Typed, Value
+from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
+from rocviewer.document.view import View
+from rocviewer.model.results.shift import Median, Shift, Shifts, changed_calls
+from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.support import formatting
+
+_LEVEL = Kind(lambda value: formatting.number(float(f"{value:.5g}")), between=" to ")
+_RATIO = Kind(RATIO.spell)
+
+
+def median_text(median: Median) -> str:
+    return _LEVEL.text(median)
+
+
+def class_name(view: View, side: Side) -> str:
+    return view.words.classes[SIDES.index(side)]
+
+
+def least_p(moves: Sequence[Shifts]) -> list[float]:
+    """For each set of cases, the smaller p of its classes, adjusted for all that were looked at."""
+    adjusted = iter(holm([shift.p for shifts in moves for shift in shifts.values()]))
+    by_set = [[next(adjusted) for _ in shifts] for shifts in moves]
+    return [min((p for p in values if p is not None), default=1) for values in by_set]
+
+
+def _movement(shift: Shift) -> str:
+    before = median_text(shift.before)
+    after = median_text(shift.after)
+    if before == after:
+        return f"stayed at {before}"
+    if shift.change is None or shift.change.value is None or not shift.is_ratio:
+        return f"went from {before} to {after}"
+    share = abs(shift.change.value - 1)
+    amount = formatting.percent(share, 0) if share >= 0.01 else "under 1%"
+    return f"{'fell' if shift.change.value < 1 else 'rose'} {amount}"
+
+
+def shift_sentence(
+    view: View, names: tuple[str, str], shifts: Shifts, later: ThresholdResult | None, is_clear: bool
+) -> str:
+    """`later` is the threshold among the cases that the results moved to. Without it no calls are counted."""
+    moves = [
+        f"{_movement(shift)} for {class_name(view, side)}"
+        for side, shift in shifts.items()
+        if shift.before is not None and shift.after is not None
+    ]
+    if not moves:
+        return ""
+    sentence = f"From {names[0]} to {names[1]}, the median of {view.test.name} {' and '.join(moves)}"
+    changed, total = changed_calls(later, shifts) if later else (0, 0)
+    if total:
+        sentence += f", which changed {changed:,} of {formatting.counted(total, 'call')} at {view.threshold.text}"
+    has_moved = any(shift.before != shift.after for shift in shifts.values())
+    if has_moved and not is_clear and all(shift.p is not None for shift in shifts.values()):
+        sentence += "; with these numbers of cases, that could be chance"
+    return f"{sentence}."
+
+
+def _change(shift: Shift) -> Value:
+    if shift.change is None:
+        return Absent(formatting.DASH)
+    return Typed(_RATIO if shift.is_ratio else _LEVEL, shift.change)
+
+
+def shift_table(view: View, first: str, others: Sequence[tuple[str, Shifts]], what: str) -> ResultTable:
+    """`what` says whether the names are of cohorts or of groups."""
+    lines = [(name, side, shifts[side]) for side in SIDES for name, shifts in others if side in shifts]
+    kinds = {shift.is_ratio for _, _, shift in lines if shift.change}
+    measure = "Ratio or difference" if len(kinds) > 1 else "Difference" if kinds == {False} else "Ratio"
+
+    def change(line: tuple[str, Side, Shift]) -> Value:
+        value = _change(line[2])
+        if len(kinds) > 1 and line[2].change:
+            return f"{'ratio' if line[2].is_ratio else 'difference'} {_LEVEL.text(value)}"
+        return value
+
+    columns: list[ResultColumn[tuple[str, Side, Shift]]] = [
+        ResultColumn("", "Class", TEXT, lambda line: class_name(view, line[1])),
+        ResultColumn("", what if len(others) > 1 else "", TEXT, lambda line: line[0]),
+        ResultColumn("", f"Median in {first}", _LEVEL, lambda line: line[2].before),
+        ResultColumn(
+            "", "Its median" if len(others) > 1 else f"Median in {others[0][0]}", _LEVEL, lambda line: line[2].after
+        ),
+        ResultColumn("", f"{measure} ({view.interval})", _LEVEL, change, 1.2),
+    ]
+    return tabulate("Medians", columns, lines)
+
+
+def shift_figures(shift: Shift) -> dict[str, Value]:
+    """By their keys in the JSON and the CSV."""
+    return {"before": shift.before, "after": shift.after, "ratio" if shift.is_ratio else "difference": shift.change}

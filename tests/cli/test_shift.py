@@ -1,0 +1,116 @@
+"""Whether the assay has moved, and each cohort's own figures."""
+
+import statistics
+
+import numpy as np
+import pytest
+
+from rocviewer.analyses.catalogue import analyses_of
+from rocviewer.analyses.subgroups.options import GROUP
+from rocviewer.analyses.subgroups.present import Subgroups
+from rocviewer.analyses.validation.options import SecondFile
+from rocviewer.analyses.validation.present import Validation
+from rocviewer.core.cases import Cases
+from rocviewer.core.medians import middle, resampled_middles
+from rocviewer.core.rules import Cut
+from rocviewer.export.json_form import json_form
+from rocviewer.model.edits.panel_edits import set_panel
+from rocviewer.model.edits.threshold_edits import set_thresholds
+from rocviewer.model.study import Threshold
+from tests.support import study_from, view_of
+
+TRUTH = [1] * 40 + [0] * 40
+FIRST = [*range(120, 160), *range(90, 130)]
+LATER = [round(0.7 * value, 1) for value in FIRST]
+
+
+def validated(first, later, cut=None):
+    study = study_from(TRUTH, x=first)
+    if cut:
+        study = set_thresholds(study, 1, (Threshold(Cut(">=", cut)),))
+    return view_of(study.choosing(SecondFile(study_from(TRUTH, x=later).dataset)))
+
+
+def shift_of(first, later):
+    return json_form(validated(first, later))["validation"]["classifiers"][0]["shift"]
+
+
+def resampled(values, clusters=None, counts=None, direction="higher"):
+    positive = np.ones(len(values), bool)
+    curve = Cases(positive, ~positive, counts, clusters).curve(values, direction)
+    return curve, resampled_middles(curve, "positive", np.random.default_rng(1), lambda _: None).mean(axis=0)
+
+
+def assert_alike(rounds, expected):
+    """Kolmogorov's distance, at a limit that two samples of one distribution pass 999 times in 1,000."""
+    points = np.union1d(rounds, expected)
+    shares = [np.searchsorted(np.sort(sample), points, "right") / len(sample) for sample in (rounds, expected)]
+    assert abs(shares[0] - shares[1]).max() < 1.95 * np.sqrt(1 / len(rounds) + 1 / len(expected))
+
+
+@pytest.mark.parametrize(("size", "direction"), [(6, "higher"), (7, "lower"), (200, "higher")])
+def test_resampled_medians_are_those_of_a_plain_bootstrap_of_counted_cases(size, direction):
+    random = np.random.default_rng(size)
+    values, counts = random.normal(size=size), random.integers(1, 4, size)
+    cases = np.repeat(values, counts)
+    curve, rounds = resampled(values, counts=counts, direction=direction)
+    assert middle(curve, "positive").mean() == np.median(cases)
+    assert_alike(rounds, np.median(random.choice(cases, (4000, len(cases))), axis=1))
+
+
+@pytest.mark.parametrize(("patients", "size"), [(5, 300), (40, 160), (600, 1500)])
+def test_with_clusters_whole_patients_are_drawn(patients, size):
+    random = np.random.default_rng(patients)
+    clusters = np.append(np.arange(patients), random.integers(0, patients, size - patients))
+    values = random.normal(size=patients)[clusters] + random.normal(size=size) / 3
+    draws = (np.bincount(random.integers(0, patients, patients), minlength=patients) for _ in range(3000))
+    assert_alike(resampled(values, clusters)[1], [np.median(np.repeat(values, drawn[clusters])) for drawn in draws])
+
+
+def test_the_ratio_is_that_of_each_class_s_medians():
+    shift = shift_of(FIRST, LATER)["negative"]
+    assert shift["before"] == statistics.median(FIRST[40:])
+    assert shift["after"] == pytest.approx(statistics.median(LATER[40:]))
+    assert shift["ratio"]["value"] == pytest.approx(0.7)
+    assert shift["ratio"]["low"] < 0.7 < shift["ratio"]["high"] < 1
+
+
+def test_a_median_that_is_not_above_zero_gets_a_difference():
+    shift = shift_of(FIRST, [value - 115 for value in FIRST])
+    assert "ratio" in shift["positive"]
+    assert "ratio" not in shift["negative"]
+    assert shift["negative"]["difference"]["value"] == -115
+
+
+def test_a_median_that_is_a_limit_gets_no_ratio():
+    shift = shift_of(FIRST, [value if value >= 80 else "<80" for value in LATER])
+    assert shift["negative"] == {"before": 109.5, "after": "<80", "ratio": None}
+
+
+def test_a_yes_no_test_has_no_shift():
+    assert shift_of(TRUTH, [0, *TRUTH[1:]]) is None
+
+
+def test_the_sentence_counts_the_calls_that_the_shift_changed():
+    changed = sum((before >= 100) != (after >= 100) for before, after in zip(FIRST, LATER, strict=True))
+    sentence = next(analyses_of(validated(FIRST, LATER, 100)).find(Validation).page()).text
+    assert sentence.endswith(f"which changed {changed} of 80 calls at ≥ 100.")
+
+
+def test_a_fall_between_groups_does_not_read_as_no_clear_difference():
+    study = study_from(TRUTH * 2, x=FIRST + LATER, lot=[1] * 80 + [2] * 80)
+    verdict = next(analyses_of(view_of(GROUP.apply(study, "lot"))).find(Subgroups).verdicts())
+    assert "fell 30%" in verdict
+    assert "no clear difference" not in verdict
+
+
+def test_each_cohort_has_its_own_net_benefit_under_its_own_name():
+    noise = [row * 7 % 11 for row in range(80)]
+    study = set_panel(study_from(TRUTH, x=FIRST, z=noise), "M", ["x", "z"])
+    study = study.choosing(SecondFile(study_from(TRUTH, x=LATER, z=noise).dataset))
+    for view in analyses_of(view_of(study)).cohorts():
+        view = view.at(view.results.tests[-1].test.in_use)
+        blocks = list(next(analysis for analysis in analyses_of(view).on if analysis.key == "risk").page())
+        is_treated = view.test.scores.values >= 0.5
+        assert blocks[1].right[0].text == f"Decision curve, {view.cohort} cohort"
+        assert blocks[-1].records()[-1]["test"] == pytest.approx((is_treated[:40].sum() - is_treated[40:].sum()) / 80)

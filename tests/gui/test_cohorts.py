@@ -1,0 +1,145 @@
+"""The switch between a study's two cohorts."""
+
+import pytest
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu
+
+from rocviewer.analyses.validation.options import SecondFile
+from rocviewer.export.json_form import json_form
+from rocviewer.model.edits.project_edits import add_study
+from rocviewer.model.project import Project
+from rocviewer.workflows.exporting import view_of
+from rocviewer.workflows.projects import read_project, write_project
+from tests.gui.driving import (
+    assert_matrix_is_a_brute_force_count,
+    click,
+    move,
+    open_tab,
+    press,
+    release,
+    retype,
+    shown_text,
+)
+from tests.support import study_from
+
+TRUTH = [1] * 40 + [0] * 40
+FIRST = [*range(120, 160), *range(90, 130)]
+LATER = [round(0.7 * value, 1) for value in FIRST]
+
+
+@pytest.fixture
+def switch(window, settle):
+    later = study_from(TRUTH, x=LATER).dataset
+    window.session.open(Project((study_from(TRUTH, x=FIRST, z=FIRST[::-1]).choosing(SecondFile(later)),)))
+    settle()
+    return window.workspace.pages.cohorts
+
+
+def test_one_cohort_has_no_switch(opened):
+    assert not opened.workspace.pages.cohorts.isVisible()
+
+
+def test_the_matrix_and_the_cases_follow_the_switch(window, switch, settle):
+    click(switch.validation)
+    assert_matrix_is_a_brute_force_count(window, TRUTH, LATER)
+    page = open_tab(window, "Cases")
+    settle()
+    assert "Validation cohort" in page.about.text()
+    assert page.listing.cell(0, page.listing.keys.index("score")) == LATER[0]
+    click(switch.development)
+    assert_matrix_is_a_brute_force_count(window, TRUTH, FIRST)
+
+
+def test_nothing_moves_a_threshold_over_validation_cases(window, switch):
+    before = window.session.project
+    click(switch.validation)
+    plot = window.workspace.pages.roc
+    press(plot, plot.marker_position(window.session.active))
+    move(plot, QPointF(plot.width() / 2, 30))
+    release(plot, QPointF(plot.width() / 2, 30))
+    QTest.keyClick(plot, Qt.Key.Key_Right)
+    QTest.keyClick(window.workspace.pages.distribution, Qt.Key.Key_Left)
+    assert window.session.project == before
+    assert not window.workspace.threshold.editor.value.isEnabled()
+    assert "frozen" in switch.note.text()
+
+
+def test_a_validation_case_cannot_leave_out_a_development_row(window, switch, settle):
+    click(switch.validation)
+    page = open_tab(window, "Cases")
+    settle()
+    page.table.fill_menu(menu := QMenu(page), 0, 0)
+    assert not menu.actions()
+
+
+def test_a_new_threshold_is_shown_in_the_cohort_that_set_it(window, switch, settle):
+    click(switch.validation)
+    window.menus.actions["add"].trigger()
+    settle()
+    assert switch.development.isChecked()
+    assert_matrix_is_a_brute_force_count(window, TRUTH, FIRST)
+
+
+def test_other_edits_go_to_the_study_itself_and_undo_keeps_the_cohort(window, switch, settle):
+    study = window.session.study
+    retype(window.workspace.threshold.practice.prevalence, "5")
+    click(switch.validation)
+    retype(window.workspace.threshold.practice.prevalence, "2")
+    assert window.session.shown.settings.prevalence == 0.02
+    assert (window.session.study.dataset, window.session.study.tests) == (study.dataset, study.tests)
+    for _ in range(2):
+        window.menus.actions["undo"].trigger()
+    assert switch.validation.isChecked()
+
+
+def test_removing_the_validation_or_leaving_the_study_shows_the_only_cohort(window, switch, settle):
+    click(switch.validation)
+    window.session.apply("remove", lambda study: study.without(SecondFile))
+    assert not switch.isVisible()
+    assert_matrix_is_a_brute_force_count(window, TRUTH, FIRST)
+    window.menus.actions["undo"].trigger()
+    assert_matrix_is_a_brute_force_count(window, TRUTH, LATER)
+    window.session.change("add", lambda project, _: add_study(project, study_from(TRUTH, x=FIRST)))
+    assert not switch.isVisible()
+    window.session.go_to_study(1)
+    assert switch.validation.isChecked()
+
+
+def test_a_test_that_the_cohort_lacks_is_not_shown_under_its_name(window, switch):
+    click(switch.validation)
+    assert window.workspace.study.cards[2].interval.text() == "no results"
+    click(window.workspace.study.cards[2].entry)
+    assert switch.development.isChecked()
+    assert switch.note.text() == "z has no results in Validation."
+
+
+def test_names_and_the_cohort_on_show_are_saved_and_change_no_result(window, switch, tmp_path):
+    def answer(dialog):
+        for field, name in zip(dialog.fields, ("London", "Leeds"), strict=True):
+            field.setText(name)
+        dialog.accept()
+
+    window.prompts.answers = [answer]
+    click(switch.rename)
+    before = json_form(view_of(window.session.project, window.session.study))
+    click(switch.validation)
+    with (tmp_path / "saved.rocv").open("wb") as stream:
+        write_project(window.session.project, stream)
+    window.session.open(project := read_project(tmp_path / "saved.rocv"))
+    assert (switch.validation.text(), switch.validation.isChecked()) == ("Leeds", True)
+    assert json_form(view_of(project, project.current)) == before
+
+
+def test_a_fall_in_all_results_leads_the_validation_page(window, switch, settle):
+    page = open_tab(window, "Validate")
+    settle()
+    assert "From Development to Validation, the median of x fell 30%" in shown_text(page)
+
+
+def test_every_page_can_be_shown_for_the_validation_cohort(window, switch, settle):
+    click(switch.validation)
+    for page in window.workspace.pages.pages:
+        window.workspace.pages.show_page(page)
+        settle()
+    assert window.session.is_frozen
