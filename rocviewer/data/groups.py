@@ -25,8 +25,10 @@ class Groups:
 
 
 def group_label(column: str, name: str) -> str:
-    """A bare code says nothing without its column."""
-    return name if formatting.typed_number(name) is None else f"{column} = {name}"
+    """A bare code, or a stretch of numbers, says nothing without its column."""
+    if formatting.typed_number(name) is not None:
+        return f"{column} = {name}"
+    return f"{column} {name}" if name.startswith(("<", "≥", *"0123456789")) else name
 
 
 def rows_in_use(dataset: Dataset) -> Mask:

@@ -50,6 +50,7 @@ KINDS = {
     "no-variation": NoticeKind(Rank.UNINFORMATIVE),
     "perfect-separation": NoticeKind(Rank.IMPLAUSIBLE),
     "uneven-gaps": NoticeKind(Rank.BIASED, Remedy.LIST_LEFT_OUT),
+    "no-group": NoticeKind(Rank.BIASED),
     "unreadable": NoticeKind(Rank.UNREAD, Remedy.TREAT_RESULTS),
     "flagged": NoticeKind(Rank.READ_IN_DOUBT, Remedy.TREAT_RESULTS),
     "mixed-limits": NoticeKind(Rank.ORDER_IN_DOUBT),

@@ -24,12 +24,11 @@ def flow_of_cases(view: View) -> Flow:
     """From the file to the four cells of the active threshold's matrix."""
     dataset, result, classes = view.dataset, view.test, view.words.classes
     tally = view.threshold.tally
-    groups = (*dataset.truth.left_out, *(group for group in result.scores.left_out if group.kind != "equivocal"))
+    without_result = (group for group in result.scores.left_out if group.kind != "equivocal")
+    groups = (*dataset.truth.left_out, *without_result, *view.threshold.ungrouped)
     reasons = [f"{dataset.size_of(group.cases):,} × {group.why(view.words.is_agreement)}" for group in groups]
     valid = Call.POSITIVE, Call.EQUIVOCAL, Call.NEGATIVE
     total = sum(map(tally.count, valid))
-    if ungrouped := sum(result.ranked.valid) - total:
-        reasons.append(f"{ungrouped:,} × in no known group")
 
     def called(call: Call) -> Flow:
         sides = Flow(f"{classes.positive}\n{tally.ill[call]:,}"), Flow(f"{classes.negative}\n{tally.well[call]:,}")
@@ -93,10 +92,7 @@ def left_out_table(view: View) -> ResultTable:
     dataset = view.dataset
     groups = [("All tests", group) for group in dataset.truth.left_out]
     groups += [
-        (result.name, group)
-        for result in view.results.shown
-        for group in result.scores.left_out
-        if group.kind != "equivocal"
+        (result.name, group) for result in view.results.shown for group in result.left_out if group.kind != "equivocal"
     ]
     columns: list[ResultColumn[tuple[str, LeftOut]]] = [
         ResultColumn("", "From", TEXT, lambda one: one[0], 0.22),

@@ -60,7 +60,7 @@ class CaseListing:
         if outcome is None:
             return call.text.capitalize()
         name = view.words.outcomes.of(outcome)
-        return f"{name} ({call.text})" if call == Call.EQUIVOCAL else name
+        return f"{call.text.capitalize()} ({name})" if call == Call.EQUIVOCAL else name
 
     def rows(self) -> Iterator[Row]:
         yield tuple(self.header)

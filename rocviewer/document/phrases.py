@@ -100,10 +100,11 @@ def class_counts(dataset: Dataset, words: Glossary | None = None) -> str:
 def case_counts(view: View) -> str:
     """The classes, and then the cases that a shown test leaves out for want of a result."""
     dataset = view.dataset
-    sizes = {result: dataset.sizes_by_kind(result.scores.left_out) for result in view.results.shown}
+    sizes = {result: dataset.sizes_by_kind(result.left_out) for result in view.results.shown}
     clauses = [class_counts(dataset, view.words)]
     for result in view.results.shown[:_MOST_GAPS_NAMED]:
-        if worded := [f"{size:,} {kind}" for kind, size in sizes[result].items() if kind]:
+        neither = {"equivocal": result.in_use.tally.equivocal, "invalid": result.in_use.tally.invalid}
+        if worded := [f"{size:,} {kind}" for kind, size in neither.items() if size]:
             clauses.append(f"{result.name} gave {listed(worded)}")
     if gaps := [f"{by_kind['']:,} of {result.name}" for result, by_kind in sizes.items() if by_kind[""]]:
         named = gaps[:_MOST_GAPS_NAMED]

@@ -41,7 +41,14 @@ def data_notices(results: Results) -> list[Notice]:
 
     kind = results.study.is_agreement, results.settings.cluster, results.settings.is_cluster_found
     general = results.cache.get("notices of the cases", kind, lambda: tuple(_about_cases(dataset, *kind)))
-    return list(dict.fromkeys([*general, *(notice for result in results.shown for notice in about(result))]))
+    of_tests = (notice for result in results.shown for notice in (*about(result), *_ungrouped(dataset, result)))
+    return list(dict.fromkeys([*general, *of_tests]))
+
+
+def _ungrouped(dataset: Dataset, result: TestResult) -> Iterator[Notice]:
+    if groups := result.in_use.ungrouped:
+        advice = "Check how their group is written."
+        yield Notice("no-group", f"{result.name}: {_reasons(dataset, groups)} {advice}", result.id)
 
 
 def treat_names(dataset: Dataset) -> dict[Treat, str]:

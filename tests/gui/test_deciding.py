@@ -2,10 +2,13 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from rocviewer.analyses.catalogue import analyses_of
+from rocviewer.analyses.subgroups.options import usual_grouping
 from rocviewer.gui.plot.handle_view import HandleView
 from rocviewer.gui.widgets.live_table import ReportTable
 from rocviewer.model.project import Project
@@ -317,3 +320,31 @@ def test_yes_no_tests_are_compared_by_their_rates(yes_no, settle):
     # Of 40 positives, P alone finds 18.
     assert "P has 45.0 points more sensitivity (p < 0.001) than Q." in shown_text(page)
     assert "AUC" not in " ".join(line for part in analyses_of(yes_no.session.view).on for line in part.verdicts())
+
+
+def test_the_wheel_does_not_change_the_groups(by_sex, settle):
+    box = editor_of(by_sex).groups.column
+    before = by_sex.session.project
+    at = QPointF(box.rect().center())
+    buttons = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+    notch = QWheelEvent(at, at, QPoint(), QPoint(0, -120), *buttons, Qt.ScrollPhase.NoScrollPhase, False)
+    QApplication.sendEvent(box, notch)
+    settle()
+    assert by_sex.session.project == before
+    assert box.currentText() == "sex"
+
+
+def test_a_grey_zone_leaves_the_groups_thresholds_in_use(by_sex, settle):
+    pick_from_menu(editor_of(by_sex).menu, "Add a grey zone")
+    settle()
+    assert len(by_sex.session.test.thresholds) == 3
+    assert by_sex.session.test.in_use.groups
+
+
+def test_subgroups_by_another_column_do_not_show_the_thresholds_own(by_sex, settle):
+    by_sex.session.apply("split", lambda study: study.choosing(usual_grouping(study.dataset, "age")))
+    settle()
+    page = open_tab(by_sex, "Subgroups")
+    settle()
+    assert "every group at" in shown_text(page)
+    assert "Drag a marker along its group" not in shown_text(page)

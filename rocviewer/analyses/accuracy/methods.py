@@ -43,7 +43,7 @@ def accuracy_methods(view: View) -> Iterator[Method]:
     yield Method("Cohen's kappa has a large-sample interval", (_FLEISS,))
     if view.dataset.without_truth:
         yield Method("Cases in neither class were left out")
-    if any(not group.kind for one in view.results.shown for group in one.scores.left_out):
+    if any(not group.kind for one in view.results.shown for group in one.left_out):
         yield Method("Cases without a result for a test were left out of that test's figures")
     yield from () if is_brief else _about_thresholds(view)
     if settings.prevalence is not None and not words.is_agreement:
@@ -55,7 +55,8 @@ def accuracy_methods(view: View) -> Iterator[Method]:
 
 def _about_cautious_areas(view: View) -> Iterator[Method]:
     name, paper = ("Obuchowski", OBUCHOWSKI) if view.settings.cluster else ("DeLong", DELONG)
-    wider = [result.name for result in view.results.shown if result.auc.method in ("widened", "score")]
+    curves = (result for result in view.results.shown if not result.is_yes_no)
+    wider = [result.name for result in curves if result.auc.method in ("widened", "score")]
     here = f"That applied to {listed(wider, 6)}" if wider else "That applied to no test's overall AUC"
     yield Method(
         f"The area under the empirical ROC curve (AUC) has a cautious interval. This is {name}'s, except that "

@@ -6,11 +6,12 @@ from itertools import pairwise
 
 from rocviewer.core import Confusion
 from rocviewer.core.arrays import Mask
-from rocviewer.core.calls import Calls
+from rocviewer.core.calls import Call, Calls
 from rocviewer.core.case_set import CaseSet
 from rocviewer.model.results.combining import Edge, Part, parts_of
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.results import Results
+from rocviewer.model.rules.by_group import ByGroup
 from rocviewer.model.rules.cutoff import Cutoff
 from rocviewer.model.rules.rule import Rule
 from rocviewer.model.rules.strategies import Reflex
@@ -73,6 +74,8 @@ class Combined:
         return self.result.in_use.specimens.calls(rule)
 
     def _at_edge(self, place: int, edge: Edge) -> Calls:
+        if isinstance(rule := edge.threshold.rule, ByGroup) and not edge.is_zone:
+            return self._calls(rule.without_zone())
         return self._calls(Cutoff(self.parts[place].test.score, edge.cut))
 
     @property
@@ -111,6 +114,10 @@ class Combined:
     def retested(self) -> Split:
         """Of the cases in a reflex's matrix, those that need its second test."""
         return self.results.cases.split(self._retested & self._counted)
+
+    def among_retested(self, call: Call) -> Split:
+        """Those of them that the second test gave this call."""
+        return self.results.cases.split(self.result.in_use.calls.among([call]) & self._retested & self._counted)
 
     def alone(self) -> list[tuple[str, Confusion]]:
         """Each part by itself, on the strategy's cases. A reflex may lack the second test's results for some."""

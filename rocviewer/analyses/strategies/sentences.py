@@ -1,6 +1,7 @@
 """A strategy's rule, and what its second test gains and costs, in words."""
 
 from rocviewer.analyses.strategies.compute import Combined, Split
+from rocviewer.core.calls import Call
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Flow
 from rocviewer.document.view import View
@@ -22,11 +23,12 @@ def gain(view: View, combined: Combined) -> str:
     leaves_open = combined.has_zone or combined.parts[0].in_use.tally.equivocal
     if combined.strategy.rule == "reflex" and leaves_open:
         ill, well = combined.retested
-        sure = combined.positive_by_first()
-        found, alarms = counts.tp - sure[0], counts.fp - sure[1]
+        found, alarms = combined.among_retested(Call.POSITIVE)
+        still_open = sum(combined.among_retested(Call.EQUIVOCAL))
+        rest = f" It is equivocal in {still_open:,}." if still_open else ""
         return (
             f"{b} decides the {formatting.counted(ill + well, 'case')} that {a} leaves open. It calls positive "
-            f"{found:,} of the {ill:,} {words.positives}, and {alarms:,} of the {well:,} {words.negatives}."
+            f"{found:,} of the {ill:,} {words.positives}, and {alarms:,} of the {well:,} {words.negatives}.{rest}"
         )
     alone = combined.alone()[0][1]
     if combined.strategy.rule == "either":

@@ -8,8 +8,10 @@ from typing import ClassVar
 import numpy as np
 
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
+from rocviewer.analyses.subgroups.options import Grouping
 from rocviewer.core.curve import cut_at
 from rocviewer.core.metrics import METRICS
+from rocviewer.data.table import folded
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Matrix, Picture, SideBySide, Text, heading, subheading
 from rocviewer.document.common_columns import count_column, metric_column, rate_columns, threshold_subject
@@ -21,10 +23,12 @@ from rocviewer.document.handles import Edit, Handle
 from rocviewer.document.kinds import TEXT
 from rocviewer.document.rows import Row, Subject
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
+from rocviewer.document.view import View
 from rocviewer.model.edits.group_edits import set_group_cut
 from rocviewer.model.results.curves import auc_of
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.threshold import ThresholdResult
+from rocviewer.model.rules.by_group import ByGroup
 from rocviewer.model.study import Study
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, listed
@@ -48,7 +52,7 @@ class GroupThresholds(Analysis):
         return [result for result in self.view.results.shown if result.in_use.groups]
 
     def lacks(self) -> Lack | None:
-        return None if self.view.threshold.groups else Lack("")
+        return None if is_split_as_threshold(self.view) else Lack("")
 
     def _figure(self, result: TestResult) -> Figure:
         view = self.view.at(result.test.in_use)
@@ -129,6 +133,15 @@ class GroupThresholds(Analysis):
         purposes = list(dict.fromkeys(phrases.purpose(criterion, self.view.words) for criterion in criteria))
         how = f", chosen within the group for {listed(purposes)} unless it was set" if purposes else ""
         yield Method(f"Each group had its own threshold{how}, and the groups' counts were pooled")
+
+
+def is_split_as_threshold(view: View) -> bool:
+    """Whether the active threshold differs by group, and the user has not asked for other subgroups."""
+    rule = view.threshold.rule
+    grouping = view.study.chosen(Grouping)
+    if not isinstance(rule, ByGroup):
+        return False
+    return grouping is None or folded(grouping.column) == folded(rule.column)
 
 
 def _by_group(result: TestResult) -> ThresholdResult:

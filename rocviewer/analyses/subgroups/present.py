@@ -16,6 +16,7 @@ from rocviewer.analyses.subgroups.options import (
     check_every_group_has_one,
     configured,
 )
+from rocviewer.analyses.subgroups.per_group import is_split_as_threshold
 from rocviewer.core.compare import holm
 from rocviewer.data.groups import group_label
 from rocviewer.data.notice import Notice
@@ -73,7 +74,7 @@ class Subgroups(Analysis):
         yield Text(_verdict(view, pairs), "finding")
         yield from (_groups_table(view, found), *[pairs] * bool(found.pairs))
         yield Text(f"{_adjusted_text(view, view.test, found)} {_note(view, found)}".strip(), "note")
-        if not view.threshold.groups:  # The same curves are then on the page already.
+        if not is_split_as_threshold(view):  # The same curves are then on the page already.
             yield Picture(_figure(view, found), 240, kind="subgroups")
 
     def report(self) -> Iterator[Block]:

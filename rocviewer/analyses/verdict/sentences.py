@@ -81,7 +81,7 @@ def outcome_text(check: Check) -> str:
 
 
 def headline(checks: Sequence[Check]) -> str:
-    """Of one test. It names any invalid results, since no rate shows them."""
+    """Of one test. It names any invalid results and cases of no group, since no rate shows them."""
     total = len(checks)
     whole = "its criterion" if total == 1 else "both criteria" if total == 2 else f"all {total} criteria"
     outcome = outcome_of(checks)
@@ -91,9 +91,14 @@ def headline(checks: Sequence[Check]) -> str:
     else:
         text = f"MEETS {whole}" if outcome == "meets" else f"has a provisional pass on {whole}"
     threshold = checks[0].threshold
-    if threshold and (invalid := threshold.tally.invalid):
+    if threshold is None:
+        return text
+    if invalid := threshold.tally.invalid:
         share = formatting.percent(threshold.share_of(Call.INVALID).value or 0)
         text += f", with {formatting.counted(invalid, 'invalid result')} ({share})"
+    for group in threshold.ungrouped:
+        cases = formatting.counted(threshold.specimens.dataset.size_of(group.cases), "case")
+        text += f", leaving out {cases} {group.reason}"
     return text
 
 

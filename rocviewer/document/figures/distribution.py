@@ -130,8 +130,8 @@ def distribution_base(view: View) -> Base:
     scaling = "" if shape.swarms else "Each group's bars have their own scale"
     shapes: list[Shape] = [Line((0, 1), (0, 0), palette.muted, 0.7)]
     for y, name, cases, colour in (
-        (0.55, view.words.classes.positive, result.curve.positives, palette.positive_ink),
-        (-0.55, view.words.classes.negative, result.curve.negatives, palette.negative_ink),
+        (0.55, view.words.classes.positive, result.ranked.valid[0], palette.positive_ink),
+        (-0.55, view.words.classes.negative, result.ranked.valid[1], palette.negative_ink),
     ):
         lines = formatting.two_lines(name) if len(name) > _LONGEST_LINE and not palette.for_print else [name]
         texts = [*((line, colour, True) for line in lines), (formatting.counted(cases, "case"), palette.muted, False)]
@@ -180,7 +180,10 @@ def _zone(view: View, shape: Distribution) -> Iterator[Shape]:
         yield Line((outer, outer), (-_HEIGHT, _HEIGHT), palette.warning_ink, 1.8)
         side: Literal["left", "right"] = "right" if result.curve.direction == "higher" else "left"
         text = f"equivocal {result.scale.rule_text(zone.cut, result.curve)}"
-        yield Label(outer, _HEIGHT, text, palette.warning_ink, side, (-26 if side == "right" else 26, -10), backed=True)
+        offset = (-26 if side == "right" else 26, -10)
+        if view.threshold.groups:  # Their tags take up the top.
+            offset = (-4 if side == "right" else 4, 10)
+        yield Label(outer, _HEIGHT, text, palette.warning_ink, side, offset, backed=True)
 
 
 def distribution_with(view: View, others: Scores, name: str) -> Figure:

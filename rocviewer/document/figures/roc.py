@@ -53,7 +53,7 @@ def position(threshold: ThresholdResult) -> tuple[float, float]:
 
 def tie_to_curve(threshold: ThresholdResult, colour: str) -> Iterator[Shape]:
     """A thin line from the marker to its value's place on the curve, where equivocal calls part the two."""
-    if threshold.is_single and threshold.tally.equivocal:
+    if threshold.has_one_value and threshold.tally.equivocal:
         x, y = position(threshold)
         across, up = rates(threshold.curve, np.array([threshold.point]))
         yield Line((x, across.item()), (y, up.item()), colour, 0.8)
@@ -118,13 +118,14 @@ def roc_base(view: View, layers: Sequence[RocLayer], zoom: Box = WHOLE, highligh
 
 
 def curve_shapes(result: TestResult, colour: str, dash: Dash, width: float, zoom: Box) -> Iterator[Shape]:
-    x, y = outline(result.curve, zoom)
-    if result.has_one_point:
-        # It has one operating point. The faint lines only show what its AUC is the area of.
-        yield Line(x, y, colour, 1.2, (1, 2.5))
-        yield Dots(*rates(result.curve, np.array([1])), colour, YES_NO_RADIUS, "diamond")
-    else:
-        yield Line(x, y, colour, width, dash)
+    if not result.has_one_point and not result.is_yes_no:
+        yield Line(*outline(result.curve, zoom), colour, width, dash)
+        return
+    # It has one operating point. A yes/no test's is at its tally, so that it agrees with its matrix.
+    across, up = rates(result.curve, np.array([1]))
+    x, y = position(result.in_use) if result.is_yes_no else (across.item(), up.item())
+    yield Line((0, x, 1), (0, y, 1), colour, 1.2, (1, 2.5))
+    yield Dots([x], [y], colour, YES_NO_RADIUS, "diamond")
 
 
 def _whiskers(threshold: ThresholdResult, colour: str) -> Iterator[Shape]:

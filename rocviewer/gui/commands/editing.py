@@ -112,13 +112,16 @@ class Commands(QObject):
 
     def add_grey_zone(self) -> None:
         at = self._session.active
+        # A threshold that the user has set stays in use.
+        focus = None
         if threshold_edits.is_untouched(self._session.test.test):
             replaced = self._session.threshold.text
             self.said.emit(f"The grey zone's two thresholds take the place of {replaced}. Undo brings it back.")
+            focus = partial(last_threshold, test_id=at.test, back=2)
         self._session.apply(
             "add grey zone",
             lambda old: threshold_edits.add_grey_zone(old, at.test),
-            lambda new: last_threshold(new, at.test, back=2),
+            focus,
             then=lambda: self.page_wanted.emit("bands"),
             about=at,
         )

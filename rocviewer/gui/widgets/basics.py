@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from PySide6.QtCore import QPoint, QRectF, QStringListModel, Qt
-from PySide6.QtGui import QAction, QPainter
+from PySide6.QtGui import QAction, QPainter, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -92,9 +92,15 @@ def checkbox(text: str, checked: bool) -> QCheckBox:
     return made
 
 
+class _Combo(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling a sidebar past it must not change the study."""
+        event.ignore()
+
+
 def combo(name: str, options: Iterable[tuple[str, object]] = (), characters: int = 0) -> QComboBox:
     """`characters` fixes the width, so that one long name or thousands of short ones are not measured."""
-    made = QComboBox()
+    made = _Combo()
     made.setAccessibleName(name)
     made.setMaxVisibleItems(16)
     if characters:

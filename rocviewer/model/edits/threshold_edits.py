@@ -130,15 +130,15 @@ def type_threshold(study: Study, at: Address, rule: Rule, text: str) -> Study:
 
 
 def _nearby(study: Study, at: Address, cut: Cut) -> Nearby | None:
-    """The value that these data gave the threshold, if this could be a rounding of it."""
-    stored = study.threshold(at)
-    old = _result(change_threshold(study, at, per_group=None), at)
-    if near := near_to(cut, old):
-        return near
-    # Trying another value in between does not hide that the chosen one has been seen.
-    if stored.formerly:
-        chosen = _result(change_threshold(study, at, setting=stored.formerly, per_group=None), at)
-        return near_to(cut, chosen)
+    """A value that these data gave any of the test's thresholds, if this could be a rounding of it."""
+    own_first = sorted(study.test(at.test).thresholds, key=lambda threshold: threshold.id != at.threshold)
+    for stored in own_first:
+        address = Address(at.test, stored.id)
+        # Trying another value in between does not hide that the chosen one has been seen.
+        for setting in filter(None, (stored.setting, stored.formerly)):
+            seen = _result(change_threshold(study, address, setting=setting, per_group=None), address)
+            if near := near_to(cut, seen):
+                return near
     return None
 
 

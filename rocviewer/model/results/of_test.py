@@ -5,7 +5,7 @@ from functools import cached_property
 
 from rocviewer.core import Auc, RocCurve
 from rocviewer.core.rules import RULES, Cut
-from rocviewer.data.dataset import Scores
+from rocviewer.data.dataset import LeftOut, Scores
 from rocviewer.data.grade_order import grades_of, is_yes_or_no
 from rocviewer.data.scale import Scale
 from rocviewer.model.results.threshold import ThresholdResult
@@ -46,6 +46,11 @@ class TestResult:
     def in_use(self) -> ThresholdResult:
         """The threshold that its verdict, comparisons and calls go by."""
         return self.threshold(self.test.in_use.threshold)
+
+    @property
+    def left_out(self) -> tuple[LeftOut, ...]:
+        """Every reason why a case has no number, or no call at the threshold in use."""
+        return *self.scores.left_out, *self.in_use.ungrouped
 
     @property
     def listed_thresholds(self) -> list[ThresholdResult]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from rocviewer.core import Confusion, Estimate, RocCurve, measure
 from rocviewer.core.arrays import Ints
 from rocviewer.core.calls import CELLS, Call, Calls, CountedAs, Tally
@@ -14,7 +16,9 @@ from rocviewer.core.planning import fewest_cases
 from rocviewer.core.prevalence import per_crowd, predictive_values
 from rocviewer.core.rules import Cut
 from rocviewer.core.sweep import Along
+from rocviewer.data.dataset import LeftOut
 from rocviewer.data.scale import Scale
+from rocviewer.model.rules.by_group import ByGroup
 from rocviewer.model.rules.cutoff import Cutoff
 from rocviewer.model.rules.ranked import Ranked
 from rocviewer.model.rules.rule import Rule, Specimens
@@ -85,6 +89,15 @@ class ThresholdResult:
     def counts(self) -> Confusion:
         """The matrix, with equivocal calls counted as the study says."""
         return self.tally.confusion(self.settings.equivocal)
+
+    @cached_property
+    def ungrouped(self) -> tuple[LeftOut, ...]:
+        """The cases that have a result but no call, since it differs by group and they are in none."""
+        if not isinstance(self.rule, ByGroup) or self.tally.confusion("wrong").total == sum(self.ranked.valid):
+            return ()
+        cases = self.ranked.cases
+        entries = self.rule.ungrouped(self.specimens).mask(len(cases)) & cases.known
+        return (LeftOut(self.rule.why_ungrouped, np.flatnonzero(entries)),)
 
     def counts_along(self, points: Ints) -> Along:
         """The matrix that one value would have at each of these points of the curve, with this threshold's zone."""

@@ -1,7 +1,7 @@
 """A threshold that differs by group."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -49,12 +49,22 @@ class ByGroup(Rule):
         return CACHE.of(specimens.dataset).get("members", (self.column, self.edges, specimens.table), read, keep=8)
 
     def reasons(self, specimens: Specimens) -> Iterator[tuple[str, Ints]]:
-        scores = specimens.scores(self.score)
         calls = specimens.calls(self)
         members = self._members(specimens)
         for name, cutoff in self.cutoffs:
             if group := members.get(label_key(name)):
                 is_member = group.mask(calls.length)
                 yield from ((why, entries[is_member[entries]]) for why, entries in cutoff.reasons(specimens))
-        ungrouped = (scores.numbered | scores.worded[0]) - calls.valid
-        yield f"in no known group of {self.column}", np.flatnonzero(ungrouped.mask(calls.length))
+        yield self.why_ungrouped, np.flatnonzero(self.ungrouped(specimens).mask(calls.length))
+
+    @property
+    def why_ungrouped(self) -> str:
+        return f"in no known group of {self.column}"
+
+    def ungrouped(self, specimens: Specimens) -> CaseSet:
+        """The entries that have a valid result, but no threshold to call it by."""
+        scores = specimens.scores(self.score)
+        return (scores.numbered | scores.worded[0]) - specimens.calls(self).valid
+
+    def without_zone(self) -> "ByGroup":
+        return replace(self, cutoffs=tuple((name, replace(cutoff, zone=None)) for name, cutoff in self.cutoffs))
