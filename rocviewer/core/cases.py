@@ -59,9 +59,17 @@ class Cases:
         ill, well = self.classes
         return (entries & ill).size(self.counts), (entries & well).size(self.counts)
 
+    def members(self, entries: Mask) -> Ints:
+        """The indices of those of these entries that stand for any case."""
+        return np.flatnonzero(entries if self.counts is None else entries & (self.counts > 0))
+
+    def sizes_of(self, entries: Ints) -> Ints:
+        """How many cases each of these entries stands for."""
+        return np.ones(len(entries), np.int64) if self.counts is None else self.counts[entries]
+
     def each(self, entries: Ints) -> tuple[Ints, Ints]:
-        """The same for each of these entries."""
-        sizes = 1 if self.counts is None else self.counts[entries]
+        """The same, as cases with the condition and cases without."""
+        sizes = self.sizes_of(entries)
         return self.positive[entries].astype(np.int64) * sizes, self.negative[entries].astype(np.int64) * sizes
 
     def curve(self, values: Floats, direction: Direction) -> RocCurve:

@@ -66,7 +66,7 @@ def _cases_at(view: View, result: TestResult, threshold: ThresholdResult) -> Ite
             np.where(known, np.where(positive, "positive", "negative"), "").tolist(),
             [score_cell(result.scale, value) for value in np.where(known, values[cases], np.nan).tolist()],
             np.where(known, outcome, "excluded").tolist(),
-            [1] * len(cases) if dataset.counts is None else dataset.counts[cases].tolist(),
+            view.results.cases.sizes_of(cases).tolist(),
             reasons[cases].tolist(),
             *([dataset.ids(cases)] if dataset.id_column else []),
             np.where(known, names[threshold.calls.codes[cases]], "").tolist(),

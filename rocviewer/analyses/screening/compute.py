@@ -24,7 +24,7 @@ from rocviewer.model.study import Settings, Study
 from rocviewer.support.progress import Progress
 
 
-class Cases(NamedTuple):
+class ScreenedCases(NamedTuple):
     rows: Ints
     positive: Mask
     counts: Floats
@@ -36,7 +36,7 @@ class Screened:
 
     names: list[str]
     results: list[Floats]
-    cases: Cases
+    cases: ScreenedCases
     areas: Areas
     p: Floats
     apart: list[tuple[str, str]]  # the columns that cannot be ranked, each with the reason
@@ -86,8 +86,8 @@ class Screened:
 def _screen(study: Study, taken: frozenset[str], progress: Progress) -> Screened:
     dataset, settings = study.dataset, study.settings
     known = np.flatnonzero(dataset.truth.known)
-    counts = np.ones(len(known)) if dataset.counts is None else dataset.counts[known].astype(np.float64)
-    cases = Cases(dataset.rows_in_table(known), dataset.truth.positive[known], counts)
+    counts = cases_of(study).sizes_of(known).astype(np.float64)
+    cases = ScreenedCases(dataset.rows_in_table(known), dataset.truth.positive[known], counts)
     markers, apart = read_markers(dataset, taken, progress)
     names, results = list(markers), list(markers.values())
     areas = marker_areas(results, *cases, progress)

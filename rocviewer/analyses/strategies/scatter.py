@@ -40,7 +40,7 @@ def _places(axis: ScoreAxis, values: Floats) -> Floats:
     return spread
 
 
-def _crowd(x: Floats, y: Floats, weights: Ints | None, colour: str) -> Iterator[Shape]:
+def _crowd(x: Floats, y: Floats, weights: Ints, colour: str) -> Iterator[Shape]:
     """Shaded cells where the cases crowd, and dots elsewhere."""
     cells = (x * _GRID).astype(np.int64).clip(0, _GRID - 1) * _GRID + (y * _GRID).astype(np.int64).clip(0, _GRID - 1)
     sizes = np.bincount(cells, weights, _GRID**2)
@@ -55,13 +55,13 @@ def _crowd(x: Floats, y: Floats, weights: Ints | None, colour: str) -> Iterator[
 def _cloud(combined: Combined, palette: Palette, _progress: Progress) -> Cloud:
     dataset, parts = combined.results.dataset, combined.parts
     across, up = (score_axis(part.curve, part.scale, part.test.log_axis) for part in parts)
-    cases = np.flatnonzero(combined.plotted if dataset.counts is None else combined.plotted & (dataset.counts > 0))
+    cases = combined.results.cases.members(combined.plotted)
     x, y = _places(across, parts[0].scores.values[cases]), _places(up, parts[1].scores.values[cases[::-1]])[::-1]
     shapes: list[Shape] = [Line((0, 1, 1, 0, 0), (0, 0, 1, 1, 0), palette.border)]
     for side, colour in ((dataset.truth.negative, palette.tn), (dataset.truth.positive, palette.tp)):
         own = side[cases]
         if len(cases) > _MOST_DOTS:
-            shapes += _crowd(x[own], y[own], None if dataset.counts is None else dataset.counts[cases[own]], colour)
+            shapes += _crowd(x[own], y[own], combined.results.cases.sizes_of(cases[own]), colour)
         else:
             radius = 3.2 if len(cases) <= 400 else 2.3
             shapes.append(Dots(x[own], y[own], colour, radius, "open" if side is dataset.truth.negative else "plain"))
@@ -198,8 +198,8 @@ def scatter_handles(view: View, combined: Combined) -> tuple[Handle, ...]:
 
 def cases_within(view: View, combined: Combined, box: Box) -> Ints:
     """The cases in this box. A grade's dots are spread at random, so a box that touches them takes them all."""
-    cases, dataset = combined.plotted.copy(), view.dataset
+    cases = combined.plotted.copy()
     for part, axis, low, high in zip(combined.parts, cloud_of(view, combined).axes, box[:2], box[2:], strict=True):
         places, reach = axis.positions(part.scores.values), (axis.kind == "slots") * 0.3 / len(axis.scores)
         cases &= (places >= low - reach) & (places <= high + reach)
-    return np.flatnonzero(cases if dataset.counts is None else cases & (dataset.counts > 0))
+    return view.results.cases.members(cases)

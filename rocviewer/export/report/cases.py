@@ -53,7 +53,7 @@ def discordant(view: View, wanted: Sequence[str], is_asked_for: bool) -> Iterato
     for at in (view.at(result.test.in_use) for result in view.results.shown):
         calls, truth = at.threshold.counted_calls.codes, dataset.truth
         differs = truth.known & (calls != np.where(truth.positive, Call.POSITIVE, Call.NEGATIVE))
-        cases = np.flatnonzero(differs if dataset.counts is None else differs & (dataset.counts > 0))
+        cases = view.results.cases.members(differs)
         cases = cases[np.argsort(_LISTED_ORDER[calls[cases]], kind="stable")]
         sizes: dict[str, tuple[Call, ...]] = {"discordant": (Call.POSITIVE, Call.NEGATIVE)}
         sizes |= {call.text: (call,) for call in (Call.EQUIVOCAL, Call.INVALID, Call.NO_RESULT)}

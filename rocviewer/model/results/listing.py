@@ -101,7 +101,7 @@ def sorted_cases(results: Results, result: TestResult, key: SortKey = "row") -> 
     def compute(_progress: object) -> SortedCases:
         scores = result.scores.values
         usable = (result.scores.numbered | result.scores.worded[0]).mask(len(scores)) & dataset.truth.known
-        cases = np.flatnonzero(usable if dataset.counts is None else usable & (dataset.counts > 0))
+        cases = results.cases.members(usable)
         if isinstance(key, Column):
             cases = cases[_order_by(dataset, key, cases)]
         else:
