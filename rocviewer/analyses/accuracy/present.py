@@ -100,7 +100,7 @@ class Accuracy(Analysis):
 
     def findings(self) -> Iterator[str]:
         view, threshold = self.view, self.view.threshold
-        yield phrases.finding(view)
+        yield f"{view.cohort} cohort: {phrases.finding(view)}" if view.cohort else phrases.finding(view)
         if threshold.is_chosen and not view.results.leads_with_table:
             yield f"This threshold was chosen from these data{phrases.how_chosen(threshold, view.words)}."
             yield expectation(view) if threshold.criterion else "It may do somewhat worse in new cases."

@@ -26,7 +26,7 @@ _HELP = {
     "both": "a test that is positive if A and B are",
     "reflex": "B decides for A's positives, or between A's two thresholds",
 }
-_HOW = "Drag either line. Click a dot, or draw a box, to list cases."
+_HOW = "Click a dot, or draw a box, to list cases."
 
 
 def _add(rule: StrategyKind, study: Study, names: Sequence[str]) -> Study:
@@ -106,7 +106,8 @@ class Strategies(Analysis):
             pick=partial(cases_within, view, combined),
         )
         yield Text(f"{sentences.rule(combined)} {sentences.gain(view, combined)}", "finding")
-        yield from (picture, Text(f"{sentences.key(combined)} {_HOW}", "note"), self._beside(combined))
+        how = _HOW if self.view.is_validation else f"Drag either line. {_HOW}"
+        yield from (picture, Text(f"{sentences.key(combined)} {how}", "note"), self._beside(combined))
         if combined.strategy.rule == "reflex" and combined.result.in_use.has_both_classes:
             yield sentences.reflex_flow(view, combined)
 

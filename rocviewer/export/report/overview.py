@@ -37,7 +37,7 @@ def study_facts(view: View, with_name: bool = True) -> Iterator[tuple[str, str]]
     yield "Study", view.study.name * with_name
     yield "Data", f"{source.name} ({source.note})" if source.note else source.name
     yield "Prepared", phrases.preparation_summary(view.dataset)
-    yield "Cases", phrases.case_counts(view)
+    yield "Cases", f"{view.cohort} cohort: {phrases.case_counts(view)}" if view.cohort else phrases.case_counts(view)
     yield view.words.truth, phrases.truth_definition(view)
 
 
@@ -45,7 +45,8 @@ def studies_compared(views: Sequence[View], details: ReportDetails) -> Iterator[
     """The first page of a report on several studies: each one's finding and its tests."""
     for number, view in enumerate(views, 1):
         yield Text(f"Study {number}: {view.study.title}", "heading", keep_with_next=True)
-        yield Text(f"{view.dataset.table.source.name}, {phrases.case_counts(view)}.", "note", keep_with_next=True)
+        source = view.titled(view.dataset.table.source.name)
+        yield Text(f"{source}, {phrases.case_counts(view)}.", "note", keep_with_next=True)
         chosen = " This threshold was chosen from these data." * view.threshold.is_chosen
         if verdict := analyses_of(view).find(Verdict):
             yield next(verdict.opening())
@@ -75,12 +76,14 @@ def overview(analyses: Together, notes: str, with_facts: bool) -> Iterator[Block
     captions = [f"Circles mark the thresholds; the box spans the {view.interval}s."]
     if reading:
         captions.append("The curve ranks the numbers; a marker stands at its rates with equivocal results counted.")
+    if view.cohort:
+        captions.insert(0, f"{view.cohort} cohort.")
     captions += [layer.caption for layer in analyses.roc_layers() if layer.caption]
     metrics = metrics_table(view, [metric for metric in words.metrics if metric.headline], True)
     yield SideBySide(
         (Picture(analyses_of(view.briefly_named).roc_figure(), 352), Text(" ".join(captions), "note")),
         (
-            Text(f"{view.test.name} at {threshold.text_with_unit}{f', {reading}' * bool(reading)}", "subheading"),
+            subheading(view.titled(f"{view.test.name} at {threshold.text_with_unit}{f', {reading}' * bool(reading)}")),
             Matrix(threshold.counts, words),
             metrics,
         ),
@@ -102,7 +105,7 @@ def _tables_alone(analyses: Together) -> Iterator[Block]:
     for at in (view.at(result.test.in_use) for result in view.results.shown):
         reading = phrases.equivocal_clause(at.threshold, view.words)
         halves = (metrics_table(at, part, True) for part in (wanted[: -len(wanted) // 2], wanted[-len(wanted) // 2 :]))
-        yield subheading(at.test.name + f", with {reading}" * bool(reading))
+        yield subheading(view.titled(at.test.name + f", with {reading}" * bool(reading)))
         yield SideBySide(*((half,) for half in halves))  # type: ignore[arg-type]
     yield Text(_caveats(view), "note")
 
@@ -150,7 +153,8 @@ def _tests_table(view: View) -> ResultTable:
 
 def _all_tests(analyses: Together) -> Iterator[Block]:
     table = _tests_table(analyses.view)
-    yield subheading(table.title + phrases.with_equivocal(analyses.view.results.thresholds, analyses.view.words))
+    reading = phrases.with_equivocal(analyses.view.results.thresholds, analyses.view.words)
+    yield subheading(analyses.view.titled(table.title) + reading)
     yield table
     yield from (Text(sentence) for analysis in analyses.on for sentence in analysis.verdicts())
     if hidden := [test.name for test in analyses.view.study.tests if not test.visible]:
