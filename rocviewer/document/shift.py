@@ -11,7 +11,7 @@ from rocviewer.model.results.shift import Median, Shift, Shifts, changed_calls
 from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.support import formatting
 
-_LEVEL = Kind(lambda value: formatting.number(float(f"{value:.5g}")), between=" to ")
+_LEVEL = Kind(lambda value: formatting.number(float(f"{value:.4g}")), between=" to ")
 _RATIO = Kind(RATIO.spell)
 
 
@@ -43,9 +43,9 @@ def _movement(shift: Shift) -> str:
 
 
 def shift_sentence(
-    view: View, names: tuple[str, str], shifts: Shifts, later: ThresholdResult | None, is_clear: bool
+    view: View, names: tuple[str, str], shifts: Shifts, thresholds: Sequence[ThresholdResult], is_clear: bool
 ) -> str:
-    """`later` is the threshold among the cases that the results moved to. Without it no calls are counted."""
+    """`thresholds` has the active one among each of the two sets of cases. Without them no calls are counted."""
     moves = [
         f"{_movement(shift)} for {class_name(view, side)}"
         for side, shift in shifts.items()
@@ -54,9 +54,10 @@ def shift_sentence(
     if not moves:
         return ""
     sentence = f"From {names[0]} to {names[1]}, the median of {view.test.name} {' and '.join(moves)}"
-    changed, total = changed_calls(later, shifts) if later else (0, 0)
+    changed, total = changed_calls(thresholds[0], thresholds[1], shifts) if thresholds else (0, 0)
     if total:
-        sentence += f", which changed {changed:,} of {formatting.counted(total, 'call')} at {view.threshold.text}"
+        amount = f"about {changed:,}" if changed else "none"
+        sentence += f", which changed {amount} of {formatting.counted(total, 'call')} at {view.threshold.text}"
     has_moved = any(shift.before != shift.after for shift in shifts.values())
     if has_moved and not is_clear and all(shift.p is not None for shift in shifts.values()):
         sentence += "; with these numbers of cases, that could be chance"

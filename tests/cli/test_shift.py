@@ -94,7 +94,13 @@ def test_a_yes_no_test_has_no_shift():
 def test_the_sentence_counts_the_calls_that_the_shift_changed():
     changed = sum((before >= 100) != (after >= 100) for before, after in zip(FIRST, LATER, strict=True))
     sentence = next(analyses_of(validated(FIRST, LATER, 100)).find(Validation).page()).text
-    assert sentence.endswith(f"which changed {changed} of 80 calls at ≥ 100.")
+    assert sentence.endswith(f"which changed about {changed} of 80 calls at ≥ 100.")
+
+
+def test_a_shift_away_from_the_threshold_changes_no_call():
+    later = [value / 10 if value < 115 else value for value in FIRST]
+    sentence = next(analyses_of(validated(FIRST, later, 125)).find(Validation).page()).text
+    assert sentence.endswith("which changed none of 80 calls at ≥ 125.")
 
 
 def test_a_fall_between_groups_does_not_read_as_no_clear_difference():

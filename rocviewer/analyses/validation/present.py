@@ -55,7 +55,12 @@ class Validation(Analysis):
     @cached_property
     def _second(self) -> View:
         dataset = self.view.dataset.set_aside or self.chosen(SecondFile).dataset
-        return replace(self.view.of(validated(self.view.results, dataset)), development=self.view)
+        view = replace(self.view.of(validated(self.view.results, dataset)), development=self.view)
+        if len(view.results.tests) == len(self.view.results.tests):
+            return view
+        # Each test keeps its colour in a cohort that lacks some.
+        series = tuple(view.palette.colour(self.view.results.test(result.id).index) for result in view.results.tests)
+        return replace(view, palette=replace(view.palette, series=series or view.palette.series))
 
     def validation_cohort(self) -> View:
         return self._second
@@ -101,7 +106,7 @@ class Validation(Analysis):
         view = self.view
         shift = self._shift(view.active)
         if shift.exists:
-            yield Text(shift.sentence(), "notice" if shift.is_clear else "finding")
+            yield Text(shift.sentence(), "finding")
             figure = shift.figure()
             yield Picture(figure, figure.base.height, kind="shift")
         yield Text(f"{view.test.name} at {view.threshold.text}. {self._outcome()}", "finding")

@@ -16,7 +16,7 @@ from rocviewer.model.rules.ranked import Ranked
 from rocviewer.support.errors import listed
 
 _NAME_ROOM = 200
-_MEDIAN_ROOM = 110
+_MEDIAN_ROOM = 124
 _SHARES = np.linspace(0.05, 0.95, 19)
 _QUARTILES = np.array([0.25, 0.75])
 LEVELS_KEY = "A box holds the middle half of the results, with a bar at the median. Whiskers hold the middle 90%."

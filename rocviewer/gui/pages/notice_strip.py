@@ -21,6 +21,7 @@ class NoticeStrip(QFrame):
         self._roc, self._steps = services.roc, services.steps
         self.notices: list[Notice] = []
         self._unfolded = False
+        self._cohort = ""
         self._lines = column(spacing=0)
         self.setProperty("role", "notice")
         self.setAccessibleName("Notices")
@@ -32,7 +33,10 @@ class NoticeStrip(QFrame):
         if self._session.is_mid_gesture:
             return
         notices = analyses_of(self._session.view).study_notices() if self._session.is_open else []
-        if notices != self.notices:
+        # Above validation cases, a notice about the others says whose it is.
+        cohort = self._session.view.cohort if self._session.is_frozen else ""
+        if notices != self.notices or cohort != self._cohort:
+            self._cohort = cohort
             self.notices = notices
             self._rebuild()
 
@@ -58,7 +62,8 @@ class NoticeStrip(QFrame):
             self._lines.addWidget(area)
 
     def _line(self, notice: Notice, extra: list[QPushButton]) -> QFrame:
-        layout = row(label(notice.text, wrap=True), *self._remedies(notice), *extra, margins=(10, 6, 10, 6))
+        whose = f"{self._cohort} cohort: " if self._cohort and notice.about != "validation" else ""
+        layout = row(label(whose + notice.text, wrap=True), *self._remedies(notice), *extra, margins=(10, 6, 10, 6))
         layout.setStretch(0, 1)
         return frame(layout)
 

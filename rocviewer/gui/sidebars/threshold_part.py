@@ -67,7 +67,7 @@ class ThresholdPart(QWidget):
         if is_used:
             self._is_started = False
         is_open = is_used or self._is_started
-        self.link.setVisible(not is_open and self.is_offered())
+        self.link.setVisible(not (is_open or session.is_frozen) and self.is_offered())
         if is_open:
             self.show_values()
         self.setVisible(is_open)

@@ -124,21 +124,39 @@ def _shift(before: _Level, after: _Level, confidence: float) -> Shift:
     return Shift(before.median, after.median, Estimate(value, low, high), is_ratio, p)
 
 
-def changed_calls(threshold: ThresholdResult, shifts: Shifts) -> tuple[int, int]:
-    """How many results would cross the threshold if each class's shift were undone, and of how many."""
-    parts = threshold.groups or (threshold,)
+def changed_calls(earlier: ThresholdResult, later: ThresholdResult, shifts: Shifts) -> tuple[int, int]:
+    """How many of the later results would cross the threshold if each class's shift were undone, and of how many.
+
+    Results may move less near the threshold than at the median. So no more count than the rates bear out.
+    """
     changed = 0
     total = 0
     for side, shift in shifts.items():
         if shift.change is None or shift.change.value is None:
             continue
-        for part in parts:
-            # Moving the threshold along with the results does the same as moving them back.
-            cut = part.cut
-            moved = cut.value * shift.change.value if shift.is_ratio else cut.value + shift.change.value
-            if moved != cut.value:
-                moved = float(f"{moved:.12g}")
-            called = cumulative(part.curve, side)
-            changed += abs(int(called[point_of(part.curve, Cut(cut.rule, moved))] - called[part.point]))
-            total += int(called[-1])
+        called, size = _called(later, side)
+        called_earlier, size_earlier = _called(earlier, side)
+        if not (size and size_earlier):
+            continue
+        if_undone = _called(later, side, shift)[0] - called
+        by_rates = round(size * called_earlier / size_earlier) - called
+        if if_undone * by_rates > 0:
+            changed += min(abs(if_undone), abs(by_rates))
+        total += size
     return changed, total
+
+
+def _called(threshold: ThresholdResult, side: Side, undone: Shift | None = None) -> tuple[int, int]:
+    """How many of a class's results meet the threshold, and of how many."""
+    called = 0
+    size = 0
+    for part in threshold.groups or (threshold,):
+        value = part.cut.value
+        if undone and undone.change and undone.change.value is not None and undone.before != undone.after:
+            # Moving the threshold along with the results does the same as moving them back.
+            moved = value * undone.change.value if undone.is_ratio else value + undone.change.value
+            value = float(f"{moved:.12g}")
+        counts = cumulative(part.curve, side)
+        called += int(counts[point_of(part.curve, Cut(part.cut.rule, value))])
+        size += int(counts[-1])
+    return called, size
