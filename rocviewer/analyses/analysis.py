@@ -89,6 +89,7 @@ class Analysis:
     phase: ClassVar[Phase | None] = "compare"  # where its page is in the window; None for no page
     page_key: ClassVar[str] = ""  # the id of its page, if not its own key; analyses with the same one share a page
     shows_distribution: ClassVar[bool] = False  # under its page
+    fills_page: ClassVar[bool] = False  # It is about other cases than the study's, whose matrix steps aside.
     section: ClassVar[str | None] = ""  # the key of the report's section, if not its own; None for none
     sheet: ClassVar[str] = ""  # the workbook's sheet of CSV rows that it joins, instead of having its own
     figures: ClassVar[Mapping[str, str]] = {}  # the keys for --figure, with their names in the menus

@@ -111,6 +111,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--compute", metavar="NAME=FORMULA", help="* add a column", **many)
     add("--where", metavar="FORMULA", help="* keep the cases for which this is true", **many)
     add("--exclude", metavar=("ID", "REASON"), nargs=2, help="* leave one case out", **many)
+    add("--exclude-where", metavar=("FORMULA", "REASON"), nargs=2, help="* leave these cases out", **many)
     add("--validate-where", metavar="FORMULA", help="set these cases aside for validation")
     add("--dates", choices=("day-first", "month-first"), help="for a formula's dates that could be read either way")
 

@@ -13,6 +13,7 @@ from rocviewer.data.answering import Makings, settled
 from rocviewer.data.choice import Answer
 from rocviewer.data.encoding_advice import advising
 from rocviewer.data.questions import ABOUT_FORMULAS, Unanswered
+from rocviewer.data.steps.filter import Filter
 from rocviewer.data.steps.preparation import in_order
 from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Reading, folded
@@ -110,7 +111,8 @@ def _changed(project: Project, options: Namespace, answers: GivenAnswers) -> tup
     copy = replace(project.studies[0], name=checked_name(options.study, [], "study"))
     if changes or steps:
         # The copy asks its own question, so its filters take the place of the first study's.
-        kept = (old for old in dataset.steps if old.is_shared or type(old) not in map(type, steps))
+        replaced = {type(step) for step in steps if not _stays_in_a_copy(step)}
+        kept = (old for old in dataset.steps if _stays_in_a_copy(old) or type(old) not in replaced)
         own = in_order([*kept, *filter(None, (as_seen(step, copy) for step in steps))])
         copy, misfits = change_dataset(
             copy, settled(Makings(dataset.first_table, own, changed_choice(dataset.choice, options)), answers.pick)
@@ -118,6 +120,11 @@ def _changed(project: Project, options: Namespace, answers: GivenAnswers) -> tup
         if misfits:
             raise misfits[0]
     return replace(added := project_edits.add_study(project, copy), place=project.place), added.current
+
+
+def _stays_in_a_copy(step: Step) -> bool:
+    """A specimen that is unfit for one question is unfit for the next."""
+    return step.is_shared or (isinstance(step, Filter) and step.excludes)
 
 
 def _with_steps(

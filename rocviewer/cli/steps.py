@@ -42,6 +42,7 @@ def steps_from(options: Namespace, id_column: str | None, reading: Reading) -> t
     steps += [Correct(CaseName(ids, case), column, value, reason) for case, column, value, reason in options.correct]
     steps += [_compute(text) for text in options.compute]
     steps += [Filter(formula, is_new=True) for formula in options.where]
+    steps += [Filter(formula, reason=reason, is_new=True) for formula, reason in options.exclude_where]
     steps += [Exclude(CaseName(ids, case), reason) for case, reason in options.exclude]
     if options.validate_where is not None:
         steps.append(SetAside(options.validate_where, is_new=True))

@@ -79,6 +79,7 @@ class Column:
     decimals: Ints | None = None  # how many a number was written with, where it ended in zeros: the ID 1.10 is not 1.1
     percent_cells: Mask | None = None  # those that a workbook shows as 45%, and that hold 0.45
     replicate_of: str = ""  # the Prism group, where this is one of its replicate subcolumns
+    detail_of: str = ""  # the column of a long export, such as Lot, whose cells for one test these are
     ranges: Ranges | None = None  # of the cells that were worked out from a limit such as <5
 
     def cell(self, index: int) -> str:
@@ -187,6 +188,8 @@ class Table:
         if not self.has(name):
             if case := {folded(column): case for column, case in self.differing.items()}.get(folded(name)):
                 problem = f"{quoted(name)} differs between the rows of the ID {quoted(case)}, so it could not be kept."
+                if details := [one.name for one in self.columns if folded(one.detail_of) == folded(name)]:
+                    raise InputError(problem, f"Use one test's, such as {quoted(details[0])}, or mend the file.")
                 raise InputError(problem, "Give all its rows the same value in the file, or use another column.")
             names = [column.name for column in self.columns]
             raise InputError(f"There is no column {quoted(name)}. {nearest(name, names)}")

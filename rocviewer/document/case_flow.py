@@ -7,9 +7,11 @@ from rocviewer.core.calls import Call
 from rocviewer.data.dataset import Dataset, LeftOut
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.correct import Correct
-from rocviewer.data.steps.exclude import Exclude
+from rocviewer.data.steps.exclude import Exclude, exclusions, filtered_out
 from rocviewer.data.steps.filter import Filter, SetAside
 from rocviewer.data.steps.join import Join
+from rocviewer.data.steps.replicates import Replicates
+from rocviewer.data.steps.spread import Spread
 from rocviewer.document.blocks import Flow
 from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
@@ -72,6 +74,8 @@ def _prepared(dataset: Dataset) -> list[tuple[str, str]]:
             reasons = Counter(one.reason for one, effect in zip(steps, effects, strict=True) for _ in effect.rows)
             commonest = listed([f"{times:,} × {_brief(text)}" for text, times in reasons.most_common()], 3)
             drop(f"Left out for a stated reason: {lost:,}\n{commonest}", count)
+        elif isinstance(step, Filter) and step.reason:
+            drop(f"Left out: {lost:,} × {_brief(step.reason)}\nWhere {_brief(step.formula)}", count)
         elif isinstance(step, Filter):
             drop(f"Filtered out: {lost:,}\nKept only {_brief(step.formula)}", count)
         elif isinstance(step, SetAside):
@@ -81,6 +85,36 @@ def _prepared(dataset: Dataset) -> list[tuple[str, str]]:
             outcome = f" ({effects[0].summary})" if isinstance(step, Append | Join) else ""
             boxes.append((f"{text}\n{counted(count, 'row')}{outcome}", ""))
     return boxes
+
+
+def rows_accounted_for(dataset: Dataset) -> str:
+    """A sum from the rows that were read to those that the steps keep. Nothing, if those are the same."""
+    done = dataset.preparation
+    if done is None or not any(done.effects):
+        return ""
+    first = done.first
+    opening = f"{counted(len(first), 'row')} read"
+    text = opening
+    count = len(first) - len(first.non_case_rows)
+    if first.non_case_rows:
+        text += f" − {len(first.non_case_rows):,} without a case"
+    for step, effect in done.done():
+        if isinstance(step, Append):
+            text += f" + {effect.count - count:,} added"
+        elif isinstance(step, Replicates | Spread):
+            text += f", which make {counted(effect.count, 'specimen')}"
+            opening = text
+        count = effect.count
+    set_aside = sum(len(effect.rows) for _, effect in done.of_kind(SetAside))
+    losses = {
+        "filtered out": filtered_out(done),
+        "left out for a stated reason": sum(len(effect.rows) for _, effect in exclusions(done)),
+        "set aside for validation": set_aside,
+    }
+    text += "".join(f" − {lost:,} {fate}" for fate, lost in losses.items() if lost)
+    if text != opening:
+        return f"{text} = {count - set_aside:,}"
+    return text if dataset.table.is_merged else ""
 
 
 def _brief(text: str) -> str:

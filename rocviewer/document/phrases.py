@@ -167,10 +167,13 @@ def preparation_summary(dataset: Dataset) -> str:
         return ""
     done = dataset.preparation
     parts = [step.text for step, _ in done.done() if not isinstance(step, Correct | Exclude)]
-    corrected, excluded = len(done.of_kind(Correct)), sum(bool(len(one.rows)) for _, one in done.of_kind(Exclude))
-    reasons = list(dict.fromkeys(step.reason for step, one in done.of_kind(Exclude) if len(one.rows)))
-    parts += [f"Corrected {formatting.counted(corrected, 'value')}"] * bool(corrected)
-    parts += [f"Left out {formatting.counted(excluded, 'case')} ({listed(reasons, 3)})"] * bool(excluded)
+    if corrected := len(done.of_kind(Correct)):
+        parts.append(f"Corrected {formatting.counted(corrected, 'value')}")
+    if excluded := done.of_kind(Exclude):
+        reasons = listed(list(dict.fromkeys(step.reason for step, _ in excluded)), 3)
+        already = sum(not len(effect.rows) for _, effect in excluded)
+        overlap = f", {already:,} of them already out" if already else ""
+        parts.append(f"Left out {formatting.counted(len(excluded), 'case')} ({reasons}){overlap}")
     return "; ".join(part if len(part) <= _LONGEST_STEP else part[:_LONGEST_STEP] + "…" for part in parts)
 
 
@@ -224,6 +227,14 @@ def rule_in_full(threshold: ThresholdResult) -> str:
             f"{group.text_with_unit} ({group_label(rule.column, group.name)})" for group in threshold.groups
         )
     return f"{text}; equivocal {zone_text(threshold)}" if threshold.zone else text
+
+
+def band_text(met: ThresholdResult | None, unmet: ThresholdResult | None) -> str:
+    """The results that meet one threshold but not the next, such as "≥ 0.08 and < 0.44"."""
+    limits = [met.cut_text] if met else []
+    if unmet:
+        limits.append(formatting.rule_text(NEGATED[unmet.cut.rule], unmet.value_text))
+    return " and ".join(limits)
 
 
 def _short_value(threshold: ThresholdResult) -> str:

@@ -32,7 +32,7 @@ class RowNotes:
 
 
 def _note(step: Step, effect: Effect) -> str:
-    if isinstance(step, Exclude):
+    if isinstance(step, Exclude | Filter) and step.reason:
         return f"Left out: {step.reason}"
     if isinstance(step, Correct):
         return f"Corrected: {step.column} {effect.summary}"

@@ -18,7 +18,9 @@ def columns_with_roles(study: Study) -> frozenset[str]:
     choice = study.dataset.choice
     groups = (options.group_column for options in study.options)
     roles = choice.truth, choice.id, choice.count, study.settings.cluster, *groups
-    return frozenset(folded(role) for role in roles if role)
+    # A spread's lots and flags are about a result, and would only raise every real marker's q.
+    details = (column.name for column in study.dataset.table.columns if column.detail_of)
+    return frozenset(folded(role) for role in (*roles, *details) if role)
 
 
 def _measurements(dataset: Dataset, column: Column, rows: Mask) -> Floats | None:

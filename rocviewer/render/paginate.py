@@ -19,6 +19,7 @@ class Strip:
     paint: Paint
     space_above: float = 0  # dropped at the top of a page
     keep_with_next: bool = False
+    never_alone: bool = False  # It takes the strip before it to its page: a signature must show what was signed.
     header: "Strip | None" = None  # repeated if this strip starts a page
     starts_page: bool = False
     footer: str = ""
@@ -32,7 +33,7 @@ def _height(strips: Sequence[Strip]) -> float:
 
 def _chain(pieces: Sequence[Strip], start: int) -> list[Strip]:
     end = start
-    while pieces[end].keep_with_next and end + 1 < len(pieces):
+    while end + 1 < len(pieces) and (pieces[end].keep_with_next or pieces[end + 1].never_alone):
         end += 1
     return list(pieces[start : end + 1])
 
@@ -42,7 +43,7 @@ def _squeezed(chain: list[Strip], left: float) -> list[Strip]:
     a heading or a table's header."""
     for end in range(len(chain), 0, -1):
         part, last = chain[:end], chain[end - 1]
-        if end < len(chain) and not (last.lowered or last.header):
+        if end < len(chain) and (chain[end].never_alone or not (last.lowered or last.header)):
             continue
         over, tallest = _height(part) - left, max(part, key=lambda strip: strip.height)
         if 0 < over < tallest.height * 0.45 and tallest.lowered:

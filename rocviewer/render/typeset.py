@@ -196,7 +196,7 @@ def _signatures(block: Signatures, width: float) -> Strip:
                 painter.drawLine(QPointF(x + start * width, line), QPointF(x + end * width, line))
                 draw_line(painter, x + start * width, line + 9, caption, Face(10), PRINT.muted)
 
-    return Strip(len(block.roles) * _SIGNING_ROOM, paint, 8)
+    return Strip(len(block.roles) * _SIGNING_ROOM, paint, 8, never_alone=True)
 
 
 def _side_by_side(block: SideBySide, width: float, room: float) -> Iterator[Strip]:

@@ -9,7 +9,6 @@ from rocviewer.analyses.batch.options import Batch
 from rocviewer.analyses.batch.present import CALLS_HEADER, NewBatch
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.data.table import Source
-from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Document, Signatures, Text, heading
 from rocviewer.document.rows import Row
 from rocviewer.document.view import View
@@ -42,12 +41,14 @@ def call_rows(view: View) -> Iterator[Row]:
 
 
 def calls_document(view: View, details: ReportDetails) -> Document:
-    batch, name, today = _batch(view), "Calls for a new batch", date.today()
+    batch = _batch(view)
+    if len(batch.chosen(Batch).cases.table) > MOST_PRINTED:
+        raise InputError(f"The batch has more than {MOST_PRINTED:,} cases to print.", "Export the calls instead.")
+    name = "Calls for a new batch"
+    today = date.today()
     blocks: list[Block] = [*title(name, details, today, [("Batch", batch.about()), ("Study", view.study.title)])]
     blocks += [*batch.tables(), *(Text(notice.text, "notice") for notice in batch.notices())]
-    for result in view.results.shown:
-        if len((table := batch.listing(result, MOST_PRINTED + 1)).rows) > MOST_PRINTED:
-            raise InputError(f"The batch has more than {MOST_PRINTED:,} cases to print.", "Export the calls instead.")
-        blocks += heading(f"{result.name}: positive if {phrases.rule_in_full(result.in_use)}"), table
+    for table in batch.printed_lists():
+        blocks += heading(table.title), table
     footer = f"{APP_NAME} {__version__} · {today.isoformat()}"
     return Document(name, details.analyst, footer, details.paper, (*blocks, Signatures(("Analyst",))))

@@ -11,7 +11,7 @@ from rocviewer.analyses.batch.present import CALLS_HEADER
 from rocviewer.document.rows import FIGURES_HEADER
 from rocviewer.model.project import Project
 
-_OUR_HEADERS = (FIGURES_HEADER[:3], ("classifier", "rule", "value"), CALLS_HEADER)
+_OUR_HEADERS = (FIGURES_HEADER[:3], ("classifier", "rule", "value"), CALLS_HEADER[:6])
 _OUR_SHEETS = ("Summary", "Thresholds", "Points", "Cases")
 _LONGEST_START = 100_000  # bytes
 

@@ -19,7 +19,7 @@ def test_a_limit_that_the_threshold_names_is_called_alike_in_any_batch(tmp_path)
     batch.write_text("A\n<3\n2\n8\n")
     rows = "yes,<3 yes,8 yes,9 no,4 no,5"
     view = view_for(tmp_path, "Truth,A", rows, "--choose", "sens:1", "--apply", str(batch))
-    assert [line[-1] for line in call_rows(view)][1:] == ["positive", "negative", "positive"]
+    assert [line[5] for line in call_rows(view)][1:] == ["positive", "negative", "positive"]
 
 
 def test_the_json_spells_a_groups_threshold_that_is_no_number(tmp_path):

@@ -59,7 +59,8 @@ def test_a_project_keeps_its_steps_and_their_files(prepared, analyze, may):
     south = json.loads(
         analyze("--json", "-", "--study", "S", "--where", 'Site = "South"', file="p.rocv", columns=())[1]
     )
-    assert south["preparation"]["cases"] == 30 and south["preparation"]["excluded"] == []
+    assert south["preparation"]["cases"] == 30
+    assert south["preparation"]["excluded"] == [{"id": "00104", "reason": "Haemolysed"}]
 
 
 def test_an_export_never_replaces_a_joined_file(analyze, may):

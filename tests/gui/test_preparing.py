@@ -203,11 +203,32 @@ def test_a_columns_header_filters_by_ticks_or_by_a_range(window, may, settle, in
     ):
         window.prompts.answers = [in_dialog(action)]
         QTest.mouseClick(table.horizontalHeader().viewport(), LEFT, pos=QPoint(cell_centre(table, 0, name).x(), 8))
-        choose("Keep only")
+        choose("Keep or leave out")
         settle()
     open_tab(window, "ROC")
     kept = may.cases("CRP", lambda case: may.sites[case] == "South" and may.values["PCT"][case] >= 9)
     assert_matrix_is_a_brute_force_count(window, *kept)
+
+
+def test_the_filters_dialog_leaves_cases_out_for_a_reason_and_undo_brings_them_back(window, may, settle, in_dialog):
+    def give_reason(dialog):
+        assert not dialog.ok.isEnabled()
+        retype(dialog.form.reason, "Freezer failed", False)
+
+    def tick_south(dialog):
+        click(dialog.form.ticks.boxes[1])
+
+    table = open_tab(window, "Table").table
+    window.prompts.answers = [in_dialog(tick_south, lambda dialog: click(dialog.form.leave_out), give_reason)]
+    QTest.mouseClick(table.horizontalHeader().viewport(), LEFT, pos=QPoint(cell_centre(table, 0, "Site").x(), 8))
+    choose("Keep or leave out")
+    settle()
+    assert window.workspace.steps.lines[-1].step.text == 'Left out where Site = "South": Freezer failed'
+    open_tab(window, "ROC")
+    assert_matrix_is_a_brute_force_count(window, *may.cases("CRP", lambda case: may.sites[case] != "South"))
+    shortcut(window, "Ctrl+Z")
+    settle()
+    assert_matrix_is_a_brute_force_count(window, *may.cases("CRP"))
 
 
 def test_a_ratio_needs_no_typing_and_becomes_a_test(window, may, settle, in_dialog):

@@ -149,7 +149,13 @@ def test_a_batch_that_is_dropped_on_its_page_is_called_exported_and_printed(open
         click(find_button(page, text))
         settle()
     assert [row["call"] for row in csv_rows(tmp_path / "calls.csv")][:3] == ["negative", "no result", "positive"]
-    assert "2 11.9 negative 3 no result 4 12 positive" in pdf_pages((tmp_path / "calls.pdf").read_bytes())[0]
+    printed = pdf_pages((tmp_path / "calls.pdf").read_bytes())[0]
+    assert "2 11.9 negative" in printed
+    assert "a: no value" in printed
+    assert ("3", "a", "", "no result", "no value") in shown_table(page, "Each case's call")
+    assert not opened.workspace.threshold.isVisible()
+    open_tab(opened, "ROC")
+    assert opened.workspace.threshold.isVisible()
 
 
 def test_a_promise_that_the_cases_cannot_back_is_refused_in_its_dialog(opened):

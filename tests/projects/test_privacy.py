@@ -11,12 +11,12 @@ import numpy as np
 import pytest
 
 from rocviewer.cli.analyze import run
+from rocviewer.data.columns.identifying import could_identify
 from rocviewer.data.table import Column, Table
 from rocviewer.export.json_form import json_bytes
 from rocviewer.model.edits.step_edits import with_steps
 from rocviewer.model.results.results import analyse
 from rocviewer.workflows.exporting import report_of, view_of
-from rocviewer.workflows.privacy.identifying import could_identify
 from rocviewer.workflows.privacy.sharing import copy_to_share
 from rocviewer.workflows.privacy.walking import rewritten
 from rocviewer.workflows.privacy.withholding import identifying_columns

@@ -8,10 +8,9 @@ from rocviewer.core.criteria import assumed_prevalence
 from rocviewer.core.curve import counts_between
 from rocviewer.core.metrics import likelihood_ratio
 from rocviewer.core.prevalence import chance
-from rocviewer.core.rules import NEGATED
+from rocviewer.document.phrases import band_text
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.study import RULE_IN, RULE_OUT
-from rocviewer.support.formatting import rule_text
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,6 @@ def bands_of(result: TestResult) -> list[ScoreBand]:
     for met, unmet in pairwise([None, *cuts, None]):
         wider, narrower = met.point if met else len(curve.scores), unmet.point if unmet else 0
         ill, well = (int(counts[wider] - counts[narrower]) for counts in (curve.tp, curve.fp))
-        limits = [met.cut_text if met else "", rule_text(NEGATED[unmet.cut.rule], unmet.value_text) if unmet else ""]
         number = "" if len(cuts) == 2 else f" {len(bands)}"
         name = f"Grey zone{number}" if met and unmet else "Positive" if met else "Negative"
         if_ill, if_well = ill / curve.positives, well / curve.negatives
@@ -48,7 +46,7 @@ def bands_of(result: TestResult) -> list[ScoreBand]:
             ScoreBand(
                 name,
                 f"Between{number}" if met and unmet and not result.has_grey_zone else name,
-                " and ".join(filter(None, limits)),
+                band_text(met, unmet),
                 ill,
                 well,
                 prevalence * if_ill + (1 - prevalence) * if_well,

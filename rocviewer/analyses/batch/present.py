@@ -1,44 +1,41 @@
 """The calls, counted, listed and drawn over the study's scores."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import cached_property
-from itertools import islice
 from typing import ClassVar
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rocviewer.analyses.analysis import Analysis, Json, Method
+from rocviewer.analyses.batch.called import Called
+from rocviewer.analyses.batch.listing import by_case, by_case_and_test
 from rocviewer.analyses.batch.options import APPLY, Batch
 from rocviewer.core.calls import Call
 from rocviewer.core.curve import ascending_scores
 from rocviewer.data.cells.label import label_key
-from rocviewer.data.dataset import Scores
 from rocviewer.data.formulas.values import column_words
 from rocviewer.data.notice import Notice
 from rocviewer.data.other_file.unlabelled import Unlabelled
 from rocviewer.data.questions import Question
 from rocviewer.data.table import folded
 from rocviewer.document import phrases
-from rocviewer.document.blocks import Block, Picture, Text, heading, subheading
+from rocviewer.document.blocks import Block, Picture, SideBySide, Text, heading, subheading
 from rocviewer.document.figures.distribution import distribution_with
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, TEXT
-from rocviewer.document.rows import Row, cell_shown, rule_cell, score_cell
-from rocviewer.document.tables import ResultColumn, ResultTable, tabulate, text_table
+from rocviewer.document.rows import Row, rule_cell
+from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.model.panels import operands_read
 from rocviewer.model.questions import wrong_way_questions
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.rules.cutoff import EITHER_SIDE, IN_ZONE
-from rocviewer.model.rules.rule import Specimens
 from rocviewer.model.scores import Panel
 from rocviewer.model.study import Study
-from rocviewer.support.errors import InputError, quoted_list
+from rocviewer.support.errors import quoted_list
 from rocviewer.support.formatting import counted
 
-CALLS_HEADER = ("id", "row", "classifier", "score", "rule", "call")
-_ON_PAGE = 100
+CALLS_HEADER = ("id", "row", "classifier", "score", "rule", "call", "group", "band", "reason")
+_LINES_ON_PAGE = 600
 
 
 class NewBatch(Analysis):
@@ -48,6 +45,7 @@ class NewBatch(Analysis):
         "Drop that file here, or choose it."
     )
     options, flags, commands = Batch, (APPLY,), ("export-calls", "print-calls")
+    fills_page = True
     figures: ClassVar[Mapping[str, str]] = {"batch": "The new &batch's scores"}
 
     @classmethod
@@ -66,47 +64,15 @@ class NewBatch(Analysis):
     def _cases(self) -> Unlabelled:
         return self.chosen(Batch).cases
 
-    @cached_property
-    def _specimens(self) -> Specimens:
-        return Specimens(self.view.dataset, self._cases.table, self._cases.scores)
-
-    def _scores(self, result: TestResult) -> Scores:
-        if self._why_unread(result):
-            return Scores(np.full(len(self._cases.table), np.nan), result.scale)
-        scores = self._specimens.scores(result.test.score)
-        if self._cases.other_tests is None:
-            return scores
-        return replace(scores, values=np.where(self._is_other_test, np.nan, scores.values))
+    def _called(self, result: TestResult) -> Called:
+        return Called(self.view.results, self._cases, result)
 
     @cached_property
-    def _is_other_test(self) -> NDArray[np.bool_]:
-        """Their cells are blank, but a formula with `missing()` could still give them a score."""
-        rows = np.zeros(len(self._cases.table), np.bool_)
-        if self._cases.other_tests:
-            rows[self._cases.other_tests.cases] = True
-        return rows
-
-    def _why_unread(self, result: TestResult) -> str:
-        """A panel or groups that came after the batch may need a column that it lacks."""
-
-        def check() -> str:
-            try:
-                self._specimens.calls(result.in_use.rule)
-            except InputError as error:
-                return str(error)
-            return ""
-
-        return self.view.results.cache.get("unread batch", (result.in_use.rule.subject, self._cases), check, keep=60)
-
-    def _calls(self, result: TestResult) -> NDArray[np.int8]:
-        """Each case's `Call`. A failed run is no result."""
-        if self._why_unread(result):
-            return np.full(len(self._cases.table), Call.NO_RESULT, np.int8)
-        codes = self._specimens.calls(result.in_use.rule).codes
-        return np.where((codes == Call.INVALID) | self._is_other_test, np.int8(Call.NO_RESULT), codes)
+    def _shown(self) -> list[Called]:
+        return [self._called(result) for result in self.view.results.shown]
 
     def tables(self) -> Iterator[ResultTable]:
-        sizes = {one: np.bincount(self._calls(one), minlength=len(Call)).tolist() for one in self.view.results.shown}
+        sizes = {test.result: np.bincount(test.codes, minlength=len(Call)).tolist() for test in self._shown}
 
         def column(call: Call) -> ResultColumn[TestResult]:
             return ResultColumn(call.name.lower(), call.text.capitalize(), COUNT, lambda result: sizes[result][call])
@@ -120,37 +86,35 @@ class NewBatch(Analysis):
 
     def call_rows(self, result: TestResult) -> Iterator[Row]:
         """Every case, under `CALLS_HEADER`."""
-        table, scores = self._cases.table, self._scores(result)
+        table = self._cases.table
+        test = self._called(result)
         ids = table.column(self._cases.id) if self._cases.id else None
         threshold = result.in_use
         is_plain = threshold.is_single and not threshold.zone
         rule = rule_cell(result.scale, threshold.cut) if is_plain else phrases.rule_in_full(threshold)
-        cells = table.column(result.test.score.text) if table.has(result.test.score.text) else None
-        for row, call in enumerate(self._calls(result).tolist()):
-            score = score_cell(scores.scale, scores.values.item(row))
-            shown = cells.cell(row) or None if score is None and cells else score
-            yield ids.cell(row) if ids else None, table.row_numbers.item(row), result.name, shown, rule, Call(call).text
+        for row in range(len(table)):
+            case = ids.cell(row) if ids else None, table.row_numbers.item(row)
+            details = test.groups[row], test.bands[row], test.reason(row)
+            yield *case, result.name, test.score(row), rule, test.call(row), *(text or None for text in details)
 
-    def listing(self, result: TestResult, most: int) -> ResultTable:
-        names = {self._cases.id or "Case": 1.2, "Row": 0.5, "Result": 1, "Call": 1}
-        rows = ([cell_shown(row[place]) for place in (0, 1, 3, 5)] for row in islice(self.call_rows(result), most))
-        start = 0 if self._cases.id else 1
-        return text_table("Each case's call", dict(islice(names.items(), start, None)), (row[start:] for row in rows))
+    def printed_lists(self) -> Iterator[ResultTable]:
+        return by_case(self._cases, self._shown)
 
     def about(self) -> str:
         return f"{self._cases.first.source.name}: {counted(len(self._cases.table), 'case')}."
 
     def figure(self, key: str) -> Figure:
         view = self.view.at(self.view.test.test.in_use)
-        return distribution_with(view, self._scores(view.test), "New batch")
+        return distribution_with(view, self._called(view.test).scores, "New batch")
 
     def page(self) -> Iterator[Block]:
-        view, cases = self.view, len(self._cases.table)
-        yield Text(self.about(), "finding")
-        yield from self.tables()
-        yield Picture(self.figure("batch"), 220, kind="batch")
-        more = f": the first {_ON_PAGE} cases. Export the calls for all" * (cases > _ON_PAGE)
-        yield from (subheading(view.test.name + more), self.listing(view.test, _ON_PAGE))
+        cases = len(self._cases.table)
+        listed = min(cases, max(_LINES_ON_PAGE // len(self._shown), 1))
+        counts: tuple[Block, ...] = Text(self.about(), "finding"), *self.tables()
+        yield SideBySide((Picture(self.figure("batch"), 170, kind="batch"),), counts, 0.5)
+        if listed < cases:
+            yield subheading(f"The first {listed:,} cases. Export the calls for all")
+        yield by_case_and_test(self._cases, self._shown, listed)
 
     def report(self) -> Iterator[Block]:
         yield heading(self.title)
@@ -190,7 +154,10 @@ class NewBatch(Analysis):
             yield Notice(code, f"In the new batch: {lead}{message}", result and result.id, about="batch")
 
     def _about_test(self, result: TestResult) -> Iterator[tuple[str, str]]:
-        scores, table, known = self._scores(result), self._cases.table, ascending_scores(result.curve)
+        test = self._called(result)
+        scores = test.scores
+        table = self._cases.table
+        known = ascending_scores(result.curve)
         if result.scale.kind != "grade" and len(
             rows := np.flatnonzero((scores.values < known[0]) | (scores.values > known[-1]))
         ):
@@ -199,7 +166,7 @@ class NewBatch(Analysis):
                 "outside-range",
                 f"{counted(len(rows), 'result')} beyond the study's range of {span} ({table.rows_text(rows)}).",
             )
-        if problem := self._why_unread(result):
+        if problem := test.problem:
             yield "unreadable", f"no case can be called. {problem}"
         if scores.unreadable:
             unknown = map(label_key, scores.unreadable)
@@ -207,7 +174,7 @@ class NewBatch(Analysis):
             yield "unreadable", f"text that is not among the study's results gives no call ({table.rows_text(rows)})."
         if marks := [mark.text for mark in scores.marks if mark.treatment is None]:
             yield "flagged", f"results marked {quoted_list(marks, 4)} were called by their number."
-        for reason, rows in () if problem else result.in_use.rule.reasons(self._specimens):
+        for reason, rows in () if problem else result.in_use.rule.reasons(test.specimens):
             if len(rows) and reason != IN_ZONE:
                 code = "mixed-limits" if reason == EITHER_SIDE else "excluded"
                 yield code, f"neither positive nor negative, as {reason}: {table.rows_text(rows)}."

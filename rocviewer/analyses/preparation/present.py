@@ -8,7 +8,7 @@ from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.data.notice import Notice
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.correct import Correct
-from rocviewer.data.steps.exclude import Exclude
+from rocviewer.data.steps.exclude import Exclude, exclusions, filtered_out
 from rocviewer.data.steps.filter import Filter
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.record import Preparation
@@ -19,6 +19,8 @@ from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.support.errors import listed
 from rocviewer.support.formatting import counted
+
+_MOST_ROWS_NAMED = 40
 
 
 class Steps(Analysis):
@@ -38,7 +40,7 @@ class Steps(Analysis):
             "cases": dataset.total + (dataset.set_aside.total if dataset.set_aside else 0),
             "unmatched": len(np.unique(np.concatenate([effect.rows for effect in joins]))) if joins else 0,
             "unused": sum(len(effect.unused) for effect in joins),
-            "filtered": sum(len(effect.rows) for _, effect in done.of_kind(Filter)),
+            "filtered": filtered_out(done),
         }
 
     def _steps(self) -> ResultTable:
@@ -65,34 +67,59 @@ class Steps(Analysis):
         return tabulate("Corrections", columns, self._done.of_kind(Correct), "corrected")
 
     def _excluded(self) -> ResultTable:
-        def when(step: Exclude) -> str:
+        def cases(step: Exclude | Filter, effect: Effect) -> str:
+            if isinstance(step, Exclude):
+                return effect.case
+            rows = self.view.dataset.table.rows_text(effect.rows, _MOST_ROWS_NAMED)
+            return f"{counted(len(effect.rows), 'case')}: {rows}"
+
+        def when(step: Exclude | Filter, effect: Effect) -> str:
+            if not len(effect.rows):
+                return "Already out by an earlier step"
             return "After its result was seen" if step.wrong_in or step.right_in else ""
 
-        excluded = [one for one in self._done.of_kind(Exclude) if len(one[1].rows)]
-        columns: list[ResultColumn[tuple[Exclude, Effect]]] = [
-            ResultColumn("id", "Case", TEXT, lambda one: one[1].case, 0.18),
+        excluded = [one for one in exclusions(self._done) if isinstance(one[0], Exclude) or len(one[1].rows)]
+        has_many = any(isinstance(step, Filter) for step, _ in excluded)
+        columns: list[ResultColumn[tuple[Exclude | Filter, Effect]]] = [
+            ResultColumn("id", "Case", TEXT, lambda one: cases(*one), 0.54 if has_many else 0.18),
             ResultColumn("reason", "Reason", TEXT, lambda one: one[0].reason, 0.54),
-            ResultColumn("", "When" * any(when(step) for step, _ in excluded), TEXT, lambda one: when(one[0]), 0.28),
+            ResultColumn("", "When" if any(when(*one) for one in excluded) else "", TEXT, lambda one: when(*one), 0.28),
         ]
         return tabulate("Cases left out for a stated reason", columns, excluded, "excluded")
+
+    def _excluded_cases(self) -> Iterator[dict[str, str | None]]:
+        """A record for each case, where the report has one line for a whole formula."""
+        dataset = self.view.dataset
+        for step, effect in exclusions(self._done):
+            if isinstance(step, Exclude):
+                yield {"id": effect.case, "reason": step.reason}
+                continue
+            for row in effect.rows.tolist():
+                name = dataset.id_column.cell(row) if dataset.id_column else ""
+                yield {"id": name or dataset.table.rows_text(np.array([row])), "reason": step.reason}
+
+    @property
+    def _cases_excluded(self) -> int:
+        return sum(1 if isinstance(step, Exclude) else len(effect.rows) for step, effect in exclusions(self._done))
 
     def tables(self) -> list[ResultTable]:
         return [table for table in (self._steps(), self._corrected(), self._excluded()) if table.rows]
 
     def json(self) -> Json:
-        lists = {table.key: table.records() for table in (self._excluded(), self._corrected(), self._steps())}
-        return {self.key: self._counts() | lists}
+        lists = {table.key: table.records() for table in (self._corrected(), self._steps())}
+        return {self.key: self._counts() | {"excluded": list(self._excluded_cases())} | lists}
 
     def rows(self) -> Iterator[Row]:
         if self.view.dataset.steps:
-            single = {table.key: len(table.rows) for table in (self._excluded(), self._corrected())}
+            single = {"excluded": self._cases_excluded, "corrected": len(self._corrected().rows)}
             yield from figure_rows(Subject(), self._counts() | single, self.key)
 
     def methods(self) -> Iterator[Method]:
-        excluded, corrected = len(self._excluded().rows), len(self._corrected().rows)
-        parts = [f"{counted(excluded, 'case')} left out"] * bool(excluded) + [
-            f"{counted(corrected, 'value')} corrected"
-        ] * bool(corrected)
+        parts = []
+        if excluded := self._cases_excluded:
+            parts.append(f"{counted(excluded, 'case')} left out")
+        if corrected := len(self._corrected().rows):
+            parts.append(f"{counted(corrected, 'value')} corrected")
         if self.tables():
             single = f", with {listed(parts)} for stated reasons" if parts else ""
             yield Method(f"The data were prepared in the recorded steps that this report lists{single}")
@@ -103,10 +130,10 @@ class Steps(Analysis):
                 yield from phrases.file_facts("Joined file" if isinstance(step, Join) else "Added file", table)
 
     def notices(self) -> Iterator[Notice]:
-        steps = [step for step, effect in self._done.of_kind(Exclude) if len(effect.rows)]
+        steps = [step for step, effect in exclusions(self._done) if len(effect.rows)]
         for result in self.view.results.shown:
             name = result.test.score.text
-            if (wrong := sum(name in step.wrong_in for step in steps)) and not any(
+            if (wrong := sum(step.wrong_in.count(name) for step in steps)) and not any(
                 name in step.right_in for step in steps
             ):
                 verb = "was discordant in" if self.view.words.is_agreement else "was wrong about"

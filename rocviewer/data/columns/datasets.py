@@ -45,7 +45,7 @@ def _with_doubts(dataset: Dataset) -> Dataset:
         used = analysed = np.isin(np.arange(len(table)), dataset.table_rows[analysed])
     names = choice.groups or (choice.truth, choice.count, *choice.scores)
     taken = {column for name in names if name for column in columns_of_group(table, name)}
-    others = [column for column in table.columns if column not in taken]
+    others = [column for column in table.columns if column not in taken and not column.detail_of]
     repeats = [named_repeats(dataset.id_column, used)] if dataset.id_column else []
     if not (choice.groups or choice.count):
         repeats.append(guessed_repeats((column for column in others if column is not dataset.id_column), used))

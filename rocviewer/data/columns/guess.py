@@ -162,6 +162,8 @@ def _guess(table: Table, profiles: list[Profile], likely_truth: str = "") -> Col
     if not likely_truth and len(titles := group_titles(table)) > 1:
         return _prism_groups(titles)
     names = pooled_tests(table.columns, table.case_rows())
+    details = {column.name for column in table.columns if column.detail_of} - {likely_truth}
+    profiles = [one for one in profiles if one.name not in details]
     profiles = [
         one for one in profiles if not _describes_run(one) and not (names and one.name == names.column)
     ] or profiles

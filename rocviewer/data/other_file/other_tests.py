@@ -25,7 +25,7 @@ _OTHER_TEST = "a row for another test"
 
 def picking_conditions(study: Dataset) -> list[str]:
     """What the study's filters say about the test. Of `Analyte = "CRP" and Age > 50`, that is the first half."""
-    formulas = (step.formula for step in study.steps if isinstance(step, Filter) and step.is_on)
+    formulas = (step.formula for step in study.steps if isinstance(step, Filter) and step.is_on and not step.excludes)
     return [part for formula in formulas if (part := _picking_part(study, formula, parse(formula)))]
 
 

@@ -1,9 +1,11 @@
-"""Leaves one case out, for a stated reason."""
+"""Leaves one case out, for a stated reason. A `Filter` with a reason leaves out many."""
 
 from dataclasses import dataclass, field, replace
 
 from rocviewer.data.choice import Treat
 from rocviewer.data.steps.case import CaseName, checked_reason
+from rocviewer.data.steps.filter import Filter
+from rocviewer.data.steps.record import Preparation
 from rocviewer.data.steps.step import Effect, Stage, Step
 
 
@@ -29,3 +31,15 @@ class Exclude(Step):
         summary = f"−{len(removed):,}" if len(removed) else "already out"
         case = self.case.as_spelled_in(stage.table, int(rows[0]))
         return replace(stage, kept=kept), Effect(stage.count - len(removed), summary, removed, case=case)
+
+
+def exclusions(done: Preparation | None) -> list[tuple[Exclude | Filter, Effect]]:
+    """The steps that left cases out for a stated reason, one or many at a time."""
+    if done is None:
+        return []
+    return [*((step, effect) for step, effect in done.of_kind(Filter) if step.excludes), *done.of_kind(Exclude)]
+
+
+def filtered_out(done: Preparation | None) -> int:
+    """How many rows the filters without a reason dropped."""
+    return sum(len(effect.rows) for step, effect in done.of_kind(Filter) if not step.excludes) if done else 0

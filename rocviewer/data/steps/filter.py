@@ -1,4 +1,4 @@
-"""Keeps, or sets aside for validation, the cases for which a formula is true."""
+"""Keeps, leaves out, or sets aside for validation, the cases for which a formula is true."""
 
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
@@ -11,6 +11,7 @@ from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.formulas.unmatched import with_unmatched
 from rocviewer.data.questions import DATE_ORDER, Unanswered, unanswered
+from rocviewer.data.steps.case import checked_reason
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.support.errors import InputError
 
@@ -35,12 +36,16 @@ class Condition(Step):
     def for_other_file(self) -> Self:
         return replace(self, day_first=None, is_new=False)
 
-    def _met(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Mask, Effect]:
+    def _evaluated(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Evaluation, Mask, Effect]:
         """A case for which the formula is missing does not meet it."""
         found = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first, stage.history)
         met = found.is_true() & stage.rows
         questions = found.questions + (found.unmatched if self.is_new else ())
         effect = Effect(stage.count, cautions=found.cautions(self.formula), treated=found.treated, questions=questions)
+        return found, met, effect
+
+    def _met(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Mask, Effect]:
+        found, met, effect = self._evaluated(stage, treats)
         if met.any() and (self.may_meet_all or np.count_nonzero(met) < stage.count):
             return met, effect
         doubts = unanswered(found.date_questions, stage.history.answers if stage.history else ())
@@ -58,14 +63,38 @@ class Condition(Step):
 
 @dataclass(frozen=True)
 class Filter(Condition):
+    """Keeps the cases that meet the formula or, given a reason, leaves those out."""
+
+    reason: str | None = field(default=None, kw_only=True)
+    # As for one exclusion, but a test that was wrong about every case is named once for each.
+    wrong_in: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
+    right_in: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
+
     rank, removes_rows = 6, True
 
     @property
+    def excludes(self) -> bool:
+        return self.reason is not None
+
+    @property
     def text(self) -> str:
-        return f"Kept only {self.formula}"
+        return f"Left out where {self.formula}: {self.reason}" if self.excludes else f"Kept only {self.formula}"
+
+    def for_other_file(self) -> Self:
+        return replace(super().for_other_file(), wrong_in=(), right_in=())
+
+    def _spared(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Mask, Effect]:
+        """The cases that do not meet it. That may be all, as in a month without a haemolysed specimen."""
+        checked_reason(self.reason or "")
+        found, met, effect = self._evaluated(stage, treats)
+        if (spared := stage.rows & ~met).any():
+            return spared, effect
+        if unanswered(found.date_questions, stage.history.answers if stage.history else ()):
+            return stage.rows, effect  # until the question has been put
+        raise InputError("Every case meets this condition, so none would be left.", "Narrow it.")
 
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
-        met, effect = self._met(stage, treats)
+        met, effect = self._spared(stage, treats) if self.excludes else self._met(stage, treats)
         removed = np.flatnonzero(stage.rows & ~met)
         summary = f"−{len(removed):,}" if len(removed) else "all kept"
         return replace(stage, kept=met), replace(

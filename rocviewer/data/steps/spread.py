@@ -1,7 +1,9 @@
 """Turns one row for each result into one row for each ID, with a column for each test."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import product
 
 import numpy as np
 
@@ -24,6 +26,8 @@ MAX_TESTS = 2000
 _MOST_CELLS = 100_000_000
 _NO_TEST = words.MISSING - {"na"}  # Among tests, that is sodium.
 UNIT_NAMES = ("unit", "units")
+# These belong to one result even in a file where they happen not to differ, so every file gives the same columns.
+_ABOUT_A_RESULT = re.compile(r"\b(?:lots?|flags?)\b")
 
 
 @dataclass(frozen=True)
@@ -57,12 +61,19 @@ class Spread(Step):
         groups, differing = groups_by(ids, len(table)), dict(table.differing)
         tests, unnamed = _rows_by_test(table, names, len(groups))
         kept = [Merged(ids.picked(groups.first))]
-        for column in (one for one in table.columns if one not in (ids, names, values, units)):
-            rows, odd_row = one_value_each(value_codes(column, len(table)), groups)
+        details = {}
+        for column in (one for one in table.columns if one not in (ids, names, values)):
+            codes = value_codes(column, len(table))
+            if column is units:
+                details[column] = codes
+                continue
+            rows, odd_row = one_value_each(codes, groups)
             if odd_row is None:
                 kept.append(Merged(column.picked(rows)))
             else:
                 differing[column.name] = ids.cell(odd_row)
+            if odd_row is not None or _ABOUT_A_RESULT.search(words.name_words(column.name)):
+                details[column] = codes
         taken = {folded(result.column.name) for result in kept}
         for name, rows in tests.items():
             own = f"{name} ({values.name})" if folded(name) in taken else name
@@ -71,7 +82,21 @@ class Spread(Step):
             differing.pop(own, None)
         effect = merging_effect(len(table), len(groups), kept)
         effect = replace(effect, cautions=(*effect.cautions, *_about_unnamed(table, names, unnamed)))
-        return Stage(table.merged_into(groups.first, tuple(result.column for result in kept), differing)), effect
+        columns = {folded(result.column.name): result.column for result in kept}
+        width = len(tests) * (1 + len(details))
+        if width <= MAX_TESTS and width * len(groups) <= _MOST_CELLS:
+            for (name, rows), (column, codes) in product(tests.items(), details.items()):
+                own = f"{name} {column.name}"
+                if folded(own) in columns:
+                    continue
+                # Replicates of one test may differ too.
+                places, odd = one_value_each(codes[rows], Groups(groups.codes[rows], groups.first))
+                if odd is None:
+                    detail = column.picked(np.where(places < 0, -1, rows[places]))
+                    columns[folded(own)] = replace(detail, name=own, detail_of=column.name)
+                else:
+                    differing[own] = ids.cell(rows[odd])
+        return Stage(table.merged_into(groups.first, tuple(columns.values()), differing)), effect
 
     def _one_each(self, table: Table, column: Column, rows: Ints, groups: Groups, treats: tuple[Treat, ...]) -> Merged:
         """`column` holds one test's results, which came from these rows."""

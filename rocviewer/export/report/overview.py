@@ -10,6 +10,7 @@ from rocviewer.analyses.together import Together
 from rocviewer.analyses.verdict.present import Verdict
 from rocviewer.document import phrases
 from rocviewer.document.blocks import Block, Logo, Matrix, Picture, SideBySide, Text, subheading
+from rocviewer.document.case_flow import rows_accounted_for
 from rocviewer.document.common_columns import metrics_table, printed_auc, rate_columns
 from rocviewer.document.glossary import AGREEMENT_EXPLAINED
 from rocviewer.document.kinds import INDEX, TEXT
@@ -37,6 +38,7 @@ def study_facts(view: View, with_name: bool = True) -> Iterator[tuple[str, str]]
     yield "Study", view.study.name * with_name
     yield "Data", f"{source.name} ({source.note})" if source.note else source.name
     yield "Prepared", phrases.preparation_summary(view.dataset)
+    yield "Rows", rows_accounted_for(view.dataset)
     yield "Cases", phrases.case_counts(view)
     yield view.words.truth, phrases.truth_definition(view)
 

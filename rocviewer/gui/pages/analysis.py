@@ -48,6 +48,7 @@ class AnalysisPage(Page):
         self.title = _TITLES.get(self.id, first.title)
         self.phase = first.phase or ""
         self.has_distribution = first.shows_distribution
+        self.fills_page = first.fills_page
         self.has_notices = self.phase != "report"
         self.actions_by_key: Mapping[str, QAction] = {}  # the menus' commands, once there are menus
         self.problem, self.lack = label(role="prompt", wrap=True), label(wrap=True)

@@ -21,6 +21,7 @@ class Page(QFrame):
     title = ""  # only ever shown
     phase = "threshold"
     has_distribution = has_notices = needs_test = True
+    fills_page = False  # The sidebar on the right steps aside.
     takes_drops: Flag | None = None  # what a file that is dropped on this page is for
     needs_true_condition = False  # An agreement study does not have such a page.
 

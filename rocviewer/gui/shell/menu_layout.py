@@ -28,7 +28,7 @@ STEP_ENTRIES = {
     "spread": "&Give each test a column…",
     "replicates": "Combine &replicates…",
     "compute": "Co&mpute a column…",
-    "filter": "&Keep only some cases…",
+    "filter": "&Keep or leave out cases…",
     "set-aside": "&Set cases aside for validation…",
     "exclude": "&Leave out a case…",
     "correct": "Correct a &value…",

@@ -78,4 +78,5 @@ class Workspace(QSplitter):
         page = self.pages.page
         sidebars = {"data": self.steps, "report": self.figure_editor if page.id == FiguresPage.id else self.report}
         self._right.setCurrentWidget(sidebars.get(page.phase, self.threshold))
+        self._right.setVisible(not page.fills_page)
         self.turned.emit()

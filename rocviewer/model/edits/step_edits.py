@@ -1,17 +1,20 @@
 """Edits to the steps that prepare a study's table."""
 
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 
-from rocviewer.core.calls import outcome_of
+from rocviewer.core.arrays import Ints
+from rocviewer.core.calls import Call, outcome_of
 from rocviewer.data.choice import Answer, ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.other_file.same_columns import on_scales_of
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.exclude import Exclude
+from rocviewer.data.steps.filter import Filter
 from rocviewer.data.steps.preparation import in_order, prepare, prepared_dataset
 from rocviewer.data.steps.step import Step
 from rocviewer.data.subcolumns import has_group
@@ -92,7 +95,10 @@ def change_step(
         shares = step is not None and step.is_shared and study.dataset.first_table is current.dataset.first_table
         if not (study is current or shares) or (old and old not in study.dataset.steps):
             continue
-        own = as_seen(new, study) if old is None else _with_record_of(new, old, study)
+        if _leaves_out_others(new, old):
+            own = as_seen(new, _without(study, old, progress), treats, answers)
+        else:
+            own = as_seen(new, study, treats, answers) if old is None else _with_record_of(new, old, study)
         # A computed test follows its step through a new name, and through being switched off and on.
         again = (own.name,) if isinstance(own, Compute) and own.is_on and own.was_test else ()
         try:
@@ -110,6 +116,20 @@ def change_step(
     return project, misfits
 
 
+def _leaves_out_others(new: Step | None, old: Step | None) -> bool:
+    """Whether a filter was changed so that what had been seen of its cases no longer holds."""
+    if not (isinstance(new, Filter) and isinstance(old, Filter)):
+        return False
+    return (new.formula, new.excludes) != (old.formula, old.excludes)
+
+
+def _without(study: Study, step: Step | None, progress: Progress) -> Study:
+    """With the cases back that this step left out, if the study can have them."""
+    with suppress(InputError):
+        return with_steps(study, exchanged(study.dataset.steps, step, None), progress)[0]
+    return study
+
+
 def _with_record_of(new: Step | None, old: Step, study: Study) -> Step | None:
     """Rewording a reason, or switching an exclusion off and on, does not change what had been seen."""
     own = study.dataset.steps[study.dataset.steps.index(old)]
@@ -117,31 +137,44 @@ def _with_record_of(new: Step | None, old: Step, study: Study) -> Step | None:
         return replace(new, was_test=own.name in study.dataset.scores if own.is_on else own.was_test)
     return (
         replace(new, wrong_in=own.wrong_in, right_in=own.right_in)
-        if isinstance(new, Exclude) and isinstance(own, Exclude)
+        if isinstance(new, Exclude | Filter) and isinstance(own, Exclude | Filter)
         else new
     )
 
 
-def as_seen(step: Step | None, study: Study) -> Step | None:
-    """An exclusion with a record of whether each test had that case right, at its threshold in use."""
-    if not isinstance(step, Exclude):
+def as_seen(
+    step: Step | None, study: Study, treats: tuple[Treat, ...] = (), answers: tuple[Answer, ...] = ()
+) -> Step | None:
+    """An exclusion with a record of whether each test had its cases right, at its threshold in use."""
+    if not (isinstance(step, Exclude | Filter) and step.reason):
         return step
-    tests: dict[bool, list[str]] = {True: [], False: []}
+    rows = _rows_of(step, study.dataset, treats, answers)
+    wrong_in: list[str] = []
+    right_in: list[str] = []
     for result in analyse(study).tests:
+        outcomes: list[str | None] = []
         for dataset in filter(None, (study.dataset, study.dataset.set_aside)):
             if not result.test.score.fits(dataset):
                 continue
-            calls = result.in_use.rule.counted(Specimens(dataset))
-            cases = [case for case in _cases_of(step, dataset).tolist() if dataset.truth.known[case]]
-            counted_as = study.settings.equivocal
-            outcomes = {outcome_of(calls.of(case), dataset.truth.positive.item(case), counted_as) for case in cases}
-            if outcomes - {None}:
-                tests[bool(outcomes & {"tp", "tn"})].append(result.test.score.text)
-    return replace(step, wrong_in=tuple(tests[False]), right_in=tuple(tests[True]))
+            codes = result.in_use.rule.counted(Specimens(dataset)).codes
+            cases = rows if dataset.table_rows is None else np.flatnonzero(np.isin(dataset.table_rows, rows))
+            cases = cases[dataset.truth.known[cases]]
+            seen = Counter(zip(codes[cases].tolist(), dataset.truth.positive[cases].tolist(), strict=True))
+            for (code, has_condition), times in seen.items():
+                outcomes += [outcome_of(Call(code), has_condition, study.settings.equivocal)] * times
+        if {"tp", "tn"} & set(outcomes):
+            right_in.append(result.test.score.text)
+        elif wrong := len(outcomes) - outcomes.count(None):
+            wrong_in += [result.test.score.text] * (wrong if isinstance(step, Filter) else 1)
+    return replace(step, wrong_in=tuple(wrong_in), right_in=tuple(right_in))
 
 
-def _cases_of(step: Exclude, dataset: Dataset) -> np.ndarray:
-    with suppress(InputError):  # A missing case is reported when the step runs, under the step's name.
-        rows = step.case.rows_in(dataset.table)
-        return rows if dataset.table_rows is None else np.flatnonzero(np.isin(dataset.table_rows, rows))
+def _rows_of(step: Exclude | Filter, dataset: Dataset, treats: tuple[Treat, ...], answers: tuple[Answer, ...]) -> Ints:
+    with suppress(InputError):  # A fault is reported when the step runs, under the step's name.
+        if isinstance(step, Exclude):
+            return step.case.rows_in(dataset.table)
+        steps = (*before(dataset.steps, None, Filter), replace(step, is_on=True))
+        choice = dataset.choice
+        done = prepare(dataset.first_table, steps, (*choice.treats, *treats), answers=(*choice.answers, *answers))[1]
+        return done.of_kind(Filter)[-1][1].rows
     return np.empty(0, np.int64)

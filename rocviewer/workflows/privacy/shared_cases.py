@@ -15,6 +15,7 @@ from rocviewer.data.cells.quoting import RANKED_TEXT, may_quote_treated
 from rocviewer.data.choice import GROUP_SCORE, NEITHER, ColumnChoice, Treat, Treatment
 from rocviewer.data.columns.distinct import NO_RESULT
 from rocviewer.data.columns.identifiers import patient_codes
+from rocviewer.data.columns.identifying import could_identify, is_vocabulary
 from rocviewer.data.columns.labels import distinct_cells
 from rocviewer.data.dataset import Dataset, LeftOut, Scores, Truth
 from rocviewer.data.formulas.values import column_numbers
@@ -24,7 +25,6 @@ from rocviewer.data.table import Column, Reading, Source, Table, folded
 from rocviewer.model.results.curves import clusters_of
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
-from rocviewer.workflows.privacy.identifying import could_identify, is_vocabulary
 from rocviewer.workflows.privacy.stand_ins import for_each_id
 
 

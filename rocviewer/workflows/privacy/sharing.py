@@ -12,9 +12,10 @@ from rocviewer.analyses.batch.options import Batch
 from rocviewer.analyses.validation.options import SecondFile
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.columns.distinct import distinct_texts
+from rocviewer.data.columns.identifying import could_identify
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.steps.correct import Correct
-from rocviewer.data.steps.exclude import Exclude
+from rocviewer.data.steps.exclude import exclusions
 from rocviewer.data.steps.join import Join
 from rocviewer.data.table import Column, Source, folded
 from rocviewer.model.project import Project
@@ -25,7 +26,6 @@ from rocviewer.model.study import Options, Study, Test, Threshold
 from rocviewer.support.errors import InputError, listed, quoted, quoted_list
 from rocviewer.support.formatting import counted
 from rocviewer.support.progress import Progress, no_progress
-from rocviewer.workflows.privacy.identifying import could_identify
 from rocviewer.workflows.privacy.shared_cases import Needs, cases_in_order, shared_batch, shared_dataset
 from rocviewer.workflows.privacy.used import columns_named_in, ranked_markers
 from rocviewer.workflows.privacy.walking import parts_of, rewritten
@@ -105,7 +105,7 @@ def _source(name: str, dataset: Dataset | None) -> Source:
     if dataset is None:
         return Source(name)
     done = list(dataset.preparation.done()) if dataset.preparation else []
-    by_hand = sum(len(effect.rows) for step, effect in done if isinstance(step, Exclude))
+    by_hand = sum(len(effect.rows) for _, effect in exclusions(dataset.preparation))
     by_filter = sum(len(effect.rows) for step, effect in done if step.removes_rows) - by_hand
     changes = (
         (by_filter, "row", "filtered out"),

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from rocviewer.data.columns.identifying import could_identify, has_free_text
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
@@ -14,7 +15,6 @@ from rocviewer.data.table import Column, Table, folded
 from rocviewer.model.project import Project
 from rocviewer.support.errors import quoted
 from rocviewer.support.progress import Progress, no_progress
-from rocviewer.workflows.privacy.identifying import could_identify, has_free_text
 from rocviewer.workflows.privacy.stand_ins import with_stand_ins
 from rocviewer.workflows.privacy.used import columns_named_in, ranked_markers
 from rocviewer.workflows.privacy.walking import parts_of, rewritten
@@ -38,13 +38,13 @@ class Identifying:
 
 
 class _Columns:
-    """A project's columns by key. A joined column that got its file's name after it goes with the one it came from."""
+    """A project's columns by key. One that a join or a spread has named anew goes with the one it came from."""
 
     def __init__(self, project: Project, progress: Progress) -> None:
         parts = [part for _, part in parts_of(project, lambda part, _: not isinstance(part, Table))]
         tables = dict.fromkeys(part for part in parts if isinstance(part, Table))
         self.all = list(dict.fromkeys(column for table in tables for column in table.columns))
-        self._origins: dict[str, str] = {}
+        self._origins = {folded(one.name): folded(one.detail_of) for one in self.all if one.detail_of}
         # Whether a join fills columns in or adds them under new names depends on all of its columns.
         self.shaping: set[str] = set()
         for join in {part for part in parts if isinstance(part, Join)}:
@@ -77,14 +77,17 @@ def identifying_columns(project: Project, progress: Progress = no_progress) -> I
     columns = _Columns(project, progress)
     left_out = columns.keys(project.left_out_columns)
     names: dict[str, str] = {}
-    for column in columns.all:
+    # A spread's columns for single tests are judged by the whole column, where the project holds that.
+    held = {column.name for column in columns.all}
+    whole = [column for column in columns.all if column.detail_of not in held or not column.detail_of]
+    for column in whole:
         progress(None)
         if column not in _IDENTIFIES:
             _IDENTIFIES[column] = could_identify(column)
         if _IDENTIFIES[column] or columns.key(column.name) in left_out:
             names.setdefault(columns.key(column.name), column.name)
     unused = {key: name for key, name in names.items() if key not in columns.used}
-    others = [column for column in columns.all if columns.key(column.name) not in names]
+    others = [column for column in whole if columns.key(column.name) not in names]
     for column in others:
         progress(None)
         if column not in _HAS_FREE_TEXT:
@@ -112,13 +115,17 @@ def without_left_out_columns(project: Project, progress: Progress = no_progress)
     dropped = hidden - columns.clusters - columns.shaping
     openings = tuple(f"{column.name}: " for column in columns.all if columns.key(column.name) in hidden)
 
+    def is_dropped(name: str) -> bool:
+        """A spread notes a test's column that differs under a name such as `PCT Lot`."""
+        return columns.key(name) in dropped or any(folded(name).endswith(f" {key}") for key in dropped)
+
     def saved_table(table: Table) -> Table:
         kept = (
             with_stand_ins(column, len(table), progress) if columns.key(column.name) in hidden else column
             for column in table.columns
             if columns.key(column.name) not in dropped
         )
-        differing = {name: case for name, case in table.differing.items() if columns.key(name) not in dropped}
+        differing = {name: case for name, case in table.differing.items() if not is_dropped(name)}
         return replace(table, columns=tuple(kept), differing=differing)
 
     def is_about_hidden(part: object) -> bool:

@@ -1,7 +1,9 @@
 """The forms that choose cases: by ticks, by a range or by a formula."""
 
+from dataclasses import replace
+
 import numpy as np
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtWidgets import QLineEdit, QRadioButton
 
 from rocviewer.data.steps.conditions import Values, among, between, values_of
 from rocviewer.data.steps.filter import Condition, Filter, SetAside
@@ -111,14 +113,49 @@ class _ConditionForm(Form):
 
 
 class FilterForm(_ConditionForm):
-    title, verb, kind = "Keep only some cases", "Keep these", Filter
-    note = "The other cases stay in the table, struck out. The report says how many they were."
+    title, verb, kind = "Keep or leave out cases", "Apply", Filter
+    note = "Cases that are left out of this study stay in the table, struck out. The report says how many, and why."
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        reason = context.start.reason if isinstance(context.start, Filter) else None
+        self.keep = QRadioButton("Keep only these cases")
+        self.leave_out = QRadioButton("Leave these cases out")
+        self.reason = QLineEdit(reason or "", maxLength=300, placeholderText="Such as “Haemolysed specimen”")
+        self.reason.setAccessibleName("Reason")
+        self._fields.insertRow(0, "", frame(row(self.keep, self.leave_out, None, spacing=18)))
+        self._fields.addRow("Reason", self.reason)
+        (self.keep if reason is None else self.leave_out).setChecked(True)
+        self._follow_choice()
+        self.leave_out.toggled.connect(self._follow_choice)
+        self.reason.textChanged.connect(self.changed)
+
+    def _follow_choice(self) -> None:
+        self._fields.setRowVisible(self.reason, self.leave_out.isChecked())
+        self.changed.emit()
+
+    def step(self) -> Step:
+        """It runs without its reason, so that the cases can be seen before one is given."""
+        step = super().step()
+        assert isinstance(step, Filter)
+        if self.keep.isChecked():
+            return step
+        return replace(step, reason=" ".join(self.reason.text().split()) or "(to be given)")
+
+    def still_needs(self) -> str:
+        if self.leave_out.isChecked() and not self.reason.text().strip():
+            return "Give the reason. The report will list it."
+        return ""
 
     def outcome(self, step: Step, effect: Effect) -> str:
-        return f"This keeps {effect.count:,} of {counted(effect.count + len(effect.rows), 'case')}."
+        cases = counted(effect.count + len(effect.rows), "case")
+        if self.leave_out.isChecked():
+            return f"This leaves out {len(effect.rows):,} of {cases}."
+        return f"This keeps {effect.count:,} of {cases}."
 
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
-        return self._both(stage, effect, "Kept", "Left out")
+        both = self._both(stage, effect, "Kept", "Left out")
+        return dict(reversed(both.items())) if self.leave_out.isChecked() else both
 
 
 class SetAsideForm(_ConditionForm):

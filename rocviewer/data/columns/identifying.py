@@ -45,7 +45,7 @@ def is_vocabulary(text: str) -> bool:
 
 
 def could_identify(column: Column) -> bool:
-    name = words.name_words(column.name)
+    name = words.name_words(column.detail_of or column.name)
     if _DETAIL.fullmatch(name):
         return True
     if column.texts is None and not column.labels and not names_cases(column):

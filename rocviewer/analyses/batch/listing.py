@@ -1,0 +1,123 @@
+"""The list of calls as tables: a line for each case and test on the screen, and one for each case in print."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import product
+from typing import TypeVar
+
+from rocviewer.analyses.batch.called import Called
+from rocviewer.data.other_file.unlabelled import Unlabelled
+from rocviewer.data.table import folded
+from rocviewer.document.kinds import TEXT
+from rocviewer.document.rows import cell_shown
+from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
+
+_TITLE = "Each case's call"
+_TESTS_ACROSS = 4  # more do not fit a printed page, so they go on in a further table
+_INPUTS_ACROSS = 3  # more share one column
+
+Line = TypeVar("Line")
+
+
+def by_case_and_test(cases: Unlabelled, tests: Sequence[Called], length: int) -> ResultTable:
+    """Of the first `length` cases."""
+
+    def column(heading: str, text: Callable[[Called, int], str], width: float) -> ResultColumn[tuple[int, Called]]:
+        return ResultColumn("", heading, TEXT, lambda line: text(line[1], line[0]), width)
+
+    columns: list[ResultColumn[tuple[int, Called]]] = [
+        *(named.of(lambda line: line[0]) for named in _case_columns(cases)),
+        column("Test", lambda test, _: test.result.name, 1),
+        column("Result", _result, 0.8),
+        ResultColumn("", "Call", TEXT, lambda line: line[1].call(line[0]), 0.8, "strong"),
+        column("Reason", Called.reason, 2),
+        column("From", _rests_on, 2),
+        column("Group", lambda test, row: test.groups[row], 0.8),
+        column("Band", lambda test, row: test.bands[row], 1.2),
+    ]
+    return _table(columns, list(product(range(length), tests)), always=("Result",))
+
+
+def by_case(cases: Unlabelled, tests: Sequence[Called]) -> Iterator[ResultTable]:
+    """A strategy's tests stand before it, even if they are hidden."""
+    listed = list({part.result.id: part for test in tests for part in test.with_parts()}.values())
+    for start in range(0, len(listed), _TESTS_ACROSS):
+        across = listed[start : start + _TESTS_ACROSS]
+        columns = [*_case_columns(cases), *_input_columns(across)]
+        columns.append(ResultColumn("", "Group", TEXT, partial(_groups, across), 0.7))
+        for test in across:
+            columns += _test_columns(test, is_alone=len(listed) == 1)
+        columns.append(ResultColumn("", "Reason", TEXT, partial(_reasons, across, len(listed) > 1), 2))
+        yield _table(columns, range(len(cases.table)), always=[_heading(test) for test in across])
+
+
+def _table(columns: Sequence[ResultColumn[Line]], lines: Sequence[Line], always: Iterable[str]) -> ResultTable:
+    """Without the columns that have nothing to say."""
+    kept = set(always)
+    filled = [column for column in columns if column.heading in kept or any(map(column.value, lines))]
+    return tabulate(_TITLE, filled, lines)
+
+
+def _case_columns(cases: Unlabelled) -> Iterator[ResultColumn[int]]:
+    if cases.id:
+        yield ResultColumn("", cases.id, TEXT, cases.table.column(cases.id).cell, 1)
+    yield ResultColumn("", "Row", TEXT, lambda row: str(cases.table.row_numbers.item(row)), 0.4)
+
+
+def _input_columns(tests: Sequence[Called]) -> Iterator[ResultColumn[int]]:
+    shown = {folded(test.result.test.score.text) for test in tests}
+    readers = {name: test for test in tests for name in test.inputs if folded(name) not in shown}
+    if len(readers) <= _INPUTS_ACROSS:
+        yield from (ResultColumn("", name, TEXT, partial(test.cell, name), 0.7) for name, test in readers.items())
+        return
+
+    def together(row: int) -> str:
+        return _named((name, test.cell(name, row)) for name, test in readers.items())
+
+    yield ResultColumn("", "From", TEXT, together, 3)
+
+
+def _heading(test: Called) -> str:
+    unit = test.result.scale.unit
+    return f"{test.result.name} ({unit})" if unit and unit not in test.result.name else test.result.name
+
+
+def _test_columns(test: Called, is_alone: bool) -> Iterator[ResultColumn[int]]:
+    if test.parts:
+        yield ResultColumn("", _heading(test), TEXT, test.call, 1, "strong")
+        return
+    lead = "" if is_alone else f"{test.result.name}: "
+    yield ResultColumn("", _heading(test), TEXT, partial(_result, test), 0.8)
+    yield ResultColumn("", f"{lead}call" if lead else "Call", TEXT, test.call, 0.9, "strong")
+    yield ResultColumn("", f"{lead}band" if lead else "Band", TEXT, lambda row: test.bands[row], 1.3)
+
+
+def _result(test: Called, row: int) -> str:
+    """A strategy has no result besides its call."""
+    return "" if test.parts else cell_shown(test.score(row))
+
+
+def _rests_on(test: Called, row: int) -> str:
+    if test.parts:
+        return _named((part.result.name, _with_call(part, row)) for part in test.parts)
+    return _named((name, test.cell(name, row)) for name in test.inputs)
+
+
+def _with_call(test: Called, row: int) -> str:
+    result = _result(test, row)
+    return f"{result} ({test.call(row)})" if result else test.call(row)
+
+
+def _named(values: Iterable[tuple[str, str]]) -> str:
+    return "; ".join(f"{name}: {text or 'blank'}" for name, text in values)
+
+
+def _groups(tests: Sequence[Called], row: int) -> str:
+    return ", ".join(dict.fromkeys(test.groups[row] for test in tests if test.groups[row] and not test.parts))
+
+
+def _reasons(tests: Sequence[Called], needs_names: bool, row: int) -> str:
+    """A strategy's reasons are those of its tests, so each is given once."""
+    plain = (part for test in tests for part in test.with_parts() if not part.parts)
+    reasons = {part.result.name: why for part in plain if (why := part.reason(row))}
+    return _named(reasons.items()) if needs_names else "".join(reasons.values())
