@@ -226,7 +226,7 @@ def test_the_filters_dialog_leaves_cases_out_for_a_reason_and_undo_brings_them_b
     assert window.workspace.steps.lines[-1].step.text == 'Left out where Site = "South": Freezer failed'
     open_tab(window, "ROC")
     assert_matrix_is_a_brute_force_count(window, *may.cases("CRP", lambda case: may.sites[case] != "South"))
-    shortcut(window, "Ctrl+Z")
+    shortcut(window, Qt.Key.Key_Z)
     settle()
     assert_matrix_is_a_brute_force_count(window, *may.cases("CRP"))
 
