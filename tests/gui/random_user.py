@@ -186,18 +186,22 @@ class RandomUser:
         sidebar = self.window.workspace.threshold
         if sidebar.matrix.isVisible():
             fields = [sidebar.editor.value, sidebar.practice.prevalence, *sidebar.editor.groups.boxes()[1:]]
-            field = self.random.choice([field for field in fields if field.isVisible()] or fields[1:])
+            field = self.random.choice(
+                [field for field in fields if field.isVisible() and field.isEnabled()] or fields[1:2]
+            )
             retype(field, self.random.choice(["0", "0,5", "2", "-1", "1e9", "0.01", "inf", "x", " ", "150"]))
             QTest.keyClick(sidebar.editor, Qt.Key.Key_Escape)
 
     def _editor(self):
-        """Goes to a page that shows it."""
+        """Goes to a page and a cohort that let it be used."""
         if self.window.session.has_test and not self.window.workspace.threshold.isVisible():
             self.window.workspace.pages.show_page("roc")
+        if self.window.session.is_frozen:
+            self._may_click(self.window.workspace.pages.cohorts.development)
         return self.window.workspace.threshold.editor
 
     def _may_click(self, button):
-        if button.isVisible():
+        if button.isVisible() and button.isEnabled():
             click(button)
 
     def zone(self):

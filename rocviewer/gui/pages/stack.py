@@ -176,7 +176,7 @@ class PageStack(QFrame):
             self._is_agreement = not self._is_agreement
             self.show_page(self.page.id)
         can_show = self._session.has_test or not (self._session.is_open and self.page.needs_test)
-        self.cohorts.refresh(self.page.has_cohorts and self.page.phase != "report")
+        self.cohorts.refresh(self.page.has_cohorts and self.page.phase != "report" and not self.page.fills_page)
         self._lower.setVisible(self.page.has_distribution and can_show)
         self._notices.setVisible(self.page.has_notices and bool(self.notices.notices))
         self._stack.setCurrentWidget(self.page if can_show else self._all_hidden)
