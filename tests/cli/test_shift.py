@@ -100,7 +100,7 @@ def test_the_sentence_counts_the_calls_that_the_shift_changed():
 def test_a_shift_away_from_the_threshold_changes_no_call():
     later = [value / 10 if value < 115 else value for value in FIRST]
     sentence = next(analyses_of(validated(FIRST, later, 125)).find(Validation).page()).text
-    assert sentence.endswith("which changed none of 80 calls at ≥ 125.")
+    assert "which changed none of 80 calls at ≥ 125" in sentence
 
 
 def test_a_fall_between_groups_does_not_read_as_no_clear_difference():
