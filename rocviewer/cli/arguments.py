@@ -82,6 +82,8 @@ def _parser() -> argparse.ArgumentParser:
     add("--columns", metavar="POS,NEG", help="instead of --truth and --score: one column of scores per group")
     add("--names", metavar=("POS", "NEG"), nargs=2, help="what to call the two classes, such as Cancer Benign")
     add("--study", metavar="NAME", help="names the study; on a project, picks it or adds it as a copy of the first")
+    add("--boundaries", metavar="V", nargs="+", help="labels from mildest to gravest: a study for each boundary")
+    add("--each-class", metavar="V", nargs="+", help="a study for each of these labels against the others")
 
     add = parser.add_argument_group("reading").add_argument
     add("--sheet", metavar="NAME", help="the workbook's sheet")
@@ -152,7 +154,8 @@ def _parser() -> argparse.ArgumentParser:
         metavar="KIND[+KIND][:COL]=PATH",
         action="append",
         default=[],
-        help="* such as roc=roc.png, or 1=fig1.tiff for a project's first figure; PNG, TIFF, SVG or PDF",
+        help="* such as roc=roc.png, roc+roc@validation=both.svg, roc@study2=b.pdf, or 1=fig1.tiff "
+        "for a project's first figure; PNG, TIFF, SVG or PDF",
     )
     add("--figure-width", metavar="MM", default="", help=f"of those figures, or one of {', '.join(PRESETS)}")
     add("--figure-height", metavar="MM", default="")
@@ -175,6 +178,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--pdf-cases", action="store_true", help="list the missed cases and false alarms in the report")
     add("--pdf-column", metavar="COL", action="append", default=[], help="* list those cases with this column too")
     add("--report-study", metavar="NAME", action="append", default=[], help="* the studies that the report covers")
+    add("--join-tables", action="store_true", help="those studies stand side by side in a paper's two tables")
     add("--paper", choices=("a4", "letter"), help="of the report (default a4)")
     return parser
 

@@ -11,6 +11,7 @@ from rocviewer.cli.steps import source_named, steps_from
 from rocviewer.cli.studies import changed_study, settings_from
 from rocviewer.data.answering import Makings, settled
 from rocviewer.data.choice import Answer
+from rocviewer.data.columns.splits import Split, boundaries, each_class
 from rocviewer.data.encoding_advice import advising
 from rocviewer.data.questions import ABOUT_FORMULAS, Unanswered
 from rocviewer.data.steps.preparation import in_order
@@ -20,11 +21,12 @@ from rocviewer.export.report.cases import MOST_CASE_COLUMNS
 from rocviewer.io.project.ending import is_project
 from rocviewer.model.edits import project_edits
 from rocviewer.model.edits.new_data import change_dataset
+from rocviewer.model.edits.split_edits import add_splits
 from rocviewer.model.edits.step_edits import as_seen, change_step
 from rocviewer.model.edits.study_edits import find_test
 from rocviewer.model.names import checked_name
 from rocviewer.model.project import LONGEST_NAME, MOST_NOTES, RUN_DETAILS, Project
-from rocviewer.model.study import Study, new_study
+from rocviewer.model.study import ClassNames, Study, new_study
 from rocviewer.model.typed import parse_criterion
 from rocviewer.support.errors import InputError, quoted, quoted_list
 from rocviewer.support.progress import no_progress
@@ -66,6 +68,8 @@ def project_from(options: Namespace) -> tuple[Project, Study]:
     with advising(study.dataset.first_table, study.dataset.steps):
         study = given.settle(changed_study(study, options, given), as_saved)
     project = project_edits.change_report(project.with_study(study), **details)
+    if options.boundaries or options.each_class:
+        project = _with_splits(project, study, options, given)
     if options.pdf_column:
         with advising(study.dataset.first_table, study.dataset.steps):
             columns = dict.fromkeys(study.dataset.table.column(name).name for name in options.pdf_column)
@@ -79,14 +83,37 @@ def project_from(options: Namespace) -> tuple[Project, Study]:
 
 def _read(options: Namespace, given: GivenAnswers) -> tuple[Project, Study]:
     choice, name = choice_from(options), "" if options.study is None else checked_name(options.study, [], "study")
+    splits = _splits(options, choice.truth or "")
+    # Without classes of its own, the first study is the first of those that the labels make.
+    first_split = splits[0] if splits and not (choice.positive or choice.negative) else None
+    if first_split:
+        choice = first_split.applied_to(choice)
     reading = reading_from(options)
     steps = steps_from(options, choice.id, reading)
     first = read_as(source_named(options.file), reading, no_progress)
     study = replace(new_study(settled(Makings(first, steps, choice), given.pick)), name=name)
+    if first_split:
+        study = replace(study, class_names=ClassNames(*first_split.names))
     with advising(first, steps):
         for levels in choice.levels:
             find_test(study, levels.column, "--levels")
     return Project((study,)), study
+
+
+def _splits(options: Namespace, truth: str) -> list[Split]:
+    splits = boundaries(truth, options.boundaries) if options.boundaries else []
+    return splits + (each_class(truth, options.each_class) if options.each_class else [])
+
+
+def _with_splits(project: Project, study: Study, options: Namespace, given: GivenAnswers) -> Project:
+    if study.dataset.truth.column is None:
+        raise InputError("These data have a column for each group, and no labels to part.", "Use --truth and --score.")
+    added, misfits = add_splits(project, study, _splits(options, study.dataset.truth.column), pick=given.pick)
+    if misfits:
+        raise misfits[0]
+    for copy in added.studies[len(project.studies) :]:
+        added = added.with_study(given.settle(copy, None))
+    return replace(added, place=project.place)
 
 
 def _given(options: Namespace, flags: tuple[str, ...]) -> list[str]:
@@ -160,6 +187,6 @@ def _details(options: Namespace) -> dict[str, Any]:
             raise InputError(f"--{key.replace('_', '-')} is too long.", f"Shorten it to {most:,} characters.")
     if len(options.pdf_column) > MOST_CASE_COLUMNS:
         raise InputError(f"The page has room for {MOST_CASE_COLUMNS} of --pdf-column.", "Name fewer.")
-    given |= {"lists_cases": options.pdf_cases, "omitted": tuple(options.omit)}
+    given |= {"lists_cases": options.pdf_cases, "omitted": tuple(options.omit), "joins_tables": options.join_tables}
     given["logo"] = options.logo and read_logo(Path(options.logo))
     return {key: value for key, value in given.items() if value}

@@ -33,6 +33,7 @@ class ReportDetails:
     paper: Paper = "a4"
     omitted: tuple[str, ...] = ()  # the keys of sections
     omitted_studies: tuple[int, ...] = ()  # their ids
+    joins_tables: bool = False  # A paper's two tables hold every reported study, side by side.
     lists_cases: bool = False  # the cases that were called wrongly, which are patient data
     case_columns: tuple[str, ...] = ()  # what that list shows besides the row, ID, truth and result
 

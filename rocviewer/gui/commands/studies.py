@@ -2,16 +2,20 @@
 
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
+from rocviewer.data.columns.splits import FEWEST_LABELS, MOST_LABELS, truth_labels
 from rocviewer.data.dataset import Dataset
 from rocviewer.gui.commands.data_changer import DataChanger
+from rocviewer.gui.dialogs.splits import SplitsDialog
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.markup import menu_text
 from rocviewer.gui.widgets.prompts import Prompts
 from rocviewer.model.edits import project_edits, study_edits
 from rocviewer.model.edits.new_data import another_question
+from rocviewer.model.edits.split_edits import add_splits
 from rocviewer.model.project import Project
 from rocviewer.support.errors import quoted
 from rocviewer.support.progress import Progress
@@ -20,8 +24,9 @@ from rocviewer.support.progress import Progress
 class StudyCommands(QObject):
     said = Signal(str)
 
-    def __init__(self, parent: QObject, session: Session, prompts: Prompts, changer: DataChanger) -> None:
+    def __init__(self, parent: QWidget, session: Session, prompts: Prompts, changer: DataChanger) -> None:
         super().__init__(parent)
+        self._window = parent
         self._session, self._prompts, self._changer = session, prompts, changer
 
     def fill(self, menu: QMenu) -> None:
@@ -35,6 +40,7 @@ class StudyCommands(QObject):
         menu.addSeparator()
         for text, run, fewest in (
             ("&Add a study with other groups or tests…", self.add, 1),
+            ("A study for each &boundary or class…", self.add_for_labels, 1),
             ("&Duplicate this study", self.duplicate, 1),
             ("Re&name this study…", self.rename, 1),
             ("&Remove this study", self.remove, 2),
@@ -51,6 +57,29 @@ class StudyCommands(QObject):
             self._session.change("add study", edit, is_slow=True)
 
         self._changer.ask_for_columns(take, "Add a study: choose its groups and tests", "Add study")
+
+    def add_for_labels(self) -> None:
+        study = self._session.study
+        dataset = study.dataset
+        labels = truth_labels(dataset)
+        if labels is None or len(labels.labels) < FEWEST_LABELS:
+            need = f"This needs a true condition with {FEWEST_LABELS} to {MOST_LABELS} labels, such as stages."
+            self._prompts.tell("No studies to add", f"{need} Choose such a column with Change columns.")
+            return
+        codes = labels.codes[dataset.rows_in_table(np.arange(len(dataset)))]
+        sizes = {label.text: dataset.size_of(codes == code) for code, label in enumerate(labels.labels)}
+        dialog = SplitsDialog(self._window, dataset.truth.column or "", sizes)
+        if not self._prompts.run(dialog):
+            return
+        splits = dialog.splits()
+        before = len(self._session.project.studies)
+
+        def say() -> None:
+            added = len(self._session.project.studies) - before
+            outcome = f"Added {added} of {len(splits)}: the project had the rest." if added < len(splits) else "Added."
+            self.said.emit(f"{outcome} Report → Tables has the studies side by side.")
+
+        self._changer.refit("add studies", lambda old, progress: add_splits(old, study, splits, progress), say)
 
     def duplicate(self) -> None:
         def edit(project: Project, _progress: Progress) -> Project:

@@ -1,0 +1,77 @@
+"""The ways to part three or more labels of a true condition into two classes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from rocviewer.data.cells.label import MOST_NUMERIC_LABELS, label_key
+from rocviewer.data.cells.numbers import readings
+from rocviewer.data.choice import ColumnChoice
+from rocviewer.data.columns.labels import Labels, read_labels
+from rocviewer.data.dataset import Dataset
+from rocviewer.support.errors import InputError, quoted
+
+FEWEST_LABELS = 3
+MOST_LABELS = 20
+
+
+@dataclass(frozen=True)
+class Split:
+    positive: tuple[str, ...]
+    negative: tuple[str, ...]
+    names: tuple[str, str]  # of the positive and the negative class
+
+    @property
+    def title(self) -> str:
+        return " vs ".join(self.names)
+
+    def applied_to(self, choice: ColumnChoice) -> ColumnChoice:
+        return replace(choice, positive=self.positive, negative=self.negative)
+
+
+def truth_labels(dataset: Dataset) -> Labels | None:
+    """Every label of the true condition, in the study or not. None for measurements, or a column for each group."""
+    if dataset.truth.column is None:
+        return None
+    table = dataset.table
+    labels = read_labels(table.column(dataset.truth.column), table.case_rows(), MOST_LABELS)
+    if labels is None:
+        return None
+    are_measured = len(labels.labels) > MOST_NUMERIC_LABELS and all(label.is_measured for label in labels.labels)
+    return None if are_measured else labels
+
+
+def boundaries(column: str, order: Sequence[str]) -> list[Split]:
+    """For labels from the mildest to the gravest: each label and those above it, against those below."""
+    _check(order)
+    splits = []
+    for place in range(1, len(order)):
+        label = order[place]
+        positive = label_name(column, label, "≥" if place < len(order) - 1 else "")
+        negative = label_name(column, label, "<") if place > 1 else label_name(column, order[0])
+        splits.append(Split(tuple(order[place:]), tuple(order[:place]), (positive, negative)))
+    return splits
+
+
+def each_class(column: str, labels: Sequence[str]) -> list[Split]:
+    """Each of these labels against the others."""
+    _check(labels)
+    return [
+        Split((label,), tuple(other for other in labels if other != label), (label_name(column, label), "the others"))
+        for label in labels
+    ]
+
+
+def label_name(column: str, label: str, sign: str = "") -> str:
+    """A number or a single letter means nothing without its column."""
+    if len(label) == 1 or readings(label):
+        return f"{column} {sign or '='} {label}"
+    return f"{sign} {label}".strip()
+
+
+def _check(labels: Sequence[str]) -> None:
+    keys = [label_key(label) for label in labels]
+    for label, key in zip(labels, keys, strict=True):
+        if keys.count(key) > 1:
+            raise InputError(f"The label {quoted(label)} is named twice.", "Name each label once.")
+    if len(labels) < FEWEST_LABELS:
+        raise InputError("Fewer than three labels make only one study.", "Choose three or more.")

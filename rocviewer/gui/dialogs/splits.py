@@ -1,0 +1,86 @@
+"""Asks how the labels of the true condition make several studies, and in which order they stand."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
+
+from rocviewer.data.columns.splits import Split, boundaries, each_class
+from rocviewer.gui.dialogs.base import Dialog
+from rocviewer.gui.widgets.basics import button, column, combo, label, row
+from rocviewer.support import formatting
+from rocviewer.support.errors import InputError
+
+_VALUE = Qt.ItemDataRole.UserRole
+
+
+class SplitsDialog(Dialog):
+    def __init__(self, parent: QWidget, truth: str, sizes: Mapping[str, int]) -> None:
+        """`sizes` has each label's number of cases, in the order that is shown first."""
+        super().__init__(parent, "A study for each boundary or class", "Add the studies")
+        self._truth = truth
+        self._sizes = sizes
+        self._offered: list[Split] = []
+        self.way = combo("A study for", [("Each boundary of an order", True), ("Each class against the others", False)])
+        self._advice = label(wrap=True)
+        self.labels = QListWidget(accessibleName="Labels")
+        for text, size in sizes.items():
+            _add_ticked(self.labels, f"{text} ({formatting.counted(size, 'case')})").setData(_VALUE, text)
+        self.labels.setCurrentRow(0)
+        self.up = button("Move up", lambda: self._move(-1))
+        self.down = button("Move down", lambda: self._move(1))
+        self.studies = QListWidget(accessibleName="Studies to add")
+        self.way.currentIndexChanged.connect(self._list_studies)
+        self.labels.itemChanged.connect(self._list_studies)
+        self.studies.itemChanged.connect(lambda: self.ok.setEnabled(bool(self.splits())))
+        self.arrange(
+            self.way,
+            self._advice,
+            row(self.labels, column(self.up, self.down, None)),
+            label("STUDIES TO ADD", "heading"),
+            self.studies,
+            self.problem,
+            self.buttons(),
+        )
+        self.resize(560, 520)
+        self._list_studies()
+
+    def splits(self) -> list[Split]:
+        return [self._offered[place] for place in _ticked(self.studies)]
+
+    def _move(self, by: int) -> None:
+        place = self.labels.currentRow()
+        if 0 <= place + by < self.labels.count():
+            self.labels.insertItem(place + by, self.labels.takeItem(place))
+            self.labels.setCurrentRow(place + by)
+            self._list_studies()
+
+    def _list_studies(self) -> None:
+        is_ordered = self.way.currentData()
+        order = "Check the order, which must run from the mildest at the top to the gravest. " if is_ordered else ""
+        self._advice.setText(f"{order}Untick a label to leave its cases out.")
+        self.up.setEnabled(is_ordered)
+        self.down.setEnabled(is_ordered)
+        labels = [self.labels.item(place).data(_VALUE) for place in _ticked(self.labels)]
+        try:
+            self._offered = (boundaries if is_ordered else each_class)(self._truth, labels)
+            self.problem.clear()
+        except InputError as error:
+            self._offered = []
+            self.problem.setText(str(error))
+        self.studies.clear()
+        for split in self._offered:
+            positives, negatives = (sum(map(self._sizes.__getitem__, side)) for side in (split.positive, split.negative))
+            _add_ticked(self.studies, f"{split.title} ({positives:,} and {negatives:,} cases)")
+        self.ok.setEnabled(bool(self._offered))
+
+
+def _add_ticked(listing: QListWidget, text: str) -> QListWidgetItem:
+    item = QListWidgetItem(text)
+    item.setCheckState(Qt.CheckState.Checked)
+    listing.addItem(item)
+    return item
+
+
+def _ticked(listing: QListWidget) -> list[int]:
+    return [place for place in range(listing.count()) if listing.item(place).checkState() == Qt.CheckState.Checked]

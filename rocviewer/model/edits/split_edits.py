@@ -1,0 +1,48 @@
+"""Adds a study for each way of parting the labels of a true condition."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rocviewer.data.answering import Makings, Picker, leave_open, settled
+from rocviewer.data.columns.splits import Split
+from rocviewer.model.edits.new_data import change_dataset
+from rocviewer.model.edits.project_edits import add_study, change_report
+from rocviewer.model.project import Project
+from rocviewer.model.study import ClassNames, Study
+from rocviewer.support.errors import InputError
+from rocviewer.support.progress import Progress, no_progress
+
+
+def add_splits(
+    project: Project,
+    study: Study,
+    splits: Sequence[Split],
+    progress: Progress = no_progress,
+    pick: Picker = leave_open,
+) -> tuple[Project, list[InputError]]:
+    """Each is a copy of the study, in which criteria choose again and panels are fitted again.
+
+    A question that the project already asks is not added twice. The errors say what a copy had to drop.
+    """
+    misfits: list[InputError] = []
+    makings = Makings.of(study.dataset)
+    for split in splits:
+        try:
+            dataset = settled(replace(makings, choice=split.applied_to(makings.choice)), pick, progress)
+            copy, dropped = change_dataset(study, dataset, progress)
+        except InputError as error:
+            raise error.within(split.title) from None
+        if not any(_ask_the_same(copy, other) for other in project.studies):
+            misfits += [error.within(split.title) for error in dropped]
+            named = replace(copy, name="", class_names=ClassNames(*split.names), figures=())
+            project = add_study(project, named)
+    return change_report(project, joins_tables=True), misfits
+
+
+def _ask_the_same(first: Study, second: Study) -> bool:
+    def question(study: Study) -> tuple[object, ...]:
+        dataset = study.dataset
+        classes = set(dataset.truth.positive_labels), set(dataset.truth.negative_labels)
+        return dataset.first_table, dataset.steps, dataset.truth.column, classes, [test.name for test in study.tests]
+
+    return question(first) == question(second)
