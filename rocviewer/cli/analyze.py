@@ -60,7 +60,7 @@ def _analyze(options: Namespace) -> None:
     )
     project, study = project_from(options)
     check_targets(targets, data_files_among(targets, project))
-    figures = dict(zip(pictures, figure_plans(options, study), strict=True))
+    figures = dict(zip(pictures, figure_plans(options, project, study), strict=True))
     if options.report_figures:
         project = project.with_study(study := with_figures(study, list(figures.values())))
     export = Export(project, study, options.csv_style)

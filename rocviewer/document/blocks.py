@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import zip_longest
 from string import ascii_uppercase
 from typing import Literal
 
@@ -79,6 +80,7 @@ class Illustration:
 
     plan: FigurePlan
     parts: tuple[Figure | Flow, ...]
+    owners: tuple[str, ...] = ()  # for each part, the study or cohort whose cases it shows
 
     @property
     def width_mm(self) -> float:
@@ -90,7 +92,8 @@ class Illustration:
 
     @property
     def caption(self) -> str:
-        own = (part.caption if isinstance(part, Figure) else FLOW_CAPTION for part in self.parts)
+        captions = (part.caption if isinstance(part, Figure) else FLOW_CAPTION for part in self.parts)
+        own = (f"{owner}: {text}" if owner else text for owner, text in zip_longest(self.owners, captions))
         return " ".join(f"({self.letter(at)}) " * (len(self.parts) > 1) + text for at, text in enumerate(own))
 
 

@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 from rocviewer.data.dataset import Dataset
 from rocviewer.document.figures.palette import PRINT, Palette
 from rocviewer.document.glossary import Glossary, glossary_of
-from rocviewer.model.cache import Job
+from rocviewer.model.cache import CACHE, Job
+from rocviewer.model.project import Project
 from rocviewer.model.results.of_test import TestResult
-from rocviewer.model.results.results import Results
+from rocviewer.model.results.results import Results, analyse
 from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.scores import Panel
 from rocviewer.model.strategy import Strategy
@@ -34,6 +35,7 @@ class View:
     palette: Palette
     fetch: Callable[[Job[Any]], Any]  # an export works a job out; the window asks for it and may get None
     development: "View | None" = None  # in a view of the validation cohort, the one whose thresholds it has
+    project: Project | None = None  # for a table or figure that also shows other studies
 
     @property
     def study(self) -> Study:
@@ -110,6 +112,15 @@ class View:
     def of(self, results: Results) -> "View":
         """The same reader's view of other results."""
         return replace(self, results=results, active=results.nearest(self.active) if results.tests else self.active)
+
+    def of_study(self, study: Study) -> "View":
+        """The same reader's view of the development cohort of any study in the project."""
+        own = self.development or self
+        if study.id == own.study.id:
+            return own
+        job = Job(CACHE.of(study.dataset), "whole study", study, lambda _: analyse(study).tests, keep=2)
+        results = Results(study, self.get(job), job.cache)
+        return replace(own, results=results, active=results.nearest(None), words=glossary_of(study))
 
     @cached_property
     def _numbers(self) -> dict[int, str]:

@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rocviewer.analyses.catalogue import ANALYSES, figure_kinds
-from rocviewer.document.blocks import Block, Flow, Illustration, Text, heading
+from rocviewer.analyses.catalogue import ANALYSES, analyses_of, figure_kinds
+from rocviewer.document.blocks import Block, Illustration, Text, heading
 from rocviewer.document.case_flow import flow_of_cases
 from rocviewer.document.figures.restyle import palette_for, restyled
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.view import View
 from rocviewer.model.figure_plans import FigurePart, FigurePlan
 from rocviewer.model.study import Address, Study
-from rocviewer.support.errors import InputError
+from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.remedies import Remedy
 
 FLOW = "flow"
+OF_WHOLE_STUDY = ("validation", "batch", "screen", "odds-ratios")  # no one cohort has a figure of these kinds
+_OF_EVERY_TEST = ("roc", "precision-recall", "forest", "differences")
 
 
 def figure_names() -> dict[str, str]:
@@ -40,17 +42,53 @@ def figure_of(view: View, key: str) -> Figure:
 
 
 def illustration(view: View, plan: FigurePlan) -> Illustration:
+    """Each panel's title and caption say whose cases it shows, unless there is only one answer."""
+    spans_studies = any(part.study for part in plan.parts)
+    parts = []
+    drawings = []
+    owners = []
+    for part in plan.parts:
+        at = _view_of(view, plan, part)
+        cohort = "" if part.kind in OF_WHOLE_STUDY else at.cohort
+        whose = ", ".join(filter(None, (at.study.title if spans_studies else "", cohort)))
+        parts.append(replace(part, title=part.title or whose))
+        drawings.append(flow_of_cases(at) if part.kind == FLOW else restyled(figure_of(at, part.kind), plan, part))
+        owners.append(whose)
+    return Illustration(replace(plan, parts=tuple(parts)), tuple(drawings), tuple(owners))
+
+
+def _view_of(view: View, plan: FigurePlan, part: FigurePart) -> View:
     """A part that names no test is about the view's own threshold."""
-    view = replace(view, palette=palette_for(plan, view.study))
+    home = view.of_study(_study_of(view, part))
+    shown = home.results.shown
+    test = next((result for result in shown if result.id == part.test), shown[0]).test
+    wanted = Address(test.id, part.threshold)
+    if part.test:
+        home = home.at(wanted if home.study.has(wanted) else test.in_use)
+    at = _validation_of(home, part.kind) if part.is_validation else home
+    return replace(at, palette=palette_for(plan, at.study, [test.id for test in home.study.tests]))
 
-    def drawn(part: FigurePart) -> Figure | Flow:
-        shown = view.results.shown
-        test = next((one for one in shown if one.id == part.test), shown[0]).test
-        wanted = Address(test.id, part.threshold)
-        at = view.at(wanted if view.study.has(wanted) else test.in_use) if part.test else view
-        return flow_of_cases(at) if part.kind == FLOW else restyled(figure_of(at, part.kind), plan, part)
 
-    return Illustration(plan, tuple(map(drawn, plan.parts)))
+def _study_of(view: View, part: FigurePart) -> Study:
+    own = (view.development or view).study
+    if part.study in (0, own.id):
+        return own
+    for study in view.project.reported if view.project else ():
+        if study.id == part.study:
+            return study
+    raise InputError("A panel is about a study that the report does not cover.", "Tick that study for the report.")
+
+
+def _validation_of(home: View, kind: str) -> View:
+    if kind in OF_WHOLE_STUDY:
+        raise InputError(f"The {kind} figure is about the whole study.", "Choose no cohort for it.")
+    cohort = analyses_of(home).cohorts()[-1]
+    if not cohort.is_validation:
+        problem = f"{quoted(home.study.title)} has no validation cohort to draw."
+        raise InputError(problem, "Validate it first, under Verify.", Remedy.SWITCH_ON, option="validate FILE")
+    if not cohort.results.shown or (kind not in _OF_EVERY_TEST and not cohort.has(home.test.id)):
+        raise InputError(f"{cohort.cohort} has no results of {quoted(home.test.name)}.", "Choose another test.")
+    return cohort
 
 
 def reported_figures(view: View) -> Iterator[Block]:

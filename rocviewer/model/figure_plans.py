@@ -28,6 +28,8 @@ class FigurePart:
     title: str = ""
     x_title: str = ""
     y_title: str = ""
+    is_validation: bool = False  # It shows the validation cohort.
+    study: int = 0  # the id of another study whose cases it shows
 
 
 @dataclass(frozen=True)

@@ -79,6 +79,11 @@ class Project:
         return [study for study in wanted if any(test.visible for test in study.tests)]
 
     @property
+    def joined_studies(self) -> list[Study]:
+        """Those that stand side by side in a paper's tables. None where each study has tables of its own."""
+        return self.reported if self.report.joins_tables and len(self.reported) > 1 else []
+
+    @property
     def tables_read(self) -> list[Table]:
         """A table from every file that the project was read from."""
         datasets = [dataset for study in self.studies for dataset in study.datasets]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -45,7 +45,7 @@ def view_of(project: Project, study: Study, progress: Progress = no_progress) ->
     """A study at what its first page is about: the test that the user is at, and its threshold in use."""
     results = analyse(study)
     first = results.shown[0].test.in_use if results.shown else None
-    return export_view(results, project.place.active_in(study.id) or first, progress)
+    return replace(export_view(results, project.place.active_in(study.id) or first, progress), project=project)
 
 
 def report_of(project: Project, progress: Progress = no_progress) -> Document:

@@ -23,6 +23,7 @@ from rocviewer.document.common_columns import (
     threshold_columns,
     threshold_subject,
 )
+from rocviewer.document.figures.by_label import by_label_figure
 from rocviewer.document.figures.distribution import distribution_figure
 from rocviewer.document.figures.precision import precision_figure, precision_of
 from rocviewer.document.figures.shapes import Figure
@@ -42,6 +43,7 @@ class Accuracy(Analysis):
     figures: ClassVar[Mapping[str, str]] = {
         "roc": "&ROC curves",
         "distribution": "Score &distribution",
+        "by-label": "Distribution by &every label",
         "precision-recall": "Pre&cision–recall curves",
         "by-threshold": "Rates by &threshold",
         "screened": "&Per 1,000 screened",
@@ -56,6 +58,7 @@ class Accuracy(Analysis):
             return crowd_figure(view.threshold.crowd, view.words, view.palette, screened_with=test)
         drawn = {
             "distribution": distribution_figure,
+            "by-label": by_label_figure,
             "precision-recall": precision_figure,
             "by-threshold": sweep_figure,
         }

@@ -51,7 +51,7 @@ def sweep_base(view: View) -> Base:
         known = ~np.isnan(rates)
         shapes.append(Line(*simplified(x[known], rates[known]), colour, width, dash))
         legend.append(LegendEntry(name, "", colour, dash))
-    x_axis = Axis(f"Threshold of {axis_title(result, shape)}", 0, 1, shape.axis.ticks)
+    x_axis = Axis(f"Threshold of {axis_title(result, shape.axis)}", 0, 1, shape.axis.ticks)
     title = f"PPV and NPV {phrases.assumed_prevalence(in_use)}" * (not view.words.is_agreement)
     return Base(x_axis, y_axis, tuple(shapes), palette, (50, 52, 20, 42), legend=tuple(legend), legend_title=title)
 

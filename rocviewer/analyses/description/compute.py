@@ -11,6 +11,7 @@ from rocviewer.data.formulas.values import Numbers
 from rocviewer.data.groups import MAX_GROUPS, measured, read_groups
 from rocviewer.model.cache import CACHE, Job
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.progress import Progress
 
 QUARTILES = {"q1": 0.25, "median": 0.5, "q3": 0.75}
 
@@ -82,3 +83,16 @@ def _describe(dataset: Dataset, name: str) -> Described:
 
 def described(dataset: Dataset, name: str) -> Job[Described]:
     return Job(CACHE.of(dataset), "description", name, lambda _: _describe(dataset, name))
+
+
+def described_if_there(dataset: Dataset, name: str) -> Job[Described]:
+    """Another cohort or study may lack the column or leave it empty. All its cases are then missing."""
+
+    def compute(progress: Progress) -> Described:
+        try:
+            return described(dataset, name).get(progress)
+        except InputError:
+            sides = Summary(0, dataset.positives, {}, {}), Summary(0, dataset.negatives, {}, {})
+            return Described(name, "", sides, 0)
+
+    return Job(CACHE.of(dataset), "description if there", name, compute)

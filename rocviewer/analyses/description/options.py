@@ -26,7 +26,7 @@ class DescribedColumns(Options):
         return 0 < len(self.names) <= _MOST_COLUMNS and all(map(dataset.table.has, self.names))
 
 
-def _names(study: Study) -> tuple[str, ...]:
+def columns_described(study: Study) -> tuple[str, ...]:
     return (study.chosen(DescribedColumns) or DescribedColumns()).names
 
 
@@ -36,7 +36,7 @@ def _add(study: Study, name: str) -> Study:
         raise InputError("These data are kept as one column for each group, so their rows are not cases to describe.")
     if dataset.table.column(name) is dataset.id_column:
         raise InputError(f"{quoted(name)} names single cases.", "Choose a column such as age, sex or site.")
-    names = tuple(dict.fromkeys((*_names(study), described(dataset, name).get().name)))
+    names = tuple(dict.fromkeys((*columns_described(study), described(dataset, name).get().name)))
     if len(names) > _MOST_COLUMNS:
         raise InputError(f"The table describes at most {_MOST_COLUMNS} columns.", "Choose fewer.")
     return study.choosing(DescribedColumns(names))
@@ -56,5 +56,5 @@ DESCRIBE = Flag(
     repeats=True,
     label="Describe the cases…",
     choices=_choices,
-    ticked=_names,
+    ticked=columns_described,
 )

@@ -1,11 +1,15 @@
 """The table of who was studied."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import itemgetter
 
-from rocviewer.analyses.analysis import Analysis, Json, Method
-from rocviewer.analyses.description.compute import Described, Summary, described
-from rocviewer.analyses.description.options import DESCRIBE, DescribedColumns
+from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
+from rocviewer.analyses.description.compute import Described, Summary, described, described_if_there
+from rocviewer.analyses.description.options import DESCRIBE, DescribedColumns, columns_described
+from rocviewer.analyses.side_by_side import CaseGroup, case_groups, in_tables, tabled_studies
+from rocviewer.data.cells.label import label_key
+from rocviewer.data.table import folded
 from rocviewer.document.kinds import COUNT, RATE, TEXT
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
@@ -14,6 +18,7 @@ from rocviewer.support.errors import listed
 
 Line = tuple[str, ...]
 _SIDES = "positive", "negative"
+_MOST_GROUPS = 3  # in one table, each with two columns
 
 
 def _figure(value: float | None) -> str:
@@ -22,21 +27,65 @@ def _figure(value: float | None) -> str:
     return formatting.number(float(f"{value:.0f}" if abs(value) >= 1e4 else f"{value:.4g}")).replace("-", "−")
 
 
-def _middle(side: Summary) -> str:
+def _middle(side: Summary, unit: str) -> str:
+    if not (side.cases and side.quartiles):
+        return formatting.DASH
     q1, median, q3 = map(_figure, side.quartiles.values())
-    return f"{median} ({q1}{'–' if q1[0].isdigit() and q3[0].isdigit() else ' to '}{q3})" if side.cases else median
+    return f"{median} ({q1}{'–' if q1[0].isdigit() and q3[0].isdigit() else ' to '}{q3}) {unit}".strip()
 
 
-def _lines(one: Described) -> Iterator[Line]:
-    if one.sides[0].counts:
-        yield f"{one.name}, n (%)", "", ""
+def _share(side: Summary, key: str) -> str:
+    if not (side.cases and side.counts):
+        return formatting.DASH
+    count = sum(count for label, count in side.counts.items() if label_key(label) == key)
+    return f"{COUNT.text(count)} ({RATE.text(count / side.cases)})"
+
+
+def _is_counted(column: Sequence[Described]) -> bool:
+    """Measurements stay measurements in a group that happens to have only two different ones."""
+    sides = [side for group in column for side in group.sides]
+    return any(side.counts for side in sides) and not any(side.quartiles and not side.counts for side in sides)
+
+
+def _lines(column: Sequence[Described]) -> Iterator[Line]:
+    """One column of the data, as it is in each group of cases."""
+    name = column[0].name
+    sides = [side for group in column for side in group.sides]
+    if _is_counted(column):
+        yield f"{name}, n (%)", *("" for _ in sides)
+        labels: dict[str, str] = {}
+        for label in (label for side in sides for label in side.counts):
+            labels.setdefault(label_key(label), label)
+        for key, label in labels.items():
+            yield f"\u2003{label}", *(_share(side, key) for side in sides)
     else:
-        yield f"{one.name}{f' ({one.unit})' * bool(one.unit)}, median (quartiles)", *map(_middle, one.sides)
-    for label in one.sides[0].counts:
-        shares = (f" ({RATE.text(side.counts[label] / side.cases)})" if side.cases else "" for side in one.sides)
-        yield f"\u2003{label}", *(COUNT.text(side.counts[label]) + next(shares) for side in one.sides)
-    if any(side.missing for side in one.sides):
-        yield "\u2003missing", *(COUNT.text(side.missing) for side in one.sides)
+        units = {group.unit for group in column if group.unit}
+        shared_unit = f" ({min(units)})" if len(units) == 1 else ""
+        cells = (_middle(side, "" if shared_unit else group.unit) for group in column for side in group.sides)
+        yield f"{name}{shared_unit}, median (quartiles)", *cells
+    if any(side.missing for side in sides):
+        yield "\u2003missing", *(COUNT.text(side.missing) for side in sides)
+
+
+def _headings(group: CaseGroup) -> Iterator[str]:
+    view = group.view
+    # A study that goes by its classes would name each of them twice.
+    whose = view.cohort if group.study_title == " vs ".join(view.words.classes) else group.name
+    for name, size in zip(view.words.classes, (view.dataset.positives, view.dataset.negatives), strict=True):
+        heading = f"{name} (n = {size:,})"
+        yield f"{whose}: {heading}" if whose else heading
+
+
+def _notes(columns: Sequence[Sequence[Described]]) -> Iterator[str]:
+    if any(map(_is_counted, columns)):
+        yield "Shares are of the cases that have a value."
+    limits = [
+        f"{' + '.join(f'{group.limits:,}' for group in column)} of {column[0].name}"
+        for column in columns
+        if any(group.limits for group in column)
+    ]
+    if limits:
+        yield f"Results beyond a limit, such as <5 or >1000, count as that limit: {listed(limits, 60)}."
 
 
 def _record(side: Summary) -> Json:
@@ -53,31 +102,40 @@ class Description(Analysis):
     purpose = "A paper starts with a table of who was studied. Choose its columns, such as age and sex."
     options, flags = DescribedColumns, (DESCRIBE,)
 
+    def lacks(self) -> Lack | None:
+        return None if self._names() else Lack(self.purpose)
+
+    def _names(self) -> list[str]:
+        """The columns that any study in the table describes."""
+        names = (name for study in tabled_studies(self.view) for name in columns_described(study))
+        return list({folded(name): name for name in names}.values())
+
     @property
     def _found(self) -> list[Described]:
         return [self.view.get(described(self.view.dataset, name)) for name in self.chosen(DescribedColumns).names]
 
     def tables(self) -> Iterator[ResultTable]:
-        dataset, names = self.view.dataset, self.view.words.classes
-        columns: list[ResultColumn[Line]] = [
-            ResultColumn("", "Characteristic", TEXT, lambda line: line[0], 1.5),
-            ResultColumn("", f"{names.positive} (n = {dataset.positives:,})", COUNT, lambda line: line[1]),
-            ResultColumn("", f"{names.negative} (n = {dataset.negatives:,})", COUNT, lambda line: line[2]),
-        ]
-        table = tabulate(self.title, columns, (line for one in self._found for line in _lines(one)))
-        yield replace(table, note=" ".join(self._notes()))
+        for title, groups in in_tables(self.title, case_groups(self.view, self.kinds), _MOST_GROUPS):
+            yield self._table(title, groups)
 
-    def _notes(self) -> Iterator[str]:
-        if any(described.sides[0].counts for described in self._found):
-            yield "Shares are of the cases that have a value."
-        if limits := [f"{described.limits:,} of {described.name}" for described in self._found if described.limits]:
-            yield f"Results beyond a limit, such as <5 or >1000, count as that limit: {listed(limits, 60)}."
+    def _table(self, title: str, groups: Sequence[CaseGroup]) -> ResultTable:
+        data_columns = [
+            [self.view.get(described_if_there(group.view.dataset, name)) for group in groups] for name in self._names()
+        ]
+        headings = [heading for group in groups for heading in _headings(group)]
+        columns: list[ResultColumn[Line]] = [
+            ResultColumn("", "Characteristic", TEXT, itemgetter(0), 1.5),
+            *(ResultColumn("", heading, COUNT, itemgetter(place)) for place, heading in enumerate(headings, 1)),
+        ]
+        table = tabulate(title, columns, (line for column in data_columns for line in _lines(column)))
+        return replace(table, note=" ".join(_notes(data_columns)))
 
     def summary(self) -> Iterator[str]:
-        table = next(self.tables())
-        yield "\n".join(
-            f"{name}: {ill} | {well}" if ill else name for name, ill, well in (table.headings, *table.texts)
-        )
+        if self.view.is_validation:  # The development cohort's table already holds these cases.
+            return
+        for table in self.tables():
+            lines = (table.headings, *table.texts)
+            yield "\n".join(f"{name}: {' | '.join(cells)}" if cells[0] else name for name, *cells in lines)
 
     def json(self) -> Json:
         return {

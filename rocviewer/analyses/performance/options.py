@@ -10,15 +10,16 @@ from rocviewer.support.errors import InputError, quoted
 
 # By their keys, in the table's order.
 COLUMNS = {"cases": "Cases", "auc": "AUC", "threshold": "Threshold", "counts": "TP, FP, TN and FN"}
-COLUMNS |= {key: metric.label for key, metric in METRICS.items()} | {"p": "p against the first test"}
-_MOST_COLUMNS = 10
+COLUMNS |= {key: metric.label for key, metric in METRICS.items()}
+COLUMNS |= {"difference": "Difference from the first test's AUC", "p": "p against the first test"}
+_MOST_COLUMNS = 11
 
 
 @dataclass(frozen=True)
 class PerformanceTable(Options):
     columns: tuple[str, ...] = (
         *("cases", "auc", "threshold", "sensitivity", "specificity"),
-        *("ppv", "npv", "lr_positive", "lr_negative", "p"),
+        *("ppv", "npv", "lr_positive", "lr_negative", "difference", "p"),
     )
 
     def is_sound(self, dataset: Dataset) -> bool:

@@ -1,24 +1,41 @@
-"""One row for each test, at its threshold in use."""
+"""The table of how the tests did: a row for each test, or a column for each cohort and study."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import ClassVar
 
 from rocviewer.analyses.analysis import Analysis, Json, Lack
-from rocviewer.analyses.performance.options import TABLE_COLUMN, TESTS_TABLE, PerformanceTable, columns_of
-from rocviewer.core.metrics import METRICS, Metric
+from rocviewer.analyses.performance.measures import COMPARING, Measure, first_test, measures, pair_with_first
+from rocviewer.analyses.performance.options import (
+    COLUMNS,
+    TABLE_COLUMN,
+    TESTS_TABLE,
+    PerformanceTable,
+    columns_of,
+)
+from rocviewer.analyses.side_by_side import CaseGroup, case_groups, in_tables, tabled_studies
+from rocviewer.core.metrics import METRICS
 from rocviewer.document import phrases
-from rocviewer.document.common_columns import printed_auc
-from rocviewer.document.kinds import COUNT, INDEX, P_VALUE, TEXT, Value, metric_kind
+from rocviewer.document.inference import inference_of
+from rocviewer.document.kinds import COUNT, TEXT, Typed, Value
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
-from rocviewer.model.results.pairs import compared
+from rocviewer.support import formatting
 from rocviewer.support.errors import listed
 
-Column = ResultColumn[View]
+Line = tuple[Value, ...]
+_MOST_GROUPS = 4  # in one table
+
+
+def _tests(view: View) -> dict[str, View]:
+    """Each shown test at its threshold in use, by its name."""
+    return {result.name: view.at(result.test.in_use) for result in view.results.shown}
 
 
 class Performance(Analysis):
+    """Its tables have no key, since the JSON's `classifiers` and `comparisons` already hold their figures."""
+
     key, title, phase, page_key = "performance", "How the tests did", "report", "tables"
     options, flags = PerformanceTable, (TABLE_COLUMN, TESTS_TABLE)
     commands = ("tables",)
@@ -27,63 +44,115 @@ class Performance(Analysis):
     def lacks(self) -> Lack | None:
         return None
 
-    @property
-    def _tests(self) -> list[View]:
-        return [self.view.at(result.test.in_use) for result in self.view.results.shown]
-
-    def _keys(self) -> list[str]:
-        words = self.view.words
-        keys = (key for key in columns_of(self.view.study) if key not in METRICS or METRICS[key] in words.metrics)
-        return [key for key in keys if key != "p" or len(self._tests) > 1]
-
-    def _metric(self, metric: Metric) -> Column:
-        def value(at: View) -> Value:
-            return (at.threshold.at_prevalence or {}).get(metric.key) or at.threshold.metrics[metric.key]
-
-        return Column(
-            "", self.view.words.label(metric, True), replace(metric_kind(metric), undefined="", unbounded=""), value
-        )
-
-    def _p(self, at: View) -> Value:
-        place = self.view.results.shown.index(at.test)
-        if not place:
-            return None
-        return self.view.get(compared(self.view.results)).pairs[place - 1].difference.p
-
     def tables(self) -> Iterator[ResultTable]:
-        def counts(at: View) -> str:
-            return ", ".join(COUNT.text(getattr(at.threshold.counts, key)) for key in ("tp", "fp", "tn", "fn"))
+        for title, groups in in_tables(self.title, case_groups(self.view, self.kinds), _MOST_GROUPS):
+            keys = self._keys(groups)
+            table = _side_by_side(title, groups, keys) if groups[0].name else _by_test(title, groups[0].view, keys)
+            yield replace(table, note=" ".join(_notes(groups, keys)))
 
-        own = {
-            "cases": Column("", "Cases", COUNT, lambda at: at.threshold.counts.total, 0.5),
-            "auc": Column("", "AUC", INDEX, lambda at: printed_auc(at.test), 1.1),
-            "threshold": Column(
-                "", "Positive if", replace(TEXT, is_number=True), lambda at: at.threshold.text_with_unit, 0.8
-            ),
-            "counts": Column("", "TP, FP, TN, FN", COUNT, counts),
-            "p": Column("", "p", P_VALUE, self._p, 0.7),
-        }
-        columns = [own.get(key) or self._metric(METRICS[key]) for key in self._keys()]
-        # It has no key, since the JSON's `classifiers` and `comparisons` already hold its figures.
-        table = tabulate(self.title, [Column("", "Test", TEXT, lambda at: at.test.name, 1.2), *columns], self._tests)
-        yield replace(table, note=" ".join(self._notes()))
+    def _keys(self, groups: Sequence[CaseGroup]) -> list[str]:
+        """The columns that any study in the table has chosen, and that some study has figures for."""
+        choosing = [study for study in tabled_studies(self.view) if study.chosen(PerformanceTable)]
+        chosen = {key for study in choosing or [self.view.study] for key in columns_of(study)}
+        metrics = {metric.key for group in groups for metric in group.view.words.metrics}
+        lacking = set(METRICS) - metrics
+        if all(len(group.view.results.shown) < 2 for group in groups):
+            lacking.update(COMPARING)
+        return [key for key in COLUMNS if key in chosen - lacking]
 
-    def _notes(self) -> Iterator[str]:
-        tests, keys, first = self._tests, self._keys(), self._tests[0]
-        yield f"Brackets hold {self.view.interval}s."
-        if chosen := [at.test.name for at in tests if at.threshold.is_chosen]:
-            whose = "The thresholds" if len(chosen) == len(tests) else f"The thresholds of {listed(chosen, 50)}"
-            yield f"{whose} were chosen from these data, which flatters their rates."
-        for at in tests:
-            if at.test.test.score.is_fitted:
-                honest = phrases.cross_validated_text(at, at.test)
-                yield f"{at.test.name} was fitted to these cases; its cross-validated AUC is {honest}."
-            if reading := phrases.equivocal_clause(at.threshold, at.words):
-                yield f"{at.test.name} has {reading}."
-        if {"ppv", "npv"} & set(keys):
-            where = phrases.assumed_prevalence(first.threshold) if first.threshold.at_prevalence else "in this sample"
-            yield f"Predictive values hold only {where}."
-        if "p" in keys:
-            yield f"p compares each AUC with that of {first.test.name} on their shared cases, and is not adjusted."
-        if "p" in keys and any(at.test.test.score.is_fitted for at in tests):
-            yield "It is not valid for a panel on the cases that it was fitted to."
+
+def _by_test(title: str, view: View, keys: Sequence[str]) -> ResultTable:
+    columns = [Measure("", "Test", TEXT, lambda at: at.test.name, 1.2), *measures(view, keys).values()]
+    return tabulate(title, columns, _tests(view).values())
+
+
+def _side_by_side(title: str, groups: Sequence[CaseGroup], keys: Sequence[str]) -> ResultTable:
+    tests = [_tests(group.view) for group in groups]
+    names = dict.fromkeys(name for of_group in tests for name in of_group)
+    lines = (line for name in names for line in _lines(name, [of_group.get(name) for of_group in tests], keys))
+    columns: list[ResultColumn[Line]] = [
+        ResultColumn("", "Test and measure", TEXT, itemgetter(0), 1.2),
+        *(ResultColumn("", group.name, COUNT, itemgetter(place)) for place, group in enumerate(groups, 1)),
+    ]
+    return tabulate(title, columns, lines)
+
+
+def _lines(name: str, views: Sequence[View | None], keys: Sequence[str]) -> Iterator[Line]:
+    """One test's rows. A group that has no results for it has no view."""
+    present = [at for at in views if at]
+    pairs = {at: pair_with_first(at) for at in present} if set(COMPARING) & set(keys) else {}
+    yield name, *("" if at else "no results" for at in views)
+    for key, measure in measures(present[0], keys).items():
+        if key in COMPARING and not any(pairs.values()):
+            continue
+        if key == "difference" and any(pair and _differ_in_cases(at, pair.cases) for at, pair in pairs.items()):
+            shared = (pairs[at] if at else None for at in views)
+            yield "\u2003Cases with both results", *(pair.cases if pair else formatting.DASH for pair in shared)
+        heading = measure.heading
+        if key == "difference":
+            heading += f" from {_firsts(present)}"
+        yield f"\u2003{heading}", *(Typed(measure.kind, measure.value(at)) if at else formatting.DASH for at in views)
+
+
+def _differ_in_cases(at: View, shared: int) -> bool:
+    """Whether the difference rests on fewer cases than one of the two AUCs that are printed."""
+    curves = at.test.curve, at.results.shown[0].curve
+    return any(curve.positives + curve.negatives != shared for curve in curves)
+
+
+def _firsts(views: Sequence[View]) -> str:
+    names = {first_test(view).name for view in views}
+    return names.pop() if len(names) == 1 else "each study's first test"
+
+
+def _notes(groups: Sequence[CaseGroup], keys: Sequence[str]) -> Iterator[str]:
+    yield from _once_or_each({group.name: [f"Brackets hold {group.view.interval}s."] for group in groups})
+    developed = {group.study_title: group.view for group in groups if not group.view.is_validation}
+    yield from _once_or_each({title: list(_about_choices(view)) for title, view in developed.items()})
+    yield from _once_or_each({group.name: list(_about_rates(group.view, keys)) for group in groups})
+    views = list(developed.values())
+    if set(COMPARING) & set(keys):
+        methods = listed(list(dict.fromkeys(inference_of(group.view.settings).areas.in_full for group in groups)))
+        sentence = f"Each AUC is compared with that of {_firsts(views)} on the cases that have both results"
+        yield f"{sentence}, by {methods}, not adjusted."
+        if "difference" in keys:
+            yield "A difference above zero favours the other test."
+        if any(result.test.score.is_fitted for view in views for result in view.results.shown):
+            yield "The comparison is withheld for a panel on the cases that it was fitted to, where it is not valid."
+
+
+def _once_or_each(sentences: dict[str, list[str]]) -> Iterator[str]:
+    """What holds for every group is said once, and anything else after its group's name."""
+    lists = list(sentences.values())
+    shared = [sentence for sentence in lists[0] if all(sentence in other for other in lists)]
+    yield from shared
+    for name, of_group in sentences.items():
+        if rest := [sentence for sentence in of_group if sentence not in shared]:
+            yield f"{name}: {' '.join(rest)}"
+
+
+def _about_choices(view: View) -> Iterator[str]:
+    tests = list(_tests(view).values())
+    cases = f"the {view.cohort} cases" if view.cohort else "these data"
+    if chosen := [at.test.name for at in tests if at.threshold.is_chosen]:
+        whose = "The thresholds" if len(chosen) == len(tests) else f"The thresholds of {listed(chosen, 50)}"
+        yield f"{whose} were chosen from {cases}, which flatters their rates{' there' if view.cohort else ''}."
+    for at in tests:
+        if at.test.test.score.is_fitted:
+            honest = phrases.cross_validated_text(at, at.test)
+            fitted_to = cases if view.cohort else "these cases"
+            yield f"{at.test.name} was fitted to {fitted_to}; its cross-validated AUC is {honest}."
+    if view.cohort:
+        yield f"Each test was then applied, unchanged, to the {view.study.cohort_names.validation} cases."
+
+
+def _about_rates(view: View, keys: Sequence[str]) -> Iterator[str]:
+    tests = list(_tests(view).values())
+    for at in tests:
+        if reading := phrases.equivocal_clause(at.threshold, at.words):
+            yield f"{at.test.name} has {reading}."
+    if tests and {"ppv", "npv"} & set(keys):
+        threshold = tests[0].threshold
+        sample = "in their own sample" if view.cohort else "in this sample"
+        where = phrases.assumed_prevalence(threshold) if threshold.at_prevalence else sample
+        yield f"Predictive values hold only {where}."

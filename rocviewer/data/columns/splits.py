@@ -8,6 +8,7 @@ from rocviewer.data.cells.numbers import readings
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.columns.labels import Labels, read_labels
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.groups import rows_in_use
 from rocviewer.support.errors import InputError, quoted
 
 FEWEST_LABELS = 3
@@ -32,8 +33,7 @@ def truth_labels(dataset: Dataset) -> Labels | None:
     """Every label of the true condition, in the study or not. None for measurements, or a column for each group."""
     if dataset.truth.column is None:
         return None
-    table = dataset.table
-    labels = read_labels(table.column(dataset.truth.column), table.case_rows(), MOST_LABELS)
+    labels = read_labels(dataset.table.column(dataset.truth.column), rows_in_use(dataset), MOST_LABELS)
     if labels is None:
         return None
     are_measured = len(labels.labels) > MOST_NUMERIC_LABELS and all(label.is_measured for label in labels.labels)

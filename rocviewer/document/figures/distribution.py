@@ -120,8 +120,8 @@ def _swarms(curve: RocCurve, axis: ScoreAxis) -> tuple[_Swarm, _Swarm] | None:
     return above, below
 
 
-def axis_title(result: TestResult, shape: Distribution) -> str:
-    notes = [note for note in (result.scale.unit, "log scale" if shape.axis.kind == "log" else "") if note]
+def axis_title(result: TestResult, axis: ScoreAxis) -> str:
+    notes = [note for note in (result.scale.unit, "log scale" if axis.kind == "log" else "") if note]
     return f"{result.name} ({', '.join(notes)})" if notes else result.name
 
 
@@ -140,7 +140,7 @@ def distribution_base(view: View) -> Base:
             shapes.append(
                 Label(0, y, text, ink, offset=(-_NAME_ROOM - 6, down), bold=is_bold, room=_NAME_ROOM, side="left")
             )
-    x, y_axis = Axis(axis_title(result, shape), 0, 1, shape.axis.ticks, scaling), Axis("", -_HEIGHT, _HEIGHT)
+    x, y_axis = Axis(axis_title(result, shape.axis), 0, 1, shape.axis.ticks, scaling), Axis("", -_HEIGHT, _HEIGHT)
     return Base(x, y_axis, tuple(shapes), palette, (_NAME_ROOM + 10, 24, 20, 42))
 
 

@@ -1,6 +1,6 @@
 """Gives a figure the look that its plan asks for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from rocviewer.document.figures.palette import GREY, PRINT, Dash, Palette
@@ -12,15 +12,18 @@ from rocviewer.support import formatting
 _LINES: dict[LineStyle, Dash] = {"solid": (), "dashed": (4, 2), "dotted": (1, 1.6), "dash-dot": (6, 2, 1, 2)}
 
 
-def palette_for(plan: FigurePlan, study: Study) -> Palette:
-    """In colour the curves are solid, and in grey each has its own dashes."""
+def palette_for(plan: FigurePlan, study: Study, order: Sequence[int]) -> Palette:
+    """In colour the curves are solid, and in grey each has its own dashes.
+
+    `order` has the ids of the whole study's tests, so that each keeps its look in a cohort that lacks some.
+    """
     usual = replace(GREY if plan.grey else PRINT, is_dashed=plan.grey, is_even=True)
-    looks = list(enumerate(plan.look(curve_key(test.id)) for test in study.tests))
+    looks = [(order.index(test.id), plan.look(curve_key(test.id))) for test in study.tests]
     return replace(
         usual,
         series=tuple(look.colour or usual.colour(index) for index, look in looks),
         dashes=tuple(_LINES.get(look.line, usual.dash(index)) for index, look in looks),
-        unmarked=tuple(index for index, look in looks if not look.has_markers),
+        unmarked=tuple(place for place, (_, look) in enumerate(looks) if not look.has_markers),
     )
 
 

@@ -6,6 +6,7 @@ from datetime import date
 from rocviewer import APP_NAME, __version__
 from rocviewer.analyses.analysis import Analysis
 from rocviewer.analyses.catalogue import ANALYSES, analyses_of
+from rocviewer.analyses.side_by_side import tabled_studies
 from rocviewer.document.blocks import Block, Contents, Document, NewPage, Signatures, Text, heading
 from rocviewer.document.view import View
 from rocviewer.export.illustrations import reported_figures
@@ -44,10 +45,15 @@ def build_document(details: ReportDetails, views: Sequence[View], today: date) -
     blocks = [*title(name, details, today, study_facts(views[0]) if is_single else ())]
     if not is_single:
         blocks += [*studies_compared(views, details), Contents()]
+    # Joined tables stand once, before the studies.
+    joined = [] if is_single or not details.joins_tables else _paper_tables()
+    for kind in joined:
+        if kind.key not in details.omitted and any(kind.has_options_in(view.study) for view in views):
+            blocks += kind(views[0], ANALYSES).report()
     for number, view in enumerate(views, 1):
         if not is_single:
             blocks += [NewPage(part := f"Study {number}: {view.study.title}"), Text(part, "title")]
-        blocks += _study(view, details, is_single)
+        blocks += _study(view, details, is_single, joined)
     if "record" not in details.omitted:
         blocks.append(Signatures(("Analyst", "Reviewer")))
     for view in (view for view in views if details.lists_cases and not view.words.is_agreement):
@@ -55,10 +61,18 @@ def build_document(details: ReportDetails, views: Sequence[View], today: date) -
     return _document(name, details, today, blocks)
 
 
+def _paper_tables() -> list[type[Analysis]]:
+    return [kind for kind in ANALYSES if kind.phase == "report"]
+
+
 def tables_document(details: ReportDetails, view: View, today: date) -> Document:
-    analyses = (kind(view, ANALYSES) for kind in ANALYSES if kind.phase == "report")
+    analyses = (kind(view, ANALYSES) for kind in _paper_tables())
     blocks = [block for analysis in analyses if not analysis.lacks() for block in analysis.report()]
-    blocks += [Text(notice.text, "note") for notice in analyses_of(view).all_notices() if notice.is_warning]
+    studies = tabled_studies(view)
+    for study in studies:
+        whose = f"{study.title}: " if len(studies) > 1 else ""
+        notices = analyses_of(view.of_study(study)).all_notices()
+        blocks += [Text(whose + notice.text, "note") for notice in notices if notice.is_warning]
     return _document(report_title(details, [view]), details, today, blocks)
 
 
@@ -67,7 +81,7 @@ def _document(name: str, details: ReportDetails, today: date, blocks: Sequence[B
     return Document(name, details.analyst, footer, details.paper, tuple(blocks))
 
 
-def _study(view: View, details: ReportDetails, is_single: bool) -> Iterator[Block]:
+def _study(view: View, details: ReportDetails, is_single: bool, joined: Sequence[type[Analysis]]) -> Iterator[Block]:
     analyses, omitted = analyses_of(view), details.omitted
     kept = [analysis for analysis in analyses.on if section_of(type(analysis)) not in omitted]
     yield from overview(analyses, details.notes * is_single, with_facts=not is_single)
@@ -75,7 +89,7 @@ def _study(view: View, details: ReportDetails, is_single: bool) -> Iterator[Bloc
     # The full table of a yes/no assay already accounts for every case, unless steps came before it.
     if "cases" not in omitted and (view.dataset.steps or not view.results.leads_with_table):
         yield from flow(view)
-    yield from (block for analysis in kept for block in analysis.report())
+    yield from (block for analysis in kept if type(analysis) not in joined for block in analysis.report())
     if view.words.is_agreement and (details.lists_cases or "discordant" not in omitted):
         yield from discordant(view, details.case_columns * details.lists_cases, details.lists_cases)
     yield from reported_figures(view)

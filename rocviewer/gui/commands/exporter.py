@@ -11,11 +11,12 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QWidget
 
 from rocviewer.analyses.description.options import DescribedColumns
+from rocviewer.analyses.side_by_side import tabled_studies
 from rocviewer.data.notice import Notice
 from rocviewer.data.table import Source
 from rocviewer.document.blocks import Document
 from rocviewer.document.rows import Row
-from rocviewer.document.view import View, export_view
+from rocviewer.document.view import View
 from rocviewer.export.csv_form import CsvStyle, write_csv
 from rocviewer.export.figure_tables import threshold_rows
 from rocviewer.export.illustrations import illustration
@@ -124,7 +125,7 @@ class Exporter(QObject):
             self._prompts.tell("Some characters are missing", f"{message}\n\n{notice.text}")
 
     def _printed_view(self) -> Callable[[Progress], View]:
-        return partial(export_view, self._session.results, self._session.active)
+        return partial(exporting.view_of, self._session.project, self._session.project.current)
 
     def save_figure(self, figure: FigurePlan, name: str) -> None:
         view = self._printed_view()
@@ -137,7 +138,7 @@ class Exporter(QObject):
         self._save("Save figure", self.suggested(f"-{name}"), kinds, plan)
 
     def save_tables(self) -> None:
-        if not self._session.study.chosen(DescribedColumns):
+        if not any(study.chosen(DescribedColumns) for study in tabled_studies(self._session.view)):
             problem = "The table of who was studied needs its columns: Describe the cases, under Report, Tables."
             if not self._prompts.ask("Only one table so far", problem, "Save only how the tests did"):
                 self.page_wanted.emit("tables")

@@ -70,7 +70,9 @@ class SplitsDialog(Dialog):
             self.problem.setText(str(error))
         self.studies.clear()
         for split in self._offered:
-            positives, negatives = (sum(map(self._sizes.__getitem__, side)) for side in (split.positive, split.negative))
+            positives, negatives = (
+                sum(map(self._sizes.__getitem__, side)) for side in (split.positive, split.negative)
+            )
             _add_ticked(self.studies, f"{split.title} ({positives:,} and {negatives:,} cases)")
         self.ok.setEnabled(bool(self._offered))
 

@@ -7,7 +7,6 @@ from PySide6.QtGui import QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from rocviewer.document.figures.shapes import Figure
-from rocviewer.document.view import export_view
 from rocviewer.export.illustrations import figure_names, illustration
 from rocviewer.gui.commands.figure_desk import FigureDesk
 from rocviewer.gui.pages.page import CARD_MARGINS, Page
@@ -17,6 +16,7 @@ from rocviewer.render.figure_files import sheet_image
 from rocviewer.render.plates.sheet import Sheet
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
+from rocviewer.workflows.exporting import view_of
 
 _MARGIN = 44
 
@@ -79,7 +79,8 @@ class FiguresPage(Page):
         self.figures.setCurrentIndex(desk.place)
         self.remove.setEnabled(bool(self.session.study.figures))
         self.enlarged.setText("Show at printed size" if self.enlarged.isChecked() else "Enlarge")
-        if (drawn_from := (self.session.study, desk.plan, self.width(), self.enlarged.isChecked())) != self._drawn_from:
+        drawn_from = self.session.project, desk.plan, self.width(), self.enlarged.isChecked()
+        if drawn_from != self._drawn_from:
             self._drawn_from = drawn_from
             self.timer.start(60)
 
@@ -88,12 +89,14 @@ class FiguresPage(Page):
             self.refresh()
 
     def _redraw(self) -> None:
-        plan, results, active, room = self._desk.plan, self.session.results, self.session.active, self.width() - _MARGIN
+        plan = self._desk.plan
+        project = self.session.project
+        room = self.width() - _MARGIN
         ratio, is_enlarged = self.devicePixelRatio(), self.enlarged.isChecked()
         true_dpi = min(max(self.screen().physicalDotsPerInch(), 90), 200)  # Some screens report nonsense.
 
         def draw(progress: Progress) -> _Drawn:
-            sheet = Sheet(drawn := illustration(export_view(results, active, progress), plan))
+            sheet = Sheet(drawn := illustration(view_of(project, project.current, progress), plan))
             width, height = sheet.size_mm.width(), sheet.size_mm.height()
             dpi = min(room / width * 25.4, true_dpi * (3 if is_enlarged else 1))
             shown = "its printed size" if dpi == true_dpi else f"{dpi / true_dpi:.0%} of its printed size"

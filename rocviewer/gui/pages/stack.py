@@ -15,6 +15,7 @@ from rocviewer.gui.pages.figures import FiguresPage
 from rocviewer.gui.pages.flow import FlowPage
 from rocviewer.gui.pages.notice_strip import NoticeStrip
 from rocviewer.gui.pages.page import Page, exportable
+from rocviewer.gui.pages.paper_tables import TablesPage
 from rocviewer.gui.pages.preview import PreviewPage
 from rocviewer.gui.pages.roc import PrecisionPage, RocPage
 from rocviewer.gui.pages.saved_line import SavedLine
@@ -34,8 +35,10 @@ def _analysis_pages(services: Services) -> list[AnalysisPage]:
         if kind.phase and kind.page_id() not in (VerdictPage.id, ScreenPage.id):
             sharing.setdefault(kind.page_id(), []).append(kind)
     return [
-        AnalysisPage(services.session, kinds, services.figures, services.changer, services.prompts)
-        for kinds in sharing.values()
+        (TablesPage if page_id == TablesPage.id else AnalysisPage)(
+            services.session, kinds, services.figures, services.changer, services.prompts
+        )
+        for page_id, kinds in sharing.items()
     ]
 
 

@@ -361,7 +361,7 @@ class Session(QObject):
         study = project.current
         results = analyse(study, self.results if self._shown else None)
         active = results.nearest(project.place.active_in(study.id))
-        view = View(results, active, glossary_of(study), colours(), self.background.need)
+        view = View(results, active, glossary_of(study), colours(), self.background.need, project=project)
         return replace(project, place=project.place.at(study.id, active)), view
 
     def _show(self, project: Project, is_mid_gesture: bool = False) -> None:

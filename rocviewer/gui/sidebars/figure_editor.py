@@ -1,6 +1,6 @@
 """The right sidebar of the Figures page: the figure's size, parts and look."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import partial
 from string import ascii_uppercase
 from typing import Any
@@ -8,7 +8,8 @@ from typing import Any
 from PySide6.QtGui import QColor, QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QColorDialog, QComboBox, QFrame, QLineEdit
 
-from rocviewer.export.illustrations import can_draw, figure_names
+from rocviewer.document.view import NotReady
+from rocviewer.export.illustrations import OF_WHOLE_STUDY, can_draw, figure_names
 from rocviewer.gui.commands.figure_desk import FigureDesk
 from rocviewer.gui.dialogs.base import form
 from rocviewer.gui.session.session import Session
@@ -16,7 +17,7 @@ from rocviewer.gui.widgets.basics import button, checkbox, column, combo, label,
 from rocviewer.gui.widgets.prompts import Prompts
 from rocviewer.model.figure_plans import MOST_PARTS, PRESETS, Element, FigurePart, FigurePlan, curve_key, typed_size
 from rocviewer.model.project import LONGEST_NAME
-from rocviewer.model.study import Address
+from rocviewer.model.study import Address, Study
 from rocviewer.render.fonts import FAMILY
 from rocviewer.support.errors import InputError
 from rocviewer.support.formatting import number
@@ -92,13 +93,15 @@ class FigureEditor(QFrame):
     def _make_part(self) -> None:
         self.parts, self.kind = combo("Panel", characters=2), combo("What it shows", characters=12)
         self.test = combo("Test", characters=12)
+        self.cases = combo("Whose cases", characters=12)
+        self.cases.activated.connect(self._choose_cases)
         self.parts.activated.connect(self._turn_to)
-        self.kind.activated.connect(lambda: self._set_part(None, kind=self._picked(self.kind), x_title="", y_title=""))
+        self.kind.activated.connect(self._choose_kind)
         self.test.activated.connect(lambda: self._set_part(None, **self._picked(self.test)._asdict()))
         self.add_part, self.remove_part = button("Add a panel", self._add_part), button("Remove", self._remove_part)
         self.titles = {key: QLineEdit(maxLength=LONGEST_NAME) for key in _TITLES}
         for key, field in self.titles.items():
-            field.setPlaceholderText("none" if key == "title" else "the usual title")
+            field.setPlaceholderText("whose cases, or none" if key == "title" else "the usual title")
             field.textEdited.connect(lambda text, key=key: self._set_part(self._gesture(key), **{key: text.strip()}))
         self._gestures: dict[object, object] = {}
 
@@ -132,6 +135,7 @@ class FigureEditor(QFrame):
         for name, field in (
             ("Panel", row(self.parts, self.add_part, self.remove_part, None)),
             ("Shows", self.kind),
+            ("Cases", self.cases),
             ("About", self.test),
             *((_TITLES[key], field) for key, field in self.titles.items()),
         ):
@@ -140,6 +144,7 @@ class FigureEditor(QFrame):
         fields.addRow("Curve", self.curves)
         fields.addRow("Colour, line", row(self.colour, self.line))
         fields.addRow("", self.marked)
+        self._fields = fields
         fields.setVerticalSpacing(6)
         fields.setHorizontalSpacing(8)
         self.setLayout(column(scrolled(column(label("FIGURE", "heading"), fields, None, margins=(16, 14, 12, 8)))))
@@ -157,14 +162,63 @@ class FigureEditor(QFrame):
         """By the menu as it is shown, which lags behind the study while work is under way."""
         return self._offered[box][box.currentIndex()]
 
+    def _study_of(self, part: FigurePart) -> Study:
+        project = self._session.project
+        return next((study for study in project.studies if study.id == part.study), project.current)
+
+    def _cases(self, part: FigurePart) -> list[tuple[str, tuple[int, bool]]]:
+        """Each cohort of this study and of the report's others, as a part's `study` and `is_validation`."""
+        project = self._session.project
+        own = project.current
+        others = [study for study in project.studies if study.id != own.id]
+        others = [study for study in others if study in project.reported or study.id == part.study]
+        options = []
+        for study in (own, *others):
+            is_chosen = study is self._study_of(part)
+            has_cohorts = len(study.datasets) > 1 and part.kind not in OF_WHOLE_STUDY
+            # A panel whose cohort has been removed still lists it, so that another can be chosen in its place.
+            names = study.cohort_names if has_cohorts or (is_chosen and part.is_validation) else ("",)
+            for place, cohort in enumerate(names):
+                text = ", ".join(filter(None, (study.title if others else "", cohort)))
+                options.append((text, (0 if study is own else study.id, place > 0)))
+        return options
+
+    def _on_cases(self, part: FigurePart, cases: tuple[int, bool]) -> FigurePart:
+        """The same panel for other cases. In another study it stays with the test of the same name."""
+        moved = replace(part, study=cases[0], is_validation=cases[1])
+        old = self._study_of(part)
+        new = self._study_of(moved)
+        if new is old:
+            return moved
+        name = next((test.name for test in old.tests if test.id == part.test), "")
+        address = next((test for test in new.tests if test.name == name), new.tests[0]).in_use
+        return replace(moved, test=address.test, threshold=address.threshold)
+
+    def _choose_cases(self) -> None:
+        part = self._on_cases(self._desk.plan.parts[self._part], self._picked(self.cases))
+        self._set_part(None, **asdict(part))
+
+    def _choose_kind(self) -> None:
+        kind = self._picked(self.kind)
+        is_validation = self._desk.plan.parts[self._part].is_validation and kind not in OF_WHOLE_STUDY
+        self._set_part(None, kind=kind, is_validation=is_validation, x_title="", y_title="")
+
     def _kinds(self) -> list[tuple[str, str]]:
-        own, study = self._desk.plan.parts[self._part].kind, self._session.study
+        part = self._desk.plan.parts[self._part]
+        own = part.kind
+        study = self._study_of(part)
         return [
             (name.replace("&", ""), key) for key, name in figure_names().items() if key == own or can_draw(key, study)
         ]
 
     def _addresses(self) -> list[tuple[str, Address]]:
-        shown = self._session.results.shown
+        study = self._study_of(self._desk.plan.parts[self._part])
+        try:
+            shown = self._session.view.of_study(study).results.shown
+        except NotReady:
+            shown = []
+        if not shown:
+            return [(test.name, test.in_use) for test in study.tests]
         return [(f"{result.name} at {one.text}", one.address) for result in shown for one in result.thresholds]
 
     def _curves(self) -> list[tuple[str, str]]:
@@ -207,7 +261,15 @@ class FigureEditor(QFrame):
         plan = self._desk.plan
         kind = next((key for _, key in self._kinds() if key not in {part.kind for part in plan.parts}), "distribution")
         width = plan.width_mm if len(plan.parts) > 1 else max(plan.width_mm or 0, PRESETS["two-column"])
-        self._desk.set(parts=(*plan.parts, FigurePart(kind, *self._session.active)), width_mm=width, height_mm=None)
+        added = FigurePart(kind, *self._session.active)
+        first = plan.parts[0]
+        is_joined = bool(self._session.project.joined_studies)
+        others = [cases for _, cases in self._cases(first) if is_joined or not cases[0]]
+        others = [cases for cases in others if cases != (first.study, first.is_validation)]
+        if len(plan.parts) == 1 and others:
+            # Beside one cohort or study, a paper shows the same for the next.
+            added = replace(self._on_cases(first, others[0]), title="")
+        self._desk.set(parts=(*plan.parts, added), width_mm=width, height_mm=None)
         self._turn_to(len(plan.parts))
 
     def _remove_part(self) -> None:
@@ -270,6 +332,9 @@ class FigureEditor(QFrame):
         self._part = self._fill(self.parts, letters, min(self._part, len(letters) - 1))
         part = plan.parts[self._part]
         self._fill(self.kind, self._kinds(), part.kind)
+        cases = self._cases(part)
+        self._fill(self.cases, cases, (part.study, part.is_validation))
+        self._fields.setRowVisible(self.cases, len(cases) > 1)
         self._fill(self.test, self._addresses(), Address(part.test, part.threshold))
         self.add_part.setEnabled(len(letters) < MOST_PARTS)
         self.remove_part.setEnabled(len(letters) > 1)

@@ -35,9 +35,17 @@ def rename_study(project: Project, study_id: int, name: str) -> Project:
 def remove_study(project: Project, study_id: int) -> Project:
     if len(project.studies) == 1:
         raise InputError("A project keeps at least one study.")
-    studies = tuple(study for study in project.studies if study.id != study_id)
+    studies = tuple(_without_panels_of(study, study_id) for study in project.studies if study.id != study_id)
     omitted = tuple(study.id for study in studies if study.id in project.report.omitted_studies)
     return change_report(replace(project, studies=studies), omitted_studies=omitted * (len(omitted) < len(studies)))
+
+
+def _without_panels_of(study: Study, removed_id: int) -> Study:
+    """The next study to be added may get that id, and must not take its place in a figure."""
+    plans = (
+        replace(plan, parts=tuple(part for part in plan.parts if part.study != removed_id)) for plan in study.figures
+    )
+    return replace(study, figures=tuple(plan for plan in plans if plan.parts))
 
 
 def change_report(project: Project, **changes: Any) -> Project:
