@@ -76,6 +76,7 @@ class Threshold:
     per_group: PerGroup | None = None
     near: Nearby | None = None  # until the user says whether its typed value is a rounding of that
     kept_as: str = ""  # its name while it has the value that a criterion chose in earlier data
+    printed_as: float | None = None  # in validation, the shortened value that the development cohort prints
     id: int = 0  # unique within its test; 0 until it joins one
 
     @property

@@ -72,7 +72,7 @@ def delong_difference(rows):
     of_well = [sum(gain(x, y) for x in ill) / len(ill) for y in well]
     value = sum(of_ill) / len(ill)
     reach = 1.959964 * (variance(of_ill) / len(ill) + variance(of_well) / len(well)) ** 0.5
-    return f"{value:.3f} ({value - reach:.3f} to {value + reach:.3f})"
+    return f"{value:.3f} ({value - reach:.3f} to {value + reach:.3f})".replace("-", "−")
 
 
 def test_both_tables_have_the_cohorts_side_by_side(staged, tmp_path):
@@ -95,6 +95,7 @@ def test_both_tables_have_the_cohorts_side_by_side(staged, tmp_path):
     fitted, validated = measure(how, "M", "AUC difference from a")
     assert fitted == "withheld"
     assert " to " in validated
+    assert len(set(measure(how, "M", "Positive if"))) == 1
 
 
 def test_a_second_file_may_lack_a_described_column_and_the_first_test(analyze, staged, tmp_path):
@@ -105,13 +106,13 @@ def test_a_second_file_may_lack_a_described_column_and_the_first_test(analyze, s
     assert who[2] == ["missing", "0", "0", "24", "24"]
     (how,) = word_tables(tmp_path / "r.docx", "Test and measure")
     assert how[1] == ["a", "", "no results"]
-    assert measure(how, "b", "AUC difference")[1] == "–"
+    assert measure(how, "b", "AUC difference")[1] == "—"
 
 
 def test_a_panel_of_the_validation_cohort(staged, tmp_path):
     said = staged(*COHORTS, "--figure", "roc+roc@validation=f.svg")[1]
     drawn = (tmp_path / "f.svg").read_text()
-    assert drawn.index("Development") < drawn.index(f"{auc(NEW, 'b'):.3f}") < drawn.index("Validation")
+    assert drawn.index(">Development<") < drawn.index(f"{auc(NEW, 'b'):.3f}") < drawn.index(">Validation<")
     assert "(A) Development: " in said
     assert "(B) Validation: " in said
 
@@ -167,7 +168,7 @@ def test_the_distribution_shows_labels_that_the_study_leaves_out(staged, tmp_pat
     assert staged(*flags, "--report-figures", "--save", "p.rocv")[0] == 0
     project = read_project(tmp_path / "p.rocv")
     (figure,) = illustration(view_of(project, project.current), project.current.figures[0]).parts
-    names = [shape.text for shape in figure.base.shapes if hasattr(shape, "text")]
+    names = [" ".join(shape.text.split()) for shape in figure.base.shapes if hasattr(shape, "text")]
     assert names == [f"{stage} (n = 15)" for stage in ("none", "end", "marked", "mild")]
     (left, low), *_, (right, high) = figure.base.x.ticks
     low, high = (float(text.replace("−", "-")) for text in (low, high))

@@ -125,7 +125,7 @@ class Description(Analysis):
         headings = [heading for group in groups for heading in _headings(group)]
         columns: list[ResultColumn[Line]] = [
             ResultColumn("", "Characteristic", TEXT, itemgetter(0), 1.5),
-            *(ResultColumn("", heading, COUNT, itemgetter(place)) for place, heading in enumerate(headings, 1)),
+            *(ResultColumn[Line]("", heading, COUNT, itemgetter(place)) for place, heading in enumerate(headings, 1)),
         ]
         table = tabulate(title, columns, (line for column in data_columns for line in _lines(column)))
         return replace(table, note=" ".join(_notes(data_columns)))

@@ -14,6 +14,7 @@ from rocviewer.model.edits.study_edits import change_settings
 from rocviewer.model.results.curves import clusters_of
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.results import Results, analyse, scores_of
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.strategy import Strategy
 from rocviewer.model.study import Address, Options, Study, Test
 from rocviewer.support.errors import InputError
@@ -108,10 +109,18 @@ def _aligned(first: Dataset, second: Dataset) -> Dataset:
     return second
 
 
+def _shortened(placed: ThresholdResult) -> float | None:
+    """The value as it is printed, if that has fewer digits than it has."""
+    if placed.value is None or placed.value_text == placed.scale.text(placed.value):
+        return None
+    return float(placed.value_text.replace("−", "-"))
+
+
 def _frozen(study: Study, there: Study, result: TestResult) -> Test:
     test = frozen_test(study, result, "the first data")
     named = (
-        replace(stored, name=placed.name) for stored, placed in zip(test.thresholds, result.thresholds, strict=True)
+        replace(stored, name=placed.name, printed_as=_shortened(placed))
+        for stored, placed in zip(test.thresholds, result.thresholds, strict=True)
     )
     scale = scores_of(there, result.test).scale
     thresholds = tuple(named)

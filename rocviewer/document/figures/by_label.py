@@ -78,7 +78,7 @@ def by_label_figure(view: View) -> Figure:
     shapes: list[Shape] = []
     for y, text in enumerate(order):
         cases = usable & (codes == labels.find(text))
-        name = f"{label_name(truth.column or '', text)} (n = {dataset.size_of(cases):,})"
+        name = f"{label_name(truth.column or '', text)} (n\u00a0=\u00a0{dataset.size_of(cases):,})"
         shapes.append(Label(0, y, name, palette.ink, offset=(-_NAME_ROOM - 6, 0), room=_NAME_ROOM, side="left"))
         if cases.any():
             places = axis.positions(scores.values[cases])

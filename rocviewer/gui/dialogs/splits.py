@@ -23,13 +23,15 @@ class SplitsDialog(Dialog):
         self._offered: list[Split] = []
         self.way = combo("A study for", [("Each boundary of an order", True), ("Each class against the others", False)])
         self._advice = label(wrap=True)
-        self.labels = QListWidget(accessibleName="Labels")
+        self.labels = QListWidget()
+        self.labels.setAccessibleName("Labels")
         for text, size in sizes.items():
             _add_ticked(self.labels, f"{text} ({formatting.counted(size, 'case')})").setData(_VALUE, text)
         self.labels.setCurrentRow(0)
         self.up = button("Move up", lambda: self._move(-1))
         self.down = button("Move down", lambda: self._move(1))
-        self.studies = QListWidget(accessibleName="Studies to add")
+        self.studies = QListWidget()
+        self.studies.setAccessibleName("Studies to add")
         self.way.currentIndexChanged.connect(self._list_studies)
         self.labels.itemChanged.connect(self._list_studies)
         self.studies.itemChanged.connect(lambda: self.ok.setEnabled(bool(self.splits())))

@@ -216,7 +216,7 @@ class FigureEditor(QFrame):
         try:
             shown = self._session.view.of_study(study).results.shown
         except NotReady:
-            shown = []
+            shown = ()
         if not shown:
             return [(test.name, test.in_use) for test in study.tests]
         return [(f"{result.name} at {one.text}", one.address) for result in shown for one in result.thresholds]

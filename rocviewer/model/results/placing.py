@@ -65,6 +65,7 @@ def _single(study: Study, test: Test, ranked: Ranked, threshold: Threshold, name
         rounded_from=threshold.rounded_from,
         near=threshold.near,
         is_declared=threshold.is_declared,
+        printed_as=threshold.printed_as,
         zone=threshold.zone,
     )
 

@@ -42,6 +42,7 @@ class ThresholdResult:
     rounded_from: Criterion | None = None
     near: Nearby | None = None
     is_declared: bool = False
+    printed_as: float | None = None
     zone: ZoneEdge | None = None
     groups: tuple["ThresholdResult", ...] = ()  # each named after its group, and counted in that group's cases
     spelled: str = ""  # the rule in words, where a sign and a value would not say it
@@ -187,6 +188,9 @@ class ThresholdResult:
 
     @cached_property
     def value_text(self) -> str:
+        # Both cohorts print one value, unless the digits that it leaves off decide a call here.
+        if self.printed_as is not None and point_of(self.curve, Cut(self.cut.rule, self.printed_as)) == self.point:
+            return self.scale.text(self.printed_as)
         if self.origin == "fixed" or self.rounded_from:
             return self.scale.text(self.cut.value)
         return self.scale.short_text(self.cut, self.curve)
