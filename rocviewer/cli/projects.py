@@ -26,7 +26,7 @@ from rocviewer.model.edits.step_edits import as_seen, change_step
 from rocviewer.model.edits.study_edits import find_test
 from rocviewer.model.names import checked_name
 from rocviewer.model.project import LONGEST_NAME, MOST_NOTES, RUN_DETAILS, Project
-from rocviewer.model.study import ClassNames, Study, new_study
+from rocviewer.model.study import Study, new_study
 from rocviewer.model.typed import parse_criterion
 from rocviewer.support.errors import InputError, quoted, quoted_list
 from rocviewer.support.progress import no_progress
@@ -70,6 +70,7 @@ def project_from(options: Namespace) -> tuple[Project, Study]:
     project = project_edits.change_report(project.with_study(study), **details)
     if options.boundaries or options.each_class:
         project = _with_splits(project, study, options, given)
+        study = project.study(study.id)
     if options.pdf_column:
         with advising(study.dataset.first_table, study.dataset.steps):
             columns = dict.fromkeys(study.dataset.table.column(name).name for name in options.pdf_column)
@@ -85,15 +86,12 @@ def _read(options: Namespace, given: GivenAnswers) -> tuple[Project, Study]:
     choice, name = choice_from(options), "" if options.study is None else checked_name(options.study, [], "study")
     splits = _splits(options, choice.truth or "")
     # Without classes of its own, the first study is the first of those that the labels make.
-    first_split = splits[0] if splits and not (choice.positive or choice.negative) else None
-    if first_split:
-        choice = first_split.applied_to(choice)
+    if splits and not (choice.positive or choice.negative):
+        choice = splits[0].applied_to(choice)
     reading = reading_from(options)
     steps = steps_from(options, choice.id, reading)
     first = read_as(source_named(options.file), reading, no_progress)
     study = replace(new_study(settled(Makings(first, steps, choice), given.pick)), name=name)
-    if first_split:
-        study = replace(study, class_names=ClassNames(*first_split.names))
     with advising(first, steps):
         for levels in choice.levels:
             find_test(study, levels.column, "--levels")

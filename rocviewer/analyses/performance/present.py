@@ -108,6 +108,8 @@ def _firsts(views: Sequence[View]) -> str:
 def _notes(groups: Sequence[CaseGroup], keys: Sequence[str]) -> Iterator[str]:
     yield from _once_or_each({group.name: [f"Brackets hold {group.view.interval}s."] for group in groups})
     developed = {group.study_title: group.view for group in groups if not group.view.is_validation}
+    # A name such as “< F2” does not say which labels were left out.
+    yield from (f"{phrases.truth_definition(view)}." for title, view in developed.items() if title)
     yield from _once_or_each({title: list(_about_choices(view)) for title, view in developed.items()})
     yield from _once_or_each({group.name: list(_about_rates(group.view, keys)) for group in groups})
     views = list(developed.values())

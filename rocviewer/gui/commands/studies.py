@@ -68,7 +68,10 @@ class StudyCommands(QObject):
             return
         codes = labels.codes[dataset.rows_in_table(np.arange(len(dataset)))]
         sizes = {label.text: dataset.size_of(codes == code) for code, label in enumerate(labels.labels)}
-        dialog = SplitsDialog(self._window, dataset.truth.column or "", sizes)
+        in_use = {*dataset.truth.positive_labels, *dataset.truth.negative_labels}
+        # Labels that the user has left out stay out, as long as enough remain.
+        ticked = in_use if len(in_use) >= FEWEST_LABELS else set(sizes)
+        dialog = SplitsDialog(self._window, dataset.truth.column or "", sizes, ticked)
         if not self._prompts.run(dialog):
             return
         splits = dialog.splits()

@@ -1,6 +1,6 @@
 """Asks how the labels of the true condition make several studies, and in which order they stand."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
@@ -15,7 +15,7 @@ _VALUE = Qt.ItemDataRole.UserRole
 
 
 class SplitsDialog(Dialog):
-    def __init__(self, parent: QWidget, truth: str, sizes: Mapping[str, int]) -> None:
+    def __init__(self, parent: QWidget, truth: str, sizes: Mapping[str, int], ticked: Container[str]) -> None:
         """`sizes` has each label's number of cases, in the order that is shown first."""
         super().__init__(parent, "A study for each boundary or class", "Add the studies")
         self._truth = truth
@@ -26,7 +26,10 @@ class SplitsDialog(Dialog):
         self.labels = QListWidget()
         self.labels.setAccessibleName("Labels")
         for text, size in sizes.items():
-            _add_ticked(self.labels, f"{text} ({formatting.counted(size, 'case')})").setData(_VALUE, text)
+            item = _add_ticked(self.labels, f"{text} ({formatting.counted(size, 'case')})")
+            item.setData(_VALUE, text)
+            if text not in ticked:
+                item.setCheckState(Qt.CheckState.Unchecked)
         self.labels.setCurrentRow(0)
         self.up = button("Move up", lambda: self._move(-1))
         self.down = button("Move down", lambda: self._move(1))

@@ -22,7 +22,7 @@ def add_splits(
 ) -> tuple[Project, list[InputError]]:
     """Each is a copy of the study, in which criteria choose again and panels are fitted again.
 
-    A question that the project already asks is not added twice. The errors say what a copy had to drop.
+    A question that the project already asks is only named like the others. The errors say what a copy had to drop.
     """
     misfits: list[InputError] = []
     makings = Makings.of(study.dataset)
@@ -32,10 +32,13 @@ def add_splits(
             copy, dropped = change_dataset(study, dataset, progress)
         except InputError as error:
             raise error.within(split.title) from None
-        if not any(_ask_the_same(copy, other) for other in project.studies):
+        names = ClassNames(*split.names)
+        same = next((other for other in project.studies if _ask_the_same(copy, other)), None)
+        if same is None:
             misfits += [error.within(split.title) for error in dropped]
-            named = replace(copy, name="", class_names=ClassNames(*split.names), figures=())
-            project = add_study(project, named)
+            project = add_study(project, replace(copy, name="", class_names=names, figures=()))
+        elif not any(same.class_names) and split.title not in (other.title for other in project.studies):
+            project = project.with_study(replace(same, class_names=names))
     return change_report(project, joins_tables=True), misfits
 
 
