@@ -16,6 +16,7 @@ from rocviewer.document import phrases
 from rocviewer.document.figures.roc import MARKERS_KEY, RocLayer, about_cases, roc_base, roc_markers, whiskers_key
 from rocviewer.document.figures.shapes import Figure, Shape
 from rocviewer.document.rows import Row
+from rocviewer.document.side_by_side import CaseGroup, tabled_studies
 from rocviewer.document.view import View
 from rocviewer.model.notices import data_notices, threshold_notices, unused_options
 from rocviewer.model.questions import answers_of, data_questions
@@ -106,6 +107,15 @@ class Together:
         if self.view.development:
             return [self.view.development, self.view]
         return [self.view, *filter(None, (analysis.validation_cohort() for analysis in self.on))]
+
+    def case_groups(self) -> list[CaseGroup]:
+        """Every cohort of every study that a paper's tables put side by side."""
+        studies = tabled_studies(self.view)
+        return [
+            CaseGroup(cohort, study.title if len(studies) > 1 else "")
+            for study in studies
+            for cohort in Together(self.view.of_study(study), self._kinds).cohorts()
+        ]
 
     def all_notices(self) -> list[Notice]:
         """Those, and then each threshold's."""

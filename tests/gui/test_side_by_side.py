@@ -1,11 +1,12 @@
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from rocviewer.analyses.performance.options import PerformanceTable
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.table import Source
 from rocviewer.model.project import Project
 from rocviewer.workflows.opening import open_study
-from tests.gui.driving import choose, click, open_tab, pick_from_menu, shortcut, shown_table
+from tests.gui.driving import choose, click, find_button, open_tab, pick_from_menu, shortcut, shown_table
 from tests.support import pairwise_auc, table_text
 
 GRADES = ["low", "mid", "high", "unsure"] * 5
@@ -36,6 +37,9 @@ def test_studies_in_the_order_that_the_user_sets_and_one_undo(window, settle, tm
     kept = [(grade, x) for grade, x in zip(GRADES, SCORES, strict=True) if grade != "unsure"]
     expected = pairwise_auc([grade != "low" for grade, _ in kept], [x for _, x in kept])
     assert shown_table(page, "How the tests did")[2][2].startswith(f"{float(expected):.3f}")
+    click(find_button(page, "Put “How the tests did”"))
+    settle()
+    assert all(study.chosen(PerformanceTable) for study in window.session.project.studies)
     click(page.joined)
     settle()
     assert [row[0] for row in shown_table(page, "How the tests did")] == ["x"]
@@ -47,7 +51,7 @@ def test_studies_in_the_order_that_the_user_sets_and_one_undo(window, settle, tm
     settle()
     assert window.session.study.figures[0].parts[1].study == 2
 
-    for _ in range(4):
+    for _ in range(5):
         shortcut(window, Qt.Key.Key_Z)
         settle()
     assert len(window.session.project.studies) == 1

@@ -7,11 +7,12 @@ from operator import itemgetter
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.description.compute import Described, Summary, described, described_if_there
 from rocviewer.analyses.description.options import DESCRIBE, DescribedColumns, columns_described
-from rocviewer.analyses.side_by_side import CaseGroup, case_groups, in_tables, tabled_studies
+from rocviewer.analyses.together import Together
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.table import folded
 from rocviewer.document.kinds import COUNT, RATE, TEXT
 from rocviewer.document.rows import Row, Subject, figure_rows
+from rocviewer.document.side_by_side import CaseGroup, in_tables, tabled_studies
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed
@@ -115,7 +116,7 @@ class Description(Analysis):
         return [self.view.get(described(self.view.dataset, name)) for name in self.chosen(DescribedColumns).names]
 
     def tables(self) -> Iterator[ResultTable]:
-        for title, groups in in_tables(self.title, case_groups(self.view, self.kinds), _MOST_GROUPS):
+        for title, groups in in_tables(self.title, Together(self.view, self.kinds).case_groups(), _MOST_GROUPS):
             yield self._table(title, groups)
 
     def _table(self, title: str, groups: Sequence[CaseGroup]) -> ResultTable:

@@ -14,11 +14,12 @@ from rocviewer.analyses.performance.options import (
     PerformanceTable,
     columns_of,
 )
-from rocviewer.analyses.side_by_side import CaseGroup, case_groups, in_tables, tabled_studies
+from rocviewer.analyses.together import Together
 from rocviewer.core.metrics import METRICS
 from rocviewer.document import phrases
 from rocviewer.document.inference import inference_of
 from rocviewer.document.kinds import COUNT, TEXT, Typed, Value
+from rocviewer.document.side_by_side import CaseGroup, in_tables, tabled_studies
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.support import formatting
@@ -33,6 +34,14 @@ def _tests(view: View) -> dict[str, View]:
     return {result.name: view.at(result.test.in_use) for result in view.results.shown}
 
 
+def _cases_by_class(at: View) -> str:
+    counts = at.threshold.counts
+    return f"{counts.total:,} ({counts.positives:,} + {counts.negatives:,})"
+
+
+_CASES_BY_CLASS = Measure("", "Cases (positive + negative)", COUNT, _cases_by_class)
+
+
 class Performance(Analysis):
     """Its tables have no key, since the JSON's `classifiers` and `comparisons` already hold their figures."""
 
@@ -45,7 +54,7 @@ class Performance(Analysis):
         return None
 
     def tables(self) -> Iterator[ResultTable]:
-        for title, groups in in_tables(self.title, case_groups(self.view, self.kinds), _MOST_GROUPS):
+        for title, groups in in_tables(self.title, Together(self.view, self.kinds).case_groups(), _MOST_GROUPS):
             keys = self._keys(groups)
             table = _side_by_side(title, groups, keys) if groups[0].name else _by_test(title, groups[0].view, keys)
             yield replace(table, note=" ".join(_notes(groups, keys)))
@@ -88,6 +97,8 @@ def _lines(name: str, views: Sequence[View | None], keys: Sequence[str]) -> Iter
         if key == "difference" and any(pair and _differ_in_cases(at, pair.cases) for at, pair in pairs.items()):
             shared = (pairs[at] if at else None for at in views)
             yield "\u2003Cases with both results", *(pair.cases if pair else formatting.DASH for pair in shared)
+        if key == "cases":
+            measure = _CASES_BY_CLASS
         heading = measure.heading
         if key == "difference":
             heading += f" from {_firsts(present)}"

@@ -6,8 +6,8 @@ from datetime import date
 from rocviewer import APP_NAME, __version__
 from rocviewer.analyses.analysis import Analysis
 from rocviewer.analyses.catalogue import ANALYSES, analyses_of
-from rocviewer.analyses.side_by_side import tabled_studies
 from rocviewer.document.blocks import Block, Contents, Document, NewPage, Signatures, Text, heading
+from rocviewer.document.side_by_side import tabled_studies
 from rocviewer.document.view import View
 from rocviewer.export.illustrations import reported_figures
 from rocviewer.export.report.cases import discordant, flow, wrong_calls

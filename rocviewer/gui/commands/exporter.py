@@ -11,11 +11,11 @@ from PySide6.QtPrintSupport import QPrinter
 from PySide6.QtWidgets import QWidget
 
 from rocviewer.analyses.description.options import DescribedColumns
-from rocviewer.analyses.side_by_side import tabled_studies
 from rocviewer.data.notice import Notice
 from rocviewer.data.table import Source
 from rocviewer.document.blocks import Document
 from rocviewer.document.rows import Row
+from rocviewer.document.side_by_side import tabled_studies
 from rocviewer.document.view import View
 from rocviewer.export.csv_form import CsvStyle, write_csv
 from rocviewer.export.figure_tables import threshold_rows

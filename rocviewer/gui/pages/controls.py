@@ -13,6 +13,7 @@ from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.basics import button, checkbox, combo, label, list_columns, row, select_column
 from rocviewer.gui.widgets.markup import tooltip
 from rocviewer.gui.widgets.prompts import Prompts
+from rocviewer.model.edits.project_edits import sharing_options
 from rocviewer.model.project import Project
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
@@ -78,6 +79,10 @@ class Control(QWidget):
             return
 
         def edit(project: Project, _progress: Progress) -> Project:
+            changed = in_current_study(project)
+            return sharing_options(changed, options) if options and self._kind.phase == "report" else changed
+
+        def in_current_study(project: Project) -> Project:
             if value is None and flag.clear:
                 return project.with_study(flag.clear(project.current))
             if value is None:

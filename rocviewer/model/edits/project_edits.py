@@ -7,7 +7,7 @@ from typing import Any
 from rocviewer.model.edits.study_edits import use_threshold
 from rocviewer.model.names import checked_name, free_name
 from rocviewer.model.project import Project
-from rocviewer.model.study import Address, Study
+from rocviewer.model.study import Address, Options, Study
 from rocviewer.support.errors import InputError
 
 MAX_STUDIES = 30
@@ -50,6 +50,16 @@ def _without_panels_of(study: Study, removed_id: int) -> Study:
 
 def change_report(project: Project, **changes: Any) -> Project:
     return replace(project, report=replace(project.report, **changes))
+
+
+def sharing_options(project: Project, kind: type[Options]) -> Project:
+    """Joined studies have one table, so the current study's choice for it replaces the others'."""
+    joined = project.joined_studies
+    chosen = project.current.chosen(kind)
+    for study in joined if project.current in joined else ():
+        fits = chosen is not None and chosen.is_sound(study.dataset)
+        project = project.with_study(study.choosing(chosen) if chosen and fits else study.without(kind))
+    return project
 
 
 def going_to(project: Project, study_id: int, at: Address) -> Project:

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from rocviewer.analyses.analysis import Analysis
-from rocviewer.analyses.together import Together
 from rocviewer.document.view import View
 from rocviewer.model.study import Study
 
@@ -28,15 +26,6 @@ def tabled_studies(view: View) -> list[Study]:
     if own.id not in (study.id for study in joined):
         return [own]
     return [own if study.id == own.id else study for study in joined]
-
-
-def case_groups(view: View, kinds: Sequence[type[Analysis]]) -> list[CaseGroup]:
-    studies = tabled_studies(view)
-    return [
-        CaseGroup(cohort, study.title if len(studies) > 1 else "")
-        for study in studies
-        for cohort in Together(view.of_study(study), kinds).cohorts()
-    ]
 
 
 def in_tables(title: str, groups: Sequence[CaseGroup], most: int) -> Iterator[tuple[str, list[CaseGroup]]]:
