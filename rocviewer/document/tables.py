@@ -55,6 +55,11 @@ class ResultTable:
         shown = self.shown.items()
         return tuple(tuple(one.kind.text(row[place], one.part) for place, one in shown) for row in self.rows)
 
+    def leads_group(self, row: int) -> bool:
+        """Whether indented rows follow this one, so that it must not end a page."""
+        indented = [texts[0].startswith("\u2003") for texts in self.texts[row : row + 2]]
+        return indented == [False, True]
+
     def records(self) -> list[dict[str, Any]]:
         """The rows as the JSON gives them."""
         return [_record(zip(self.columns, row, strict=True)) for row in self.rows]

@@ -48,6 +48,7 @@ def table_strips(table: ResultTable, width: float) -> Iterator[Strip]:
     for place, cells in enumerate(table.texts):
         # Neither the first nor the last row is left alone on a page, and a short table stays whole.
         keep = place < len(table.rows) - 1 and (place in (0, len(table.rows) - 2) or len(table.rows) <= 5)
+        keep = keep or table.leads_group(place)
         row = _row(table, cells, widths, size)
         yield replace(row, header=header, keep_with_next=keep, space_above=0 if header or place else 5)
 
@@ -55,7 +56,7 @@ def table_strips(table: ResultTable, width: float) -> Iterator[Strip]:
 def broken(text: str, face: Face, room: float) -> str:
     """An interval that does not fit beside its estimate goes under it whole."""
     fits = text_width(text, face) <= room
-    return text if fits else re.sub(r" (?=\((?:[−\d][^()]*\d|[\d.]+% CI)\)$)", "\n", text)
+    return text if fits else re.sub(r" (?=\((?:[−\d][^()]*\d|[\d.]+% CI|n = [\d,]+)\)$)", "\n", text)
 
 
 def _row(table: ResultTable, cells: tuple[str, ...], widths: list[float], size: int | None) -> Strip:

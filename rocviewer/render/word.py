@@ -230,12 +230,15 @@ class _WordFile:
         for line, texts in enumerate(lines):
             row, is_header = made.add_row(), table.has_header and not line
             row._tr.get_or_add_trPr().extend(map(_element, ("cantSplit", "tblHeader")[: 1 + is_header]))
+            is_kept = line < len(lines) - 1 and (
+                len(lines) < 13 or line < 2 or table.leads_group(line - table.has_header)
+            )
             for cell, text, described, width in zip(row.cells, texts, table.shown.values(), widths, strict=True):
                 paragraph = cell.paragraphs[0]
                 paragraph._p.style = style  # By its name, python-docx would search the styles for every cell.
                 _add_text(paragraph, broken(text, Face(11), width - 4), is_header or described.style == "strong")
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if described.kind.is_number else None
-                paragraph.paragraph_format.keep_with_next = line < len(lines) - 1 and (len(lines) < 13 or line < 2)
+                paragraph.paragraph_format.keep_with_next = is_kept
                 if table.has_header:
                     borders, colour = _element("tcBorders"), "000000" if is_header else PRINT.border[1:]
                     borders.append(_element("bottom", val="single", sz=4, color=colour))

@@ -78,6 +78,11 @@ def delong_difference(rows):
 def test_both_tables_have_the_cohorts_side_by_side(staged, tmp_path):
     flags = "--panel", "M", "a", "b", "--describe", "age", "--describe", "sex", "--tests-table", "--docx", "r.docx"
     assert staged(*COHORTS, *flags)[0] == 0
+    (made,) = [
+        table for table in docx.Document(tmp_path / "r.docx").tables if table.cell(0, 0).text == "Test and measure"
+    ]
+    (test_name,) = [cell.paragraphs[0] for cell in made.columns[0].cells if cell.text == "M"]
+    assert test_name.paragraph_format.keep_with_next
     (who,) = word_tables(tmp_path / "r.docx", "Characteristic")
     assert who[0][1:] == [
         *("Development: Ill (n = 30)", "Development: Well (n = 30)"),
@@ -168,10 +173,12 @@ def test_the_distribution_shows_labels_that_the_study_leaves_out(staged, tmp_pat
     assert staged(*flags, "--report-figures", "--save", "p.rocv")[0] == 0
     project = read_project(tmp_path / "p.rocv")
     (figure,) = illustration(view_of(project, project.current), project.current.figures[0]).parts
-    names = [" ".join(shape.text.split()) for shape in figure.base.shapes if hasattr(shape, "text")]
-    assert names == [f"{stage} (n = 15)" for stage in ("none", "end", "marked", "mild")]
+    texts = [shape.text for shape in figure.base.shapes if hasattr(shape, "text")]
+    names = texts[1::2]
+    assert names == ["none", "end", "marked", "mild"]
+    assert texts[::2] == ["n = 15"] * 4
     (left, low), *_, (right, high) = figure.base.x.ticks
     low, high = (float(text.replace("−", "-")) for text in (low, high))
     bars = [shape.x[0] for shape in figure.base.shapes if getattr(shape, "width", 0) > 2]
-    medians = [median(row["a"] for row in ROWS[:60] if row["stage"] == name.split()[0]) for name in names]
+    medians = [median(row["a"] for row in ROWS[:60] if row["stage"] == name) for name in names]
     assert [low + (x - left) / (right - left) * (high - low) for x in bars] == pytest.approx(medians)

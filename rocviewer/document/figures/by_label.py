@@ -78,7 +78,8 @@ def by_label_figure(view: View) -> Figure:
     shapes: list[Shape] = []
     for y, text in enumerate(order):
         cases = usable & (codes == labels.find(text))
-        name = f"{label_name(truth.column or '', text)} (n\u00a0=\u00a0{dataset.size_of(cases):,})"
+        name = label_name(truth.column or "", text)
+        shapes.append(Label(1, y, f"n = {dataset.size_of(cases):,}", palette.muted, offset=(6, 0), side="right"))
         shapes.append(Label(0, y, name, palette.ink, offset=(-_NAME_ROOM - 6, 0), room=_NAME_ROOM, side="left"))
         if cases.any():
             places = axis.positions(scores.values[cases])
@@ -90,7 +91,7 @@ def by_label_figure(view: View) -> Figure:
     overlay: list[Shape] = [Line((x, x), (y_axis.low, y_axis.high), colour, 1.6) for x in lines]
     overlay.append(Callout((min(lines) + max(lines)) / 2, y_axis.high, view.threshold.text, colour, above=True))
     x_axis = Axis(axis_title(result, axis), 0, 1, axis.ticks)
-    margins = _NAME_ROOM + 10, 24, 20, 42
+    margins = _NAME_ROOM + 10, 24, 70, 42
     base = Base(x_axis, y_axis, tuple(shapes), palette, margins, height=66 + _ROW_HEIGHT * len(order))
     dots = "Each dot is a case"
     if any(dataset.size_of(usable & (codes == code)) > _MOST_DOTS for code in range(len(order))):

@@ -68,6 +68,8 @@ def _paper_tables() -> list[type[Analysis]]:
 def tables_document(details: ReportDetails, view: View, today: date) -> Document:
     analyses = (kind(view, ANALYSES) for kind in _paper_tables())
     blocks = [block for analysis in analyses if not analysis.lacks() for block in analysis.report()]
+    # Each table has its caption, which a heading would only repeat.
+    blocks = [block for block in blocks if not (isinstance(block, Text) and block.style == "heading")]
     studies = tabled_studies(view)
     for study in studies:
         whose = f"{study.title}: " if len(studies) > 1 else ""
