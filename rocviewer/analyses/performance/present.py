@@ -80,7 +80,7 @@ def _side_by_side(title: str, groups: Sequence[CaseGroup], keys: Sequence[str]) 
     names = dict.fromkeys(name for of_group in tests for name in of_group)
     lines = (line for name in names for line in _lines(name, [of_group.get(name) for of_group in tests], keys))
     columns: list[ResultColumn[Line]] = [
-        ResultColumn("", "Test and measure", TEXT, itemgetter(0), 1.2),
+        ResultColumn("", "Test and measure", TEXT, itemgetter(0), 1.5),
         *(ResultColumn[Line]("", group.name, COUNT, itemgetter(place)) for place, group in enumerate(groups, 1)),
     ]
     return tabulate(title, columns, lines)
