@@ -34,7 +34,7 @@ class Flag:
     metavar: str | tuple[str, ...] = "VALUE"  # several for a flag that takes as many words
     repeats: bool = False
     label: str = ""  # of the control; a flag without one has none
-    menu: str = ""  # for a file, its entry in the Analysis menu
+    purpose: tuple[str, str] | None = None  # for a file: its answer under New data, and what that means
     extras: tuple[Extra, ...] = ()  # for what is added to the ROC plot, its menu entries
     current: Callable[[Study], str] = lambda _: ""  # what the control shows
     clear: Callable[[Study], Study] | None = None  # for an emptied control; by default the analysis is switched off

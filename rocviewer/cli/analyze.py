@@ -56,7 +56,12 @@ def _analyze(options: Namespace) -> None:
     targets = [*(path for path, _ in files), *pictures, *map(Path, saved_to)]
     check_targets(
         targets,
-        map(Path, filter(None, (options.file, *other_files, *options.append, *options.join, options.logo))),
+        map(
+            Path,
+            filter(
+                None, (options.file, *other_files, *options.append, *options.join, *options.validate_join, options.logo)
+            ),
+        ),
     )
     project, study = project_from(options)
     check_targets(targets, data_files_among(targets, project))

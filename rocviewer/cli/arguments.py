@@ -107,6 +107,7 @@ def _parser() -> argparse.ArgumentParser:
     add("--join", metavar="FILE", help="* add this file's columns, by ID", **many)
     add("--join-id", metavar="COL", help="* its column of IDs, if that has another name", **many)
     add("--join-sheet", metavar="NAME", help="* its sheet", **many)
+    add("--validate-join", metavar="FILE", help="* the file to join to that of --validate instead", **many)
     add("--correct", metavar=("ID", "COL", "VALUE", "REASON"), nargs=4, help="* change one cell", **many)
     add("--compute", metavar="NAME=FORMULA", help="* add a column", **many)
     add("--where", metavar="FORMULA", help="* keep the cases for which this is true", **many)

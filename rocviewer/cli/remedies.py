@@ -31,6 +31,7 @@ IN_FLAGS = {
     ),
     Remedy.NAME_COLUMN: 'Write --compute "NAME=FORMULA".',
     Remedy.CHOOSE_JOINED_ID: "Name its column of IDs with --join-id.",
+    Remedy.JOIN_OWN_FILE: "Name the file to join to these cases with --validate-join.",
     Remedy.CHECK_IDS: "Check --id and --join-id.",
     Remedy.DROP_COUNTS_OR_REPLICATES: "Use either --count or --replicates.",
     Remedy.COMBINE_REPLICATES: ("Say how repeated results become one, such as --replicates mean or --replicates last."),

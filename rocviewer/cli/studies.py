@@ -13,12 +13,17 @@ from rocviewer.analyses.subgroups.options import GROUP
 from rocviewer.cli.columns import reading_from
 from rocviewer.cli.questions import GivenAnswers
 from rocviewer.cli.steps import source_named
+from rocviewer.data.other_file.recipe import OwnFiles, own_joins
+from rocviewer.data.steps.join import Join
+from rocviewer.data.table import Reading
 from rocviewer.io.alike import read_alike, read_batch
 from rocviewer.model.edits import study_edits, threshold_edits
 from rocviewer.model.edits.panel_edits import set_panel
 from rocviewer.model.edits.study_edits import find_test
 from rocviewer.model.study import Address, Study, Threshold
 from rocviewer.model.typed import parse_confidence, parse_criterion, parse_prevalence, parse_seed
+from rocviewer.support.errors import InputError
+from rocviewer.workflows.opening import read_other
 
 
 def settings_from(options: Namespace) -> dict[str, Any]:
@@ -72,5 +77,24 @@ def _values(flag: Flag, study: Study, options: Namespace, answers: GivenAnswers)
     if flag.takes == "results":
         return [read_batch(study.dataset, source_named(name), decimal=decimal) for name in values]
     if flag.takes == "cases":
-        return [read_alike(study.dataset, source_named(name), pick=answers.pick, decimal=decimal) for name in values]
+        files = _own_files(study, options)
+        sources = map(source_named, values)
+        return [
+            read_alike(study.dataset, source, files=files, pick=answers.pick, decimal=decimal) for source in sources
+        ]
     return values
+
+
+def _own_files(study: Study, options: Namespace) -> OwnFiles:
+    """The files of --validate-join, each in the place of the study's joined file that has its columns."""
+    if options.validate_join and options.validate is None:
+        raise InputError("--validate-join needs a file to join to.", "Name that with --validate.")
+    joins = [step for step in study.dataset.steps if isinstance(step, Join) and step.is_on]
+    like = joins[0].table.asked if joins else Reading()
+    tables = [read_other(source_named(name), like) for name in options.validate_join]
+    files = own_joins(study.dataset, tables)
+    for table in tables:
+        if table not in files.values():
+            problem = f"{table.source.name}: It takes the place of no file that the study joined."
+            raise InputError(problem, "Give one --validate-join for each --join, with the same column names.")
+    return files

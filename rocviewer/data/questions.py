@@ -33,6 +33,8 @@ CODES: dict[str, tuple[AnswerKey, ...]] = {
     "risk-scale": ("keep", "fractions", "percent"),
     "below-chance": ("keep",),
     "repeated-ids": ("keep",),
+    "same-cases": ("keep",),
+    "not-clustered": ("keep",),
 }
 
 

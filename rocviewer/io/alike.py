@@ -1,14 +1,14 @@
 """Reads a file in the way that another was read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
 from rocviewer.data.answering import Picker, leave_open
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.other_file.recipe import OwnFiles, Purpose
 from rocviewer.data.other_file.same_columns import dataset_like
 from rocviewer.data.other_file.unlabelled import Unlabelled, read_unlabelled
-from rocviewer.data.steps.step import Step
 from rocviewer.data.table import DecimalMark, Reading, Source, Table
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress, no_progress
@@ -20,13 +20,14 @@ def read_alike(
     first: Dataset,
     source: Source,
     progress: Progress = no_progress,
-    batch_steps: Sequence[Step] | None = None,
+    purpose: Purpose = Purpose.VALIDATION,
+    files: OwnFiles | None = None,
     pick: Picker = leave_open,
     decimal: DecimalMark | None = None,
 ) -> Dataset:
-    """A second file's cases. With `batch_steps`, they are a next batch that is to replace the first's cases."""
+    """A second file's cases, for validation or as the next period's."""
     return _read(
-        first, source, progress, decimal, lambda table: dataset_like(first, table, progress, batch_steps, pick)
+        first, source, progress, decimal, lambda table: dataset_like(first, table, progress, purpose, files, pick)
     )
 
 

@@ -7,10 +7,14 @@ from functools import partial
 
 from rocviewer.data.answering import Makings
 from rocviewer.data.choice import Answer
+from rocviewer.data.dataset import Dataset
 from rocviewer.data.doubtful_rows import table_key, without_doubtful
+from rocviewer.data.other_file.same_cases import about_clusters, about_same_cases
 from rocviewer.data.other_file.same_columns import on_scales_of
 from rocviewer.data.questions import Choice, Question
+from rocviewer.data.steps.append import Append
 from rocviewer.data.table import folded
+from rocviewer.model.cache import CACHE
 from rocviewer.model.edits.new_data import change_dataset
 from rocviewer.model.edits.study_edits import change_test, flip_direction, swap_labels
 from rocviewer.model.panels import operands_read
@@ -34,6 +38,21 @@ def data_questions(study: Study) -> Iterator[Question]:
             # Tests that are shown as groups are not pooled unawares.
             if not (question.code == "pooled-tests" and folded(question.column) in groups):
                 yield question.within(dataset.table.source.name) if is_other_file else question
+    for other in study.datasets[1:]:
+        yield from _about_validation(study, other)
+
+
+def _about_validation(study: Study, other: Dataset) -> list[Question]:
+    """These are asked for after every edit, so they are worked out once."""
+    cluster = study.settings.cluster
+    added = (step.table for step in study.dataset.steps if isinstance(step, Append) and step.is_on)
+    tables = () if other is study.dataset.set_aside else (study.dataset.first_table, *added)
+
+    def ask() -> list[Question]:
+        repeats = [question for table in tables for question in about_same_cases(table, other.first_table)]
+        return [*repeats, *(about_clusters(cluster, other) if cluster else ())]
+
+    return CACHE.of(other).get("questions beside the study", (tables, cluster), ask)
 
 
 def wrong_way_questions(study: Study) -> Iterator[Question]:

@@ -8,10 +8,14 @@ import numpy as np
 
 from rocviewer.core.arrays import Floats, Mask
 from rocviewer.core.logistic import probabilities
+from rocviewer.data.cells.label import label_key
 from rocviewer.data.dataset import Dataset, LeftOut, Scores
-from rocviewer.data.formulas.syntax import columns_in
+from rocviewer.data.formulas.met_words import MetWords, unmet_rows, words_met
+from rocviewer.data.formulas.syntax import columns_in, parse
 from rocviewer.data.formulas.values import Words
 from rocviewer.data.limits_met import limits_in
+from rocviewer.data.other_file.evidence import with_unmet_words, words_behind
+from rocviewer.data.other_file.units import check_units
 from rocviewer.data.other_file.unlabelled import scores_like
 from rocviewer.data.questions import Question
 from rocviewer.data.scale import Scale
@@ -93,9 +97,10 @@ class Panel(Score):
     name: str
     terms: tuple[Term, ...]
     coefficients: tuple[float, ...]  # the intercept, and then one for each part of each term
-    frozen_from: str = ""  # the earlier file that it was fitted to, if it was kept through Replace data
+    frozen_from: str = ""  # the earlier file that it was fitted to, if it was kept for the next period
     unmatched: tuple[Question, ...] = field(default=(), compare=False)  # about texts that no case had when entered
     limits: tuple[str, ...] = ()  # those that its fit met, such as "crp <5". It has no result for any other.
+    words: tuple[MetWords, ...] = ()  # the same, for the columns that its terms compare with text
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -127,24 +132,37 @@ class Panel(Score):
                 is_unmet = is_unmet[dataset.table_rows]
         known = dataset.truth.known
         gaps = _left_out("a term is missing or cannot be worked out", known & np.isnan(values) & ~is_unmet)
-        return Scores(values, Scale(), gaps + _left_out(UNMET_LIMIT, known & is_unmet))
+        scores = Scores(values, Scale(), gaps + _left_out(UNMET_LIMIT, known & is_unmet))
+        return with_unmet_words(scores, self._all_words, dataset.table, known, dataset.table_rows)
 
     def of_rows(self, study: Dataset, table: Table) -> Scores:
-        values, is_unmet = self._results(study, table, table.case_rows())
-        return Scores(values, Scale(), _left_out(UNMET_LIMIT, is_unmet))
+        rows = table.case_rows()
+        check_units(study, self.columns, table, rows)
+        values, is_unmet = self._results(study, table, rows)
+        scores = Scores(values, Scale(), _left_out(UNMET_LIMIT, is_unmet))
+        return with_unmet_words(scores, [*self._all_words, *words_behind(study, self.columns)], table, rows)
+
+    @property
+    def _all_words(self) -> list[MetWords]:
+        """With the levels of each term that is a column of words."""
+        columns = ((parse(term.formula), term.levels) for term in self.terms if term.levels)
+        levels = (MetWords(node.text, tuple(map(label_key, texts))) for node, texts in columns if node.kind == "column")
+        return [*self.words, *levels]
 
     def having_met(self, dataset: Dataset) -> "Panel":
-        """With a record of the limits in those of these cases that have every term."""
+        """With a record of the words in these cases, and of the limits in those that have every term."""
         rows = dataset.rows_with_truth()
         limits = limits_in(self.columns, dataset, dataset.table, rows)
+        panel = replace(self, words=words_met((term.formula for term in self.terms), dataset.table, rows))
         if not limits:
-            return self
+            return panel
         complete = rows & ~np.isnan(self._chances(dataset, dataset.table, rows))
-        return replace(self, limits=tuple(sorted(limit for limit, held in limits.items() if complete[held].any())))
+        return replace(panel, limits=tuple(sorted(limit for limit, held in limits.items() if complete[held].any())))
 
     def _results(self, study: Dataset, table: Table, rows: Mask) -> tuple[Floats, Mask]:
         """Each row's chance, and which rows have none only because of a limit: the fit says nothing of those."""
         chances = self._chances(study, table, rows)
+        chances[unmet_rows(self.words, table)] = np.nan
         is_unmet = np.zeros(len(table), np.bool_)
         met = set(self.limits)
         for limit, held in limits_in(self.columns, study, table, rows).items():

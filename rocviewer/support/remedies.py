@@ -24,6 +24,7 @@ class Remedy(Enum):
     NAME_COLUMN = auto()
     CHOOSE_JOINED_ID = auto()
     CHECK_IDS = auto()
+    JOIN_OWN_FILE = auto()
     DROP_COUNTS_OR_REPLICATES = auto()
     COMBINE_REPLICATES = auto()
     GIVE_PREVALENCE = auto()

@@ -1,20 +1,16 @@
 """Puts next month's file under every study of a project that asks about the same file."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from rocviewer.core.criteria import Criterion
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.other_file.recipe import OwnFiles, Purpose
 from rocviewer.data.other_file.same_columns import dataset_like
 from rocviewer.data.questions import about_dates
-from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
-from rocviewer.data.steps.join import Join
-from rocviewer.data.steps.step import Step
-from rocviewer.data.table import Table
 from rocviewer.model.edits.new_data import replace_data
-from rocviewer.model.project import Project
+from rocviewer.model.project import RUN_DETAILS, Project, ReportDetails
 from rocviewer.model.study import Study
 from rocviewer.support.errors import InputError, quoted, quoted_list
 from rocviewer.support.progress import Progress
@@ -35,19 +31,8 @@ def follows_criteria(project: Project) -> bool:
     return any(isinstance(threshold.setting, Criterion) for test in tests for threshold in test.thresholds)
 
 
-def with_files(steps: Iterable[Step], files: Mapping[Table, Table | None]) -> tuple[Step, ...]:
-    """With next month's file in the place of each that was added or joined. None drops that step."""
-    changed = []
-    for step in steps:
-        if not isinstance(step, Append | Join):
-            changed.append(step)
-        elif (table := files.get(step.table, step.table)) is not None:
-            changed.append(replace(step, table=table))
-    return tuple(changed)
-
-
 def with_next_batch(
-    project: Project, batch: Dataset, files: Mapping[Table, Table | None], keeps_values: bool, progress: Progress
+    project: Project, batch: Dataset, files: OwnFiles, keeps_values: bool, progress: Progress
 ) -> tuple[Project, list[InputError]]:
     """`batch` was read for the current study. The errors name the options and steps that no longer apply."""
     misfits, current = [], project.current
@@ -63,15 +48,21 @@ def with_next_batch(
                 f"These steps were about cases or values that the new data lack: {quoted_list(lapsed, _MOST_NAMED)}."
             )
         )
-    return project, misfits
+    return replace(project, report=replace(project.report, lots="", run_dates="", notes="")), misfits
 
 
-def _read_for(study: Study, batch: Dataset, files: Mapping[Table, Table | None], progress: Progress) -> Dataset:
+def period_details(report: ReportDetails) -> dict[str, str]:
+    """What the report says of this period alone, by its label. The next one starts without it."""
+    details = {RUN_DETAILS["lots"]: report.lots, RUN_DETAILS["run_dates"]: report.run_dates, "Notes": report.notes}
+    return {label: text for label, text in details.items() if text}
+
+
+def _read_for(study: Study, batch: Dataset, files: OwnFiles, progress: Progress) -> Dataset:
     """What the user answered about the new file's words holds for the other studies too."""
     own = study.dataset
     choice = replace(own.choice, treats=tuple(dict.fromkeys((*batch.choice.treats, *own.choice.treats))))
     choice = replace(choice, answers=(*choice.answers, *about_dates(batch.choice.answers)))
     try:
-        return dataset_like(replace(own, choice=choice), batch.first_table, progress, with_files(own.steps, files))
+        return dataset_like(replace(own, choice=choice), batch.first_table, progress, Purpose.NEXT_PERIOD, files)
     except InputError as error:
         raise error.within(f"In the study {quoted(study.title)}") from None

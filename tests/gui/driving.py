@@ -194,3 +194,8 @@ def set_zone(window, low, high):
         click(zone.link)
     retype(zone.low, low, enter=False)
     retype(zone.high, high)
+
+
+def presses(text):
+    """An answer to a dialog."""
+    return lambda dialog: click(find_button(dialog, text))

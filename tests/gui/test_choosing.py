@@ -15,6 +15,7 @@ from tests.gui.driving import (
     move,
     open_tab,
     press,
+    presses,
     release,
     retype,
     shown_counts,
@@ -137,9 +138,10 @@ def test_validation(opened, settle, tmp_path):
         settle(dialog.runner)
         click(dialog.ok)
 
-    for answers in ([tmp_path / "lacking.csv"], [tmp_path / "next.csv", answer]):
+    validates = presses("It validates")
+    for answers in ([tmp_path / "lacking.csv", validates], [tmp_path / "next.csv", validates, answer]):
         opened.prompts.answers += answers
-        opened.menus.actions["validate"].trigger()
+        opened.menus.actions["new-data"].trigger()
         settle()
     assert "lacking.csv: There is no column “chance”" in opened.prompts.messages[0]
     rows = {row[0]: row[2] for row in shown_table(opened.workspace.pages.page, "Both files' figures")}

@@ -9,6 +9,7 @@ from tests.gui.driving import (
     find_button,
     open_tab,
     pick_from_menu,
+    presses,
     retype,
     shortcut,
     shown_table,
@@ -97,8 +98,8 @@ def test_a_panel_follows_swapped_labels_and_stays_frozen_with_kept_thresholds(op
     shortcut(opened, Qt.Key.Key_Z)
     fewer = {name: values[:120] for name, values in data[1].items()}
     (tmp_path / "next.csv").write_text(table_text(data[0][:120], **fewer))
-    opened.prompts.answers = [tmp_path / "next.csv", "Keep the values"]
-    opened.menus.actions["replace"].trigger()
+    opened.prompts.answers = [tmp_path / "next.csv", presses("It is the next period"), "Keep the values"]
+    opened.menus.actions["new-data"].trigger()
     settle()
     assert "was fitted to data.csv" in shown_text(opened.workspace.pages.page)
     retype(opened.workspace.threshold.editor.value, "0.3")

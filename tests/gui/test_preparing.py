@@ -16,6 +16,7 @@ from tests.gui.driving import (
     open_tab,
     pick,
     pick_from_menu,
+    presses,
     retype,
     shortcut,
     shown_text,
@@ -76,10 +77,6 @@ def choose(text):
 
 def cell_centre(table, line, name):
     return table.visualRect(table.lazy.index(line, table.lazy.header.index(name))).center()
-
-
-def presses(text):
-    return lambda dialog: click(find_button(dialog, text))
 
 
 def step_texts(window):
@@ -258,8 +255,8 @@ def test_next_months_files_go_through_the_same_steps(window, may, settle, leave_
     leave_out(3)
     leave_out(40)
     june = Month(tmp_path, "june", seed=2, first=130)
-    window.prompts.answers = [june.results, "Choose its new file…", june.cultures, "Choose again"]
-    click(find_button(window.workspace.steps, "Replace data"))
+    window.prompts.answers = [june.results, presses("It is the next period"), june.cultures, "Choose again"]
+    click(find_button(window.workspace.steps, "New data"))
     settle()
     assert "Left out 00103" in window.prompts.messages[-1] and "00140" not in window.prompts.messages[-1]
     open_tab(window, "ROC")

@@ -11,7 +11,7 @@ from python_calamine import CalamineWorkbook
 
 from rocviewer.gui.session.autosave import Autosave
 from rocviewer.workflows.projects import read_project
-from tests.gui.driving import click, find_button, open_tab, retype, shortcut, shown_counts, shown_rule
+from tests.gui.driving import click, find_button, open_tab, presses, retype, shortcut, shown_counts, shown_rule
 from tests.support import count, csv_rows, pdf_pages, table_text
 
 
@@ -90,8 +90,8 @@ def test_replace_data(opened, settle, tmp_path, answer):
     click(opened.tools["save"])
     settle()
     (tmp_path / "june.csv").write_text(table_text(truth, a=scores, chance=[0.1, 0.2, 0.3, 0.4]))
-    opened.prompts.answers += [tmp_path / "june.csv", answer]
-    opened.menus.actions["replace"].trigger()
+    opened.prompts.answers += [tmp_path / "june.csv", presses("It is the next period"), answer]
+    opened.menus.actions["new-data"].trigger()
     settle()
     assert shown_counts(opened) == count(truth, scores, ">=", value if answer.startswith("Keep") else 30)
     assert opened.session.path is None and len(read_project(tmp_path / "may.rocv").current.dataset) == 300

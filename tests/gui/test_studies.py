@@ -15,6 +15,7 @@ from tests.gui.driving import (
     click,
     open_tab,
     pick_from_menu,
+    presses,
     retype,
     shortcut,
     shown_counts,
@@ -130,8 +131,8 @@ def test_one_report_covers_the_chosen_studies(two, settle, tmp_path):
 def test_the_next_batch_goes_under_every_study(two, settle, tmp_path):
     later = SCORES[::-1]
     (tmp_path / "b.csv").write_text(table_text(DIAGNOSES, x=later))
-    two.prompts.answers.append(tmp_path / "b.csv")
-    two.menus.actions["replace"].trigger()
+    two.prompts.answers += [tmp_path / "b.csv", presses("It is the next period")]
+    two.menus.actions["new-data"].trigger()
     settle()
     assert shown_counts(two) == counts_against("benign", 4.8, later)
     pick_from_menu(two.workspace.study.menu, "cancer vs healthy")

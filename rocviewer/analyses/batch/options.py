@@ -62,6 +62,6 @@ APPLY = Flag(
     "results",
     "FILE",
     label="Choose the batch…",
-    menu="Call a new batc&h…",
+    purpose=("It needs calls", "Results without a diagnosis, to call positive or negative"),
     current=lambda study: batch.cases.first.source.name if (batch := study.chosen(Batch)) else "",
 )

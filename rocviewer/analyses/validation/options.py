@@ -4,8 +4,11 @@ from dataclasses import dataclass, replace
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.other_file.recipe import own_joins
 from rocviewer.data.other_file.same_columns import dataset_like
 from rocviewer.data.questions import about_dates
+from rocviewer.data.steps.join import Join
+from rocviewer.model.edits.new_data import check_panel_units
 from rocviewer.model.study import Options, Study
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
@@ -26,8 +29,12 @@ class SecondFile(Options):
         own_treats = [treat for treat in said.treats if treat.column and treat not in dataset.choice.treats]
         answers = tuple(dict.fromkeys((*said.answers, *about_dates(dataset.choice.answers))))
         choice = replace(dataset.choice, treats=(*own_treats, *dataset.choice.treats), answers=answers)
+        files = own_joins(
+            dataset, (step.table for step in self.dataset.steps if isinstance(step, Join) and step.is_own)
+        )
         try:
-            return SecondFile(dataset_like(replace(dataset, choice=choice), self.dataset.first_table, progress))
+            first = replace(dataset, choice=choice)
+            return SecondFile(dataset_like(first, self.dataset.first_table, progress, files=files))
         except InputError as error:
             raise error.explaining("The second file no longer fits.") from None
 
@@ -43,6 +50,7 @@ def _validate_on(study: Study, dataset: Dataset) -> Study:
             advice,
             Remedy.KEEP_ONE_VALIDATION,
         )
+    check_panel_units(study, dataset)
     return study.choosing(SecondFile(dataset))
 
 
@@ -54,6 +62,6 @@ VALIDATE = Flag(
     "FILE",
     label="Choose a second file…",
     is_offered=lambda study: study.dataset.set_aside is None,
-    menu="&Validate on another file…",
+    purpose=("It validates the study", "Other cases with a known truth, to try the thresholds on unchanged"),
     current=lambda study: second.dataset.table.source.name if (second := study.chosen(SecondFile)) else "",
 )

@@ -145,9 +145,6 @@ class Validation(Analysis):
         for result in self.view.results.shown:
             if not self._has(result):
                 yield Notice("not-validated", _untested(self.view, result), result.id, about="validation")
-        if (column := self.view.settings.cluster) and not self._second.settings.cluster:
-            message = f"The validation data have no clusters by {column}, so their intervals assume independent cases."
-            yield Notice("not-clustered", message, about="validation")
         if not is_part and (second.table.sha256, second.table.found.sheet) == (first.sha256, first.found.sheet):
             yield Notice(
                 "same-cases", "The second file is the same as the first, so it validates nothing.", about="validation"

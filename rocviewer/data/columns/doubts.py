@@ -47,6 +47,16 @@ def about_values(table: Table, column: Column, values: Floats, wanted: Mask) -> 
         yield from _about_points(table, name, values)
 
 
+def about_codes_beside(name: str, values: Floats, known: Floats) -> Iterator[Question]:
+    """Codes for no result in another file, as the study's `known` results show them up."""
+    if not len(known):
+        return
+    both = np.concatenate([known, values])
+    for code in _beside_yes_and_no(both) or _far_codes(both):
+        if code in values and code not in known:
+            yield _ask_code(name, code, values, "far beyond the study's results")
+
+
 def _ask_code(name: str, code: float, values: Floats, where: str) -> Question:
     text = formatting.number(code)
     cases = formatting.counted(int(np.count_nonzero(values == code)), "case")

@@ -1,6 +1,5 @@
 """Reads another table by the columns of the first: a second file, or next month's batch."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,14 +10,16 @@ from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import ColumnChoice, Levels
 from rocviewer.data.dataset import Dataset, Scores
 from rocviewer.data.grade_order import grades_of, in_grades_of, is_yes_or_no
-from rocviewer.data.other_file.same_steps import steps_for_next_batch, steps_for_validation
+from rocviewer.data.other_file.evidence import about_codes, with_unmet_words, without_usual_values, words_behind
+from rocviewer.data.other_file.recipe import OwnFiles, Purpose, recipe_for
+from rocviewer.data.other_file.units import check_headings, check_units
 from rocviewer.data.questions import Unanswered
 from rocviewer.data.scale import has_negatives
 from rocviewer.data.steps.preparation import prepare
-from rocviewer.data.steps.step import Step
 from rocviewer.data.table import Table, folded
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress, no_progress
+from rocviewer.support.remedies import Remedy
 
 
 def same_choice(first: Dataset, table: Table) -> ColumnChoice:
@@ -37,38 +38,56 @@ def same_choice(first: Dataset, table: Table) -> ColumnChoice:
     return with_labels_in(table, replace(choice, positive=truth.positive_labels, negative=truth.negative_labels))
 
 
-def steps_like(
-    first: Dataset, table: Table, batch_steps: Sequence[Step] | None, progress: Progress = no_progress
-) -> tuple[Step, ...]:
-    """The steps for a second file or, given `batch_steps`, those of them that apply to the next batch."""
-    if batch_steps is None:
-        return steps_for_validation(first, table)
-    return steps_for_next_batch(first, batch_steps, table, first.choice.treats, progress)
-
-
 def dataset_like(
     first: Dataset,
     table: Table,
     progress: Progress = no_progress,
-    batch_steps: Sequence[Step] | None = None,
+    purpose: Purpose = Purpose.VALIDATION,
+    files: OwnFiles | None = None,
     pick: Picker = leave_open,
 ) -> Dataset:
-    """The table's cases, with the first's columns and scales. A second file, unlike a batch, may lack some results."""
-    from rocviewer.data.columns.percentages import table_in_percent_of
-    from rocviewer.data.other_file.points import about_points
-
-    doubts = tuple(about_points(first, table))
-    table = table_in_percent_of(first.first_table, table)
-    steps = steps_like(first, table, batch_steps, progress)
-    choice = same_choice(first, prepare(table, steps, first.choice.treats, progress, first.choice.answers)[0].table)
+    """The table's cases, with the first's columns and scales. Only a file for validation may lack some results."""
+    recipe = recipe_for(first, table, purpose, files, progress)
+    doubts = recipe.questions
     try:
-        second = settled(Makings(table, steps, choice), pick, progress, needs_all=batch_steps is not None)
+        stage, _ = prepare(recipe.table, recipe.steps, first.choice.treats, progress, first.choice.answers)
+    except InputError as error:
+        raise _with_way_out(error, first) from None
+    check_headings(first.table, stage.table, first.scores)
+    makings = Makings(recipe.table, recipe.steps, same_choice(first, stage.table))
+    try:
+        second = settled(makings, pick, progress, needs_all=purpose is Purpose.NEXT_PERIOD)
     except Unanswered:
         # The decimal mark comes first, since its answer has the file read again.
-        if doubts and not (pick(doubts[0]) or doubts[0].answer_among(choice.answers)):
+        if doubts and not (pick(doubts[0]) or doubts[0].answer_among(makings.choice.answers)):
             raise Unanswered(doubts[0]) from None
         raise
-    return on_scales_of(first, replace(second, questions=(*doubts, *second.questions)))
+    return checked_against(first, replace(second, questions=(*doubts, *second.questions)))
+
+
+def _with_way_out(error: InputError, first: Dataset) -> InputError:
+    """New cases are seldom in the file of diagnoses that the study joined."""
+    if error.remedy is Remedy.CHECK_IDS and error.step in first.steps:
+        return InputError(error.problem, "Choose the file to join to these cases.", Remedy.JOIN_OWN_FILE)
+    return error
+
+
+def checked_against(first: Dataset, second: Dataset) -> Dataset:
+    """The second on the first's scales. Another unit is refused, and its values are judged by the first's."""
+    table = second.table
+    rows = second.rows_with_truth()
+    check_units(first, first.scores, table, rows, second.first_table)
+    second = on_scales_of(first, second)
+    scores = dict(second.scores)
+    for name in scores.keys() & first.scores.keys():
+        judged = without_usual_values(first.scores[name], scores[name])
+        scores[name] = with_unmet_words(
+            judged, words_behind(first, [name]), table, second.truth.known, second.table_rows
+        )
+    second = replace(second, scores=scores)
+    asked = {question.about for question in second.all_questions}
+    codes = about_codes(first, scores, table, rows, second.choice.treats)
+    return replace(second, questions=(*second.questions, *(code for code in codes if code.about not in asked)))
 
 
 def on_scales_of(first: Dataset, second: Dataset) -> Dataset:

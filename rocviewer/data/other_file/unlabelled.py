@@ -13,12 +13,13 @@ from rocviewer.data.choice import ColumnChoice, Treat, usual_treats
 from rocviewer.data.dataset import Dataset, LeftOut, Scores
 from rocviewer.data.formulas.syntax import columns_in
 from rocviewer.data.notice import Notice
+from rocviewer.data.other_file.evidence import about_codes, with_unmet_words, without_usual_values, words_behind
+from rocviewer.data.other_file.recipe import Purpose, recipe_for, step_for_other_file
 from rocviewer.data.other_file.same_columns import on_scale, same_choice
+from rocviewer.data.other_file.units import check_units
 from rocviewer.data.questions import Question, Unanswered, unplaced_grades
 from rocviewer.data.steps.compute import Compute
-from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.preparation import prepare
-from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import History, Stage, Step
 from rocviewer.data.table import Table, folded
@@ -45,17 +46,17 @@ class Unlabelled:
 
 def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progress) -> Unlabelled:
     """With the study's computed columns. No case is dropped: of its filters, only those that pick the test run."""
-    from rocviewer.data.columns.percentages import table_in_percent_of
     from rocviewer.data.other_file.other_tests import about_tests, picking_conditions
-    from rocviewer.data.other_file.points import about_points
 
+    recipe = recipe_for(study, first, Purpose.CALLS, progress=progress)
     # The test is picked before replicates are merged, unless a step first has to supply its column.
     conditions = picking_conditions(study)
     early = [condition for condition in conditions if _can_run(condition, first)]
-    table, early_rows = _picked(study, table_in_percent_of(study.first_table, first), early)
-    doubts = [*doubtful_rows.about_foot(first, None), *doubtful_rows.about_hidden(first), *about_points(study, first)]
+    table, early_rows = _picked(study, recipe.table, early)
+    doubts = [*doubtful_rows.about_foot(first, None), *doubtful_rows.about_hidden(first), *recipe.questions]
     pooled = list(about_tests(study, table, _id_in(study, table)))
-    table, choice, cautions, questions = _prepared(study, table, progress)
+    unmerged = table
+    table, choice, cautions, questions = _prepared(study, table, recipe.steps, progress)
     table, column_questions = _with_other_columns(table, study, choice)
     late = [condition for condition in conditions if condition not in early and _can_run(condition, table)]
     table, late_rows = _picked(study, table, late)
@@ -72,6 +73,7 @@ def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progre
         cautions.append(Notice("excluded", f"no result for {counted(len(other_rows), 'row')}: {reason} ({rows})."))
     for reason, removed in doubtful_rows.rows_left_out(first).items():
         cautions.append(Notice("excluded", f"left out as {reason}: {first.rows_text(removed)}."))
+    check_units(study, study.scores, table, table.case_rows(), unmerged)
     scores = {}
     try:
         for name in study.scores:
@@ -82,6 +84,10 @@ def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progre
             scores[name] = scores_like(study, table, name)
     except InputError as error:
         raise error.within(first.source.name) from None
+    asked = [*questions, *(question for results in scores.values() for question in results.questions)]
+    subjects = {question.about for question in asked}
+    codes = about_codes(study, study.scores, table, table.case_rows(), choice.treats)
+    questions += [question for question in codes if question.about not in subjects]
     own_id = _id_in(study, table)
     return Unlabelled(
         first, table, scores, own_id, tuple(cautions), (*doubts, *questions), column_questions, other_tests
@@ -113,9 +119,10 @@ def _picked(study: Dataset, table: Table, conditions: Sequence[str]) -> tuple[Ta
 
 
 def _prepared(
-    study: Dataset, first: Table, progress: Progress
+    study: Dataset, first: Table, steps: Sequence[Step], progress: Progress
 ) -> tuple[Table, ColumnChoice, list[Notice], list[Question]]:
-    steps, choice, unknown = _needed_steps(study, first), study.choice, list[Notice]()
+    choice = study.choice
+    unknown: list[Notice] = []
     while True:
         try:
             stage, done = prepare(first, steps, choice.treats, progress, choice.answers)
@@ -139,7 +146,7 @@ def _with_other_columns(
     questions: dict[str, tuple[Question, ...]] = {}
     for step in (step for step in study.steps if isinstance(step, Compute) and step.is_on and not table.has(step.name)):
         with suppress(InputError):
-            stage, effect = step.for_other_file().apply(Stage(table, history=history), choice.treats)
+            stage, effect = step_for_other_file(step, study).apply(Stage(table, history=history), choice.treats)
             table = stage.table
             inherited = (question for name in step.operands for question in questions.get(folded(name), ()))
             questions[folded(step.name)] = (*inherited, *effect.questions)
@@ -169,29 +176,11 @@ def scores_like(study: Dataset, table: Table, name: str) -> Scores:
             raise InputError(f"{quoted(name)} holds other results than the study's.", "Both need the same scale.")
         choice, unknown = _answered(choice, words, name), unknown + [w for w in words if not usual_treats([w], name)]
     found, scale = replace(found, unreadable=(*found.unreadable, *unknown)), study.scores[name].scale
+    found = without_usual_values(study.scores[name], found)
+    found = with_unmet_words(found, words_behind(study, [name]), table, table.case_rows())
     return replace(found, scale=scale) if np.isnan(found.values).all() else on_scale(study.scores[name], found, name)
 
 
 def _answered(choice: ColumnChoice, words: Iterable[str], name: str) -> ColumnChoice:
     treats = (next(iter(usual_treats([word], name)), Treat(word, "missing", name)) for word in words)
     return replace(choice, treats=(*choice.treats, *treats))
-
-
-def _needed_steps(study: Dataset, table: Table) -> Sequence[Step]:
-    """A batch need not have the columns from which only the truth or a group was computed."""
-    needed, steps = set(map(folded, study.scores)), list[Step]()
-    for step in reversed([step.for_other_file() for step in study.steps if step.is_on]):
-        lacking = {name for name in needed if not table.has(name)}
-        if isinstance(step, Compute) and folded(step.name) in lacking:
-            needed |= set(map(folded, columns_in(step.formula)))
-        elif isinstance(step, Join | Spread):
-            if not (
-                any(map(step.table.has, lacking))
-                if isinstance(step, Join)
-                else table.has(step.names) and table.has(step.values)
-            ):
-                continue
-        elif not (isinstance(step, Replicates) and table.has(step.id)):
-            continue
-        steps.insert(0, step)
-    return steps

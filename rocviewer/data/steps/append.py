@@ -36,9 +36,12 @@ class Append(Step):
         return replace(self, table=change(self.table))
 
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
+        from rocviewer.data.other_file.points import with_mark_of
+
         if (self.table.sha256, self.table.found.sheet) == (stage.table.sha256, stage.table.found.sheet):
             raise InputError("It is the same as the first file, so every case would count twice.", "Choose another.")
-        ours, theirs = stage.table, in_marks_of(stage.table, self.table.only_cases())
+        ours = stage.table
+        theirs = in_marks_of(ours, with_mark_of(ours, self.table, treats).only_cases())
         own = [column for column in ours.columns if not (ours.files and column is ours.columns[-1])]
         if not any(theirs.has(column.name) for column in own):
             problem = (

@@ -3,11 +3,16 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+import numpy as np
+
 from rocviewer.data.choice import Treat
 from rocviewer.data.formulas.evaluation import Evaluation
+from rocviewer.data.formulas.met_words import MetWords, unmet_rows
 from rocviewer.data.formulas.syntax import columns_in
+from rocviewer.data.notice import Notice
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.formatting import counted
 from rocviewer.support.remedies import Remedy
 
 
@@ -18,6 +23,7 @@ class Compute(Step):
     day_first: bool | None = None  # An older project's order for doubtful dates, which is now an answer.
     is_new: bool = field(default=False, compare=False, kw_only=True)  # entered for this file, so its texts are checked
     was_test: bool = field(default=False, compare=False)  # so that switching it back on restores its test
+    words: tuple[MetWords, ...] = field(default=(), kw_only=True)  # of an earlier file. Others give no result.
 
     rank = 5
 
@@ -46,12 +52,20 @@ class Compute(Step):
         failed = found.failed_rows
         if len(failed) == stage.count:
             raise InputError("It cannot be computed for any case, as with a division by zero.", "Check the formula.")
+        cautions = found.cautions(self.name, column)
+        for met in self.words:
+            is_unmet = unmet_rows([met], stage.table)
+            if len(rows := np.flatnonzero(is_unmet & stage.rows)):
+                column = column.picked(np.where(is_unmet, -1, np.arange(len(is_unmet))))
+                message = f"{quoted(self.name)} is missing for {counted(len(rows), 'case')} with {met.reason}"
+                cautions += (Notice("not-computable", f"{message} ({stage.table.rows_text(rows)})."),)
+                failed = np.union1d(failed, rows)
         summary = f"{len(failed):,} not computable" if len(failed) else ""
         return replace(stage, table=stage.table.with_column(column)), Effect(
             stage.count,
             summary,
             failed,
-            cautions=found.cautions(self.name, column),
+            cautions=cautions,
             treated=found.treated,
             questions=found.questions + (found.unmatched if self.is_new else ()),
         )

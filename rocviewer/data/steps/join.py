@@ -1,7 +1,7 @@
 """Adds another file's columns, by ID."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Self
 
@@ -25,6 +25,7 @@ class Join(Step):
     table: Table
     id: str
     their_id: str
+    is_own: bool = field(default=False, kw_only=True)  # chosen for a validation file, in the place of the study's
 
     rank = 3
 
@@ -36,6 +37,11 @@ class Join(Step):
     @property
     def tables(self) -> tuple[Table, ...]:
         return (self.table,)
+
+    @property
+    def added_names(self) -> frozenset[str]:
+        """Of the columns that it brings, folded."""
+        return frozenset(folded(column.name) for column in self.table.columns) - {folded(self.their_id)}
 
     def with_tables(self, change: Callable[[Table], Table]) -> Self:
         return replace(self, table=change(self.table))

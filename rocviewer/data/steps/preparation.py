@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import combinations, groupby
 from threading import Lock
 from weakref import WeakKeyDictionary
 
@@ -136,6 +136,8 @@ def prepared_dataset(
     first: Table, steps: Sequence[Step], choice: ColumnChoice, progress: Progress = no_progress, needs_all: bool = True
 ) -> Dataset:
     """The cases that remain after the steps, with those that are set aside for validation as a dataset of their own."""
+    from rocviewer.data.other_file.units import check_added_units
+
     _check_counts(steps, choice)
     questions = tuple(_about_files(first, steps, choice))
     try:
@@ -145,6 +147,7 @@ def prepared_dataset(
         if causes := unanswered(questions, choice.answers):
             raise Unanswered(causes[0]) from None
         raise
+    check_added_units(dataset, dataset.scores)
     return replace(dataset, questions=(*questions, *dataset.questions))
 
 
@@ -161,10 +164,14 @@ def _check_counts(steps: Sequence[Step], choice: ColumnChoice) -> None:
 def _about_files(first: Table, steps: Sequence[Step], choice: ColumnChoice) -> Iterator[Question]:
     """The questions about the rows and IDs of every file that the cases come from."""
     from rocviewer.data.columns.identifiers import names_cases
+    from rocviewer.data.other_file.same_cases import about_same_cases
 
     steps = [step for step in steps if step.is_on]
     own_ids = [choice.id, *(step.id for step in steps if isinstance(step, Join | Replicates | Spread))]
-    for table in (first, *(step.table for step in steps if isinstance(step, Append))):
+    tables = [first, *(step.table for step in steps if isinstance(step, Append))]
+    for earlier, later in combinations(tables, 2):
+        yield from about_same_cases(earlier, later)
+    for table in tables:
         yield from doubtful_rows.about_foot(table, choice.truth)
         yield from doubtful_rows.about_hidden(table)
         recognised = (column.name for column in table.columns if names_cases(column))

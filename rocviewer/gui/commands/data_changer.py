@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from textwrap import shorten
 from typing import cast
 
 from PySide6.QtCore import QObject, Signal
@@ -11,13 +12,12 @@ from PySide6.QtWidgets import QWidget
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.choice import Treat
-from rocviewer.data.columns.percentages import table_in_percent_of
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.other_file.same_columns import on_scales_of, same_choice, steps_like
+from rocviewer.data.other_file.own_files import WantedFile, files_wanted
+from rocviewer.data.other_file.recipe import OwnFiles, Purpose, recipe_for
+from rocviewer.data.other_file.same_columns import checked_against, same_choice
 from rocviewer.data.other_file.unlabelled import Unlabelled
 from rocviewer.data.questions import Question, Unanswered, asked_by
-from rocviewer.data.steps.append import Append
-from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.step import Step
 from rocviewer.data.survey import Survey
 from rocviewer.data.table import DecimalMark, Source, Table
@@ -31,12 +31,14 @@ from rocviewer.model.edits.new_data import change_dataset
 from rocviewer.model.project import Project
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
-from rocviewer.workflows.next_batch import follows_criteria, with_files, with_next_batch
+from rocviewer.workflows.next_batch import follows_criteria, period_details, with_next_batch
 from rocviewer.workflows.opening import read_other, survey_of
 
 Refit = Callable[[Project, Progress], tuple[Project, list[InputError]]]
 
-Files = dict[Table, Table | None]
+_NEXT_PERIOD = "The next period"
+_CHOOSE = "Choose its new file…"
+_KEEP = "Keep this one"
 
 
 class DataChanger(QObject):
@@ -124,7 +126,9 @@ class DataChanger(QObject):
             self._session.apply(flag.name, lambda old: flag.apply(old, cases), then=lambda: self.page_wanted.emit(page))
 
         if (source := self._source(flag.label.rstrip("…"), path)) and flag.takes == "cases":
-            self._read_alike(source, take)
+            self._with_own_files(
+                source, Purpose.VALIDATION, partial(self._read_alike, source, take, Purpose.VALIDATION)
+            )
         elif source:
             self._read_batch(source, take)
 
@@ -153,43 +157,74 @@ class DataChanger(QObject):
         if picked := ask_question(self._window, self._prompts, question, question.choices):
             read_again(cast(DecimalMark, picked.value or "."))
 
-    def replace_data(self, path: Path | None = None) -> None:
-        steps, source = self._session.study.dataset.steps, self._source("Replace data", path)
-        if source is None or (others := self._next_files(steps)) is None:
+    def start_next_period(self, path: Path) -> None:
+        """Puts this file in the place of the open one."""
+        source = Source(path.name, path.absolute())
+
+        def read(files: OwnFiles) -> None:
+            self._read_alike(source, partial(self._take_next_period, files), Purpose.NEXT_PERIOD, files)
+
+        self._with_own_files(source, Purpose.NEXT_PERIOD, read)
+
+    def _take_next_period(self, files: OwnFiles, dataset: Dataset) -> None:
+        keeps_values = True
+        if follows_criteria(self._session.project):
+            message = "Some thresholds were chosen from the open data. Keep their values, or choose from the new?"
+            answer = self._prompts.choose(_NEXT_PERIOD, message, ("Keep the values", "Choose again", "Cancel"))
+            if answer == "Cancel":
+                return
+            keeps_values = answer == "Keep the values"
+        keeps_details = False
+        if details := period_details(self._session.project.report):
+            lines = "\n".join(f"{label}: {shorten(text, 120, placeholder='…')}" for label, text in details.items())
+            message = f"The last report said this. Does it hold for the new data too?\n\n{lines}"
+            answer = self._prompts.choose(_NEXT_PERIOD, message, ("Start empty", "Use it again", "Cancel"))
+            if answer == "Cancel":
+                return
+            keeps_details = answer == "Use it again"
+
+        def refit(old: Project, progress: Progress) -> tuple[Project, list[InputError]]:
+            project, misfits = with_next_batch(old, dataset, files, keeps_values, progress)
+            return replace(project, report=old.report) if keeps_details else project, misfits
+
+        self.refit("replace data", refit)
+
+    def _with_own_files(self, source: Source, purpose: Purpose, then: Callable[[OwnFiles], None]) -> None:
+        """Asks for this file's own version of each that the study joined or added."""
+        first = self._session.study.dataset
+        if not any(step.tables for step in first.steps if step.is_on):
+            then({})
             return
 
-        def read(progress: Progress) -> Files:
-            return {old: read_other(new, old.asked, progress) if new else None for old, new in others.items()}
+        def look(progress: Progress) -> list[WantedFile]:
+            return files_wanted(first, read_other(source, first.first_table.asked, progress), purpose)
 
-        def take(files: Files, dataset: Dataset) -> None:
-            answers = "Keep the values", "Choose again", "Cancel"
-            message = "Some thresholds were chosen from the open data. Keep their values, or choose from the new?"
-            follows = follows_criteria(self._session.project)
-            answer = self._prompts.choose("Replace data", message, answers) if follows else answers[0]
-            if answer != "Cancel":
-                keeps = answer == answers[0]
-                self.refit("replace data", lambda old, step: with_next_batch(old, dataset, files, keeps, step))
+        def ask(wanted: list[WantedFile]) -> None:
+            if (sources := self._own_sources(source, wanted)) is not None:
+                self._runner.start("Reading", partial(read, sources), then, self._refuse)
 
-        self._runner.start(
-            "Reading",
-            read,
-            lambda files: self._read_alike(source, partial(take, files), with_files(steps, files)),
-            self._refuse,
-        )
+        def read(sources: dict[Table, Source | None], progress: Progress) -> OwnFiles:
+            return {old: read_other(new, old.asked, progress) if new else None for old, new in sources.items()}
 
-    def _next_files(self, steps: tuple[Step, ...]) -> dict[Table, Source | None] | None:
-        """The new file for each that was added or joined, where None drops it; or None if the user cancels."""
+        self._runner.start(f"Reading {source.name}", look, ask, self._refuse)
+
+    def _own_sources(self, source: Source, wanted: list[WantedFile]) -> dict[Table, Source | None] | None:
+        """The new file for each, where None does without it; or None if the user cancels."""
         sources: dict[Table, Source | None] = {}
-        for step in (step for step in steps if isinstance(step, Append | Join) and step.is_on):
-            name, is_joined = step.table.source.name, isinstance(step, Join)
-            answers = "Choose its new file…", "Keep this one" if is_joined else "Do without it", "Cancel"
-            message = f"The open data also have {'columns' if is_joined else 'cases'} from {name}. Is there a new one?"
-            answer = self._prompts.choose("Replace data", message, answers)
-            source = self._source(f"Replace {name}", None) if answer == answers[0] else None
-            if answer == "Cancel" or (answer == answers[0] and source is None):
+        for file in wanted:
+            name = file.table.source.name
+            answer = _CHOOSE
+            if file.need != "needed":
+                what = "cases" if file.is_added else "columns"
+                message = f"The open data also have {what} from {name}. Does {source.name} come with such a file?"
+                other = _KEEP if file.need == "same may serve" else "Do without it"
+                answer = self._prompts.choose("New data", message, (_CHOOSE, other, "Cancel"))
+            if answer == _CHOOSE:
+                sources[file.table] = self._source(f"Choose the file like {name} for {source.name}", None)
+            elif answer != _KEEP:
+                sources[file.table] = None
+            if answer == "Cancel" or (answer == _CHOOSE and sources[file.table] is None):
                 return None
-            if source or not is_joined:
-                sources[step.table] = source
         return sources
 
     def _source(self, title: str, path: Path | None) -> Source | None:
@@ -201,44 +236,47 @@ class DataChanger(QObject):
         self,
         source: Source,
         take: Callable[[Dataset], None],
-        batch_steps: tuple[Step, ...] | None = None,
+        purpose: Purpose,
+        files: OwnFiles,
         decimal: DecimalMark | None = None,
     ) -> None:
-        """Reads another file by the columns of the open one. The next batch comes with its steps."""
+        """Reads another file by the columns of the open one."""
         first = self._session.study.dataset
 
         def deliver(dataset: Dataset) -> None:
             self._session.in_turn(lambda: take(dataset) if self.is_current(first) else self._refuse(_OVERTAKEN))
 
         def look(progress: Progress) -> Survey:
-            table = table_in_percent_of(first.first_table, read_other(source, reading_like(first, decimal), progress))
-            survey = survey_of(table, steps_like(first, table, batch_steps, progress), first.choice, progress)
+            table = read_other(source, reading_like(first, decimal), progress)
+            recipe = recipe_for(first, table, purpose, files, progress)
+            survey = survey_of(recipe.table, recipe.steps, first.choice, progress)
             return replace(survey, guess=same_choice(first, survey.table), offer=None)
 
         def settle(survey: Survey) -> None:
             dialog = ImportDialog(self._window, self._prompts, source, "Apply")
             dialog.group_column = self._group_column
-            dialog.allow_only_answers(needs_all=batch_steps is not None)
+            dialog.allow_only_answers(needs_all=purpose is Purpose.NEXT_PERIOD)
             if second := dialog.ask(survey, is_settled=True):
-                self._runner.start("Checking", lambda _: on_scales_of(first, second), deliver, self._refuse)
+                self._runner.start("Checking", lambda _: checked_against(first, second), deliver, self._refuse)
 
         def refused(error: InputError) -> None:
             if question := asked_by(error, "decimal"):
-                self._ask_decimal(question.within(source.name), partial(self._read_alike, source, take, batch_steps))
+                self._ask_decimal(question.within(source.name), partial(self._read_alike, source, take, purpose, files))
             elif isinstance(error, Unanswered):
                 self._runner.start("Reading", look, settle, self._refuse)
             else:
-                self._prompts.tell(
-                    "This file cannot be used", f"{error}\n\nIt needs the same columns as the open data."
-                )
+                advice = "" if error.advice else "\n\nIt needs the same columns as the open data."
+                self._prompts.tell("This file cannot be used", f"{error}{advice}")
 
         def ask_or_deliver(dataset: Dataset) -> None:
-            if questions := dataset.open_questions:
+            # The import dialog sees this file alone. A code that only the study's values show up is asked about later.
+            by_study = [question for question in dataset.questions if question.code == "codes"]
+            if questions := [question for question in dataset.open_questions if question not in by_study]:
                 refused(Unanswered(_about_decimal(questions) or questions[0]))
             else:
                 deliver(dataset)
 
-        work = partial(read_alike, first, source, batch_steps=batch_steps, decimal=decimal)
+        work = partial(read_alike, first, source, purpose=purpose, files=files, decimal=decimal)
         self._runner.start(f"Reading {source.name}", work, ask_or_deliver, refused)
 
     def _refuse(self, error: InputError) -> None:

@@ -90,8 +90,12 @@ class StepCommands(QObject):
 
         self._opener.runner.start("Finding the case", lambda _: name_of_row(dataset.table, row, dataset.choice.id), ask)
 
-    def take_dropped(self, path: Path) -> None:
-        """A file that is dropped on open data may belong with them."""
+    def new_data(self, path: Path | None = None) -> None:
+        """Asks what another file is for. Without a path, it first asks for the file."""
+        if path is None:
+            opened = self._session.study.dataset.first_table.source.path
+            if (path := self._prompts.file_to_open(opened and opened.parent, "New data")) is None:
+                return
         if is_project(path) or not self._session.is_open:
             self._opener.open_path(path)
             return
@@ -106,15 +110,13 @@ class StepCommands(QObject):
             ),
         }
         for kind in ANALYSES:
-            for flag in (one for one in kind.flags if one.takes_file and one.is_offered(self._session.study)):
-                use = partial(self._changer.choose_file, flag, kind.page_id(), path)
-                uses[f"It is {'for' if flag.takes == 'cases' else 'a'} {kind.title.lower()}"] = (
-                    flag.help.capitalize(),
-                    use,
-                )
-        uses["It replaces these data"] = (
-            "The next batch: keep the steps, tests and thresholds",
-            partial(self._changer.replace_data, path),
+            for flag in kind.flags:
+                if flag.purpose and self._session.has_test and flag.is_offered(self._session.study):
+                    answer, meaning = flag.purpose
+                    uses[answer] = meaning, partial(self._changer.choose_file, flag, kind.page_id(), path)
+        uses["It is the next period"] = (
+            "It replaces these cases. The steps, tests and thresholds stay",
+            partial(self._changer.start_next_period, path),
         )
         uses["Open it by itself"] = "Close this project, and start another", partial(self._opener.open_path, path)
         dialog = SecondFileDialog(self._window, path.name, {answer: use[0] for answer, use in uses.items()})

@@ -1,4 +1,4 @@
-"""Asks what a file that was dropped on an open project is for."""
+"""Asks what a file is for, when a project is open."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -13,7 +13,7 @@ from rocviewer.support.errors import quoted
 class SecondFileDialog(Dialog):
     def __init__(self, parent: QWidget, name: str, purposes: Mapping[str, str]) -> None:
         """`purposes` explain each answer."""
-        super().__init__(parent, "A second file", "")
+        super().__init__(parent, "New data", "")
         self.answer = ""
         grid = QGridLayout()
         grid.setSpacing(10)

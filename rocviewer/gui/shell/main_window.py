@@ -189,7 +189,7 @@ class MainWindow(QMainWindow):
         if self.session.has_test and page.takes_drops and not is_project(path):
             self.services.changer.choose_file(page.takes_drops, page.id, path)
         else:
-            self.services.steps.take_dropped(path)
+            self.services.steps.new_data(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.services.saver.may_discard():

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.data.steps.kinds import STEP_KINDS
 from rocviewer.export.illustrations import can_draw, figure_names
 from rocviewer.gui.commands.roc import EXTRAS
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
 
 Items = list[Entry | Submenu | None]
 STEP_ENTRIES = {
-    "append": "Add &cases from another file…",
     "join": "Add c&olumns from another file…",
     "spread": "&Give each test a column…",
     "replicates": "Combine &replicates…",
@@ -91,13 +89,13 @@ class MenuLayout:
                 "Open sa&mple",
                 [Entry(key, one.title, partial(opener.open_sample, one)) for key, one in SAMPLES.items()],
             ),
+            Entry("new-data", "New &data…", services.steps.new_data, enabled=is_open),
             Entry("counts", "Enter cou&nts…", opener.enter_counts, ["Ctrl+N"]),
             Entry("plan", "P&lan a study…", services.verify.plan),
             None,
             Entry("save", "&Save", services.saver.save, ["Ctrl+S"], is_open),
             Entry("save-as", "Save &as…", services.saver.save_as, ["Ctrl+Shift+S"], is_open),
             Entry("share", "Save a cop&y to share…", services.saver.share, enabled=is_open),
-            Entry("replace", "Replace &data…", services.changer.replace_data, enabled=is_open),
             Entry("autosave", "&Keep a recovery copy", services.autosave.toggle, checked=services.autosave.is_on),
             None,
             Entry("export", "&Export or print…", services.exporter.export_report, ["Ctrl+E", "Ctrl+P"], self._has_test),
@@ -186,12 +184,6 @@ class MenuLayout:
     def _analysis(self) -> Items:
         session, commands, changer = self._session, self._services.commands, self._services.changer
         is_open, has_test, verify = self._is_open, self._has_test, self._services.verify
-        other_files = [
-            Entry(flag.name, flag.menu, partial(changer.choose_file, flag, kind.page_id()), enabled=has_test)
-            for kind in ANALYSES
-            for flag in kind.flags
-            if flag.menu
-        ]
         return [
             Entry("columns", "Change &columns…", changer.change_columns, enabled=is_open),
             Entry("swap", "S&wap positive and negative labels", commands.swap_labels, enabled=is_open),
@@ -236,7 +228,6 @@ class MenuLayout:
                 is_open,
                 lambda: session.study.is_agreement,
             ),
-            *other_files,
             Entry("settings", "&Settings…", commands.change_settings, ["Ctrl+,"], is_open),
         ]
 

@@ -66,7 +66,7 @@ class StepsSidebar(QFrame):
         topics = [column(*topic, spacing=3) for topic in zip(self._headings, self.texts, strict=True)]
         steps = column(label("STEPS", "heading"), self.start, self._list, row(self.add, None, self.end), spacing=8)
         buttons = row(
-            button("Change columns…", changer.change_columns), button("Replace data…", changer.replace_data), None
+            button("Change columns…", changer.change_columns), button("New data…", services.steps.new_data), None
         )
         self.setLayout(column(scrolled(column(steps, *topics, buttons, None, spacing=16, margins=(16, 14, 16, 8)))))
         self._session.changed.connect(self._refresh)

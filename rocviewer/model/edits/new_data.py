@@ -7,6 +7,7 @@ from itertools import count
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.rules import Cut
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.other_file.units import check_added_units, check_units
 from rocviewer.data.scale import Scale
 from rocviewer.data.table import folded
 from rocviewer.model.edits.combination_edits import check_strategy
@@ -31,6 +32,7 @@ Refitted = tuple[Study, list[InputError]]  # with the reasons why some of its op
 def change_dataset(study: Study, dataset: Dataset, progress: Progress = no_progress) -> Refitted:
     """Tests whose columns are still chosen keep their name, direction and the thresholds that still apply."""
     tests = list(_tests_of_columns(study, dataset))
+    check_added_units(dataset, _panel_columns(study))
     options = list[Options]()
     misfits = list[InputError]()
     for test in (test for test in study.tests if isinstance(test.score, Panel)):
@@ -133,8 +135,18 @@ def _frozen(stored: Threshold, placed: ThresholdResult, source: str) -> Threshol
     )
 
 
+def check_panel_units(study: Study, other: Dataset) -> None:
+    """Reading another file checks the columns of the study's dataset, which does not know of the panels."""
+    check_units(study.dataset, _panel_columns(study), other.table, other.rows_with_truth(), other.first_table)
+
+
+def _panel_columns(study: Study) -> list[str]:
+    return [name for test in study.tests if isinstance(test.score, Panel) for name in test.score.columns]
+
+
 def replace_data(study: Study, dataset: Dataset, keeps_values: bool, progress: Progress = no_progress) -> Refitted:
     """For the next batch. A value that is kept was not chosen from the new cases, so it counts as fixed."""
+    check_panel_units(study, dataset)
     for result in (result for result in analyse(study).tests if not result.test.score.made_from):
         frozen = frozen_test(study, result, study.dataset.table.source.name)
         if keeps_values:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rocviewer.data.other_file.units import check_units
 from rocviewer.model.edits.combination_edits import with_test
 from rocviewer.model.edits.study_edits import change_test, rename_test
 from rocviewer.model.names import checked_name
@@ -20,6 +21,8 @@ def set_panel(
     if study.dataset.table.has(name):
         raise InputError(f"A column is already called {quoted(name)}.", "Give the panel another name.")
     panel = fit_panel(study.dataset, name, terms, progress)
+    for other in study.datasets[1:]:
+        check_units(study.dataset, panel.columns, other.table, other.rows_with_truth(), other.first_table)
     if test_id is not None:
         return rename_test(change_test(study, test_id, score=panel), test_id, name)
     return with_test(study, Test(0, name, panel))

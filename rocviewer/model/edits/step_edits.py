@@ -9,7 +9,9 @@ import numpy as np
 from rocviewer.core.calls import outcome_of
 from rocviewer.data.choice import Answer, ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.other_file.recipe import Purpose, recipe_for
 from rocviewer.data.other_file.same_columns import on_scales_of
+from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.exclude import Exclude
 from rocviewer.data.steps.preparation import in_order, prepare, prepared_dataset
@@ -97,6 +99,8 @@ def change_step(
         again = (own.name,) if isinstance(own, Compute) and own.is_on and own.was_test else ()
         try:
             steps = exchanged(study.dataset.steps, old, own)
+            if old is None and isinstance(own, Append):
+                steps = recipe_for(study.dataset, own.table, Purpose.MORE_CASES).steps
             changed, dropped = with_steps(
                 study, steps, progress, treats, (*again, *tests * (study is current)), answers
             )

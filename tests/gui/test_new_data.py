@@ -1,0 +1,55 @@
+"""The one command for another file."""
+
+from dataclasses import replace
+
+import pytest
+
+from rocviewer.model.project import ReportDetails
+from tests.gui.driving import presses
+from tests.gui.test_preparing import in_dialog, may  # noqa: F401
+from tests.preparing.laboratory import Month
+from tests.support import table_text
+
+# ruff: noqa: F811
+
+
+def new_data(window, settle, *answers):
+    window.prompts.answers = list(answers)
+    window.menus.actions["new-data"].trigger()
+    settle()
+    settle()
+    assert not window.prompts.answers
+
+
+def test_a_validation_is_asked_only_for_its_own_diagnoses(window, may, settle, tmp_path):
+    june = Month(tmp_path, "june", seed=2, first=500)
+    new_data(window, settle, june.results, presses("It validates"), june.cultures)
+    second = window.session.study.datasets[1]
+    truth, scores = june.cases("CRP")
+    assert window.workspace.pages.page.id == "validation"
+    assert sorted(second.scores["CRP"].values[second.usable(second.scores["CRP"])]) == sorted(scores)
+    assert second.positives == sum(truth)
+
+
+def test_ids_that_are_used_again_do_not_bring_the_old_diagnoses_unasked(window, may, settle, tmp_path):
+    june = Month(tmp_path, "june", seed=2)
+    new_data(window, settle, june.results, presses("It validates"), "Choose its new file…", june.cultures)
+    assert window.session.study.datasets[1].positives == sum(june.cases("CRP")[0])
+
+
+def test_a_wrong_file_to_join_leaves_the_study_as_it_was(window, may, settle, tmp_path):
+    before = window.session.project
+    june = Month(tmp_path, "june", seed=2, first=500)
+    new_data(window, settle, june.results, presses("It validates"), may.cultures)
+    assert "No ID is in both files" in window.prompts.messages[-1]
+    assert window.session.project is before
+
+
+@pytest.mark.parametrize(("answer", "lots"), [("Start empty", ""), ("Use it again", "L7")])
+def test_the_last_lots_are_offered(opened, data, settle, tmp_path, answer, lots):
+    opened.session.open(replace(opened.session.project, report=ReportDetails(lots="L7")))
+    settle()
+    (tmp_path / "next.csv").write_text(table_text(data[0][:120], **{name: x[:120] for name, x in data[1].items()}))
+    new_data(opened, settle, tmp_path / "next.csv", presses("It is the next period"), "Keep the values", answer)
+    assert len(opened.session.study.dataset) == 120
+    assert opened.session.project.report.lots == lots
