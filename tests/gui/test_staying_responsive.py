@@ -17,7 +17,7 @@ from rocviewer.gui.widgets.phases import PHASES
 from rocviewer.model.study import Address
 from rocviewer.support import progress
 from rocviewer.workflows import showing
-from tests.gui.driving import click, move, open_tab, press, release, retype
+from tests.gui.driving import click, move, open_tab, press, presses, release, retype
 from tests.support import table_text
 
 
@@ -53,11 +53,18 @@ def test_closing_lets_go_of_the_data_without_a_collection(window, settle, data, 
         settle(dialog.runner)
         click(dialog.ok)
 
-    window.prompts.answers += [accept, path, lambda dialog: click(dialog.ok), tmp_path / "a.pdf", "Don't save"]
+    window.prompts.answers += [
+        accept,
+        path,
+        presses("It validates"),
+        lambda dialog: click(dialog.ok),
+        tmp_path / "a.pdf",
+        "Don't save",
+    ]
     window.opener.open_path(path)
     visits = [key for phase in PHASES for key in (f"phase-{phase}", *["next-tab"] * 4)]
     settle()
-    for key in ("grey-zone", "band", "hull", "spec", "validate", *visits, "export"):
+    for key in ("grey-zone", "band", "hull", "spec", "new-data", *visits, "export"):
         actions[key].trigger()
         settle()
     dataset = window.session.study.dataset
