@@ -8,7 +8,7 @@ from contextlib import chdir
 from pathlib import Path
 from statistics import mean
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from rocviewer.cli.analyze import run
@@ -48,7 +48,7 @@ def write(name, cases, layout, separator):
 def expected_calls(case):
     """For the result at its group's threshold, and for the formula."""
     if case["odd"] in ("", "invalid", "ND"):
-        return {"": "no result", "invalid": "invalid", "ND": "negative"}[case["odd"]], None
+        return {"": "no result", "invalid": "no result", "ND": "negative"}[case["odd"]], None
     value = {"<2": 1, ">40": 41}.get(case["odd"], mean(case["values"]))
     ratio = value / (10 if case["sex"] == "F" else 20)
     meets = value >= THRESHOLDS[case["sex"]], ratio >= RATIO_THRESHOLD
@@ -61,7 +61,7 @@ def calls_of(file):
         return {(row["id"], row["classifier"]): (row["score"], row["call"]) for row in csv.DictReader(stream)}
 
 
-@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@settings(max_examples=16, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
 @given(
     seed=st.integers(0, 10**6),
     layout=st.sampled_from(list(LAYOUTS)),

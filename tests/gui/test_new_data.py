@@ -26,7 +26,7 @@ def test_a_validation_is_asked_only_for_its_own_diagnoses(window, may, settle, t
     new_data(window, settle, june.results, presses("It validates"), june.cultures)
     second = window.session.study.datasets[1]
     truth, scores = june.cases("CRP")
-    assert window.workspace.pages.page.id == "validation"
+    assert window.workspace.pages.page.id == "validate"
     assert sorted(second.scores["CRP"].values[second.usable(second.scores["CRP"])]) == sorted(scores)
     assert second.positives == sum(truth)
 

@@ -276,7 +276,13 @@ def test_next_months_files_go_through_the_same_steps(window, may, settle, leave_
     leave_out(3)
     leave_out(40)
     june = Month(tmp_path, "june", seed=2, first=130)
-    window.prompts.answers = [june.results, presses("It is the next period"), june.cultures, "Choose again"]
+    window.prompts.answers = [
+        june.results,
+        presses("It is the next period"),
+        "Choose its new file…",
+        june.cultures,
+        "Choose again",
+    ]
     click(find_button(window.workspace.steps, "New data"))
     settle()
     assert "Left out 00103" in window.prompts.messages[-1] and "00140" not in window.prompts.messages[-1]
