@@ -112,7 +112,9 @@ def case_counts(view: View) -> str:
             named.append(f"some of {formatting.counted(others, 'other test')}")
         also = "also " if dataset.without_truth else ""
         clauses.append(f"{also}left out for want of a result: {listed(named)}")
-    if dataset.without_truth or any(sizes.values()):
+    done = dataset.preparation.done() if dataset.preparation else ()
+    lost_by_steps = any(step.removes_rows and len(effect.rows) for step, effect in done)
+    if dataset.without_truth or lost_by_steps or any(sizes.values()):
         return "; ".join(clauses)
     return f"{clauses[0]}, 0 left out"
 

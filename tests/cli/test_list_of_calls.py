@@ -54,8 +54,14 @@ def test_the_band_lies_between_thresholds_that_no_case_of_the_study_parts(called
 
 def test_a_ratio_shows_its_inputs_and_names_the_one_that_is_missing(called):
     rows, printed = called(["N1,12,4,,", "N2,12,,,"], "--compute", "R=A / B", "--score", "R", "--threshold", "R>=2")
-    assert printed[0] == {"ID": "N1", "Row": "2", "A": "12", "B": "4", "R": "3", "Call": "positive", "Reason": ""}
+    assert printed[0] == {"ID": "N1", "Row": "2", "A": "12", "B": "4", "R": "3", "Call": "POSITIVE", "Reason": ""}
     assert rows[1]["reason"] == "no value for B"
+
+
+def test_a_calculated_result_is_rounded_but_never_onto_its_threshold(called):
+    lines = ["N1,10,3,,", "N2,5.99999,3,,", "N3,12,<4,,"]
+    _, printed = called(lines, "--compute", "R=A / B", "--score", "R", "--threshold", "R>=2")
+    assert [line["R"] for line in printed] == ["3.333", "1.999997", "3 or more"]
 
 
 def test_an_input_that_could_identify_someone_stays_out(called):
@@ -74,7 +80,7 @@ def test_a_strategy_is_printed_on_one_line_with_its_two_tests(called):
     flags = "--score", "A", "--score", "B", "--threshold", "A>=10", "--threshold", "B>=5"
     rows, printed = called(["N1,12,2,,", "N2,3,,,"], *flags, "--either", "A", "B")
     assert [(line["A"], line["B"], line["A or B"]) for line in printed] == [
-        ("12", "2", "positive"),
+        ("12", "2", "POSITIVE"),
         ("3", "", "no result"),
     ]
     assert rows[-1]["reason"] == "B: no value"

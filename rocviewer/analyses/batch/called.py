@@ -1,5 +1,6 @@
 """What one test makes of each case of a batch: its call, and all that a laboratory needs to act on it."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from rocviewer.core.arrays import Mask, Texts
 from rocviewer.core.calls import Call
+from rocviewer.core.ranges import picked
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.quoting import may_quote_treated
 from rocviewer.data.dataset import Scores
@@ -19,7 +21,7 @@ from rocviewer.data.other_file.unlabelled import Unlabelled
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.table import folded
 from rocviewer.document.phrases import band_text
-from rocviewer.document.rows import Cell, score_cell
+from rocviewer.document.rows import Cell, cell_shown, score_cell
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.results import Results
 from rocviewer.model.results.threshold import ThresholdResult
@@ -27,9 +29,12 @@ from rocviewer.model.rules.by_group import ByGroup
 from rocviewer.model.rules.cutoff import Cutoff
 from rocviewer.model.rules.rule import Specimens
 from rocviewer.model.scores import ColumnScore
+from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, listed
 
 FREE_TEXT = "(text)"
+_FEWEST_DIGITS = 4
+_MOST_DIGITS = 16
 
 
 class Called:
@@ -88,6 +93,38 @@ class Called:
         if score is None and isinstance(column := self.result.test.score, ColumnScore):
             return self.cell(column.text, row) or None
         return score
+
+    def score_text(self, row: int) -> str:
+        """For people: a measured result as the file has it, and a calculated one to a few digits."""
+        score = self.score(row)
+        if not isinstance(score, float):
+            return cell_shown(score)
+        if ranges := picked(self.scores.ranges, np.array([row])):
+            return self._range_text(ranges.low.item(), ranges.high.item())
+        written = "" if self._operands else self.cell(self.result.test.score.text, row)
+        return written if formatting.typed_number(written) == score else self.rounded(score)
+
+    def _range_text(self, low: float, high: float) -> str:
+        """Of a result that was worked out from a limit."""
+        if math.isinf(low) and math.isinf(high):
+            return "unknown"
+        if math.isinf(high):
+            return f"{self.rounded(low)} or more"
+        return f"up to {self.rounded(high)}" if math.isinf(low) else f"{self.rounded(low)} to {self.rounded(high)}"
+
+    def rounded(self, value: float) -> str:
+        """Never so far that it would seem to lie on a threshold, or on its other side."""
+        whole_digits = len(f"{abs(value):.0f}")
+        for digits in range(max(_FEWEST_DIGITS, whole_digits), _MOST_DIGITS):
+            shorter = float(f"{value:.{digits}g}")
+            if all((shorter < edge, shorter > edge) == (value < edge, value > edge) for edge in self._edges):
+                return formatting.number(shorter)
+        return formatting.number(value)
+
+    @cached_property
+    def _edges(self) -> list[float]:
+        thresholds = [part for whole in self.result.thresholds for part in (whole, *whole.groups)]
+        return [*(one.cut.value for one in thresholds), *(one.zone.cut.value for one in thresholds if one.zone)]
 
     def cell(self, name: str, row: int) -> str:
         """A cell of the batch, unless it is free text, which can name a patient."""

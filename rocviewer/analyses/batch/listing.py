@@ -6,10 +6,10 @@ from itertools import product
 from typing import TypeVar
 
 from rocviewer.analyses.batch.called import Called
+from rocviewer.core.calls import Call
 from rocviewer.data.other_file.unlabelled import Unlabelled
 from rocviewer.data.table import folded
 from rocviewer.document.kinds import TEXT
-from rocviewer.document.rows import cell_shown
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 
 _TITLE = "Each case's call"
@@ -29,7 +29,7 @@ def by_case_and_test(cases: Unlabelled, tests: Sequence[Called], length: int) ->
         *(named.of(lambda line: line[0]) for named in _case_columns(cases)),
         column("Test", lambda test, _: test.result.name, 1),
         column("Result", _result, 0.8),
-        ResultColumn("", "Call", TEXT, lambda line: line[1].call(line[0]), 0.8, "strong"),
+        ResultColumn("", "Call", TEXT, lambda line: _call(line[1], line[0]), 0.8, "strong"),
         column("Reason", Called.reason, 2),
         column("From", _rests_on, 2),
         column("Group", lambda test, row: test.groups[row], 0.8),
@@ -84,28 +84,29 @@ def _heading(test: Called) -> str:
 
 def _test_columns(test: Called, is_alone: bool) -> Iterator[ResultColumn[int]]:
     if test.parts:
-        yield ResultColumn("", _heading(test), TEXT, test.call, 1, "strong")
+        yield ResultColumn("", _heading(test), TEXT, partial(_call, test), 1, "strong")
         return
     lead = "" if is_alone else f"{test.result.name}: "
     yield ResultColumn("", _heading(test), TEXT, partial(_result, test), 0.8)
-    yield ResultColumn("", f"{lead}call" if lead else "Call", TEXT, test.call, 0.9, "strong")
+    yield ResultColumn("", f"{lead}call" if lead else "Call", TEXT, partial(_call, test), 0.9, "strong")
     yield ResultColumn("", f"{lead}band" if lead else "Band", TEXT, lambda row: test.bands[row], 1.3)
+
+
+def _call(test: Called, row: int) -> str:
+    """In a long column, "positive" and "negative" look alike."""
+    call = test.call(row)
+    return call.upper() if call == Call.POSITIVE.text else call
 
 
 def _result(test: Called, row: int) -> str:
     """A strategy has no result besides its call."""
-    return "" if test.parts else cell_shown(test.score(row))
+    return "" if test.parts else test.score_text(row)
 
 
 def _rests_on(test: Called, row: int) -> str:
     if test.parts:
-        return _named((part.result.name, _with_call(part, row)) for part in test.parts)
+        return _named((part.result.name, _result(part, row)) for part in test.parts)
     return _named((name, test.cell(name, row)) for name in test.inputs)
-
-
-def _with_call(test: Called, row: int) -> str:
-    result = _result(test, row)
-    return f"{result} ({test.call(row)})" if result else test.call(row)
 
 
 def _named(values: Iterable[tuple[str, str]]) -> str:

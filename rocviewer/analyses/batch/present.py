@@ -23,7 +23,7 @@ from rocviewer.document.blocks import Block, Picture, SideBySide, Text, heading,
 from rocviewer.document.figures.distribution import distribution_with
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.kinds import COUNT, TEXT
-from rocviewer.document.rows import Row, rule_cell
+from rocviewer.document.rows import Row, cell_shown, rule_cell, score_cell
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.model.panels import operands_read
 from rocviewer.model.questions import wrong_way_questions
@@ -111,7 +111,7 @@ class NewBatch(Analysis):
         cases = len(self._cases.table)
         listed = min(cases, max(_LINES_ON_PAGE // len(self._shown), 1))
         counts: tuple[Block, ...] = Text(self.about(), "finding"), *self.tables()
-        yield SideBySide((Picture(self.figure("batch"), 170, kind="batch"),), counts, 0.5)
+        yield SideBySide(counts, (Picture(self.figure("batch"), 170, kind="batch"),), 0.55)
         if listed < cases:
             yield subheading(f"The first {listed:,} cases. Export the calls for all")
         yield by_case_and_test(self._cases, self._shown, listed)
@@ -161,7 +161,8 @@ class NewBatch(Analysis):
         if result.scale.kind != "grade" and len(
             rows := np.flatnonzero((scores.values < known[0]) | (scores.values > known[-1]))
         ):
-            span = " to ".join(result.scale.text(float(end)) for end in (known[0], known[-1]))
+            ends = (score_cell(result.scale, float(end)) for end in (known[0], known[-1]))
+            span = " to ".join(map(cell_shown, ends))
             yield (
                 "outside-range",
                 f"{counted(len(rows), 'result')} beyond the study's range of {span} ({table.rows_text(rows)}).",
