@@ -69,6 +69,16 @@ def test_an_input_that_could_identify_someone_stays_out(called):
     assert list(printed[0]) == ["ID", "Row", "A", "R", "Call"]
 
 
+def test_a_panel_shows_its_terms_and_says_why_it_has_no_result(called):
+    _, printed = called(["N1,12,4,F,", "N2,,4,M,", "N3,<2,4,F,"], "--score", "B", "--panel", "P", "A", "B", "Sex")
+    assert [(line["A"], line["Sex"]) for line in printed] == [("12", "F"), ("", "M"), ("<2", "F")]
+    assert [line["Reason"] for line in printed] == [
+        "",
+        "P: no value for A",
+        "P: a limit that the panel's fit never met",
+    ]
+
+
 def test_a_threshold_by_group_names_the_group(called):
     flags = "--score", "A", "--group", "Sex", "--group-threshold", "F", "A>=8", "--group-threshold", "M", "A>=16"
     rows, _ = called(["N1,12,,f,", "N2,12,,M,", "N3,12,,Jo Smith,"], *flags)
