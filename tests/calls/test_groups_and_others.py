@@ -28,7 +28,18 @@ def combined(view):
 def test_cases_of_no_known_group_are_accounted_for(tmp_path, spelling):
     second = tmp_path / "next.csv"
     second.write_text("\n".join([HEADER, *ROWS.split(), *[f"yes,1,1,{spelling}"] * 3]))
-    view = view_for(tmp_path, HEADER, ROWS, *BY_SEX, "--require", "sensitivity>=0.5", "--validate", str(second))
+    view = view_for(
+        tmp_path,
+        HEADER,
+        ROWS,
+        *BY_SEX,
+        "--require",
+        "sensitivity>=0.5",
+        "--validate",
+        str(second),
+        "--answer",
+        "same-cases=keep",
+    )
     (notice,) = (notice for notice in json_form(view)["notices"] if notice["code"] == "no-group")
     assert "3 cases left out: in no known group of Sex (rows 11, 12 and 13)" in notice["message"]
     told = analyses_of(view).summary()

@@ -172,7 +172,7 @@ def test_hidden_rows_of_another_file(results, refusal, flag):
     save(x=X)
     hiding("other.xlsx", {1, 2, 3})
     assert "other.xlsx hides 3 rows" in refusal(flag, "other.xlsx")
-    found = results(flag, "other.xlsx", "--answer", "hidden-rows=leave-out")
+    found = results(flag, "other.xlsx", "--answer", "hidden-rows=leave-out", "--answer", "same-cases=keep")
     test = (found["validation"] or found)["classifiers"][0]
     assert test["positives"] + test["negatives"] == {"--append": 117, "--validate": 57}[flag]
 
@@ -310,7 +310,9 @@ def test_rows_that_one_copy_of_a_file_left_out_are_asked_about_in_another(result
     results("--answer", "hidden-rows=leave-out", "--save", "kept.rocv", file="data.xlsx")
     project = {"file": "kept.rocv", "columns": ()}
     assert "[hidden-rows]" in refusal("--validate", "copy.xlsx", **project)
-    found = results("--validate", "copy.xlsx", "--answer", "hidden-rows=leave-out", **project)
+    found = results(
+        "--validate", "copy.xlsx", "--answer", "hidden-rows=leave-out", "--answer", "same-cases=keep", **project
+    )
     assert found["validation"]["classifiers"][0]["negatives"] == TRUTH[3:].count(0)
 
 

@@ -169,8 +169,6 @@ def _about_files(first: Table, steps: Sequence[Step], choice: ColumnChoice) -> I
     steps = [step for step in steps if step.is_on]
     own_ids = [choice.id, *(step.id for step in steps if isinstance(step, Join | Replicates | Spread))]
     tables = [first, *(step.table for step in steps if isinstance(step, Append))]
-    for earlier, later in combinations(tables, 2):
-        yield from about_same_cases(earlier, later)
     for table in tables:
         yield from doubtful_rows.about_foot(table, choice.truth)
         yield from doubtful_rows.about_hidden(table)
@@ -179,6 +177,8 @@ def _about_files(first: Table, steps: Sequence[Step], choice: ColumnChoice) -> I
             table.column(name).name for name in (*own_ids, *recognised) if name and table.has(name)
         ):
             yield from doubtful_rows.about_ids(table, name)
+    for earlier, later in combinations(tables, 2):
+        yield from about_same_cases(earlier, later)
     for join in (step for step in steps if isinstance(step, Join)):
         yield from doubtful_rows.about_hidden(join.table)
         if join.table.has(join.their_id):
