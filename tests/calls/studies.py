@@ -61,7 +61,7 @@ class RandomStudy:
             writer = csv.DictWriter(stream, lines[0])
             writer.writeheader()
             writer.writerows(lines)
-        return [str(path), "--validate", str(path), "--apply", str(path), *self._flags()]
+        return [str(path), "--validate", str(path), "--apply", str(path), "--answer", "same-cases=keep", *self._flags()]
 
     def _replicates(self):
         """Every case's first results, and then every case's second."""

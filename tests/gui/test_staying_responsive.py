@@ -18,6 +18,7 @@ from rocviewer.model.study import Address
 from rocviewer.support import progress
 from rocviewer.workflows import showing
 from tests.gui.driving import click, move, open_tab, press, presses, release, retype
+from tests.gui.test_questions import picks
 from tests.support import table_text
 
 
@@ -57,6 +58,7 @@ def test_closing_lets_go_of_the_data_without_a_collection(window, settle, data, 
         accept,
         path,
         presses("It validates"),
+        picks("They are other cases"),
         lambda dialog: click(dialog.ok),
         tmp_path / "a.pdf",
         "Don't save",

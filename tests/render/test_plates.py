@@ -63,6 +63,7 @@ def study(request, tmp_path_factory, qapp):
     path, sites = tmp_path_factory.mktemp("plates") / "data.csv", [name.format(f"site {at % 2}") for at in range(150)]
     path.write_text(table_text(truth.astype(int), **columns, site=sites))
     words = [str(path), "--truth", "truth", "--group", "site", "--screen", "--risk", names[0], "--choose", "youden"]
+    words += ["--answer", "same-cases=keep"]
     words += ["--validate", str(path), "--apply", str(path), "--group-threshold", sites[0], f"{names[0]}>=0.6"]
     words += ["--group-threshold", sites[1], f"{names[0]}>=0.5"]
     words += [word for one in names for word in ("--score", one)]
