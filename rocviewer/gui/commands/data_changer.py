@@ -220,15 +220,15 @@ class DataChanger(QObject):
                 other = _KEEP if file.need == "same may serve" else "Do without it"
                 answer = self._prompts.choose("New data", message, (_CHOOSE, other, "Cancel"))
             if answer == _CHOOSE:
-                sources[file.table] = self._source(f"Choose the file like {name} for {source.name}", None)
+                sources[file.table] = self._source(f"Choose the file like {name} for {source.name}", None, source.path)
             elif answer != _KEEP:
                 sources[file.table] = None
             if answer == "Cancel" or (answer == _CHOOSE and sources[file.table] is None):
                 return None
         return sources
 
-    def _source(self, title: str, path: Path | None) -> Source | None:
-        own = self._session.study.dataset.table.source.path
+    def _source(self, title: str, path: Path | None, beside: Path | None = None) -> Source | None:
+        own = beside or self._session.study.dataset.table.source.path or self._session.path
         path = path or self._prompts.file_to_open(own and own.parent, title)
         return Source(path.name, path.absolute()) if path else None
 

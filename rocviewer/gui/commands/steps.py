@@ -93,7 +93,7 @@ class StepCommands(QObject):
     def new_data(self, path: Path | None = None) -> None:
         """Asks what another file is for. Without a path, it first asks for the file."""
         if path is None:
-            opened = self._session.study.dataset.first_table.source.path
+            opened = self._session.study.dataset.first_table.source.path or self._session.path
             if (path := self._prompts.file_to_open(opened and opened.parent, "New data")) is None:
                 return
         if is_project(path) or not self._session.is_open:
