@@ -6,16 +6,17 @@ from dataclasses import replace
 from functools import partial
 
 from rocviewer.data.answering import Makings
-from rocviewer.data.choice import Answer
+from rocviewer.data.choice import Answer, Treat
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.doubtful_rows import table_key, without_doubtful
+from rocviewer.data.other_file.evidence import about_codes
 from rocviewer.data.other_file.same_cases import about_clusters, about_same_cases
 from rocviewer.data.other_file.same_columns import on_scales_of
 from rocviewer.data.questions import Choice, Question
 from rocviewer.data.steps.append import Append
-from rocviewer.data.table import folded
+from rocviewer.data.table import Table, folded
 from rocviewer.model.cache import CACHE
-from rocviewer.model.edits.new_data import change_dataset
+from rocviewer.model.edits.new_data import change_dataset, panel_columns
 from rocviewer.model.edits.study_edits import change_test, flip_direction, swap_labels
 from rocviewer.model.panels import operands_read
 from rocviewer.model.results.results import analyse_test
@@ -40,6 +41,20 @@ def data_questions(study: Study) -> Iterator[Question]:
                 yield question.within(dataset.table.source.name) if is_other_file else question
     for other in study.datasets[1:]:
         yield from _about_validation(study, other)
+        for question in panel_codes(study, other.table, other.choice.treats):
+            yield question.within(other.table.source.name)
+
+
+def panel_codes(study: Study, table: Table, treats: tuple[Treat, ...]) -> list[Question]:
+    """About codes in another file, in the columns that the study's panels rest on."""
+    columns = tuple(panel_columns(study))
+    if not columns or table is study.dataset.table:
+        return []
+
+    def ask() -> list[Question]:
+        return list(about_codes(study.dataset, columns, table, table.case_rows(), treats))
+
+    return CACHE.of(study.dataset).get("codes in another file", (table, columns, treats), ask, keep=4)
 
 
 def _about_validation(study: Study, other: Dataset) -> list[Question]:

@@ -68,10 +68,12 @@ def test_added_cases_in_another_unit(refusal):
     assert "batch.csv: “x” is in mg/dL here, but in mg/L" in refusal("--append", "batch.csv")
 
 
-def test_replicates_do_not_hide_another_unit(refusal):
-    save(x=X, id=range(60), Unit=["mg/L"] * 60)
-    batch("id,x,Unit / n1,30,mg/L / n1,3,mg/dL")
-    assert "is in mg/dL here" in refusal("--id", "id", "--replicates", "mean", *APPLY)
+@pytest.mark.parametrize("test", TESTS)
+def test_replicates_do_not_hide_another_unit(refusal, test):
+    save(x=X, id=range(60), Age=AGES, Unit=["mg/L"] * 60)
+    batch("id,x,Age,Unit / n1,30,50,mg/L / n1,3,50,mg/dL")
+    words = "--id", "id", "--replicates", "mean", "--apply", "batch.csv"
+    assert "is in mg/dL here" in refusal(*words, columns=("--truth", "truth", *TESTS[test]))
 
 
 @pytest.mark.parametrize(("first", "second"), [("ICU", "Ward 3"), ("µg/L", "ug/l")])
@@ -135,7 +137,7 @@ def test_the_words_are_saved_with_a_validation(results):
     assert results(file="kept.rocv", columns=())["validation"] == before
 
 
-@pytest.mark.parametrize("test", ["column", "formula"])
+@pytest.mark.parametrize("test", TESTS)
 def test_a_lone_code_is_shown_up_by_the_study(refusal, calls, test):
     save(x=X, Age=AGES)
     batch("id,x,Age / n1,999,50")

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QDialog
+from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QPushButton
 
 from rocviewer.core.rules import SYMBOLS, Cut
 from rocviewer.data.steps.append import Append
@@ -18,6 +18,7 @@ from rocviewer.data.steps.filter import Filter, SetAside
 from rocviewer.data.steps.join import Join
 from rocviewer.data.table import Reading, Source
 from rocviewer.export.json_form import json_form
+from rocviewer.gui.dialogs.second_file import SecondFileDialog
 from rocviewer.gui.dialogs.steps.dialog import Made
 from rocviewer.model.rules.by_group import ByGroup
 from rocviewer.model.rules.cutoff import Cutoff
@@ -32,8 +33,9 @@ from tests.support import table_text
 MENU_KEYS = (
     "undo undo redo swap flip add remove grey-zone band hull spec sens next previous next-tab log "
     "phase-data phase-threshold phase-compare phase-verify phase-report "
-    "zoom-in zoom-out copy dark light close replace validate columns export save-as"
+    "zoom-in zoom-out copy dark light close new-data new-data columns export save-as"
 )
+PURPOSES = "It validates the study", "It is the next period"
 FURTHER_KEYS = "panel panel strategy strategy change-panel remove-panel remove-strategy criterion agreement smooth"
 _RULES = {symbol: rule for rule, symbol in SYMBOLS.items()}
 
@@ -74,7 +76,10 @@ class RandomUser:
 
     def run_dialog(self, dialog):
         dialog.show()
-        if self.random.random() < 0.9:
+        if isinstance(dialog, SecondFileDialog):
+            answers = [button for button in dialog.findChildren(QPushButton) if button.text() in PURPOSES]
+            click(self.random.choice(answers))
+        elif self.random.random() < 0.9:
             self.wait_for(dialog)
             dialog.accept()
             self.wait_for(dialog)

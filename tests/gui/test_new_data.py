@@ -4,11 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from rocviewer.model.project import ReportDetails
+from rocviewer.analyses.batch.options import Batch
+from rocviewer.model.project import Project, ReportDetails
 from tests.gui.driving import presses
 from tests.gui.test_preparing import in_dialog, may  # noqa: F401
+from tests.gui.test_questions import TRUTH, X, picks
 from tests.preparing.laboratory import Month
-from tests.support import table_text
+from tests.support import study_from, table_text
 
 # ruff: noqa: F811
 
@@ -53,3 +55,11 @@ def test_the_last_lots_are_offered(opened, data, settle, tmp_path, answer, lots)
     new_data(opened, settle, tmp_path / "next.csv", presses("It is the next period"), "Keep the values", answer)
     assert len(opened.session.study.dataset) == 120
     assert opened.session.project.report.lots == lots
+
+
+def test_a_code_that_only_the_study_shows_up_is_asked_about(window, settle, tmp_path):
+    window.session.open(Project((study_from(TRUTH, x=X),)))
+    settle()
+    (tmp_path / "next.csv").write_text("truth,x\n1,999\n")
+    new_data(window, settle, tmp_path / "next.csv", presses("It needs calls"), picks("It is a code"))
+    assert window.session.study.chosen(Batch).cases.scores["x"].missing.tolist() == [True]

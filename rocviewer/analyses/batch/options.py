@@ -5,8 +5,10 @@ from dataclasses import dataclass
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.other_file.units import check_units
 from rocviewer.data.other_file.unlabelled import Unlabelled, read_unlabelled
 from rocviewer.data.table import Table
+from rocviewer.model.edits.new_data import panel_columns
 from rocviewer.model.results.results import analyse
 from rocviewer.model.rules.rule import Specimens
 from rocviewer.model.study import Options, Study
@@ -46,6 +48,7 @@ class Batch(Options):
 
 def _apply(study: Study, cases: Unlabelled) -> Study:
     """A batch that lacks a panel's columns, or the groups of a threshold, is refused, as is one that lacks a test's."""
+    check_units(study.dataset, panel_columns(study), cases.table, cases.table.case_rows(), cases.first)
     specimens = Specimens(study.dataset, cases.table, cases.scores)
     try:
         for result in analyse(study).tests:

@@ -26,7 +26,7 @@ from rocviewer.document.kinds import COUNT, TEXT
 from rocviewer.document.rows import Row, cell_shown, rule_cell, score_cell
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.model.panels import operands_read
-from rocviewer.model.questions import wrong_way_questions
+from rocviewer.model.questions import panel_codes, wrong_way_questions
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.rules.cutoff import EITHER_SIDE, IN_ZONE
 from rocviewer.model.scores import Panel
@@ -57,6 +57,7 @@ class NewBatch(Analysis):
             questions += operands_read(study.dataset, panel, batch.cases.table).questions
             for name in panel.columns:
                 questions += batch.cases.column_questions.get(folded(name), ())
+        questions += panel_codes(study, batch.cases.table, study.dataset.choice.treats)
         yield from (question.within(batch.cases.first.source.name) for question in questions)
         yield from wrong_way_questions(study)
 

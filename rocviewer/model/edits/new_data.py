@@ -32,7 +32,7 @@ Refitted = tuple[Study, list[InputError]]  # with the reasons why some of its op
 def change_dataset(study: Study, dataset: Dataset, progress: Progress = no_progress) -> Refitted:
     """Tests whose columns are still chosen keep their name, direction and the thresholds that still apply."""
     tests = list(_tests_of_columns(study, dataset))
-    check_added_units(dataset, _panel_columns(study))
+    check_added_units(dataset, panel_columns(study))
     options = list[Options]()
     misfits = list[InputError]()
     for test in (test for test in study.tests if isinstance(test.score, Panel)):
@@ -137,10 +137,10 @@ def _frozen(stored: Threshold, placed: ThresholdResult, source: str) -> Threshol
 
 def check_panel_units(study: Study, other: Dataset) -> None:
     """Reading another file checks the columns of the study's dataset, which does not know of the panels."""
-    check_units(study.dataset, _panel_columns(study), other.table, other.rows_with_truth(), other.first_table)
+    check_units(study.dataset, panel_columns(study), other.table, other.rows_with_truth(), other.first_table)
 
 
-def _panel_columns(study: Study) -> list[str]:
+def panel_columns(study: Study) -> list[str]:
     return [name for test in study.tests if isinstance(test.score, Panel) for name in test.score.columns]
 
 

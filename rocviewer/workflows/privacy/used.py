@@ -27,6 +27,7 @@ _NO_USE = (
     "answers",
     "treats",
     "levels",
+    "keys",
     "reason",
     "class_names",
     "cohort_names",
