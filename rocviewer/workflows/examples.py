@@ -120,7 +120,7 @@ def _screening() -> Figures:
 
 def _tables() -> Figures:
     yield _decimal("Fisher's p, the lady tasting tea", "0.4857", fisher(3, 4, 1, 4))
-    yield _decimal("Tango's lower 90% limit, 0 against 1 of 44", "-0.096", tango(0, 1, 44, 0.9).low)
+    yield _decimal("Tango's 90% limit, 0 and 1 of 44", "-0.096", tango(0, 1, 44, 0.9).low)
 
 
 def _answer(study: Study) -> Json:
@@ -157,9 +157,9 @@ def _verdict() -> Figures:
 
 
 def _planned() -> Figures:
-    yield _decimal("Obuchowski's positives for an AUC of 0.73", "29.67", positives_for_auc(0.73, 1.7, 0.95, 0.95))
-    yield "Positives to estimate 90% within ±5%", "196", str(for_margin(0.9, 0.05, 0.95))
-    yield "Cases to show 90% above 80%, for two rates", "143", str(to_exceed(0.9, 0.8, 0.8**0.5, 0.95))
+    yield _decimal("Obuchowski's size for AUC 0.73", "29.67", positives_for_auc(0.73, 1.7, 0.95, 0.95))
+    yield "Cases for 90% within ±5%", "196", str(for_margin(0.9, 0.05, 0.95))
+    yield "Two rates of 90% above 80%", "143", str(to_exceed(0.9, 0.8, 0.8**0.5, 0.95))
 
 
 def _manuscript() -> Figures:

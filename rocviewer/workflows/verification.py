@@ -57,7 +57,7 @@ class Verification:
             Text(TITLE, "title"),
             facts_table("This installation", facts),
             Text(self.verdict, "finding"),
-            text_table("Checks", dict(zip(HEADER, (0.28, 0.25, 0.19, 0.19, 0.09), strict=True)), self.rows),
+            text_table("Checks", dict(zip(HEADER, (0.28, 0.28, 0.18, 0.18, 0.08), strict=True)), self.rows),
             Text(SOURCES, "note"),
             Signatures(("Checked by", "Reviewed by")),
         )

@@ -42,7 +42,7 @@ def test_a_long_curve_is_thinned_without_bending():
 def test_a_yes_no_test_is_a_point():
     figure = figure_of(view_of(study_from([1, 1, 0, 0, 0, 0], x=[1, 0, 1, 0, 0, 0])), "roc")
     (point,) = (shape for shape in figure.base.shapes if isinstance(shape, Dots))
-    assert (point.x.tolist(), point.y.tolist()) == ([0.25], [0.5])
+    assert (*point.x, *point.y) == (0.25, 0.5)
 
 
 @given(cases(most=30), st.booleans(), st.sampled_from([None, True, False]))

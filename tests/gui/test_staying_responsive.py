@@ -106,7 +106,8 @@ def test_on_large_data_a_criterion_is_followed_in_the_background(opened, settle,
     opened.menus.actions["grey-zone"].trigger()
     assert opened.session.runner.is_busy
     settle()
-    assert opened.session.threshold.name == "Rule out" and opened.workspace.pages.page.title == "Bands"
+    assert opened.session.test.has_grey_zone
+    assert opened.workspace.pages.page.title == "Bands"
 
 
 def test_a_worker_pauses_only_while_the_window_is_briefly_late(monkeypatch):

@@ -228,7 +228,7 @@ def test_the_missed_cases_include_the_equivocal_ones(assay, settle):
     settle()
     click(page.filters["fn"])
     outcomes = [page.table.lazy.cell(line, 1) for line in range(page.table.lazy.length)]
-    assert sorted("equivocal" in outcome for outcome in outcomes) == [False, True, True]
+    assert sorted("Equivocal" in outcome for outcome in outcomes) == [False, True, True]
 
 
 def test_invalid_results_can_be_a_criterion(assay):

@@ -173,6 +173,7 @@ class StepDialog(Dialog):
         box = QuestionBox(question, choices)
         box.chosen.connect(partial(self._answer, question))
         self._replies.addWidget(box)
+        box.show()  # A layout would only do so on a later turn.
 
     def _answer(self, question: Question, picked: Choice) -> None:
         if treat := treat_for(question, picked):
