@@ -17,7 +17,8 @@ from rocviewer.gui.widgets.phases import PHASES
 from rocviewer.model.study import Address
 from rocviewer.support import progress
 from rocviewer.workflows import showing
-from tests.gui.driving import click, move, open_tab, press, release, retype
+from tests.gui.driving import click, move, open_tab, press, presses, release, retype
+from tests.gui.test_questions import picks
 from tests.support import table_text
 
 
@@ -53,11 +54,19 @@ def test_closing_lets_go_of_the_data_without_a_collection(window, settle, data, 
         settle(dialog.runner)
         click(dialog.ok)
 
-    window.prompts.answers += [accept, path, lambda dialog: click(dialog.ok), tmp_path / "a.pdf", "Don't save"]
+    window.prompts.answers += [
+        accept,
+        path,
+        presses("It validates"),
+        picks("They are other cases"),
+        lambda dialog: click(dialog.ok),
+        tmp_path / "a.pdf",
+        "Don't save",
+    ]
     window.opener.open_path(path)
     visits = [key for phase in PHASES for key in (f"phase-{phase}", *["next-tab"] * 4)]
     settle()
-    for key in ("grey-zone", "band", "hull", "spec", "validate", *visits, "export"):
+    for key in ("grey-zone", "band", "hull", "spec", "new-data", *visits, "export"):
         actions[key].trigger()
         settle()
     dataset = window.session.study.dataset
@@ -106,7 +115,8 @@ def test_on_large_data_a_criterion_is_followed_in_the_background(opened, settle,
     opened.menus.actions["grey-zone"].trigger()
     assert opened.session.runner.is_busy
     settle()
-    assert opened.session.threshold.name == "Rule out" and opened.workspace.pages.page.title == "Bands"
+    assert opened.session.test.has_grey_zone
+    assert opened.workspace.pages.page.title == "Bands"
 
 
 def test_a_worker_pauses_only_while_the_window_is_briefly_late(monkeypatch):
