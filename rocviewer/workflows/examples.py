@@ -34,14 +34,10 @@ from rocviewer.workflows.projects import read_project, write_project
 from rocviewer.workflows.samples import SAMPLES
 
 SOURCES = (
-    "The rating table is from Hanley and McNeil, Radiology 1982; 143: 29–36. Its DeLong figures, and the Wilson and "
-    "exact intervals, are those of R (pROC, prop.test and binom.test). The lazy screener calls all of 100 cases "
-    "negative, of which 10 have the condition. "
-    "The cautious limits follow from those figures by their definition. The binormal AUC is from the same paper, "
-    "and the paired table from Tango, "
-    "Statistics in Medicine 1998; 17: 891–908. "
-    "The figures of the simulated samples and Obuchowski's size are R's (pROC, glm, wilcox.test, p.adjust and "
-    "quantile), or were worked out in R from their definitions. The other planned sizes follow from theirs."
+    "The rating table and its binormal AUC are from Hanley and McNeil, Radiology 1982; 143: 29–36, and the paired "
+    "table from Tango, Statistics in Medicine 1998; 17: 891–908. The lazy screener calls all of 100 cases negative, "
+    "of which 10 have the condition. The other figures are R's (pROC, prop.test, binom.test, glm, wilcox.test, "
+    "p.adjust and quantile), or follow from their definitions."
 )
 
 

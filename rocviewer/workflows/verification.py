@@ -49,8 +49,7 @@ class Verification:
 
         facts = (
             ("Program", f"{APP_NAME} {__version__}"),
-            ("Date", self.when.isoformat(" ", "minutes")),
-            ("Machine", platform.node()),
+            ("Run", f"{self.when.isoformat(' ', 'minutes')} on {platform.node()}"),
             ("System", f"{platform.platform()}, Python {platform.python_version()}"),
         )
         blocks = (
