@@ -56,11 +56,16 @@ def _analyze(options: Namespace) -> None:
     targets = [*(path for path, _ in files), *pictures, *map(Path, saved_to)]
     check_targets(
         targets,
-        map(Path, filter(None, (options.file, *other_files, *options.append, *options.join, options.logo))),
+        map(
+            Path,
+            filter(
+                None, (options.file, *other_files, *options.append, *options.join, *options.validate_join, options.logo)
+            ),
+        ),
     )
     project, study = project_from(options)
     check_targets(targets, data_files_among(targets, project))
-    figures = dict(zip(pictures, figure_plans(options, study), strict=True))
+    figures = dict(zip(pictures, figure_plans(options, project, study), strict=True))
     if options.report_figures:
         project = project.with_study(study := with_figures(study, list(figures.values())))
     export = Export(project, study, options.csv_style)

@@ -33,6 +33,7 @@ class ReportDetails:
     paper: Paper = "a4"
     omitted: tuple[str, ...] = ()  # the keys of sections
     omitted_studies: tuple[int, ...] = ()  # their ids
+    joins_tables: bool = False  # A paper's two tables hold every reported study, side by side.
     lists_cases: bool = False  # the cases that were called wrongly, which are patient data
     case_columns: tuple[str, ...] = ()  # what that list shows besides the row, ID, truth and result
 
@@ -77,6 +78,11 @@ class Project:
         """The studies that the report covers."""
         wanted = (study for study in self.studies if study.id not in self.report.omitted_studies)
         return [study for study in wanted if any(test.visible for test in study.tests)]
+
+    @property
+    def joined_studies(self) -> list[Study]:
+        """Those that stand side by side in a paper's tables. None where each study has tables of its own."""
+        return self.reported if self.report.joins_tables and len(self.reported) > 1 else []
 
     @property
     def tables_read(self) -> list[Table]:

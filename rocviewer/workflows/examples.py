@@ -34,14 +34,10 @@ from rocviewer.workflows.projects import read_project, write_project
 from rocviewer.workflows.samples import SAMPLES
 
 SOURCES = (
-    "The rating table is from Hanley and McNeil, Radiology 1982; 143: 29–36. Its DeLong figures, and the Wilson and "
-    "exact intervals, are those of R (pROC, prop.test and binom.test). The lazy screener calls all of 100 cases "
-    "negative, of which 10 have the condition. "
-    "The cautious limits follow from those figures by their definition. The binormal AUC is from the same paper, "
-    "and the paired table from Tango, "
-    "Statistics in Medicine 1998; 17: 891–908. "
-    "The figures of the simulated samples and Obuchowski's size are R's (pROC, glm, wilcox.test, p.adjust and "
-    "quantile), or were worked out in R from their definitions. The other planned sizes follow from theirs."
+    "The rating table and its binormal AUC are from Hanley and McNeil, Radiology 1982; 143: 29–36, and the paired "
+    "table from Tango, Statistics in Medicine 1998; 17: 891–908. The lazy screener calls all of 100 cases negative, "
+    "of which 10 have the condition. The other figures are R's (pROC, prop.test, binom.test, glm, wilcox.test, "
+    "p.adjust and quantile), or follow from their definitions."
 )
 
 
@@ -120,7 +116,7 @@ def _screening() -> Figures:
 
 def _tables() -> Figures:
     yield _decimal("Fisher's p, the lady tasting tea", "0.4857", fisher(3, 4, 1, 4))
-    yield _decimal("Tango's lower 90% limit, 0 against 1 of 44", "-0.096", tango(0, 1, 44, 0.9).low)
+    yield _decimal("Tango's 90% limit, 0 and 1 of 44", "-0.096", tango(0, 1, 44, 0.9).low)
 
 
 def _answer(study: Study) -> Json:
@@ -157,9 +153,9 @@ def _verdict() -> Figures:
 
 
 def _planned() -> Figures:
-    yield _decimal("Obuchowski's positives for an AUC of 0.73", "29.67", positives_for_auc(0.73, 1.7, 0.95, 0.95))
-    yield "Positives to estimate 90% within ±5%", "196", str(for_margin(0.9, 0.05, 0.95))
-    yield "Cases to show 90% above 80%, for two rates", "143", str(to_exceed(0.9, 0.8, 0.8**0.5, 0.95))
+    yield _decimal("Obuchowski's size for AUC 0.73", "29.67", positives_for_auc(0.73, 1.7, 0.95, 0.95))
+    yield "Cases for 90% within ±5%", "196", str(for_margin(0.9, 0.05, 0.95))
+    yield "Two rates of 90% above 80%", "143", str(to_exceed(0.9, 0.8, 0.8**0.5, 0.95))
 
 
 def _manuscript() -> Figures:

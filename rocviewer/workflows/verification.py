@@ -49,15 +49,14 @@ class Verification:
 
         facts = (
             ("Program", f"{APP_NAME} {__version__}"),
-            ("Date", self.when.isoformat(" ", "minutes")),
-            ("Machine", platform.node()),
+            ("Run", f"{self.when.isoformat(' ', 'minutes')} on {platform.node()}"),
             ("System", f"{platform.platform()}, Python {platform.python_version()}"),
         )
         blocks = (
             Text(TITLE, "title"),
             facts_table("This installation", facts),
             Text(self.verdict, "finding"),
-            text_table("Checks", dict(zip(HEADER, (0.28, 0.25, 0.19, 0.19, 0.09), strict=True)), self.rows),
+            text_table("Checks", dict(zip(HEADER, (0.28, 0.28, 0.18, 0.18, 0.08), strict=True)), self.rows),
             Text(SOURCES, "note"),
             Signatures(("Checked by", "Reviewed by")),
         )

@@ -14,6 +14,7 @@ from rocviewer.workflows.projects import read_project, write_project
 from tests.gui.driving import (
     assert_matrix_is_a_brute_force_count,
     click,
+    find_button,
     move,
     open_tab,
     press,
@@ -143,3 +144,10 @@ def test_every_page_can_be_shown_for_the_validation_cohort(window, switch, settl
         window.workspace.pages.show_page(page)
         settle()
     assert window.session.is_frozen
+
+
+def test_saving_a_page_s_figure_keeps_the_cohort_on_show(window, switch, settle):
+    click(switch.validation)
+    click(find_button(window.workspace.pages.page, "Save"))
+    settle()
+    assert window.services.figures.plan.parts[0].is_validation

@@ -234,7 +234,7 @@ def test_the_missed_cases_include_the_equivocal_ones(assay, settle):
     settle()
     click(page.filters["fn"])
     outcomes = [page.table.lazy.cell(line, 1) for line in range(page.table.lazy.length)]
-    assert sorted("equivocal" in outcome for outcome in outcomes) == [False, True, True]
+    assert sorted("Equivocal" in outcome for outcome in outcomes) == [False, True, True]
 
 
 def test_invalid_results_can_be_a_criterion(assay):
@@ -270,5 +270,5 @@ def test_both_files_figures_fit_a_small_screen(window, settle, tmp_path):
     window.prompts.answers = [path]
     click(find_button(page, "second file"))
     settle()
-    table = page.findChild(ReportTable)
+    table = next(table for table in page.findChildren(ReportTable) if table.table.title == "Both cohorts' figures")
     assert table.table.headings[-1] == "Validation" and table.horizontalHeader().length() <= table.viewport().width()

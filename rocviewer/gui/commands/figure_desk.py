@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from rocviewer.export.illustrations import OF_WHOLE_STUDY
 from rocviewer.gui.commands.exporter import Exporter
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.session.tasks import Runner
@@ -31,6 +32,11 @@ class FigureDesk(QObject):
 
     def _plain(self, kind: str) -> FigurePlan:
         return FigurePlan((FigurePart(kind, *self._session.active),))
+
+    def _on_show(self, kind: str) -> FigurePlan:
+        """A page's own figure, which is of the cohort that the switch shows."""
+        is_validation = self._session.is_frozen and kind not in OF_WHOLE_STUDY
+        return FigurePlan((replace(self._plain(kind).parts[0], is_validation=is_validation),))
 
     @property
     def plans(self) -> tuple[FigurePlan, ...]:
@@ -63,7 +69,7 @@ class FigureDesk(QObject):
     def add(self, kind: str = "roc", keeps_shown: bool = True) -> None:
         """The new figure copies the style of the one on show, so that a paper's figures look alike."""
         shown = self.plans * keeps_shown
-        plan = replace(self.plan, parts=self._plain(kind).parts, height_mm=None)
+        plan = replace(self.plan, parts=self._on_show(kind).parts, height_mm=None)
 
         def added(study: Study) -> Study:
             if len(study.figures) >= MOST_FIGURES:
@@ -80,7 +86,7 @@ class FigureDesk(QObject):
 
     def open(self, kind: str) -> None:
         """Goes to the figure that shows just this, and adds one if there is none."""
-        wanted = self._plain(kind).parts
+        wanted = self._on_show(kind).parts
         shown = ([replace(part, title="", x_title="", y_title="") for part in plan.parts] for plan in self.plans)
         if (place := next((at for at, parts in enumerate(shown) if tuple(parts) == wanted), None)) is None:
             self.add(kind, keeps_shown=False)
@@ -95,7 +101,7 @@ class FigureDesk(QObject):
         self._exporter.copy_figure(self.plan)
 
     def copy_kind(self, kind: str) -> None:
-        self._exporter.copy_figure(self._plain(kind))
+        self._exporter.copy_figure(self._on_show(kind))
 
     def copy_caption(self, caption: str) -> None:
         QGuiApplication.clipboard().setText(caption)

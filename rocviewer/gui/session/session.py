@@ -389,7 +389,7 @@ class Session(QObject):
         study = project.current
         results = analyse(study, self.results if self._shown else None)
         active = results.nearest(project.place.active_in(study.id))
-        view = View(results, active, glossary_of(study), colours(), self.background.need)
+        view = View(results, active, glossary_of(study), colours(), self.background.need, project=project)
         cohorts = analyses_of(view).cohorts() if project.place.shows_validation else []
         self._shown = replace(project, place=project.place.at(study.id, active)), view
         self._validation = next((cohort for cohort in cohorts[1:] if cohort.has(active.test)), None)

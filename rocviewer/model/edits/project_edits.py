@@ -7,7 +7,7 @@ from typing import Any
 from rocviewer.model.edits.study_edits import use_threshold
 from rocviewer.model.names import checked_name, free_name
 from rocviewer.model.project import Project
-from rocviewer.model.study import Address, Study
+from rocviewer.model.study import Address, Options, Study
 from rocviewer.support.errors import InputError
 
 MAX_STUDIES = 30
@@ -35,13 +35,31 @@ def rename_study(project: Project, study_id: int, name: str) -> Project:
 def remove_study(project: Project, study_id: int) -> Project:
     if len(project.studies) == 1:
         raise InputError("A project keeps at least one study.")
-    studies = tuple(study for study in project.studies if study.id != study_id)
+    studies = tuple(_without_panels_of(study, study_id) for study in project.studies if study.id != study_id)
     omitted = tuple(study.id for study in studies if study.id in project.report.omitted_studies)
     return change_report(replace(project, studies=studies), omitted_studies=omitted * (len(omitted) < len(studies)))
 
 
+def _without_panels_of(study: Study, removed_id: int) -> Study:
+    """The next study to be added may get that id, and must not take its place in a figure."""
+    plans = (
+        replace(plan, parts=tuple(part for part in plan.parts if part.study != removed_id)) for plan in study.figures
+    )
+    return replace(study, figures=tuple(plan for plan in plans if plan.parts))
+
+
 def change_report(project: Project, **changes: Any) -> Project:
     return replace(project, report=replace(project.report, **changes))
+
+
+def sharing_options(project: Project, kind: type[Options]) -> Project:
+    """Joined studies have one table, so the current study's choice for it replaces the others'."""
+    joined = project.joined_studies
+    chosen = project.current.chosen(kind)
+    for study in joined if project.current in joined else ():
+        fits = chosen is not None and chosen.is_sound(study.dataset)
+        project = project.with_study(study.choosing(chosen) if chosen and fits else study.without(kind))
+    return project
 
 
 def going_to(project: Project, study_id: int, at: Address) -> Project:

@@ -11,7 +11,9 @@ from rocviewer.core.arrays import Ints
 from rocviewer.core.calls import Call, outcome_of
 from rocviewer.data.choice import Answer, ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.other_file.recipe import Purpose, recipe_for
 from rocviewer.data.other_file.same_columns import on_scales_of
+from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.exclude import Exclude
 from rocviewer.data.steps.filter import Filter
@@ -103,6 +105,8 @@ def change_step(
         again = (own.name,) if isinstance(own, Compute) and own.is_on and own.was_test else ()
         try:
             steps = exchanged(study.dataset.steps, old, own)
+            if old is None and isinstance(own, Append):
+                steps = recipe_for(study.dataset, own.table, Purpose.MORE_CASES).steps
             changed, dropped = with_steps(
                 study, steps, progress, treats, (*again, *tests * (study is current)), answers
             )
