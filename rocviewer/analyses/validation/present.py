@@ -88,8 +88,8 @@ class Validation(Analysis):
             raise InputError(problem, "Choose a test whose results are numbers or grades.")
         return shift.figure()
 
-    def _both(self, first: View, height: int, kind: str = "") -> SideBySide:
-        picture = Picture(self._figure(first), height, kind=kind)
+    def _both(self, first: View) -> SideBySide:
+        picture = Picture(self._figure(first), 270)
         return SideBySide((picture,), (_table(first, self._second.at(first.active)),), 0.42)
 
     def _outcome(self) -> str:
@@ -112,7 +112,8 @@ class Validation(Analysis):
         yield Text(f"{view.test.name} at {view.threshold.text}. {self._outcome()}", "finding")
         yield Text(f"{self._about()} {_CAUTION}", "note")
         if self._has(view.test):
-            yield self._both(view, 280, "validation")
+            yield _table(view, self._second.at(view.active))
+            yield Picture(self._figure(view), 320, kind="validation")
         if shift.exists:
             yield shift.table()
             yield Text(LEVELS_KEY, "note")
@@ -129,7 +130,7 @@ class Validation(Analysis):
                 continue
             for threshold in result.listed_thresholds:
                 yield subheading(f"{result.name}, {threshold.name}: positive if {threshold.text_with_unit}")
-                yield self._both(self.view.at(threshold.address), 270)
+                yield self._both(self.view.at(threshold.address))
             if (shift := self._shift(result.test.in_use)).exists:
                 figure = shift.figure()
                 yield Text(shift.sentence(), keep_with_next=True)
