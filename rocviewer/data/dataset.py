@@ -103,13 +103,13 @@ class Scores:
             masks[group.kind][group.cases] = True
         return CaseSet.of(masks["equivocal"]), CaseSet.of(masks["invalid"])
 
-    @cached_property
-    def outermost_limits(self) -> tuple[float, ...]:
-        """The ranks of a `<x` that no result lies below, and of a `>x` that none lies above."""
+    def outermost_limits(self, cases: Mask) -> tuple[float, ...]:
+        """The ranks of a `<x` that none of these cases lies below, and of a `>x` that none lies above."""
         strict = [limit for limit in self.scale.limits if limit.rule in ("<", ">")]
         if not strict:
             return ()
-        ends = {"<": np.fmin.reduce(self.values), ">": np.fmax.reduce(self.values)}
+        values = np.where(cases, self.values, np.nan)
+        ends = {"<": np.fmin.reduce(values), ">": np.fmax.reduce(values)}
         return tuple(limit_rank(limit) for limit in strict if limit_rank(limit) == ends[limit.rule])
 
 

@@ -48,3 +48,8 @@ def test_a_choice_knows_that_a_formula_of_a_limit_lies_above_its_rank(tmp_path):
     # Twice ">5" ranks at 10, and yet is positive at > 10, which alone parts the classes.
     view = view_for(tmp_path, "Truth,Half", "yes,>5 yes,>5 no,5 no,2 no,1", "--compute", "A=2*Half")
     assert view.threshold.text == "> 10"
+
+
+def test_a_row_without_a_truth_has_no_say_in_which_limit_is_outermost(tmp_path):
+    view = view_for(tmp_path, "Truth,A", "yes,<3 yes,8 yes,9 no,4 no,5 ,1", "--choose", "sens:1")
+    assert view.threshold.counts.tp == 3

@@ -32,11 +32,11 @@ class Cutoff(Rule):
 
     def call(self, specimens: Specimens) -> Calls:
         scores = specimens.scores(self.score)
-        studied = Specimens(specimens.dataset).scores(self.score)
-        positive = _meeting(scores, studied, self.cut, is_sure=True)
-        not_negative = _meeting(scores, studied, self.cut, is_sure=False) if scores.all_ranges else positive
+        outermost = specimens.outermost_limits(self.score)
+        positive = _meeting(scores, outermost, self.cut, is_sure=True)
+        not_negative = _meeting(scores, outermost, self.cut, is_sure=False) if scores.all_ranges else positive
         if self.zone:
-            not_negative |= _meeting(scores, studied, self.zone, is_sure=False)
+            not_negative |= _meeting(scores, outermost, self.zone, is_sure=False)
         equivocal_words, invalid = scores.worded
         equivocal = (not_negative - positive) | equivocal_words
         return Calls(len(scores.values), positive, equivocal, scores.numbered - not_negative, invalid)
@@ -54,10 +54,10 @@ class Cutoff(Rule):
         yield IN_ZONE, np.flatnonzero(is_equivocal)
 
 
-def _meeting(scores: Scores, studied: Scores, cut: Cut, is_sure: bool) -> CaseSet:
+def _meeting(scores: Scores, outermost: tuple[float, ...], cut: Cut, is_sure: bool) -> CaseSet:
     """The entries that meet the cut: wherever in its range a limit lies, or else somewhere."""
     meets = cut.calls(scores.values)
     if ranges := scores.all_ranges:
         spans = Spans.of(ranges, scores, cut.direction)
-        meets[ranges.cases] = spans.surely_meet(cut, studied) if is_sure else spans.may_meet(cut, studied)
+        meets[ranges.cases] = spans.surely_meet(cut, outermost) if is_sure else spans.may_meet(cut, outermost)
     return CaseSet.of(meets)

@@ -29,16 +29,15 @@ class Spans:
         least, most = (ranges.low, ranges.high) if direction == "higher" else (ranges.high, ranges.low)
         return cls(scores.values[ranges.cases], least, most)
 
-    def surely_meet(self, cut: Cut, studied: Scores) -> Mask:
-        return self._meet(cut, self.least, studied)
+    def surely_meet(self, cut: Cut, outermost: tuple[float, ...]) -> Mask:
+        return self._meet(cut, self.least, outermost)
 
-    def may_meet(self, cut: Cut, studied: Scores) -> Mask:
-        return self._meet(cut, self.most, studied)
+    def may_meet(self, cut: Cut, outermost: tuple[float, ...]) -> Mask:
+        return self._meet(cut, self.most, outermost)
 
-    def _meet(self, cut: Cut, ends: Floats, studied: Scores) -> Mask:
+    def _meet(self, cut: Cut, ends: Floats, outermost: tuple[float, ...]) -> Mask:
         # A threshold such as "≥ <12" names that very result, and calls it as it ranks.
-        # The study's results settle that, so that no call depends on what else a batch holds.
-        if cut.value in studied.outermost_limits:
+        if cut.value in outermost:
             ends = np.where(self.ranks == cut.value, self.ranks, ends)
         return cut.calls(ends)
 
@@ -48,14 +47,16 @@ class Ranked:
     cases: Cases
     scores: Scores
     curve: RocCurve  # of the cases that have a number. It may lack a class.
+    outermost: tuple[float, ...] = ()  # the limits at the two ends of the whole study's results
     _sweeps: dict[tuple[Cut | None, CountedAs], Sweep] = field(default_factory=dict, repr=False)
 
     @classmethod
     def of(cls, cases: Cases, scores: Scores, direction: Direction) -> "Ranked":
-        return cls(cases, scores, cases.curve(scores.values, direction))
+        return cls(cases, scores, cases.curve(scores.values, direction), scores.outermost_limits(cases.known))
 
     def subset(self, entries: Mask) -> "Ranked":
-        return Ranked.of(self.cases.subset(entries), self.scores, self.curve.direction)
+        cases = self.cases.subset(entries)
+        return Ranked(cases, self.scores, cases.curve(self.scores.values, self.curve.direction), self.outermost)
 
     @cached_property
     def _worded(self) -> list[tuple[int, int]]:
@@ -93,9 +94,9 @@ class Ranked:
                 spans, *sizes = self._spans
                 edges = (cut, zone) if zone else (cut,)
                 as_ranked = np.logical_or.reduce([edge.calls(spans.ranks) for edge in edges])
-                may_meet = np.logical_or.reduce([spans.may_meet(edge, self.scores) for edge in edges])
+                may_meet = np.logical_or.reduce([spans.may_meet(edge, self.outermost) for edge in edges])
                 positive += int(
-                    sizes[side] @ spans.surely_meet(cut, self.scores) - sizes[side] @ cut.calls(spans.ranks)
+                    sizes[side] @ spans.surely_meet(cut, self.outermost) - sizes[side] @ cut.calls(spans.ranks)
                 )
                 not_negative += int(sizes[side] @ may_meet - sizes[side] @ as_ranked)
             equivocal, invalid = (words[side] for words in self._worded)
@@ -128,7 +129,7 @@ class Ranked:
             spans = Spans.of(ranges, self.scores, self.curve.direction)
             open_from[ranges.cases], positive_from[ranges.cases] = self._switch_points(spans)
             if zone:
-                may_be_in_zone[ranges.cases] = spans.may_meet(zone, self.scores)
+                may_be_in_zone[ranges.cases] = spans.may_meet(zone, self.outermost)
         words = self.scores.worded[0].mask(len(values))
         open_from[may_be_in_zone | words] = 0
         positive_from[words] = last + 1
@@ -154,7 +155,7 @@ class Ranked:
         beyond = np.greater if self.curve.direction == "higher" else np.less
         open_from[beyond(spans.most, first)] = 0
         positive_from[beyond(spans.least, first)] = 0
-        is_named = np.isin(spans.ranks, self.scores.outermost_limits)
+        is_named = np.isin(spans.ranks, self.outermost)
         return np.where(is_named, by_rank, open_from), np.where(is_named, by_rank, positive_from)
 
     def _first_point_met_by(self, values: Floats) -> Ints:

@@ -58,6 +58,12 @@ class Specimens:
             return self.read[score.text]
         return CACHE.of(dataset).get(("row scores", table), score, lambda: score.of_rows(dataset, table), keep=50)
 
+    def outermost_limits(self, score: Score) -> tuple[float, ...]:
+        """Those of the dataset's own cases, so that no call depends on what else a batch holds."""
+        scores = Specimens(self.dataset).scores(score)
+        known = self.dataset.truth.known
+        return CACHE.of(self.dataset).of_score("outermost", score, lambda: scores.outermost_limits(known))
+
     def groups(self, column: str, edges: tuple[float, ...]) -> tuple[tuple[str, ...], Ints]:
         """The groups' names, and each entry's index into them or -1."""
 
