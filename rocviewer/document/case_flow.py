@@ -50,6 +50,9 @@ def flow_of_cases(view: View) -> Flow:
 def _prepared(dataset: Dataset) -> list[tuple[str, str]]:
     """A box for the file and for each step, with what drops out after it. Corrections and exclusions share one."""
     first, done = dataset.first_table, list(dataset.preparation.done()) if dataset.preparation else []
+    if not done and dataset.table_rows is not None and not dataset.choice.groups:
+        # It is only a part of its table, and the steps belong to the other cohort.
+        return [(f"Set aside for validation: {counted(len(dataset), 'row')}", "")]
     if not done:
         return [(f"Read: {counted(len(first), 'row')}", "")]
     boxes = [(f"Read {first.source.name}: {counted(len(first), 'row')}", "")]

@@ -6,6 +6,7 @@ from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.analyses.strategies import sentences
 from rocviewer.analyses.strategies.compute import Combined
 from rocviewer.data.groups import group_label
+from rocviewer.document.case_flow import flow_of_cases
 from rocviewer.document.figures.roc import roc_base
 from rocviewer.document.figures.shapes import Dots
 from rocviewer.export.json_form import json_form
@@ -80,3 +81,10 @@ def test_the_chosen_value_typed_into_another_threshold_is_asked_about():
 @pytest.mark.parametrize(("name", "label"), [("F", "F"), ("1", "Age = 1"), ("< 45", "Age < 45"), ("≥ 45", "Age ≥ 45")])
 def test_a_group_of_numbers_names_its_column(name, label):
     assert group_label("Age", name) == label
+
+
+def test_the_flow_of_a_cohort_that_was_set_aside_adds_up(tmp_path):
+    view = view_for(tmp_path, HEADER, ROWS, "--set-aside", 'Sex = "F"')
+    flow = flow_of_cases(analyses_of(view).cohorts()[1])
+    assert flow.text == "Set aside for validation: 4 rows"
+    assert flow.branches[0].text.endswith(": 4")

@@ -129,7 +129,8 @@ class Validation(Analysis):
                 yield Text(_untested(self.view, result))
                 continue
             for threshold in result.listed_thresholds:
-                yield subheading(f"{result.name}, {threshold.name}: positive if {threshold.text_with_unit}")
+                name = result.name if result.is_yes_no else f"{result.name}, {threshold.name}"
+                yield subheading(f"{name}: positive if {threshold.text_with_unit}")
                 yield self._both(self.view.at(threshold.address))
             if (shift := self._shift(result.test.in_use)).exists:
                 figure = shift.figure()
@@ -197,8 +198,8 @@ class Validation(Analysis):
         second, first = self._second.dataset, self.view.dataset.table
         is_part = self.view.dataset.set_aside is not None
         for notice in data_notices(self._second.results):
-            where = "Among the cases set aside" if is_part else f"In the second file, {second.table.source.name}"
-            message = f"{where}: {notice.message}"
+            source = "" if is_part else f" ({second.table.source.name})"
+            message = f"{self._second.cohort} cohort{source}: {notice.message}"
             yield replace(notice, message=message, about="validation")
         for result in self.view.results.shown:
             if not self._has(result):

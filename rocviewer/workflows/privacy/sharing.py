@@ -32,7 +32,7 @@ from rocviewer.workflows.privacy.walking import parts_of, rewritten
 
 _MOST_NAMED = 20
 _EARLIER_FILE = "an earlier file"
-_NAMES_A_FILE = re.compile(r"(?<= in ).+$")  # as Replace data names a threshold that keeps its value
+_NAMES_A_FILE = re.compile(r"(?<= in ).+$")  # as the next period names a threshold that keeps its value
 
 
 def copy_to_share(project: Project, progress: Progress = no_progress) -> Project:
