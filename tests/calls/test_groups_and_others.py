@@ -84,7 +84,7 @@ def test_a_group_of_numbers_names_its_column(name, label):
 
 
 def test_the_flow_of_a_cohort_that_was_set_aside_adds_up(tmp_path):
-    view = view_for(tmp_path, HEADER, ROWS, "--set-aside", 'Sex = "F"')
+    view = view_for(tmp_path, HEADER, ROWS, "--validate-where", 'Sex = "F"')
     flow = flow_of_cases(analyses_of(view).cohorts()[1])
     assert flow.text == "Set aside for validation: 4 rows"
     assert flow.branches[0].text.endswith(": 4")
