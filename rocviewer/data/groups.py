@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from rocviewer.core.arrays import Ints, Mask
+from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.formulas.values import Numbers, column_numbers
 from rocviewer.data.table import Table
@@ -44,10 +45,22 @@ def read_groups(dataset: Dataset, name: str, edges: Sequence[float] = (), other:
     table, rows = (dataset.table, rows_in_use(dataset)) if other is None else (other, other.case_rows())
     try:
         if edges:
+            if other is not None:
+                check_unit_of_groups(dataset, name, other)
             return _by_edges(table.column(name).name, measured(dataset, table, name, rows), rows, edges)
         return _by_labels(table, name, rows)
     except InputError as error:
         raise error.within(table.source.name) from None
+
+
+def check_unit_of_groups(dataset: Dataset, name: str, other: Table) -> None:
+    """An age of 60 months must not be cut at 50 years."""
+    known = measured(dataset, dataset.table, name, rows_in_use(dataset))
+    new = measured(dataset, other, name, other.case_rows())
+    if known and new and new.unit and unit_key(new.unit) != unit_key(known.unit or ""):
+        before = f"in {known.unit}" if known.unit else "plain numbers"
+        problem = f"{quoted(name)} has values in {new.unit} here, but {before} in the first file."
+        raise InputError(problem, "Write them as the first file does.")
 
 
 def measured(dataset: Dataset, table: Table, name: str, rows: Mask) -> Numbers | None:

@@ -14,6 +14,7 @@ from rocviewer.data.steps.replicates import Replicates
 from rocviewer.data.steps.spread import Spread
 from rocviewer.document.blocks import Flow
 from rocviewer.document.kinds import COUNT, TEXT
+from rocviewer.document.phrases import printable
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.support.errors import listed
@@ -70,7 +71,8 @@ def _prepared(dataset: Dataset) -> list[tuple[str, str]]:
         done, key=lambda pair: type(pair[0]) if isinstance(pair[0], Correct | Exclude) else object()
     ):
         steps, effects = zip(*pairs, strict=True)
-        step, lost, count = steps[0], sum(len(effect.rows) for effect in effects), effects[-1].count
+        step = printable(steps[0], dataset)
+        lost, count = sum(len(effect.rows) for effect in effects), effects[-1].count
         if kind is Exclude and not lost:
             continue
         if kind is Exclude:

@@ -3,6 +3,8 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import TypeVar
 
 from rocviewer.core import Auc, Confusion
 from rocviewer.core.calls import Call, CountedAs
@@ -11,13 +13,18 @@ from rocviewer.core.metrics import METRICS, Metric
 from rocviewer.core.rules import NEGATED
 from rocviewer.data.choice import ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.formulas.met_words import without_texts
 from rocviewer.data.groups import group_label
+from rocviewer.data.steps.compute import Compute
 from rocviewer.data.steps.correct import Correct
 from rocviewer.data.steps.exclude import Exclude
+from rocviewer.data.steps.filter import Condition
+from rocviewer.data.steps.step import Step
 from rocviewer.data.table import SEPARATORS, Table, folded
 from rocviewer.document.glossary import Glossary
 from rocviewer.document.kinds import RATE, metric_kind
 from rocviewer.document.view import View
+from rocviewer.model.cache import CACHE
 from rocviewer.model.notices import treat_names
 from rocviewer.model.panels import cross_validated
 from rocviewer.model.results.of_test import TestResult
@@ -28,6 +35,7 @@ from rocviewer.support import formatting
 from rocviewer.support.errors import listed, quoted
 
 _MOST_GAPS_NAMED = 3
+S = TypeVar("S", bound=Step)
 _LONGEST_STEP, _LONGEST_VALUE = 120, 12
 
 
@@ -163,12 +171,25 @@ def file_facts(role: str, table: Table, dataset: Dataset | None = None) -> Itera
     yield "Read as", "; ".join(how_read(table, choice, names)) or "a statistics file"
 
 
+def printable(step: S, dataset: Dataset) -> S:
+    """The step as an export may word it: without a name that its formula looks for."""
+    from rocviewer.data.columns.identifying import could_identify
+
+    def is_private(name: str) -> bool:
+        return dataset.table.has(name) and name != dataset.choice.id and could_identify(dataset.table.column(name))
+
+    if not isinstance(step, Condition | Compute):
+        return step
+    formula = CACHE.of(dataset).get("printable", step.formula, lambda: without_texts(step.formula, is_private), keep=50)
+    return replace(step, formula=formula)
+
+
 def preparation_summary(dataset: Dataset) -> str:
     """The steps in one sentence, or nothing if there are none."""
     if not dataset.preparation:
         return ""
     done = dataset.preparation
-    parts = [step.text for step, _ in done.done() if not isinstance(step, Correct | Exclude)]
+    parts = [printable(step, dataset).text for step, _ in done.done() if not isinstance(step, Correct | Exclude)]
     if corrected := len(done.of_kind(Correct)):
         parts.append(f"Corrected {formatting.counted(corrected, 'value')}")
     if excluded := done.of_kind(Exclude):

@@ -129,7 +129,7 @@ def _notes(groups: Sequence[CaseGroup], keys: Sequence[str]) -> Iterator[str]:
         sentence = f"Each AUC is compared with that of {_firsts(views)} on the cases that have both results"
         yield f"{sentence}, by {methods}, not adjusted."
         if "difference" in keys:
-            yield "A difference above zero favours the other test."
+            yield "Each difference is the test's AUC less that of the first test."
         if any(result.test.score.is_fitted for view in views for result in view.results.shown):
             yield "The comparison is withheld for a panel on the cases that it was fitted to, where it is not valid."
 

@@ -15,6 +15,7 @@ from rocviewer.data.steps.record import Preparation
 from rocviewer.data.steps.step import Effect, Step
 from rocviewer.document import phrases
 from rocviewer.document.kinds import COUNT, TEXT
+from rocviewer.document.phrases import printable
 from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.support.errors import listed
@@ -48,7 +49,7 @@ class Steps(Analysis):
             return effect.summary + f"; {counted(len(effect.unused), 'row')} unused" * bool(len(effect.unused))
 
         columns: list[ResultColumn[tuple[Step, Effect]]] = [
-            ResultColumn("step", "Step", TEXT, lambda one: one[0].text, 0.62),
+            ResultColumn("step", "Step", TEXT, lambda one: printable(one[0], self.view.dataset).text, 0.62),
             ResultColumn("effect", "Effect", TEXT, lambda one: outcome(one[1]), 0.26),
             ResultColumn("rows", "Rows after", COUNT, lambda one: one[1].count, 0.12, "strong"),
         ]

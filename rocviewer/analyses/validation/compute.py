@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from rocviewer.analyses.validation.options import SecondFile
 from rocviewer.data.dataset import Dataset
+from rocviewer.data.groups import check_unit_of_groups
 from rocviewer.data.other_file.same_columns import on_scales_of
 from rocviewer.model.cache import CACHE
 from rocviewer.model.edits.combination_edits import check_strategy
@@ -33,7 +34,7 @@ def validated(results: Results, second: Dataset) -> Results:
         )
         there = replace(there, settings=settings)
     frozen = (_frozen(study, there, result) for result in results.tests if _is_scored(there, result.test))
-    tests = {test.id: test for test in frozen if _can_be_grouped(there, test)}
+    tests = {test.id: test for test in frozen if _can_be_grouped(results.dataset, there, test)}
     for result in (result for result in results.tests if result.test.score.made_from):
         if _can_combine(replace(there, tests=tuple(tests.values())), strategy := study.test(result.id)):
             tests[result.id] = strategy
@@ -81,11 +82,14 @@ def _groupings(test: Test) -> tuple[tuple[str, tuple[float, ...]], ...]:
     return tuple((group.column, group.edges) for group in groups if group)
 
 
-def _can_be_grouped(there: Study, test: Test) -> bool:
+def _can_be_grouped(first: Dataset, there: Study, test: Test) -> bool:
     """Without its groups a threshold calls no case, and no single value may stand in for it."""
 
     def check() -> bool:
         with suppress(InputError):
+            for column, edges in _groupings(test):
+                if edges and there.dataset.table is not first.table:
+                    check_unit_of_groups(first, column, there.dataset.table)
             for threshold in test.thresholds:
                 check_groups(replace(there, tests=(test,)), Address(test.id, threshold.id))
             return True

@@ -14,6 +14,7 @@ _WITH_UNIT = re.compile(
     r"(?P<unit>(?:[^\W\d]|[%‰°/×*])[^\s<>]{0,19}(?:\s?/\s?\S{1,10})?|\S{1,8}/\S{1,8} [^\W\d]{1,12})"
 )
 # Suffixes that change the number or make it a grade, a date or a broken exponent.
+_PER_LITRE = {"pg/ml": "ng/l", "ng/ml": "ug/l", "ug/ml": "mg/l", "mg/ml": "g/l", "u/ml": "ku/l", "miu/ml": "iu/l"}
 _NO_UNIT = re.compile(
     r"[a-e]|[A-BD-E]|[kK]|mio\.?|million|thousand|/[0-9/]+|[eE][-+0-9].*|[x×*]10\S{0,4}(?<![^\W\d])|\*[0-9.,]+"
 )
@@ -99,5 +100,6 @@ def _unmarked(text: str) -> Measurement | None:
 
 
 def unit_key(unit: str) -> str:
-    """`ug/l` and `µg/L` are one unit."""
-    return unit.casefold().replace(" ", "").replace("μ", "u").replace("mcg", "ug")
+    """`ug/l`, `µg/L` and `ng/mL` are one unit."""
+    key = unit.casefold().replace(" ", "").replace("μ", "u").replace("mcg", "ug")
+    return _PER_LITRE.get(key, key)

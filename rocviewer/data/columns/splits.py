@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 from rocviewer.data.cells.label import MOST_NUMERIC_LABELS, label_key
 from rocviewer.data.cells.numbers import readings
 from rocviewer.data.choice import ColumnChoice
-from rocviewer.data.columns.labels import Labels, read_labels
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.groups import rows_in_use
 from rocviewer.support.errors import InputError, quoted
+
+if TYPE_CHECKING:
+    from rocviewer.data.columns.labels import Labels
 
 FEWEST_LABELS = 3
 MOST_LABELS = 20
@@ -29,8 +32,10 @@ class Split:
         return replace(choice, positive=self.positive, negative=self.negative)
 
 
-def truth_labels(dataset: Dataset) -> Labels | None:
+def truth_labels(dataset: Dataset) -> "Labels | None":
     """Every label of the true condition, in the study or not. None for measurements, or a column for each group."""
+    from rocviewer.data.columns.labels import read_labels
+
     if dataset.truth.column is None:
         return None
     labels = read_labels(dataset.table.column(dataset.truth.column), rows_in_use(dataset), MOST_LABELS)

@@ -1,6 +1,6 @@
 """Keeps a new word from taking a formula's other branch: `Female` is not `F`, but it is no man either."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -44,6 +44,14 @@ def words_met(formulas: Iterable[str], table: Table, rows: Mask) -> tuple[MetWor
             keys = texts | {words.keys[code] for code in codes}
             met.append(MetWords(name, tuple(sorted(filter(_is_word, keys)))))
     return tuple(met)
+
+
+def without_texts(formula: str, is_private: Callable[[str], bool]) -> str:
+    """With an ellipsis for each text that such a column is compared with."""
+    for name, text in _comparisons(parse(formula)):
+        if is_private(name):
+            formula = formula.replace(text.replace('"', '""'), "…").replace(text, "…")
+    return formula
 
 
 def _comparisons(node: Node) -> Iterator[tuple[str, str]]:

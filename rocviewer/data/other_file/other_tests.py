@@ -98,7 +98,12 @@ def about_tests(study: Dataset, table: Table, id_name: str | None) -> Iterator[Q
 def _about_column(study: Dataset, table: Table, column: Column) -> Iterator[Question]:
     listed = tests_listed(column, table.case_rows())
     analysed = study.rows_with_truth()
-    known = tests_listed(study.table.column(column.name), analysed) if study.table.has(column.name) else ()
+    is_named_alike = study.table.has(column.name)
+    # The study may say Analyte where the batch says Test.
+    sources = [study.table.column(column.name)] if is_named_alike else study.table.columns
+    known = [
+        label for source in sources if not _has_role(study, source.name) for label in tests_listed(source, analysed)
+    ]
     name = quoted(column.name)
     if known:
         known_keys = {label.key for label in known}
@@ -111,7 +116,7 @@ def _about_column(study: Dataset, table: Table, column: Column) -> Iterator[Ques
         return
     choices = [Choice("keep", "They are all the study's test")]
     # This answer becomes a filter of the study, so it must keep all of the study's cases.
-    can_pick = len(known) == 1 and known[0].rows == np.count_nonzero(analysed)
+    can_pick = is_named_alike and len(known) == 1 and known[0].rows == np.count_nonzero(analysed)
     if can_pick:
         choices.insert(0, Choice("only", f"Call only {quoted(known[0].text, 30)}", known[0].text))
     yield Question(

@@ -25,7 +25,11 @@ from rocviewer.support.remedies import Remedy
 MAX_TESTS = 2000
 _MOST_CELLS = 100_000_000
 _NO_TEST = words.MISSING - {"na"}  # Among tests, that is sodium.
-UNIT_NAMES = ("unit", "units")
+UNIT_NAMES = (
+    *(f"{lead}{word}" for lead in ("", "result ", "result_", "result", "test ") for word in ("unit", "units", "uom")),
+    *("unit of measure", "units of measure", "valueuom"),
+    *("einheit", "unité", "unités", "unidad", "unidades", "unità", "eenheid", "enhet"),
+)
 # These belong to one result even in a file where they happen not to differ, so every file gives the same columns.
 _ABOUT_A_RESULT = re.compile(r"\b(?:lots?|flags?)\b")
 

@@ -7,8 +7,6 @@ import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints
 from rocviewer.core.curve import tallied
-from rocviewer.data.columns.datasets import build_dataset
-from rocviewer.data.columns.guess import with_labels_in
 from rocviewer.data.columns.splits import MOST_LABELS, label_name, truth_labels
 from rocviewer.data.dataset import Dataset
 from rocviewer.document.figures.distribution import axis_title
@@ -26,6 +24,9 @@ _GOLDEN = 0.618  # Its multiples spread dots evenly, and alike in every run.
 
 def _with_every_label(dataset: Dataset) -> tuple[Dataset, list[str]]:
     """The same cases with no label left out, and the labels: the negative ones, the positive ones, and the rest."""
+    from rocviewer.data.columns.datasets import build_dataset
+    from rocviewer.data.columns.guess import with_labels_in
+
     labels = truth_labels(dataset)
     if labels is None:
         problem = f"The distribution by label needs a column of up to {MOST_LABELS} labels as the true condition."

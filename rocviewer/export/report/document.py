@@ -7,8 +7,9 @@ from datetime import date
 from rocviewer import APP_NAME, __version__
 from rocviewer.analyses.analysis import Analysis
 from rocviewer.analyses.catalogue import ANALYSES, analyses_of
-from rocviewer.document.blocks import Block, Contents, Document, NewPage, Signatures, Text, heading
+from rocviewer.document.blocks import Block, Contents, Document, NewPage, Picture, SideBySide, Signatures, Text, heading
 from rocviewer.document.side_by_side import tabled_studies
+from rocviewer.document.tables import ResultTable
 from rocviewer.document.view import View
 from rocviewer.export.illustrations import reported_figures
 from rocviewer.export.report.cases import discordant, flow, wrong_calls
@@ -119,10 +120,17 @@ def _sections(analysis: Analysis, cohorts: Sequence[View]) -> Iterator[Block]:
 
 
 def _named(blocks: Iterable[Block], view: View) -> Iterator[Block]:
-    """With the cohort's name in every heading, since a section may run over several pages."""
+    """With the cohort's name in every heading and caption, since a section may run over several pages."""
     for block in blocks:
         if isinstance(block, Text) and block.style in ("heading", "subheading"):
             is_named = block.text.endswith(view.titled(""))
             yield block if is_named else replace(block, text=view.titled(block.text))
+        elif isinstance(block, ResultTable) and not block.title.endswith(view.titled("")):
+            yield replace(block, title=view.titled(block.title))
+        elif isinstance(block, Picture) and view.cohort not in block.figure.caption:
+            caption = f"{view.cohort} cohort. {block.figure.caption}"
+            yield replace(block, figure=replace(block.figure, caption=caption))
+        elif isinstance(block, SideBySide):
+            yield replace(block, left=tuple(_named(block.left, view)), right=tuple(_named(block.right, view)))
         else:
             yield block

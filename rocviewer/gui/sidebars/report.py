@@ -144,7 +144,9 @@ class ReportSidebar(QFrame):
                 field.setText(getattr(details, key))
         is_verification = study.is_agreement or study.chosen(Requirements) is not None
         for key in RUN_DETAILS:
-            self._details.setRowVisible(self.lines[key], is_verification or bool(getattr(details, key)))
+            # The next period starts without its lots and dates, which must then be typed.
+            is_shown = is_verification or key in ("lots", "run_dates") or bool(getattr(details, key))
+            self._details.setRowVisible(self.lines[key], is_shown)
         self.lines["title"].setPlaceholderText(glossary_of(study).report_title)
         if self.notes.toPlainText()[:MOST_NOTES].strip() != details.notes:
             with QSignalBlocker(self.notes):
