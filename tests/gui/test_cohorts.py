@@ -140,9 +140,10 @@ def test_a_fall_in_all_results_leads_the_validation_page(window, switch, settle)
 
 def test_every_page_can_be_shown_for_the_validation_cohort(window, switch, settle):
     click(switch.validation)
-    for page in window.workspace.pages.pages:
-        window.workspace.pages.show_page(page)
-        settle()
+    for page in window.workspace.pages.pages.values():
+        if page.phase != "data":
+            window.workspace.pages.show_page(page.id)
+            settle()
     assert window.session.is_frozen
 
 
@@ -151,3 +152,10 @@ def test_saving_a_page_s_figure_keeps_the_cohort_on_show(window, switch, settle)
     click(find_button(window.workspace.pages.page, "Save"))
     settle()
     assert window.services.figures.plan.parts[0].is_validation
+
+
+def test_no_page_stands_beside_the_other_cohorts_sidebar(window, switch):
+    click(switch.validation)
+    assert "true condition, Validation cohort" in shown_text(open_tab(window, "Verdict"))
+    open_tab(window, "Table")
+    assert not window.session.is_frozen

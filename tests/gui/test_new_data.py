@@ -63,3 +63,14 @@ def test_a_code_that_only_the_study_shows_up_is_asked_about(window, settle, tmp_
     (tmp_path / "next.csv").write_text("truth,x\n1,999\n")
     new_data(window, settle, tmp_path / "next.csv", presses("It needs calls"), picks("It is a code"))
     assert window.session.study.chosen(Batch).cases.scores["x"].missing.tolist() == [True]
+
+
+def test_added_cases_are_asked_for_their_own_diagnoses(window, may, settle, in_dialog, tmp_path):
+    before = window.session.study.dataset.positives
+    june = Month(tmp_path, "june", seed=2, first=500)
+    window.prompts.answers = [june.results, presses("It adds cases"), in_dialog(), True, june.cultures, in_dialog()]
+    window.menus.actions["new-data"].trigger()
+    for _ in range(4):
+        settle()
+    assert not window.prompts.answers
+    assert window.session.study.dataset.positives >= before + sum(june.cases("CRP")[0])

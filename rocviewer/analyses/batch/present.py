@@ -112,7 +112,7 @@ class NewBatch(Analysis):
         cases = len(self._cases.table)
         listed = min(cases, max(_LINES_ON_PAGE // len(self._shown), 1))
         counts: tuple[Block, ...] = Text(self.about(), "finding"), *self.tables()
-        yield SideBySide(counts, (Picture(self.figure("batch"), 170, kind="batch"),), 0.55)
+        yield SideBySide(counts, (Picture(self.figure("batch"), 210, kind="batch"),), 0.55)
         if listed < cases:
             yield subheading(f"The first {listed:,} cases. Export the calls for all")
         yield by_case_and_test(self._cases, self._shown, listed)

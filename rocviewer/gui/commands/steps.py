@@ -28,6 +28,7 @@ from rocviewer.io.project.ending import is_project
 from rocviewer.model.edits.step_edits import ColumnGone, change_step, exchanged
 from rocviewer.model.project import Project
 from rocviewer.support.errors import InputError, quoted
+from rocviewer.support.formatting import counted
 from rocviewer.support.progress import Progress
 
 
@@ -138,6 +139,9 @@ class StepCommands(QObject):
     def _change(self, label: str, old: Step | None, made: Made | None) -> None:
         new, treats, tests = (made.step, made.treats, made.tests) if made else (None, (), ())
 
+        earlier = self._session.study.dataset.preparation
+        unmatched_before = sum(len(effect.rows) for _, effect in earlier.of_kind(Join)[-1:]) if earlier else 0
+
         def refit(project: Project, progress: Progress) -> tuple[Project, list[InputError]]:
             return change_step(project, old, new, progress, treats, tests, made.answers if made else ())
 
@@ -152,11 +156,20 @@ class StepCommands(QObject):
             if new and not old:
                 done = self._session.study.dataset.preparation
                 joins = done.of_kind(Join) if done else []
-                more = "If they have their own file to join, add its columns too." * (
-                    isinstance(new, Append) and bool(joins)
-                )
-                self.said.emit(f"{new.text}. {more or 'It is listed under Data, and Undo takes it back.'}")
+                self.said.emit(f"{new.text}. It is listed under Data, and Undo takes it back.")
+                if isinstance(new, Append) and joins and (unmatched := len(joins[-1][1].rows) - unmatched_before) > 0:
+                    self._offer_join(joins[-1][0], unmatched)
                 if isinstance(new, Join) and not joins[-1][1].completes:
                     self._changer.change_columns()
 
         self._changer.refit(label, refit, tell, refused)
+
+    def _offer_join(self, join: Join, unmatched: int) -> None:
+        """Added cases usually come with their own file of diagnoses."""
+        name = join.table.source.name
+        message = f"{name} has no row for {counted(unmatched, 'added case')}. Do they come with such a file?"
+        if not self._prompts.ask("New data", message, "Choose it…"):
+            return
+        beside = join.table.source.path
+        if path := self._prompts.file_to_open(beside and beside.parent, f"Choose the file like {name}"):
+            self._ask(Wish(Join, path=path))

@@ -159,7 +159,7 @@ class VerdictPage(Page):
         for key, link in self.settle.items():
             link.setText(f"How many would settle {view.words.rate(key)}?")
             link.setVisible(key in self._unsettled)
-        judged = verdict.judged if verdict.is_on else view
+        judged = verdict.judged if verdict.is_on else self.session.shown
         if not self.session.is_mid_gesture:
             self._show_equivocal(view, judged)
         self.blocks.show_blocks(list(FullTable(judged, ANALYSES).page()))
