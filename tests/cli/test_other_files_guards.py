@@ -71,3 +71,15 @@ def test_a_word_caption_says_whose_cases_it_is_about(run, tmp_path):
     figures = [caption for caption in captions if "Validation cohort" in caption and caption.startswith("Figure")]
     assert figures
     assert any("Validation cohort" in caption for caption in captions if caption.startswith("Table"))
+
+
+def test_a_doubtful_point_in_added_cases_is_asked_about(analyze, tmp_path):
+    rows = [f"{row % 2};{row + 20 * (row % 2)},5" for row in range(40)]
+    (tmp_path / "own.csv").write_text("\n".join(["y;x", *rows]))
+    (tmp_path / "new.csv").write_text("y;x\n1;1.250\n0;2.125\n")
+    status, _, told = analyze("--append", "new.csv", file="own.csv", columns=COLUMNS)
+    assert status == 2
+    assert "nothing shows whether that point is decimal" in told
+    assert analyze("--append", "new.csv", "--answer", "decimal=keep", file="own.csv", columns=COLUMNS)[0] == 0
+    _, points, _ = analyze("--append", "new.csv", "--decimal", ",", "--points", "-", file="own.csv", columns=COLUMNS)
+    assert ",2125" in points

@@ -12,7 +12,6 @@ from rocviewer.data.cells.numbers import is_mark_open
 from rocviewer.data.choice import Treat
 from rocviewer.data.columns.doubts import ask_point
 from rocviewer.data.columns.identifiers import is_named_like_id
-from rocviewer.data.dataset import Dataset
 from rocviewer.data.formulas.values import column_numbers
 from rocviewer.data.questions import Question
 from rocviewer.data.table import Column, Table
@@ -54,15 +53,16 @@ def _in_thousands(column: Column) -> Column:
     return replace(column, numbers=numbers, decimals=None)
 
 
-def about_points(study: Dataset, table: Table) -> Iterator[Question]:
+def about_points(
+    first: Table, table: Table, treats: tuple[Treat, ...], id_name: str | None = None
+) -> Iterator[Question]:
     """At most one question, since the mark is the whole file's."""
-    first = study.first_table
     for column in table.columns:
-        if not first.has(column.name) or column.name == study.choice.id or is_named_like_id(column):
+        if not first.has(column.name) or column.name == id_name or is_named_like_id(column):
             continue
         value = _first_pointed(table, column) if is_mark_open(table, column) else None
         if value is not None and _may_be_thousands(
-            value, _sizes(first, column.name, study.choice.treats), first.found.decimal == ","
+            value, _sizes(first, column.name, treats), first.found.decimal == ","
         ):
             seen = (
                 f"In {table.source.name}, {quoted(column.name)} has {value:.3f}, which is unlike the study's results, "

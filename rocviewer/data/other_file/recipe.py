@@ -66,7 +66,7 @@ def recipe_for(
         return Recipe(first, in_order([*(_knowing_words(step, study) for step in study.steps), Append(table)]))
     check_headings(first, table, columns_behind(study.scores, study.steps))
     table = with_mark_of(first, table, study.choice.treats)
-    questions = tuple(about_points(study, table))
+    questions = tuple(about_points(first, table, study.choice.treats, study.choice.id))
     table = table_in_percent_of(first, table)
     steps = [step_for_other_file(step, study) for step in study.steps]
     if purpose is Purpose.CALLS:

@@ -36,12 +36,14 @@ class Append(Step):
         return replace(self, table=change(self.table))
 
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
-        from rocviewer.data.other_file.points import with_mark_of
+        from rocviewer.data.other_file.points import about_points, with_mark_of
 
         if (self.table.sha256, self.table.found.sheet) == (stage.table.sha256, stage.table.found.sheet):
             raise InputError("It is the same as the first file, so every case would count twice.", "Choose another.")
         ours = stage.table
-        theirs = in_marks_of(ours, with_mark_of(ours, self.table, treats).only_cases())
+        marked = with_mark_of(ours, self.table, treats)
+        questions = tuple(about_points(ours, marked, treats))
+        theirs = in_marks_of(ours, marked.only_cases())
         own = [column for column in ours.columns if not (ours.files and column is ours.columns[-1])]
         if not any(theirs.has(column.name) for column in own):
             problem = (
@@ -79,7 +81,7 @@ class Append(Step):
             )
             if found
         ]
-        return Stage(table), Effect(len(table), f"+{len(theirs):,}", cautions=tuple(cautions))
+        return Stage(table), Effect(len(table), f"+{len(theirs):,}", cautions=tuple(cautions), questions=questions)
 
 
 def _free(name: str, taken: tuple[str, ...]) -> str:
