@@ -72,7 +72,8 @@ def _prepared(dataset: Dataset) -> list[tuple[str, str]]:
     ):
         steps, effects = zip(*pairs, strict=True)
         step = printable(steps[0], dataset)
-        lost, count = sum(len(effect.rows) for effect in effects), effects[-1].count
+        lost = sum(len(effect.rows) for effect in effects)
+        count = effects[-1].count
         if kind is Exclude and not lost:
             continue
         if kind is Exclude:

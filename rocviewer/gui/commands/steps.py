@@ -139,8 +139,7 @@ class StepCommands(QObject):
     def _change(self, label: str, old: Step | None, made: Made | None) -> None:
         new, treats, tests = (made.step, made.treats, made.tests) if made else (None, (), ())
 
-        earlier = self._session.study.dataset.preparation
-        unmatched_before = sum(len(effect.rows) for _, effect in earlier.of_kind(Join)[-1:]) if earlier else 0
+        unmatched_before = _unmatched(self._session.study.dataset)
 
         def refit(project: Project, progress: Progress) -> tuple[Project, list[InputError]]:
             return change_step(project, old, new, progress, treats, tests, made.answers if made else ())
@@ -157,7 +156,8 @@ class StepCommands(QObject):
                 done = self._session.study.dataset.preparation
                 joins = done.of_kind(Join) if done else []
                 self.said.emit(f"{new.text}. It is listed under Data, and Undo takes it back.")
-                if isinstance(new, Append) and joins and (unmatched := len(joins[-1][1].rows) - unmatched_before) > 0:
+                unmatched = _unmatched(self._session.study.dataset) - unmatched_before
+                if isinstance(new, Append) and unmatched > 0:
                     self._offer_join(joins[-1][0], unmatched)
                 if isinstance(new, Join) and not joins[-1][1].completes:
                     self._changer.change_columns()
@@ -173,3 +173,9 @@ class StepCommands(QObject):
         beside = join.table.source.path
         if path := self._prompts.file_to_open(beside and beside.parent, f"Choose the file like {name}"):
             self._ask(Wish(Join, path=path))
+
+
+def _unmatched(dataset: Dataset) -> int:
+    """How many cases found no row in the last file that was joined."""
+    joins = dataset.preparation.of_kind(Join) if dataset.preparation else []
+    return len(joins[-1][1].rows) if joins else 0
