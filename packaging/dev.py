@@ -29,7 +29,8 @@ def run(arguments: list[str]) -> int:
         return status
     folder = ROOT / "output"
     folder.mkdir(exist_ok=True)
-    pdf, csv = folder / "sample-report.pdf", folder / "sample-report.csv"
+    pdf = folder / "sample-report.pdf"
+    csv = folder / "sample-report.csv"
     sample = ROOT / "resources" / "samples" / "cervical-screening.csv"
     tests = [word for test in SAMPLE_TESTS for word in ("--score", test)]
     print("\nHere is the report of the simulated sample instead.\n", flush=True)

@@ -95,7 +95,8 @@ def set_up(extras: str, with_window: bool) -> None:
     install_system_packages(packages)
 
     recipe = CONSTRAINTS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)
-    stamp, digest = VENV / f"installed-{extras or 'base'}", hashlib.sha256(recipe).hexdigest()
+    stamp = VENV / f"installed-{extras or 'base'}"
+    digest = hashlib.sha256(recipe).hexdigest()
     if has_pip and stamp.exists() and stamp.read_text() == digest:
         return
     print("Setting up .venv. This takes a minute or two, once.", flush=True)

@@ -12,7 +12,8 @@ import pyreadstat
 import xlsxwriter
 
 SEED = 20
-CASES, POSITIVES = 1200, 120
+CASES = 1200
+POSITIVES = 120
 RATINGS = ("Definitely normal", "Probably normal", "Questionable", "Probably abnormal", "Definitely abnormal")
 CYTOLOGY = ("NILM", "ASC-US", "LSIL", "HSIL")
 DIPSTICK = ("Negative", "Trace", "1+", "2+", "3+")
@@ -55,8 +56,11 @@ def verification() -> list[str]:
 
 def markers() -> list[str]:
     """A and B each rise in one kind of tumour, so they add to each other. C and D rise a little, and the rest not."""
-    random, cases = np.random.default_rng(SEED), 360
-    ill, is_south, kind = random.permutation(cases) < 120, random.random(cases) < 0.45, random.random(cases) < 0.62
+    random = np.random.default_rng(SEED)
+    cases = 360
+    ill = random.permutation(cases) < 120
+    is_south = random.random(cases) < 0.45
+    kind = random.random(cases) < 0.62
     rises = np.broadcast_arrays(np.where(kind, 2.6, 0.3), np.where(kind, 0.3, 2.6), 0.6, 0.4, *[0] * 8)
     logs = np.array([rise * ill + random.normal(size=cases) for rise in rises])
     logs[0] += 0.45 * is_south  # One site's analyser reads high.
@@ -72,7 +76,8 @@ def markers() -> list[str]:
 
 def programme() -> list[str]:
     """Those positive on either test are sent for a biopsy, which nine in ten attend, and so is one in eight others."""
-    random, cases = np.random.default_rng(SEED), 12_000
+    random = np.random.default_rng(SEED)
+    cases = 12_000
     ill = random.random(cases) < 0.03
     is_infected = random.random(cases) < np.where(ill, 0.93, 0.08)
     hpv = np.exp(np.where(is_infected, random.normal(2.2 + 1.4 * ill, 1.5), random.normal(-1.6, 0.45, cases))).round(2)

@@ -19,18 +19,23 @@ from rocviewer.assets import resource
 from rocviewer.render.fonts import start_drawing
 from rocviewer.workflows.licences import BUILT_LIST
 
-PACKAGING, BUILD, DIST = ROOT / "packaging", ROOT / "build", ROOT / "dist"
+PACKAGING = ROOT / "packaging"
+BUILD = ROOT / "build"
+DIST = ROOT / "dist"
 ICON = BUILD / "rocviewer.ico"
 
 
 def write_icon() -> None:
     """An .ico file is a short index followed by PNG pictures; Qt writes only one size into one."""
     start_drawing()
-    sizes, index, pictures = (16, 24, 32, 48, 64, 256), b"", b""
+    sizes = (16, 24, 32, 48, 64, 256)
+    index = b""
+    pictures = b""
     for size in sizes:
         buffer = QBuffer()
         QIcon(str(resource("icons", "rocviewer.svg"))).pixmap(size).save(buffer, "PNG")
-        picture, offset = bytes(buffer.data().data()), 6 + 16 * len(sizes) + len(pictures)
+        picture = bytes(buffer.data().data())
+        offset = 6 + 16 * len(sizes) + len(pictures)
         index += struct.pack("<4B2H2I", size % 256, size % 256, 0, 0, 1, 32, len(picture), offset)
         pictures += picture
     BUILD.mkdir(exist_ok=True)
@@ -63,7 +68,10 @@ def tarball(folder: Path) -> Path:
             shutil.copy(path, folder)
 
     def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
-        member.uid, member.gid, member.uname, member.gname = 0, 0, "", ""
+        member.uid = 0
+        member.gid = 0
+        member.uname = ""
+        member.gname = ""
         member.mode = 0o755 if member.mode & 0o100 else 0o644
         return member
 

@@ -12,7 +12,8 @@ from pathlib import Path
 from environment import CONSTRAINTS, ROOT, SetupError, call
 
 HOME = ROOT / "build" / "windows"
-PYTHON, PREFIX = HOME / "python", HOME / "prefix"
+PYTHON = HOME / "python"
+PREFIX = HOME / "prefix"
 # pip judges markers by the machine that it runs on, so it would leave these out.
 _WINDOWS_ONLY = ("pefile", "pywin32-ctypes", "tzdata", "colorama")
 ENVIRONMENT = {
@@ -30,7 +31,8 @@ def windows_path(path: str | Path) -> str:
 
 def _set_up() -> None:
     project = (ROOT / "pyproject.toml").read_bytes()
-    stamp, digest = HOME / "installed", hashlib.sha256(CONSTRAINTS.read_bytes() + project).hexdigest()
+    stamp = HOME / "installed"
+    digest = hashlib.sha256(CONSTRAINTS.read_bytes() + project).hexdigest()
     if stamp.exists() and stamp.read_text() == digest:
         return
     if not shutil.which("micromamba"):

@@ -121,7 +121,8 @@ class Analysis:
 
     def __init__(self, view: View, kinds: Sequence[type["Analysis"]]) -> None:
         """`kinds` are all the analyses, for one that shows what the others add or runs them on other cases."""
-        self.view, self.kinds = view, kinds
+        self.view = view
+        self.kinds = kinds
 
     @classmethod
     def configured(cls, study: Study, given: Mapping[str, Sequence[Any]]) -> Study:

@@ -217,7 +217,8 @@ class Together:
     def roc_figure(self) -> Figure:
         if self.view.results.has_unverified_strata:
             return found_figure(self.view)
-        view, layers = self.view, self.roc_layers()
+        view = self.view
+        layers = self.roc_layers()
         names = listed([one.name for one in view.results.ranked], 6)
         fitted = [one.name for one in view.results.shown if one.test.score.is_fitted]
         sentences = [f"ROC curve{'s' * (len(view.results.shown) > 1)} of {names} for {about_cases(view)}."]

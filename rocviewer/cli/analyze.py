@@ -44,7 +44,8 @@ def run(words: list[str]) -> int:
 
 
 def _analyze(options: Namespace) -> None:
-    outputs, pictures = _outputs(options), list(map(Path, figure_targets(options)))
+    outputs = _outputs(options)
+    pictures = list(map(Path, figure_targets(options)))
     printed = [writer for target, writer in outputs if target == STANDARD_OUTPUT]
     files = [(Path(target), writer) for target, writer in outputs if target != STANDARD_OUTPUT]
     saved_to = [target for target in (options.save, options.share) if target is not None]

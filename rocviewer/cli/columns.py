@@ -34,7 +34,8 @@ def choice_from(options: Namespace, follow_up: FollowUp | None = None) -> Column
                 "--columns needs two columns, the positive group first.", "Write --columns Patients,Controls."
             )
         groups = (names[0], names[1])
-    treats, levels = tuple(map(_treat, options.treat)), tuple(map(_levels, options.levels))
+    treats = tuple(map(_treat, options.treat))
+    levels = tuple(map(_levels, options.levels))
     treats += tuple(Treat(text.strip(), "equivocal") for text in options.equivocal)
     treats += tuple(Treat(text.strip(), "invalid") for text in options.invalid)
     if both := set(map(folded, options.equivocal)) & set(map(folded, options.invalid)):
@@ -87,7 +88,8 @@ def changed_choice(earlier: ColumnChoice, options: Namespace) -> ColumnChoice:
         )
     if given.positive or given.negative:
         choice = replace(choice, positive=given.positive, negative=given.negative)
-    treats, levels = (*choice.treats, *given.treats), (*given.levels, *choice.levels)
+    treats = (*choice.treats, *given.treats)
+    levels = (*given.levels, *choice.levels)
     return replace(choice, scores=given.scores or choice.scores, treats=treats, levels=levels)
 
 

@@ -103,7 +103,8 @@ def project_from(options: Namespace) -> tuple[Project, Study]:
 
 
 def _read(options: Namespace, given: GivenAnswers) -> tuple[Project, Study]:
-    choice, name = choice_from(options), "" if options.study is None else checked_name(options.study, [], "study")
+    choice = choice_from(options)
+    name = "" if options.study is None else checked_name(options.study, [], "study")
     splits = _splits(options, choice.truth or "")
     # Without classes of its own, the first study is the first of those that the labels make.
     if splits and not (choice.positive or choice.negative):

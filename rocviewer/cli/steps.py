@@ -65,7 +65,8 @@ def _joined(name: str, sheet: str | None) -> Table:
 
 def _for_each_join(options: Namespace, what: str) -> list[str | None]:
     """One value holds for every joined file; otherwise each has its own, in the same order."""
-    given, joins = getattr(options, f"join_{what}"), len(options.join)
+    given = getattr(options, f"join_{what}")
+    joins = len(options.join)
     if len(given) > joins or len(given) not in (0, 1, joins):
         raise InputError(
             f"--join-{what} is given {len(given)} times for {joins} of --join.", "Give it once, or once for each."

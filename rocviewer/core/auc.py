@@ -38,7 +38,8 @@ def _blocks(points: Ints) -> list[slice]:
 
 def area_and_se(tp: Ints, fp: Ints) -> tuple[float, float | None]:
     """The Mann-Whitney area and the standard error of DeLong, DeLong and Clarke-Pearson (1988)."""
-    positives, negatives = int(tp[-1]), int(fp[-1])
+    positives = int(tp[-1])
+    negatives = int(fp[-1])
     blocks = _blocks(tp)
     doubled_wins = sum(int(np.diff(fp[block]) @ (tp[block][1:] + tp[block][:-1])) for block in blocks)
     area = doubled_wins / (2 * positives * negatives)

@@ -9,7 +9,9 @@ import numpy as np
 from rocviewer.core.arrays import Floats, Ints, distinct
 from rocviewer.core.curve import RocCurve
 
-_MOST_CATEGORIES, _MOST_STEPS, _SETTLED = 400, 200, 1e-9
+_MOST_CATEGORIES = 400
+_MOST_STEPS = 200
+_SETTLED = 1e-9
 _STEEPEST = 30
 
 
@@ -47,7 +49,9 @@ def _chances(z: Floats) -> Floats:
 
 
 def _likelihood(values: Floats, counts: tuple[Floats, Floats]) -> float:
-    a, b, z = values[0], values[1], values[2:]
+    a = values[0]
+    b = values[1]
+    z = values[2:]
     if b <= 0 or (np.diff(z) <= 0).any():
         return -math.inf
     sides = zip(counts, (a + b * z, z), strict=True)
@@ -56,12 +60,16 @@ def _likelihood(values: Floats, counts: tuple[Floats, Floats]) -> float:
 
 def _step(values: Floats, counts: tuple[Floats, Floats]) -> tuple[Floats, float]:
     """Fisher's scoring step, and the gain that it promises."""
-    a, b, z = values[0], values[1], values[2:]
-    score, information = np.zeros(len(values)), np.zeros((len(values), len(values)))
+    a = values[0]
+    b = values[1]
+    z = values[2:]
+    score = np.zeros(len(values))
+    information = np.zeros((len(values), len(values)))
     for own, edges, is_ill in zip(counts, (a + b * z, z), (True, False), strict=True):
         slopes = np.column_stack([np.full(len(z), float(is_ill)), z * is_ill, np.eye(len(z)) * (b if is_ill else 1)])
         slopes *= (np.exp(-(edges**2) / 2) / math.sqrt(2 * math.pi))[:, None]
-        changes, chances = np.diff(slopes, axis=0, prepend=0, append=0), _chances(edges).clip(1e-300)
+        changes = np.diff(slopes, axis=0, prepend=0, append=0)
+        chances = _chances(edges).clip(1e-300)
         score += (own / chances) @ changes
         information += own.sum() * (changes.T / chances) @ changes
     step = np.linalg.solve(information, score).astype(np.float64)
@@ -73,7 +81,8 @@ def fit_binormal(curve: RocCurve) -> Binormal | str:
     from scipy.special import ndtri
 
     points = _corners(curve)
-    tp, fp = curve.tp[points], curve.fp[points]
+    tp = curve.tp[points]
+    fp = curve.fp[points]
     if len(points) < 4:
         return "the observed curve has too few corners to fit one"
     if not ((tp % curve.positives > 0) & (fp % curve.negatives > 0)).any():
@@ -97,5 +106,6 @@ def fit_binormal(curve: RocCurve) -> Binormal | str:
         sizes = (values + step / 2**halvings for halvings in range(40))
         if (better := next((one for one in sizes if _likelihood(one, counts) >= likelihood), None)) is None:
             break
-        values, likelihood = better, _likelihood(better, counts)
+        values = better
+        likelihood = _likelihood(better, counts)
     return "the fit does not settle, as happens when the classes barely overlap"

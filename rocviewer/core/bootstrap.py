@@ -32,7 +32,8 @@ def grid_points(curve: RocCurve, lines: int) -> Ints:
 
 def resamples(curve: RocCurve, points: Ints, seed: int, tick: Tick) -> Iterator[tuple[Floats, Floats]]:
     """Batches of TP and FP at these points, which must include both ends."""
-    random, batch = np.random.default_rng(seed), max(1, _BATCH_CELLS // len(points))
+    random = np.random.default_rng(seed)
+    batch = max(1, _BATCH_CELLS // len(points))
     resample = curve.resampler(points)
     for done in range(0, ROUNDS, batch):
         tick(done / ROUNDS)

@@ -95,7 +95,9 @@ def clustered_curve(
     """Without checks, like `tallied`, so the curve may lack a class."""
     order = np.argsort(values)[:: -1 if direction == "higher" else 1]
     order = order if counts is None else np.repeat(order, counts[order])
-    ordered, is_ill, ranked = values[order], positive[order], clusters[order]
+    ordered = values[order]
+    is_ill = positive[order]
+    ranked = clusters[order]
     ends = np.append(np.flatnonzero(ordered[1:] != ordered[:-1]), len(order) - 1)[: len(order)]
     tp = np.append(0, np.cumsum(is_ill)[ends])
     members = np.compress(is_ill, ranked), np.compress(~is_ill, ranked)

@@ -35,7 +35,8 @@ class ClusteredCounts(Confusion):
 
     def inflation(self, slopes: Weights, among: Weights) -> float:
         """The variance of a figure with these slopes, over what it would be with independent cases; at least 1."""
-        slope, clusters = np.array(slopes, np.float64), self.clusters_in(among)
+        slope = np.array(slopes, np.float64)
+        clusters = self.clusters_in(among)
         if not (independent := float(slope**2 @ [self.tp, self.fp, self.tn, self.fn])):
             return 1.0
         if clusters < 2:

@@ -51,7 +51,8 @@ def _placements(positive: Mask, scores: Floats, amounts: Amounts | None, out: Fl
     `swapped` gets the share that it would have if it were of the other class.
     """
     order = np.argsort(scores)
-    ordered, is_ill = scores[order], positive[order]
+    ordered = scores[order]
+    is_ill = positive[order]
     is_last = np.append(ordered[1:] != ordered[:-1], True)  # of its run of equal scores
     del ordered
     run = np.cumsum(is_last, dtype=np.int32) - is_last
@@ -223,7 +224,8 @@ def clustered_difference(a: ClusteredCurve, b: ClusteredCurve, confidence: float
     if a.auc.se is None or b.auc.se is None:
         return unpaired_difference(a.auc, b.auc, confidence)
     first, second = (np.add(*curve.deviations(curve.auc.value)) for curve in (a, b))
-    own, clusters = a.auc.se**2 + b.auc.se**2, max(a.clusters, b.clusters)
+    own = a.auc.se**2 + b.auc.se**2
+    clusters = max(a.clusters, b.clusters)
     return _spread(a.auc.value - b.auc.value, own, clusters / (clusters - 1) * float(first @ second), confidence)
 
 
@@ -258,7 +260,8 @@ def joint_test(areas: Areas | None, tests: int) -> Joint:
     if areas is None or areas.covariance is None:
         return Joint(tests - 1, reason="too few cases have all of the tests")
     contrasts = np.eye(tests)[1:] - np.eye(tests)[0]
-    spread, differences = contrasts @ areas.covariance @ contrasts.T, contrasts @ areas.values
+    spread = contrasts @ areas.covariance @ contrasts.T
+    differences = contrasts @ areas.values
     if np.linalg.eigvalsh(spread)[0] <= 1e-11 * np.trace(areas.covariance) + 1e-28:
         return Joint(tests - 1, reason="some tests rank the cases alike, or there are too few cases for so many tests")
     chi2 = float(differences @ np.linalg.solve(spread, differences))

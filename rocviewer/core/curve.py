@@ -89,7 +89,8 @@ class RocCurve:
         return counts_at(self, point_of(self, Cut(rule or RULES[self.direction][0], value)))
 
     def _between(self, start: int, end: int) -> Confusion:
-        tp, fp = self.tp.item(end) - self.tp.item(start), self.fp.item(end) - self.fp.item(start)
+        tp = self.tp.item(end) - self.tp.item(start)
+        fp = self.fp.item(end) - self.fp.item(start)
         return Confusion(tp=tp, fp=fp, tn=self.negatives - fp, fn=self.positives - tp)
 
 
@@ -165,7 +166,8 @@ def tallied(positive: Mask, values: Floats, direction: Direction, counts: Ints |
 
 
 def _checked(truth: ArrayLike, scores: ArrayLike) -> tuple[Mask, Floats]:
-    labels, values = np.asarray(truth), np.asarray(scores, dtype=np.float64)
+    labels = np.asarray(truth)
+    values = np.asarray(scores, dtype=np.float64)
     if labels.ndim != 1 or labels.shape != values.shape:
         raise ValueError(f"truth and scores must be flat and equally long, not {labels.shape} and {values.shape}")
     if len(values) == 0:

@@ -23,13 +23,18 @@ class Vertex:
 
 def _corners(curve: RocCurve) -> Ints:
     """Drops points that are on or under the chord between their neighbours, until that hardly helps any more."""
-    points, fp, tp = np.arange(len(curve.tp)), curve.fp, curve.tp
+    points = np.arange(len(curve.tp))
+    fp = curve.fp
+    tp = curve.tp
     while len(points) > 2:
-        across, up = np.diff(fp), np.diff(tp)
+        across = np.diff(fp)
+        up = np.diff(tp)
         kept = np.flatnonzero(np.concatenate([[True], up[:-1] * across[1:] > up[1:] * across[:-1], [True]]))
         if len(kept) > 0.98 * len(points):
             break
-        points, fp, tp = points[kept], fp[kept], tp[kept]
+        points = points[kept]
+        fp = fp[kept]
+        tp = tp[kept]
     return points
 
 

@@ -14,8 +14,11 @@ from rocviewer.core.criteria import WEIGHTED_NOISE
 FitMethod = Literal["ml", "firth"]
 # Under separation Newton's steps never shrink, while a likelihood that has a maximum reaches it in far fewer.
 _MOST_STEPS: dict[FitMethod, int] = {"ml": 30, "firth": 500}
-_SETTLED, _DEPENDENT, _RIDGE = 1e-7, 1e-10, 1e-13
-_CASES_AT_ONCE, _ENOUGH_TO_START = 20_000, 100_000
+_SETTLED = 1e-7
+_DEPENDENT = 1e-10
+_RIDGE = 1e-13
+_CASES_AT_ONCE = 20_000
+_ENOUGH_TO_START = 100_000
 _FEW_CASES_FOR_EACH = 20  # coefficient. With more, Firth's penalty hardly bends the likelihood.
 _MOST_LEVERAGE = 0.99
 _NEAR = 0.01  # a step's length. From further off, exact steps can jump to another of the objective's maxima.
@@ -37,7 +40,8 @@ def probabilities(log_odds: Floats) -> Floats:
 
 def standardised(terms: Floats) -> tuple[Floats, Floats, Floats]:
     """The design matrix (a row of ones, then each term centred and scaled), with the terms' means and spreads."""
-    means, design = terms.mean(axis=1), np.ones((len(terms) + 1, terms.shape[1]))
+    means = terms.mean(axis=1)
+    design = np.ones((len(terms) + 1, terms.shape[1]))
     np.subtract(terms, means[:, None], out=design[1:])
     spreads = np.sqrt(np.einsum("ij,ij->i", design[1:], design[1:]) / terms.shape[1])
     design[1:] /= np.where(spreads > 0, spreads, 1)[:, None]
@@ -72,9 +76,12 @@ class _Point(NamedTuple):
 def _at(sample: _Sample, beta: Floats, method: FitMethod, is_near: bool = False) -> _Point:
     """The objective and its derivatives at `beta`, summed in blocks that fit the processor's cache."""
     design, truth, weights = sample
-    likelihood, score, information = 0.0, np.zeros(len(beta)), np.zeros((len(beta), len(beta)))
+    likelihood = 0.0
+    score = np.zeros(len(beta))
+    information = np.zeros((len(beta), len(beta)))
     for start in range(0, len(truth), _CASES_AT_ONCE):
-        x, sign = design[:, start : start + _CASES_AT_ONCE], np.where(truth[start : start + _CASES_AT_ONCE], 1.0, -1.0)
+        x = design[:, start : start + _CASES_AT_ONCE]
+        sign = np.where(truth[start : start + _CASES_AT_ONCE], 1.0, -1.0)
         margins = sign * (beta @ x)
         small = np.exp(-np.abs(margins))
         weight = weights[start : start + _CASES_AT_ONCE]
@@ -145,7 +152,8 @@ def _newton(
             if there.objective >= objective - 1e-12 * abs(objective):
                 break
             step /= 2
-        beta, (objective, likelihood, score, information, curvature) = beta + step, there
+        beta = beta + step
+        (objective, likelihood, score, information, curvature) = there
     return beta, likelihood, information, False
 
 
@@ -204,7 +212,8 @@ def fit_logistic(terms: Floats, cases: Cases, tick: Callable[[], None] = lambda:
     method: FitMethod = "ml"
     beta, likelihood, information, has_settled = _newton(sample, start, method, tick)
     if not has_settled:
-        method, kept = "firth", list(range(len(terms)))
+        method = "firth"
+        kept = list(range(len(terms)))
         # In a resample of few cases one term can follow from the others, and the fit would never settle.
         while (place := first_dependent(terms[kept])) is not None:
             design[1 + kept.pop(place)] = 0

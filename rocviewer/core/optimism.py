@@ -73,7 +73,9 @@ def correct_optimism(
     elif not curve.is_weighted:
         points = _contenders(curve, points, criterion, stakes)
     own_points, is_threshold = sweep.own_points(points)
-    picks, gain_tp, gain_fp = [], 0.0, 0.0
+    picks = []
+    gain_tp = 0.0
+    gain_fp = 0.0
     for tp, fp in resamples(curve, points, seed, tick):
         merit = criterion.kind.merit(tp * grain, fp * grain, stakes)
         if not is_threshold.all():

@@ -36,7 +36,8 @@ class Fit:
     is_linear: bool = True  # by the cusum test
 
     def at(self, x: float) -> float:
-        assert self.slope.value is not None and self.intercept.value is not None
+        assert self.slope.value is not None
+        assert self.intercept.value is not None
         return self.intercept.value + self.slope.value * x
 
 
@@ -63,7 +64,8 @@ class _Pairs:
 
     def slopes(self, x: Floats, y: Floats, places: Ints) -> Floats:
         """One at or past the vertical is infinite."""
-        first, second = self.first[places], self.second[places]
+        first = self.first[places]
+        second = self.second[places]
         with np.errstate(divide="ignore"):
             return np.where(self.keys[places] < 0, (y[second] - y[first]) / (x[second] - x[first]), np.inf)
 
@@ -130,7 +132,8 @@ def residuals_around(x: Floats, y: Floats, fit: Fit, at: float) -> Floats:
 
     Places are along the line, since choosing by x alone would choose by its error too.
     """
-    assert fit.slope.value is not None and fit.intercept.value is not None
+    assert fit.slope.value is not None
+    assert fit.intercept.value is not None
     x, y = np.unique(np.column_stack([x, y]), axis=0).T
     along = y + fit.slope.value * x
     order = np.argsort(along, kind="stable")
@@ -169,7 +172,8 @@ def weighted_lines(x: Floats, y: Floats, times: Ints, tick: Tick) -> tuple[Float
     pairs = _Pairs.of(x, y)
     tick(0)
     order = np.argsort(pairs.keys)
-    first, second = pairs.first[order], pairs.second[order]
+    first = pairs.first[order]
+    second = pairs.second[order]
     middle = len(order) // 2
     halves = np.zeros((2, len(x), len(x)), np.float32)
     halves[0, first[:middle], second[:middle]] = 1

@@ -28,7 +28,10 @@ def predictive_values(counts: Confusion, prevalence: float, confidence: float) -
         if right + wrong == 0:
             return Estimate(None)
         value = chance(prior, right / right_class, wrong / wrong_class)
-        a, m, b, n = right + padding, right_class + 2 * padding, wrong + padding, wrong_class + 2 * padding
+        a = right + padding
+        m = right_class + 2 * padding
+        b = wrong + padding
+        n = wrong_class + 2 * padding
         factor = math.exp(z * math.sqrt((1 / a - 1 / m + 1 / b - 1 / n) * effect))
         low, high = chance(prior, a / m / factor, b / n), chance(prior, a / m * factor, b / n)
         return Estimate(value, min(low, value), max(high, value))
@@ -73,7 +76,8 @@ def chance(prior: float, if_so: float, if_not: float) -> float:
 def rates_along(counts: Along, prevalence: float | None) -> list[Floats]:
     """Sensitivity, specificity, PPV and NPV at each point, with NaN where there is no case to count."""
     tp, fp, positives, negatives = counts
-    fn, tn = positives - tp, negatives - fp
+    fn = positives - tp
+    tn = negatives - fp
     with np.errstate(invalid="ignore", divide="ignore"):
         # At another prevalence, each case without the condition counts as this many.
         weight = 1 if prevalence is None else (1 - prevalence) / prevalence * positives / negatives

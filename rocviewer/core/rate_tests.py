@@ -27,7 +27,8 @@ def mcnemar(only_a: int, only_b: int) -> float:
 
 def tango(only_a: float, only_b: float, cases: float, confidence: float) -> Estimate:
     """Tango's (1998) score interval for rate A less rate B."""
-    z, difference = normal_quantile(confidence), (only_a - only_b) / cases
+    z = normal_quantile(confidence)
+    difference = (only_a - only_b) / cases
 
     def limit(inside: float, outside: float) -> float:
         for _ in range(42):
@@ -49,13 +50,18 @@ def paired_rates(only_a: int, only_b: int, cases: int, confidence: float) -> Pai
 
 def clustered_paired_rates(only_a: Floats, only_b: Floats, cases: Floats, confidence: float) -> PairedRates:
     """From each cluster's counts: Durkalski's (2003) test, and Tango's interval with the design effect."""
-    present, a, b, total = cases > 0, float(only_a.sum()), float(only_b.sum()), float(cases.sum())
+    present = cases > 0
+    a = float(only_a.sum())
+    b = float(only_b.sum())
+    total = float(cases.sum())
     if (clusters := int(present.sum())) < 2:
         return PairedRates(Estimate((a - b) / total if total else None), None)
-    gaps, difference = (only_a - only_b)[present], (a - b) / total
+    gaps = (only_a - only_b)[present]
+    difference = (a - b) / total
     shares = gaps / cases[present]
     p = two_sided_p(float(shares.sum()) / math.sqrt(squares)) if (squares := float(shares @ shares)) else 1.0
-    spread, independent = gaps - difference * cases[present], a + b - total * difference**2
+    spread = gaps - difference * cases[present]
+    independent = a + b - total * difference**2
     effect = (
         clusters / (clusters - 1) * float(spread @ spread) / independent if independent > 1e-9 else total / clusters
     )
@@ -70,9 +76,11 @@ def fisher(hits_a: int, cases_a: int, hits_b: int, cases_b: int) -> float | None
 
     if not (cases_a and cases_b):
         return None
-    hits, cases = hits_a + hits_b, cases_a + cases_b
+    hits = hits_a + hits_b
+    cases = cases_a + cases_b
     # Beyond this reach of the middle, a table's chance is below the smallest float.
-    middle, reach = hits * cases_a // cases, 300 + 20 * math.isqrt(min(cases_a, cases_b, hits, cases - hits))
+    middle = hits * cases_a // cases
+    reach = 300 + 20 * math.isqrt(min(cases_a, cases_b, hits, cases - hits))
     tables = np.arange(max(0, hits - cases_b, middle - reach), min(hits, cases_a, middle + reach) + 1)
     own = np.append(tables, hits_a)
     logs = -gammaln(np.array([own, cases_a - own, hits - own, cases_b - hits + own]) + 1).sum(axis=0)

@@ -17,7 +17,9 @@ from rocviewer.core.logistic import fit_logistic, probabilities
 from rocviewer.core.optimism import Optimism, usual_points
 from rocviewer.core.rules import Cut
 
-FOLDS, REPEATS, REFITS = 10, 10, 200
+FOLDS = 10
+REPEATS = 10
+REFITS = 200
 MANY_CASES = 50_000  # With more, one repeat is as steady as ten, and a fit hardly flatters itself.
 _DRAWS_AT_ONCE = 2_000_000  # cases times rounds
 
@@ -121,7 +123,8 @@ def correct_by_refitting(
     truth = cases.positive
     members, strata = _strata(cases)
     codes = np.zeros(len(truth), np.int64) if groups is None else groups
-    gains, points = [], []
+    gains = []
+    points = []
 
     def chosen_cut(scores: Floats, entries: Ints) -> Cut:
         drawn_curve = _unclustered(cases, entries).curve(scores[entries], curve.direction)

@@ -52,7 +52,9 @@ def _coefficient(curve: RocCurve, design: Floats, offset: Floats | float, confid
 
     A score whose terms are all zero has no say.
     """
-    ill, cases, beta = np.diff(curve.tp), np.diff(curve.tp + curve.fp), np.zeros(len(design))
+    ill = np.diff(curve.tp)
+    cases = np.diff(curve.tp + curve.fp)
+    beta = np.zeros(len(design))
     for _ in range(_MOST_STEPS):
         chances = probabilities(offset + beta @ design)
         information = (design * (cases * chances * (1 - chances))) @ design.T
@@ -62,7 +64,8 @@ def _coefficient(curve: RocCurve, design: Floats, offset: Floats | float, confid
         beta += step / max(1, np.abs(step).max())
         if np.abs(step).max() < 1e-9:
             covariance = _covariance(curve, design, chances, information)
-            value, margin = float(beta[-1]), normal_quantile(confidence) * math.sqrt(covariance[-1, -1])
+            value = float(beta[-1])
+            margin = normal_quantile(confidence) * math.sqrt(covariance[-1, -1])
             return Estimate(value, value - margin, value + margin)
     return Estimate(None)
 
@@ -78,7 +81,8 @@ def _equal_parts(curve: RocCurve, parts: int) -> Ints:
 
 def _smoothed(x: Floats, y: Floats, cases: Floats) -> tuple[Floats, Floats]:
     """A local straight line through the nearest three fifths of the cases, with tricube weights."""
-    places, heights = np.linspace(x.min(), x.max(), 50), []
+    places = np.linspace(x.min(), x.max(), 50)
+    heights = []
     for place in places:
         order = np.argsort(away := np.abs(x - place))
         reach = away[order[np.searchsorted(np.cumsum(cases[order]), _SPAN * cases.sum())]] * 1.001 + 1e-12
@@ -89,8 +93,11 @@ def _smoothed(x: Floats, y: Floats, cases: Floats) -> tuple[Floats, Floats]:
 
 def calibration(curve: RocCurve, whole: float, confidence: float, method: IntervalMethod) -> Calibration:
     """`whole` is the score of a certainty: 1 or 100."""
-    risks, ill, well = curve.scores / whole, np.diff(curve.tp), np.diff(curve.fp)
-    upto, expected = curve.tp + curve.fp, np.append(0, np.cumsum((ill + well) * risks))
+    risks = curve.scores / whole
+    ill = np.diff(curve.tp)
+    well = np.diff(curve.fp)
+    upto = curve.tp + curve.fp
+    expected = np.append(0, np.cumsum((ill + well) * risks))
     is_certain = (risks <= 0) | (risks >= 1)
     kept = np.where(is_certain, 0.5, risks)
     logits = np.log(kept / (1 - kept))

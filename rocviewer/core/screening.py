@@ -9,7 +9,9 @@ from rocviewer.core.arrays import Floats, Ints, Mask
 
 Tick = Callable[[float | None], object]
 _CELLS_AT_ONCE = 1 << 17
-_MOST_ROUNDS, _FEWEST_ROUNDS, _SHUFFLED_CASES = 1000, 100, 100_000_000
+_MOST_ROUNDS = 1000
+_FEWEST_ROUNDS = 100
+_SHUFFLED_CASES = 100_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,11 +52,13 @@ class _Ranked:
 def _ranked(block: Floats, counts: Floats) -> _Ranked:
     order = block.argsort(axis=1)
     values = np.take_along_axis(block, order, 1)
-    weights, is_new = counts[order] * ~np.isnan(values), np.ones(block.shape, np.bool_)
+    weights = counts[order] * ~np.isnan(values)
+    is_new = np.ones(block.shape, np.bool_)
     is_new[:, 1:] = values[:, 1:] != values[:, :-1]
     if is_new.all():
         return _Ranked(order, weights, None, None)
-    starts, runs = np.flatnonzero(is_new), is_new.cumsum().reshape(block.shape) - 1
+    starts = np.flatnonzero(is_new)
+    runs = is_new.cumsum().reshape(block.shape) - 1
     return _Ranked(order, weights, starts[runs], np.append(starts[1:], block.size)[runs] - 1)
 
 
@@ -72,7 +76,8 @@ def _block_areas(ranked: _Ranked, positive: Mask) -> Floats:
     ill = ranked.weights * positive[ranked.order]
     well = ranked.weights - ill
     positives, negatives, under_ill, under_well = ill.sum(axis=1), well.sum(axis=1), *map(ranked.below, (ill, well))
-    cases, auc = positives + negatives, _dot(ill, under_well) / (positives * negatives)
+    cases = positives + negatives
+    auc = _dot(ill, under_well) / (positives * negatives)
     of_ill = _dot(ill, (under_well / negatives[:, None] - auc[:, None]) ** 2) / (positives * (positives - 1))
     of_well = _dot(well, (1 - under_ill / positives[:, None] - auc[:, None]) ** 2) / (negatives * (negatives - 1))
     spread = _dot(ranked.weights, (under_ill + under_well - cases[:, None] / 2) ** 2)
@@ -93,7 +98,8 @@ def marker_areas(markers: Sequence[Floats], cases: Ints, positive: Mask, counts:
 
 def false_discovery_rates(p: Floats) -> Floats:
     """Benjamini and Hochberg's (1995) q of each p."""
-    order, q = p.argsort(kind="stable"), np.empty(len(p))
+    order = p.argsort(kind="stable")
+    q = np.empty(len(p))
     q[order] = np.minimum.accumulate((p[order] * len(p) / np.arange(1, len(p) + 1))[::-1])[::-1]
     return q
 
@@ -103,11 +109,15 @@ def best_by_chance(
 ) -> Floats:
     """For each shuffle of the labels, the AUC of the marker that would then come first."""
     rounds = min(max(_SHUFFLED_CASES // len(cases), _FEWEST_ROUNDS), _MOST_ROUNDS)
-    prepared, random, best = [], np.random.default_rng(seed), []
+    prepared = []
+    random = np.random.default_rng(seed)
+    best = []
     for part in _blocks(markers, cases):
         tick(None)
         block = np.array(markers[part])[:, cases]
-        ranked, ranks, has = _ranked(block, counts), np.empty(block.shape, np.float32), ~np.isnan(block)
+        ranked = _ranked(block, counts)
+        ranks = np.empty(block.shape, np.float32)
+        has = ~np.isnan(block)
         np.put_along_axis(ranks, ranked.order, centred := ranked.centred(), 1)
         size = ranked.weights.sum(axis=1)
         prepared.append(
@@ -116,15 +126,19 @@ def best_by_chance(
     together = max(30 * _CELLS_AT_ONCE // len(cases), 1)
     for done in range(0, rounds, together):
         labels = np.array([_shuffled(random, positive, counts) for _ in range(min(together, rounds - done))], "f").T
-        strongest, areas, each = np.zeros(labels.shape[1]), np.full(labels.shape[1], 0.5), np.arange(labels.shape[1])
+        strongest = np.zeros(labels.shape[1])
+        areas = np.full(labels.shape[1], 0.5)
+        each = np.arange(labels.shape[1])
         for ranks, has, size, variance in prepared:
             tick(done / rounds)
             ill = labels.sum(axis=0, keepdims=True) if has.all() else has.astype(np.float32) @ labels
-            excess, pairs = np.abs(ranks @ labels), np.broadcast_to(ill * (size - ill), (len(ranks), len(each)))
+            excess = np.abs(ranks @ labels)
+            pairs = np.broadcast_to(ill * (size - ill), (len(ranks), len(each)))
             strength = np.divide(excess**2, pairs * variance, out=np.zeros(excess.shape), where=pairs > 0)
             first = strength.argmax(axis=0), each
             wins = strength[first] > strongest
-            strongest[wins], areas[wins] = strength[first][wins], 0.5 + excess[first][wins] / pairs[first][wins]
+            strongest[wins] = strength[first][wins]
+            areas[wins] = 0.5 + excess[first][wins] / pairs[first][wins]
         best.append(areas)
     return np.concatenate(best).clip(max=1)
 

@@ -27,7 +27,8 @@ class Span:
 
     def area(self, tp: np.ndarray, fp: np.ndarray) -> float:
         """Interpolated linearly at the bound."""
-        positives, negatives = float(tp[-1]), float(fp[-1])
+        positives = float(tp[-1])
+        negatives = float(fp[-1])
         if self.axis == "sens":  # the same sum, on the curve turned over its other diagonal
             tp, fp, positives, negatives = negatives - fp[::-1], positives - tp[::-1], negatives, positives
         edge = (1 - self.bound) * negatives

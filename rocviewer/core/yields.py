@@ -28,7 +28,8 @@ class Yields:
 
 def screened_by_cluster(cases: Cases, entries: CaseSet) -> Floats:
     """How many people these entries are in each cluster, with those whom nobody stands for."""
-    assert cases.clusters is not None and cases.amounts is not None
+    assert cases.clusters is not None
+    assert cases.amounts is not None
     people = cases.amounts * cases.known
     if cases.unverified is not None:
         people = people + cases.unverified * cases.sizes_of(np.arange(len(cases)))
@@ -56,7 +57,8 @@ def yields_of(tally: Tally, counts: Confusion, confidence: float, in_clusters: F
     heaviest_other = max(*counts.heaviest[2:], 1.0)
 
     def by_cluster() -> Floats:
-        assert counts.by_cluster is not None and in_clusters is not None
+        assert counts.by_cluster is not None
+        assert in_clusters is not None
         tp, fp = counts.by_cluster()[:2]
         return np.array([tp, fp, in_clusters - tp - fp, np.zeros(len(tp))])
 

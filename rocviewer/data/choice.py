@@ -101,10 +101,8 @@ class ColumnChoice:
 
     def with_truth(self, name: str) -> "ColumnChoice":
         """Another column for the true condition, whose labels are yet to be marked."""
-        scores, count = (
-            tuple(score for score in self.scores if score != name),
-            None if self.count == name else self.count,
-        )
+        scores = tuple(score for score in self.scores if score != name)
+        count = None if self.count == name else self.count
         weight = None if self.weight == name else self.weight
         unmarked = replace(self, truth=name, positive=(), negative=(), groups=None, follow_up=None, is_dilution=False)
         return replace(unmarked, scores=scores, count=count, weight=weight)

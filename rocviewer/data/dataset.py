@@ -288,7 +288,8 @@ class Dataset(Prepared):
         return bool(self.left_out()) or any(step.removes_rows and len(effect.rows) for step, effect in done)
 
     def with_labels_swapped(self) -> "Dataset":
-        old, choice = self.truth, self.choice
+        old = self.truth
+        choice = self.choice
         truth = replace(
             old,
             positive_labels=old.negative_labels,

@@ -30,7 +30,8 @@ def _answer(grade: str) -> bool | None:
 
 def in_grades_of(first: Scale, second: Scores, column: str) -> Scores:
     """The second file's scores, on a scale that has every grade of the first file in the same order."""
-    ours, theirs = grades_of(first), grades_of(second.scale)
+    ours = grades_of(first)
+    theirs = grades_of(second.scale)
     key = _answer if is_yes_or_no(first) and is_yes_or_no(second.scale) else label_key
     our_ranks = {key(name): rank for rank, name in ours.items()}
     unplaced = [name for name in theirs.values() if key(name) not in our_ranks]

@@ -98,7 +98,9 @@ class Column:
 
     def picked(self, rows: Ints) -> "Column":
         """The cells of these rows, and a blank for -1."""
-        blanks, numbers, texts = rows < 0, None, None
+        blanks = rows < 0
+        numbers = None
+        texts = None
         if self.numbers is not None:
             numbers = self.numbers[rows]
             numbers[blanks] = np.nan

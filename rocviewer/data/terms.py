@@ -50,7 +50,8 @@ class TermCells:
         """With the term's levels taken from the words in these rows."""
         if not isinstance(words := self.cells, Words):
             return self
-        uses, found = np.bincount(words.codes[rows], minlength=len(words.texts)), dict[str, tuple[str, int]]()
+        uses = np.bincount(words.codes[rows], minlength=len(words.texts))
+        found = dict[str, tuple[str, int]]()
         for code in np.flatnonzero(uses).tolist():
             text, before = found.get(words.keys[code], (words.texts[code], 0))
             found[words.keys[code]] = text, before + int(uses[code])
@@ -101,7 +102,8 @@ def read_term(
 
 
 def _units(term: Term, table: Table, rows: Mask, treats: tuple[Treat, ...]) -> tuple[tuple[str, str], ...]:
-    units, earlier = {}, dict(term.units)
+    units = {}
+    earlier = dict(term.units)
     for name in dict.fromkeys(columns_in(term.formula)):
         column = table.column(name)
         numbers = None if column.texts is None or term.levels else column_numbers(table, column, rows, treats)

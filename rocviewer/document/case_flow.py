@@ -27,7 +27,9 @@ _LONGEST_STEP = 200
 
 def flow_of_cases(view: View) -> Flow:
     """From the file to the four cells of the active threshold's matrix."""
-    dataset, result, classes = view.dataset, view.test, view.words.classes
+    dataset = view.dataset
+    result = view.test
+    classes = view.words.classes
     tally = view.threshold.tally
     without_result = (group for group in result.scores.left_out if group.kind != "equivocal")
     groups = (*dataset.truth.left_out, *without_result, *view.threshold.ungrouped)
@@ -75,7 +77,8 @@ def _for_reasons(reasons: Counter[str]) -> str:
 
 def _prepared(dataset: Dataset) -> list[tuple[str, str]]:
     """A box for the file and for each step, with what drops out after it. Corrections and exclusions share one."""
-    first, done = dataset.first_table, list(dataset.preparation.done()) if dataset.preparation else []
+    first = dataset.first_table
+    done = list(dataset.preparation.done()) if dataset.preparation else []
     if not done and dataset.table_rows is not None and not dataset.choice.groups:
         # It is only a part of its table, and the steps belong to the other cohort.
         return [(f"Set aside for validation: {counted(len(dataset), 'row')}", "")]

@@ -43,7 +43,9 @@ class CaseListing:
         return [key.name if isinstance(key, Column) else names[key] for key in self.keys]
 
     def cell(self, line: int, place: int) -> Cell:
-        view, key, case = self.view, self.keys[place], self.cases[line]
+        view = self.view
+        key = self.keys[place]
+        case = self.cases[line]
         dataset = view.results.study.dataset
         row = case if dataset.table_rows is None else dataset.table_rows.item(case)
         if isinstance(key, Column):

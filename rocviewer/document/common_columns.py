@@ -59,7 +59,8 @@ def weighted_column(outcome: str) -> ThresholdColumn:
 
 
 def metric_column(view: View, metric: Metric) -> ThresholdColumn:
-    key, heading = metric.key, f"{view.words.label(metric)} ({view.interval})"
+    key = metric.key
+    heading = f"{view.words.label(metric)} ({view.interval})"
 
     def estimate(threshold: ThresholdResult) -> Value:
         if metric.is_knowable(threshold.counts):

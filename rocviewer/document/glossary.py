@@ -118,7 +118,8 @@ class Glossary:
 
 def _diagnostic_words(study: Study) -> Glossary:
     """The words for a true reference standard, with the user's names for the two classes."""
-    words, names = Glossary(study.classes, any(study.class_names)), study.classes
+    words = Glossary(study.classes, any(study.class_names))
+    names = study.classes
     if not words.has_named_classes:
         if (cohort := study.dataset.cohort) and (follow_up := study.dataset.choice.follow_up):
             return replace(words, positives=f"with the event by {cohort.times.text(follow_up.horizon)}")

@@ -21,7 +21,8 @@ def further_figures(counts: Along, settings: Settings) -> list[Floats]:
     sums of weights, which `weighted_limits` gives.
     """
     tp, fp, positives, negatives = counts
-    fn, tn = positives - tp, negatives - fp
+    fn = positives - tp
+    tn = negatives - fp
     ratios = (
         np.divide(ill * negatives, well * positives, out=np.full(len(tp), np.nan), where=well * positives > 0)
         for ill, well in ((tp, fp), (fn, tn))

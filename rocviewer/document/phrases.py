@@ -41,7 +41,8 @@ from rocviewer.support.errors import listed, quoted
 
 _MOST_GAPS_NAMED = 3
 S = TypeVar("S", bound=Step)
-_LONGEST_STEP, _LONGEST_VALUE = 120, 12
+_LONGEST_STEP = 120
+_LONGEST_VALUE = 12
 
 
 def population(counts: Confusion) -> str:
@@ -214,7 +215,8 @@ def case_counts(view: View) -> str:
 
 def truth_definition(view: View) -> str:
     """Which labels are positive and which negative, with the user's names for them."""
-    truth, names = view.dataset.truth, view.study.class_names
+    truth = view.dataset.truth
+    names = view.study.class_names
     if (cohort := view.dataset.cohort) and (follow_up := view.dataset.choice.follow_up):
         event = f"{listed(truth.positive_labels, 12)} by {cohort.times.text(follow_up.horizon)}"
         named = f" ({names.positive})" if names.positive else ""
@@ -374,8 +376,10 @@ def call_name(threshold: ThresholdResult, call: Call) -> str:
 
 def finding(view: View) -> str:
     """The report's first sentence."""
-    words, threshold = view.words, view.threshold
-    counts, metrics = threshold.counts, threshold.metrics
+    words = view.words
+    threshold = view.threshold
+    counts = threshold.counts
+    metrics = threshold.metrics
     reading = equivocal_clause(threshold, words)
     if view.test.is_yes_no and not view.test.test.score.made_from:
         lead = f"With {reading}, " if reading else ""

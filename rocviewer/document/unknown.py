@@ -24,7 +24,8 @@ PER_THOUSAND = Kind(_per_thousand, undefined=NEVER_VERIFIED)
 def what_is_unknown(view: View) -> str:
     """What cannot be known, why, and what would make it known."""
     weighting = view.dataset.weighting
-    assert weighting is not None and weighting.unverified is not None
+    assert weighting is not None
+    assert weighting.unverified is not None
     cases = formatting.counted(view.dataset.size_of(weighting.unverified), "case")
     strata = listed([f"“{stratum.name}”" for stratum in weighting.strata if not stratum.verified], 3)
     words = view.words

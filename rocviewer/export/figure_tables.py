@@ -29,7 +29,8 @@ def _matrix_rows(sum_of: Callable[..., float | None]) -> Iterator[Row]:
 def threshold_rows(view: View) -> Iterator[Row]:
     """The active threshold's matrix and metrics, laid out for a person."""
     threshold = view.threshold
-    counts, metrics = threshold.counts, threshold.metrics
+    counts = threshold.counts
+    metrics = threshold.metrics
     reading = phrases.equivocal_clause(threshold, view.words)
     yield view.titled(view.test.name), threshold.name, phrases.rule_in_full(threshold), *filter(None, [reading])
     if counts.is_weighted:

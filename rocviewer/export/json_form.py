@@ -15,7 +15,8 @@ def json_bytes(view: View) -> bytes:
 
 
 def json_form(view: View) -> Json:
-    analyses, truth = analyses_of(view), view.dataset.truth
+    analyses = analyses_of(view)
+    truth = view.dataset.truth
     labels = {"positive": [*truth.positive_labels], "negative": [*truth.negative_labels]}
     return {
         "format": FORMAT,

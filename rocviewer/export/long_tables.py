@@ -29,7 +29,9 @@ def point_rows(view: View) -> Iterator[Row]:
     estimated = (f"weighted_{cell}" for cell in _CELLS if view.dataset.weighting)
     yield "classifier", "rule", "value", *_CELLS, *RATES, *FURTHER_KEYS, *estimated
     for result in view.results.shown:
-        curve, scale, name = result.curve, result.scale, result.name
+        curve = result.curve
+        scale = result.scale
+        name = result.name
         including = RULES[curve.direction][0]
         for start in range(0, len(curve.tp), _BATCH):
             points = np.arange(start, min(start + _BATCH, len(curve.tp)))
@@ -73,7 +75,9 @@ def case_rows(view: View, most_thresholds: int | None = None) -> Iterator[Row]:
 
 
 def _cases_at(view: View, result: TestResult, threshold: ThresholdResult) -> Iterator[Row]:
-    dataset, truth, values = view.dataset, view.dataset.truth, result.scores.values
+    dataset = view.dataset
+    truth = view.dataset.truth
+    values = result.scores.values
     reasons = np.full(len(dataset), None, dtype=object)
     for reason, entries in threshold.rule.reasons(threshold.specimens):
         reasons[entries] = reason
@@ -85,7 +89,8 @@ def _cases_at(view: View, result: TestResult, threshold: ThresholdResult) -> Ite
     where = threshold_subject(result.name, threshold)
     for start in range(0, len(dataset), _BATCH):
         cases = np.arange(start, min(start + _BATCH, len(dataset)))
-        known, positive = truth.known[cases], truth.positive[cases]
+        known = truth.known[cases]
+        positive = truth.positive[cases]
         outcome = outcomes[positive.astype(np.int64), threshold.counted_calls.codes[cases]]
         columns = (
             dataset.row_numbers(cases).tolist(),

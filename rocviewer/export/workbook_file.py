@@ -13,8 +13,10 @@ class _Outlet:
     """Lets packing be cancelled, and drops the index that an abandoned archive writes when it is garbage-collected."""
 
     def __init__(self, stream: BinaryIO, progress: Progress) -> None:
-        self._stream, self._progress = stream, progress
-        self.is_open, self.has_failed = True, False
+        self._stream = stream
+        self._progress = progress
+        self.is_open = True
+        self.has_failed = False
 
     def write(self, content: bytes) -> int:
         if self.is_open:

@@ -78,10 +78,12 @@ def write_all(
 
 def _write_error(target: Path, error: OSError) -> InputError:
     if error.errno == errno.ENOSPC:
-        cause, advice = "the disk is full", "Free some space, or choose another drive."
+        cause = "the disk is full"
+        advice = "Free some space, or choose another drive."
     elif isinstance(error, PermissionError) or error.errno == errno.EROFS:
         cause = "it is open in another program, or it or its folder is read-only"
         advice = "Close it there, or choose another name or folder."
     else:
-        cause, advice = str(error.strerror or error).lower(), "Choose another name or folder."
+        cause = str(error.strerror or error).lower()
+        advice = "Choose another name or folder."
     return InputError(f"{target} cannot be written: {cause}.", advice)

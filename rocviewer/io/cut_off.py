@@ -4,7 +4,9 @@ import struct
 
 _STATA_SIZES = {251: 1, 252: 2, 253: 4, 254: 4, 255: 8}  # any other type is a text of that length
 _SPSS_DICTIONARY_END = struct.pack("<ii", 999, 0)
-_SPSS_PADDING, _SPSS_END, _SPSS_VALUE_FOLLOWS = 0, 252, 253
+_SPSS_PADDING = 0
+_SPSS_END = 252
+_SPSS_VALUE_FOLLOWS = 253
 
 
 def has_end_mark(stata: bytes) -> bool:

@@ -30,7 +30,8 @@ def to_table(grid: Grid, source: Source, sha256: str, asked: Reading) -> Table:
     columns = _named(grid.columns)
     if not len(kept) or not columns:
         error = ReadingError("There are no rows of data.", "Check that this is the right file, and its header row.")
-        error.found, error.sheets = grid.found, grid.sheets
+        error.found = grid.found
+        error.sheets = grid.sheets
         raise error
     if len(kept) < grid.length:
         columns = [column.picked(kept) for column in columns]
@@ -76,7 +77,8 @@ def _is_empty(column: Column) -> bool:
 
 def _named(columns: tuple[Column, ...]) -> list[Column]:
     names = [" ".join(column.name.split()) for column in columns]
-    reserved, taken = set(map(folded, names)), set()
+    reserved = set(map(folded, names))
+    taken = set()
     last_suffix: dict[str, int] = {}
     named = []
     for place, (column, name) in enumerate(zip(columns, names, strict=True), 1):

@@ -81,8 +81,10 @@ def find_header(rows: Rows) -> tuple[int | None, int]:
     if len(filled) == 1 and not any(map(_is_number, *filled.values())):
         return min(filled), min(filled) + 1
     profiles = _profiles(list(filled.values()))
-    best, best_merit = None, 0
-    first_data, run = None, 0
+    best = None
+    best_merit = 0
+    first_data = None
+    run = 0
     for place, row in filled.items():
         cells = {column: row[column] for column in profiles if column < len(row) and row[column]}
         if len(cells) <= len(profiles) / 2 and not _could_name_first_columns(cells, profiles):
@@ -103,7 +105,10 @@ def find_header(rows: Rows) -> tuple[int | None, int]:
         if merit > max(best_merit, len(profiles) / 2 if first_data is not None else 0) or (
             merit == best_merit and first_data is None and -1 in fits and not _is_odd_case(cells, profiles, len(filled))
         ):
-            best, best_merit, first_data, run = place, merit, None, 0
+            best = place
+            best_merit = merit
+            first_data = None
+            run = 0
     if best is not None:
         return best, best + 1
     wide = (place for place, row in filled.items() if sum(map(bool, row)) > 1 and not row[0].startswith("#"))

@@ -91,7 +91,8 @@ def _foot_rows(columns: list[Column], row_numbers: Ints) -> dict[int, str]:
         worded = [column for column in filled if read_cell(column.cell(row)) is None]
         if not worded:
             break
-        text, word = worded[0].cell(row), _summary_word(worded[0].cell(row))
+        text = worded[0].cell(row)
+        word = _summary_word(worded[0].cell(row))
         is_remark = filled[0] is columns[0] and (" " in text or text.startswith("#")) and len(worded) == len(filled)
         if not word and not (is_remark and not any(_occurs_above(column, row, row) for column in filled)):
             break

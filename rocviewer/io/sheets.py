@@ -50,5 +50,6 @@ def on_sheet(name: str | None, sheets: tuple[str, ...]) -> Iterator[None]:
     try:
         yield
     except ReadingError as error:
-        error.found, error.sheets = replace(error.found, sheet=name), sheets
+        error.found = replace(error.found, sheet=name)
+        error.sheets = sheets
         raise

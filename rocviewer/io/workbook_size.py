@@ -75,7 +75,8 @@ def measure(data: bytes) -> Measured:
 
 
 def _measure_xlsx(parts: Iterator[bytes]) -> Extent:
-    extent, rest = Extent(), b""
+    extent = Extent()
+    rest = b""
     for chunk in parts:
         text = rest + chunk
         rest = text[text.rfind(b"<") :][:1000]
@@ -115,7 +116,9 @@ class _OdsScan:
         if self.sheets and not self.sheets[-1].start:
             self.sheets[-1].start = self.parser.CurrentByteIndex
         if tag == "table:table-row":
-            self.row, self.column, self.filled = self.next_row, 0, 0
+            self.row = self.next_row
+            self.column = 0
+            self.filled = 0
             self.next_row += int(attributes.get("table:number-rows-repeated", 1))
             if attributes.get("table:visibility") in ("collapse", "filter"):
                 self.sheets[-1].looks.hidden_rows.append(range(self.row + 1, self.next_row + 1))

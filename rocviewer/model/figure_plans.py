@@ -10,7 +10,8 @@ from rocviewer.support.formatting import number, typed_number
 LineStyle = Literal["", "solid", "dashed", "dotted", "dash-dot"]
 Element = Literal["markers", "intervals", "labels", "legend", "grid"]
 PRESETS = {"one-column": 85, "one-and-a-half": 114, "two-column": 174, "slide": 254}  # widths in mm
-MOST_PARTS, MOST_FIGURES = 6, 20
+MOST_PARTS = 6
+MOST_FIGURES = 20
 _LIMITS = {
     "width_mm": ("width in mm", 70, 300),
     "height_mm": ("height in mm", 35, 300),
@@ -74,7 +75,8 @@ class FigurePlan:
 
 def typed_size(field: str, text: str) -> float | None:
     """For one of a plan's fields. Nothing typed gives None."""
-    (what, low, high), presets = _LIMITS[field], PRESETS if field == "width_mm" else {}
+    (what, low, high) = _LIMITS[field]
+    presets = PRESETS if field == "width_mm" else {}
     value = presets.get(text.strip().lower()) or typed_number(text.lower().strip().removesuffix("mm"))
     if text.strip() and (value is None or not low <= value <= high):
         named = "".join(f", {name} ({number(width)})" for name, width in presets.items())

@@ -38,7 +38,8 @@ _MARKED_AS = {None: "read as the number", "low": "ranked lowest", "high": "ranke
 
 def data_notices(results: Results) -> list[Notice]:
     """What there is to say about the cases and each shown test, wherever the thresholds lie."""
-    dataset, confidence = results.dataset, results.settings.confidence
+    dataset = results.dataset
+    confidence = results.settings.confidence
     # Swapped labels would turn every test round.
     trusts_labels = any(result.auc and result.auc.low > 0.5 for result in results.shown)
 
@@ -121,7 +122,8 @@ def _marks(marks: tuple[Mark, ...]) -> str:
 
 def _uneven_gaps(dataset: Dataset, result: TestResult) -> tuple[str, str] | None:
     """The message, and its figures in a few words."""
-    positives, negatives = dataset.positives, dataset.negatives
+    positives = dataset.positives
+    negatives = dataset.negatives
     ill, well = result.ranked.valid
     failed = result.ranked.cases.split(result.scores.worded[1])
     gaps = positives - ill - failed[0], negatives - well - failed[1]
@@ -290,7 +292,8 @@ def _parted_by_rounding(threshold: ThresholdResult) -> str:
         return ""
     near = threshold.curve.scores[max(threshold.point - 1, 0) : threshold.point + 1].tolist()
     limits = set(map(limit_rank, threshold.scale.limits))
-    cut, rounded = threshold.cut, [float(f"{score:.15g}") for score in near]
+    cut = threshold.cut
+    rounded = [float(f"{score:.15g}") for score in near]
     is_twin = len(near) == 2 and rounded[0] == rounded[1]
     slips = (
         plain
@@ -308,7 +311,9 @@ def _split_limits(threshold: ThresholdResult) -> list[str]:
 
 def threshold_notices(threshold: ThresholdResult) -> Iterator[Notice]:
     """What there is to say about where this threshold lies."""
-    counts, curve, test = threshold.counts, threshold.curve, threshold.address.test
+    counts = threshold.counts
+    curve = threshold.curve
+    test = threshold.address.test
     if threshold.choice and threshold.point in (0, len(curve.scores)):
         who = "everybody" if threshold.point else "nobody"
         yield Notice("trivial-threshold", f"No threshold suits this purpose better than calling {who} positive.", test)

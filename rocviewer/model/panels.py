@@ -29,7 +29,8 @@ from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.progress import Progress, no_progress
 from rocviewer.support.remedies import Remedy
 
-MOST_COEFFICIENTS, _MOST_COUNTED = 100, 5_000_000
+MOST_COEFFICIENTS = 100
+_MOST_COUNTED = 5_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +128,8 @@ def operands_read(dataset: Dataset, panel: Panel, batch: Table | None = None) ->
     def read() -> OperandsRead:
         table = batch or dataset.table
         rows = batch.case_rows() if batch else dataset.rows_with_truth()
-        questions, treated = list[Question](), set[str]()
+        questions = list[Question]()
+        treated = set[str]()
         for name in panel.columns:
             with suppress(InputError):  # A column that cannot be read gives no score, which is reported there.
                 if numbers := column_numbers(table, table.column(name), rows, dataset.choice.treats):

@@ -126,6 +126,7 @@ class Project:
     def with_study(self, changed: Study) -> "Project":
         """With this study in place of the one that has its id."""
         if changed.repeat:
-            plain, others = replace(changed, repeat=0), (one.title for one in self.studies if one.id != changed.id)
+            plain = replace(changed, repeat=0)
+            others = (one.title for one in self.studies if one.id != changed.id)
             changed = changed if plain.title in others else plain
         return replace(self, studies=tuple(changed if study.id == changed.id else study for study in self.studies))

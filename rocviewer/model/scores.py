@@ -173,7 +173,8 @@ class Panel(Score):
         return chances, is_unmet
 
     def _chances(self, study: Dataset, table: Table, rows: Mask) -> Floats:
-        log_odds, weights = np.full(len(table), self.coefficients[0]), iter(self.coefficients[1:])
+        log_odds = np.full(len(table), self.coefficients[0])
+        weights = iter(self.coefficients[1:])
         for term in self.terms:
             cells = read_term(term, table, rows, study.choice.treats, study.history)
             if isinstance(cells.cells, Words) and not term.levels:

@@ -43,7 +43,8 @@ def read_markers(
 ) -> tuple[dict[str, Floats], dict[str, str]]:
     """Each marker's result in every row of the table, and the reason for each column that cannot be read."""
     rows = dataset.rows_with_truth()
-    markers, unreadable = {}, {}
+    markers = {}
+    unreadable = {}
     for done, column in enumerate(dataset.table.columns):
         if done % 64 == 0:
             progress(done / len(dataset.table.columns))

@@ -254,7 +254,8 @@ class Study:
     @property
     def classes(self) -> ClassNames:
         """The names to show for the two classes."""
-        own, truth = self.class_names, self.dataset.truth
+        own = self.class_names
+        truth = self.dataset.truth
         return ClassNames(own.positive or truth.positive_name, own.negative or truth.negative_name)
 
     @property

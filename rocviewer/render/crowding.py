@@ -22,7 +22,10 @@ class Crowding:
 
     def under(self, box: QRectF) -> int:
         """How much of the data this box would cover."""
-        left, top, right, bottom = box.left() - 2, box.top() - 2, box.right() + 2, box.bottom() + 2
+        left = box.left() - 2
+        top = box.top() - 2
+        right = box.right() + 2
+        bottom = box.bottom() + 2
         return int(np.count_nonzero((self._x > left) & (self._x < right) & (self._y > top) & (self._y < bottom)))
 
     def free_corner(self, room: QRectF, size: QSizeF) -> QRectF | None:

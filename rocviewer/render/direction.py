@@ -6,7 +6,8 @@ through here, so exported data and copied text stay as they were typed.
 
 import re
 
-ISOLATE, _END_OF_ISOLATE = "\u2067", "\u2069"
+ISOLATE = "\u2067"
+_END_OF_ISOLATE = "\u2069"
 # The blocks that Unicode sets aside for right-to-left scripts.
 _LETTERS = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff"
 _CONTROLS = "\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069"

@@ -52,7 +52,8 @@ def figure_bytes(drawn: Illustration, file_format: FigureFormat) -> bytes:
         return image_bytes(figure_image(drawn))
     if file_format == "tiff":  # Journals ask for RGB, of a grey figure too.
         return image_bytes(figure_image(drawn).convertToFormat(QImage.Format.Format_RGB32), "tiff")
-    buffer, sheet = open_buffer(), Sheet(drawn)
+    buffer = open_buffer()
+    sheet = Sheet(drawn)
     size = sheet.size_mm * PER_MM
     if file_format == "pdf":
         page = QPageSize(size * (72 / DPI), QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch)

@@ -11,7 +11,9 @@ from rocviewer.render.fonts import Face
 from rocviewer.render.shapes import pen
 from rocviewer.render.text import Paragraph
 
-_PADDING, _GAP, _WIDEST = 4, 16, 300
+_PADDING = 4
+_GAP = 16
+_WIDEST = 300
 _FACE = Face(10)
 _NARROW = 75  # A box this narrow gives up its margins, so that its words stay whole.
 
@@ -22,7 +24,8 @@ def _inset(width: float) -> float:
 
 class FlowLayout:
     def __init__(self, flow: Flow, width: float, palette: Palette = PRINT, face: Face = _FACE) -> None:
-        self._palette, self._face = palette, face
+        self._palette = palette
+        self._face = face
         self._boxes: list[tuple[QRectF, Paragraph, str]] = []
         self._lines: list[list[QPointF]] = []
         self.height = self._place(flow, 0, width, 0)
@@ -49,7 +52,9 @@ class FlowLayout:
 
     def _branches(self, flow: Flow, left: float, room: float, bottom: float, top: float) -> Iterator[float]:
         for place, branch in enumerate(flow.branches):
-            share, stem, fork = room / len(flow.branches), left + room / 2, top - _GAP / 2
+            share = room / len(flow.branches)
+            stem = left + room / 2
+            fork = top - _GAP / 2
             x = left + (place + 0.5) * share
             self._lines.append([QPointF(stem, bottom), QPointF(stem, fork), QPointF(x, fork), QPointF(x, top)])
             yield self._place(branch, left + place * share, share, top)

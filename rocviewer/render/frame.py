@@ -26,7 +26,8 @@ class Frame:
     def _affine(self) -> tuple[float, float, float, float]:
         """Pixels per unit and the pixel of zero, across and then down."""
         x, y = self.base.x, self.base.y
-        across, down = self.plot.width() / (x.high - x.low), -self.plot.height() / (y.high - y.low)
+        across = self.plot.width() / (x.high - x.low)
+        down = -self.plot.height() / (y.high - y.low)
         return across, self.plot.left() - x.low * across, down, self.plot.bottom() - y.low * down
 
     @cached_property

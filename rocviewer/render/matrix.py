@@ -12,8 +12,12 @@ from rocviewer.render.text import draw_fitted, draw_number
 from rocviewer.support import formatting
 
 CELLS = {"tp": (0, 0), "fp": (0, 1), "fn": (1, 0), "tn": (1, 1)}  # each outcome's row and column
-_HEADER, _FOOTER, _SIDE, _GAP = 22, 24, 58, 4
-_HEADING, _LINE = Face(12, bold=True), 13
+_HEADER = 22
+_FOOTER = 24
+_SIDE = 58
+_GAP = 4
+_HEADING = Face(12, bold=True)
+_LINE = 13
 
 
 def _heading_lines(name: str, width: float) -> list[str]:
@@ -26,7 +30,8 @@ def cell_boxes(matrix: Matrix, box: QRectF) -> dict[str, QRectF]:
     width = (box.width() - _SIDE - margin - _GAP) / 2
     header = _HEADER + _LINE * any(len(_heading_lines(name, width)) > 1 for name in matrix.words.classes)
     height = (box.height() - header - _FOOTER - _GAP) / 2
-    left, top = box.left() + _SIDE, box.top() + header
+    left = box.left() + _SIDE
+    top = box.top() + header
     return {
         key: QRectF(left + column * (width + _GAP), top + row * (height + _GAP), width, height)
         for key, (row, column) in CELLS.items()
@@ -72,7 +77,8 @@ def paint_matrix_base(painter: QPainter, matrix: Matrix, box: QRectF, palette: P
         painter.drawRoundedRect(cell, 6, 6)
         draw_number(painter, _line(cell, 5 if counts.is_weighted else 13), name, Face(11), ink_on(palette.outcome(key)))
     head = cells["tp"].top() - _HEADER
-    foot, totals = box.bottom() - _FOOTER + 3, _totals_column(cells, box)
+    foot = box.bottom() - _FOOTER + 3
+    totals = _totals_column(cells, box)
     for key, name, colour in (
         ("tp", matrix.words.classes.positive, palette.positive_ink),
         ("fp", matrix.words.classes.negative, palette.negative_ink),
@@ -106,7 +112,8 @@ def _paint_class_totals(
 
 
 def paint_matrix_counts(painter: QPainter, matrix: Matrix, box: QRectF, palette: Palette) -> None:
-    counts, cells = matrix.counts, cell_boxes(matrix, box)
+    counts = matrix.counts
+    cells = cell_boxes(matrix, box)
     large = Face(19, bold=True) if palette.for_print else Face(22, bold=True, tabular=True)
     for key, cell in cells.items():
         ink = ink_on(palette.outcome(key))

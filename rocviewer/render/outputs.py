@@ -12,7 +12,8 @@ from rocviewer.render.pages import DPI, PAPERS, Pages
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress, no_progress
 
-_LOGO_PIXELS, _LZW = 600, 1
+_LOGO_PIXELS = 600
+_LZW = 1
 
 
 def open_buffer() -> QBuffer:
@@ -47,7 +48,8 @@ def pdf_writer(buffer: QBuffer, size: QPageSize) -> QPdfWriter:
 
 
 def document_pdf(document: Document, progress: Progress = no_progress) -> bytes:
-    buffer, pages = open_buffer(), Pages(document)
+    buffer = open_buffer()
+    pages = Pages(document)
     writer = pdf_writer(buffer, QPageSize(PAPERS[document.paper]))
     writer.setTitle(document.title)
     writer.setAuthor(document.author)
@@ -60,7 +62,9 @@ def document_pdf(document: Document, progress: Progress = no_progress) -> bytes:
 def _with_bookmarks(content: bytes, pages: Pages) -> bytes:
     from pypdf import PdfWriter  # slow to import, and a short report does not need it
 
-    writer, written, study = PdfWriter(clone_from=io.BytesIO(content)), io.BytesIO(), None
+    writer = PdfWriter(clone_from=io.BytesIO(content))
+    written = io.BytesIO()
+    study = None
     for heading, page in pages.headings():
         is_study = heading.style == "title"
         mark = writer.add_outline_item(title=heading.text, page_number=page, parent=None if is_study else study)

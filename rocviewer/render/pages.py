@@ -22,8 +22,11 @@ PAPERS = {"a4": QPageSize.PageSizeId.A4, "letter": QPageSize.PageSizeId.Letter}
 HINTS = (
     QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing | QPainter.RenderHint.SmoothPixmapTransform
 )
-_SIDE_MARGIN, _TOP_MARGIN, _BOTTOM_MARGIN = 56, 46, 58
-_LONGEST_WITHOUT_CONTENTS, _CONTENTS = 6, heading("Contents")
+_SIDE_MARGIN = 56
+_TOP_MARGIN = 46
+_BOTTOM_MARGIN = 58
+_LONGEST_WITHOUT_CONTENTS = 6
+_CONTENTS = heading("Contents")
 
 
 class Pages:
@@ -93,7 +96,8 @@ class Pages:
         self, device: QPagedPaintDevice, progress: Progress, abandon: Callable[[], object] = lambda: None
     ) -> bool:
         """Whether the device took every page. If not, `abandon` may withdraw the job. Pages shrink to fit the paper."""
-        painter, is_whole = QPainter(), False
+        painter = QPainter()
+        is_whole = False
         if not painter.begin(device):
             return False
         try:

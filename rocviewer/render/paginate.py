@@ -44,10 +44,12 @@ def _squeezed(chain: list[Strip], left: float) -> list[Strip]:
     """As much of the chain as fits in what is left of a page, where a picture may shrink to help. It never ends in
     a heading or a table's first row."""
     for end in range(len(chain), 0, -1):
-        part, last = chain[:end], chain[end - 1]
+        part = chain[:end]
+        last = chain[end - 1]
         if end < len(chain) and (chain[end].never_alone or not (last.lowered or last.may_end_page)):
             continue
-        over, tallest = _height(part) - left, max(part, key=lambda strip: strip.height)
+        over = _height(part) - left
+        tallest = max(part, key=lambda strip: strip.height)
         if 0 < over < tallest.height * 0.45 and tallest.lowered:
             part[part.index(tallest)] = tallest.lowered(over + 2)
         if _height(part) <= left:
@@ -58,7 +60,8 @@ def _squeezed(chain: list[Strip], left: float) -> list[Strip]:
 def paginate(pieces: Sequence[Strip], room: float) -> list[list[tuple[Strip, float]]]:
     """Each page's strips with their distance from the top."""
     pages: list[list[tuple[Strip, float]]] = [[]]
-    top, place = 0.0, 0
+    top = 0.0
+    place = 0
     while place < len(pieces):
         chain = _chain(pieces, place)
         has_gap = room - top > _EMPTIEST * room

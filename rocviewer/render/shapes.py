@@ -26,8 +26,10 @@ from rocviewer.render.fonts import Face, shortened, text_width
 from rocviewer.render.frame import TEXT_SIZE, Frame
 from rocviewer.render.text import SHIFT, draw_line
 
-_CALLOUT_HEIGHT, _CALLOUT_FACE = 21, Face(TEXT_SIZE, bold=True)
-_STRETCH, _CAP = 64, 4.5
+_CALLOUT_HEIGHT = 21
+_CALLOUT_FACE = Face(TEXT_SIZE, bold=True)
+_STRETCH = 64
+_CAP = 4.5
 _LARGEST_DOT = 8  # a radius: the overlay of a plot that is not square reaches no further below its axis
 
 
@@ -67,7 +69,8 @@ def paint_shapes(painter: QPainter, frame: Frame, shapes: Iterable[Shape]) -> No
 
 def changed_area(frame: Frame, old: Sequence[Shape], new: Sequence[Shape]) -> QRectF:
     """All of the canvas that the two overlays could paint differently. It is small where only a marker has moved."""
-    area, above_axis = QRectF(), QRectF(frame.canvas)
+    area = QRectF()
+    above_axis = QRectF(frame.canvas)
     above_axis.setBottom(frame.plot.bottom() + _LARGEST_DOT)
     if len(old) != len(new):
         return frame.canvas
@@ -89,14 +92,14 @@ def _reach(frame: Frame, shape: Shape) -> QRectF:
     if isinstance(shape, Boxes):
         return frame.rects(shape.boxes)[0].adjusted(-2, -2, 2, 2)
     if isinstance(shape, Callout):
-        at, across, down = (
-            frame.point(shape.x, shape.y),
-            _callout_text(frame, shape)[1] + FURTHEST + 4,
-            _CALLOUT_HEIGHT + FURTHEST + 4.0,
-        )
+        at = frame.point(shape.x, shape.y)
+        across = _callout_text(frame, shape)[1] + FURTHEST + 4
+        down = _CALLOUT_HEIGHT + FURTHEST + 4.0
     else:
         assert isinstance(shape, Dots)
-        at, across, down = frame.point(shape.x[0], shape.y[0]), shape.radius + 3, shape.radius + 3
+        at = frame.point(shape.x[0], shape.y[0])
+        across = shape.radius + 3
+        down = shape.radius + 3
     return QRectF(at.x() - across, at.y() - down, 2 * across, 2 * down)
 
 
@@ -168,10 +171,8 @@ def paint_sample(painter: QPainter, entry: LegendEntry, start: QPointF, length: 
 
 
 def _paint_label(painter: QPainter, frame: Frame, label: Label) -> None:
-    face, at = (
-        Face(TEXT_SIZE, label.bold, label.counts),
-        frame.point(label.x, label.y) + QPointF(*label.offset),
-    )
+    face = Face(TEXT_SIZE, label.bold, label.counts)
+    at = frame.point(label.x, label.y) + QPointF(*label.offset)
     text = shortened(label.text, face, label.room)
     if label.backed:
         width = text_width(text, face)

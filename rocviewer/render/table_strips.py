@@ -97,7 +97,8 @@ def _row(
     is_header: bool = False,
 ) -> Strip:
     padding = 2.2 if table.has_header and not table.is_tight else 1
-    placed, left = [], 0.0
+    placed = []
+    left = 0.0
     for place, (text, column, width) in enumerate(zip(cells, table.shown.values(), widths, strict=True)):
         face = _header_face(size) if is_header else Face(size, bold=place in marked or column.style == "strong")
         colour = PRINT.muted if is_header or column.style == "muted" else PRINT.ink

@@ -89,7 +89,8 @@ def wrapped(text: str, face: Face, width: float) -> tuple[str, ...]:
 
 class Paragraph:
     def __init__(self, text: str, face: Face, width: float, align: Align = "left", leading: float = 1.38) -> None:
-        self._layout, step = _laid_out(isolated(text), face, width, align), face.size * leading
+        self._layout = _laid_out(isolated(text), face, width, align)
+        step = face.size * leading
         self.height = step * self._layout.lineCount()
         for place, line in enumerate(map(self._layout.lineAt, range(self._layout.lineCount()))):
             line.setPosition(QPointF(0, place * step + (step - line.height()) / 2))

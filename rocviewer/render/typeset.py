@@ -108,11 +108,13 @@ def _new_page(block: NewPage) -> Strip:
 
 def _texts(block: Text, width: float, room: float) -> Iterator[Strip]:
     """A long paragraph goes on over the page only if that would otherwise be too empty."""
-    whole, style = _text(block, width), _STYLES[block.style]
+    whole = _text(block, width)
+    style = _STYLES[block.style]
     if whole.height < room / (2 if style.fill else 5):
         yield replace(whole, heading=block if block.style in ("title", "heading") else None)
         return
-    face, inner = Face(style.size, style.bold), width - 2.8 * style.padding
+    face = Face(style.size, style.bold)
+    inner = width - 2.8 * style.padding
     lines = [line for part in block.text.splitlines() for line in wrapped(part, face, inner)]
     for first in range(0, len(lines), _LINES_TOGETHER):
         part = _text(replace(block, text="\n".join(lines[first : first + _LINES_TOGETHER])), width)
@@ -159,7 +161,8 @@ def _matrix(block: Matrix, width: float) -> Strip:
 
 def _picture(block: Picture, width: float, room: float) -> Strip:
     """It grows beyond its height where its text needs that."""
-    figure, legend = block.figure, block.figure.base.legend
+    figure = block.figure
+    legend = block.figure.base.legend
     if len(legend) > _LONGEST_LEGEND:
         rest = f"The tables name the other {len(legend) - _LONGEST_LEGEND + 1}."
         figure = replace(figure, base=replace(figure.base, legend=legend[: _LONGEST_LEGEND - 1], legend_note=rest))
@@ -180,7 +183,8 @@ def _illustration(block: Illustration, width: float, room: float) -> Strip:
         sheet = Sheet(replace(block, plan=replace(block.plan, height_mm=None)))
     size = sheet.size_mm * PER_MM
     scale = min(1, width / size.width(), room / size.height())
-    paint, indent = _scaled(lambda painter, *_: sheet.paint(painter), scale), (width - size.width() * scale) / 2
+    paint = _scaled(lambda painter, *_: sheet.paint(painter), scale)
+    indent = (width - size.width() * scale) / 2
     whole = Strip(size.height() * scale, lambda painter, x, y: paint(painter, x + indent, y), 12, keep_with_next=True)
     return _shrinkable(whole, width)
 
@@ -205,7 +209,8 @@ def _flow(block: Flow, width: float, room: float) -> Iterator[Strip]:
     while len(block.branches) == 1 and block.branches[0].branches:
         layout = FlowLayout(replace(block, branches=(Flow(""),)), width)
         yield Strip(layout.height, layout.paint, 6 * is_first, keep_with_next=True, may_end_page=not is_first)
-        block, is_first = block.branches[0], False
+        block = block.branches[0]
+        is_first = False
     layout = FlowLayout(block, width)
     yield Strip(layout.height, layout.paint, 6 * is_first)
 

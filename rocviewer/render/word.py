@@ -48,8 +48,10 @@ from rocviewer.render.text import legible
 from rocviewer.render.typeset import strips
 from rocviewer.support.progress import Progress
 
-_PAPERS_MM, _MARGIN_MM = {"a4": (210, 297), "letter": (215.9, 279.4)}, 17.5
-_PICTURE_DPI, _TALLEST_PICTURE = 300, 860
+_PAPERS_MM = {"a4": (210, 297), "letter": (215.9, 279.4)}
+_MARGIN_MM = 17.5
+_PICTURE_DPI = 300
+_TALLEST_PICTURE = 860
 _TOP_MARGIN_MM = 15
 _TALLEST_STACKED = 265  # of a picture whose neighbour in the PDF stands under it here
 _LOGO_HEIGHT = Mm(12)
@@ -147,13 +149,16 @@ def _lowered(block: Block) -> Block:
 
 class _WordFile:
     def __init__(self, document: Document) -> None:
-        self.file, self._numbers = docx.Document(), Counter[str]()
+        self.file = docx.Document()
+        self._numbers = Counter[str]()
         self._starts_page = False
         self._heading = ""  # the last one
         width, height = _PAPERS_MM[document.paper]
         self._width = (width - 2 * _MARGIN_MM) / 25.4 * DPI
-        page, about = self.file.sections[0], self.file.core_properties
-        page.page_width, page.page_height = Mm(width), Mm(height)
+        page = self.file.sections[0]
+        about = self.file.core_properties
+        page.page_width = Mm(width)
+        page.page_height = Mm(height)
         page.left_margin = page.right_margin = Mm(_MARGIN_MM)
         page.top_margin = page.bottom_margin = Mm(_TOP_MARGIN_MM)
         page.footer_distance = Mm(7)
@@ -175,7 +180,8 @@ class _WordFile:
         for key, (name, size, before, fill) in _STYLES.items():
             style = styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
             style.element._remove_rPr()  # The template's headings have a theme's font and colour.
-            style.font.name, style.font.size = "Arial", Pt(size)
+            style.font.name = "Arial"
+            style.font.size = Pt(size)
             style.font.bold = style.font.cs_bold = key in (
                 "title",
                 "heading",
@@ -201,7 +207,8 @@ class _WordFile:
         paragraph = self.file.add_paragraph(style=_STYLES[style][0])
         _add_text(paragraph, text)
         paragraph.paragraph_format.keep_with_next = keep_with_next or None
-        paragraph.paragraph_format.page_break_before, self._starts_page = self._starts_page or None, False
+        paragraph.paragraph_format.page_break_before = self._starts_page or None
+        self._starts_page = False
         return paragraph
 
     def _caption(self, kind: str, text: str) -> None:
@@ -272,7 +279,8 @@ class _WordFile:
 
     def _drawing(self, block: Block, width: float, caption: str) -> None:
         pieces = list(strips([block], width, _TALLEST_PICTURE))
-        height, zoom = sum(piece.height for piece in pieces) + 4, _PICTURE_DPI / DPI
+        height = sum(piece.height for piece in pieces) + 4
+        zoom = _PICTURE_DPI / DPI
         image = QImage(round(width * zoom + 1), round(height * zoom), QImage.Format.Format_RGB32)
         image.fill(QColor(PRINT.paper))
         with QPainter(image) as painter:
@@ -293,7 +301,8 @@ class _WordFile:
         if table.has_header and caption and caption != self._heading:
             self._caption("Table", caption)
         widths, size = column_widths(table, self._width, lambda size: Face(size, bold=True))
-        made, style = self.file.add_table(0, len(widths)), self.file.styles[_STYLES["cell"][0]].style_id
+        made = self.file.add_table(0, len(widths))
+        style = self.file.styles[_STYLES["cell"][0]].style_id
         made.autofit = False
         margins = _element("tblCellMar")
         margins.extend(_element(side, w=30, type="dxa") for side in ("left", "right"))
@@ -305,7 +314,8 @@ class _WordFile:
         of_numbers = WD_ALIGN_PARAGRAPH.CENTER if table.marked else WD_ALIGN_PARAGRAPH.RIGHT
         lines = [table.subheadings, *table.texts] if table.has_header else list(table.texts)
         for line, texts in enumerate(lines):
-            row, is_header = made.add_row(), table.has_header and not line
+            row = made.add_row()
+            is_header = table.has_header and not line
             row._tr.get_or_add_trPr().extend(map(_element, ("cantSplit", "tblHeader")[: 1 + is_header]))
             is_kept = (
                 is_header or table.keeps_next(line - table.has_header) or (keep_with_next and line == len(lines) - 1)
@@ -329,7 +339,8 @@ class _WordFile:
 
 def document_docx(document: Document, progress: Progress) -> bytes:
     start_drawing()
-    word, written = _WordFile(document), io.BytesIO()
+    word = _WordFile(document)
+    written = io.BytesIO()
     word.add(document.blocks, None, progress)
     word.file.save(written)
     return written.getvalue()

@@ -9,12 +9,14 @@ from rocviewer.core.arrays import Texts
 from rocviewer.support.progress import WINDOW_PRIORITY
 
 Cells = TypeVar("Cells", Texts, list[str])
-BATCH, _COPIED_AT_ONCE = 4000, 50_000
+BATCH = 4000
+_COPIED_AT_ONCE = 50_000
 
 
 def joined(parts: Sequence[Texts | int]) -> Texts:
     """These texts end to end, where a number stands for so many blanks."""
-    whole, start = np.empty(sum(part if isinstance(part, int) else len(part) for part in parts), object), 0
+    whole = np.empty(sum(part if isinstance(part, int) else len(part) for part in parts), object)
+    start = 0
     for part in parts:
         texts = np.broadcast_to(np.array("", object), part) if isinstance(part, int) else part
         for first in range(0, len(texts), _COPIED_AT_ONCE):

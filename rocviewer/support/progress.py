@@ -25,13 +25,17 @@ class WindowPriority:
     BEAT_SECONDS = 0.008
     _CLAIM = 0.04
     # A beat older than _LATE means that the window is behind. Past _GONE it has stopped, and workers go on.
-    _LATE, _GONE = 0.014, 0.2
+    _LATE = 0.014
+    _GONE = 0.2
 
     def __init__(self) -> None:
-        self._latest, self._claimed_until, self._window_thread = -self._GONE, 0.0, 0
+        self._latest = -self._GONE
+        self._claimed_until = 0.0
+        self._window_thread = 0
 
     def beat(self) -> None:
-        self._latest, self._window_thread = time.monotonic(), threading.get_ident()
+        self._latest = time.monotonic()
+        self._window_thread = threading.get_ident()
 
     def claim(self) -> None:
         """Holds workers back for a moment after a step of a drag, since the next step is likely to follow."""

@@ -14,9 +14,11 @@ from rocviewer.model.study import Study, Threshold
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.workflows.opening import open_study
 
-WITH, WITHOUT = "With condition", "Without condition"
+WITH = "With condition"
+WITHOUT = "Without condition"
 _LABELS = ("Condition", "No condition")
-_TRUTH, _COUNT = "True condition", "Number of cases"
+_TRUTH = "True condition"
+_COUNT = "Number of cases"
 
 
 def parse_count(text: str, where: str) -> int:

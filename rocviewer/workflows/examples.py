@@ -185,7 +185,9 @@ def _manuscript() -> Figures:
 
     from rocviewer.render.figure_files import picture_width
 
-    project, written, picture = Project((SAMPLES["ratings"].open(),)), io.BytesIO(), io.BytesIO()
+    project = Project((SAMPLES["ratings"].open(),))
+    written = io.BytesIO()
+    picture = io.BytesIO()
     write_docx(project, written)
     expected = "0.893 (0.812–0.940)"
     texts = (paragraph.text for paragraph in Document(written).paragraphs)

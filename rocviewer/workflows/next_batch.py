@@ -35,7 +35,8 @@ def with_next_batch(
     project: Project, batch: Dataset, files: OwnFiles, keeps_values: bool, progress: Progress
 ) -> tuple[Project, list[InputError]]:
     """`batch` was read for the current study. The errors name the options and steps that no longer apply."""
-    misfits, current = [], project.current
+    misfits = []
+    current = project.current
     # A question about the batch's groups may have been answered while the old data were still in place.
     answers = dict.fromkeys((*batch.choice.answers, *about_groups(current.dataset.choice.answers)))
     if len(answers) > len(set(batch.choice.answers)):

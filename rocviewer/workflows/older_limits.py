@@ -64,7 +64,8 @@ def _with_ranges_of(fresh: Table, saved: Table) -> Table:
 
 def _dataset(dataset: Dataset) -> Dataset:
     """Its table already has its ranges."""
-    table, choice = dataset.table, dataset.choice
+    table = dataset.table
+    choice = dataset.choice
     scores = dict(dataset.scores)
     for name, saved in dataset.scores.items():
         has_inclusive_limits = any(limit.rule in ("<=", ">=") for limit in saved.scale.limits)

@@ -12,7 +12,8 @@ from rocviewer.data.terms import Term, read_term
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
 
-_MOST_CANDIDATES, _SKEWED = 500, 1.5
+_MOST_CANDIDATES = 500
+_SKEWED = 1.5
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,8 @@ def candidates(dataset: Dataset, progress: Progress) -> list[Candidate]:
 
 def _candidate(dataset: Dataset, name: str, progress: Progress) -> Candidate:
     progress(None)
-    rows, own = dataset.rows_with_truth(), column_text(name)
+    rows = dataset.rows_with_truth()
+    own = column_text(name)
     try:
         read = read_term(Term(own), dataset.table, rows, dataset.choice.treats)
     except InputError:  # Fitting it says what is wrong.

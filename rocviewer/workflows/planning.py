@@ -87,7 +87,8 @@ def plan_study(kind: PlanKind, given: Mapping[str, str], names: Mapping[str, str
             if len(rates) == 2:
                 together = f" The power to show both is {level(power)}."
         sizes = [parts[key][0].cases if key in parts else None for key in _CLASSES]
-        needs, sentence = tuple(need for need, _ in parts.values()), " ".join(text for _, text in parts.values())
+        needs = tuple(need for need, _ in parts.values())
+        sentence = " ".join(text for _, text in parts.values())
         sentence += together
     total, among = _total(sizes, given.get("prevalence", ""))
     measure = f"Margin of the {level(confidence)} interval" if kind == "margin" else "Power"
@@ -152,7 +153,8 @@ def _for_limit(name: str, side: str, rate: float, above: float, power: float, co
 
 
 def _for_auc(given: Mapping[str, str], confidence: float) -> tuple[list[int | None], str, tuple[Need, ...], float]:
-    auc, power = _rate(given, "auc", low=0.501), _rate(given, "power", 0.499, default="0.8")
+    auc = _rate(given, "auc", low=0.501)
+    power = _rate(given, "power", 0.499, default="0.8")
     ratio = formatting.typed_number(text := given.get("ratio", "").strip() or "1")
     if ratio is None or not 0.001 <= ratio <= 1000:
         advice = "from 0.001 to 1,000 negatives for each positive."

@@ -82,7 +82,8 @@ def test_the_line_and_its_limits_are_the_papers(seed):
 @pytest.mark.parametrize("seed", range(25))
 def test_swapping_the_methods_inverts_the_line(seed):
     x, y = tied(seed)
-    there, back = passing_bablok(x, y, 0.95), passing_bablok(y, x, 0.95)
+    there = passing_bablok(x, y, 0.95)
+    back = passing_bablok(y, x, 0.95)
     # With an even number of slopes, the paper's mean of the middle two is not quite the inverse of their inverses'.
     tolerance = 1e-9 if len(sorted_slopes(exact(x), exact(y))) % 2 else 1e-3
     assert there.slope.value * back.slope.value == pytest.approx(1, abs=tolerance)
@@ -121,9 +122,11 @@ def test_the_cusum_test_is_the_papers():
         x = random.uniform(1, 10, 50)
         y = x + seed / 200 * x**2 + random.normal(0, 0.2, 50)
         fit = passing_bablok(x, y, 0.95)
-        a, b = fit.intercept.value, fit.slope.value
+        a = fit.intercept.value
+        b = fit.slope.value
         residuals = (y - a - b * x).round(9)  # A specimen on the line scores 0.
-        above, below = sum(residuals > 0), sum(residuals < 0)
+        above = sum(residuals > 0)
+        below = sum(residuals < 0)
         scores = (residuals > 0) * math.sqrt(below / above) - (residuals < 0) * math.sqrt(above / below)
         distances = (y + x / b - a) / math.sqrt(1 + 1 / b**2)
         passes = max(map(abs, accumulate(scores[np.argsort(distances)]))) < 1.36 * math.sqrt(above + below)

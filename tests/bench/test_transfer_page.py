@@ -35,7 +35,8 @@ def old_cut_off(page):
 
 
 def assert_everything_follows(page):
-    at, new = old_cut_off(page), page.session.threshold.value
+    at = old_cut_off(page)
+    new = page.session.threshold.value
     assert new == pytest.approx(height(at), abs=0.05)
     assert shown_counts(page.window()) == count([int(old >= at) for old in OLD], NEW, ">=", new)
     assert f"{at:g} on Old is {new:g}" in shown_text(page)
@@ -113,6 +114,7 @@ def test_results_that_span_decades_fill_both_axes(lowest, factor):
     old = np.append(np.geomspace(0.05, 5000, 60), lowest)
     for stretch, values in zip(stretches(old, factor * old, None), (old, factor * old), strict=True):
         places = stretch.places(values)
-        assert 0 < places.min() < 0.1 and 0.9 < places.max() < 1
+        assert 0 < places.min() < 0.1
+        assert 0.9 < places.max() < 1
         assert 0.3 < np.median(places) < 0.7
         assert len(stretch.axis("x").ticks) >= 3

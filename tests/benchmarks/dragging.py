@@ -21,7 +21,8 @@ def drag_steps(window, page):
     """In milliseconds."""
     window.workspace.pages.show_page(page.id)
     settle(window)
-    view, session = getattr(page, "view", window.workspace.pages.distribution), window.session
+    view = getattr(page, "view", window.workspace.pages.distribution)
+    session = window.session
     handle = getattr(view, "marker_position", None) or view.line_position
     places = []
     for share in SHARES:
@@ -61,7 +62,8 @@ def edits(window):
     window.workspace.pages.show_page("roc")
     settle(window)
     times = []
-    commands, undo = window.services.commands, window.session.undo
+    commands = window.services.commands
+    undo = window.session.undo
     for edit in (commands.flip_direction, undo, commands.swap_labels, undo, commands.add_grey_zone, undo) * 3:
         start = time.thread_time()
         edit()
@@ -76,14 +78,16 @@ def edits(window):
 def main(paths):
     """The first file is large, and the last has 1,000 cases."""
     window = start(paths[0].parent)
-    figures, steps = window.workspace.pages, {}
+    figures = window.workspace.pages
+    steps = {}
     for path in paths:
         open_file(window, path)
         figures.cases.show_outcome("fp")
         for page in map(figures.pages.get, ("roc", "precision-recall", "tests", "by-threshold", "cases")):
             steps.setdefault(page.title, []).append(drag_steps(window, page))
         if path == paths[0]:
-            cases, edit = window.session.study.dataset.total, np.median(edits(window))
+            cases = window.session.study.dataset.total
+            edit = np.median(edits(window))
         steps.setdefault("Combine", []).append(line_steps(window))
     for title, (many, few) in steps.items():
         report(f"A drag step on {title}, {cases:,} cases beside 1,000", np.median(many), np.median(few), 1.5, "ms")

@@ -49,7 +49,8 @@ def open_file(window, path):
     window.prompts.answers = ["Don't save"] * window.session.is_modified + [accepting(window)]
     window.opener.open_path(path)
     settle(window)
-    assert window.session.study.dataset.table.source.path == path and len(window.session.results.shown) == 5
+    assert window.session.study.dataset.table.source.path == path
+    assert len(window.session.results.shown) == 5
 
 
 def close_file(window):

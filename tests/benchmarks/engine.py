@@ -36,7 +36,8 @@ def analyze_command(path, *outputs):
 
 def curves(cases, rounds):
     table = simulated(cases, tests=1)
-    truth, scores = table.truth.to_numpy(), table.t0.to_numpy()
+    truth = table.truth.to_numpy()
+    scores = table.t0.to_numpy()
     times = side_by_side(lambda: roc_curve(truth, scores).auc, lambda: roc_auc_score(truth, scores), rounds)
     report(f"Curve, AUC and interval of {cases:,} cases, beside scikit-learn's AUC", *times, 1 / 10)
 
@@ -47,7 +48,8 @@ def correction(table):
 
 
 def bootstrap(folder):
-    table, what = simulated(10_000), "2,000 bootstrap rounds of 10,000 cases, beside pROC's ci.coords"
+    table = simulated(10_000)
+    what = "2,000 bootstrap rounds of 10,000 cases, beside pROC's ci.coords"
     table.to_csv(folder / "small.csv", index=False)
     if (
         shutil.which("Rscript")

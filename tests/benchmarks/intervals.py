@@ -73,7 +73,8 @@ def clustered(random):
     """A patient's cases share their truth, and this share of their scores' variance."""
     gap = 2**0.5 * NormalDist().inv_cdf(0.8)
     for patients, each, shared in ((40, 2, 0.5), (40, 5, 0.8), (100, 2, 0.8), (100, 5, 0.5), (400, 3, 0.5)):
-        clusters, held = np.arange(patients * each) // each, []
+        clusters = np.arange(patients * each) // each
+        held = []
         truth = clusters < 0.4 * patients
         for _ in range(STUDIES):
             own = random.normal(size=patients)[clusters] * shared**0.5
@@ -87,7 +88,8 @@ def clustered(random):
 
 
 def speed(random):
-    truth, clusters = random.random(1_000_000) < 0.1, np.arange(1_000_000) // 2
+    truth = random.random(1_000_000) < 0.1
+    clusters = np.arange(1_000_000) // 2
     scores = random.normal(truth)
 
     def plain():

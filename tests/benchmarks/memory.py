@@ -11,7 +11,8 @@ from tests.benchmarks.measuring import report
 
 
 def main(path):
-    window, sizes = start(path.parent), []
+    window = start(path.parent)
+    sizes = []
     for _ in range(50):
         open_file(window, path)
         close_file(window)

@@ -12,7 +12,8 @@ from rocviewer.core.optimism import correct_optimism
 from rocviewer.core.prevalence import predictive_values
 from rocviewer.core.sweep import Sweep
 
-STUDIES, PREVALENCE = 1000, 0.05
+STUDIES = 1000
+PREVALENCE = 0.05
 NORMAL = NormalDist()
 SHIFT = 2**0.5 * NORMAL.inv_cdf(0.85)  # a true AUC of 0.85
 CRITERIA = {
@@ -28,7 +29,8 @@ def true_rates(value):
 def bias(curve, criterion, best_value, seed):
     """Errors against the chosen threshold's true rates, and whether the range holds the truly best threshold."""
     point = criterion.choose(curve).point
-    counts, truth = counts_at(curve, point), true_rates(cut_at(curve, point).value)
+    counts = counts_at(curve, point)
+    truth = true_rates(cut_at(curve, point).value)
     corrected = correct_optimism(Sweep.of(curve), criterion, None, 0.95, seed, bool)
     apparent = np.array([counts.tp / counts.positives, counts.tn / counts.negatives])
     holds = cut_at(curve, corrected.loosest).value <= best_value <= cut_at(curve, corrected.strictest).value
@@ -37,7 +39,8 @@ def bias(curve, criterion, best_value, seed):
 
 def coverage(curve, seed):
     """Of intervals at a threshold that was fixed beforehand."""
-    counts, (sensitivity, specificity) = curve.at(SHIFT / 2), true_rates(SHIFT / 2)
+    counts = curve.at(SHIFT / 2)
+    (sensitivity, specificity) = true_rates(SHIFT / 2)
     ppv = PREVALENCE * sensitivity / (PREVALENCE * sensitivity + (1 - PREVALENCE) * (1 - specificity))
     band = confidence_band(curve, 0.95, seed, bool)
     pairs = (

@@ -20,7 +20,8 @@ from rocviewer.model.edits.step_edits import with_steps
 from rocviewer.workflows.opening import open_study, read_other
 from tests.benchmarks.measuring import PEAK, report, run, seconds, side_by_side
 
-CASES, TESTS = 1_000_000, ("CRP", "PCT", "IL6")
+CASES = 1_000_000
+TESTS = ("CRP", "PCT", "IL6")
 
 
 def write_files(folder, cases, has_text_ids=True):

@@ -7,7 +7,8 @@ from rocviewer.core import planning, roc_curve
 from rocviewer.core.criteria import Criterion
 from rocviewer.core.curve import cut_at
 
-STUDIES, TARGET = 20_000, 0.9
+STUDIES = 20_000
+TARGET = 0.9
 
 
 def binormal(random, positives, negatives, auc):

@@ -14,7 +14,8 @@ from rocviewer.data.table import Source
 from rocviewer.model.panels import cross_validated, fit_panel
 from rocviewer.workflows.opening import open_study
 
-MARKERS, CASES = 20_000, 500
+MARKERS = 20_000
+CASES = 500
 
 
 def timed(work):
@@ -23,7 +24,8 @@ def timed(work):
 
 
 def main():
-    random, truth = np.random.default_rng(1), np.arange(CASES) % 2
+    random = np.random.default_rng(1)
+    truth = np.arange(CASES) % 2
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "wide.csv")
         with path.open("w") as file:

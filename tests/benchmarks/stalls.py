@@ -14,7 +14,8 @@ MOST_MS = 100
 
 
 def longest_stall(work):
-    beats, timer = [time.perf_counter()], QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
+    beats = [time.perf_counter()]
+    timer = QTimer(interval=5, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: beats.append(time.perf_counter()))
     timer.start()
     work()
@@ -23,7 +24,9 @@ def longest_stall(work):
 
 def main(path):
     window = start(path.parent)
-    actions, figures, project = window.menus.actions, window.workspace.pages, path.with_name("project.rocv")
+    actions = window.menus.actions
+    figures = window.workspace.pages
+    project = path.with_name("project.rocv")
 
     def do(gesture, *answers):
         window.prompts.answers = list(answers)
@@ -39,7 +42,8 @@ def main(path):
         do(actions["spec"].trigger)
 
     def edit():
-        commands, undo = window.services.commands, window.session.undo
+        commands = window.services.commands
+        undo = window.session.undo
         for run in (commands.flip_direction, undo, commands.swap_labels, undo, commands.add_grey_zone):
             do(run)
         do(actions["hull"].trigger)
@@ -59,7 +63,8 @@ def main(path):
         "loading the project": lambda: do(lambda: window.opener.open_path(project)),
     }.items():
         report(f"  longest stall while {what}", longest_stall(work), MOST_MS, 1, "ms")
-    assert window.prompts.answers == [] and window.session.path == project
+    assert window.prompts.answers == []
+    assert window.session.path == project
     for made in (project, *path.parent.glob("report.*")):
         made.unlink()
     window.close()

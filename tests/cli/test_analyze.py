@@ -12,7 +12,8 @@ from tests.support import RATED_SCORES, RATED_TRUTH, count, csv_rows, pdf_pages,
 def test_summary(analyze):
     status, out, _ = analyze()
     assert status == 0
-    assert "AUC 0.893 (95% CI 0.812–0.940)" in out and "TP 44   FP 13   TN 45   FN 7" in out
+    assert "AUC 0.893 (95% CI 0.812–0.940)" in out
+    assert "TP 44   FP 13   TN 45   FN 7" in out
 
 
 def test_json_keys_and_order_of_thresholds(analyze, tmp_path):
@@ -102,7 +103,9 @@ def test_refusals_name_the_way_out_and_write_nothing(analyze, tmp_path, flags, w
     (tmp_path / "out.json").write_text("earlier")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     status, out, error = analyze("--json", "out.json", *flags)
-    assert (status, out) == (2, "") and error.startswith("error: ") and words in error
+    assert (status, out) == (2, "")
+    assert error.startswith("error: ")
+    assert words in error
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
 
 
@@ -111,4 +114,5 @@ def test_refusals_name_the_way_out_and_write_nothing(analyze, tmp_path, flags, w
 def test_without_a_display_it_points_to_analyze(display):
     environment = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}
     run = subprocess.run([sys.executable, "-m", "rocviewer"], env=environment | display, capture_output=True, text=True)
-    assert run.returncode == 3 and "rocviewer analyze" in run.stderr
+    assert run.returncode == 3
+    assert "rocviewer analyze" in run.stderr

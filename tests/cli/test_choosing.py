@@ -69,7 +69,8 @@ def test_refusals(analyze, tmp_path, flags, words):
     (tmp_path / "other.csv").write_text(table_text([0, 1], z=[1, 2]))
     (tmp_path / "titres.csv").write_text(table_text([0, 1], x=["1:20", "1:40"]))
     status, _, error = analyze(*flags)
-    assert status == 2 and words in error
+    assert status == 2
+    assert words in error
 
 
 def test_an_output_never_replaces_the_second_file(analyze, tmp_path):

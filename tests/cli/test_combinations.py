@@ -5,7 +5,8 @@ import pytest
 
 from tests.support import csv_rows, pdf_pages, table_text
 
-A, B = ("--threshold", "a>=11"), ("--threshold", "b<=5")
+A = ("--threshold", "a>=11")
+B = ("--threshold", "b<=5")
 RULES = {
     "either": lambda a, b: None if None in (a, b) else a >= 11 or b <= 5,
     "both": lambda a, b: None if None in (a, b) else a >= 11 and b <= 5,
@@ -105,7 +106,8 @@ def test_each_group_has_its_own_threshold_here_in_new_cases_and_in_a_batch(run, 
         assert counts_in(part["classifiers"][0]["per_group"]) == cells(truth, calls)
         assert counts_in(part["classifiers"][0]["thresholds"][0]) == cells(truth, calls)
     assert found["applied"]["classifiers"][0]["no_result"] == calls.count(None)
-    assert found["classifiers"][1]["per_group"] is None and run(file="p.rocv", columns=()) == found
+    assert found["classifiers"][1]["per_group"] is None
+    assert run(file="p.rocv", columns=()) == found
 
 
 def test_a_criterion_chooses_within_each_group(run):
@@ -125,7 +127,9 @@ def test_a_batch_that_lacks_the_groups_is_named_once(analyze, run, tmp_path):
     (tmp_path / "bare.csv").write_text("a\n9\n12\n")
     words = "--group", "sex", "--per-group", "--apply", "bare.csv"
     status, _, told = analyze(*words, file="next.csv", columns=("--truth", "truth", "--score", "a"))
-    assert status == 2 and told.count("bare.csv") == 1 and "“sex”" in told
+    assert status == 2
+    assert told.count("bare.csv") == 1
+    assert "“sex”" in told
 
 
 def test_a_batch_goes_by_the_thresholds_that_were_chosen_within_groups(run, tmp_path):

@@ -15,7 +15,8 @@ def compared(analyze, tmp_path):
         outputs = ["--json", "a.json", "--csv", "a.csv", "--pdf", "a.pdf"]
         assert analyze(*flags, *outputs, file="t.csv", columns=["--truth", "truth", *tests])[0] == 0
         text = " ".join(pdf_pages((tmp_path / "a.pdf").read_bytes()))
-        assert " nan" not in text.lower() and "None" not in text
+        assert " nan" not in text.lower()
+        assert "None" not in text
         return json.loads((tmp_path / "a.json").read_text(encoding="utf-8")), text
 
     return compared
@@ -25,7 +26,8 @@ def test_identical_rankings_and_a_singular_joint_test(compared):
     a = [8, 7, 3, 5, 4, 2, 6, 1]
     result, text = compared(a=a, b=[10 * x for x in a], c=a[::-1])
     assert (result["comparisons"][0]["p"], result["joint"]["p"]) == (1, None)
-    assert "rank these cases alike" in text and result["joint"]["reason"] in text
+    assert "rank these cases alike" in text
+    assert result["joint"]["reason"] in text
     assert [one["dominated"] for one in result["classifiers"]] == [False, False, True]
 
 
@@ -48,7 +50,8 @@ def test_crossing_curves_and_a_cautious_sentence(compared):
         b=[5, 6, 7, 8, 9, 10, 1, 2],
     )
     assert "curves-cross" in {notice["code"] for notice in result["notices"]}
-    assert "a real difference is not ruled out" in text and "Insert 92% 80%" in text
+    assert "a real difference is not ruled out" in text
+    assert "Insert 92% 80%" in text
 
 
 def test_groups_that_lack_a_class_or_have_no_results(compared, tmp_path):
@@ -65,7 +68,8 @@ def test_groups_that_lack_a_class_or_have_no_results(compared, tmp_path):
     north, south, west = (group["classifiers"][0] for group in result["groups"])
     assert (north["auc"]["value"], south["auc"], west["excluded"]) == (pytest.approx(5 / 6), None, 1)
     assert [south["thresholds"][0][key] for key in ("tp", "fp", "tn", "fn")] == [0, 1, 0, 0]
-    assert "no positives" in text and "for want of a value: 1 case" in text
+    assert "no positives" in text
+    assert "for want of a value: 1 case" in text
     assert [row["classifier"] for row in csv_rows(tmp_path / "a.csv") if row["measure"] == "groups.auc"] == [
         "a in N",
         "a in S",
@@ -85,4 +89,5 @@ def test_groups_that_lack_a_class_or_have_no_results(compared, tmp_path):
 def test_refusals(analyze, tmp_path, flags, words):
     (tmp_path / "t.csv").write_text(table_text([0, 1] * 100, x=range(200)))
     status, _, error = analyze(*flags, file="t.csv")
-    assert status == 2 and words in error
+    assert status == 2
+    assert words in error

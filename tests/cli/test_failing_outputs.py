@@ -79,7 +79,9 @@ def left_behind(tmp_path):
 
 def error_of(process):
     said = [line for line in process.communicate(timeout=60)[1].splitlines() if not line.startswith("notice")]
-    assert process.returncode == 2 and len(said) == 1 and said[0].startswith("error: "), said
+    assert process.returncode == 2, said
+    assert len(said) == 1, said
+    assert said[0].startswith("error: "), said
     return said[0]
 
 
@@ -91,13 +93,15 @@ def error_of(process):
     ],
 )
 def test_a_stopped_export_leaves_nothing(start, tmp_path, words, name):
-    process, number = start(*words, cases=100_000), getattr(signal, name)
+    process = start(*words, cases=100_000)
+    number = getattr(signal, name)
     while not any(path.is_file() and path.stat().st_size for path in (tmp_path / "temp").glob("rocviewer-*/*")):
         assert process.poll() is None
         time.sleep(0.01)
     process.send_signal(number)
     assert "Traceback" not in process.communicate(timeout=60)[1]
-    assert process.returncode in (128 + number, -number) and left_behind(tmp_path) == []
+    assert process.returncode in (128 + number, -number)
+    assert left_behind(tmp_path) == []
 
 
 @pytest.mark.parametrize(("flag", "place"), [("--xlsx", "temporary folder"), ("--cases", "a cannot be written")])
@@ -123,7 +127,8 @@ def test_an_unbuffered_standard_output_cut_short_is_an_error(start, tmp_path):
 def test_a_reader_that_leaves_early_is_no_error(start):
     process = start(*ANALYZE, "--cases", "-", cases=20_000, stdout=subprocess.PIPE)
     process.stdout.close()
-    assert "rror" not in process.communicate(timeout=60)[1] and process.returncode == 0
+    assert "rror" not in process.communicate(timeout=60)[1]
+    assert process.returncode == 0
 
 
 @pytest.mark.parametrize(
@@ -132,4 +137,5 @@ def test_a_reader_that_leaves_early_is_no_error(start):
 def test_a_missing_font_is_noticed_where_text_is_drawn(analyze, tmp_path, words, notices):
     (tmp_path / "data.csv").write_text(table_text(RATED_TRUTH, **{f"x{UNASSIGNED}": RATED_SCORES}), encoding="utf-8")
     status, _, said = analyze(*words, columns=("--truth", "truth", "--score", f"x{UNASSIGNED}"))
-    assert status == 0 and said.count(f"notice [missing-font]: No font on this computer has “{UNASSIGNED}”") == notices
+    assert status == 0
+    assert said.count(f"notice [missing-font]: No font on this computer has “{UNASSIGNED}”") == notices

@@ -18,7 +18,8 @@ IDS = [f"S{case}" for case in range(60)]
 SCALED = 'if(Sex = "Female", x / 10, x / 20)'
 DAYS = [date(2023, 1, 2) + timedelta(5 * case) for case in range(60)]
 EARLY_DAYS = [date(2023, 1 + case % 12, 1 + case % 5) for case in range(60)]  # none after the 12th
-DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
+DAY_FIRST = "%d/%m/%Y"
+MONTH_FIRST = "%m/%d/%Y"
 FROM_JULY = "--where", 'Drawn >= "2023-07-01"'
 
 

@@ -73,7 +73,8 @@ def test_groups_with_equal_aucs_and_other_rates_are_said_to_differ(analyze, tmp_
     scores = COLUMNS["x"] + [score + 1.5 for score in COLUMNS["x"]]
     (tmp_path / "data.csv").write_text(table_text(TRUTH.tolist() * 2, x=scores, site=["A"] * 150 + ["B"] * 150))
     _, out, err = analyze("--group", "site", "--threshold", "x>=1")
-    assert "The groups differ in sensitivity at ≥ 1 (p < 0.001) and specificity" in out and "[confounded]" in err
+    assert "The groups differ in sensitivity at ≥ 1 (p < 0.001) and specificity" in out
+    assert "[confounded]" in err
 
 
 @pytest.mark.parametrize(

@@ -32,7 +32,8 @@ def test_validation_counts_equivocal_results_as_the_study_does(report, tmp_path)
     flags = "--choose", "sens:1", "--validate", "next.csv", "--include", "validation-details"
     text = " ".join(report("--equivocal", "equivocal", *flags, x=PLAIN))
     assert "with 5 equivocal results counted as wrong, it found 15 of 20 (75.0%, 95% CI 53.1–" in text
-    assert "is clearly below the target" in text and "Equivocal results none 5" in text
+    assert "is clearly below the target" in text
+    assert "Equivocal results none 5" in text
 
 
 def test_what_follows_the_finding_counts_equivocal_results_too(report):
@@ -60,7 +61,8 @@ def test_a_second_file_that_can_validate_no_test(report, tmp_path):
     panel = "--truth", "truth", "--panel", "P", "y", "z"
     outputs = "--json", "a.json", "--csv", "a.csv", "--xlsx", "a.xlsx", "--docx", "a.docx"
     page = report("--validate", "next.csv", "--require", "auc>=0.5", *outputs, columns=panel)[0]
-    assert "P could not be validated" in page and "FAILS" in page
+    assert "P could not be validated" in page
+    assert "FAILS" in page
 
 
 def layers(*criteria):
@@ -90,7 +92,8 @@ def test_a_panel_from_an_earlier_file_has_plain_odds_ratios():
     study, _ = replace_data(set_panel(first, "P", ("y", "z")), second.dataset, True)
     (panels,) = (one for one in analyses_of(view_of(study)).on if one.key == "panels")
     odds = [row[-1] for row in next(iter(panels.tables())).texts if row[0].strip("[]") in ("y", "z")]
-    assert len(odds) == 2 and all(float(text) > 0 for text in odds)
+    assert len(odds) == 2
+    assert all(float(text) > 0 for text in odds)
 
 
 @pytest.mark.parametrize(
@@ -117,10 +120,8 @@ def test_a_verdict_on_a_second_file_names_it_and_prints_its_full_table(report, t
     (tmp_path / "next.csv").write_text(table_text(TRUTH, x=WORDED))
     options = "--equivocal", "equivocal", "--threshold", "x>=18", "--require", "sensitivity>=0.9"
     pages = report(*options, "--validate", "next.csv", x=PLAIN)
-    assert (
-        "FAILS its criterion in the validation data" in pages[0]
-        and "Judged on the Validation cohort (next.csv)" in pages[0]
-    )
+    assert "FAILS its criterion in the validation data" in pages[0]
+    assert "Judged on the Validation cohort (next.csv)" in pages[0]
     table = " ".join(pages).split("x against the true condition, Validation cohort")[1]
     assert "Positive (≥ 18) 13 2 15 Equivocal 5 0 5 Negative (< 18) 2 18 20" in table
 
@@ -139,6 +140,7 @@ def test_a_comparison_says_that_it_does_not_judge_a_fitted_panel(others):
     analyses = analyses_of(view_of(set_panel(study, "Both", ("t2", "t3"))))
     comparison = next(one for one in analyses.on if one.key == "comparison")
     sentence = next(iter(comparison.verdicts()))
-    assert sentence.startswith("Fitted panels are not judged here.") and "Both" not in sentence
+    assert sentence.startswith("Fitted panels are not judged here.")
+    assert "Both" not in sentence
     assert next(comparison.tables()).texts[-1][1] == "Both (fitted)"
     assert comparison.json()["comparisons"][-1]["b"] == "Both"

@@ -88,7 +88,8 @@ def test_the_printed_equation_gives_the_printed_counts_here_and_in_other_cases(r
     printed = printed_number(found["classifiers"][0]["thresholds"][0]["text"].split()[1])
     for part, seed in ((found, 1), (found["validation"], 2)):
         truth, columns = simulated(seed)
-        scores, test = by_the_printed_equation(tmp_path / "r.pdf", columns), part["classifiers"][0]
+        scores = by_the_printed_equation(tmp_path / "r.pdf", columns)
+        test = part["classifiers"][0]
         expected = count(truth, scores, ">=", printed)
         assert {key: test["thresholds"][0][key] for key in expected} == expected
         assert test["auc"]["value"] == pytest.approx(pairwise_auc(truth, scores))
@@ -111,7 +112,8 @@ def test_noise_looks_good_only_in_its_own_cases(run, tmp_path):
     (tmp_path / "data.csv").write_text(table_text([0, 1] * 30, **noise))
     found = run(columns=("--truth", "truth", "--panel", "P", *noise))
     own = found["classifiers"][0]
-    assert own["auc"]["value"] > 0.7 and found["panels"][0]["cross_validated"]["auc"] < 0.6
+    assert own["auc"]["value"] > 0.7
+    assert found["panels"][0]["cross_validated"]["auc"] < 0.6
     sums = [
         sum(part[key]["value"] if "ppv" in part else part[key] for key in ("sensitivity", "specificity"))
         for part in (own["thresholds"][0]["metrics"], own["thresholds"][0]["corrected"])
@@ -132,7 +134,9 @@ def test_noise_looks_good_only_in_its_own_cases(run, tmp_path):
 )
 def test_a_term_that_cannot_be_used_is_named(analyze, run, terms, said):
     status, _, err = analyze(columns=("--truth", "truth", "--panel", "P", *terms))
-    assert status == 2 and "Panel “P”" in err and said in err
+    assert status == 2
+    assert "Panel “P”" in err
+    assert said in err
 
 
 def test_saving_alone_fits_a_panel_only_once(analyze, monkeypatch):

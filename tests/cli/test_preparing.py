@@ -31,7 +31,8 @@ EVERY_KIND = (
 
 
 def test_every_step_is_counted_and_the_counts_add_up(prepared, may, tmp_path):
-    old, may.values["PCT"]["00102"] = may.values["PCT"]["00102"], 4.5
+    old = may.values["PCT"]["00102"]
+    may.values["PCT"]["00102"] = 4.5
     found = prepared(*EVERY_KIND, "--pdf", "report.pdf", "--cases", "cases.csv", test="Ratio")
     record = found["preparation"]
     assert [record[key] for key in ("rows", "cases", "unmatched", "unused", "filtered")] == [120, 29, 3, 1, 30]
@@ -48,7 +49,9 @@ def test_every_step_is_counted_and_the_counts_add_up(prepared, may, tmp_path):
     assert "00104" not in {row["id"] for row in csv_rows(tmp_path / "cases.csv") if row["outcome"] != "excluded"}
     text = " ".join(pdf_pages((tmp_path / "report.pdf").read_bytes()))
     flow = r"120 rows.*Filtered out: 30.*Remaining: 30.*reason: 1.*Remaining: 29.*validation: 10.*Remaining: 19"
-    assert re.search(flow, text) and "00104 Haemolysed" in text and f"00102 PCT {old} 4.5 Typing error" in text
+    assert re.search(flow, text)
+    assert "00104 Haemolysed" in text
+    assert f"00102 PCT {old} 4.5 Typing error" in text
 
 
 def test_a_project_keeps_its_steps_and_their_files(prepared, analyze, may):

@@ -18,7 +18,8 @@ TRUTH = ("--truth", "truth")
 
 @pytest.fixture
 def cohort(tmp_path):
-    random, truth = np.random.default_rng(2), np.arange(90) % 3 == 0
+    random = np.random.default_rng(2)
+    truth = np.arange(90) % 3 == 0
     columns = {f"m{at}": random.normal(truth * (at - 3) / 3).round(1).tolist() for at in range(8)}
     columns["m1"] = ["" if at % 7 == 0 else value for at, value in enumerate(columns["m1"])]
     others = {"age": random.integers(20, 80, 90).tolist(), "sex": ["F", "m", "M ", "f", ""] * 18}
@@ -33,15 +34,18 @@ def test_word_holds_the_pdfs_text_with_real_styles(analyze, tmp_path):
     assert analyze("--docx", "r.docx", "--title", title, *flags)[0] == 0
     word = docx.Document(tmp_path / "r.docx")
     styled = [(paragraph.style.name, paragraph.text) for paragraph in word.paragraphs]
-    assert styled[0] == ("Title", "A <w:b/> &   more") and ("Heading 1", "Methods") in styled
+    assert styled[0] == ("Title", "A <w:b/> &   more")
+    assert ("Heading 1", "Methods") in styled
     assert any(style == "Caption" and ". Performance of " in text for style, text in styled)
     assert any("DeLong ER" in text for _, text in styled)
     rows = [[cell.text for cell in row.cells] for table in word.tables for row in table.rows]
-    assert ["Positive", "44", "13", "57"] in rows and ["Sensitivity", "86.3%", "74.3–93.2%"] in rows
+    assert ["Positive", "44", "13", "57"] in rows
+    assert ["Sensitivity", "86.3%", "74.3–93.2%"] in rows
     assert len(word.inline_shapes) == 4
     for shape in word.inline_shapes:
         picture = word.part.related_parts[shape._inline.graphic.graphicData.pic.blipFill.blip.embed].image
-        assert picture.px_width / shape.width.inches >= 300 and len(shape._inline.docPr.get("descr")) > 20
+        assert picture.px_width / shape.width.inches >= 300
+        assert len(shape._inline.docPr.get("descr")) > 20
     assert b"tblHeader" in zipfile.ZipFile(tmp_path / "r.docx").read("word/document.xml")
 
 
@@ -70,10 +74,8 @@ def test_rows_that_stand_for_several_cases_count_as_those(analyze, tmp_path):
     (tmp_path / "n.csv").write_text("truth,x,y,n\n" + "".join(f"{t},{x},{y},{n}\n" for t, x, y, n in rows))
     (tmp_path / "l.csv").write_text("truth,x,y\n" + "".join(f"{t},{x},{y}\n" * n for t, x, y, n in rows))
     flags = "--describe", "x", "--screen", "--json", "-"
-    counted, listed = (
-        json.loads(analyze(*flags, "--count", "n", file="n.csv")[1]),
-        json.loads(analyze(*flags, file="l.csv")[1]),
-    )
+    counted = json.loads(analyze(*flags, "--count", "n", file="n.csv")[1])
+    listed = json.loads(analyze(*flags, file="l.csv")[1])
     assert (counted["description"], counted["screen"]) == (listed["description"], listed["screen"])
 
 
@@ -141,7 +143,8 @@ def test_points_gain_ratios_and_intervals(analyze, tmp_path):
 def test_a_refused_export_replaces_nothing_and_leaves_nothing(analyze, tmp_path, words, said):
     (tmp_path / "r.docx").write_text("earlier")
     status, _, error = analyze("--docx", "r.docx", *words)
-    assert status == 2 and said in error
+    assert status == 2
+    assert said in error
     assert {path.name for path in tmp_path.iterdir()} == {"data.csv", "r.docx"}
     assert (tmp_path / "r.docx").read_text() == "earlier"
 
@@ -150,7 +153,8 @@ def test_a_kept_figure_comes_out_of_its_project(analyze, tmp_path):
     out = analyze("--figure", "roc+flow=a.svg", "--figure-width", "two-column", "--report-figures", "--save", "p.rocv")[
         1
     ]
-    assert "Caption of a.svg: (A) ROC curve of x" in out and "(B) The flow" in out
+    assert "Caption of a.svg: (A) ROC curve of x" in out
+    assert "(B) The flow" in out
     assert analyze("--figure", "1=b.svg", file="p.rocv", columns=())[0] == 0
     assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.svg").read_bytes()
 
@@ -173,10 +177,12 @@ def test_a_long_report_has_contents_and_bookmarks_and_no_empty_thirds(analyze, c
         "p.rocv",
     ]
     assert analyze(*flags, file="c.csv", columns=TRUTH)[0] == 0
-    reader, texts = PdfReader(tmp_path / "r.pdf"), pdf_pages((tmp_path / "r.pdf").read_bytes())
+    reader = PdfReader(tmp_path / "r.pdf")
+    texts = pdf_pages((tmp_path / "r.pdf").read_bytes())
     marks = {mark.title: reader.get_destination_page_number(mark) for mark in reader.outline}
     for title in ("Methods", "Screening of markers", "All metrics of m2"):
-        assert title in texts[marks[title]] and f"{title} {marks[title] + 1}" in texts[marks["Contents"]]
+        assert title in texts[marks[title]]
+        assert f"{title} {marks[title] + 1}" in texts[marks["Contents"]]
     pages = Pages(report_of(read_project(tmp_path / "p.rocv")))
     for index in range(len(pages) - 1):
         image = pages.image(index, 280)
@@ -187,7 +193,8 @@ def test_a_long_report_has_contents_and_bookmarks_and_no_empty_thirds(analyze, c
 def test_a_simple_report_stays_short(analyze, tmp_path):
     analyze("--pdf", "r.pdf")
     pages = pdf_pages((tmp_path / "r.pdf").read_bytes())
-    assert len(pages) <= 3 and "Contents" not in " ".join(pages)
+    assert len(pages) <= 3
+    assert "Contents" not in " ".join(pages)
 
 
 def test_limits_read_like_the_numbers_beside_them(analyze, tmp_path):
@@ -195,5 +202,6 @@ def test_limits_read_like_the_numbers_beside_them(analyze, tmp_path):
     (tmp_path / "d.csv").write_text("truth;x\n" + "".join(f"{int(at < 4)};{cell}\n" for at, cell in enumerate(cells)))
     analyze("--choose", "sens:1", "--choose", "spec:1", "--pdf", "r.pdf", "--pdf-column", "x", file="d.csv")
     text = " ".join(pdf_pages((tmp_path / "r.pdf").read_bytes()))
-    assert "above >9.5" in text and "<0.5 or above" in text
+    assert "above >9.5" in text
+    assert "<0.5 or above" in text
     assert not any(slip in text for slip in ("0,5", "9,5", "3,5", "> >", "≥ <"))

@@ -17,7 +17,8 @@ def report(tmp_path):
 def test_a_saved_project_needs_no_data_file_and_takes_further_flags(analyze, tmp_path):
     first = analyze("--threshold", "x>2", "--prevalence", "2%", "--save", "study.rocv", "--json", "-")
     (tmp_path / "data.csv").unlink()
-    assert "contains the case data" in first[2] and analyze("--json", "-", file="study.rocv", columns=())[1] == first[1]
+    assert "contains the case data" in first[2]
+    assert analyze("--json", "-", file="study.rocv", columns=())[1] == first[1]
     changed = json.loads(analyze("--interval", "exact", "--json", "-", file="study.rocv", columns=())[1])
     assert (
         changed["settings"].items() >= {"confidence": 0.95, "interval": "exact", "prevalence": 0.02, "seed": 1}.items()
@@ -28,7 +29,9 @@ def test_a_saved_project_needs_no_data_file_and_takes_further_flags(analyze, tmp
 def test_methods_name_only_what_was_used(analyze, tmp_path):
     analyze("--threshold", "x>2", "--interval", "exact", "--pdf", "a.pdf")
     text = report(tmp_path)
-    assert "Clopper" in text and "Reviewer" in text and "Test positive: 65" in text
+    assert "Clopper" in text
+    assert "Reviewer" in text
+    assert "Test positive: 65" in text
     assert not re.search("Wilson|Harrell|Holm|McNemar|Mercaldo|Youden WJ", text)
 
 
@@ -49,7 +52,9 @@ def test_agreement_wording_spares_the_users_own_words(analyze, tmp_path):
     ]
     analyze(*flags, "--agreement", "--include", "all", "--notes", "High-sensitivity kit", "--pdf", "a.pdf")
     text = report(tmp_path)
-    assert "positive percent agreement" in text.lower() and "PPA" in text and "High-sensitivity kit" in text
+    assert "positive percent agreement" in text.lower()
+    assert "PPA" in text
+    assert "High-sensitivity kit" in text
     assert re.findall(r"(?i)sensitivity|specificity|PPV|NPV|predictive|true positive|true condition", text) == [
         "sensitivity"
     ]
@@ -70,6 +75,7 @@ def test_a_workbook_splits_long_tables_and_holds_no_formula(analyze, tmp_path, m
 def test_a_figure_at_a_journals_size_in_grey(analyze, tmp_path):
     analyze("--figure", "roc=a.png", "--figure", "roc=a.svg", "--figure-width", "85", "--figure-dpi", "600", "--grey")
     image = QImage(str(tmp_path / "a.png"))
-    assert image.width() == pytest.approx(85 / 25.4 * 600, abs=1) and image.isGrayscale()
+    assert image.width() == pytest.approx(85 / 25.4 * 600, abs=1)
+    assert image.isGrayscale()
     colours = set(re.findall("#([0-9a-f]{6})", (tmp_path / "a.svg").read_text(encoding="utf-8")))
     assert all(colour == colour[:2] * 3 for colour in colours)

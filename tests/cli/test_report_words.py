@@ -24,7 +24,8 @@ def report(analyze, tmp_path):
 
 def test_page_one_counts_the_cases_that_a_test_left_out(report):
     page = report("--score", "y", y=["", "", "", *SCORES[3:]])[0]
-    assert "left out for want of a result: 3 of y" in page and "0 left out" not in page
+    assert "left out for want of a result: 3 of y" in page
+    assert "0 left out" not in page
 
 
 @pytest.mark.parametrize(("sites", "is_adjusted"), [("NNSSWW" * 3, True), ("NNSS" * 4 + "NN", False)])
@@ -52,9 +53,11 @@ def test_listed_cases_show_row_id_truth_and_result_and_only_what_is_asked_for(re
     columns = {"Name": [f"Person{n}" for n in range(18)], "Ward": ["W7"] * 18, "Tube": [f"T{n}" for n in range(18)]}
     flags = "--threshold", "x>=2", "--id", "Tube", "--cases", "c.csv"
     text = " ".join(report(*flags, "--pdf-cases", **columns))
-    assert "Missed: 1 Row Tube True condition x 15 T13 truth = 1 1" in text and not re.search("Person|W7", text)
+    assert "Missed: 1 Row Tube True condition x 15 T13 truth = 1 1" in text
+    assert not re.search("Person|W7", text)
     text = " ".join(report(*flags, "--pdf-column", "ward", **columns))
-    assert "15 T13 truth = 1 1 W7" in text and "Person" not in text
+    assert "15 T13 truth = 1 1 W7" in text
+    assert "Person" not in text
     rows = csv_rows(tmp_path / "c.csv")
     assert list(rows[0])[-3:] == ["reason", "id", "call"]
     assert [row["id"] for row in rows] == columns["Tube"]

@@ -57,7 +57,8 @@ def expected_youden(answer):
 
 
 def test_the_best_of_many_noise_columns_are_cross_validated_near_chance(run):
-    naive, honest = [], []
+    naive = []
+    honest = []
     for seed in range(4):
         columns = markers(seed)
         first, second, third = best_three(run, columns)

@@ -53,7 +53,8 @@ def test_validation_takes_the_first_files_order(analyze, tmp_path, first, coding
 @pytest.mark.parametrize("coding", CODINGS)
 def test_the_next_batch_keeps_a_fixed_grade(tmp_path, first, coding):
     study = open_study(Source(first.name, first), ColumnChoice("truth", scores=("x",)))
-    study, path = type_threshold(study, Address(), ">=", "moderate"), second(tmp_path, coding)
+    study = type_threshold(study, Address(), ">=", "moderate")
+    path = second(tmp_path, coding)
     threshold = analyse(replace_data(study, read_alike(study.dataset, Source(path.name, path)), True)[0]).at(Address())
     assert (threshold.text, vars(threshold.counts)) == ("≥ moderate", EXPECTED)
 
@@ -61,7 +62,8 @@ def test_the_next_batch_keeps_a_fixed_grade(tmp_path, first, coding):
 def test_a_grade_that_the_first_file_lacks_is_asked_about(analyze, tmp_path, first):
     (tmp_path / "b.csv").write_text(table_text(TRUTH, x=["none"] * 5 + ["extreme"]))
     status, _, said = analyze("--validate", "b.csv", file=first.name)
-    assert status == 2 and all(word in said for word in ("b.csv", "“extreme”", "--levels"))
+    assert status == 2
+    assert all(word in said for word in ("b.csv", "“extreme”", "--levels"))
 
 
 def test_yes_and_no_may_be_spelled_otherwise(analyze, tmp_path):
@@ -80,7 +82,8 @@ def test_a_test_without_results_keeps_its_place_and_the_others_are_validated(ana
     )
     x, y = json.loads(printed)["validation"]["classifiers"]
     assert (x["name"], x["auc"], x["thresholds"], x.keys()) == ("x", None, [], y.keys())
-    assert y["thresholds"][0].items() >= {"tp": 2, "fp": 1}.items() and "[not-validated]" in said
+    assert y["thresholds"][0].items() >= {"tp": 2, "fp": 1}.items()
+    assert "[not-validated]" in said
     assert "x could not be validated" in pdf_pages((tmp_path / "a.pdf").read_bytes())[0]
     assert analyze("--json", "-", file="a.rocv", columns=())[1] == printed
 

@@ -50,7 +50,8 @@ def assert_alike(rounds, expected):
 @pytest.mark.parametrize(("size", "direction"), [(6, "higher"), (7, "lower"), (200, "higher")])
 def test_resampled_medians_are_those_of_a_plain_bootstrap_of_counted_cases(size, direction):
     random = np.random.default_rng(size)
-    values, counts = random.normal(size=size), random.integers(1, 4, size)
+    values = random.normal(size=size)
+    counts = random.integers(1, 4, size)
     cases = np.repeat(values, counts)
     curve, rounds = resampled(values, counts=counts, direction=direction)
     assert middle(curve, "positive").mean() == np.median(cases)

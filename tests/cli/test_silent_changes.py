@@ -131,4 +131,6 @@ def test_a_typed_grade_cannot_have_a_name_that_means_missing():
 
 def test_calls_without_a_batch_write_nothing(analyze, tmp_path):
     status, out, err = analyze("--calls", "-", "--json", "answer.json")
-    assert (status, out) == (2, "") and "no batch" in err and not (tmp_path / "answer.json").exists()
+    assert (status, out) == (2, "")
+    assert "no batch" in err
+    assert not (tmp_path / "answer.json").exists()

@@ -5,7 +5,8 @@ import pytest
 from tests.support import pairwise_auc, pdf_pages, table_text
 
 LABELS = list("cccbbbhhh")
-X, Y = [9, 7, 4, 8, 5, 3, 1, 6, 2], [1, 2, 6, 3, 4, 5, 7, 8, 9]
+X = [9, 7, 4, 8, 5, 3, 1, 6, 2]
+Y = [1, 2, 6, 3, 4, 5, 7, 8, 9]
 
 
 def area(negative, scores):
@@ -37,7 +38,8 @@ def test_a_study_is_picked_by_name_and_the_first_by_default(project):
 
 def test_a_name_stays_only_with_the_labels_that_it_was_given_to(project):
     names = json.loads(project("--study", "Benign", "--json", "-")[1])["truth"]["names"]
-    assert names["positive"] == "Cancer" and "Healthy" not in names["negative"]
+    assert names["positive"] == "Cancer"
+    assert "Healthy" not in names["negative"]
 
 
 @pytest.mark.parametrize(
@@ -67,4 +69,5 @@ def test_which_studies_the_report_covers(project, tmp_path, flags, covered):
 )
 def test_refusals(project, flags, words):
     status, _, said = project(*flags)
-    assert status == 2 and words in said
+    assert status == 2
+    assert words in said

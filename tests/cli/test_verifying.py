@@ -47,9 +47,8 @@ def codes(found):
 def test_equivocal_results_are_read_in_four_ways(assay):
     (test,) = assay()["classifiers"]
     found = test["equivocal"]
-    assert [found[key] for key in ("positives", "negatives", "invalid")] == [2, 4, 1] and found["rate"][
-        "value"
-    ] == 6 / 110
+    assert [found[key] for key in ("positives", "negatives", "invalid")] == [2, 4, 1]
+    assert found["rate"]["value"] == 6 / 110
     assert [cells(found[key]) for key in ("wrong", "positive", "negative", "left_out")] == [
         *([40, 3, 7, 60], [42, 1, 7, 60], [40, 3, 3, 64], [40, 1, 3, 60])
     ]
@@ -60,11 +59,13 @@ def test_the_report_of_an_assay_is_two_pages_that_account_for_every_specimen(ass
     found = assay("--require", "ppa>=90%", "--require", "npa>=0.9", "--id", "id", "--lots", "L7", "--pdf", "a.pdf")
     assert [check["passed"] for check in found["acceptance"]["checks"]] == [True, False]
     first, second = pdf_pages((tmp_path / "a.pdf").read_bytes())
-    assert "FAILS 1 of 2" in first and "60 of 67; the test called 3 positive and gave 4 equivocal" in first
-    assert "L7" in first and "Total 44 68 1 1 114" in first and "Equivocal 2 4 1 0 7" in first
-    assert "4 discordant, 6 equivocal, 1 invalid and 1 no result" in second and second.index("S42") < second.index(
-        "Signature"
-    )
+    assert "FAILS 1 of 2" in first
+    assert "60 of 67; the test called 3 positive and gave 4 equivocal" in first
+    assert "L7" in first
+    assert "Total 44 68 1 1 114" in first
+    assert "Equivocal 2 4 1 0 7" in first
+    assert "4 discordant, 6 equivocal, 1 invalid and 1 no result" in second
+    assert second.index("S42") < second.index("Signature")
     claims = ("sensitiv", "specific", "accura", "wrong", "missed", "false", "true condition")
     assert [word for word in claims if word in f"{first} {second}".lower()] == []
     assay("--id", "id", "--omit", "discordant", "--pdf", "b.pdf")
@@ -111,7 +112,8 @@ def test_a_verdict_on_a_chosen_threshold_is_provisional_unless_it_is_validated(r
 )
 def test_what_cannot_be_required_is_refused(analyze, words, said):
     status, _, err = analyze(*words)
-    assert status == 2 and said in err
+    assert status == 2
+    assert said in err
 
 
 @pytest.fixture
@@ -150,7 +152,9 @@ def test_a_batch_is_called_case_by_case_and_never_negative_for_want_of_a_result(
 def test_a_batch_without_the_column_or_in_another_unit_is_refused(analyze, saved, tmp_path, text, said):
     (tmp_path / "batch.csv").write_text(text)
     status, _, err = analyze("--apply", "batch.csv", file="p.rocv", columns=())
-    assert status == 2 and "batch.csv" in err and said in err
+    assert status == 2
+    assert "batch.csv" in err
+    assert said in err
 
 
 def test_planning_gives_wilsons_sizes_and_the_consecutive_cases_that_hold_them(capsys):
@@ -178,4 +182,5 @@ def test_two_rates_share_a_limit_or_have_one_each(capsys, above, limits):
     ],
 )
 def test_a_plan_that_cannot_succeed_is_refused(capsys, words):
-    assert plan(words.split()) == 2 and capsys.readouterr().err.startswith("error: ")
+    assert plan(words.split()) == 2
+    assert capsys.readouterr().err.startswith("error: ")

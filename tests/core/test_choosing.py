@@ -27,11 +27,13 @@ def best_by_definition(truth, scores, key, amount, prevalence=None, lower=False)
     """Every best threshold, the most sensitive last."""
     values = sorted(set(scores), reverse=not lower)
     candidates = [("<" if lower else ">", values[0]), *(("<=" if lower else ">=", value) for value in values)]
-    p, amount = Fraction(prevalence or Fraction(sum(truth), len(truth))), Fraction(amount or 0)
+    p = Fraction(prevalence or Fraction(sum(truth), len(truth)))
+    amount = Fraction(amount or 0)
 
     def merit(candidate):
         c = count(truth, scores, *candidate)
-        se, sp = Fraction(c["tp"], c["tp"] + c["fn"]), Fraction(c["tn"], c["tn"] + c["fp"])
+        se = Fraction(c["tp"], c["tp"] + c["fn"])
+        sp = Fraction(c["tn"], c["tn"] + c["fp"])
         return {
             "youden": se + sp,
             "closest": -((1 - se) ** 2) - (1 - sp) ** 2,
@@ -61,20 +63,23 @@ def test_every_criterion_matches_brute_force_in_fractions(data, criterion, preva
 def test_ties_are_exact_where_floats_cannot_tell():
     n = 200_000_000
     curve = roc_curve([1, 0] * 3, [3, 3, 2, 2, 1, 1], counts=[n, 0, n - 1, n, 1, n + 1])
-    assert Criterion().choose(curve).point == 1 and not len(Criterion().choose(curve).tied)
+    assert Criterion().choose(curve).point == 1
+    assert not len(Criterion().choose(curve).tied)
 
 
 @pytest.mark.parametrize(("key", "amount"), [("youden", None), ("sens", "0.8"), ("spec", "0.9")])
 def test_optimism_matches_resampling_the_cases_themselves(key, amount):
     random = np.random.default_rng(3)
-    ill, well = random.normal(1, size=10).round(1), random.normal(size=25).round(1)
+    ill = random.normal(1, size=10).round(1)
+    well = random.normal(size=25).round(1)
     truth = [1] * 10 + [0] * 25
 
     def rates(scores, cut):
         c = count(truth, scores, *cut)
         return np.array([c["tp"] / 10, c["tn"] / 25])
 
-    original, gains = [*ill, *well], []
+    original = [*ill, *well]
+    gains = []
     for _ in range(500):
         drawn = [*random.choice(ill, 10), *random.choice(well, 25)]
         cut = best_by_definition(truth, drawn, key, amount)[-1]
@@ -99,7 +104,10 @@ def test_the_band_is_binomial_where_only_sensitivity_varies():
 
 
 def test_predictive_values_follow_mercaldo():
-    se, sp, p, z = 26 / 41, 58 / 72, 0.1, 1.959963984540054
+    se = 26 / 41
+    sp = 58 / 72
+    p = 0.1
+    z = 1.959963984540054
     found = predictive_values(Confusion(tp=26, fn=15, tn=58, fp=14), p, 0.95)
     for key, odds, variance in (
         ("ppv", se * p / ((1 - sp) * (1 - p)), (1 - se) / (se * 41) + sp / ((1 - sp) * 72)),
@@ -111,7 +119,8 @@ def test_predictive_values_follow_mercaldo():
 
 def test_a_zero_cell_still_gives_an_interval_round_the_estimate():
     found = predictive_values(Confusion(tp=10, fn=0, tn=20, fp=0), 0.05, 0.95)["ppv"]
-    assert 0 < found.low < 0.5 and found.value == found.high == 1
+    assert 0 < found.low < 0.5
+    assert found.value == found.high == 1
     assert predictive_values(Confusion(tp=0, fn=10, tn=20, fp=0), 0.05, 0.95)["ppv"].value is None
 
 
@@ -126,7 +135,8 @@ def test_the_crowd_grows_for_a_rare_condition(prevalence, expected):
 
 @pytest.mark.parametrize("kind", CRITERIA.values(), ids=CRITERIA)
 def test_no_resample_chooses_a_point_that_was_set_aside(kind):
-    random, criterion = np.random.default_rng(6), Criterion(kind.key, kind.usual_amount)
+    random = np.random.default_rng(6)
+    criterion = Criterion(kind.key, kind.usual_amount)
     truth = np.arange(4000) < 1500
     scores = random.normal(1.5 * truth).round(2)
     curve = roc_curve(truth, scores)

@@ -55,16 +55,15 @@ def test_pairs_follow_the_pairwise_definition_on_shared_cases(data, lower):
         if variance > 1e-12:
             assert pair.difference.z == pytest.approx(difference / variance**0.5)
         else:
-            assert pair.difference.reason and pair.difference.p == (None if difference else 1)
+            assert pair.difference.reason
+            assert pair.difference.p == (None if difference else 1)
 
 
 def test_counts_weigh_the_covariance_like_repeated_rows():
-    truth, a, b, n = (
-        np.array([1, 1, 1, 0, 0, 0]),
-        np.array([3.0, 2, 1, 2, 1, 0]),
-        np.array([1.0, 5, 2, 2, 3, 1]),
-        np.array([3, 1, 2, 4, 0, 2]),
-    )
+    truth = np.array([1, 1, 1, 0, 0, 0])
+    a = np.array([3.0, 2, 1, 2, 1, 0])
+    b = np.array([1.0, 5, 2, 2, 3, 1])
+    n = np.array([3, 1, 2, 4, 0, 2])
     expected = pairwise_covariance(*(np.repeat(one, n).tolist() for one in (truth, a, b)))
     assert paired_areas(truth == 1, [a, b], n).covariance[0, 1] == pytest.approx(expected)
 
@@ -72,7 +71,8 @@ def test_counts_weigh_the_covariance_like_repeated_rows():
 @given(several_tests())
 def test_the_hull_is_the_points_above_every_chord(data):
     truth, columns = data
-    curves, spots = [], set()
+    curves = []
+    spots = set()
     for scores in columns.values():
         known = list(zip(*(row for row in zip(truth, scores, strict=True) if row[1] != ""), strict=True))
         curves.append(roc_curve(*known))
@@ -91,7 +91,8 @@ def test_the_hull_is_the_points_above_every_chord(data):
 
 def test_the_sample_matches_r():
     results = analyse(SAMPLES["screening"].open())
-    difference, curve = compared(results).get().pairs[2].difference, results.tests[0].curve
+    difference = compared(results).get().pairs[2].difference
+    curve = results.tests[0].curve
     assert (difference.z, difference.p) == pytest.approx((3.8130067983383, 0.0001372863348))
     span = Span("spec", 0.9)
     assert (span.area(curve.tp, curve.fp), span.standardized(0.06125)) == pytest.approx((0.06125, 0.7960526316))

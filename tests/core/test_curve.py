@@ -17,7 +17,8 @@ from tests.support import RATED_SCORES, RATED_TRUTH, any_scores, cases, count, m
 
 def test_rating_table_matches_proc():
     curve = roc_curve(RATED_TRUTH, RATED_SCORES)
-    auc, narrower = curve.auc_at(0.95, "delong"), curve.auc_at(0.9, interval="delong")
+    auc = curve.auc_at(0.95, "delong")
+    narrower = curve.auc_at(0.9, interval="delong")
     assert (auc.low, auc.value, auc.high) == pytest.approx((0.8329523276582, 0.8931710615281, 0.9533897953979))
     assert auc.se == pytest.approx(0.0307244083794)
     assert (narrower.low, narrower.high) == pytest.approx((0.842633906969, 0.943708216087))
@@ -33,7 +34,8 @@ def test_auc_is_the_pairwise_count(data):
 
 @given(cases())
 def test_standard_error_follows_delongs_definition(data):
-    table, auc = wins(*data), roc_curve(*data).auc_at(0.95, "delong")
+    table = wins(*data)
+    auc = roc_curve(*data).auc_at(0.95, "delong")
     placements = [list(map(mean, table)), list(map(mean, zip(*table, strict=True)))]
     expected = sum(variance(one) / len(one) for one in placements) if min(map(len, placements)) > 1 else 0
     assert auc.se == (pytest.approx(math.sqrt(expected)) if expected else None)
@@ -44,7 +46,8 @@ def test_long_curves_agree_with_ranks():
     random = np.random.default_rng(1)
     truth = random.random(90_000) < 0.3
     scores = random.normal(truth)
-    positives, negatives = np.sort(scores[truth]), np.sort(scores[~truth])
+    positives = np.sort(scores[truth])
+    negatives = np.sort(scores[~truth])
     above = np.searchsorted(negatives, positives) / len(negatives)
     below = np.searchsorted(positives, negatives) / len(positives)
     auc = roc_curve(truth, scores).auc

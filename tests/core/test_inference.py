@@ -65,7 +65,8 @@ def test_an_unknown_interval_is_refused():
 def test_obuchowskis_variance_by_its_definition(seed):
     truth, scores, clusters = simulated(seed)
     table = np.array(wins(truth.tolist(), scores.tolist()), float)
-    ill, well = clusters[truth], clusters[~truth]
+    ill = clusters[truth]
+    well = clusters[~truth]
     a, b = (np.bincount(own, table.mean(axis=axis) - table.mean(), 30) for own, axis in ((ill, 1), (well, 0)))
     g = [len(set(own)) / (len(set(own)) - 1) for own in (ill, well, clusters)]
     variance = g[0] * a @ a / len(ill) ** 2 + g[1] * b @ b / len(well) ** 2 + 2 * g[2] * a @ b / table.size
@@ -75,7 +76,8 @@ def test_obuchowskis_variance_by_its_definition(seed):
 
 def test_a_case_listed_twice_in_its_cluster_is_worth_one():
     truth, scores, _ = simulated(2, 600)
-    plain, twice = roc_curve(truth, scores), clustered(truth, scores, np.arange(600), np.full(600, 2))
+    plain = roc_curve(truth, scores)
+    twice = clustered(truth, scores, np.arange(600), np.full(600, 2))
     assert twice.auc.se == pytest.approx(plain.auc.se)
     figures = [measure(curve.at(0.5)) | predictive_values(curve.at(0.5), 0.1, 0.95) for curve in (plain, twice)]
     figures = [
@@ -114,7 +116,8 @@ def test_one_cluster_in_a_class_gives_no_standard_error():
 
 def test_groups_that_share_their_patients_covary():
     truth, scores, _ = simulated(1, 300)
-    other, patients = scores + np.random.default_rng(0).normal(0, 0.3, 300), np.arange(300)
+    other = scores + np.random.default_rng(0).normal(0, 0.3, 300)
+    patients = np.arange(300)
     covariance = paired_areas(truth, [scores, other], None).covariance
     found = clustered_difference(*(clustered(truth, own, patients) for own in (scores, other)), 0.95)
     assert found.estimate.value / found.z == pytest.approx(([1, -1] @ covariance @ [1, -1]) ** 0.5, rel=0.1)
@@ -163,7 +166,8 @@ def test_degenerate_data_have_a_reason_and_no_smooth_curve(scores):
 def test_calibration_by_its_definitions():
     truth, scores, _ = simulated(1, 300)
     risks = (100 / (1 + np.exp(-scores))).round()
-    found, logits = calibration(roc_curve(truth, risks), 100, 0.95, "wilson"), np.log(risks / (100 - risks))
+    found = calibration(roc_curve(truth, risks), 100, 0.95, "wilson")
+    logits = np.log(risks / (100 - risks))
     assert found.brier == pytest.approx(np.mean((truth - risks / 100) ** 2))
     assert found.intercept.value == pytest.approx(
         optimize.brentq(lambda a: sum(truth - 1 / (1 + np.exp(-a - logits))), -5, 5)
@@ -184,11 +188,13 @@ def test_the_adjusted_auc_ranks_within_groups():
     curves = [roc_curve(truth[own], scores[own]) for own in groups]
     low, high = adjusted_interval(roc_curve(truth, scores), curves, 0.95, 1, bool)
     se = math.hypot(*(one.positives * one.auc.se for one in curves)) / truth.sum()
-    assert adjusted_auc(curves) == pytest.approx(float(expected)) and high - low == pytest.approx(2 * Z * se, rel=0.1)
+    assert adjusted_auc(curves) == pytest.approx(float(expected))
+    assert high - low == pytest.approx(2 * Z * se, rel=0.1)
 
 
 def test_the_rank_test_counts_ties_among_very_many_distinct_scores():
     random = np.random.default_rng(1)
-    truth, scores = random.random(200_000) < 0.5, random.integers(0, 150_000, 200_000).clip(50_000)
+    truth = random.random(200_000) < 0.5
+    scores = random.integers(0, 150_000, 200_000).clip(50_000)
     expected = stats.mannwhitneyu(scores[truth], scores[~truth], use_continuity=False, method="asymptotic").pvalue
     assert roc_curve(truth, scores).auc.p == pytest.approx(expected)

@@ -29,8 +29,10 @@ def test_maximum_likelihood(seed, cases, width):
     random = np.random.default_rng(seed)
     terms = random.normal(1, 2, (width, cases))
     truth = random.random(cases) < 1 / (1 + np.exp(1 - random.normal(0, 0.4, width) @ terms))
-    fit, (beta, errors) = fit_logistic(terms, Cases(truth, ~truth)), optimised(terms, truth, False)
-    assert fit.method == "ml" and fit.coefficients == pytest.approx(beta, abs=1e-5)
+    fit = fit_logistic(terms, Cases(truth, ~truth))
+    (beta, errors) = optimised(terms, truth, False)
+    assert fit.method == "ml"
+    assert fit.coefficients == pytest.approx(beta, abs=1e-5)
     assert fit.errors == pytest.approx(errors, rel=1e-4)
     assert fit_logistic(terms * 1e9, Cases(truth, ~truth)).coefficients[1:] * 1e9 == pytest.approx(fit.coefficients[1:])
 
@@ -39,10 +41,12 @@ def test_maximum_likelihood(seed, cases, width):
 @pytest.mark.parametrize("is_complete", [True, False])
 def test_separation_gives_firths_fit(seed, is_complete):
     random = np.random.default_rng(seed)
-    truth, terms = np.arange(60) < 25, random.normal(size=(2, 60))
+    truth = np.arange(60) < 25
+    terms = random.normal(size=(2, 60))
     terms[0] = truth + random.random(60) * 0.9 if is_complete else np.arange(60) < 3
     fit = fit_logistic(terms, Cases(truth, ~truth))
-    assert fit.method == "firth" and fit.coefficients == pytest.approx(optimised(terms, truth, True)[0], abs=2e-3)
+    assert fit.method == "firth"
+    assert fit.coefficients == pytest.approx(optimised(terms, truth, True)[0], abs=2e-3)
 
 
 def test_the_first_constant_or_dependent_term_is_found():
@@ -55,10 +59,12 @@ def test_the_first_constant_or_dependent_term_is_found():
 
 
 def test_a_resample_with_fewer_cases_than_terms_settles_in_few_steps():
-    terms, steps = np.random.default_rng(1).normal(size=(3, 3))[:, [0, 0, 1, 1, 2, 2]], []
+    terms = np.random.default_rng(1).normal(size=(3, 3))[:, [0, 0, 1, 1, 2, 2]]
+    steps = []
     truth = np.arange(6) < 2
     fit = fit_logistic(terms, Cases(truth, ~truth), lambda: steps.append(1))
-    assert len(steps) < 70 and fit.coefficients[3] == 0
+    assert len(steps) < 70
+    assert fit.coefficients[3] == 0
     assert fit.coefficients[:3] == pytest.approx(optimised(terms[:2], truth, True)[0], abs=2e-3)
 
 

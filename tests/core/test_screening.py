@@ -33,4 +33,5 @@ def test_the_best_by_chance_matches_every_way_of_shuffling():
     labels = ([int(at in chosen) for at in range(10)] for chosen in combinations(range(10), 4))
     exact = [max(abs(float(pairwise_auc(one, marker.tolist())) - 0.5) for marker in markers) + 0.5 for one in labels]
     best = best_by_chance(markers, np.arange(10), np.arange(10) < 4, np.ones(10), 1, quiet)
-    assert set(best.round(5)) <= set(np.round(exact, 5)) and best.mean() == pytest.approx(mean(exact), abs=0.008)
+    assert set(best.round(5)) <= set(np.round(exact, 5))
+    assert best.mean() == pytest.approx(mean(exact), abs=0.008)

@@ -3,7 +3,8 @@ import numpy as np
 
 def percentiles(results, result, share):
     def compute(_progress):
-        usable, truth = results.usable(result), results.dataset.truth
+        usable = results.usable(result)
+        truth = results.dataset.truth
         classes = (result.scores.values[usable & side] for side in (truth.positive, truth.negative))
         return [float(np.quantile(values, share, method="inverted_cdf")) for values in classes]
 

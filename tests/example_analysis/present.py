@@ -7,20 +7,23 @@ from tests.example_analysis.options import PERCENTILE, Percentile
 
 
 class Percentiles(Analysis):
-    key, title = "percentiles", "Percentiles"
+    key = "percentiles"
+    title = "Percentiles"
     purpose = "Type a percentile, such as 95%, to see where it lies in each class."
-    options, flags = Percentile, (PERCENTILE,)
+    options = Percentile
+    flags = (PERCENTILE,)
 
     def tables(self):
-        view, share = self.view, self.chosen(Percentile).share
-        found = {test: view.get(percentiles(view.results, test, share)) for test in view.results.shown}
+        view = self.view
+        share = self.chosen(Percentile).share
+        limits = {test: view.get(percentiles(view.results, test, share)) for test in view.results.shown}
         columns = [
             ResultColumn("classifier", "Test", TEXT, lambda test: test.name),
             ResultColumn(
-                "positive", view.words.classes.positive, NUMBER, lambda test: score_cell(test.scale, found[test][0])
+                "positive", view.words.classes.positive, NUMBER, lambda test: score_cell(test.scale, limits[test][0])
             ),
             ResultColumn(
-                "negative", view.words.classes.negative, NUMBER, lambda test: score_cell(test.scale, found[test][1])
+                "negative", view.words.classes.negative, NUMBER, lambda test: score_cell(test.scale, limits[test][1])
             ),
         ]
-        yield tabulate("By class", columns, found, key="by_class")
+        yield tabulate("By class", columns, limits, key="by_class")

@@ -34,7 +34,8 @@ def test_a_long_curve_is_thinned_without_bending():
     truth = random.random(200_000) < 0.1
     curve = roc_curve(truth, np.maximum(random.normal(1.5 * truth), 0))
     x, y = outline(curve)
-    full_x, full_y = curve.fp / curve.negatives, curve.tp / curve.positives
+    full_x = curve.fp / curve.negatives
+    full_y = curve.tp / curve.positives
     assert len(x) < 5000
     assert np.abs(np.interp(full_x + full_y, x + y, y) - full_y).max() < 1 / 1000
 
@@ -53,7 +54,9 @@ def test_every_score_is_in_one_bin_on_the_axis(data, lower, log):
         range(len(set(data[1])))
     )
     positions = shape.axis.positions(shape.axis.scores)
-    assert (np.diff(positions) >= 0).all() and positions[0] >= 0 and positions[-1] <= 1
+    assert (np.diff(positions) >= 0).all()
+    assert positions[0] >= 0
+    assert positions[-1] <= 1
     assert {shape.axis.point_near(shape.curve, end) for end in (-0.1, 1.1)} == {0, len(set(data[1]))}
 
 
@@ -64,7 +67,8 @@ def test_skewed_scores_get_a_log_axis_with_a_bin_for_zeros_and_limits():
 
 
 def test_few_cases_are_dots_in_their_outcomes_colours():
-    truth, scores = [0, 0, 1] * 10, [n + 0.5 for n in range(30)]
+    truth = [0, 0, 1] * 10
+    scores = [n + 0.5 for n in range(30)]
     study = study_from(truth, x=scores)
     result = analyse(study).tests[0]
     threshold = result.thresholds[0]

@@ -21,7 +21,8 @@ def window(qtbot, tmp_path, monkeypatch):
     with qtbot.waitActive(window):
         window.show()
     yield window
-    unused, window.prompts.answers = window.prompts.answers, ["Don't save"]
+    unused = window.prompts.answers
+    window.prompts.answers = ["Don't save"]
     assert window.close()
     assert not any(thread.isRunning() for thread in QApplication.instance().findChildren(QThread))
     window.deleteLater()

@@ -16,7 +16,9 @@ LEFT = Qt.MouseButton.LeftButton
 
 class ScriptedPrompts:
     def __init__(self):
-        self.answers, self.messages, self.shown = [], [], []
+        self.answers = []
+        self.messages = []
+        self.shown = []
 
     def run(self, dialog):
         dialog.show()
@@ -54,7 +56,8 @@ class ScriptedPrompts:
 
 
 def click(widget):
-    assert widget.isVisible() and widget.isEnabled()
+    assert widget.isVisible()
+    assert widget.isEnabled()
     spot = widget.rect().center()
     if widget.isCheckable():
         spot.setX(8)

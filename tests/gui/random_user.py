@@ -56,8 +56,12 @@ _RULES = {symbol: rule for rule, symbol in SYMBOLS.items()}
 
 class RandomUser:
     def __init__(self, window, settle, folder, seed):
-        self.window, self.settle, self.folder, self.random = window, settle, folder, random.Random(seed)
-        self.checked, numbers = Counter(), np.random.default_rng(1)
+        self.window = window
+        self.settle = settle
+        self.folder = folder
+        self.random = random.Random(seed)
+        self.checked = Counter()
+        numbers = np.random.default_rng(1)
         for cases in (6, 40, 400, 20):
             truth = [0, 1, 0, 1, *numbers.integers(0, 2, cases - 4).tolist()]
             skewed = np.exp(numbers.normal(truth, 2)).round(2).tolist()
@@ -121,7 +125,8 @@ class RandomUser:
             runner.cancel()
 
     def menu(self):
-        session, services = self.window.session, self.window.services
+        session = self.window.session
+        services = self.window.services
         runs = [self.window.menus.actions[key].trigger for key in MENU_KEYS.split()]
         if session.has_test:
             grey_zone = self.window.workspace.threshold.editor.grey_zone
@@ -135,7 +140,8 @@ class RandomUser:
         self.random.choice(runs)()
 
     def step(self):
-        commands, steps = self.window.services.steps, self.window.session.study.dataset.steps
+        commands = self.window.services.steps
+        steps = self.window.session.study.dataset.steps
         if steps and self.random.random() < 0.4:
             old = self.random.choice(steps)
             commands.remove(old) if self.random.random() < 0.5 else commands.switch(old, not old.is_on)
@@ -157,7 +163,8 @@ class RandomUser:
         if not self.window.session.has_test:
             return
         self.window.workspace.pages.show_page("figures")
-        editor, desk = self.window.workspace.figure_editor, self.window.services.figures
+        editor = self.window.workspace.figure_editor
+        desk = self.window.services.figures
         if not hasattr(editor, "kind"):
             return
         boxes = editor.preset, editor.kind, editor.test, editor.curves, editor.line
@@ -173,7 +180,8 @@ class RandomUser:
             control.click()
 
     def reopen(self):
-        project, path = self.window.session.project, self.folder / "again.rocv"
+        project = self.window.session.project
+        path = self.folder / "again.rocv"
         if self.window.session.has_test:
             with path.open("wb") as stream:
                 write_project(project, stream)
@@ -315,8 +323,10 @@ class RandomUser:
 
     def _rule_on_show(self):
         """As the boxes give it. A strategy has none, and is read from its tests' rules."""
-        session, editor = self.window.session, self.window.workspace.threshold.editor
-        score, stored = session.test.test.score, session.study.threshold(session.active)
+        session = self.window.session
+        editor = self.window.workspace.threshold.editor
+        score = session.test.test.score
+        stored = session.study.threshold(session.active)
         if session.test.is_yes_no:
             return session.threshold.rule
         zone = None
@@ -337,8 +347,11 @@ class RandomUser:
         if not (session.has_test and self.window.workspace.threshold.isVisible()):
             return
         assert session.active == session.study.test(session.active.test).in_use
-        dataset, settings, threshold = session.study.dataset, session.study.settings, session.threshold
-        rows, positive = raw_counts.prepared_rows(self.folder, dataset), int(dataset.truth.positive_labels[0])
+        dataset = session.study.dataset
+        settings = session.study.settings
+        threshold = session.threshold
+        rows = raw_counts.prepared_rows(self.folder, dataset)
+        positive = int(dataset.truth.positive_labels[0])
         if session.is_frozen:
             rows = raw_counts.validation_rows(self.folder, session.study)
         rule = self._rule_on_show()

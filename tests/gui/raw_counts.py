@@ -101,7 +101,8 @@ def _call(rule, row, slack):
         if COMPARE[rule.cut.rule](result, rule.cut.value):
             return "positive"
         return "equivocal" if rule.zone and COMPARE[rule.zone.rule](result, rule.zone.value) else "negative"
-    first, second = _call(rule.first, row, slack), _call(rule.second, row, slack)
+    first = _call(rule.first, row, slack)
+    second = _call(rule.second, row, slack)
     if isinstance(rule, Reflex):
         return second if first == "equivocal" or (rule.confirms and first == "positive") else first
     if None in (first, second):

@@ -12,7 +12,8 @@ from rocviewer.workflows import showing
 from tests.gui.random_user import RandomUser
 from tests.support import study_from
 
-STEPS, SEED = int(os.environ.get("ROCVIEWER_STEPS", "250")), int(os.environ.get("ROCVIEWER_SEED", "1"))
+STEPS = int(os.environ.get("ROCVIEWER_STEPS", "250"))
+SEED = int(os.environ.get("ROCVIEWER_SEED", "1"))
 KINDS = {"ColumnScore", "Panel", "Strategy", "with steps", "reopened"}
 KINDS |= {"zone", "another reading", "groups", "clusters", "a later threshold", "validation"}
 

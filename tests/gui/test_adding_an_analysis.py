@@ -16,7 +16,8 @@ from tests.gui.driving import click, open_tab, retype, shown_table, shown_text
 from tests.support import csv_rows, pdf_pages, study_from, table_text
 
 # Three quarters of the positives are at 17.25 or below, and three quarters of the negatives at 3.5 or below.
-TRUTH, SCORES = [1] * 4 + [0] * 4, [11, 17.25, 12, 19, 1, 3.5, 14, 2]
+TRUTH = [1] * 4 + [0] * 4
+SCORES = [11, 17.25, 12, 19, 1, 3.5, 14, 2]
 
 
 @pytest.fixture
@@ -62,7 +63,8 @@ def test_it_gets_a_page_with_its_control(listed, window, settle):
     assert window.workspace.report.sections.boxes["percentiles"].isChecked()
     open_tab(window, "Percentiles")
     click(window.tools["undo"])
-    assert "Type a percentile" in shown_text(page) and page.controls[0].field.text() == ""
+    assert "Type a percentile" in shown_text(page)
+    assert page.controls[0].field.text() == ""
 
 
 def test_the_manual_prints_this_very_example():

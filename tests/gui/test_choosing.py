@@ -51,7 +51,8 @@ def test_a_threshold_follows_its_criterion_until_it_is_moved(opened, data):
     QTest.keyClick(opened.workspace.pages.roc, Qt.Key.Key_Right)
     moved = shown_rule(opened)
     retype(opened.workspace.threshold.practice.prevalence, "40%")
-    assert shown_rule(opened) == moved and "Chosen from these data" in opened.workspace.threshold.editor.origin.text()
+    assert shown_rule(opened) == moved
+    assert "Chosen from these data" in opened.workspace.threshold.editor.origin.text()
 
 
 def test_a_bad_prevalence_is_refused_in_place(opened):
@@ -68,7 +69,8 @@ def test_the_crowd_follows_a_drag(opened):
     move(view, view.frame.point(1, 1))
     assert opened.workspace.threshold.practice.outcomes.text() == "10 found · 0 missed · 9,990 false alarms · 0 cleared"
     release(view, view.frame.point(1, 1))
-    assert opened.workspace.threshold.practice.heading.text() == "PER 10,000 SCREENED" and not opened.grab().isNull()
+    assert opened.workspace.threshold.practice.heading.text() == "PER 10,000 SCREENED"
+    assert not opened.grab().isNull()
 
 
 def test_optimism_arrives_unasked_and_spares_what_is_being_typed(opened, settle):
@@ -110,7 +112,8 @@ def test_by_threshold_rows_and_line(opened, data):
 
 
 def test_a_cell_lists_its_cases_which_follow_sort_copy_and_export(opened, data, settle, tmp_path):
-    matrix, page = opened.workspace.threshold.matrix, opened.workspace.pages.cases
+    matrix = opened.workspace.threshold.matrix
+    page = opened.workspace.pages.cases
     QTest.mouseClick(matrix, LEFT, pos=cell_boxes(matrix.matrix, QRectF(matrix.rect()))["fn"].center().toPoint())
     settle()
     retype(opened.workspace.threshold.editor.value, "12")

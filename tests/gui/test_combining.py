@@ -49,13 +49,16 @@ def assert_either_is_counted(window, data):
 
 
 def test_the_matrix_follows_either_line_and_undo_takes_the_drag_back(opened, either, data):
-    before, (across, up) = cuts_of(opened), either.picture.handles
+    before = cuts_of(opened)
+    (across, up) = either.picture.handles
     assert_either_is_counted(opened, data)
     drag(either, (across.x, 0.05), (0.75, 0.05))
-    assert cuts_of(opened)[0] > before[0] and cuts_of(opened)[1] == before[1]
+    assert cuts_of(opened)[0] > before[0]
+    assert cuts_of(opened)[1] == before[1]
     assert_either_is_counted(opened, data)
     drag(either, (0.05, up.y), (0.05, 0.9))
-    assert cuts_of(opened)[1] > before[1] and "chance rescues" in shown_text(opened.workspace.pages.page)
+    assert cuts_of(opened)[1] > before[1]
+    assert "chance rescues" in shown_text(opened.workspace.pages.page)
     assert_either_is_counted(opened, data)
     for _ in range(2):
         shortcut(opened, Qt.Key.Key_Z)
@@ -90,7 +93,8 @@ def test_a_strategy_works_on_every_page(opened, either, settle):
     open_tab(opened, "ROC")
     before = opened.session.project
     QTest.keyClick(opened.workspace.pages.roc, Qt.Key.Key_Right)
-    assert opened.session.project == before and not opened.prompts.messages
+    assert opened.session.project == before
+    assert not opened.prompts.messages
 
 
 def test_a_strategy_that_is_removed_while_its_dialog_is_open_stays_removed(opened, either, settle):
@@ -107,7 +111,8 @@ def test_a_strategy_that_is_removed_while_its_dialog_is_open_stays_removed(opene
 def test_a_strategys_card_follows_a_drag_of_its_test_and_the_kind_of_study(opened, either, data):
     open_tab(opened, "ROC")
     opened.session.activate(opened.session.study.test(1).in_use)
-    view, card = opened.workspace.pages.distribution, opened.workspace.study.cards[3]
+    view = opened.workspace.pages.distribution
+    card = opened.workspace.study.cards[3]
     press(view, start := view.line_position(opened.session.active))
     for distance in (5, 30, 120):
         move(view, start - QPointF(distance, 0))

@@ -30,15 +30,15 @@ def test_the_compare_tab_speaks_and_follows_the_threshold(opened, settle):
     assert "The data support a higher AUC for a than for chance" in shown_text(page)
     before = shown_table(page, "Differences in rates")
     QTest.keyClick(opened.workspace.pages.distribution, Qt.Key.Key_End)
-    assert shown_table(page, "Differences in rates") != before and shown_table(page, "Thresholds in use")[0][
-        2
-    ].startswith("0.0%")
+    assert shown_table(page, "Differences in rates") != before
+    assert shown_table(page, "Thresholds in use")[0][2].startswith("0.0%")
     click(opened.workspace.study.cards[2].tick)
     assert "Tick another" in shown_text(page)
 
 
 def test_the_hull_marks_a_useless_test_and_offers_the_cheapest_threshold(window, data, settle):
-    truth, a = data[0], data[1]["a"]
+    truth = data[0]
+    a = data[1]["a"]
     window.session.open(Project((study_from(truth, worse=[-x for x in a], a=a),)))
     window.menus.actions["hull"].trigger()
     window.prompts.answers.append(lambda dialog: retype(dialog.fields[0], "6"))
@@ -59,16 +59,15 @@ def test_the_partial_areas_edge_is_dragged_in_one_step(opened, settle):
         move(view, view.frame.point(x, 0.05))
     release(view, view.frame.point(0.3, 0.05))
     settle()
-    assert (
-        opened.session.study.chosen(PartialRange).span == Span("spec", 0.7)
-        and "–" in opened.workspace.pages.first.partial.text()
-    )
+    assert opened.session.study.chosen(PartialRange).span == Span("spec", 0.7)
+    assert "–" in opened.workspace.pages.first.partial.text()
     click(opened.tools["undo"])
     assert opened.session.study.chosen(PartialRange).span == Span("spec", 0.9)
 
 
 def test_markers_drag_on_the_precision_recall_curve(opened, data):
-    view, seen = open_tab(opened, "Precision–recall").view, set()
+    view = open_tab(opened, "Precision–recall").view
+    seen = set()
     press(view, view.marker_position(Address()))
     for recall in (0.2, 0.5, 0.95):
         move(view, view.frame.point(recall, 0.8))
@@ -79,7 +78,8 @@ def test_markers_drag_on_the_precision_recall_curve(opened, data):
 
 
 def test_subgroups_share_the_threshold(window, data, settle):
-    truth, a = data[0], data[1]["a"]
+    truth = data[0]
+    a = data[1]["a"]
     window.session.open(Project((study_of(table_text(truth, x=a, site="NS" * 150)),)))
     retype(window.workspace.threshold.editor.value, "12")
     page = open_tab(window, "Subgroups")
@@ -112,7 +112,8 @@ def test_a_reference_point(opened):
 
 
 def test_dozens_of_tests_sort_by_auc_and_stay_distinct(window, data, settle):
-    random, truth = np.random.default_rng(1), np.array(data[0])
+    random = np.random.default_rng(1)
+    truth = np.array(data[0])
     columns = {f"t{n}": random.normal(truth * (n % 7) / 3).round(3) for n in range(30)}
     window.session.open(Project((study_from(data[0], **columns),)))
     settle()

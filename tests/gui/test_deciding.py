@@ -199,7 +199,8 @@ def test_one_end_of_a_zone_leaves_the_chosen_value_and_the_zone_can_be_removed(o
 
 def test_a_marker_off_its_curve_stays_on_a_click_and_follows_a_drag(opened):
     set_zone(opened, "9", "13")
-    view, at = opened.workspace.pages.roc, opened.session.active
+    view = opened.workspace.pages.roc
+    at = opened.session.active
     QTest.qWait(10)
     start = view.marker_position(at)
     drag(view, start + QPointF(4, 4), QPointF(1, 0))
@@ -270,7 +271,8 @@ def test_a_number_is_cut_into_groups(by_sex, data, settle):
 
 
 def test_the_pooled_marker_does_not_move(by_sex):
-    view, before = by_sex.workspace.pages.roc, by_sex.session.project
+    view = by_sex.workspace.pages.roc
+    before = by_sex.session.project
     drag(view, view.marker_position(by_sex.session.active), QPointF(60, -30))
     QTest.keyClick(view, Qt.Key.Key_Right)
     assert by_sex.session.project == before
@@ -300,7 +302,8 @@ def test_a_groups_marker_is_dragged_on_the_subgroups_page_without_a_split(by_sex
 
 
 def test_a_yes_no_test_has_no_threshold_to_set(yes_no):
-    editor, before = editor_of(yes_no), yes_no.session.project
+    editor = editor_of(yes_no)
+    before = yes_no.session.project
     controls = editor.value, editor.criterion, editor.more, yes_no.workspace.study.cards[1].add
     assert [control for control in controls if control.isVisible()] == []
     assert not yes_no.menus.actions["add"].isEnabled()

@@ -21,7 +21,8 @@ from tests.support import count
 
 @pytest.mark.parametrize("lower", [False, True])
 def test_the_matrix_follows_a_marker_in_mid_drag(opened, data, lower):
-    view, seen = opened.workspace.pages.roc, set()
+    view = opened.workspace.pages.roc
+    seen = set()
     if lower:
         click(opened.workspace.study.cards[1].direction)
     press(view, view.marker_position(Address()))
@@ -33,12 +34,16 @@ def test_the_matrix_follows_a_marker_in_mid_drag(opened, data, lower):
         assert opened.workspace.threshold.metrics.rows["sensitivity"].value_text == f"{counts['tp'] / sum(data[0]):.1%}"
         seen.add(counts["tp"] + counts["fp"])
     release(view, view.frame.point(1, 1))
-    assert len(seen) > 5 and {0, 300} <= seen
+    assert len(seen) > 5
+    assert {0, 300} <= seen
 
 
 @pytest.mark.parametrize("lower", [False, True])
 def test_the_matrix_and_marker_follow_the_line_in_mid_drag(opened, data, lower):
-    view, roc, values, called = opened.workspace.pages.distribution, opened.workspace.pages.roc, [], set()
+    view = opened.workspace.pages.distribution
+    roc = opened.workspace.pages.roc
+    values = []
+    called = set()
     if lower:
         click(opened.workspace.study.cards[1].direction)
     press(view, view.line_position(Address()))
@@ -51,30 +56,36 @@ def test_the_matrix_and_marker_follow_the_line_in_mid_drag(opened, data, lower):
         values.append(float(shown_rule(opened)[1]))
         called.add(counts["tp"] + counts["fp"])
     release(view, view.frame.point(1, 0))
-    assert values == sorted(values) and len(set(values)) > 8 and {0, 300} <= called
+    assert values == sorted(values)
+    assert len(set(values)) > 8
+    assert {0, 300} <= called
 
 
 def test_one_drag_is_one_step_of_undo(opened):
-    view, before = opened.workspace.pages.roc, shown_rule(opened)
+    view = opened.workspace.pages.roc
+    before = shown_rule(opened)
     press(view, view.marker_position(Address()))
     for x in (0.4, 0.6, 0.8):
         move(view, view.frame.point(x, 1))
     release(view, view.frame.point(0.8, 1))
     after = shown_rule(opened)
     shortcut(opened, Qt.Key.Key_Z)
-    assert shown_rule(opened) == before != after and not opened.tools["undo"].isEnabled()
+    assert shown_rule(opened) == before != after
+    assert not opened.tools["undo"].isEnabled()
     click(opened.tools["redo"])
     assert shown_rule(opened) == after
 
 
 def test_escape_abandons_a_drag(opened):
-    view, before = opened.workspace.pages.roc, opened.session.project
+    view = opened.workspace.pages.roc
+    before = opened.session.project
     press(view, view.marker_position(Address()))
     move(view, view.frame.point(0.8, 1))
     QTest.keyClick(view, Qt.Key.Key_Escape)
     move(view, view.frame.point(0.9, 1))
     release(view, view.frame.point(0.9, 1))
-    assert opened.session.project == before and not opened.tools["redo"].isEnabled()
+    assert opened.session.project == before
+    assert not opened.tools["redo"].isEnabled()
 
 
 def test_touching_a_marker_activates_it_and_keeps_a_typed_value(opened):
@@ -90,7 +101,8 @@ def test_touching_a_marker_activates_it_and_keeps_a_typed_value(opened):
 
 
 def test_clicking_a_curve_brings_its_marker(opened, data):
-    view, target = opened.workspace.pages.roc, count(data[0], data[1]["chance"], ">=", 0.5)
+    view = opened.workspace.pages.roc
+    target = count(data[0], data[1]["chance"], ">=", 0.5)
     spot = view.frame.point(target["fp"] / data[0].count(0), target["tp"] / sum(data[0]))
     press(view, spot)
     release(view, spot)
@@ -98,7 +110,8 @@ def test_clicking_a_curve_brings_its_marker(opened, data):
 
 
 def test_keys_step_through_observed_values(opened, data):
-    values, view = sorted(set(data[1]["a"])), opened.workspace.pages.distribution
+    values = sorted(set(data[1]["a"]))
+    view = opened.workspace.pages.distribution
     place = values.index(float(shown_rule(opened)[1]))
     for key, step in (
         (Qt.Key.Key_Right, 1),
@@ -119,7 +132,8 @@ def test_the_wheel_zooms_within_bounds_and_one_click_resets(opened):
     view = opened.workspace.pages.roc
 
     def wheel(notches):
-        at, keys = view.frame.point(0.1, 0.9), Qt.KeyboardModifier.NoModifier
+        at = view.frame.point(0.1, 0.9)
+        keys = Qt.KeyboardModifier.NoModifier
         turn = QPoint(0, 120 * notches)
         where = QPointF(view.viewport().mapToGlobal(at))
         event = QWheelEvent(
@@ -133,6 +147,7 @@ def test_the_wheel_zooms_within_bounds_and_one_click_resets(opened):
     wheel(3)
     assert view.frame.plot == plot
     left, bottom, right, top = view.shown_range()
-    assert 0 <= left < 0.1 < right < 0.6 and right - left == pytest.approx(top - bottom)
+    assert 0 <= left < 0.1 < right < 0.6
+    assert right - left == pytest.approx(top - bottom)
     click(opened.workspace.pages.first.reset_zoom)
     assert (view.frame.base.x.low, view.frame.base.x.high) == (0, 1)

@@ -20,7 +20,8 @@ def test_typed_value_and_rule(opened, data):
 def test_a_bad_value_is_refused_in_place(opened):
     before = opened.session.project
     retype(opened.workspace.threshold.editor.value, "high")
-    assert "not a number" in opened.workspace.threshold.editor.origin.text() and opened.session.project is before
+    assert "not a number" in opened.workspace.threshold.editor.origin.text()
+    assert opened.session.project is before
 
 
 def test_only_a_probability_has_the_preset(opened, data):
@@ -31,7 +32,8 @@ def test_only_a_probability_has_the_preset(opened, data):
     assert presets() == []
     click(opened.workspace.study.cards[2].entry)
     presets()[0].trigger()
-    assert shown_rule(opened) == (">", "0.5") and shown_counts(opened) == count(data[0], data[1]["chance"], ">", 0.5)
+    assert shown_rule(opened) == (">", "0.5")
+    assert shown_counts(opened) == count(data[0], data[1]["chance"], ">", 0.5)
 
 
 def test_every_edit_can_be_undone_and_redone(opened):
@@ -45,7 +47,8 @@ def test_every_edit_can_be_undone_and_redone(opened):
         QTest.keyClicks(dialog.rows[0].name, "<b>Assay</b>")
         click(find_button(dialog, "Apply"))
 
-    card, history = opened.workspace.study.cards[1], [opened.session.project]
+    card = opened.workspace.study.cards[1]
+    history = [opened.session.project]
     opened.prompts.answers += ["Rule out", rename, settings]
     for gesture in (
         lambda: click(card.add),
@@ -76,7 +79,8 @@ def test_hiding_every_test(opened):
     click(opened.workspace.study.cards[1].tick)
     assert opened.session.test.name == "chance"
     click(opened.workspace.study.cards[2].tick)
-    assert not opened.tools["export"].isEnabled() and not opened.workspace.threshold.matrix.isVisible()
+    assert not opened.tools["export"].isEnabled()
+    assert not opened.workspace.threshold.matrix.isVisible()
     click(opened.workspace.study.cards[1].entry)
     assert opened.workspace.threshold.matrix.isVisible()
 
@@ -100,13 +104,15 @@ def test_the_lazy_screener_is_shown_for_what_it_is(window):
     click(window.workspace.threshold.metrics.more)
     assert (rows["accuracy"].value_text, rows["baseline_accuracy"].value_text) == ("90.0%", "90.0%")
     assert (rows["ppv"].value_text, rows["ppv"].range_text) == ("—", "no case was called positive")
-    assert "0 / (0 + 10)" in tooltip_of(rows["sensitivity"]) and window.workspace.threshold.notice.text() == ""
+    assert "0 / (0 + 10)" in tooltip_of(rows["sensitivity"])
+    assert window.workspace.threshold.notice.text() == ""
 
 
 def test_no_label_reads_markup(window):
     window.session.open(Project((study_from([1, 0], **{"<b>x</b>": [1, 2]}),)))
     labels = [label for label in window.findChildren(QLabel) if "<b>" in label.text()]
-    assert labels and all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
+    assert labels
+    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in labels)
 
 
 def test_dark_theme_reaches_the_figures(opened):
@@ -115,7 +121,8 @@ def test_dark_theme_reaches_the_figures(opened):
 
 
 def test_the_window_fits_a_small_screen(opened):
-    assert opened.minimumSizeHint().width() <= 1100 and opened.minimumSizeHint().height() <= 620
+    assert opened.minimumSizeHint().width() <= 1100
+    assert opened.minimumSizeHint().height() <= 620
 
 
 def test_the_keyboard_returns_to_the_figure(opened):
@@ -126,15 +133,14 @@ def test_the_keyboard_returns_to_the_figure(opened):
     opened.workspace.threshold.editor.value.setFocus()
     entry = opened.workspace.study.cards[2].entry
     QTest.mouseClick(opened.windowHandle(), LEFT, pos=entry.mapTo(opened, entry.rect().center()))
-    assert opened.workspace.pages.roc.hasFocus() and opened.session.test.name == "chance"
+    assert opened.workspace.pages.roc.hasFocus()
+    assert opened.session.test.name == "chance"
 
 
 def test_a_yes_no_result_is_not_called_chosen(window):
     window.session.open(Project((study_from([1, 1, 0, 0, 0], x=["pos", "pos", "pos", "neg", "neg"]),)))
-    assert (
-        window.workspace.threshold.practice.expectation.text() == ""
-        and "Chosen" not in window.workspace.threshold.editor.origin.text()
-    )
+    assert window.workspace.threshold.practice.expectation.text() == ""
+    assert "Chosen" not in window.workspace.threshold.editor.origin.text()
 
 
 def test_a_refused_threshold_stays_marked_while_it_is_in_the_field(opened, settle):
@@ -142,15 +148,18 @@ def test_a_refused_threshold_stays_marked_while_it_is_in_the_field(opened, settl
     retype(editor.value, "14..5")
     retype(opened.workspace.threshold.practice.prevalence, "5")
     settle()
-    assert editor.value.text() == "14..5" and "The figures are still for" in editor.origin.text()
+    assert editor.value.text() == "14..5"
+    assert "The figures are still for" in editor.origin.text()
     retype(editor.value, "14.5")
     assert "still for" not in editor.origin.text()
 
 
 def test_views_that_skip_a_gestures_steps_catch_up_after_it(opened, qtbot):
-    seen, gesture = [], object()
+    seen = []
+    gesture = object()
     opened.session.changed.connect(lambda: seen.append(opened.session.is_mid_gesture))
     for point in (20, 30):
         opened.session.move_to(point, gesture)
-    assert seen == [False, True] and not opened.session.is_mid_gesture
+    assert seen == [False, True]
+    assert not opened.session.is_mid_gesture
     qtbot.waitUntil(lambda: seen[-1] is False)

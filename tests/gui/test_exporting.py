@@ -24,13 +24,15 @@ def test_the_report_carries_the_windows_figures(opened, settle, tmp_path):
     opened.prompts.answers += [accept, tmp_path / "out.pdf"]
     click(opened.tools["export"])
     settle()
-    rows, page = csv_rows(tmp_path / "out.csv"), pdf_pages((tmp_path / "out.pdf").read_bytes())[0]
+    rows = csv_rows(tmp_path / "out.csv")
+    page = pdf_pages((tmp_path / "out.pdf").read_bytes())[0]
     counts = shown_counts(opened)
     assert {row["measure"]: int(row["value"]) for row in rows if row["measure"] in counts} == counts
     assert {row["classifier"] for row in rows} == {"chance"}
     for text in ("Bench 2", "≥ 0.6", opened.workspace.threshold.metrics.rows["ppv"].range_text, "not reported here: a"):
         assert text in page
-    assert "out.pdf and out.csv" in opened.workspace.pages.saved.text.text() and opened.prompts.messages == []
+    assert "out.pdf and out.csv" in opened.workspace.pages.saved.text.text()
+    assert opened.prompts.messages == []
     click(opened.workspace.pages.saved.open)
     click(opened.workspace.pages.saved.folder)
     assert opened.prompts.shown == [tmp_path / "out.pdf", tmp_path]
@@ -40,7 +42,8 @@ def test_a_failed_export_says_why_and_offers_another_try(opened, settle, tmp_pat
     opened.prompts.answers += [accept, tmp_path / "nowhere" / "out.pdf", True, tmp_path / "out.pdf"]
     click(opened.tools["export"])
     settle()
-    assert "no folder" in opened.prompts.messages[0] and (tmp_path / "out.pdf").exists()
+    assert "no folder" in opened.prompts.messages[0]
+    assert (tmp_path / "out.pdf").exists()
 
 
 def test_a_companion_file_is_not_replaced_unasked(opened, settle, tmp_path):
@@ -49,7 +52,8 @@ def test_a_companion_file_is_not_replaced_unasked(opened, settle, tmp_path):
     opened.prompts.answers += [accept, tmp_path / "out.pdf", False, None]
     click(opened.tools["export"])
     settle()
-    assert (tmp_path / "out.csv").read_text(encoding="utf-8") == earlier and not (tmp_path / "out.pdf").exists()
+    assert (tmp_path / "out.csv").read_text(encoding="utf-8") == earlier
+    assert not (tmp_path / "out.pdf").exists()
 
 
 def test_figures_are_saved_and_copied(opened, settle, tmp_path):
@@ -81,7 +85,8 @@ def test_a_report_named_like_the_data_leaves_the_data_alone(window, settle, tmp_
     window.prompts.answers += [accept, tmp_path / "study.pdf"]
     click(window.tools["export"])
     settle()
-    assert data.read_text() == "truth,x\n1,2\n0,1\n" and (tmp_path / "study-results.csv").exists()
+    assert data.read_text() == "truth,x\n1,2\n0,1\n"
+    assert (tmp_path / "study-results.csv").exists()
 
 
 def test_the_purpose_and_the_ticks_of_a_report_can_be_undone(opened, settle):

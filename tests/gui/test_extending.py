@@ -57,4 +57,5 @@ def test_they_reach_the_window(extended, opened, settle):
     counts = shown_counts(opened)
     assert opened.workspace.threshold.editor.criterion.text() == "Thrice"
     assert opened.workspace.threshold.metrics.rows["called"].value_text == f"{(counts['tp'] + counts['fp']) / 300:.1%}"
-    assert "*.pairs" in data_files() and any("or Pairs" in one.text() for one in opened.welcome.findChildren(QLabel))
+    assert "*.pairs" in data_files()
+    assert any("or Pairs" in one.text() for one in opened.welcome.findChildren(QLabel))

@@ -16,10 +16,8 @@ from tests.support import pdf_pages
 
 def test_f1_opens_the_guide(window):
     shortcut(window, Qt.Key.Key_F1, Qt.KeyboardModifier.NoModifier)
-    assert (
-        window.services.help.guide.isVisible()
-        and "Why accuracy misleads" in window.services.help.guide.page.toPlainText()
-    )
+    assert window.services.help.guide.isVisible()
+    assert "Why accuracy misleads" in window.services.help.guide.page.toPlainText()
 
 
 def test_about_shows_licences(window, settle):
@@ -52,8 +50,10 @@ def test_an_unexpected_exception_is_logged_told_once_and_loses_nothing(opened, s
     click(opened.workspace.study.cards[1].add)
     settle()
     (message,) = opened.prompts.messages
-    assert "errors.log" in message and "ZeroDivisionError" in (tmp_path / "errors.log").read_text()
-    assert opened.isVisible() and opened.session.project is before
+    assert "errors.log" in message
+    assert "ZeroDivisionError" in (tmp_path / "errors.log").read_text()
+    assert opened.isVisible()
+    assert opened.session.project is before
 
 
 FAULTY_TABLE = """

@@ -76,7 +76,8 @@ def test_undo_works_from_a_field_and_a_refusal_goes_once_it_is_mended(opened, se
     settle()
     shortcut(opened, Qt.Key.Key_Z)
     settle()
-    assert field.hasFocus() and field.text() == "5%"
+    assert field.hasFocus()
+    assert field.text() == "5%"
 
 
 def test_a_risk_is_typed_as_a_percentage_and_never_above_one(opened, settle):
@@ -85,7 +86,8 @@ def test_a_risk_is_typed_as_a_percentage_and_never_above_one(opened, settle):
     retype(editor_of(opened).value, "20%")
     assert shown_rule(opened) == ("≥", "20%")
     retype(editor_of(opened).value, "20")
-    assert opened.session.threshold.cut.value == 0.2 and "0.2 or 20%" in shown_text(editor_of(opened))
+    assert opened.session.threshold.cut.value == 0.2
+    assert "0.2 or 20%" in shown_text(editor_of(opened))
 
 
 def test_a_column_of_ids_is_not_offered_as_a_group(window, data):

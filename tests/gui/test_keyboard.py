@@ -54,7 +54,8 @@ def test_tab_reaches_every_control_once_and_each_has_a_name(opened, settle, titl
         for one in opened.centralWidget().findChildren(QWidget)
         if one.isVisible() and one.isEnabled() and one.focusPolicy() & Qt.FocusPolicy.TabFocus and not one.focusProxy()
     }
-    assert set(stops) == controls and walk("Backtab")[1:] == stops[:0:-1]
+    assert set(stops) == controls
+    assert walk("Backtab")[1:] == stops[:0:-1]
     assert all(one.accessibleName() or one.text() for one in stops)
     parts = (opened.workspace.study, opened.workspace.pages, opened.workspace.threshold.parent())
     visited = [place for one in stops for place, part in enumerate(parts) if part.isAncestorOf(one)]
@@ -67,7 +68,8 @@ def test_the_matrix_lists_its_cases_which_sort(opened, settle, data):
         key(name)
     settle()
     table = opened.workspace.pages.cases.table
-    assert table.lazy.length == shown_counts(opened)["fn"] and table.lazy.cell(0, 1) == "False negative"
+    assert table.lazy.length == shown_counts(opened)["fn"]
+    assert table.lazy.cell(0, 1) == "False negative"
     assert table.hasFocus()
     key("Right")
     key("Right")
@@ -110,7 +112,8 @@ def test_space_ticks_a_test_only_while_the_list_has_the_focus(window, settle, tm
             tab_to(find_button(dialog, text))
             key("Space")
         settle(dialog.runner)
-        assert dialog.choice.scores == ("CRP", "Ct") and dialog.answers.isAncestorOf(QApplication.focusWidget())
+        assert dialog.choice.scores == ("CRP", "Ct")
+        assert dialog.answers.isAncestorOf(QApplication.focusWidget())
         tab_to(dialog.tests.list)
         for name in ("Space", "Return"):
             key(name)
@@ -156,4 +159,5 @@ def test_export_opens_from_a_field_and_closing_leaves_the_focus_on_open(opened):
     opened.prompts.answers = [lambda dialog: seen.append(dialog.windowTitle())]
     shortcut(opened, Qt.Key.Key_E)
     shortcut(opened, Qt.Key.Key_W)
-    assert seen == ["Export"] and opened.focusWidget().text() == "Open a file…"
+    assert seen == ["Export"]
+    assert opened.focusWidget().text() == "Open a file…"

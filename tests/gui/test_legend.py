@@ -28,7 +28,8 @@ def legend_picture(plot):
 def test_the_legend_follows_a_drag_and_the_label_shows_only_meanwhile(window, settle):
     plot = plot_of(window, settle, study_with([2, 1]))
     assert not labels(plot)
-    before, base = legend_picture(plot), plot.frame.base
+    before = legend_picture(plot)
+    base = plot.frame.base
     start = plot.marker_position(window.session.active)
     press(plot, start)
     move(plot, start + QPointF(60, -20))

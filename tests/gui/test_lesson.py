@@ -32,7 +32,8 @@ def test_the_lesson_starts_where_accuracy_is_no_better_than_the_baseline(false_a
 
 
 def test_a_drag_brings_the_lesson_and_moves_nothing(opened):
-    panel, view = opened.workspace.threshold, opened.workspace.pages.roc
+    panel = opened.workspace.threshold
+    view = opened.workspace.pages.roc
     fixed = panel.matrix, panel.metrics, panel.practice.prevalence
     places = [widget.mapToGlobal(widget.rect().topLeft()) for widget in fixed]
     assert not panel.practice.lesson.isVisible()

@@ -83,7 +83,8 @@ def test_open_by_dialog_then_from_the_recent_list(window, open_file, settle):
     open_file(
         TABLE, says("Mark that one"), mark("Poor"), says("Tick"), tick("x"), says("12 rows: 6 positive, 6 negative")
     )
-    assert [card.entry.name for card in window.workspace.study.cards.values()] == ["x"] and shown_rule(window) == (
+    assert [card.entry.name for card in window.workspace.study.cards.values()] == ["x"]
+    assert shown_rule(window) == (
         "≥",
         "6.5",
     )
@@ -132,7 +133,8 @@ def test_a_job_starts_on_its_own_page_with_a_sample_or_a_file(window, settle, tm
 def test_samples(window, settle):
     window.menus.actions["ratings"].trigger()
     settle()
-    assert window.workspace.study.cards[1].entry.figure == "0.893" and shown_rule(window) == ("≥", "Probably abnormal")
+    assert window.workspace.study.cards[1].entry.figure == "0.893"
+    assert shown_rule(window) == ("≥", "Probably abnormal")
 
 
 @pytest.mark.parametrize(("content", "words"), [(None, "no such file"), (b"", "empty"), (bytes(range(256)), "binary")])
@@ -142,7 +144,8 @@ def test_bad_files_leave_what_was_open(opened, settle, tmp_path, content, words)
         (tmp_path / "bad.csv").write_bytes(content)
     opened.opener.open_path(tmp_path / "bad.csv")
     settle()
-    assert "bad.csv" in opened.prompts.messages[0] and words in opened.prompts.messages[0]
+    assert "bad.csv" in opened.prompts.messages[0]
+    assert words in opened.prompts.messages[0]
     assert opened.session.project is before
 
 
@@ -165,7 +168,8 @@ def test_changing_columns_keeps_thresholds(window, open_file, settle):
     )
     click(find_button(window.workspace.study, "Change columns"))
     settle()
-    assert [card.entry.name for card in window.workspace.study.cards.values()] == ["x", "y"] and shown_rule(window) == (
+    assert [card.entry.name for card in window.workspace.study.cards.values()] == ["x", "y"]
+    assert shown_rule(window) == (
         "≥",
         "3",
     )
@@ -208,7 +212,8 @@ def test_grades_are_put_in_order(window, open_file):
         assert dialog.answers.findChild(GradeList).grades() == ("b", "a", "c")
 
     open_file("truth,x\n1,c\n0,b\n1,a\n0,b\n", answer("Move down"), check_order, answer("Use this order"))
-    assert shown_rule(window) == ("≥", "a") and shown_counts(window) == {"tp": 2, "fp": 0, "tn": 2, "fn": 0}
+    assert shown_rule(window) == ("≥", "a")
+    assert shown_counts(window) == {"tp": 2, "fp": 0, "tn": 2, "fn": 0}
 
 
 def test_a_sheet_is_chosen_in_place(window, open_file):
@@ -267,11 +272,14 @@ def test_a_typed_rating_table(window, settle):
     window.prompts.answers.append(type_counts)
     click(find_button(window.welcome, "Enter counts"))
     settle()
-    assert window.workspace.study.cards[1].entry.figure == "0.893" and window.isWindowModified()
+    assert window.workspace.study.cards[1].entry.figure == "0.893"
+    assert window.isWindowModified()
 
 
 def test_cancel_and_newer_requests_drop_late_results(window, qtbot, settle):
-    gate, results, runner = threading.Event(), [], window.opener.runner
+    gate = threading.Event()
+    results = []
+    runner = window.opener.runner
     runner.start("Reading", lambda _: gate.wait() and "cancelled", results.append, results.append)
     qtbot.waitUntil(window.activity.isVisible)
     click(window.activity.cancel)
@@ -300,7 +308,8 @@ def test_garbage_is_never_collected_on_a_worker(window, settle):
     seen = []
     window.opener.runner.start("Working", lambda _: gc.isenabled(), seen.append, seen.append)
     settle()
-    assert seen == [False] and gc.isenabled()
+    assert seen == [False]
+    assert gc.isenabled()
 
 
 def count_mark(mark, treatment):
@@ -357,10 +366,12 @@ def test_a_two_column_file_takes_three_clicks_to_a_curve_and_two_more_to_a_pdf(w
     window.prompts.answers = [tmp_path / "two.csv", accept, accept, tmp_path / "two.pdf"]
     click(find_button(window.welcome, "Open a file"))
     settle()
-    assert window.workspace.pages.page.title == "ROC" and not window.workspace.pages.notices.isVisible()
+    assert window.workspace.pages.page.title == "ROC"
+    assert not window.workspace.pages.notices.isVisible()
     click(window.tools["export"])
     settle()
-    assert (tmp_path / "two.pdf").exists() and not window.prompts.messages
+    assert (tmp_path / "two.pdf").exists()
+    assert not window.prompts.messages
 
 
 def test_many_markers_can_be_ranked_straight_from_the_dialog(window, settle, tmp_path):

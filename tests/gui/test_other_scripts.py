@@ -11,7 +11,8 @@ from tests.support import RATED_SCORES, RATED_TRUTH, study_from
 
 
 def test_labels_menus_lists_and_tooltips_keep_the_threshold_in_order():
-    text, later = "אב ≤ -2.5", label()
+    text = "אב ≤ -2.5"
+    later = label()
     later.setText(text)
     tip = QTextDocumentFragment.fromHtml(tooltip(text)).toPlainText()
     shown = QLabel.text(later), menu_text(text), combo("", [(text, None)]).itemText(0), tip
@@ -24,12 +25,11 @@ def test_an_export_tells_of_a_missing_font_and_leaves_the_csv_as_typed(window, s
     window.prompts.answers += [lambda dialog: click(dialog.ok), tmp_path / "out.pdf"]
     click(window.tools["export"])
     settle()
-    assert (
-        "Saved out.pdf" in window.workspace.pages.saved.text.text()
-        and f"has “{UNASSIGNED}”" in window.prompts.messages[0]
-    )
+    assert "Saved out.pdf" in window.workspace.pages.saved.text.text()
+    assert f"has “{UNASSIGNED}”" in window.prompts.messages[0]
     written = (tmp_path / "out.csv").read_text(encoding="utf-8")
-    assert name in written and "\u2067" not in written
+    assert name in written
+    assert "\u2067" not in written
 
 
 def test_a_print_cut_short_is_not_called_sent(opened, settle, tmp_path, monkeypatch):

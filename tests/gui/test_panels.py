@@ -45,7 +45,8 @@ def chances(result, columns):
 
 def test_ticked_tests_become_a_test_with_its_cross_validated_auc_beside_it(opened, data, fit, settle):
     result = fit(open_tab(opened, "Combine"), "New panel")
-    assert opened.workspace.pages.page.title == "Combine" and result.test.score.parts == ("a", "chance")
+    assert opened.workspace.pages.page.title == "Combine"
+    assert result.test.score.parts == ("a", "chance")
     assert "cross-validated 0." in shown_text(opened.workspace.study)
     retype(opened.workspace.threshold.editor.value, "0.3")
     assert_matrix_is_a_brute_force_count(opened, data[0], chances(result, data[1]))
@@ -78,7 +79,8 @@ def test_a_term_that_cannot_be_fitted_is_refused_in_the_dialog(opened, settle):
         retype(dialog.formula, "2 * a + 1", False)
         click(dialog.ok)
         settle(dialog.runner)
-        assert dialog.isVisible() and "follows from" in dialog.problem.text()
+        assert dialog.isVisible()
+        assert "follows from" in dialog.problem.text()
 
     opened.prompts.answers = [answer]
     click(find_button(open_tab(opened, "Combine"), "New panel"))

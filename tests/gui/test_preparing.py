@@ -99,7 +99,9 @@ def test_a_long_export_and_its_cultures_reach_a_curve_and_the_report(window, may
     assert_matrix_is_a_brute_force_count(window, *may.cases("CRP"))
     leave_out(3)
     table = window.workspace.pages.table.table
-    assert table.lazy.cell(3, 0) == "Left out: Haemolysed" and table.lazy.is_struck(3) and not table.lazy.is_struck(2)
+    assert table.lazy.cell(3, 0) == "Left out: Haemolysed"
+    assert table.lazy.is_struck(3)
+    assert not table.lazy.is_struck(2)
     open_tab(window, "ROC")
     assert_matrix_is_a_brute_force_count(window, *may.cases("CRP", lambda case: case != "00103"))
     window.prompts.answers = [lambda dialog: click(dialog.ok), tmp_path / "report.pdf"]
@@ -113,7 +115,8 @@ def test_a_step_is_switched_off_changed_undone_and_saved(window, may, settle, le
     leave_out(3)
     click(window.workspace.steps.lines[2].tick)
     settle()
-    assert window.session.study.dataset.total == 60 and "switched off" in shown_text(window.workspace.steps)
+    assert window.session.study.dataset.total == 60
+    assert "switched off" in shown_text(window.workspace.steps)
     shortcut(window, Qt.Key.Key_Z)
     settle()
     window.prompts.answers = [in_dialog(presses("Clotted"))]
@@ -125,7 +128,8 @@ def test_a_step_is_switched_off_changed_undone_and_saved(window, may, settle, le
     may.cultures.unlink()
     window.opener.open_path(tmp_path / "p.rocv")
     settle()
-    assert step_texts(window)[2] == "Left out 00103: Clotted" and window.session.study.dataset.total == 59
+    assert step_texts(window)[2] == "Left out 00103: Clotted"
+    assert window.session.study.dataset.total == 59
     open_tab(window, "Table")
     click(find_button(window.workspace.steps.lines[2], "Remove"))
     settle()
@@ -143,16 +147,19 @@ def test_a_count_is_a_link_to_its_rows(window, may):
 
 def test_a_step_that_the_study_needs_stays_when_it_is_switched_off(window, may, settle):
     open_tab(window, "Table")
-    before, window.prompts.answers = window.session.project, [False]
+    before = window.session.project
+    window.prompts.answers = [False]
     click(window.workspace.steps.lines[1].tick)
     settle()
     assert "needs the column “Culture”" in window.prompts.messages[-1]
-    assert window.session.project == before and window.workspace.steps.lines[1].tick.isChecked()
+    assert window.session.project == before
+    assert window.workspace.steps.lines[1].tick.isChecked()
 
 
 def test_no_case_is_left_out_without_a_reason(window, may, settle, in_dialog):
     def check(dialog):
-        assert not dialog.ok.isEnabled() and "reason" in dialog.summary.text()
+        assert not dialog.ok.isEnabled()
+        assert "reason" in dialog.summary.text()
         QTest.keyClick(dialog.form.reason, Qt.Key.Key_Return)
 
     table = open_tab(window, "Cases").table
@@ -166,10 +173,8 @@ def test_no_case_is_left_out_without_a_reason(window, may, settle, in_dialog):
 def test_a_case_is_corrected_from_its_dot(window, may, settle, in_dialog):
     truth, scores = may.cases("CRP")
     highest = max(score for ill, score in zip(truth, scores, strict=True) if ill)
-    view, dots = (
-        window.workspace.pages.distribution,
-        distribution_of(window.session.results, window.session.test).swarms[0],
-    )
+    view = window.workspace.pages.distribution
+    dots = distribution_of(window.session.results, window.session.test).swarms[0]
     window.prompts.answers = [in_dialog(lambda one: retype(one.form.value, "2,5", False), presses("Typing error"))]
     right_click(view.viewport(), view.frame.point(dots.x[-1], dots.y[-1]).toPoint(), "Correct")
     settle()
@@ -239,7 +244,8 @@ def test_a_ratio_needs_no_typing_and_becomes_a_test(window, may, settle, in_dial
 
 def test_the_formula_box_completes_names_and_marks_a_mistake(window, may, settle, in_dialog):
     def mark(dialog):
-        assert dialog.form.formula.mistake == (6, 8) and not dialog.ok.isEnabled()
+        assert dialog.form.formula.mistake == (6, 8)
+        assert not dialog.ok.isEnabled()
         popup = dialog.form.formula.names.popup()
         QTest.mouseClick(popup.viewport(), LEFT, pos=popup.visualRect(popup.model().index(0, 0)).center())
 

@@ -22,12 +22,14 @@ def test_save_tells_once_marks_the_title_and_reopens(opened, settle, tmp_path):
     opened.prompts.answers += ["Save project", path]
     click(opened.tools["save"])
     settle()
-    assert not opened.isWindowModified() and opened.windowTitle().startswith("study.rocv")
+    assert not opened.isWindowModified()
+    assert opened.windowTitle().startswith("study.rocv")
     retype(opened.workspace.threshold.editor.value, "12")
     before = shown_counts(opened)
     opened.prompts.answers.append("Save")
     shortcut(opened, Qt.Key.Key_W)
-    assert not opened.session.is_open and sum("case data" in message for message in opened.prompts.messages) == 1
+    assert not opened.session.is_open
+    assert sum("case data" in message for message in opened.prompts.messages) == 1
     click(find_button(opened.welcome, "study.rocv"))
     settle()
     assert (shown_rule(opened), shown_counts(opened)) == (("≥", "12"), before)
@@ -36,7 +38,8 @@ def test_save_tells_once_marks_the_title_and_reopens(opened, settle, tmp_path):
 def test_a_failed_save_keeps_the_window_open(opened, tmp_path):
     retype(opened.workspace.threshold.editor.value, "11")
     opened.prompts.answers += ["Save", "Save project", tmp_path / "nowhere" / "a.rocv", False]
-    assert not opened.close() and "no folder" in opened.prompts.messages[-1]
+    assert not opened.close()
+    assert "no folder" in opened.prompts.messages[-1]
 
 
 @pytest.fixture
@@ -64,15 +67,18 @@ def test_the_data_are_kept_once_and_a_crash_loses_nothing(opened, autosaved, set
     settle(opened.services.autosave.runner)
     assert opened.services.autosave.offer_recovery(opened.opener.runner)
     settle()
-    assert shown_rule(opened) == ("≥", "12.5") and opened.isWindowModified()
+    assert shown_rule(opened) == ("≥", "12.5")
+    assert opened.isWindowModified()
     opened.prompts.answers.append("Don't save")
-    assert opened.close() and list((tmp_path / "recovery").iterdir()) == []
+    assert opened.close()
+    assert list((tmp_path / "recovery").iterdir()) == []
 
 
 def test_a_second_copy_leaves_a_running_ones_work_alone(opened, autosaved):
     data = autosaved("11")[".rocv"]
     assert not Autosave(opened, opened.session, opened.prompts, opened._settings).offer_recovery(opened.opener.runner)
-    assert data.exists() and opened.prompts.messages == []
+    assert data.exists()
+    assert opened.prompts.messages == []
 
 
 def test_turning_recovery_off_removes_the_copy(opened, autosaved, settle):
@@ -80,12 +86,15 @@ def test_turning_recovery_off_removes_the_copy(opened, autosaved, settle):
     opened.menus.actions["autosave"].trigger()
     settle(opened.services.autosave.runner)
     retype(opened.workspace.threshold.editor.value, "12")
-    assert not data.parent.exists() and not opened.services.autosave.timer.isActive()
+    assert not data.parent.exists()
+    assert not opened.services.autosave.timer.isActive()
 
 
 @pytest.mark.parametrize("answer", ["Keep the values", "Choose again"])
 def test_replace_data(opened, settle, tmp_path, answer):
-    value, truth, scores = float(shown_rule(opened)[1]), [0, 0, 1, 1], [1, 20, 30, 40]
+    value = float(shown_rule(opened)[1])
+    truth = [0, 0, 1, 1]
+    scores = [1, 20, 30, 40]
     opened.prompts.answers += ["Save project", tmp_path / "may.rocv"]
     click(opened.tools["save"])
     settle()
@@ -94,7 +103,8 @@ def test_replace_data(opened, settle, tmp_path, answer):
     opened.menus.actions["new-data"].trigger()
     settle()
     assert shown_counts(opened) == count(truth, scores, ">=", value if answer.startswith("Keep") else 30)
-    assert opened.session.path is None and len(read_project(tmp_path / "may.rocv").current.dataset) == 300
+    assert opened.session.path is None
+    assert len(read_project(tmp_path / "may.rocv").current.dataset) == 300
 
 
 def test_window_pdf_csv_workbook_and_json_carry_the_same_figures(opened, data, settle, tmp_path):
@@ -132,7 +142,8 @@ def test_the_preview_follows_the_choices_which_are_remembered_and_print(opened, 
     logo.fill(Qt.GlobalColor.red)
     logo.save(str(tmp_path / "logo.png"))
 
-    preview, report = open_tab(opened, "Preview"), opened.workspace.report
+    preview = open_tab(opened, "Preview")
+    report = opened.workspace.report
     settle()
     before = len(preview.sheets)
     retype(report.lines["laboratory"], "Cytology", enter=False)
@@ -152,7 +163,8 @@ def test_the_preview_follows_the_choices_which_are_remembered_and_print(opened, 
     opened.menus.actions["ratings"].trigger()
     settle()
     remembered = opened.session.project.report
-    assert remembered.laboratory == "Cytology" and remembered.logo.startswith(b"\x89PNG")
+    assert remembered.laboratory == "Cytology"
+    assert remembered.logo.startswith(b"\x89PNG")
 
 
 def test_typing_the_notes_is_one_step_of_undo(opened):
@@ -160,7 +172,8 @@ def test_typing_the_notes_is_one_step_of_undo(opened):
     QTest.keyClicks(opened.workspace.report.notes, "Lot 7")
     assert opened.session.project.report.notes == "Lot 7"
     click(opened.tools["undo"])
-    assert opened.workspace.report.notes.toPlainText() == "" and not opened.tools["undo"].isEnabled()
+    assert opened.workspace.report.notes.toPlainText() == ""
+    assert not opened.tools["undo"].isEnabled()
 
 
 def test_a_project_reopens_at_its_active_threshold(opened, settle, tmp_path):
@@ -174,12 +187,14 @@ def test_a_project_reopens_at_its_active_threshold(opened, settle, tmp_path):
     assert not opened.isWindowModified()
     opened.opener.open_path(tmp_path / "a.rocv")
     settle()
-    assert (opened.session.active, shown_counts(opened)) == before and before[0] == (2, 2)
+    assert (opened.session.active, shown_counts(opened)) == before
+    assert before[0] == (2, 2)
 
 
 @pytest.mark.parametrize(("answer", "shown"), [("Save", "14"), ("Don't save", "11")])
 def test_opening_the_open_project_again_shows_what_its_file_holds(opened, settle, tmp_path, answer, shown):
-    path, value = tmp_path / "study.rocv", opened.workspace.threshold.editor.value
+    path = tmp_path / "study.rocv"
+    value = opened.workspace.threshold.editor.value
     retype(value, "11")
     opened.prompts.answers += ["Save project", path]
     click(opened.tools["save"])
@@ -188,4 +203,5 @@ def test_opening_the_open_project_again_shows_what_its_file_holds(opened, settle
     opened.prompts.answers.append(answer)
     opened.opener.open_path(path)
     settle()
-    assert value.text() == shown and not opened.isWindowModified()
+    assert value.text() == shown
+    assert not opened.isWindowModified()

@@ -37,14 +37,12 @@ def test_from_screening_to_word_and_a_lettered_tiff(window, data, settle, tmp_pa
     page = open_tab(window, "Screen")
     click(find_button(page, "Rank every column"))
     settle()
-    assert "best of 3 markers" in shown_text(window.workspace.pages) and "By chance alone" in shown_text(
-        window.workspace.pages
-    )
+    assert "best of 3 markers" in shown_text(window.workspace.pages)
+    assert "By chance alone" in shown_text(window.workspace.pages)
     assert [page.table.lazy.cell(line, 0) for line in range(3)] == ["a", "low", "chance"]
     click_cell(page.table, 1, 80)
-    assert (
-        f"low: {1 - float(pairwise_auc(truth, low)):.3f}" in shown_text(page) and len(window.session.study.tests) == 1
-    )
+    assert f"low: {1 - float(pairwise_auc(truth, low)):.3f}" in shown_text(page)
+    assert len(window.session.study.tests) == 1
     QTest.keyClick(page.table, Qt.Key.Key_Space)
     settle()
     click_cell(page.table, 0, 10)
@@ -77,19 +75,23 @@ def test_from_screening_to_word_and_a_lettered_tiff(window, data, settle, tmp_pa
     headings = [one.text for one in docx.Document(tmp_path / "paper.docx").paragraphs if one.style.name == "Heading 1"]
     assert {"Who was studied", "How the tests did"} <= set(headings)
 
-    page, editor = open_tab(window, "Figures"), window.workspace.figure_editor
+    page = open_tab(window, "Figures")
+    editor = window.workspace.figure_editor
     click(editor.add_part)
     pick(editor.test, "a at")
     settle()
-    assert "(B) a in" in page.caption.text() and page.about.text().startswith("174 × ")
+    assert "(B) a in" in page.caption.text()
+    assert page.about.text().startswith("174 × ")
     window.prompts.answers = [tmp_path / "fig1.eps", tmp_path / "fig1.tiff"]
     click(page.save)
     settle()
-    assert "ends in .eps" in window.prompts.messages[-1] and QImage(str(tmp_path / "fig1.tiff")).width() == 2055
+    assert "ends in .eps" in window.prompts.messages[-1]
+    assert QImage(str(tmp_path / "fig1.tiff")).width() == 2055
 
 
 def test_a_figures_edits_are_shown_undone_and_saved(opened, settle, tmp_path):
-    page, editor = open_tab(opened, "Figures"), opened.workspace.figure_editor
+    page = open_tab(opened, "Figures")
+    editor = opened.workspace.figure_editor
     settle()
     plain = page.picture.pixmap().toImage()
     assert not opened.session.is_modified
@@ -102,7 +104,8 @@ def test_a_figures_edits_are_shown_undone_and_saved(opened, settle, tmp_path):
     assert "35 to 300" in editor.problem.text()
     retype(editor.sizes["height_mm"], "36")
     settle()
-    assert "too small" in page.problem.text() and not page.save.isEnabled()
+    assert "too small" in page.problem.text()
+    assert not page.save.isEnabled()
     page.figures.setFocus()
     shortcut(opened, Qt.Key.Key_Z)
     opened.prompts.answers = ["Save project", tmp_path / "p.rocv"]
@@ -113,13 +116,16 @@ def test_a_figures_edits_are_shown_undone_and_saved(opened, settle, tmp_path):
     for _ in range(3):
         shortcut(opened, Qt.Key.Key_Z)
     settle()
-    assert page.picture.pixmap().toImage() == plain and editor.titles["title"].text() == ""
+    assert page.picture.pixmap().toImage() == plain
+    assert editor.titles["title"].text() == ""
 
 
 def test_a_copied_table_keeps_text_as_text(window):
     copy_rows([("<b>", "=1+1", -2.5)])
     html = QGuiApplication.clipboard().mimeData().html()
-    assert '@">&lt;b&gt;</td>' in html and '@">=1+1</td>' in html and "<td>-2.5</td>" in html
+    assert '@">&lt;b&gt;</td>' in html
+    assert '@">=1+1</td>' in html
+    assert "<td>-2.5</td>" in html
 
 
 def test_no_page_makes_the_window_taller_than_a_small_screen(opened, settle):
@@ -127,7 +133,8 @@ def test_no_page_makes_the_window_taller_than_a_small_screen(opened, settle):
     for page in offered_pages(opened) * 2:
         open_tab(opened, page.title)
         settle()
-        assert opened.minimumSizeHint().height() <= 730 and opened.minimumSizeHint().width() <= 1366, page.id
+        assert opened.minimumSizeHint().height() <= 730, page.id
+        assert opened.minimumSizeHint().width() <= 1366, page.id
 
 
 def test_the_tables_go_to_word_by_themselves(opened, settle, tmp_path):
@@ -137,7 +144,8 @@ def test_the_tables_go_to_word_by_themselves(opened, settle, tmp_path):
     click(find_button(open_tab(opened, "Tables"), "for Word"))
     settle()
     (table,) = docx.Document(tmp_path / "tables.docx").tables
-    assert [row.cells[0].text for row in table.rows][1:] == ["a", "chance"] and "Describe" in opened.prompts.messages[0]
+    assert [row.cells[0].text for row in table.rows][1:] == ["a", "chance"]
+    assert "Describe" in opened.prompts.messages[0]
     assert any("best of 2 markers" in one.text for one in docx.Document(tmp_path / "tables.docx").paragraphs)
 
 
@@ -150,17 +158,20 @@ def test_an_export_may_be_named_by_any_of_its_kinds_and_outlives_a_cramped_figur
     opened.prompts.answers = [add_word, tmp_path / "paper.docx"]
     click(opened.tools["export"])
     settle()
-    assert (tmp_path / "paper.pdf").read_bytes().startswith(b"%PDF") and docx.Document(tmp_path / "paper.docx").tables
+    assert (tmp_path / "paper.pdf").read_bytes().startswith(b"%PDF")
+    assert docx.Document(tmp_path / "paper.docx").tables
 
 
 @pytest.mark.parametrize("menu", ["curves", "test"])
 def test_a_figures_menu_that_lags_behind_the_study_gives_what_it_shows(opened, settle, menu):
     open_tab(opened, "Figures")
     settle()
-    editor, kept = opened.workspace.figure_editor, opened.session.study.tests[1]
+    editor = opened.workspace.figure_editor
+    kept = opened.session.study.tests[1]
     with QSignalBlocker(opened.session):
         opened.session.apply("remove", lambda study: replace(study, tests=(kept,)))
         settle()
     pick(getattr(editor, menu), "chance")
     settle()
-    assert getattr(editor, menu).count() == 1 and getattr(editor, menu).currentText().startswith("chance")
+    assert getattr(editor, menu).count() == 1
+    assert getattr(editor, menu).currentText().startswith("chance")

@@ -46,7 +46,8 @@ def test_repainting_only_what_moved_leaves_no_trace(opened, settle, title):
 def test_closing_lets_go_of_the_data_without_a_collection(window, settle, data, tmp_path, monkeypatch):
     monkeypatch.setattr(gc, "enable", lambda: None)
     monkeypatch.setattr(gc, "collect", lambda: None)
-    path, actions = tmp_path / "a.csv", window.menus.actions
+    path = tmp_path / "a.csv"
+    actions = window.menus.actions
     path.write_text(table_text(data[0], CRP=data[1]["a"], risk=data[1]["chance"], site=["x", "y"] * 150))
 
     def accept(dialog):
@@ -83,7 +84,8 @@ def test_closing_lets_go_of_the_data_without_a_collection(window, settle, data, 
 
 
 def test_a_dialog_closes_without_waiting_for_its_work(opened, settle):
-    gate, late = threading.Event(), []
+    gate = threading.Event()
+    late = []
 
     def cancel_while_busy(dialog):
         dialog.runner.start("Previewing", lambda _: gate.wait(), late.append)
@@ -102,7 +104,9 @@ def test_a_dialog_closes_without_waiting_for_its_work(opened, settle):
 
 
 def test_writers_take_turns(window, settle):
-    gate, order, runner = threading.Event(), [], Runner(window, in_turn=True)
+    gate = threading.Event()
+    order = []
+    runner = Runner(window, in_turn=True)
     runner.start("First", lambda _: (gate.wait(), order.append("first")))
     runner.start("Second", lambda _: order.append("second"))
     QTest.qWait(30)
@@ -122,7 +126,8 @@ def test_on_large_data_a_criterion_is_followed_in_the_background(opened, settle,
 
 
 def test_a_worker_pauses_only_while_the_window_is_briefly_late(monkeypatch):
-    now, pulse = [100.0], progress.WindowPriority()
+    now = [100.0]
+    pulse = progress.WindowPriority()
     clock = SimpleNamespace(monotonic=lambda: now[0], sleep=lambda seconds: now.append(now.pop() + seconds))
     monkeypatch.setattr(progress, "time", clock)
 

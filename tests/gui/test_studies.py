@@ -61,16 +61,14 @@ def titles(window):
 
 
 def test_each_study_keeps_its_own_cases_and_threshold(two):
-    assert titles(two) == ["cancer vs healthy", "cancer vs benign"] and shown_counts(two) == counts_against(
-        "benign", 4.8
-    )
+    assert titles(two) == ["cancer vs healthy", "cancer vs benign"]
+    assert shown_counts(two) == counts_against("benign", 4.8)
     pick_from_menu(two.workspace.study.menu, "cancer vs healthy")
-    assert (
-        shown_counts(two) == counts_against("healthy", 2.2)
-        and two.workspace.study.study.text().strip() == "cancer vs healthy"
-    )
+    assert shown_counts(two) == counts_against("healthy", 2.2)
+    assert two.workspace.study.study.text().strip() == "cancer vs healthy"
     click(two.tools["undo"])
-    assert two.session.study.title == "cancer vs benign" and two.session.threshold.criterion
+    assert two.session.study.title == "cancer vs benign"
+    assert two.session.threshold.criterion
 
 
 def test_a_study_is_found_and_reported_at_the_threshold_where_it_was_left(two):
@@ -88,12 +86,14 @@ def test_duplicate_rename_remove_and_undo(two):
     two.prompts.answers += ["Cancer VS healthy", "Strict"]
     for _ in range(2):
         pick_from_menu(two.workspace.study.menu, "Rename")
-    assert "already called" in two.prompts.messages[0] and titles(two)[2] == "Strict"
+    assert "already called" in two.prompts.messages[0]
+    assert titles(two)[2] == "Strict"
     retype(two.workspace.threshold.editor.value, "7.7")
     pick_from_menu(two.workspace.study.menu, "Remove")
     assert len(titles(two)) == 2
     click(two.tools["undo"])
-    assert two.session.study.title == "Strict" and shown_counts(two) == counts_against("benign", 7.7)
+    assert two.session.study.title == "Strict"
+    assert shown_counts(two) == counts_against("benign", 7.7)
     pick_from_menu(two.workspace.study.menu, "cancer vs benign")
     assert shown_counts(two) == counts_against("benign", 4.8)
 
@@ -106,7 +106,8 @@ def test_a_saved_project_reopens_in_the_same_study(two, settle, tmp_path):
     assert not two.isWindowModified()
     two.opener.open_path(tmp_path / "a.rocv")
     settle()
-    assert len(titles(two)) == 2 and shown_counts(two) == counts_against("benign", 4.8)
+    assert len(titles(two)) == 2
+    assert shown_counts(two) == counts_against("benign", 4.8)
 
 
 def test_one_report_covers_the_chosen_studies(two, settle, tmp_path):
@@ -117,15 +118,19 @@ def test_one_report_covers_the_chosen_studies(two, settle, tmp_path):
         return pdf_pages((tmp_path / f"{name}.pdf").read_bytes())
 
     pages = exported("both")
-    assert "Study 1: cancer vs healthy" in pages[0] and "Study 2: cancer vs benign" in pages[0]
-    assert " ".join(pages).count("Reviewer") == 1 and "Study 2: cancer vs benign · " in pages[-1]
+    assert "Study 1: cancer vs healthy" in pages[0]
+    assert "Study 2: cancer vs benign" in pages[0]
+    assert " ".join(pages).count("Reviewer") == 1
+    assert "Study 2: cancer vs benign · " in pages[-1]
     for number, expected in ((1, counts_against("healthy", 2.2)), (2, counts_against("benign", 4.8))):
         rows = csv_rows(tmp_path / f"both-study-{number}-cancer-vs-{('healthy', 'benign')[number - 1]}.csv")
         assert {row["measure"]: int(row["value"]) for row in rows if row["measure"] in expected} == expected
     open_tab(two, "Preview")
     click(two.workspace.report.studies.boxes[1])
     text = " ".join(exported("one"))
-    assert "At ≥ 4.8" in text and "≥ 2.2" not in text and (tmp_path / "one.csv").exists()
+    assert "At ≥ 4.8" in text
+    assert "≥ 2.2" not in text
+    assert (tmp_path / "one.csv").exists()
 
 
 def test_the_next_batch_goes_under_every_study(two, settle, tmp_path):
@@ -143,13 +148,12 @@ def test_a_class_is_renamed_in_place_and_everywhere(two, settle):
     positive, negative = (row.name for row in two.workspace.study.classes)
     retype(positive, "Carcinoma")
     retype(negative, "carcinoma")
-    assert "already called" in two.prompts.messages[0] and negative.text() == "benign"
+    assert "already called" in two.prompts.messages[0]
+    assert negative.text() == "benign"
     retype(negative, "Cyst", enter=False)
     QTest.keyClick(negative, Qt.Key.Key_Escape)
-    assert (
-        two.workspace.threshold.matrix.matrix.words.classes == ("Carcinoma", "benign")
-        and titles(two)[1] == "Carcinoma vs benign"
-    )
+    assert two.workspace.threshold.matrix.matrix.words.classes == ("Carcinoma", "benign")
+    assert titles(two)[1] == "Carcinoma vs benign"
     assert "Carcinoma" in [getattr(shape, "text", "") for shape in two.workspace.pages.distribution.frame.base.shapes]
     assert "Carcinoma\n3" in open_tab(two, "Flow of cases").findChild(FlowView).accessibleDescription()
     two.menus.actions["swap"].trigger()
@@ -180,7 +184,8 @@ def test_a_page_that_cannot_run_says_why_and_has_the_button(two, title, remedy):
 
 def test_the_data_step_shows_the_table_and_what_was_left_out(two):
     model = open_tab(two, "Table").table.lazy
-    assert (model.length, model.cell(6, 1), model.problem(0, 0)) == (12, 7.5, "") and "Left out" in model.problem(8, 0)
+    assert (model.length, model.cell(6, 1), model.problem(0, 0)) == (12, 7.5, "")
+    assert "Left out" in model.problem(8, 0)
     assert [row[2:] for row in shown_table(open_tab(two, "Flow of cases"), "Cases left out")] == [
         ("rows 10, 11, 12 and 13", "4")
     ]
@@ -195,7 +200,8 @@ def test_a_column_enters_the_list_of_cases_only_when_ticked(two, settle, tmp_pat
 
     open_tab(two, "Preview")
     click(two.workspace.report.lists_cases)
-    assert "Missed: 1 Row True condition x 5 cancer 4" in (text := exported("a")) and "private" not in text
+    assert "Missed: 1 Row True condition x 5 cancer 4" in (text := exported("a"))
+    assert "private" not in text
     two.workspace.report.add_column.activated.emit(3)
     assert "5 cancer 4 private3" in exported("b")
 
@@ -217,10 +223,12 @@ def test_a_rounded_threshold_stays_chosen_until_it_is_declared_fixed(opened):
     editor = opened.workspace.threshold.editor
     retype(editor.value, str(round(float(editor.value.text()))))
     click(editor.question.rounded)
-    assert "Chosen from these data" in editor.origin.text() and "rounded" in editor.origin.text()
+    assert "Chosen from these data" in editor.origin.text()
+    assert "rounded" in editor.origin.text()
     before = shown_counts(opened)
     pick_from_menu(editor.menu, "This value was set beforehand")
-    assert editor.origin.text() == "Set before these data were seen" and shown_counts(opened) == before
+    assert editor.origin.text() == "Set before these data were seen"
+    assert shown_counts(opened) == before
 
 
 def test_f1_opens_the_guide_at_every_page(opened):

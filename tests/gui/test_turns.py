@@ -16,7 +16,8 @@ from tests.support import count, pdf_pages
 @pytest.fixture
 def gate(opened, monkeypatch):
     """Makes every edit that needs a new curve slow, until it is set."""
-    gate, ready = threading.Event(), showing.ready_to_show
+    gate = threading.Event()
+    ready = showing.ready_to_show
     monkeypatch.setattr(showing, "_QUICK_RESULTS", 0)
     monkeypatch.setattr("rocviewer.gui.session.session.ready_to_show", lambda *given: gate.wait() and ready(*given))
     yield gate
@@ -45,7 +46,8 @@ def test_undo_during_a_slow_edit_takes_back_only_that_edit(opened, settle, gate,
     click(opened.tools["undo"])
     gate.set()
     settle()
-    assert directions(opened) == ["higher", "higher"] and shown_counts(opened) == count(data[0], data[1]["a"], ">=", 9)
+    assert directions(opened) == ["higher", "higher"]
+    assert shown_counts(opened) == count(data[0], data[1]["a"], ">=", 9)
 
 
 def test_a_move_during_a_slow_edit_keeps_both(opened, settle, gate):
@@ -53,7 +55,8 @@ def test_a_move_during_a_slow_edit_keeps_both(opened, settle, gate):
     QTest.keyClick(opened.workspace.pages.roc, Qt.Key.Key_End)
     gate.set()
     settle()
-    assert directions(opened) == ["higher", "lower"] and shown_counts(opened)["tn"] == 0
+    assert directions(opened) == ["higher", "lower"]
+    assert shown_counts(opened)["tn"] == 0
 
 
 def test_cancel_stops_only_the_edit_in_hand(opened, settle, gate):
@@ -66,7 +69,8 @@ def test_cancel_stops_only_the_edit_in_hand(opened, settle, gate):
 
 
 def test_a_second_export_waits_for_the_first(opened, settle, tmp_path, monkeypatch):
-    gate, report = threading.Event(), exporting.report_of
+    gate = threading.Event()
+    report = exporting.report_of
     monkeypatch.setattr(exporting, "report_of", lambda *given: gate.wait() and report(*given))
     for name, value in (("first", "9"), ("second", "14")):
         retype(opened.workspace.threshold.editor.value, value)
@@ -91,4 +95,5 @@ def test_a_failed_calculation_is_tried_and_told_once(opened, settle, monkeypatch
         settle()
         QTest.keyClick(opened.workspace.pages.distribution, Qt.Key.Key_Right)
     settle()
-    assert (tries, opened.prompts.messages) == ([1], ["No room for this."]) and "No room for this." in shown_text(page)
+    assert (tries, opened.prompts.messages) == ([1], ["No room for this."])
+    assert "No room for this." in shown_text(page)

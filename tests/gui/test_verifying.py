@@ -38,7 +38,8 @@ def assay(window, settle):
         settle(dialog.runner)
         pick(dialog.truth.column, "Old assay")
         settle(dialog.runner)
-        assert dialog.truth.kind.isVisible() and dialog.choice.scores == ("New assay",)
+        assert dialog.truth.kind.isVisible()
+        assert dialog.choice.scores == ("New assay",)
         click(dialog.ok)
 
     window.prompts.answers = [accept]
@@ -48,7 +49,8 @@ def assay(window, settle):
 
 
 def test_an_assay_opens_on_its_table_and_gets_a_verdict_from_menus(assay):
-    assert assay.workspace.pages.page.title == "Verdict" and assay.session.study.is_agreement
+    assert assay.workspace.pages.page.title == "Verdict"
+    assert assay.session.study.is_agreement
     assert shown_table(assay.workspace.pages.page, "New assay against the comparator")[1] == (
         "Equivocal",
         "2",
@@ -56,11 +58,13 @@ def test_an_assay_opens_on_its_table_and_gets_a_verdict_from_menus(assay):
         "3",
     )
     page = add_criterion(assay, "Positive agreement", "96")
-    assert "FAILS" in page.headline.text() and page.rows[0].observed.text() == "95.3%"
+    assert "FAILS" in page.headline.text()
+    assert page.rows[0].observed.text() == "95.3%"
     assert shown_counts(assay) == {"tp": 61, "fn": 3, "fp": 2, "tn": 112}
     assert assay.workspace.threshold.metrics.rows["sensitivity"].value_text == "95.3%"
     pick(page.reading, "left out")
-    assert "MEETS" in page.headline.text() and page.rows[0].observed.text() == "98.4%"
+    assert "MEETS" in page.headline.text()
+    assert page.rows[0].observed.text() == "98.4%"
     shortcut(assay, Qt.Key.Key_Z)
     assert "FAILS" in page.headline.text()
     click(find_button(page.rows[0], "×"))
@@ -79,7 +83,8 @@ def test_no_page_of_an_agreement_study_claims_accuracy(assay, settle):
 def test_a_rate_over_100_percent_is_refused_where_it_is_typed(assay):
     def answer(dialog):
         retype(dialog.value, "150")
-        assert dialog.isVisible() and "0 to 100%" in dialog.problem.text()
+        assert dialog.isVisible()
+        assert "0 to 100%" in dialog.problem.text()
 
     assay.prompts.answers = [answer]
     click(assay.workspace.pages.page.add)
@@ -89,10 +94,8 @@ def test_a_rate_over_100_percent_is_refused_where_it_is_typed(assay):
 def test_a_narrow_verdict_says_how_many_more_would_settle_it_and_a_hopeless_one_that_none_would(assay, settle):
     def read(dialog):
         settle(dialog.runner)
-        assert (
-            f"{dialog.plan.positives - 64} more than now" in dialog.sizes.text()
-            and "at least 90%" in dialog.sentence.text()
-        )
+        assert f"{dialog.plan.positives - 64} more than now" in dialog.sizes.text()
+        assert "at least 90%" in dialog.sentence.text()
 
     page = add_criterion(assay)
     assay.prompts.answers = [read]
@@ -107,9 +110,11 @@ def test_the_verdict_follows_a_drag_and_the_shaded_region_is_where_it_is_met(ope
     add_criterion(opened, "Specificity", "60")
     opened.services.commands.show_test(2, False)
     open_tab(opened, "ROC")
-    view, seen = opened.workspace.pages.distribution, set()
+    view = opened.workspace.pages.distribution
+    seen = set()
     (layer,) = analyses_of(opened.session.view).roc_layers()
-    right, bottom = max(layer.under[0].x), min(layer.under[0].y)
+    right = max(layer.under[0].x)
+    bottom = min(layer.under[0].y)
     press(view, view.line_position(opened.session.active))
     for share in range(20, 80, 2):
         move(view, view.frame.point(share / 100, 0))
@@ -122,7 +127,8 @@ def test_the_verdict_follows_a_drag_and_the_shaded_region_is_where_it_is_met(ope
 
 
 def test_both_edges_of_a_zone_drag(opened, data):
-    page, view = open_tab(opened, "Verdict"), opened.workspace.pages.distribution
+    page = open_tab(opened, "Verdict")
+    view = opened.workspace.pages.distribution
     set_zone(opened, "10", "11")
     QTest.qWait(10)
     for start, shift in ((view.zone_position(), -40), (view.line_position(opened.session.active), 40)):
@@ -131,7 +137,8 @@ def test_both_edges_of_a_zone_drag(opened, data):
         release(view, start + QPointF(shift, 0))
     low, high = opened.session.threshold.zone.cut.value, opened.session.threshold.cut.value
     inside = [ill for ill, score in zip(data[0], data[1]["a"], strict=True) if low <= score < high]
-    assert low < 10 and high > 11
+    assert low < 10
+    assert high > 11
     QTest.keyClick(view, Qt.Key.Key_Home)
     assert opened.session.threshold.cut.value == low  # One edge stops at the other.
     shortcut(opened, Qt.Key.Key_Z)
@@ -191,7 +198,8 @@ def test_a_study_is_planned_from_the_welcome_page(window, settle):
         pick(dialog.kind, "Show that a rate")
         retype(dialog.fields["above"], "99", False)
         settle(dialog.runner)
-        assert "No number of cases" in dialog.sentence.text() and not dialog.copy.isEnabled()
+        assert "No number of cases" in dialog.sentence.text()
+        assert not dialog.copy.isEnabled()
         retype(dialog.fields["above"], "80", False)
         retype(dialog.fields["second_above"], "85", False)
         settle(dialog.runner)
@@ -264,7 +272,8 @@ def test_a_copy_lacks_the_columns_that_an_agreement_study_hides(opened):
     close_tooltip()
     header = QApplication.clipboard().text().splitlines()[0]
     QApplication.clipboard().clear()
-    assert "PPA" in header and "PPV" not in header
+    assert "PPA" in header
+    assert "PPV" not in header
 
 
 def test_the_equivocal_cases_are_listed_with_their_comparator_result(assay):
@@ -280,7 +289,8 @@ def test_the_equivocal_cases_are_listed_with_their_comparator_result(assay):
 
 
 def test_both_files_figures_fit_a_small_screen(window, settle, tmp_path):
-    truth, scores = [1] * 20 + [0] * 20, [*range(16, 36), *range(20)]
+    truth = [1] * 20 + [0] * 20
+    scores = [*range(16, 36), *range(20)]
     (path := tmp_path / "next.csv").write_text(table_text(truth, x=scores[::-1]))
     window.session.open(Project((study_from(truth, x=scores),)))
     page = open_tab(window, "Validate")
@@ -288,4 +298,5 @@ def test_both_files_figures_fit_a_small_screen(window, settle, tmp_path):
     click(find_button(page, "second file"))
     settle()
     table = next(table for table in page.findChildren(ReportTable) if table.table.title == "Both cohorts' figures")
-    assert table.table.headings[-1] == "Validation" and table.horizontalHeader().length() <= table.viewport().width()
+    assert table.table.headings[-1] == "Validation"
+    assert table.horizontalHeader().length() <= table.viewport().width()

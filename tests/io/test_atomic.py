@@ -15,7 +15,8 @@ def test_a_failed_write_leaves_every_earlier_file(tmp_path):
         stream.write(b"half")
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    first, second = tmp_path / "a", tmp_path / "b"
+    first = tmp_path / "a"
+    second = tmp_path / "b"
     for path in (first, second):
         path.write_text("earlier")
     with pytest.raises(InputError, match="b cannot be written: the disk is full"):
@@ -24,7 +25,8 @@ def test_a_failed_write_leaves_every_earlier_file(tmp_path):
 
 
 def test_an_input_is_safe_under_another_name(tmp_path):
-    data, alias = tmp_path / "data", tmp_path / "alias"
+    data = tmp_path / "data"
+    alias = tmp_path / "alias"
     data.write_text("cases")
     alias.hardlink_to(data)
     with pytest.raises(InputError, match="never overwritten"):

@@ -6,8 +6,10 @@ from rocviewer.support.errors import InputError
 from tests.io.test_workbooks import workbook
 from tests.support import source_of, study_of, table_text
 
-TRUTH, SCORES = [0, 1] * 10, [n + 0.5 for n in range(20)]
-TWICE, ONCE = [f"P{n // 2}" for n in range(20)], [f"S{n}" for n in range(20)]
+TRUTH = [0, 1] * 10
+SCORES = [n + 0.5 for n in range(20)]
+TWICE = [f"P{n // 2}" for n in range(20)]
+ONCE = [f"S{n}" for n in range(20)]
 NAMES = [f"{first} {last}" for first in ("Ann", "Bo", "Cy", "Di") for last in ("Lee", "Ray", "Fox", "Orr", "Poe")]
 
 

@@ -179,7 +179,8 @@ def test_a_cell_excluded_in_prism_is_left_out_but_not_unreadable(cells):
     levels = (Levels("x", ("a", "b")),) if "a" in cells else ()
     study = column([*cells[:3], f"{cells[3]} {words.EXCLUDED_IN_PRISM}"], levels=levels)
     assert left_out(study) == {"excluded in Prism": [5]}
-    assert "excluded" in notices_of(study) and "unreadable" not in notices_of(study)
+    assert "excluded" in notices_of(study)
+    assert "unreadable" not in notices_of(study)
 
 
 def test_a_true_condition_excluded_in_prism_is_no_label():

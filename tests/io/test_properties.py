@@ -68,7 +68,8 @@ def read_as_far_as_possible(content):
     except InputError as error:
         assert str(error).startswith("data.csv: ")
         return
-    assert len(table) and all(
+    assert len(table)
+    assert all(
         len(cells) == len(table) for one in table.columns for cells in (one.numbers, one.texts) if cells is not None
     )
     with suppress(InputError):

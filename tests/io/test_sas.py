@@ -53,7 +53,8 @@ def test_zero_and_special_missing_values(transport, version, stored, shown):
 
 def test_a_shortened_number_is_the_decimal_that_was_entered(transport):
     content = transport(x=[6.1, -0.3, 1234.5])
-    head, rows = content[:-80], content[-80:]
+    head = content[:-80]
+    rows = content[-80:]
     head = head.replace(struct.pack(">4h", 1, 0, 8, 1), struct.pack(">4h", 1, 0, 4, 1))
     short = b"".join(rows[start : start + 4] for start in (0, 8, 16)).ljust(80)
     assert read_transport(head + short, Reading()).columns[0].numbers.tolist() == [6.1, -0.3, 1234.5]

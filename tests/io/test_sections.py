@@ -77,4 +77,5 @@ def test_sections_of_one_name_and_a_table_above_them_can_each_be_chosen():
 )
 def test_brackets_in_a_plain_table_make_no_sections(content):
     table = read_table(source_of(content))
-    assert table.sheets == () and {"5", "1"} <= {table.column("x").cell(row) for row in range(len(table))}
+    assert table.sheets == ()
+    assert {"5", "1"} <= {table.column("x").cell(row) for row in range(len(table))}

@@ -207,7 +207,8 @@ CASES = "id,truth,x\n" + "".join(f"S{n},{'pos' if n % 2 else 'neg'},{n}\n" for n
 )
 def test_rows_that_are_no_cases_never_count_whatever_their_label(content):
     study = study_of(content)
-    assert scores_of(study) == list(range(8)) and left_out(study)
+    assert scores_of(study) == list(range(8))
+    assert left_out(study)
 
 
 def test_a_second_header_in_another_order_is_refused():

@@ -43,7 +43,8 @@ def test_titres_saved_as_times_are_refused(cells):
 def test_titres_in_a_workbook_are_refused_however_they_show(dilutions, style):
     content = io.BytesIO()
     with xlsxwriter.Workbook(content) as book:
-        sheet, shown = book.add_worksheet(), book.add_format({"num_format": style})
+        sheet = book.add_worksheet()
+        shown = book.add_format({"num_format": style})
         sheet.write_row(0, 0, ["truth", "x"])
         for row, dilution in enumerate(dilutions * 2, 1):
             sheet.write(row, 0, row % 2)

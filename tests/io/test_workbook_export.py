@@ -33,8 +33,10 @@ def test_packing_that_stops_leaves_no_cases_and_no_late_complaint(tmp_path, monk
 
 def test_many_thresholds_list_their_cases_for_the_first_ten_and_say_so():
     thresholds = tuple(Threshold(Cut(">=", float(value))) for value in range(40))
-    study, written = set_thresholds(study_from([0, 1] * 25, x=range(50)), 1, thresholds), io.BytesIO()
+    study = set_thresholds(study_from([0, 1] * 25, x=range(50)), 1, thresholds)
+    written = io.BytesIO()
     write_workbook(view_of(study), ReportDetails(), written)
     sheets = pd.read_excel(written, sheet_name=None, engine="calamine")
-    assert len(sheets["Cases"]) == 50 * 10 and sheets["Thresholds"].threshold.nunique() >= 40
+    assert len(sheets["Cases"]) == 50 * 10
+    assert sheets["Thresholds"].threshold.nunique() >= 40
     assert "first 10 thresholds" in sheets["Summary"].to_csv()

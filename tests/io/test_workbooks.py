@@ -68,7 +68,8 @@ def test_several_tables_are_a_question():
     content = workbook(May=table_at(), June=table_at(2))
     with pytest.raises(InputError, match="“May” and “June”") as question:
         study_of(content)
-    assert question.value.sheets == ("May", "June") and "--sheet" in for_command_line(question.value)
+    assert question.value.sheets == ("May", "June")
+    assert "--sheet" in for_command_line(question.value)
     assert study_of(content, Reading(sheet="june")).dataset.table.found.header_row == 3
 
 

@@ -70,7 +70,9 @@ class Product(Score):
 
 def test_a_score_need_not_be_a_column(monkeypatch, tmp_path):
     monkeypatch.setitem(SCORE_KINDS, "product", Product)
-    truth, a, b = [0, 0, 0, 1, 1, 1], [1, 5, 2, 3, 4, 2], [4, 1, 3, 2, 2, 1]
+    truth = [0, 0, 0, 1, 1, 1]
+    a = [1, 5, 2, 3, 4, 2]
+    b = [4, 1, 3, 2, 2, 1]
     plain = study_from(truth, a=a, b=b)
     with (tmp_path / "a.rocv").open("wb") as stream:
         write_project(

@@ -12,7 +12,9 @@ from rocviewer.model.study import Address, PerGroup, ZoneEdge
 from rocviewer.support.errors import InputError
 from tests.support import study_from
 
-TRUTH, A, B = [0, 0, 0, 1, 1, 1, 0, 1], [1, 2, 5, 3, 6, 7, 4, 8], [4, 1, 2, 6, 1, 7, 3, 2]
+TRUTH = [0, 0, 0, 1, 1, 1, 0, 1]
+A = [1, 2, 5, 3, 6, 7, 4, 8]
+B = [4, 1, 2, 6, 1, 7, 3, 2]
 
 
 @pytest.fixture
@@ -44,7 +46,8 @@ def test_a_panel_that_a_strategy_uses_stays(study):
 def test_what_no_longer_fits_other_data_is_dropped_with_its_reason(study):
     changed, misfits = change_dataset(set_panel(study, "P", ["a", "b"]), study_from(TRUTH, a=A).dataset)
     assert [test.name for test in changed.tests] == ["a"]
-    assert "“P”" in str(misfits[0]) and "“a or b”" in str(misfits[1])
+    assert "“P”" in str(misfits[0])
+    assert "“a or b”" in str(misfits[1])
 
 
 def test_replace_data_keeps_the_groups_values():

@@ -90,6 +90,7 @@ def test_an_answer_is_used_if_either_file_needs_it():
 
 
 def test_gaps_that_all_lie_in_one_class_are_said_to():
-    truth, scores = [0, 1] * 20, list(range(40))
+    truth = [0, 1] * 20
+    scores = list(range(40))
     assert "all of them positive" in notices_of(study_from(truth, x=[0, ""] * 5 + scores[10:]))["excluded"]
     assert "all of them" not in notices_of(study_from(truth, x=[""] * 5 + scores[5:]))["excluded"]

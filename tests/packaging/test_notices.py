@@ -49,7 +49,8 @@ def test_a_package_brings_its_own_licence(name, words):
 
 def test_a_build_keeps_the_models_that_detect_an_encoding():
     models = [(str(file), "", "DATA") for file in metadata.files("chardet") if file.suffix == ".bin"]
-    assert models and contents.wanted_data(models, []) == models
+    assert models
+    assert contents.wanted_data(models, []) == models
 
 
 def test_the_source_that_is_offered_is_that_of_the_qt_in_use(notices):
@@ -59,4 +60,5 @@ def test_the_source_that_is_offered_is_that_of_the_qt_in_use(notices):
 def test_every_rust_library_that_the_wheel_declares_is_named(notices):
     (listing,) = (file for file in metadata.files("python-calamine") if file.name.endswith(".cyclonedx.json"))
     crates = [one["name"] for one in json.loads(listing.read_binary())["components"] if one["scope"] == "required"]
-    assert "calamine" in crates and [name for name in crates if f" {name}: " not in notices["calamine"]] == []
+    assert "calamine" in crates
+    assert [name for name in crates if f" {name}: " not in notices["calamine"]] == []

@@ -9,7 +9,8 @@ from environment import CONSTRAINTS, ROOT
 
 def libraries_imported_by(paths):
     """By these files, and by the tests' helpers that they import."""
-    waiting, seen = list(paths), set()
+    waiting = list(paths)
+    seen = set()
     while waiting:
         for node in ast.walk(ast.parse(waiting.pop().read_bytes())):
             names = [one.name for one in node.names] if isinstance(node, ast.Import) else []

@@ -18,7 +18,8 @@ class Month:
         rows = [
             (case, test, values[case], self.sites[case]) for case in self.ids for test, values in self.values.items()
         ]
-        self.results, self.cultures = folder / f"{name}.csv", folder / f"{name}-cultures.csv"
+        self.results = folder / f"{name}.csv"
+        self.cultures = folder / f"{name}-cultures.csv"
         self.results.write_text(text_of(["Specimen", "Analyte", "Result", "Site"], rows))
         cultures = [(int(case), "positive" if ill else "negative") for case, ill in self.truth.items()]
         self.cultures.write_text(text_of(["Lab no", "Culture"], [*cultures[::-1], (9, "negative")]))

@@ -82,13 +82,15 @@ def truths(draw, depth=2):
     if kind == "site":
         return 'site in ("SOUTH", "East")', lambda row: row["site"] and row["site"] == " south"
     if kind in ("and", "or", "not"):
-        (left, a), (right, b) = draw(truths(depth - 1)), draw(truths(depth - 1))
+        (left, a) = draw(truths(depth - 1))
+        (right, b) = draw(truths(depth - 1))
         return {
             "not": (f"(not {left})", lambda row: negated(a(row))),
             "or": (f"({left} or {right})", lambda row: either(a(row), b(row))),
             "and": (f"({left} and {right})", lambda row: negated(either(negated(a(row)), negated(b(row))))),
         }[kind]
-    (left, a), (right, b) = draw(numbers(min(depth, 1))), draw(numbers(0))
+    (left, a) = draw(numbers(min(depth, 1)))
+    (right, b) = draw(numbers(0))
     if kind == "missing":
         return f"missing({left})", lambda row: a(row) is None
     return f"({left} {kind} {right})", lambda row: calculated(
@@ -139,7 +141,8 @@ def test_any_text_gives_a_column_or_says_where_the_mistake_is(text):
     try:
         column = Evaluation(text, TABLE, TABLE.case_rows()).column("x")
     except FormulaError as error:
-        assert 0 <= error.span[0] <= error.span[1] <= len(text) and str(error).startswith("At ")
+        assert 0 <= error.span[0] <= error.span[1] <= len(text)
+        assert str(error).startswith("At ")
     else:
         assert len(column.texts if column.numbers is None else column.numbers) == len(ROWS)
 
@@ -192,7 +195,8 @@ def test_a_word_among_numbers_is_asked_about_as_in_a_test():
 
 
 def test_dates_that_could_be_read_either_way_are_asked_about():
-    table, formula = table_of(["n", "drawn"], enumerate(["03/04/2025", "05/04/2025"])), 'days("2025-01-01", drawn)'
+    table = table_of(["n", "drawn"], enumerate(["03/04/2025", "05/04/2025"]))
+    formula = 'days("2025-01-01", drawn)'
     effect = prepare(table, [Compute("x", formula)])[1].effects[0]
     assert [question.code for question in effect.questions] == ["date-order"]
     for day_first, day in ((True, date(2025, 4, 3)), (False, date(2025, 3, 4))):
@@ -207,7 +211,8 @@ def test_any_name_and_text_can_be_written_in_a_formula(text):
 
 def test_ticks_and_ranges_write_the_formula():
     sites = values_of(TABLE, "site", TABLE.case_rows())
-    assert [(label.text, label.rows) for label in sites.labels] == [("North", 25), ("south", 25)] and sites.blanks == 25
+    assert [(label.text, label.rows) for label in sites.labels] == [("North", 25), ("south", 25)]
+    assert sites.blanks == 25
     assert {row["site"] for row in records(TABLE, Filter(among("site", sites.labels[:1], True)))} == {"North", ""}
     assert values_of(TABLE, "n", TABLE.case_rows()).labels == ()
     assert [row["n"] for row in records(TABLE, Filter(between("n", "2,5", "5", False)))] == ["3", "4", "5"]

@@ -258,7 +258,8 @@ def test_a_corrected_cell_loses_its_range():
 
 
 def test_a_second_file_and_a_batch_have_ranges_too():
-    dataset, other = dataset_of(), table_of(HEADER, ROWS[::-1], "other.csv")
+    dataset = dataset_of()
+    other = table_of(HEADER, ROWS[::-1], "other.csv")
     assert calls(dataset_like(dataset, other).scores["r"], ">38") == "-+-+-+??"
     assert calls(read_unlabelled(dataset, other).scores["r"], ">38") == "-+-+-+??"
 

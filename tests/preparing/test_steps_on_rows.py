@@ -68,20 +68,25 @@ def test_replicates_become_one_result(rows, method):
 
 @given(st.lists(spelled_ids | st.just(""), min_size=1, max_size=12), st.lists(spelled_ids | st.just("")), st.randoms())
 def test_a_join_gives_each_case_its_own_row_whatever_the_order_of_either_file(ours, theirs, random):
-    ours, theirs = [*enumerate([*ours, "7"])], [(text, f"of {key_of(text)}") for text in [*theirs, "007"]]
-    known, wanted = {key_of(text) for text, _ in theirs} - {None}, {key_of(text) for _, text in ours} - {None}
+    ours = [*enumerate([*ours, "7"])]
+    theirs = [(text, f"of {key_of(text)}") for text in [*theirs, "007"]]
+    known = {key_of(text) for text, _ in theirs} - {None}
+    wanted = {key_of(text) for _, text in ours} - {None}
     expected = {str(number): f"of {key_of(text)}" * (key_of(text) in known) for number, text in ours}
     for _ in range(2):
-        first, step = table_of(["n", "id"], ours), Join(table_of(["key", "note"], theirs, "other.csv"), "id", "key")
+        first = table_of(["n", "id"], ours)
+        step = Join(table_of(["key", "note"], theirs, "other.csv"), "id", "key")
         assert {row["n"]: row["note"] for row in records(first, step)} == expected
         (effect,) = prepare(first, [step])[1].effects
         assert len(effect.rows) == list(expected.values()).count("")
         assert len(effect.unused) == sum(key_of(text) not in wanted for text, _ in theirs)
-        ours, theirs = random.sample(ours, len(ours)), random.sample(theirs, len(theirs))
+        ours = random.sample(ours, len(ours))
+        theirs = random.sample(theirs, len(theirs))
 
 
 def test_appended_files_are_matched_by_the_names_of_their_columns():
-    first, second = table_of(["id", "x", "y"], [("a", 1, 2)]), table_of(["Z", "X", "ID"], [(9, "<3", "b")], "june.csv")
+    first = table_of(["id", "x", "y"], [("a", 1, 2)])
+    second = table_of(["Z", "X", "ID"], [(9, "<3", "b")], "june.csv")
     assert records(first, Append(second)) == [
         {"id": "a", "x": "1", "y": "2", "Z": "", "File": "data.csv"},
         {"id": "b", "x": "<3", "y": "", "Z": "9", "File": "june.csv"},
@@ -134,7 +139,8 @@ def test_a_case_whose_id_repeats_goes_by_its_row():
 
 
 def test_editing_a_later_step_runs_no_earlier_one_again(monkeypatch):
-    runs, apply = [], Spread.apply
+    runs = []
+    apply = Spread.apply
     monkeypatch.setattr(Spread, "apply", lambda *given: runs.append(1) or apply(*given))
     first = Spread("id", "test", "value", "mean")
     assert [len(records(LONG, first, Filter(f"CRP > {least}"))) for least in (0, 2)] == [2, 1]

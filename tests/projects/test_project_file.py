@@ -100,7 +100,9 @@ def test_format_1_opens_for_good():
     project = read_project(FORMAT_1)
     with zipfile.ZipFile(FORMAT_1) as archive:
         stored = json.loads(archive.read("project.json"))
-    (study,), old, report = project.studies, stored["settings"], stored["report"]
+    (study,) = project.studies
+    old = stored["settings"]
+    report = stored["report"]
     for test, was in zip(study.tests, stored["classifiers"], strict=True):
         thresholds = [
             {"setting": vars(one.setting), "dragged": one.dragged, "name": one.name} for one in test.thresholds
@@ -119,7 +121,8 @@ def test_format_1_opens_for_good():
     featured = study.tests[report["featured"]["classifier"]]
     # It opens at the test of its first page, and at the threshold that its calls went by.
     assert exporting.view_of(project, study).active == (featured.id, featured.thresholds[0].id)
-    results, table = analyse(study), study.dataset.table
+    results = analyse(study)
+    table = study.dataset.table
     rows = [
         (table.column("Biopsy").cell(row) != "Normal", float(table.column("Assay").cell(row).replace(",", ".")))
         for row in range(len(table))
@@ -131,7 +134,9 @@ def test_format_1_opens_for_good():
     assert vars(results.at(Address()).counts) == count(truth, scores, ">", 50.5)
     assert [one.scale.kind for one in results.tests] == ["number", "number", "titre", "grade", "number"]
     whole = json_form(view_of(study))
-    assert whole["validation"] and len(whole["groups"]) == 2 and len(whole["classifiers"]) == 4
+    assert whole["validation"]
+    assert len(whole["groups"]) == 2
+    assert len(whole["classifiers"]) == 4
 
 
 def rewritten(change, path=FORMAT_1):
@@ -234,4 +239,5 @@ def test_a_save_that_is_killed_midway_leaves_the_earlier_file(tmp_path):
             assert saving.poll() is None
             time.sleep(0.02)
         saving.kill()
-    assert path.read_bytes() == FORMAT_1.read_bytes() and any(part.stat().st_size for part in tmp_path.glob("*.part"))
+    assert path.read_bytes() == FORMAT_1.read_bytes()
+    assert any(part.stat().st_size for part in tmp_path.glob("*.part"))

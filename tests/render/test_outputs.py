@@ -45,7 +45,8 @@ def test_page_one_stands_alone():
         assert text in pages[0]
     assert "chosen from these data" in pages[0]
     for number, page in enumerate(pages, 1):
-        assert "CT study" in page and f"page {number} of {len(pages)}" in page
+        assert "CT study" in page
+        assert f"page {number} of {len(pages)}" in page
 
 
 def test_a_fixed_threshold_is_not_called_chosen():
@@ -60,7 +61,8 @@ def test_names_stay_text():
 def test_a_long_table_repeats_its_header_and_loses_no_row():
     table = text_table("", {"Heading": 1}, ([f"line{number}."] for number in range(150)))
     pages = pdf_pages(document_pdf(Document("Title", "", "", "letter", (table,))))
-    assert len(pages) > 2 and all(page.count("Heading") == 1 for page in pages)
+    assert len(pages) > 2
+    assert all(page.count("Heading") == 1 for page in pages)
     assert all(" ".join(pages).count(f"line{number}.") == 1 for number in range(150))
 
 
@@ -89,7 +91,8 @@ def test_figure_as_png(figure):
 def test_long_names_are_numbered_in_legends_and_spelled_out_in_the_key():
     names = [f"Plasma marker by chemiluminescent immunoassay on reagent lot {lot}" for lot in (1, 2)]
     page = pages_of(study_from(RATED_TRUTH, **{names[0]: RATED_SCORES, names[1]: RATED_SCORES[::-1]}))[0]
-    assert f"Test 2: {names[1]}" in page and "Test 2 0." in page
+    assert f"Test 2: {names[1]}" in page
+    assert "Test 2 0." in page
 
 
 @pytest.mark.parametrize("name", ["Methylation score", "Methylation score, plasma"])
@@ -108,7 +111,8 @@ def test_the_record_names_the_numpy_that_the_seed_depends_on():
 
 
 def test_a_logo_is_turned_as_its_camera_says():
-    stored, jpeg = QImage(40, 20, QImage.Format.Format_RGB32), QBuffer()
+    stored = QImage(40, 20, QImage.Format.Format_RGB32)
+    jpeg = QBuffer()
     stored.fill("white")
     for x, y in np.ndindex(20, 20):
         stored.setPixelColor(x, y, "black")
@@ -118,7 +122,8 @@ def test_a_logo_is_turned_as_its_camera_says():
     content = b"\xff\xd8\xff\xe1" + struct.pack(">H", len(exif) + 2) + exif + bytes(jpeg.data().data())[2:]
     logo = QImage.fromData(logo_png(content, "logo.jpg"))
     assert logo.size().toTuple() == (20, 40)
-    assert logo.pixelColor(10, 5).lightness() < 20 and logo.pixelColor(10, 35).lightness() > 235
+    assert logo.pixelColor(10, 5).lightness() < 20
+    assert logo.pixelColor(10, 35).lightness() > 235
 
 
 def test_a_logo_may_be_a_drawing():

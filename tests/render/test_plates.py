@@ -38,7 +38,8 @@ def texts(svg):
         font = QFont(element.get("font-family").split(",")[0])
         font.setPixelSize(100)
         font.setWeight(QFont.Weight(int(element.get("font-weight"))))
-        size, ink = float(element.get("font-size")), QFontMetricsF(font).tightBoundingRect(element.text or "")
+        size = float(element.get("font-size"))
+        ink = QFontMetricsF(font).tightBoundingRect(element.text or "")
         box = QTransform.fromScale(size / 100, size / 100).mapRect(ink).translated(*map(float, map(element.get, "xy")))
         yield element.text or "", transform.mapRect(box), size * abs(transform.determinant()) ** 0.5 * 0.75
 
@@ -48,10 +49,13 @@ def page_of(svg):
 
 
 def assert_readable(svg, what):
-    found, page = list(texts(svg)), page_of(svg)
+    found = list(texts(svg))
+    page = page_of(svg)
     assert found, what
     for text, box, points in found:
-        assert points >= 7 and page.contains(box) and "…" not in text, (what, text)
+        assert points >= 7, (what, text)
+        assert page.contains(box), (what, text)
+        assert "…" not in text, (what, text)
     for (a, one, _), (b, other, _) in combinations(found, 2):
         assert not one.intersects(other), (what, a, b)
 
@@ -60,11 +64,14 @@ def assert_readable(svg, what):
     scope="module", params=[(1, "x{}"), (6, "x{}"), (1, LONG), (6, LONG)], ids=["1", "6", "1 long", "6 long"]
 )
 def study(request, tmp_path_factory, qapp):
-    (number, name), random = request.param, np.random.default_rng(3)
-    truth, names = np.arange(150) % 3 == 0, [name.format(place) for place in range(max(number - 2, 1))]
+    (number, name) = request.param
+    random = np.random.default_rng(3)
+    truth = np.arange(150) % 3 == 0
+    names = [name.format(place) for place in range(max(number - 2, 1))]
     columns = {one: random.lognormal(truth * (1.5 - place / 3)).round(2) for place, one in enumerate(names)}
     columns[names[0]] = (columns[names[0]] / (1 + columns[names[0]])).round(3)
-    path, sites = tmp_path_factory.mktemp("plates") / "data.csv", [name.format(f"site {at % 2}") for at in range(150)]
+    path = tmp_path_factory.mktemp("plates") / "data.csv"
+    sites = [name.format(f"site {at % 2}") for at in range(150)]
     path.write_text(table_text(truth.astype(int), **columns, site=sites))
     words = [str(path), "--truth", "truth", "--group", "site", "--screen", "--risk", names[0], "--choose", "youden"]
     words += ["--answer", "same-cases=keep"]
@@ -80,7 +87,8 @@ def study(request, tmp_path_factory, qapp):
 
 @pytest.mark.parametrize("preset", PRESETS)
 def test_no_text_of_any_figure_is_cut_small_or_on_another(study, preset):
-    view, has_one_test = view_of(study), len(study.tests) == 1
+    view = view_of(study)
+    has_one_test = len(study.tests) == 1
     kinds = [kind for kind in figure_names() if can_draw(kind, study) and not (has_one_test and kind == "differences")]
     assert has_one_test or kinds == [kind for kind in figure_names() if kind not in (*IN_TIME, *AT_THE_BENCH)]
     for own in [*([kind] for kind in kinds), ["roc", "distribution", "flow"]]:
@@ -116,7 +124,8 @@ def test_at_one_column_the_square_is_60_mm_and_the_legend_covers_no_curve(study)
     svg = figure_bytes(drawn(study, "roc", width_mm=85, hidden=("markers", "grid")), "svg")
     curves = curve_points(svg)
     found = list(texts(svg))
-    assert curves and {"AUC (95% CI)", "Cases", "150"} <= {text for text, *_ in found}
+    assert curves
+    assert {"AUC (95% CI)", "Cases", "150"} <= {text for text, *_ in found}
     assert not [text for text, box, _ in found if any(box.contains(*point) for point in curves)]
 
 
@@ -127,7 +136,8 @@ def test_the_users_edits_are_drawn():
     figure = illustration(view_of(study_from(RATED_TRUTH, x=RATED_SCORES)), plan)
     svg = figure_bytes(figure, "svg")
     found = {text for text, *_ in texts(svg)}
-    assert {"<i>CT</i>", "1 − Sp", "Se", "0.0", "1.0"} <= found and not {"100%", "≥ 4"} & found
+    assert {"<i>CT</i>", "1 − Sp", "Se", "0.0", "1.0"} <= found
+    assert not {"100%", "≥ 4"} & found
     assert {one.get("font-family") for one, *_ in parts(svg, "text")} == {"Serif"}
     assert [
         group
@@ -157,7 +167,8 @@ def test_a_tiff_is_rgb_with_its_resolution(grey):
     )
     image = QImage.fromData(content, "tiff")
     assert (image.width(), round(image.dotsPerMeterX() * 0.0254)) == (2008, 600)
-    assert image.format() == QImage.Format.Format_RGB32 and len(content) < image.sizeInBytes() / 10
+    assert image.format() == QImage.Format.Format_RGB32
+    assert len(content) < image.sizeInBytes() / 10
 
 
 def test_a_caption_counts_the_cases_that_its_curves_use():
@@ -166,8 +177,11 @@ def test_a_caption_counts_the_cases_that_its_curves_use():
 
 
 def test_at_one_column_no_thresholds_text_covers_a_curve(qapp):
-    random, truth = np.random.default_rng(3), np.arange(300) % 2
+    random = np.random.default_rng(3)
+    truth = np.arange(300) % 2
     columns = {f"Marker {gap}": random.normal(gap * truth, 1 + truth).round(1).tolist() for gap in (3, 2, 1)}
     svg = figure_bytes(drawn(study_from(truth.tolist(), **columns), "roc", width_mm=85), "svg")
-    labels, curves = [box for text, box, _ in texts(svg) if "≥" in text], curve_points(svg)
-    assert len(labels) == 3 and not [box for box in labels if any(box.contains(*point) for point in curves)]
+    labels = [box for text, box, _ in texts(svg) if "≥" in text]
+    curves = curve_points(svg)
+    assert len(labels) == 3
+    assert not [box for box in labels if any(box.contains(*point) for point in curves)]

@@ -28,7 +28,8 @@ def printer(tmp_path):
 
 def test_a_whole_print_passes(printer, tmp_path):
     print_document(LONG, printer, no_progress)
-    assert "line149." in pdf_pages((tmp_path / "out.pdf").read_bytes())[-1] and not printer.was_aborted
+    assert "line149." in pdf_pages((tmp_path / "out.pdf").read_bytes())[-1]
+    assert not printer.was_aborted
 
 
 @pytest.mark.parametrize(

@@ -58,7 +58,8 @@ def test_a_figure_keeps_the_threshold_after_the_name():
 )
 def test_a_character_without_a_font_is_quoted(block):
     notice = missing_font(Document("β ≥ µ", "", "", "a4", (block,)))
-    assert notice.code == "missing-font" and re.findall("“(.)”", notice.message) == [UNASSIGNED]
+    assert notice.code == "missing-font"
+    assert re.findall("“(.)”", notice.message) == [UNASSIGNED]
 
 
 def test_what_is_drawn_or_meant_to_be_invisible_needs_no_notice():

@@ -130,7 +130,8 @@ def test_a_weighted_report_gives_estimates_and_says_what_was_only_seen(analyzed,
 def test_without_weights_the_ratios_are_only_for_programs(analyzed, tmp_path):
     truth, columns, _ = made()
     result = analyzed(weighted_table(), "--pdf", "out.pdf", "--csv", "out.csv")
-    by_a, by_b = columns["a"] >= 6, columns["b"] >= 6
+    by_a = columns["a"] >= 6
+    by_b = columns["b"] >= 6
     for key, among, hit_a, hit_b in (
         ("sensitivity_ratio", truth, by_a, by_b),
         ("specificity_ratio", ~truth, ~by_a, ~by_b),
@@ -168,7 +169,8 @@ def test_with_no_negatives_verified_a_strategy_keeps_its_ppv_and_share_retested(
     truth, columns, _ = made(400)
     words = *VERIFIED_BY, "--reflex", "a", "b", "--either", "a", "b", "--pdf", "out.pdf"
     reflex, _ = analyzed(programme(0), *words)["strategies"]
-    by_a, by_b = columns["a"] >= 6, columns["b"] >= 6
+    by_a = columns["a"] >= 6
+    by_b = columns["b"] >= 6
     assert reflex["metrics"]["ppv"]["value"] == pytest.approx(truth[by_a & by_b].mean())
     assert reflex["metrics"]["sensitivity"]["value"] is None
     assert reflex["share_retested"] == pytest.approx(by_a.mean())
@@ -199,7 +201,8 @@ def test_each_group_chooses_its_threshold_as_in_repeated_rows(analyzed):
 
 def test_in_a_large_study_a_difference_has_the_linearised_interval():
     truth, columns, weights = made(40_000)
-    by_a, by_b = columns["a"] >= 6, columns["b"] >= 6
+    by_a = columns["a"] >= 6
+    by_b = columns["b"] >= 6
     result = paired(Cases(truth, ~truth, weights=1.0 * weights), calls(by_a), calls(by_b), "wrong", 0.95)
     gaps = by_a[truth] * 1.0 - by_b[truth]
     gap = np.average(gaps, weights=weights[truth])
@@ -224,7 +227,8 @@ def test_copies_within_a_cluster_do_not_narrow_a_difference_or_a_ratio():
 
 def test_differences_allow_for_a_heavy_positive_that_was_not_drawn():
     truth, columns, _ = made(400)
-    by_a, by_b = columns["a"] >= 6, columns["b"] >= 6
+    by_a = columns["a"] >= 6
+    by_b = columns["b"] >= 6
 
     def widths(heavy):
         cases = Cases(truth, ~truth, weights=np.where(~truth & ~by_a, heavy, 1.0))

@@ -49,7 +49,8 @@ def followed(text, horizon, competing=("2",), **choice):
 
 
 def aalen_johansen(rows, horizon):
-    free, incidence = 1.0, 0.0
+    free = 1.0
+    incidence = 0.0
     for time in sorted({time for _, time in rows if time <= horizon}):
         at_risk = sum(other >= time for _, other in rows)
         incidence += free * rows.count((1, time)) / at_risk
@@ -194,7 +195,8 @@ def test_nothing_goes_on_naming_the_old_horizon():
 def test_the_lines_are_what_each_horizon_would_give(counted_as):
     study = change_settings(followed(cohort_text() + "1,2,2,,A\n", 5), equivocal=counted_as)
     study = set_thresholds(study, 1, (Threshold(Cut(">=", 0.5), zone=ZoneEdge(Cut(">=", 0))),))
-    view, cohort = view_of(study), study.dataset.cohort
+    view = view_of(study)
+    cohort = study.dataset.cohort
     times, among_positive, among_negative, *among_equivocal = incidences(view, cohort)
     assert len(among_equivocal) == (counted_as in ("wrong", "left-out"))
     line = auc_in_time(view.results, view.test, cohort).get()

@@ -38,12 +38,15 @@ def test_verification_can_fail(monkeypatch, tmp_path, capsys, sabotage):
 
 def test_every_part_has_a_licence_text():
     texts = {component.name: component.text for component in installed_components()}
-    assert {"Python", "numpy", "pandas", "pyqtgraph", "Inter (font)"} <= set(texts) and "pytest" not in texts
-    assert "GNU LESSER GENERAL PUBLIC LICENSE" in texts["Qt and PySide6"] and all(texts.values())
+    assert {"Python", "numpy", "pandas", "pyqtgraph", "Inter (font)"} <= set(texts)
+    assert "pytest" not in texts
+    assert "GNU LESSER GENERAL PUBLIC LICENSE" in texts["Qt and PySide6"]
+    assert all(texts.values())
 
 
 def test_an_unexpected_fault_on_the_command_line_goes_to_the_log(monkeypatch, tmp_path, capsys):
     monkeypatch.setattr(log, "log_path", lambda: tmp_path / "errors.log")
     monkeypatch.setattr(entry, "_dispatch", lambda _: 1 / 0)
     assert entry.main() == 1
-    assert "Traceback" not in capsys.readouterr().err and "ZeroDivisionError" in (tmp_path / "errors.log").read_text()
+    assert "Traceback" not in capsys.readouterr().err
+    assert "ZeroDivisionError" in (tmp_path / "errors.log").read_text()

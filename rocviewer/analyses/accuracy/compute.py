@@ -39,7 +39,8 @@ def corrected(view: View, threshold: ThresholdResult) -> Corrected | None:
 
 def optimism_of(view: View, threshold: ThresholdResult) -> Optimism | None:
     """None where no criterion chose the threshold, where the bias is too small to matter, or while the window waits."""
-    criterion, settings = threshold.criterion, threshold.settings
+    criterion = threshold.criterion
+    settings = threshold.settings
     if criterion is None or is_too_large_to_correct(threshold) or not threshold.has_both_classes:
         return None
     if threshold.ranked.cases.unverified is not None:

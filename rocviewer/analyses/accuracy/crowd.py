@@ -11,7 +11,8 @@ from rocviewer.document.figures.palette import Palette
 from rocviewer.document.figures.shapes import Axis, Base, Box, Boxes, Figure, Label, LegendEntry, Line, Shape
 from rocviewer.document.glossary import Glossary
 
-_COLUMNS, _ROWS = 50, 20
+_COLUMNS = 50
+_ROWS = 20
 _OUTCOMES = "tp", "fn", "fp", "tn"
 _GAPS = np.array(
     [(x - 0.11, 0, x + 0.11, _ROWS) for x in range(1, _COLUMNS)]
@@ -37,7 +38,8 @@ def crowd_figure(crowd: Confusion, words: Glossary, palette: Palette, screened_w
 
 def _run(start: int, end: int) -> list[Box]:
     """People fill the picture column by column: the rest of one, whole ones, and the start of another."""
-    (first, top), (last, bottom) = divmod(start, _ROWS), divmod(end, _ROWS)
+    (first, top) = divmod(start, _ROWS)
+    (last, bottom) = divmod(end, _ROWS)
     parts: list[Box] = [(first, top, first + 1, bottom)]
     if last > first:
         parts = [(first, top, first + 1, _ROWS), (first + 1, 0, last, _ROWS), (last, 0, last + 1, bottom)]

@@ -130,10 +130,8 @@ def _about_thresholds(view: View) -> Iterator[Method]:
             (_HARRELL,),
             is_correction=True,
         )
-    dragged, fixed = (
-        [one for one in chosen if one.origin == "dragged"],
-        [one for one in thresholds if one.origin == "fixed"],
-    )
+    dragged = [one for one in chosen if one.origin == "dragged"]
+    fixed = [one for one in thresholds if one.origin == "fixed"]
     if any(threshold.is_at_edge for threshold in thresholds):
         yield Method("Thresholds named loosest or strictest known lie at the edge of the strata with verified cases")
     if dragged:

@@ -54,7 +54,9 @@ _SUMMARY_METRICS = ("sensitivity", "specificity", "ppv", "npv")
 
 
 class Accuracy(Analysis):
-    key, title, phase = "tests", "Each test", None
+    key = "tests"
+    title = "Each test"
+    phase = None
     sheet = "Thresholds"
     needs = "verified cases"
     on_request: ClassVar[Mapping[str, str]] = {
@@ -136,7 +138,8 @@ class Accuracy(Analysis):
         yield from self._thresholds_table(result).figure_rows()
 
     def findings(self) -> Iterator[str]:
-        view, threshold = self.view, self.view.threshold
+        view = self.view
+        threshold = self.view.threshold
         is_chosen = threshold.is_chosen and not view.results.leads_with_table
         if is_chosen and Together(view, self.kinds).validates_active_test:
             # What new cases did follows, and a forecast beside it would only compete with it.
@@ -202,7 +205,9 @@ def _needing_none(view: View, threshold: ThresholdResult) -> Corrected | None:
 
 def _threshold_report(view: View, with_matrix: bool) -> Iterator[Block]:
     """Page 1 has the matrix of the active threshold, which is not printed again."""
-    threshold, words, metrics = view.threshold, view.words, view.words.metrics
+    threshold = view.threshold
+    words = view.words
+    metrics = view.words.metrics
     predictive = "" if words.is_agreement else f" Predictive values are {phrases.sample_prevalence(threshold.counts)}."
     matrix = [Matrix(threshold.counts, words)] if with_matrix else []
     half = max(1, (len(metrics) + 1 - len(matrix) * _ROWS_OF_A_MATRIX) // 2)
@@ -210,7 +215,8 @@ def _threshold_report(view: View, with_matrix: bool) -> Iterator[Block]:
 
     def named(some: Sequence[Metric]) -> ResultTable:
         """The table names its test, since a page break may part it from its heading and Word captions it."""
-        table, brief = metrics_table(view, some), view.briefly_named.test.name
+        table = metrics_table(view, some)
+        brief = view.briefly_named.test.name
         name = brief if len(view.results.shown) > 1 else "Metric"
         first = replace(table.columns[0], heading=name)
         return replace(
@@ -234,7 +240,9 @@ def _threshold_report(view: View, with_matrix: bool) -> Iterator[Block]:
 
 
 def _threshold_lines(view: View) -> Iterator[str]:
-    threshold, words, counts = view.threshold, view.words, view.threshold.counts
+    threshold = view.threshold
+    words = view.words
+    counts = view.threshold.counts
     name = "Its result" if view.test.is_yes_no else threshold.name
     yield f"  {name}: {phrases.rule_in_full(threshold)}. {phrases.origin_in_full(threshold, words)}."
     reading = phrases.equivocal_clause(threshold, words)

@@ -26,7 +26,8 @@ def _guarded_limit(threshold: ThresholdResult) -> tuple[str, str] | None:
 
 def target_met(view: View) -> str:
     """How sure a met target is. It is only an estimate: 19 of 20 is 95%, but its lower limit is 76%."""
-    criterion, guarded = view.threshold.criterion, _guarded_limit(view.threshold)
+    criterion = view.threshold.criterion
+    guarded = _guarded_limit(view.threshold)
     if guarded and criterion and criterion.kind.promises and not view.threshold.broken_promise:
         if view.threshold.groups:
             return "Each group's threshold keeps that promise by itself, so it is less sure for all of them together."
@@ -36,7 +37,8 @@ def target_met(view: View) -> str:
             return "This panel was fitted to the same cases, so this is no promise."
         if view.dataset.repeated_ids or not view.results.cases.are_independent:
             return "Some IDs repeat, so the cases are not independent and this is no promise."
-        sure, rate = (view.settings.confidence + 1) / 2, view.words.rate(guarded[0])
+        sure = (view.settings.confidence + 1) / 2
+        rate = view.words.rate(guarded[0])
         return (
             f"In new cases like these, its {rate} is at least {formatting.criterion_amount(criterion)}, with "
             f"{formatting.level(round(sure, 8))} confidence. That is no promise if this test was picked from many."

@@ -28,8 +28,11 @@ def _styles(palette: Palette) -> list[tuple[str, float, tuple[float, ...]]]:
 
 
 def sweep_base(view: View) -> Base:
-    result, palette, shape = view.test, view.palette, distribution_of(view.results, view.test)
-    curve, in_use = result.curve, result.in_use
+    result = view.test
+    palette = view.palette
+    shape = distribution_of(view.results, view.test)
+    curve = result.curve
+    in_use = result.in_use
     along = np.searchsorted(shape.axis.scores, shape.axis.values_along(600))  # so that sparse tails keep their steps
     along = len(curve.scores) - along if curve.direction == "higher" else along
     points = distinct(
@@ -41,7 +44,8 @@ def sweep_base(view: View) -> Base:
     else:
         # A point holds from its own score until just short of the next one.
         ends = [curve.scores[np.maximum(points - 1, 0)], curve.scores[np.minimum(points, len(curve.scores) - 1)]]
-        x, points = shape.axis.positions(np.column_stack(ends).ravel()), np.repeat(points, 2)
+        x = shape.axis.positions(np.column_stack(ends).ravel())
+        points = np.repeat(points, 2)
     y_axis = rate_axis("", 0, 1)
     shapes: list[Shape] = [Line((0, 1), (tick, tick), palette.grid) for tick, _ in y_axis.ticks]
     legend: list[LegendEntry] = []
@@ -62,7 +66,8 @@ def sweep_base(view: View) -> Base:
 
 
 def sweep_overlay(view: View) -> tuple[Shape, ...]:
-    active, shape = view.threshold, distribution_of(view.results, view.test)
+    active = view.threshold
+    shape = distribution_of(view.results, view.test)
     at = shape.axis.line_position(active.cut)
     estimates = active.metrics | (active.at_prevalence or {})
     rates = (estimates[metric.key].value for metric in SWEPT)

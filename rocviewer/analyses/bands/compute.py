@@ -33,11 +33,14 @@ def have_crossed(result: TestResult) -> bool:
 
 def bands_of(result: TestResult) -> list[ScoreBand]:
     """From the least to the most suspicious."""
-    curve, settings, cuts = result.curve, result.in_use.settings, result.distinct_thresholds
+    curve = result.curve
+    settings = result.in_use.settings
+    cuts = result.distinct_thresholds
     prevalence = float(assumed_prevalence(curve, settings.prevalence))
     bands: list[ScoreBand] = []
     for met, unmet in pairwise([None, *cuts, None]):
-        wider, narrower = met.point if met else len(curve.scores), unmet.point if unmet else 0
+        wider = met.point if met else len(curve.scores)
+        narrower = unmet.point if unmet else 0
         within = counts_between(curve, narrower, wider)
         seen = within.seen
         number = "" if len(cuts) == 2 else f" {len(bands)}"

@@ -24,8 +24,12 @@ _HOW = (
 
 
 class Bands(Analysis):
-    key, title, phase = "bands", "Bands", "threshold"
-    section, sheet, shows_distribution = "tests", "Thresholds", True
+    key = "bands"
+    title = "Bands"
+    phase = "threshold"
+    section = "tests"
+    sheet = "Thresholds"
+    shows_distribution = True
     needs = "everyone represented"
 
     @classmethod
@@ -42,7 +46,8 @@ class Bands(Analysis):
         return Lack(_PURPOSE) if sum(threshold.is_single for threshold in self.view.test.thresholds) < 2 else None
 
     def _table(self, result: TestResult) -> ResultTable:
-        classes, ratio = self.view.words.classes, f"Likelihood ratio ({self.view.interval})"
+        classes = self.view.words.classes
+        ratio = f"Likelihood ratio ({self.view.interval})"
         seen = ", seen" if result.curve.is_weighted else ""
         columns: list[ResultColumn[ScoreBand]] = [
             ResultColumn("name", "", TEXT, lambda band: band.name),

@@ -35,7 +35,8 @@ class Batch(Options):
         return self if first is self.cases.first else Batch(read_unlabelled(dataset, first, progress))
 
     def is_sound(self, dataset: Dataset) -> bool:
-        table, scores = self.cases.table, self.cases.scores
+        table = self.cases.table
+        scores = self.cases.scores
         left_out = (self.cases.other_tests, *(group for one in scores.values() for group in one.left_out))
         groups = (group.cases for group in left_out if group)
         return (

@@ -40,13 +40,17 @@ CALLS_HEADER = ("id", "row", "classifier", "score", "rule", "call", "group", "ba
 
 
 class NewBatch(Analysis):
-    key, title, phase = "applied", "New batch", "verify"
+    key = "applied"
+    title = "New batch"
+    phase = "verify"
     is_about = "calls"
     purpose = (
         "Use the test: every case of a file with no true condition is called by the threshold in use. "
         "Drop that file here, or choose it."
     )
-    options, flags, commands = Batch, (APPLY,), ("export-calls", "print-calls")
+    options = Batch
+    flags = (APPLY,)
+    commands = ("export-calls", "print-calls")
     fills_page = True
     needs = "verified cases"  # A call needs no weight.
     figures: ClassVar[Mapping[str, str]] = {"batch": "The new &batch's scores"}

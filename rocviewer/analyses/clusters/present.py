@@ -17,7 +17,10 @@ _RAO = "Rao JNK, Scott AJ. Biometrics 1992; 48: 577–585."
 
 
 class Clusters(Analysis):
-    key, title, phase, section = "clusters", "Clusters", None, None
+    key = "clusters"
+    title = "Clusters"
+    phase = None
+    section = None
     flags = (
         Flag("cluster", "cases that share this column's value come from one patient", set_cluster, "column", "COL"),
     )

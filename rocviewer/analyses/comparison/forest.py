@@ -32,11 +32,13 @@ def forest_figure(view: View, rows: slice = slice(None)) -> Figure:
 
 
 def differences_figure(view: View, pairs: Sequence[Pair], margin: float | None) -> Figure:
-    shown, trees = view.results.shown, []
+    shown = view.results.shown
+    trees = []
     for pair in pairs:
         trees.append(Tree(f"{shown[pair.a].name} − {shown[pair.b].name}", "", "", None, None, None))
         for key, one in shown_differences(view.results, pair).items():
-            name, colour = "AUC" if key == "auc" else view.words.rate(key), view.palette.colour(shown[pair.a].index)
+            name = "AUC" if key == "auc" else view.words.rate(key)
+            colour = view.palette.colour(shown[pair.a].index)
             trees.append(Tree(name, DIFFERENCE.text(one), colour, one.value, one.low, one.high))
     ends = (abs(end or 0) for tree in trees for end in (tree.low, tree.high))
     reach = math.ceil(10 * max(0.01, (margin or 0) + 0.01, *ends)) / 10

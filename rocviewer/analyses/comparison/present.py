@@ -43,17 +43,23 @@ _TANGO = "Tango T. Statistics in Medicine 1998; 17: 891–908."
 _PURPOSE = "This page says which of your tests is better, and whether the data can tell. It needs two or more tests."
 _CROSSING_LEAD = 0.1
 _MOST_TREES = 13  # in one plot of the report, which a page break cannot cut
-_MOST_PAIRS_ON_PAGE, _MOST_LEADS_ON_PAGE, _MOST_LEADS_IN_REPORT = 10, 3, 6
+_MOST_PAIRS_ON_PAGE = 10
+_MOST_LEADS_ON_PAGE = 3
+_MOST_LEADS_IN_REPORT = 6
 
 
 class Comparison(Analysis):
-    key, title, page_key = "comparison", "Comparison", "tests"
-    sheet, shows_distribution = "Comparisons", True
+    key = "comparison"
+    title = "Comparison"
+    page_key = "tests"
+    sheet = "Comparisons"
+    shows_distribution = True
     figures: ClassVar[Mapping[str, str]] = {
         "forest": "&Forest plot of AUCs",
         "differences": "Differe&nces between tests",
     }
-    options, flags = Margin, (NON_INFERIOR,)
+    options = Margin
+    flags = (NON_INFERIOR,)
     reports_each_cohort = True
     needs = "verified cases"
     on_request: ClassVar[Mapping[str, str]] = {"leads": "Where each test leads, with a forest plot"}
@@ -114,7 +120,8 @@ class Comparison(Analysis):
             yield Picture(figure, figure.base.height * (1 if on_page else 0.84), kind="differences" * on_page)
 
     def tables(self) -> Iterator[ResultTable]:
-        view, found = self.view, self.view.get(compared(self.view.results))
+        view = self.view
+        found = self.view.get(compared(self.view.results))
         # A study without weights shows no ratios, not even in a workbook.
         ratios = [column if view.dataset.weighting else replace(column, heading="") for column in ratio_columns(view)]
         figures = [*_auc_columns(view), *_rate_columns(view), *ratios, *_margin_columns(view, self._margin)]
@@ -135,8 +142,10 @@ class Comparison(Analysis):
         return (row for table in self.tables() for row in table.figure_rows())
 
     def page(self) -> Iterator[Block]:
-        view, results = self.view, self.view.results
-        found, active = view.get(compared(results)), results.shown.index(view.test)
+        view = self.view
+        results = self.view.results
+        found = view.get(compared(results))
+        active = results.shown.index(view.test)
         own = [pair for pair in found.pairs if active in (pair.a, pair.b)]
         pairs = found.pairs if len(found.pairs) <= _MOST_PAIRS_ON_PAGE else own
         by_auc = [] if self._has_only_ratios else with_curves(results, pairs)
@@ -181,7 +190,8 @@ class Comparison(Analysis):
 
     def report(self) -> Iterator[Block]:
         view = self.view.briefly_named
-        results, found = view.results, view.get(compared(view.results))
+        results = view.results
+        found = view.get(compared(view.results))
         yield heading("Comparison of tests")
         if view.is_validation:  # Page 1 gives the finding in the study's own cases.
             yield Text(f"{_finding(view)} {cautions(results)}".strip(), keep_with_next=True)
@@ -215,7 +225,8 @@ class Comparison(Analysis):
             yield from blocks
 
     def _sentences(self, view: View) -> Iterator[str]:
-        found, margin = view.get(compared(view.results)), self._margin
+        found = view.get(compared(view.results))
+        margin = self._margin
         yield f"{_finding(view)} {cautions(view.results)}".strip()
         for pair in with_curves(view.results, found.pairs) * (len(found.pairs) == 1):
             yield from filter(None, [rates_verdict(view, pair)])
@@ -260,7 +271,8 @@ class Comparison(Analysis):
     def notices(self) -> Iterator[Notice]:
         if self._has_only_ratios:
             return
-        shown, far_ahead = self.view.results.shown, leads_of(self.view.results).most >= _CROSSING_LEAD
+        shown = self.view.results.shown
+        far_ahead = leads_of(self.view.results).most >= _CROSSING_LEAD
         has_curve = np.array([not result.is_yes_no for result in shown])
         far_ahead &= np.outer(has_curve, has_curve)
         if len(pairs := np.argwhere(np.triu(far_ahead & far_ahead.T))):

@@ -97,7 +97,8 @@ def non_inferiority(view: View, pairs: Sequence[Pair], margin: float) -> Iterato
 
 def _both_ways(view: View, pair: Pair, margin: float) -> Iterator[str]:
     """Both ways round, since either may be the new test. The active one comes first."""
-    tests, found = [view.results.shown[place] for place in (pair.a, pair.b)], shown_differences(view.results, pair)
+    tests = [view.results.shown[place] for place in (pair.a, pair.b)]
+    found = shown_differences(view.results, pair)
     ways = (tests, "low", 1), (tests[::-1], "high", -1)
     for (own, other), end, sign in sorted(ways, key=lambda way: way[0][0].id != view.test.id):
         limits = {"AUC" if key == "auc" else view.words.rate(key): getattr(one, end) for key, one in found.items()}
@@ -137,7 +138,8 @@ def verdict(results: Results, found: Compared) -> str:
 
 
 def _verdict_on_few(results: Results, tested: Sequence[Pair], adjusted_for: int) -> str:
-    alpha, many = 1 - results.settings.confidence, adjusted_for > 1
+    alpha = 1 - results.settings.confidence
+    many = adjusted_for > 1
 
     def p_of(pair: Pair) -> str:
         return f"{'adjusted ' * many}p {formatting.p_relation(pair.p_adjusted or 0)}"
@@ -201,7 +203,9 @@ def pair_notes(results: Results, found: Compared, pairs: Sequence[Pair]) -> str:
 
 def where_each_leads(view: View, pair: Pair) -> str:
     """Where along the curves each of the two is furthest ahead."""
-    leads, tests, words = leads_of(view.results), view.results.shown, view.words
+    leads = leads_of(view.results)
+    tests = view.results.shown
+    words = view.words
 
     def rates_in_use(test: TestResult) -> str:
         threshold = test.in_use

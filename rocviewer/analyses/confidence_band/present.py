@@ -14,13 +14,18 @@ from rocviewer.document.weighted_methods import widened_for_weights
 
 
 class ConfidenceBand(Analysis):
-    key, title, phase, section = "band", "Confidence band", None, None
-    options, flags = ShowBand, (BAND,)
+    key = "band"
+    title = "Confidence band"
+    phase = None
+    section = None
+    options = ShowBand
+    flags = (BAND,)
     needs = "everyone represented"
     json_when_off: ClassVar[Json] = {}
 
     def roc_layer(self) -> RocLayer | None:
-        view, result = self.view, self.view.test
+        view = self.view
+        result = self.view.test
         if result.is_yes_no:
             return None
         inputs = result.curve, view.settings.confidence, view.settings.seed

@@ -38,7 +38,8 @@ class Described:
 def _quartiles(values: Floats, weights: Ints) -> dict[str, float | None]:
     """R's type 7, as if each value stood there as often as its weight says."""
     order = values.argsort()
-    values, through = values[order], weights[order].cumsum()
+    values = values[order]
+    through = weights[order].cumsum()
 
     def at(share: float) -> float | None:
         if not len(through) or not through[-1]:
@@ -100,11 +101,10 @@ def _labels(dataset: Dataset, name: str) -> tuple[tuple[str, ...], Ints]:
 
 
 def _describe(dataset: Dataset, name: str) -> Described:
-    table, rows = dataset.table, dataset.rows_in_table(np.arange(len(dataset)))
-    name, weights = (
-        table.column(name).name,
-        np.ones(len(dataset), np.int64) if dataset.counts is None else dataset.counts,
-    )
+    table = dataset.table
+    rows = dataset.rows_in_table(np.arange(len(dataset)))
+    name = table.column(name).name
+    weights = np.ones(len(dataset), np.int64) if dataset.counts is None else dataset.counts
     numbers: Numbers | None = measured(dataset, table, name, dataset.rows_with_truth())
     values = numbers.values[rows] if numbers else np.full(len(rows), np.nan)
     present = values[dataset.truth.known & ~np.isnan(values)]

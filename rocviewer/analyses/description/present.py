@@ -153,10 +153,14 @@ def _record(side: Summary) -> Json:
 
 
 class Description(Analysis):
-    key, title, phase, page_key = "description", "Who was studied", "report", "tables"
+    key = "description"
+    title = "Who was studied"
+    phase = "report"
+    page_key = "tables"
     is_about = "cases"
     purpose = "A paper starts with a table of who was studied. Choose its columns, such as age and sex."
-    options, flags = DescribedColumns, (DESCRIBE,)
+    options = DescribedColumns
+    flags = (DESCRIBE,)
     needs = "verified cases"
 
     def lacks(self) -> Lack | None:
@@ -212,7 +216,8 @@ class Description(Analysis):
     def rows(self) -> Iterator[Row]:
         for one in self._found:
             for key, side in zip(_SIDES, one.sides, strict=True):
-                figures, prefix = {"cases": side.cases, "missing": side.missing} | side.quartiles, f"{self.key}.{key}"
+                figures = {"cases": side.cases, "missing": side.missing} | side.quartiles
+                prefix = f"{self.key}.{key}"
                 yield from figure_rows(Subject(one.name), figures, prefix)
                 for label, count in side.counts.items():
                     share = {"share": side.shares[label]} if side.shares else {}

@@ -22,14 +22,20 @@ from rocviewer.support import formatting
 
 
 class AtFixedRates(Analysis):
-    key, title, phase, section = "at", "At a fixed rate", None, "tests"
-    options, flags, sheet = FixedRates, (AT,), "Thresholds"
+    key = "at"
+    title = "At a fixed rate"
+    phase = None
+    section = "tests"
+    options = FixedRates
+    flags = (AT,)
+    sheet = "Thresholds"
     needs = "everyone represented"
     json_when_off: ClassVar[Json] = {}
 
     def _reached(self, result: TestResult) -> dict[Criterion, Estimate]:
         """In the window they have no limits until those have been worked out."""
-        view, curve = self.view, result.curve
+        view = self.view
+        curve = result.curve
 
         def estimate(target: Criterion) -> Estimate:
             counts = counts_at(curve, choice_of(view.study, curve, target).get().point)
@@ -77,13 +83,12 @@ class AtFixedRates(Analysis):
         )
 
     def roc_layer(self) -> RocLayer:
-        reached, ink = self._reached(self.view.test), self.view.palette.ink
+        reached = self._reached(self.view.test)
+        ink = self.view.palette.ink
 
         def shapes(target: Criterion, one: Estimate) -> tuple[Shape, ...]:
-            rates, held = (
-                [one.value or 0 if end is None else end for end in (one.low, one.value, one.high)],
-                target.amount or 0,
-            )
+            rates = [one.value or 0 if end is None else end for end in (one.low, one.value, one.high)]
+            held = target.amount or 0
             x, y = ([1 - held] * 3, rates) if target.key == "spec" else ([1 - rate for rate in rates], [held] * 3)
             return Line(x, y, ink, 1.4), Dots(x[1:2], y[1:2], ink, 3)
 

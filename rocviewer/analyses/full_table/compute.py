@@ -19,7 +19,8 @@ class Crossed:
 
 
 def crossed(results: Results, threshold: ThresholdResult) -> Crossed:
-    dataset, tally = results.dataset, threshold.tally
+    dataset = results.dataset
+    tally = threshold.tally
     others = [_calls_among(results, threshold, group) for group in dataset.truth.left_out]
     rows = {call: [tally.ill[call], tally.well[call], *(sizes[call] for sizes in others)] for call in Call}
     kept = {call: row for call, row in rows.items() if any(row) or call in (Call.POSITIVE, Call.NEGATIVE)}

@@ -45,7 +45,12 @@ def _about_equivocal(threshold: ThresholdResult) -> str:
 
 class FullTable(Analysis):
     # It belongs to no section, since a report must not be able to leave out that some results were equivocal.
-    key, title, phase, page_key, section, sheet = "full-table", "Full table", "verify", "verdict", None, "Thresholds"
+    key = "full-table"
+    title = "Full table"
+    phase = "verify"
+    page_key = "verdict"
+    section = None
+    sheet = "Thresholds"
     is_about = "calls"
     flags = ZONE, COUNT_AS
     needs = "verified cases"
@@ -54,7 +59,8 @@ class FullTable(Analysis):
         return [one for one in self.view.results.shown if self.view.words.is_agreement or one.in_use.has_other_calls]
 
     def _table(self, result: TestResult) -> ResultTable:
-        view, found = self.view, crossed(self.view.results, result.in_use)
+        view = self.view
+        found = crossed(self.view.results, result.in_use)
         names = [*view.words.classes, *(name[0].upper() + name[1:] for name in found.others)]
         lines = [(phrases.call_name(result.in_use, call), row) for call, row in found.rows.items()]
         lines.append(("Total", [sum(column) for column in zip(*found.rows.values(), strict=True)]))

@@ -26,8 +26,12 @@ _MOST_MARKED_VERTICES = 40
 
 
 class Hull(Analysis):
-    key, title, phase, section = "hull", "Convex hull", None, "comparison"
-    options, flags = ShowHull, (HULL,)
+    key = "hull"
+    title = "Convex hull"
+    phase = None
+    section = "comparison"
+    options = ShowHull
+    flags = (HULL,)
     needs = "everyone represented"
     on_request: ClassVar[Mapping[str, str]] = {"hull": "Convex hull"}
 
@@ -73,7 +77,8 @@ class Hull(Analysis):
 
     def requested(self, section: str) -> Iterator[Block]:
         view = self.view.briefly_named
-        results, vertices = view.results, view.get(hull_of(view.results))
+        results = view.results
+        vertices = view.get(hull_of(view.results))
         sentences = [
             "The convex hull is the outer line: the best that any of the tests can do.",
             _verdict(results, vertices),
@@ -100,7 +105,8 @@ class Hull(Analysis):
 
 def _shapes(view: View, vertices: Sequence[Vertex], with_cost: bool) -> tuple[Shape, ...]:
     """Where no cost was stated, no threshold is pointed out as the cheapest."""
-    palette, shown = view.palette, view.results.shown
+    palette = view.palette
+    shown = view.results.shown
     x, y = ([0, *(float(getattr(vertex, rate)) for vertex in vertices), 1] for rate in ("fpr", "tpr"))
     shapes: list[Shape] = [Line(x, y, palette.ink, 1.3)]
     for vertex in vertices if len(vertices) <= _MOST_MARKED_VERTICES else ():

@@ -16,7 +16,8 @@ from rocviewer.model.screened import screened_columns
 from rocviewer.model.study import Study
 from rocviewer.support.progress import Progress
 
-_LARGEST_LOG, _NO_RATIO = 700, Estimate(None)
+_LARGEST_LOG = 700
+_NO_RATIO = Estimate(None)
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,8 @@ def added_value(results: Results, smaller: Panel, larger: Panel) -> Job[AddedVal
     def compute(progress: Progress) -> AddedValue:
         from scipy.special import chdtrc
 
-        design, own = design_of(results.dataset, formulas_of(larger)), set(map(_key, formulas_of(smaller)))
+        design = design_of(results.dataset, formulas_of(larger))
+        own = set(map(_key, formulas_of(smaller)))
         shared = [_key(term.formula) in own for term in design.terms for _ in term.parts]
         if reason:
             return AddedValue(len(design.cases), None, shared.count(False), None, reason)
@@ -106,7 +108,8 @@ def added_value(results: Results, smaller: Panel, larger: Panel) -> Job[AddedVal
             fit_logistic(values, design.cases, lambda: progress(None))
             for values in (design.values, design.values[shared])
         ]
-        chi2, df = max(2 * (fits[0].log_likelihood - fits[1].log_likelihood), 0), shared.count(False)
+        chi2 = max(2 * (fits[0].log_likelihood - fits[1].log_likelihood), 0)
+        df = shared.count(False)
         return AddedValue(len(design.cases), chi2, df, float(chdtrc(df, chi2)))
 
     return results.job("added value", (formulas_of(smaller), formulas_of(larger), reason), compute)

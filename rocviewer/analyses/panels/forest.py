@@ -22,7 +22,8 @@ _STEPS = (
 
 def odds_figure(view: View, weights: Sequence[Weight], colour: str) -> Figure:
     """On a log axis, which stops at 10,000 either way."""
-    palette, ratios = view.palette, [weight.odds_ratio for weight in weights]
+    palette = view.palette
+    ratios = [weight.odds_ratio for weight in weights]
     ends = [abs(math.log10(end)) for one in ratios for end in (one.value, one.low, one.high) if end]
     reach, marks = next((step for step in _STEPS if step[0] >= max(ends, default=0)), (_FURTHEST, (0.001, 1, 1000)))
     ticks = tuple((math.log10(mark), formatting.number(mark)) for mark in marks)

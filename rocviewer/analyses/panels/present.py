@@ -51,7 +51,9 @@ Nested = tuple[TestResult, TestResult, AddedValue]
 
 
 class Panels(Analysis):
-    key, title, page_key = "panels", "Panels", "combine"
+    key = "panels"
+    title = "Panels"
+    page_key = "combine"
     purpose = (
         "A panel combines several markers into one probability, which is then a test like any other. To see whether "
         "markers add anything to a test, put them in one panel with it."
@@ -113,7 +115,8 @@ class Panels(Analysis):
 
     def _beyond(self, result: TestResult) -> list[Nested]:
         """The panel against each shown test that is one of its terms."""
-        panel, results = self._panels[result], self.view.results
+        panel = self._panels[result]
+        results = self.view.results
         columns = (one for one in results.shown if isinstance(one.test.score, ColumnScore) and panel.is_fitted)
         parts = ((one, part_alone(panel, one.test.score.text)) for one in columns)
         return [(one, result, self.view.get(added_value(results, part, panel))) for one, part in parts if part]
@@ -134,8 +137,10 @@ class Panels(Analysis):
         return [table for table in (*map(self._terms_table, self._panels), self._added_table()) if table.rows]
 
     def _figure(self, result: TestResult) -> Figure:
-        view, panel = self.view, self._panels[result]
-        weights, colour = self._weights(panel), view.palette.colour(result.index)
+        view = self.view
+        panel = self._panels[result]
+        weights = self._weights(panel)
+        colour = view.palette.colour(result.index)
         names = tuple(term_name(view.study, weight.term) for weight in weights)
         return view.kept("odds ratios", (panel, colour, names), lambda: odds_figure(view, weights, colour))
 

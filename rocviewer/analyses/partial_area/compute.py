@@ -8,7 +8,8 @@ from rocviewer.model.results.of_test import TestResult
 
 def partial_area(view: View, result: TestResult, span: Span) -> Estimate:
     """In the window it has no limits until they have been worked out."""
-    curve, results = result.curve, view.results
+    curve = result.curve
+    results = view.results
     area = results.cache.get("partial area", (curve, span), lambda: span.area(curve.tp, curve.fp))
     inputs = curve, span, view.settings.confidence, view.settings.seed
     limits = view.peek(results.job("partial interval", inputs, lambda tick: partial_interval(*inputs, tick)))

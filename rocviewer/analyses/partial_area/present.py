@@ -28,8 +28,12 @@ _ABOVE_PLOT = -10  # No curve crosses a label that lies this many pixels above t
 
 
 class PartialArea(Analysis):
-    key, title, page_key, section = "partial", "Partial AUC", "tests", "comparison"
-    options, flags = PartialRange, (PARTIAL,)
+    key = "partial"
+    title = "Partial AUC"
+    page_key = "tests"
+    section = "comparison"
+    options = PartialRange
+    flags = (PARTIAL,)
     needs = "everyone represented"
     json_when_off: ClassVar[Json] = {}
 
@@ -70,8 +74,12 @@ class PartialArea(Analysis):
         return _LAYER
 
     def roc_overlay(self) -> Iterator[Shape]:
-        view, bound, edge = self.view, self._span.bound, 1 - self._span.bound
-        (x, y), colour, ink = outline(view.test.curve), view.palette.colour(view.test.index), view.palette.ink
+        view = self.view
+        bound = self._span.bound
+        edge = 1 - self._span.bound
+        (x, y) = outline(view.test.curve)
+        colour = view.palette.colour(view.test.index)
+        ink = view.palette.ink
         if self._span.axis == "spec":
             inside = x <= edge
             yield Area([*x[inside], edge, edge], [*y[inside], float(np.interp(edge, x, y)), 0], colour, 0.28)

@@ -84,8 +84,12 @@ _CASES_BY_CLASS = Measure("", "Cases (positive + negative)", COUNT, _cases_by_cl
 class Performance(Analysis):
     """Its tables have no key, since the JSON's `classifiers` and `comparisons` already hold their figures."""
 
-    key, title, phase, page_key = "performance", "How the tests did", "report", "tables"
-    options, flags = PerformanceTable, (TABLE_COLUMN, TESTS_TABLE)
+    key = "performance"
+    title = "How the tests did"
+    phase = "report"
+    page_key = "tables"
+    options = PerformanceTable
+    flags = (TABLE_COLUMN, TESTS_TABLE)
     commands = ("tables",)
     needs = "verified cases"
     json_when_off: ClassVar[Json] = {}

@@ -28,7 +28,10 @@ _MOST_ROWS_NAMED = 40
 
 class Steps(Analysis):
     # The steps belong to no section, since a report must not be able to leave out that cases were changed or removed.
-    key, title, phase, section = "preparation", "Preparation", None, None
+    key = "preparation"
+    title = "Preparation"
+    phase = None
+    section = None
     is_about = "cases"
     needs = "verified cases"  # It counts rows, and estimates nothing.
 
@@ -37,7 +40,8 @@ class Steps(Analysis):
         return self.view.dataset.preparation or Preparation(self.view.dataset.table, (), ())
 
     def _counts(self) -> dict[str, int]:
-        dataset, done = self.view.dataset, self._done
+        dataset = self.view.dataset
+        done = self._done
         files = [done.first, *(step.table for step, _ in done.of_kind(Append))]
         joins = [effect for _, effect in done.of_kind(Join)]
         return {

@@ -14,8 +14,12 @@ from rocviewer.document.tables import ResultColumn, tabulate
 
 
 class References(Analysis):
-    key, title, phase, section = "references", "Reference points", None, "comparison"
-    options, flags = ReferencePoints, (REFERENCE,)
+    key = "references"
+    title = "Reference points"
+    phase = None
+    section = "comparison"
+    options = ReferencePoints
+    flags = (REFERENCE,)
     needs = "everyone represented"
     json_when_off: ClassVar[Json] = {}
 

@@ -32,7 +32,8 @@ _RISKS = np.arange(1, 199) / 200
 
 def calibration_figure(view: View, found: Calibration, colour: str) -> Figure:
     top = max(max(risk, share.high or 0) for risk, share in found.tenths)
-    top, palette = next(end for end in (0.05, 0.1, 0.2, 0.5, 1) if end >= top), view.palette
+    top = next(end for end in (0.05, 0.1, 0.2, 0.5, 1) if end >= top)
+    palette = view.palette
     x, y = rate_axis("Predicted risk", 0, top), rate_axis("Observed share", 0, top)
     shapes = [*gridded(x, y, palette), Line((0, 1), (0, 1), palette.muted, 0.8, (5, 4)), Line(*found.line, colour, 2)]
     for risk, share in found.tenths:
@@ -49,7 +50,8 @@ def threshold_risk(view: View) -> float:
 
 
 def decision_figure(view: View) -> Figure:
-    result, palette = view.test, view.palette
+    result = view.test
+    palette = view.palette
     curve = with_risk(view.results, result).curve
     prevalence = float(assumed_prevalence(curve, view.settings.prevalence))
     colour = palette.colour(result.index)
@@ -71,10 +73,8 @@ def decision_figure(view: View) -> Figure:
             x, y, (*shapes, Line(_RISKS, 100 * own, colour, 2)), palette, (56, 46, 20, 48), legend=legend, height=380
         )
 
-    base, risk = (
-        view.kept("decision curve", (curve, whole_of(result), colour), build),
-        min(max(threshold_risk(view), 0), 1),
-    )
+    base = view.kept("decision curve", (curve, whole_of(result), colour), build)
+    risk = min(max(threshold_risk(view), 0), 1)
     label = Label(
         risk,
         base.y.high,

@@ -91,7 +91,8 @@ def _decision(view: View) -> str:
     if view.threshold.groups or not (counts.positives and counts.negatives):
         return "This threshold is no single risk, so the table below weighs acting at some that are."
     prevalence = float(assumed_prevalence(curve, view.settings.prevalence))
-    spared, missed = (1 - prevalence) * counts.tn / counts.negatives, prevalence * counts.fn / counts.positives
+    spared = (1 - prevalence) * counts.tn / counts.negatives
+    missed = prevalence * counts.fn / counts.positives
     shown = formatting.percent(risk) if 0 <= risk <= 1 else view.threshold.text
     told = (
         f"Per 100 people {phrases.assumed_prevalence(view.threshold)}, acting only from a risk of {shown} "
@@ -136,14 +137,17 @@ def _left_out(view: View, result: TestResult) -> str:
 
 
 class Risk(Analysis):
-    key, title, sheet = "risk", "Risk", "Thresholds"
+    key = "risk"
+    title = "Risk"
+    sheet = "Thresholds"
     purpose = (
         "A model can rank well and still tell a patient 30% when the truth is "
         "10%. For a panel, or a test whose results "
         "are probabilities, this page shows whether the risks come true (calibration), and whether acting on them "
         "helps (decision curve)."
     )
-    options, flags = RiskLevels, (RISK, RISKS)
+    options = RiskLevels
+    flags = (RISK, RISKS)
     figures: ClassVar[Mapping[str, str]] = {"calibration": "Cali&bration of risks", "decision": "Dec&ision curve"}
     reports_each_cohort = True
     needs = "everyone represented"

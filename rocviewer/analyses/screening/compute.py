@@ -108,12 +108,14 @@ def _with_perfect_first(p: Floats, areas: Areas) -> Floats:
 
 
 def _screen(study: Study, taken: frozenset[str], progress: Progress) -> Screened:
-    dataset, settings = study.dataset, study.settings
+    dataset = study.dataset
+    settings = study.settings
     known = np.flatnonzero(dataset.truth.known)
     counts = cases_of(study).sizes_of(known).astype(np.float64)
     cases = ScreenedCases(dataset.rows_in_table(known), dataset.truth.positive[known], counts)
     markers, apart = read_markers(dataset, taken, progress)
-    names, results = list(markers), list(markers.values())
+    names = list(markers)
+    results = list(markers.values())
     areas = marker_areas(results, *cases, progress)
     reasons = {
         at: "lacks a class" if np.isnan(areas.auc[at]) else "constant" for at in np.flatnonzero(np.isnan(areas.z))
@@ -157,7 +159,9 @@ _CHANCE: WeakKeyDictionary[Screened, tuple[int, Floats]] = WeakKeyDictionary()
 
 
 def screened(study: Study) -> Job[Screened]:
-    dataset, choice, settings = study.dataset, study.dataset.choice, study.settings
+    dataset = study.dataset
+    choice = study.dataset.choice
+    settings = study.settings
     taken = columns_with_roles(study)
     inputs = taken, choice.treats, settings.confidence, settings.auc_interval, settings.cluster
 

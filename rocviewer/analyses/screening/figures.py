@@ -22,7 +22,9 @@ def heights(found: Screened) -> Floats:
 
 
 def ranking_figure(view: View, found: Screened, marker: int) -> Figure:
-    palette, x, y = view.palette, found.folded_auc, heights(found)
+    palette = view.palette
+    x = found.folded_auc
+    y = heights(found)
 
     def build() -> Base:
         step = max(round(round_step(max(y.max(), 2), 5)), 1)

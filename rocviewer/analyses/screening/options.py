@@ -51,7 +51,8 @@ SCREEN = Flag(
 
 def toggle_marker(study: Study, name: str, direction: Direction, progress: Progress) -> Study:
     """Makes this column a test, or removes the one that it has."""
-    dataset, is_test = study.dataset, name in study.dataset.scores
+    dataset = study.dataset
+    is_test = name in study.dataset.scores
     if is_test and len(study.tests) == 1:
         raise InputError(f"{quoted(name)} is the only test.", "Tick another marker first.")
     scores = tuple(column for column in dataset.scores if column != name) + (name,) * (not is_test)

@@ -22,17 +22,21 @@ from rocviewer.support.errors import InputError, listed, quoted
 from rocviewer.support.progress import no_progress
 
 _BENJAMINI = "Benjamini Y, Hochberg Y. Journal of the Royal Statistical Society B 1995; 57: 289–300."
-_IN_REPORT, _IN_SUMMARY = 20, 10
+_IN_REPORT = 20
+_IN_SUMMARY = 10
 _NO_MARKERS = "No column of numbers has different results in both classes, so there is nothing to rank."
 
 
 class Screen(Analysis):
-    key, title, page_key = "screen", "Screening of markers", "screen"
+    key = "screen"
+    title = "Screening of markers"
+    page_key = "screen"
     purpose = (
         "Which of many columns tell the two classes apart? This page ranks them all by the "
         "evidence, allows for how many were tried, and lets you tick the ones to go on with."
     )
-    options, flags = ScreenMarkers, (SCREEN,)
+    options = ScreenMarkers
+    flags = (SCREEN,)
     needs = "everyone represented"
     figures: ClassVar[Mapping[str, str]] = {"screen": "Screened &markers"}
 
@@ -82,7 +86,8 @@ class Screen(Analysis):
         found = self.found
         if not found.names:
             return _NO_MARKERS
-        best, passed = int(found.order[0]), int(np.count_nonzero(found.q < DISCOVERY))
+        best = int(found.order[0])
+        passed = int(np.count_nonzero(found.q < DISCOVERY))
         return (
             f"Of {formatting.counted(len(found.names), 'marker')}, {passed:,} stand{'s' * (passed == 1)} out at a "
             f"false discovery rate (q) under 5%. {found.names[best]} ranks first, with an AUC of "

@@ -20,8 +20,13 @@ _PAPERS = (
 
 
 class Smooth(Analysis):
-    key, title, phase, section = "smooth", "Smooth curve", None, "tests"
-    options, flags, sheet = ShowSmooth, (SMOOTH,), "Thresholds"
+    key = "smooth"
+    title = "Smooth curve"
+    phase = None
+    section = "tests"
+    options = ShowSmooth
+    flags = (SMOOTH,)
+    sheet = "Thresholds"
     needs = "everyone represented"
     json_when_off: ClassVar[Json] = {}
 

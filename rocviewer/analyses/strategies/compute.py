@@ -81,7 +81,8 @@ class Combined:
     @property
     def plotted(self) -> Mask:
         """The cases that have both results."""
-        results, (first, second) = self.results, self.parts
+        results = self.results
+        (first, second) = self.parts
         inputs = first.test.score, second.test.score
         return results.cache.get("both results", inputs, lambda: results.usable(first) & results.usable(second), keep=4)
 

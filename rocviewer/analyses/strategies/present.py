@@ -45,7 +45,9 @@ def _rate(counts: Confusion, right: str, wrong: str) -> Value:
 
 
 class Strategies(Analysis):
-    key, title, page_key = "strategies", "Strategies", "combine"
+    key = "strategies"
+    title = "Strategies"
+    page_key = "combine"
     purpose = "A strategy reads two tests together: either, both, or the second only where the first calls for it."
     flags = tuple(
         Flag(rule, _HELP[rule], partial(_add, rule), metavar=("A", "B"), repeats=True)
@@ -126,7 +128,8 @@ class Strategies(Analysis):
             yield sentences.reflex_flow(self.view, combined)
 
     def page(self) -> Iterator[Block]:
-        view, combined = self.view, self._active()
+        view = self.view
+        combined = self._active()
         assert combined is not None
         picture = Picture(
             scatter_figure(view, combined),

@@ -20,7 +20,10 @@ from rocviewer.model.results.combining import Edge
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.support.progress import Progress
 
-_MOST_DOTS, _GRID, _SPARSE, _SHADES = 3000, 64, 2, 6
+_MOST_DOTS = 3000
+_GRID = 64
+_SPARSE = 2
+_SHADES = 6
 _MARGINS = (76, 40, 20, 48)
 _LABEL_ROOM = 0.1, 0.11  # the narrowest and the lowest region that can hold its counts
 
@@ -53,7 +56,8 @@ def _crowd(x: Floats, y: Floats, weights: Ints, colour: str) -> Iterator[Shape]:
 
 
 def _cloud(combined: Combined, palette: Palette, _progress: Progress) -> Cloud:
-    dataset, parts = combined.results.dataset, combined.parts
+    dataset = combined.results.dataset
+    parts = combined.parts
     across, up = (score_axis(part.curve, part.scale, part.test.log_axis) for part in parts)
     cases = combined.results.cases.members(combined.plotted)
     x, y = _places(across, parts[0].scores.values[cases]), _places(up, parts[1].scores.values[cases[::-1]])[::-1]
@@ -100,11 +104,14 @@ def _counts(region: Region, box: Box, palette: Palette) -> Iterator[Shape]:
     left, bottom, right, top = box
     if right - left < _LABEL_ROOM[0] or top - bottom < _LABEL_ROOM[1]:
         return
-    is_right, is_top = right == 1, top == 1
+    is_right = right == 1
+    is_top = top == 1
     inks = ("●", palette.positive_ink), ("○", palette.negative_ink)
     for line, (count, (mark, ink)) in enumerate(zip(region.cases, inks, strict=True)):
         offset = -7 if is_right else 7, 15 * line + (13 if is_top else -28)
-        x, y, text = right if is_right else left, top if is_top else bottom, f"{mark} {count:,}"
+        x = right if is_right else left
+        y = top if is_top else bottom
+        text = f"{mark} {count:,}"
         yield Label(
             x, y, text, ink, "right" if is_right else "left", offset, region.is_changed, backed=True, counts=True
         )
@@ -115,7 +122,8 @@ def scatter_figure(view: View, combined: Combined) -> Figure:
     palette = view.palette
     if combined.has_groups:
         return _with_groups(view, combined, cloud)
-    lines, is_live = _lines(combined, cloud), not palette.for_print
+    lines = _lines(combined, cloud)
+    is_live = not palette.for_print
     boxes = [(region, _box(region, lines)) for region in combined.regions]
     shapes: list[Shape] = [Boxes([box for region, box in boxes if region.is_positive], palette.tp, 0.1)]
     colours = [palette.colour(part.index) for part in combined.parts]
@@ -130,7 +138,8 @@ def scatter_figure(view: View, combined: Combined) -> Figure:
     for place, (x, edge) in enumerate(edges):
         align = "centre" if len(edges) == 1 else "left" if place else "right"
         shapes.append(Label(x, 1, "↔ " * is_live + edge.text, palette.ink, align, (0, -9), True, counts=True))  # type: ignore[arg-type]
-    height, text = lines[1][1], "↕ " * is_live + combined.edges[1][0].text
+    height = lines[1][1]
+    text = "↕ " * is_live + combined.edges[1][0].text
     offset = -6, 11 if height > 0.9 else -11
     shapes.append(Label(1, height, text, palette.ink, "right", offset, True, backed=True, counts=True, slides=True))
     shapes += _class_key(view)
@@ -144,7 +153,8 @@ def scatter_figure(view: View, combined: Combined) -> Figure:
 
 
 def _class_key(view: View) -> Iterator[Shape]:
-    names, palette = view.words.classes, view.palette
+    names = view.words.classes
+    palette = view.palette
     yield Label(0, 1, f"● {names.positive}", palette.positive_ink, offset=(0, -29), room=150)
     yield Label(1, 1, f"○ {names.negative}", palette.negative_ink, "right", (0, -29), room=150)
 
@@ -168,11 +178,14 @@ def scatter_handles(view: View, combined: Combined) -> tuple[Handle, ...]:
     cloud = cloud_of(view, combined)
 
     def handle(place: int, edge: Edge, at: float) -> Handle:
-        part, axis = combined.parts[place], cloud.axes[place]
-        curve, rising = part.curve, -1 if part.curve.direction == "higher" else 1
+        part = combined.parts[place]
+        axis = cloud.axes[place]
+        curve = part.curve
+        rising = -1 if part.curve.direction == "higher" else 1
 
         def moved(point: int) -> Edit:
-            threshold, zone = edge.threshold, edge.threshold.zone
+            threshold = edge.threshold
+            zone = edge.threshold.zone
             low = threshold.point if edge.is_zone else 0  # One edge of a zone stops at the other.
             high = point_of(curve, zone.cut) if zone and not edge.is_zone else len(curve.scores)
             cut = cut_at(curve, min(max(point, low), high))

@@ -11,7 +11,8 @@ from rocviewer.support import formatting
 
 
 def rule(combined: Combined) -> str:
-    (a, b), ((wide, *strict), (second,)) = (part.name for part in combined.parts), combined.edges
+    (a, b) = (part.name for part in combined.parts)
+    ((wide, *strict), (second,)) = combined.edges
     if combined.strategy.rule != "reflex":
         return f"Positive if {combined.strategy.usual_name([f'{a} {wide.text}', f'{b} {second.text}'])}."
     if strict:
@@ -88,7 +89,8 @@ def share_retested(combined: Combined) -> str:
 
 
 def key(combined: Combined) -> str:
-    (first, second), counts = combined.parts, combined.counts
+    (first, second) = combined.parts
+    counts = combined.counts
     as_seen = " The dots and their counts are the cases seen, whatever their weights." if counts.is_weighted else ""
     if combined.has_groups:
         lines = "A threshold that differs by group has a line for each, so no part of the plot is positive for all."
@@ -113,9 +115,12 @@ def key(combined: Combined) -> str:
 
 def reflex_flow(view: View, combined: Combined) -> Flow:
     """A reflex's flow, scaled to the crowd that is screened. The boxes are rounded so that they add up."""
-    threshold, (a, b) = combined.result.in_use, (part.name for part in combined.parts)
-    counts, crowd = threshold.counts, threshold.crowd
-    retested, sure = combined.retested, combined.positive_by_first()
+    threshold = combined.result.in_use
+    (a, b) = (part.name for part in combined.parts)
+    counts = threshold.counts
+    crowd = threshold.crowd
+    retested = combined.retested
+    sure = combined.positive_by_first()
 
     def scaled(people: People) -> People:
         ill = (2 * crowd.positives * people[0] + counts.positives) // (2 * counts.positives)
@@ -123,10 +128,13 @@ def reflex_flow(view: View, combined: Combined) -> Flow:
         return round(ill), round(well)
 
     def box(name: str, upto: People, before: People, *branches: Flow) -> Flow:
-        ill, well = upto[0] - before[0], upto[1] - before[1]
+        ill = upto[0] - before[0]
+        well = upto[1] - before[1]
         return Flow(f"{ill + well:,} {name}\n{ill:,} {view.words.positives}", branches)
 
-    first, called, everyone = scaled(sure), (crowd.tp, crowd.fp), (crowd.positives, crowd.negatives)
+    first = scaled(sure)
+    called = (crowd.tp, crowd.fp)
+    everyone = (crowd.positives, crowd.negatives)
     passed = scaled((sure[0] + retested[0], sure[1] + retested[1]))
     # Equal sums of weights, added in another order, could round apart.
     first = min(first[0], called[0]), min(first[1], called[1])

@@ -69,7 +69,8 @@ class Split:
 
 def split(results: Results, result: TestResult, grouping: Grouping) -> Job[Split]:
     """With Holm's adjustment over the pairs. Against shared controls, a value that no positive has makes no group."""
-    dataset, confidence = results.dataset, results.settings.confidence
+    dataset = results.dataset
+    confidence = results.settings.confidence
 
     def difference(a: Subgroup, b: Subgroup) -> Difference:
         return group_difference((a.curve, b.curve), (a.auc, b.auc), grouping.shares_controls, confidence)
@@ -105,7 +106,8 @@ def split(results: Results, result: TestResult, grouping: Grouping) -> Job[Split
 
 def adjusted(view: View, result: TestResult, found: Split, with_limits: bool = True) -> Estimate | None:
     """The AUC within groups. In the window it has no limits until they have been worked out."""
-    curves, grouping = [group.curve for group in found.groups if group.auc], view.study.chosen(Grouping)
+    curves = [group.curve for group in found.groups if group.auc]
+    grouping = view.study.chosen(Grouping)
     if not curves or (grouping and grouping.shares_controls):
         return None
     inputs = view.settings.confidence, view.settings.seed

@@ -33,7 +33,8 @@ class Grouping(Options):
     shares_controls: bool = False  # each group's positives stand against all the negatives
 
     # An array has no plain equality, so a grouping equals only itself.
-    __eq__, __hash__ = object.__eq__, object.__hash__
+    __eq__ = object.__eq__
+    __hash__ = object.__hash__
 
     @property
     def group_column(self) -> str:
@@ -88,7 +89,8 @@ def usual_grouping(dataset: Dataset, name: str) -> Grouping:
     try:
         return read_grouping(dataset, name)
     except InputError:
-        table, rows = dataset.table, rows_in_use(dataset)
+        table = dataset.table
+        rows = rows_in_use(dataset)
         numbers = None if table.column(name) is dataset.id_column else measured(dataset, table, name, rows)
         known = np.empty(0) if numbers is None else numbers.values[rows & np.isfinite(numbers.values)]
         if not len(known):

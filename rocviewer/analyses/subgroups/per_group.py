@@ -44,7 +44,10 @@ _MOST_LABELLED = 4
 
 
 class GroupThresholds(Analysis):
-    key, title, page_key, section = "per_group", "A threshold for each group", "groups", "comparison"
+    key = "per_group"
+    title = "A threshold for each group"
+    page_key = "groups"
+    section = "comparison"
     sheet = "Thresholds"
     figures: ClassVar[Mapping[str, str]] = {"per-group": "Each &group's threshold"}
     purpose = "Give each group a threshold of its own first."

@@ -42,15 +42,20 @@ from rocviewer.support.errors import listed
 _FISHER = "Fisher RA. Journal of the Royal Statistical Society 1935; 98: 39–82."
 
 _JANES = "Janes H, Pepe MS. Biometrika 2009; 96: 371–382."
-_RATES, _CONFOUNDED = ("sensitivity", "specificity"), 0.05
+_RATES = ("sensitivity", "specificity")
+_CONFOUNDED = 0.05
 
 
 class Subgroups(Analysis):
-    key, title, section, sheet = "groups", "Subgroups", "comparison", "Comparisons"
+    key = "groups"
+    title = "Subgroups"
+    section = "comparison"
+    sheet = "Comparisons"
     purpose = (
         "Choose a column such as sex, site or reagent lot, to see whether the test works equally well in each group."
     )
-    options, flags = Grouping, (GROUP, GROUP_AT, SHARED_CONTROLS, PER_GROUP, GROUP_THRESHOLD)
+    options = Grouping
+    flags = (GROUP, GROUP_AT, SHARED_CONTROLS, PER_GROUP, GROUP_THRESHOLD)
     figures: ClassVar[Mapping[str, str]] = {"subgroups": "&Subgroups' curves"}
     on_request: ClassVar[Mapping[str, str]] = {"subgroup-details": "Subgroups' curves, pairs and medians"}
     reports_each_cohort = True
@@ -84,7 +89,8 @@ class Subgroups(Analysis):
         return _figure(self.view, self._split(self.view.test))
 
     def page(self) -> Iterator[Block]:
-        view, found = self.view, self._split(self.view.test)
+        view = self.view
+        found = self._split(self.view.test)
         yield subheading(f"{view.test.name}, every group at {view.threshold.text}")
         pairs = view.kept(
             "groups' pairs", (found, view.test.name, view.threshold.rule), lambda: _pairs_table(view, found)
@@ -103,7 +109,8 @@ class Subgroups(Analysis):
         column = name_of(self.view.study, self.chosen(Grouping).column)
         yield heading(f"Subgroups by {column}")
         for result in self.view.results.shown:
-            found, first = self._split(result), self.view.at(result.test.in_use)
+            found = self._split(result)
+            first = self.view.at(result.test.in_use)
             pairs = _pairs_table(first, found)
             yield Text(self._outcome(first), "prose", keep_with_next=True)
             for remark in filter(None, (_adjusted_text(first, result, found), pairs.note)):
@@ -141,7 +148,8 @@ class Subgroups(Analysis):
         return figure_rows(Subject(result.name), {"adjusted_auc": adjusted(self.view, result, self._split(result))})
 
     def notices(self) -> Iterator[Notice]:
-        view, grouping = self.view, self.chosen(Grouping)
+        view = self.view
+        grouping = self.chosen(Grouping)
         for result in view.results.shown:
             found = view.peek(split(view.results, result, grouping))
             within = found and adjusted(view, result, found, with_limits=False)
@@ -165,10 +173,8 @@ class Subgroups(Analysis):
             ResultColumn("auc", "", INDEX, _area),
         ]
         uncorrected = ResultColumn[ThresholdResult]("corrected", "", TEXT, lambda _: None)
-        at_thresholds, thresholds = (
-            [*threshold_columns(self.view), uncorrected],
-            map(group.at, result.listed_thresholds),
-        )
+        at_thresholds = [*threshold_columns(self.view), uncorrected]
+        thresholds = map(group.at, result.listed_thresholds)
         return (
             tabulate(name, columns, [group], "groups", lambda _: Subject(name)),
             tabulate(name, at_thresholds, thresholds, "groups", lambda one: threshold_subject(name, one)),
@@ -273,7 +279,8 @@ def _groups_table(view: View, found: Split) -> ResultTable:
 
 
 def _pairs_table(view: View, found: Split) -> ResultTable:
-    result, grouping = view.test, view.study.chosen(Grouping)
+    result = view.test
+    grouping = view.study.chosen(Grouping)
 
     def rate_column(key: str) -> ResultColumn[GroupPair]:
         if key == "specificity" and grouping and grouping.shares_controls:
@@ -319,11 +326,13 @@ def _why_untested(pairs: Sequence[GroupPair]) -> Iterator[str]:
 
 def _verdict(view: View, pairs: ResultTable, shift: GroupShift) -> str:
     """Equal AUCs do not mean that one threshold suits every group, so it speaks of both."""
-    records, alpha = pairs.records(), 1 - view.settings.confidence
+    records = pairs.records()
+    alpha = 1 - view.settings.confidence
     figures = {"p": "AUC"} | {f"{key}_p": f"{view.words.rate(key)} at {view.threshold.text}" for key in _RATES}
     if view.test.is_yes_no:
         del figures["p"]
-    clear, unclear = list[str](), list[str]()
+    clear = list[str]()
+    unclear = list[str]()
     for key, name in figures.items():
         tested = [(p, place) for place, p in enumerate(holm([one[key] for one in records])) if p is not None]
         if tested:

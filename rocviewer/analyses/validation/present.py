@@ -39,13 +39,18 @@ _NONE = "none"
 
 
 class Validation(Analysis):
-    key, title, phase, page_key, sheet = "validation", "Validation", "verify", "validate", "Thresholds"
+    key = "validation"
+    title = "Validation"
+    phase = "verify"
+    page_key = "validate"
+    sheet = "Thresholds"
     purpose = (
         "Only new cases show how good a threshold is. "
         "Try the same thresholds on a second file with the same columns, or on a part of this one."
     )
     needs = "verified cases"
-    options, flags = SecondFile, (VALIDATE, COHORT_NAMES)
+    options = SecondFile
+    flags = (VALIDATE, COHORT_NAMES)
     figures: ClassVar[Mapping[str, str]] = {"validation": "&Both cohorts' curves", "shift": "Both cohorts' results"}
     on_request: ClassVar[Mapping[str, str]] = {"validation-details": "Both cohorts' curves, metrics and medians"}
 
@@ -186,7 +191,8 @@ class Validation(Analysis):
                 yield shift.table()
 
     def json(self) -> Json:
-        there, first = Together(self._second, self.kinds), self.view.results.shown
+        there = Together(self._second, self.kinds)
+        first = self.view.results.shown
         found = dict(zip((result.id for result in self._second.results.shown), there.tests_json(), strict=True))
         # A test that could not be validated keeps its place, so that both lists of classifiers line up.
         lacking = dict.fromkeys(next(iter(found.values()), ())) | {
@@ -245,7 +251,8 @@ class Validation(Analysis):
             )
 
     def notices(self) -> Iterator[Notice]:
-        second, first = self._second.dataset, self.view.dataset.table
+        second = self._second.dataset
+        first = self.view.dataset.table
         is_part = self.view.dataset.set_aside is not None
         for notice in data_notices(self._second.results):
             source = "" if is_part else f" ({second.table.source.name})"
@@ -273,7 +280,8 @@ def _untested(view: View, result: TestResult) -> str:
 
 def _verdict(first: View, second: View) -> str:
     words = first.words
-    counts, metrics = second.threshold.counts, second.threshold.metrics
+    counts = second.threshold.counts
+    metrics = second.threshold.metrics
     reading = phrases.equivocal_clause(second.threshold, words)
     lead = f"In the {_names(first)[1]} cohort"
     if reading:
@@ -334,8 +342,10 @@ def _part_of_class(counts: Confusion, right: str, wrong: str) -> str:
 
 def _figures(view: View, has_weights: bool) -> dict[str, Value]:
     """`has_weights` is whether either cohort has, since both need the same rows."""
-    words, settings = view.words, view.settings
-    counts, metrics = view.threshold.counts, view.threshold.metrics
+    words = view.words
+    settings = view.settings
+    counts = view.threshold.counts
+    metrics = view.threshold.metrics
     equivocal = view.threshold.tally.equivocal
     area = [INDEX.text(view.test.auc, "value"), INDEX.text(view.test.auc, "interval")]
     if view.test.auc is None:

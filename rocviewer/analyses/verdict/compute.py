@@ -137,7 +137,8 @@ def _of_leader(leader: Analysis | None, requirement: Requirement, result: TestRe
 
 
 def _estimate(requirement: Requirement, result: TestResult) -> Estimate:
-    threshold, key = result.in_use, requirement.key
+    threshold = result.in_use
+    key = requirement.key
     if key in ("ppv", "npv") and threshold.settings.prevalence is not None:
         return (threshold.at_prevalence or {}).get(key, Estimate(None))
     if key in METRICS:
@@ -149,7 +150,8 @@ def _estimate(requirement: Requirement, result: TestResult) -> Estimate:
 
 def _rests_on(results: Results, result: TestResult, requirement: Requirement) -> Flattery | None:
     """What was chosen from these cases that this figure depends on."""
-    threshold, key = result.in_use, requirement.key
+    threshold = result.in_use
+    key = requirement.key
     if key in _OF_THE_CASES or (key == "equivocal" and not (threshold.zone or threshold.tally.equivocal)):
         return None
     tests = [results.study.test(part) for part in result.test.score.made_from] or [result.test]
@@ -217,5 +219,6 @@ def meeting_region(threshold: ThresholdResult, requirements: Sequence[Requiremen
     # Half a case of room on each side keeps a marker that just meets them inside.
     x = [min(max(fp + (0.5 if fp == columns[-1] else 0), 0) / negatives, 1) for fp in columns]
     y = [max(bisect_left(range(top + 1), True, key=partial(meets, fp=fp)) - 0.5, 0) / positives for fp in columns]
-    left, upper = min(columns[0], 0.5) / negatives, min((top + 0.5) / positives, 1)
+    left = min(columns[0], 0.5) / negatives
+    upper = min((top + 0.5) / positives, 1)
     return [left, *x, x[-1], left], [y[0], *y, upper, upper]

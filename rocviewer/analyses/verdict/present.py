@@ -37,11 +37,15 @@ _STYLES: dict[Outcome, TextStyle] = {"meets": "pass", "fails": "fail", "provisio
 
 class Verdict(Analysis):
     # It belongs to no section, since a report must not be able to leave out a verdict.
-    key, title, phase, section = "acceptance", "Verdict", "verify", None
+    key = "acceptance"
+    title = "Verdict"
+    phase = "verify"
+    section = None
     is_about = "cases"
     page_key = "verdict"
     purpose = "Say what the test must reach, as your protocol set it beforehand, to get a verdict."
-    options, flags = Requirements, (REQUIRE,)
+    options = Requirements
+    flags = (REQUIRE,)
     needs = "verified cases"
 
     @classmethod
@@ -105,7 +109,8 @@ class Verdict(Analysis):
 
     def basis(self) -> str:
         """What was judged, and how."""
-        view, shown = self.view, self.judged.results.shown
+        view = self.view
+        shown = self.judged.results.shown
         cases = f"the {self.judged.cohort} cohort ({self._source})" if self.judged.is_validation else "these data"
         cuts = [
             f"{result.name} {phrases.rule_in_full(result.in_use)}"
@@ -199,7 +204,8 @@ class Verdict(Analysis):
         yield Method("Each criterion was applied to the unrounded figure")
 
     def roc_layer(self) -> RocLayer | None:
-        view, wanted = self.view, tuple(one for one in self.chosen(Requirements).items if one.key in METRICS)
+        view = self.view
+        wanted = tuple(one for one in self.chosen(Requirements).items if one.key in METRICS)
         # With validation data, no point of this plot is what is judged.
         if not wanted or self.judged is not view or not view.threshold.has_both_classes:
             return None

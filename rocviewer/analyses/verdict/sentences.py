@@ -81,7 +81,8 @@ def level_text(value: float) -> str:
 
 def observed_text(check: Check) -> str:
     """With as many digits as it takes not to look like the required value when it is not."""
-    value, requirement = check.observed, check.requirement
+    value = check.observed
+    requirement = check.requirement
     if check.is_pending:
         return "…"
     if check.is_unknown:

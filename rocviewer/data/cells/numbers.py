@@ -24,7 +24,8 @@ def other_mark(mark: DecimalMark) -> DecimalMark:
 
 
 def _spelling(mark: DecimalMark) -> re.Pattern[str]:
-    point, grouper = re.escape(mark), re.escape(other_mark(mark))
+    point = re.escape(mark)
+    grouper = re.escape(other_mark(mark))
     plain = rf"(?:[0-9]+(?:{point}[0-9]*)?|{point}[0-9]+)(?:{_EXPONENT})?"
     grouped = rf"{_LEAD}(?:(?:{grouper}[0-9]{{3}})+|(?:[{_GROUPERS}][0-9]{{3}})+)(?:{point}[0-9]+)?"
     return re.compile(rf"{_SIGN}(?:{plain}|{grouped})")
@@ -32,7 +33,8 @@ def _spelling(mark: DecimalMark) -> re.Pattern[str]:
 
 def _proof(mark: DecimalMark) -> re.Pattern[str]:
     """A cell, among lines of cells, that is a number only if `mark` is the decimal mark."""
-    point, grouper = re.escape(mark), re.escape(other_mark(mark))
+    point = re.escape(mark)
+    grouper = re.escape(other_mark(mark))
     numbers = (
         rf"[0-9]*{point}(?:[0-9]{{1,2}}|[0-9]{{4,}})",
         rf"(?:0[0-9]*|[0-9]{{4,}})?{point}[0-9]{{3}}",

@@ -118,7 +118,8 @@ def _from_columns(table: Table, choice: ColumnChoice, progress: Progress) -> Dat
     scores = {}
     for done, column in enumerate(columns):
         progress(done / len(columns))
-        treats, grades = choice.treats_for(column.name), choice.levels_for(column.name)
+        treats = choice.treats_for(column.name)
+        grades = choice.levels_for(column.name)
         try:
             read = _read_levels if choice.is_dilution else read_scores
             scores[column.name] = read(table, column, truth.known, treats, grades)

@@ -86,7 +86,8 @@ def with_labels_in(table: Table, choice: ColumnChoice, whole: Table | None = Non
         or (max(len(choice.positive), len(choice.negative)) < 2 and choice.follow_up is None)
     ):
         return choice
-    present, known = truth_labels(table, choice.truth) or (), whole and truth_labels(whole, choice.truth)
+    present = truth_labels(table, choice.truth) or ()
+    known = whole and truth_labels(whole, choice.truth)
 
     def is_lacking(text: str) -> bool:
         is_known = whole is None or any(label.answers_to(text) for label in known or ())

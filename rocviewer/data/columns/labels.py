@@ -89,7 +89,8 @@ def _distinct_cells(column: Column, length: int, most: int) -> tuple[Ints, list[
     """Each row's index into the distinct cells, which are pairs of the text shown and the code behind it."""
     import pandas as pd  # The welcome page does not wait for it.
 
-    codes, cells = np.zeros(length, dtype=np.int64), [("", "")]
+    codes = np.zeros(length, dtype=np.int64)
+    cells = [("", "")]
     if column.texts is not None:
         codes, texts = distinct_texts(column)
         if len(texts) > most:

@@ -188,7 +188,8 @@ def _read_texts(table: Table, column: Column, wanted: Mask, treatments: Mapping[
     doubted = (
         _unit_doubts(tally, scale.unit, values[wanted], np.isin(codes[wanted], tally.with_unit)) if tally.units else ()
     )
-    unread, treated = tuple(dict.fromkeys(unreadable)), tuple(sorted(tally.treated))
+    unread = tuple(dict.fromkeys(unreadable))
+    treated = tuple(sorted(tally.treated))
     return Scores(
         values, scale, tuple(left_out), unread, doubted, _marks(tally), treated, _inclusive_ranges(tally, codes, values)
     )
@@ -206,7 +207,8 @@ def _settle_letters(tally: _Tally, wanted: Mask) -> None:
     """`2.5 L` is in litres if every number has that letter, or others are in `mL`. Otherwise it is marked as low."""
     if not tally.lettered:
         return
-    letters, typed = {one.letter for one in tally.lettered.values()}, tally.column.numbers
+    letters = {one.letter for one in tally.lettered.values()}
+    typed = tally.column.numbers
     has_bare = tally.uses[np.isfinite(tally.ranks) & ~np.isin(tally.ranks, list(tally.names))].any() or (
         typed is not None and np.isfinite(typed[wanted]).any()
     )
@@ -236,7 +238,8 @@ def _mixed_units(column: Column, units: list[str]) -> InputError:
 def _unit_doubts(tally: _Tally, unit: str, values: Floats, has_unit: Mask) -> tuple[Question, ...]:
     """About the numbers without a unit, beside those with one. Refuses them where they must be on another scale."""
     bare = values[~has_unit & np.isfinite(values) & ~np.isin(values, list(tally.names))]
-    cases, stated = int(np.count_nonzero(has_unit)), tally.column.unit
+    cases = int(np.count_nonzero(has_unit))
+    stated = tally.column.unit
     if bare.any() and unit_key(unit) != unit_key(stated):
         if stated:
             raise _mixed_units(tally.column, [stated, unit])
@@ -264,7 +267,8 @@ def _plain_numbers(texts: list[str], mark: DecimalMark | None) -> Floats:
 
 
 def _read_text(tally: _Tally, code: int, text: str) -> None:
-    word, key = text.casefold(), label_key(text) if tally.treatments else ""
+    word = text.casefold()
+    key = label_key(text) if tally.treatments else ""
     measurement = read_cell(text)
     if words.is_excluded(text):
         tally.reasons[code] = EXCLUDED
@@ -331,7 +335,8 @@ def _holds_grades(others: dict[int, str], uses: Ints, measured: int) -> bool:
 
 
 def _scale(tally: _Tally) -> Scale:
-    column, units = tally.column, list(tally.units.values())
+    column = tally.column
+    units = list(tally.units.values())
     if len(units) > 1:
         raise _mixed_units(column, units)
     if tally.has_titres and units:
@@ -361,6 +366,7 @@ def _with_codes_treated(scores: Scores, column: Column, wanted: Mask, treats: Ma
         else:
             names.setdefault(_RANKS[treatment], ranked_name(text, cells, treatment))
         values = np.where(hit, _RANKS[treatment], scores.values)
-        scale, treated = replace(scores.scale, names=names), (*scores.treated, label_key(text))
+        scale = replace(scores.scale, names=names)
+        treated = (*scores.treated, label_key(text))
         scores = replace(scores, values=values, scale=scale, left_out=left_out, treated=treated)
     return scores

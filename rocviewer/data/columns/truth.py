@@ -114,7 +114,8 @@ def _by_rule(table: Table, column: Column, choice: ColumnChoice, cases: Mask) ->
     given = yes or no
     assert given is not None
     rest = Cut(NEGATED[given.rule], given.value)
-    yes, no = yes or rest, no or rest
+    yes = yes or rest
+    no = no or rest
     positive, negative = (cases & cut.calls(reference.values) for cut in (yes, no))
     unsure = np.zeros_like(cases)
     if ranges := reference.all_ranges:
@@ -211,7 +212,8 @@ def class_name(column: Column, labels: list[Label]) -> str:
 
 
 def _sides(column: Column, found: Labels, choice: ColumnChoice) -> tuple[list[int], list[int]]:
-    name, everything = quoted(column.name), quoted_list([label.text for label in found.labels], 12)
+    name = quoted(column.name)
+    everything = quoted_list([label.text for label in found.labels], 12)
     if not found.labels:
         raise InputError(f"{name} is empty.", "Choose the column that holds the true condition.")
 

@@ -59,7 +59,8 @@ class Evaluation:
         self._rows = rows
         self._dates = DateReader(table, rows, history, day_first)
         self._read = Operands(formula, table, rows, treats, self._dates)
-        self._failed, self._had_limit = np.zeros(len(table), np.bool_), np.zeros(len(table), np.bool_)
+        self._failed = np.zeros(len(table), np.bool_)
+        self._had_limit = np.zeros(len(table), np.bool_)
         self._result = self._evaluate(parse(formula), rows)
 
     def is_true(self) -> Mask:
@@ -68,7 +69,8 @@ class Evaluation:
 
     def column(self, name: str) -> Column:
         """The result as a column, rounded if it was calculated. True and false are 1 and 0."""
-        value, length = self._result.value, len(self._table)
+        value = self._result.value
+        length = len(self._table)
         if isinstance(value, Column):
             return replace(value, name=name)
         if isinstance(value, Words):
@@ -156,7 +158,8 @@ class Evaluation:
             return self._calculated(_ARITHMETIC[sign], live, left, right)
         if sign in COMPARISONS:
             return self._compared(sign, left, right)
-        a, b = self._read.truths(left), self._read.truths(right)
+        a = self._read.truths(left)
+        b = self._read.truths(right)
         return either(a, b) if sign == "or" else both(a, b)
 
     def _calculated(self, function: np.ufunc, live: Mask, *operands: Operand) -> Numbers:
@@ -199,7 +202,8 @@ class Evaluation:
         )
 
     def _call(self, node: Node, live: Mask) -> Numbers | Words:
-        name, read = node.text, self._read
+        name = node.text
+        read = self._read
         if name == "log":
             raise read.error(
                 node, "programs disagree on what “log” means.", "Write ln for the natural logarithm, or log10."
@@ -224,7 +228,8 @@ class Evaluation:
     def _chosen(self, node: Node, live: Mask) -> Numbers | Words:
         truths = self._read.truths(self._evaluate(node.parts[0], live))
         test = truths.values
-        yes, no = self._evaluate(node.parts[1], live & (test == 1)), self._evaluate(node.parts[2], live & (test == 0))
+        yes = self._evaluate(node.parts[1], live & (test == 1))
+        no = self._evaluate(node.parts[2], live & (test == 0))
 
         def picked(if_so: np.ndarray, if_not: np.ndarray, missing: float) -> np.ndarray:
             return np.where(test == 1, if_so, np.where(test == 0, if_not, missing))
@@ -243,7 +248,8 @@ class Evaluation:
             cases = cases_of(truths.bounds, a.bounds, b.bounds)
             bounds = None if cases is None else of_choice(*(part.bounds_at(cases) for part in (truths, a, b)))
             return Numbers(values, picked(a.ranks, b.ranks, np.nan), calculated_bounds=where_known(bounds, values))
-        ours, theirs = self._read.words(yes), self._read.words(no)
+        ours = self._read.words(yes)
+        theirs = self._read.words(no)
         shifted = np.where(theirs.codes < 0, -1, theirs.codes + len(ours.texts))
         codes = picked(ours.codes, shifted, -1)
         return Words(codes, ours.texts + theirs.texts, ranges=_ranges_of_words(truths, ours, theirs))

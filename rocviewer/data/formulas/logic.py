@@ -37,7 +37,8 @@ def either(left: Numbers, right: Numbers) -> Numbers:
     cases = cases_of(left.bounds, right.bounds)
     if cases is None:
         return plain(values)
-    first, second = left.bounds_at(cases), right.bounds_at(cases)
+    first = left.bounds_at(cases)
+    second = right.bounds_at(cases)
     must_hold = (first.low.values == 1) | (second.low.values == 1)
     may_hold = (first.high.values != 0) | (second.high.values != 0)
     return plain(values, of_truths(cases, must_hold, may_hold))

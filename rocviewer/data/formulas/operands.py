@@ -158,7 +158,8 @@ class Operands:
 
     def same_words(self, left: Operand, right: Operand) -> Numbers:
         """Whether they say the same, whatever the letter case and spacing."""
-        ours, theirs = self.words(left), self.words(right)
+        ours = self.words(left)
+        theirs = self.words(right)
         known: dict[str, int] = {}
 
         def numbered(found: Words) -> np.ndarray:

@@ -172,7 +172,8 @@ class SpreadsheetTerm:
         """The program compares 15 digits, as EXACT does. A spreadsheet's own signs may overlook the last of them."""
         if self._is_dated(left) or self._is_dated(right):
             return f"({self._day(left)}{sign.replace('!=', '<>')}{self._day(right)})"
-        first, second = self._side(left, right), self._side(right, left)
+        first = self._side(left, right)
+        second = self._side(right, left)
         if_equal = "1" if sign in ("=", "<=", ">=") else "0"
         if _may_cancel(left) or _may_cancel(right):
             if_equal = self._call("IF", f"{second}=0", NO_VALUE, if_equal)

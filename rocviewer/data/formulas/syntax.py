@@ -8,7 +8,8 @@ from typing import Literal
 from rocviewer.data.table import folded
 from rocviewer.support.errors import InputError, quoted
 
-LONGEST, DEEPEST = 2000, 50
+LONGEST = 2000
+DEEPEST = 50
 Span = tuple[int, int]
 _TOKEN = re.compile(
     r"""(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?(?![\w.]))|(?P<word>\w+(?:\.\w+)*)"""
@@ -63,7 +64,8 @@ def quoted_text(text: str) -> str:
 
 
 def _tokens(formula: str) -> list[_Token]:
-    tokens, place = [], 0
+    tokens = []
+    place = 0
     while place < len(formula):
         found = _TOKEN.match(formula, place)
         if found is None:
@@ -73,9 +75,12 @@ def _tokens(formula: str) -> list[_Token]:
                 )
             advice = "Put a column's name in [brackets], and text in quotes."
             raise mistake(formula, (place, place + 1), "this sign means nothing in a formula.", advice)
-        kind, text, place = found.lastgroup or "", found[0], found.end()
+        kind = found.lastgroup or ""
+        text = found[0]
+        place = found.end()
         if kind == "sign" or (kind == "word" and text.casefold() in _KEYWORDS):
-            kind, text = "sign", _SPELLINGS.get(text, text.casefold())
+            kind = "sign"
+            text = _SPELLINGS.get(text, text.casefold())
         elif kind in ("column", "text"):
             text = text[1:-1].replace(text[-1] * 2, text[-1])
         if kind != "space":
@@ -119,7 +124,10 @@ class _Parser:
     """From the loosest binding to the tightest: or, and, not, comparisons, sums, products, signs, powers."""
 
     def __init__(self, formula: str) -> None:
-        self._formula, self._tokens, self._place, self._depth = formula, _tokens(formula), 0, 0
+        self._formula = formula
+        self._tokens = _tokens(formula)
+        self._place = 0
+        self._depth = 0
 
     @property
     def _next(self) -> _Token:
@@ -158,7 +166,9 @@ class _Parser:
         return node
 
     def _chain(self, part: Callable[[], Node], *allowed: str) -> Node:
-        start, parts, signs = self._next.span[0], [part()], []
+        start = self._next.span[0]
+        parts = [part()]
+        signs = []
         while sign := self._take(*allowed):
             signs.append(sign)
             parts.append(part())
@@ -175,7 +185,8 @@ class _Parser:
         return self._comparison()
 
     def _comparison(self) -> Node:
-        start, node = self._next.span[0], self._chain(self._sum, *COMPARISONS)
+        start = self._next.span[0]
+        node = self._chain(self._sum, *COMPARISONS)
         if node.kind == "chain" and len(node.signs) > 1 and node.signs[0] in COMPARISONS:
             raise mistake(self._formula, node.span, "comparisons cannot be chained.", "Write 1 < x and x < 5.")
         is_negated = self._take("not")

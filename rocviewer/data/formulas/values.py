@@ -96,7 +96,8 @@ def column_numbers(table: Table, column: Column, rows: Mask, treats: tuple[Treat
             return None
         raise
     ranks = values = column.numbers if column.labels and column.texts is None and not scores.treated else scores.values
-    assert ranks is not None and values is not None
+    assert ranks is not None
+    assert values is not None
     for limit in scores.scale.limits:
         values = np.where(ranks == limit_rank(limit), limit.value, values)
     cautions = []

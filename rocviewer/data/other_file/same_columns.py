@@ -29,7 +29,8 @@ def same_choice(first: Dataset, table: Table) -> ColumnChoice:
     """The first's choice with its labels and grades spelled out, less the labels and the ID that this table lacks."""
     from rocviewer.data.columns.guess import with_labels_in
 
-    choice, truth = first.choice, first.truth
+    choice = first.choice
+    truth = first.truth
     orders = [
         Levels(column, tuple(grades_of(scores.scale).values()))
         for column, scores in first.scores.items()
@@ -116,7 +117,8 @@ def on_scales_of(first: Dataset, second: Dataset) -> Dataset:
 def on_scale(first: Scores, scores: Scores, column: str) -> Scores:
     from rocviewer.data.columns.percentages import scores_in_percent_of
 
-    ours, other = first.scale, scores.scale
+    ours = first.scale
+    other = scores.scale
     if ours.kind != other.kind:
         problem = f"{quoted(column)} holds {other.kind}s here, but {ours.kind}s in the first file."
     elif ours.unit and other.unit and unit_key(ours.unit) != unit_key(other.unit):

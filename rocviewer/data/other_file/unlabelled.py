@@ -129,7 +129,8 @@ def _prepared(
         try:
             stage, done = prepare(first, steps, choice.treats, progress, choice.answers)
         except Unanswered as error:
-            column, word = error.question.column, error.question.cells[0]
+            column = error.question.column
+            word = error.question.cells[0]
             if error.question.code != "word" or word in choice.treats_for(column):
                 raise
             choice = _answered(choice, [word], column)
@@ -159,7 +160,8 @@ def scores_like(study: Dataset, table: Table, name: str) -> Scores:
     """Every row's result. A new word is no result, unless it usually means equivocal or invalid."""
     from rocviewer.data.columns.scores import read_scores
 
-    choice, unknown = same_choice(replace(study, choice=replace(study.choice, truth=None)), table), list[str]()
+    choice = same_choice(replace(study, choice=replace(study.choice, truth=None)), table)
+    unknown = list[str]()
     while True:
         try:
             found = read_scores(
@@ -176,8 +178,10 @@ def scores_like(study: Dataset, table: Table, name: str) -> Scores:
                 break
         if not words or set(words) & set(choice.treats_for(name)):
             raise InputError(f"{quoted(name)} holds other results than the study's.", "Both need the same scale.")
-        choice, unknown = _answered(choice, words, name), unknown + [w for w in words if not usual_treats([w], name)]
-    found, scale = replace(found, unreadable=(*found.unreadable, *unknown)), study.scores[name].scale
+        choice = _answered(choice, words, name)
+        unknown = unknown + [w for w in words if not usual_treats([w], name)]
+    found = replace(found, unreadable=(*found.unreadable, *unknown))
+    scale = study.scores[name].scale
     found = without_usual_values(study.scores[name], found)
     found = with_unmet_words(found, words_behind(study, [name]), table, table.case_rows())
     return replace(found, scale=scale) if np.isnan(found.values).all() else on_scale(study.scores[name], found, name)

@@ -103,7 +103,8 @@ def stacked(upper: Column, above: int, lower: Column, below: int, mark: DecimalM
         problem = f"{quoted(upper.name)} is in {lower.unit} there, but in {upper.unit} in the first file."
         raise InputError(problem, "Convert the results to one unit first.")
     if (upper.labels, upper.text_labels) != (lower.labels, lower.text_labels):
-        upper, lower = as_texts(upper, above), as_texts(lower, below)
+        upper = as_texts(upper, above)
+        lower = as_texts(lower, below)
 
     def joined(first: np.ndarray | None, second: np.ndarray | None, blank: object, kind: type) -> np.ndarray | None:
         parts = [

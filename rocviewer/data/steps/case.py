@@ -59,7 +59,8 @@ def name_of_row(table: Table, row: int, id_column: str | None) -> CaseName:
 def _rows_with(column: Column, wanted: str) -> Ints:
     from rocviewer.data.columns.identifiers import NO_ID, id_key, id_keys
 
-    key, rows = id_key(wanted), list[int]()
+    key = id_key(wanted)
+    rows = list[int]()
     if key.casefold() in NO_ID:
         return np.empty(0, np.int64)
     if column.numbers is not None and (value := formatting.typed_number(key)) is not None:

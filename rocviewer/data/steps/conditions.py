@@ -13,7 +13,8 @@ from rocviewer.data.table import Table
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, quoted
 
-_MOST_TICKS, _MOST_NUMERIC_TICKS = 60, 8
+_MOST_TICKS = 60
+_MOST_NUMERIC_TICKS = 8
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,8 @@ def values_of(table: Table, name: str, cases: Mask) -> Values:
 
 def among(name: str, labels: Sequence[Label], with_blanks: bool) -> str:
     """True for the cases that have one of these labels."""
-    column, texts = column_text(name), [quoted_text(label.text) for label in labels]
+    column = column_text(name)
+    texts = [quoted_text(label.text) for label in labels]
     listed = f"{column} = {texts[0]}" if len(texts) == 1 else f"{column} in ({', '.join(texts)})"
     return " or ".join([listed] * bool(texts) + [f"missing({column})"] * with_blanks)
 

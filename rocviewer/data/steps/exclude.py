@@ -24,7 +24,8 @@ class Exclude(Step):
     wrong_in: tuple[str, ...] = field(default=(), compare=False)
     right_in: tuple[str, ...] = field(default=(), compare=False)
 
-    rank, removes_rows = 7, True
+    rank = 7
+    removes_rows = True
 
     @property
     def text(self) -> str:
@@ -32,7 +33,8 @@ class Exclude(Step):
 
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         checked_reason(self.reason)
-        rows, kept = self.case.rows_in(stage.table), stage.rows.copy()
+        rows = self.case.rows_in(stage.table)
+        kept = stage.rows.copy()
         removed = rows[kept[rows]]
         kept[removed] = False
         summary = f"−{len(removed):,}" if len(removed) else "already out"

@@ -70,7 +70,8 @@ class Filter(Condition):
     wrong_in: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
     right_in: tuple[str, ...] = field(default=(), compare=False, kw_only=True)
 
-    rank, removes_rows = 6, True
+    rank = 6
+    removes_rows = True
 
     @property
     def excludes(self) -> bool:

@@ -45,7 +45,9 @@ def _numbers(column: Column, length: int) -> Floats:
 def _keys(column: Column, length: int) -> Texts:
     from rocviewer.data.columns.identifiers import id_keys
 
-    keys, numbers, start = joined([length]), _numbers(column, length), 0
+    keys = joined([length])
+    numbers = _numbers(column, length)
+    start = 0
     for batch in batches(keys if column.texts is None else column.texts):
         keys[start : start + len(batch)] = id_keys(batch.tolist())
         if len(numeric := start + np.flatnonzero(~np.isnan(numbers[start : start + len(batch)]))):
@@ -64,7 +66,9 @@ def _text_codes(keys: Texts) -> Ints:
 
     hashes = np.concatenate([np.fromiter(map(hash, batch), np.int64, len(batch)) for batch in batches(keys)])
     codes = pd.factorize(hashes)[0].astype(np.int64, copy=False)
-    first, blanks, start = first_rows(codes), {word.upper() for word in NO_ID}, 0
+    first = first_rows(codes)
+    blanks = {word.upper() for word in NO_ID}
+    start = 0
     for batch in batches(keys):
         if not (keys[first[codes[start : start + len(batch)]]] == batch).all():
             codes = distinct_texts(Column("", None, keys))[0]

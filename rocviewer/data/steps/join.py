@@ -47,14 +47,17 @@ class Join(Step):
         return replace(self, table=change(self.table))
 
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
-        ours, theirs, name = stage.table, in_marks_of(stage.table, self.table.only_cases()), self.table.source.name
+        ours = stage.table
+        theirs = in_marks_of(stage.table, self.table.only_cases())
+        name = self.table.source.name
         own_ids = ours.column(self.id)
         try:
             their_ids = theirs.column(self.their_id)
         except InputError as error:
             raise InputError(error.problem, "Choose its column of IDs.", Remedy.CHOOSE_JOINED_ID).within(name) from None
         codes = id_codes((own_ids, len(ours)), (their_ids, len(theirs)))
-        own_codes, their_codes = codes[: len(ours)], codes[len(ours) :]
+        own_codes = codes[: len(ours)]
+        their_codes = codes[len(ours) :]
         # The last entry is for a blank ID's -1, which matches nothing.
         their_rows = first_rows(their_codes, int(codes.max()) + 2)
         _refuse_conflicts(theirs, their_ids, their_codes, their_rows)
@@ -70,7 +73,8 @@ class Join(Step):
         is_used = np.zeros(len(their_rows), np.bool_)
         is_used[own_codes[partners >= 0]] = True
         unused = np.flatnonzero(self.table.case_rows())[~is_used[their_codes]]
-        table, columns = ours, [one for one in theirs.columns if one is not their_ids]
+        table = ours
+        columns = [one for one in theirs.columns if one is not their_ids]
         filled = {one: _has_value(ours.column(one.name), len(ours)) for one in columns if ours.has(one.name)}
         # Another month's diagnoses go into the same columns, as long as they replace nothing there.
         completes = len(filled) == len(columns) > 0 and not any(has[partners >= 0].any() for has in filled.values())

@@ -28,7 +28,8 @@ def merging_offer(survey: Survey) -> Spread | Replicates | Hits | None:
 
     The replicates of a dilution panel are never merged, but its summary has its hits and misses counted.
     """
-    table, guess = survey.table, survey.guess
+    table = survey.table
+    guess = survey.guess
     if any(is_named_like_level(column.name) for column in table.columns) and (hits := likely_hits(table)):
         return hits
     if table.is_merged or guess.groups or guess.count or guess.scores == (column_of_levels(table),):
@@ -53,7 +54,8 @@ def merging_offer(survey: Survey) -> Spread | Replicates | Hits | None:
 
 def _spread(survey: Survey, id_name: str, ids: np.ndarray, rows: np.ndarray) -> Spread | None:
     """The tests' names are a column that tells apart the rows of one ID."""
-    table, others = survey.table, [one for one in survey.profiles if one.name != id_name]
+    table = survey.table
+    others = [one for one in survey.profiles if one.name != id_name]
 
     def tells_apart(profile: Profile) -> bool:
         column = table.column(profile.name)

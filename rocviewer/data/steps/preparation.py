@@ -232,7 +232,8 @@ def _set_aside(first: Dataset, rows: Ints, progress: Progress) -> Dataset:
     except InputError as error:
         raise error.within("Among the cases that are set aside") from None
     for column, scores in dataset.scores.items():
-        ours, theirs = first.scores.get(column, scores).scale.unit, scores.scale.unit
+        ours = first.scores.get(column, scores).scale.unit
+        theirs = scores.scale.unit
         if ours and theirs and unit_key(ours) != unit_key(theirs):
             problem = f"{quoted(column)} is in {theirs} among the cases that are set aside, but in {ours} otherwise."
             raise InputError(problem, "Convert the results to one unit first.")

@@ -25,8 +25,10 @@ class Replicates(Step):
         return True
 
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
-        table, ids = stage.table, stage.table.column(self.id)
-        groups, differing = groups_by(ids, len(table)), dict(table.differing)
+        table = stage.table
+        ids = stage.table.column(self.id)
+        groups = groups_by(ids, len(table))
+        differing = dict(table.differing)
         results: list[Merged] = []
         for column in table.columns:
             if column is ids:

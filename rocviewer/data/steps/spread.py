@@ -62,7 +62,8 @@ class Spread(Step):
         units = next(
             (one for one in table.columns if folded(one.name) in UNIT_NAMES and one not in (ids, names, values)), None
         )
-        groups, differing = groups_by(ids, len(table)), dict(table.differing)
+        groups = groups_by(ids, len(table))
+        differing = dict(table.differing)
         tests, unnamed = _rows_by_test(table, names, len(groups))
         kept = [Merged(ids.picked(groups.first))]
         details = {}
@@ -104,7 +105,8 @@ class Spread(Step):
 
     def _one_each(self, table: Table, column: Column, rows: Ints, groups: Groups, treats: tuple[Treat, ...]) -> Merged:
         """`column` holds one test's results, which came from these rows."""
-        owners, places = groups.codes[rows], np.full(len(groups), -1)
+        owners = groups.codes[rows]
+        places = np.full(len(groups), -1)
         places[owners] = np.arange(len(rows))
         repeats = np.flatnonzero(places[owners] != np.arange(len(rows)))
         if self.replicates and (result := merged(table, column, owners, len(groups), self.replicates, treats)):

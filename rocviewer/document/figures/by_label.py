@@ -68,7 +68,9 @@ def _row(places: Floats, counts: Ints, weights: Floats | None, y: int, colour: s
 
 
 def by_label_figure(view: View) -> Figure:
-    result, palette, truth = view.test, view.palette, view.dataset.truth
+    result = view.test
+    palette = view.palette
+    truth = view.dataset.truth
     if result.test.score.made_from:
         raise InputError("A strategy gives calls, and no results to spread out.", "Choose one of its tests.")
     if view.dataset.choice.follow_up:

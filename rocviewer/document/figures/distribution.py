@@ -24,8 +24,11 @@ _DOT_SPACING = 0.014
 _HEIGHT = 1.42  # bars reach 1; the rest is room for the counts
 _GAP = 0.0012
 _STUB, _CAP = 0.04, 0.03  # the height that lets a single case show, and that of a pale bar's dark end
-_BAND, _AMBER = 1.0, "#f0b030"
-_NAME_ROOM, _LONGEST_LINE, _LINE_HEIGHT = 92, 13, 14
+_BAND = 1.0
+_AMBER = "#f0b030"
+_NAME_ROOM = 92
+_LONGEST_LINE = 13
+_LINE_HEIGHT = 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,7 +75,8 @@ def distribution_of(results: Results, result: TestResult) -> Distribution:
     log = result.test.log_axis
 
     def build() -> Distribution:
-        curve, axis = result.curve, score_axis(result.curve, result.scale, log)
+        curve = result.curve
+        axis = score_axis(result.curve, result.scale, log)
         swarms = None
         if axis.kind != "slots" and _has_few_cases(curve):
             swarms = _swarms(curve, axis)
@@ -143,7 +147,9 @@ def axis_title(result: TestResult, axis: ScoreAxis) -> str:
 
 
 def distribution_base(view: View) -> Base:
-    result, palette, shape = view.test, view.palette, distribution_of(view.results, view.test)
+    result = view.test
+    palette = view.palette
+    shape = distribution_of(view.results, view.test)
     scaling = "" if _has_few_cases(result.curve) else "Each group's bars have their own scale"
     seen = ""
     if result.curve.is_weighted:
@@ -165,12 +171,15 @@ def distribution_base(view: View) -> Base:
             shapes.append(
                 Label(0, y, text, ink, offset=(-_NAME_ROOM - 6, down), bold=is_bold, room=_NAME_ROOM, side="left")
             )
-    x, y_axis = Axis(axis_title(result, shape.axis), 0, 1, shape.axis.ticks, scaling), Axis("", -_HEIGHT, _HEIGHT)
+    x = Axis(axis_title(result, shape.axis), 0, 1, shape.axis.ticks, scaling)
+    y_axis = Axis("", -_HEIGHT, _HEIGHT)
     return Base(x, y_axis, tuple(shapes), palette, (_NAME_ROOM + 10, 24, 20, 42))
 
 
 def distribution_overlay(view: View) -> tuple[Shape, ...]:
-    result, active, palette = view.test, view.threshold, view.palette
+    result = view.test
+    active = view.threshold
+    palette = view.palette
     shape = distribution_of(view.results, result)
     line = shape.axis.line_position(active.cut)
     is_higher = result.curve.direction == "higher"
@@ -200,7 +209,8 @@ def distribution_overlay(view: View) -> tuple[Shape, ...]:
 
 
 def _zone(view: View, shape: Distribution) -> Iterator[Shape]:
-    result, palette = view.test, view.palette
+    result = view.test
+    palette = view.palette
     if zone := view.threshold.zone:
         strictest = min(view.threshold.groups or [view.threshold], key=lambda part: point_of(result.curve, part.cut))
         outer, inner = (shape.axis.line_position(cut) for cut in (zone.cut, strictest.cut))
@@ -217,11 +227,14 @@ def _zone(view: View, shape: Distribution) -> Iterator[Shape]:
 
 def distribution_with(view: View, others: Scores, name: str) -> Figure:
     """With other cases' scores in a band of their own over it: a mark for each, or bars where they are many."""
-    shape, palette, top = distribution_of(view.results, view.test), view.palette, _HEIGHT + _BAND
+    shape = distribution_of(view.results, view.test)
+    palette = view.palette
+    top = _HEIGHT + _BAND
     scores = others.values
 
     def build() -> Base:
-        base, x = distribution_base(view), shape.axis.positions(scores[~np.isnan(scores)])
+        base = distribution_base(view)
+        x = shape.axis.positions(scores[~np.isnan(scores)])
         if len(x) <= _MOST_DOTS:
             marks: Shape = Dots(
                 x, _HEIGHT + _BAND * (0.25 + 0.5 * (np.arange(len(x)) * 0.618 % 1)), palette.ink, 4, "diamond"
@@ -246,14 +259,17 @@ def distribution_with(view: View, others: Scores, name: str) -> Figure:
 
 def _has_room_for_name(shape: Distribution, left: float, right: float, palette: Palette) -> bool:
     """Between the grey zone's lines, and under the cases there."""
-    width, middle = 0.22 if palette.for_print else 0.13, (left + right) / 2
+    width = 0.22 if palette.for_print else 0.13
+    middle = (left + right) / 2
     x, y = (shape.swarms[1].x, shape.swarms[1].y) if shape.swarms else shape.bars[1].boxes[:, 2:].T
     return right - left > width and not (y[abs(x - middle) < width / 3] < -0.62).any()
 
 
 def threshold_lines(view: View, shape: Distribution, bottom: float, top: float) -> Iterator[Shape]:
     """A line for each of the active test's thresholds, and a tag over the active one."""
-    result, active, colour = view.test, view.threshold, view.palette.colour(view.test.index)
+    result = view.test
+    active = view.threshold
+    colour = view.palette.colour(view.test.index)
     for threshold in sorted(result.thresholds, key=lambda threshold: threshold is active):
         for part in threshold.groups or [threshold]:
             at = shape.axis.line_position(part.cut)
@@ -278,9 +294,11 @@ def _cases(shape: Distribution, side: int, split: int, line: float, left: str, r
         return
     bars = shape.bars[side < 0]
     before_split = _people_below(shape.curve, side, split)
-    x0, x1 = bars.boxes[:, 0], bars.boxes[:, 2]
+    x0 = bars.boxes[:, 0]
+    x1 = bars.boxes[:, 2]
     divide = np.where(before_split >= bars.ends, x1, np.where(before_split <= bars.starts, x0, np.clip(line, x0, x1)))
-    lower, upper = bars.boxes.copy(), bars.boxes.copy()
+    lower = bars.boxes.copy()
+    upper = bars.boxes.copy()
     lower[:, 2] = upper[:, 0] = divide
     yield Boxes(lower[divide > x0], left)
     yield Boxes(upper[divide < x1], right)
@@ -291,7 +309,8 @@ def _cases(shape: Distribution, side: int, split: int, line: float, left: str, r
 
 
 def distribution_figure(view: View) -> Figure:
-    names, marks = view.words.classes, " Each dot is a case." * bool(distribution_of(view.results, view.test).swarms)
+    names = view.words.classes
+    marks = " Each dot is a case." * bool(distribution_of(view.results, view.test).swarms)
     if view.test.curve.is_weighted:
         marks = " Bars are the estimated people whom the cases seen stand for."
     if view.results.has_unverified_strata:

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from rocviewer.document.figures.palette import Palette
 from rocviewer.document.figures.shapes import Axis, Base, Dots, Figure, Label, Line, Shape, Whisker
 
-_NAME_ROOM, _FIGURE_ROOM = 190, 164
+_NAME_ROOM = 190
+_FIGURE_ROOM = 164
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,8 @@ def outline(curve: RocCurve, view: Box = WHOLE) -> Outline:
 def _outline_within(curve: RocCurve, view: Box = WHOLE) -> Outline:
     """Only the corners, since points in the middle of a straight run add nothing."""
     points = visible_points(curve, view)
-    across, up = np.diff(curve.fp[points]), np.diff(curve.tp[points])
+    across = np.diff(curve.fp[points])
+    up = np.diff(curve.tp[points])
     turns = across[:-1] * up[1:] != across[1:] * up[:-1]
     x, y = rates(curve, points[np.concatenate([[True], turns, [True]])])
     return (x, y) if len(curve.scores) <= _GRID else simplified(x, y, view[2] - view[0])
@@ -80,7 +81,8 @@ def simplified(x: Floats, y: Floats, span: float = 1) -> Outline:
     kept = np.array([0, len(x) - 1])
     while True:
         start = np.minimum(np.searchsorted(kept, np.arange(len(x)), "right") - 1, len(kept) - 2)
-        a, b = kept[start], kept[start + 1]
+        a = kept[start]
+        b = kept[start + 1]
         dx, dy = x[b] - x[a], y[b] - y[a]
         share = (((x - x[a]) * dx + (y - y[a]) * dy) / np.maximum(dx * dx + dy * dy, 1e-300)).clip(0, 1)
         off = np.hypot(x[a] + share * dx - x, y[a] + share * dy - y)

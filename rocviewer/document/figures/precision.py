@@ -43,14 +43,16 @@ def precision_position(threshold: ThresholdResult) -> tuple[float, float]:
 
 
 def precision_base(view: View) -> Base:
-    results, palette = view.results, view.palette
+    results = view.results
+    palette = view.palette
     x = rate_axis(f"Recall ({view.words.sensitivity})", 0, 1)
     y = rate_axis("Precision (estimated PPV)" if view.dataset.weighting else "Precision (PPV in this sample)", 0, 1)
     if view.words.is_agreement:
         y = rate_axis("Precision (test's positives that agree)", 0, 1)
     shapes: list[Shape] = [*gridded(x, y, palette), *_guessing(view)]
     for result in sorted(results.shown, key=lambda result: result is view.test):
-        colour, width = palette.colour(result.index), 2.2 if result is view.test or palette.is_even else 1.5
+        colour = palette.colour(result.index)
+        width = 2.2 if result is view.test or palette.is_even else 1.5
         if result.has_one_point:
             shapes.append(Dots(*recall_and_precision(result.curve, np.array([1])), colour, YES_NO_RADIUS, "diamond"))
         else:

@@ -31,7 +31,8 @@ def palette_for(plan: FigurePlan, study: Study, whole: Study) -> Palette:
 
 def restyled(figure: Figure, plan: FigurePlan, part: FigurePart) -> Figure:
     """The figure was drawn with the plan's palette, so its tests already have their looks."""
-    base, is_curve = figure.base, figure.base.square
+    base = figure.base
+    is_curve = figure.base.square
 
     def is_shown(shape: Shape) -> bool:
         if isinstance(shape, Callout):

@@ -132,11 +132,9 @@ def live_thresholds(view: View) -> tuple[str, ...]:
 
 def roc_base(view: View, layers: Sequence[RocLayer], zoom: Box = WHOLE, highlights: bool = True) -> Base:
     """Every shown curve. With `highlights`, the active one is bolder and lies on top."""
-    results, palette, active = (
-        view.results,
-        view.palette,
-        view.test if highlights and not view.palette.is_even else None,
-    )
+    results = view.results
+    palette = view.palette
+    active = view.test if highlights and not view.palette.is_even else None
     shapes = [shape for layer in layers for shape in layer.under]
     for result in sorted(results.shown, key=lambda result: result is active):
         colour = palette.colour(result.index)
@@ -163,7 +161,9 @@ def curve_shapes(result: TestResult, colour: str, dash: Dash, width: float, zoom
 
 
 def _whiskers(threshold: ThresholdResult, colour: str) -> Iterator[Shape]:
-    (x, y), fpr, sensitivity = position(threshold), threshold.metrics["fpr"], threshold.metrics["sensitivity"]
+    (x, y) = position(threshold)
+    fpr = threshold.metrics["fpr"]
+    sensitivity = threshold.metrics["sensitivity"]
     yield Whisker((fpr.low or 0, fpr.high or 0), (y, y), colour, 0.8)
     yield Whisker((x, x), (sensitivity.low or 0, sensitivity.high or 0), colour, 0.8)
 
@@ -182,7 +182,8 @@ def roc_markers(view: View) -> tuple[Shape, ...]:
         marked = [(one, view.palette.colour(result.index)) for result, one in _marked(view)]
         few = marked if len(marked) <= _MOST_WHISKERED else []
         return *ties, *(line for pair in few for line in _whiskers(*pair)), *marker_shapes(view, position)
-    fpr, sensitivity = view.threshold.metrics["fpr"], view.threshold.metrics["sensitivity"]
+    fpr = view.threshold.metrics["fpr"]
+    sensitivity = view.threshold.metrics["sensitivity"]
     box = fpr.low or 0, sensitivity.low or 0, fpr.high or 0, sensitivity.high or 0
     return Boxes([box], view.palette.colour(view.test.index), 0.2), *ties, *marker_shapes(view, position)
 
@@ -192,7 +193,8 @@ def marker_shapes(view: View, place: Callable[[ThresholdResult], tuple[float, fl
 
     Some may have no place.
     """
-    palette, marked = view.palette, _marked(view)
+    palette = view.palette
+    marked = _marked(view)
     markers: list[Shape] = []
     callouts: list[Shape] = []
     for result, threshold in marked:

@@ -90,7 +90,8 @@ class ScoreAxis:
         def line(point: int) -> float:
             return sign * self.line_position(cut_at(curve, point))
 
-        last, target = len(curve.scores), sign * position
+        last = len(curve.scores)
+        target = sign * position
         ranks = self.ranks_around(position)
         low, high = (last - ranks[1], last - ranks[0]) if curve.direction == "higher" else ranks
         while high - low > 1:
@@ -108,7 +109,8 @@ class ScoreAxis:
             return [((at + 0.5) / count - half, (at + 0.5) / count + half, at, at + 1) for at in range(count)]
         values = 10.0**self.bin_edges if self.kind == "log" else self.bin_edges
         starts = np.searchsorted(self.scores, values).clip(self.first, self.last)
-        starts[0], starts[-1] = self.first, self.last
+        starts[0] = self.first
+        starts[-1] = self.last
         edges = self.along(self.bin_edges)
         bins = [(edges[at], edges[at + 1], int(starts[at]), int(starts[at + 1])) for at in range(len(edges) - 1)]
         for centre, start, end in ((_SIDE_BIN / 3, 0, self.first), (1 - _SIDE_BIN / 3, self.last, count)):
@@ -149,7 +151,8 @@ def score_axis(curve: RocCurve, scale: Scale, log: bool | None) -> ScoreAxis:
 
 def _measured_range(scores: Floats, scale: Scale) -> tuple[int, int]:
     apart = {-math.inf, math.inf, *(limit_rank(limit) for limit in scale.limits if limit.rule in ("<", ">"))}
-    first, last = 0, len(scores)
+    first = 0
+    last = len(scores)
     while first < last - 1 and float(scores[first]) in apart:
         first += 1
     while last > first + 1 and float(scores[last - 1]) in apart:
@@ -164,7 +167,9 @@ def _are_whole(values: Floats) -> bool:
 def _is_skewed(curve: RocCurve, scores: Floats, first: int, last: int) -> bool:
     """On a linear axis, half of the cases would crowd into the first eighth."""
     middle = int(np.searchsorted(curve.tp + curve.fp, (curve.positives + curve.negatives) / 2))
-    median, low, high = float(curve.scores[max(middle, 1) - 1]), float(scores[first]), float(scores[last - 1])
+    median = float(curve.scores[max(middle, 1) - 1])
+    low = float(scores[first])
+    high = float(scores[last - 1])
     is_probability = high <= 1 and low > 1e-3
     return median - low < (high - low) / 8 and high > 20 * low and not is_probability and high < 1e30 * low
 

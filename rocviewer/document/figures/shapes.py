@@ -143,5 +143,6 @@ def round_step(span: float, most: int) -> float:
 
 def round_ticks(low: float, high: float, most: int) -> list[float]:
     step = round_step(high - low, most)
-    first, last = math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9)
+    first = math.ceil(low / step - 1e-9)
+    last = math.floor(high / step + 1e-9)
     return [float(f"{multiple * step:.15g}") for multiple in range(first, last + 1)]

@@ -19,7 +19,9 @@ from rocviewer.support.errors import listed
 from rocviewer.support.formatting import weight_text, with_point
 
 MOST_CASE_COLUMNS = 5  # besides the row, ID, truth and result; more would not fit the page
-_MOST_CASES, _MOST_UNASKED, _LONGEST_CELL = 500, 40, 60
+_MOST_CASES = 500
+_MOST_UNASKED = 40
+_LONGEST_CELL = 60
 _FEWEST_IN_HALVES = 12  # rows
 _LONGEST_HALF_ROW = 46  # characters
 _WEIGHT = Kind(weight_text)
@@ -48,7 +50,9 @@ def left_out(view: View) -> Iterator[Block]:
 
 def wrong_calls(view: View, wanted: Sequence[str], lead: str) -> Iterator[Block]:
     """Each case's row, ID, truth and result. Any other column of the file appears only if it is `wanted`."""
-    threshold, words, columns = view.threshold, view.words, _columns(view, wanted)
+    threshold = view.threshold
+    words = view.words
+    columns = _columns(view, wanted)
     yield heading(f"{lead}Cases that {view.test.name} {words.called_wrongly} at {threshold.text_with_unit}")
     yield Text("This section holds data on single cases.", "note", keep_with_next=True)
     for outcome in ("fn", "fp"):
@@ -64,9 +68,11 @@ def wrong_calls(view: View, wanted: Sequence[str], lead: str) -> Iterator[Block]
 
 def discordant(view: View, wanted: Sequence[str], is_asked_for: bool) -> Iterator[Block]:
     """Each specimen on which a test and the comparator do not plainly agree, those with no result included."""
-    dataset, most = view.dataset, _MOST_CASES if is_asked_for else _MOST_UNASKED
+    dataset = view.dataset
+    most = _MOST_CASES if is_asked_for else _MOST_UNASKED
     for at in (view.at(result.test.in_use) for result in view.results.shown):
-        calls, truth = at.threshold.counted_calls.codes, dataset.truth
+        calls = at.threshold.counted_calls.codes
+        truth = dataset.truth
         differs = truth.known & (calls != np.where(truth.positive, Call.POSITIVE, Call.NEGATIVE))
         cases = view.results.cases.members(differs)
         cases = cases[np.argsort(_LISTED_ORDER[calls[cases]], kind="stable")]
@@ -106,14 +112,18 @@ def _brief(cell: str) -> str:
 
 
 def _result_text(view: View, case: int) -> str:
-    value, (row, name) = float(view.test.scores.values[case]), view.dataset.cell_of(case, view.test.test.score.text)
+    value = float(view.test.scores.values[case])
+    (row, name) = view.dataset.cell_of(case, view.test.test.score.text)
     if not np.isnan(value):
         return cell_shown(score_cell(view.test.scale, value))
     return _brief(view.dataset.table.column(name).cell(row)) if view.dataset.table.has(name) else ""
 
 
 def _columns(view: View, wanted: Sequence[str]) -> list[ResultColumn[int]]:
-    dataset, table, result, classes = view.dataset, view.dataset.table, view.test, view.words.classes
+    dataset = view.dataset
+    table = view.dataset.table
+    result = view.test
+    classes = view.words.classes
 
     def row(case: int) -> int:
         return case if dataset.table_rows is None else int(dataset.table_rows[case])
@@ -122,7 +132,8 @@ def _columns(view: View, wanted: Sequence[str]) -> list[ResultColumn[int]]:
         spelled = with_point if table.found.decimal == "," and column is not dataset.id_column else str
         return ResultColumn("", column.name, TEXT, lambda case: _brief(spelled(column.cell(row(case)))))
 
-    ids, counts = dataset.id_column, dataset.counts
+    ids = dataset.id_column
+    counts = dataset.counts
     others = [column for name in wanted if table.has(name) and (column := table.column(name)) is not ids]
     weights = dataset.weighting.weights if dataset.weighting else None
     return [

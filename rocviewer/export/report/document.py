@@ -44,7 +44,8 @@ def report_title(details: ReportDetails, views: Sequence[View]) -> str:
 
 def build_document(details: ReportDetails, views: Sequence[View], today: date) -> Document:
     """A report of these studies, each seen at the threshold that its first page is about."""
-    name, is_single = report_title(details, views), len(views) == 1
+    name = report_title(details, views)
+    is_single = len(views) == 1
     blocks = [*title(name, details, today, study_facts(views[0]) if is_single else ())]
     if not is_single:
         blocks += [*studies_compared(views, details), Contents()]

@@ -25,7 +25,8 @@ def truth_fact(view: View) -> tuple[str, str]:
 
 def record_facts(analyses: Together) -> Iterator[tuple[str, str]]:
     """All that someone needs to get the same numbers again."""
-    view, settings = analyses.view, analyses.view.settings
+    view = analyses.view
+    settings = analyses.view.settings
     yield from phrases.file_facts("File", view.dataset.first_table, view.dataset)
     yield "Answers", " ".join(answer.record for answer in analyses.answers())
     yield truth_fact(view)

@@ -18,7 +18,9 @@ class CombinationCommands(QObject):
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
         super().__init__(window)
-        self._window, self._session, self._prompts = window, session, prompts
+        self._window = window
+        self._session = session
+        self._prompts = prompts
 
     def strategy(self) -> Test | None:
         """The one on the Combine page."""

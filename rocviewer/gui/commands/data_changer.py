@@ -49,7 +49,10 @@ class DataChanger(QObject):
     def __init__(self, window: QWidget, session: Session, prompts: Prompts, runner: Runner) -> None:
         """`runner` is the one that opens files, so that opening another cancels this work."""
         super().__init__(window)
-        self._window, self._session, self._prompts, self._runner = window, session, prompts, runner
+        self._window = window
+        self._session = session
+        self._prompts = prompts
+        self._runner = runner
 
     def ask_for_columns(
         self,

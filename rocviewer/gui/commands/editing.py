@@ -34,7 +34,9 @@ class Commands(QObject):
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
         super().__init__(window)
-        self._window, self._session, self._prompts = window, session, prompts
+        self._window = window
+        self._session = session
+        self._prompts = prompts
 
     def _edit_test(self, label: str, edit: Callable[[Study, int], Study], test_id: int | None) -> None:
         test = self._session.study.test(test_id or self._session.active.test)

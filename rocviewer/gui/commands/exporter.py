@@ -59,7 +59,10 @@ class Exporter(QObject):
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts, settings: QSettings) -> None:
         super().__init__(window)
-        self._window, self._session, self._prompts, self._settings = window, session, prompts, settings
+        self._window = window
+        self._session = session
+        self._prompts = prompts
+        self._settings = settings
         self.runner = Runner(self)
         self._folder: Path | None = None  # of the latest export since the window opened
 
@@ -99,7 +102,8 @@ class Exporter(QObject):
         self.save_rows(lambda: calls.call_rows(view(no_progress)), "calls", calls.batch_source(self._session.view))
 
     def print_calls(self) -> None:
-        project, view = self._session.project, self._printed_view()
+        project = self._session.project
+        view = self._printed_view()
         self._print(project, lambda progress: calls.calls_document(view(progress), project.report))
 
     def _print(self, project: Project, document: Callable[[Progress], Document]) -> None:
@@ -143,7 +147,8 @@ class Exporter(QObject):
             if not self._prompts.ask("Only one table so far", problem, "Save only how the tests did"):
                 self.page_wanted.emit("tables")
                 return
-        view, details = self._printed_view(), self._session.project.report
+        view = self._printed_view()
+        details = self._session.project.report
 
         def plan(path: Path) -> Plan:
             return {path: lambda progress: partial(exporting.write_tables, view(progress), details, progress=progress)}
@@ -222,7 +227,8 @@ class Exporter(QObject):
             path = self._prompts.file_to_save(title, path, endings)
         if not path:
             return
-        files, first = plan(path), path
+        files = plan(path)
+        first = path
         inputs = data_files(files)
 
         def done(returned: list[object]) -> None:

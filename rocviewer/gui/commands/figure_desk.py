@@ -27,7 +27,9 @@ class FigureDesk(QObject):
 
     def __init__(self, window: QWidget, session: Session, exporter: Exporter) -> None:
         super().__init__(window)
-        self._session, self._exporter, self._place = session, exporter, 0
+        self._session = session
+        self._exporter = exporter
+        self._place = 0
         self.runner = Runner(self)
 
     def _plain(self, kind: str) -> FigurePlan:
@@ -55,7 +57,8 @@ class FigureDesk(QObject):
         self.turned.emit()
 
     def edit(self, change: Callable[[FigurePlan], FigurePlan], gesture: object = None) -> None:
-        place, shown = self.place, self.plans
+        place = self.place
+        shown = self.plans
 
         def edited(study: Study) -> Study:
             plans = study.figures or shown

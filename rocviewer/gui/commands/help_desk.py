@@ -14,7 +14,9 @@ from rocviewer.workflows.verification import Verification, verify_installation
 class HelpDesk(QObject):
     def __init__(self, window: QWidget, prompts: Prompts, exporter: Exporter) -> None:
         super().__init__(window)
-        self._window, self._prompts, self._exporter = window, prompts, exporter
+        self._window = window
+        self._prompts = prompts
+        self._exporter = exporter
         self.runner = Runner(self)
         self.guide: GuideWindow | None = None
 

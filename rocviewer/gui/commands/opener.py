@@ -51,8 +51,12 @@ class Opener(QObject):
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts, settings: QSettings, saver: Saver) -> None:
         super().__init__(window)
-        self._window, self._session, self._prompts, self._settings = window, session, prompts, settings
-        self.runner, self.may_discard = Runner(self), saver.may_discard
+        self._window = window
+        self._session = session
+        self._prompts = prompts
+        self._settings = settings
+        self.runner = Runner(self)
+        self.may_discard = saver.may_discard
         self._saver = saver
         saver.saved.connect(self._remember)
 
@@ -103,7 +107,8 @@ class Opener(QObject):
 
     def paste(self) -> None:
         clipboard = QGuiApplication.clipboard()
-        content, text = clipboard.mimeData(), clipboard.text()
+        content = clipboard.mimeData()
+        text = clipboard.text()
         if content and (path := dropped_file(content)):
             self.open_path(path)
         elif len(text.strip().splitlines()) > 1:

@@ -38,7 +38,10 @@ class PanelCommands(QObject):
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts, runner: Runner) -> None:
         super().__init__(window)
-        self._window, self._session, self._prompts, self._runner = window, session, prompts, runner
+        self._window = window
+        self._session = session
+        self._prompts = prompts
+        self._runner = runner
 
     def panel(self) -> Test | None:
         shown = (self._session.test, *self._session.results.shown) if self._session.has_test else ()

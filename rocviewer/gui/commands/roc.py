@@ -33,7 +33,8 @@ class RocCommands(QObject):
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
         super().__init__(window)
-        self._session, self._entered = session, partial(entered, window, prompts)
+        self._session = session
+        self._entered = partial(entered, window, prompts)
 
     def _show_figure(self) -> None:
         self.page_wanted.emit("roc")

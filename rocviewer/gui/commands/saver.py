@@ -36,7 +36,10 @@ class Saver(QObject):
     ) -> None:
         super().__init__(window)
         self._window = window
-        self._session, self._prompts, self._exporter, self._settings = session, prompts, exporter, settings
+        self._session = session
+        self._prompts = prompts
+        self._exporter = exporter
+        self._settings = settings
         self._file: ProjectFile | None = None
         self.runner = Runner(self, in_turn=True)
 
@@ -163,7 +166,8 @@ class Saver(QObject):
         self._session.runner.wait()
         if not self._session.is_modified:
             return True
-        path, source = self._session.path, self._session.study.dataset.table.source
+        path = self._session.path
+        source = self._session.study.dataset.table.source
         message = f"Save your changes to {path.name if path else f'the analysis of {source.name}'}?"
         answer = self._prompts.choose("Unsaved changes", message, ("Save", "Don't save", "Cancel"))
         if answer == "Save":

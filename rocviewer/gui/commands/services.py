@@ -28,7 +28,8 @@ from rocviewer.gui.widgets.theme import apply_theme
 
 class Services:
     def __init__(self, window: QWidget, prompts: Prompts, settings: QSettings) -> None:
-        self.prompts, self._settings = prompts, settings
+        self.prompts = prompts
+        self._settings = settings
         self.session = session = Session(window, partial(ask_question, window, prompts))
         self.exporter = Exporter(window, session, prompts, settings)
         self.saver = Saver(window, session, prompts, self.exporter, settings)

@@ -39,8 +39,11 @@ class StepCommands(QObject):
         self, window: QWidget, session: Session, prompts: Prompts, changer: DataChanger, opener: Opener
     ) -> None:
         super().__init__(window)
-        self._window, self._session, self._prompts = window, session, prompts
-        self._changer, self._opener = changer, opener
+        self._window = window
+        self._session = session
+        self._prompts = prompts
+        self._changer = changer
+        self._opener = opener
         self._asker = Asker(window, prompts, opener.runner)
 
     def add(self, kind: type[Step], column: str | None = None) -> None:

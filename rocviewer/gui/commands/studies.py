@@ -33,7 +33,9 @@ class StudyCommands(QObject):
     def __init__(self, parent: QWidget, session: Session, prompts: Prompts, changer: DataChanger) -> None:
         super().__init__(parent)
         self._window = parent
-        self._session, self._prompts, self._changer = session, prompts, changer
+        self._session = session
+        self._prompts = prompts
+        self._changer = changer
 
     def fill(self, menu: QMenu) -> None:
         """Lists the studies to go to, and then what can be done with them."""

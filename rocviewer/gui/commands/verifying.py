@@ -93,7 +93,9 @@ class VerifyCommands(QObject):
     def __init__(self, window: QWidget, session: Session, prompts: Prompts, exporter: Exporter) -> None:
         super().__init__(window)
         self._exporter = exporter
-        self._window, self._session, self._prompts = window, session, prompts
+        self._window = window
+        self._session = session
+        self._prompts = prompts
 
     def ask_criterion(self, old: Requirement | None = None) -> None:
         dialog = CriterionDialog(self._window, self._session.view, old)
@@ -134,7 +136,9 @@ class VerifyCommands(QObject):
     def settle(self, check: Check) -> None:
         """Says how many cases would show this rate to be above its floor, if it stays as it is."""
         assert check.fraction is not None
-        view, wanted, (hits, cases) = self._session.view, check.requirement, check.fraction
+        view = self._session.view
+        wanted = check.requirement
+        (hits, cases) = check.fraction
         if hits / cases == wanted.value and check.passed:
             message = (
                 f"{measure_name(wanted.key, view)} is exactly {formatting.level(wanted.value)} ({hits:,} of "

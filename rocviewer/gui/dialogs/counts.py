@@ -25,7 +25,8 @@ class CountsDialog(Dialog):
         self.two_by_two.toggled.connect(self._start_table)
         self.test = QLineEdit("Test", maxLength=120)
         self.lines: list[tuple[QLineEdit, QLineEdit, QLineEdit]] = []
-        self._lines, self._note = column(), label(role="muted", wrap=True)
+        self._lines = column()
+        self._note = label(role="muted", wrap=True)
         self.add = button("+ Add a grade", lambda: self._add_line(str(len(self.lines) + 1)), "link")
         self.remove = button("− Remove the last", self._remove_line, "link")
         self.agreement = checkbox("The columns are another method's results: report agreement", False)

@@ -35,7 +35,8 @@ class GuideWindow(QDialog):
 class AboutDialog(Dialog):
     def __init__(self, parent: QWidget, components: list[Component]) -> None:
         super().__init__(parent, f"About {APP_NAME}", "Close")
-        self.names, self.licence = QListWidget(), QPlainTextEdit(readOnly=True)
+        self.names = QListWidget()
+        self.licence = QPlainTextEdit(readOnly=True)
         self.names.setAccessibleName("Third-party parts")
         self.licence.setAccessibleName("Licence")
         self.names.setFixedWidth(240)

@@ -29,7 +29,8 @@ class LeftOutDialog(Dialog):
 
         def cell(line: int, place: int) -> Cell:
             at = int(order[line])
-            row, size = int(rows[at]), dataset.size_of(cases[at : at + 1]) if at < len(cases) else None
+            row = int(rows[at])
+            size = dataset.size_of(cases[at : at + 1]) if at < len(cases) else None
             cells = (one.cell(row) for one in named)
             return (int(dataset.table.row_numbers[row]), *groups[owners[at]][:2], *cells, size)[place]
 

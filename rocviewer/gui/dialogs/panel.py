@@ -24,7 +24,8 @@ from rocviewer.model.study import Study
 from rocviewer.support.errors import InputError
 from rocviewer.workflows.panels import Candidate
 
-_TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+_TICKED = Qt.CheckState.Checked
+_UNTICKED = Qt.CheckState.Unchecked
 _NOTE = "Tick what the panel should weigh. It is fitted by logistic regression, to the cases that have all of it."
 
 
@@ -40,11 +41,14 @@ class PanelDialog(Dialog):
         self, parent: QWidget, study: Study, candidates: Sequence[Candidate], start: PanelWish, test_id: int | None
     ) -> None:
         super().__init__(parent, "Change the panel" if test_id else "Combine tests into a panel", "Fit the panel")
-        self._study, self._test_id, self._candidates = study, test_id, candidates
+        self._study = study
+        self._test_id = test_id
+        self._candidates = candidates
         self.wish: PanelWish | None = None
         self._answers: tuple[Answer, ...] = ()
         self._replies = column()
-        self.runner, self.list = Runner(self), QTreeWidget()
+        self.runner = Runner(self)
+        self.list = QTreeWidget()
         self.list.setAccessibleName("Terms")
         self.list.setHeaderLabels(["Column", "Scale", "Cases with a value"])
         self.list.setRootIsDecorated(False)
@@ -72,7 +76,8 @@ class PanelDialog(Dialog):
         self.resize(640, 520)
 
     def _item(self, candidate: Candidate, terms: Sequence[str]) -> QTreeWidgetItem:
-        is_plain, is_logged = column_text(candidate.name) in terms, candidate.logged in terms
+        is_plain = column_text(candidate.name) in terms
+        is_logged = candidate.logged in terms
         scale = (
             "logarithm" + " (it is skewed)" * candidate.is_skewed if candidate.logged else "words" * candidate.has_words
         )

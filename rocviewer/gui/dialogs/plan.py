@@ -45,7 +45,8 @@ class PlanDialog(Dialog):
     ) -> None:
         """`names` are for the two rates, and `has` the cases that each class has so far."""
         super().__init__(parent, "Plan a study", "Close")
-        self._names, self._has = names or {key: key for key in ("sensitivity", "specificity")}, has or {}
+        self._names = names or {key: key for key in ("sensitivity", "specificity")}
+        self._has = has or {}
         self.plan: Plan | None = None
         self.runner = Runner(self)
         self.kind = combo("Aim", [(purpose, key) for key, (purpose, _) in KINDS.items()])
@@ -59,7 +60,9 @@ class PlanDialog(Dialog):
             field.setAccessibleName(labels[key])
             field.textChanged.connect(self._work_out)
         self._form = form(*((labels[key], field) for key, field in self.fields.items()))
-        self.sizes, self.sentence, self.plot = label(role="large", wrap=True), label(wrap=True), FigureView("Plan")
+        self.sizes = label(role="large", wrap=True)
+        self.sentence = label(wrap=True)
+        self.plot = FigureView("Plan")
         self.sentence.setMinimumHeight(90)
         self.plot.setMinimumSize(430, 280)
         self.copy = button("Copy the sentence", lambda: QGuiApplication.clipboard().setText(self.sentence.text()))
@@ -77,7 +80,9 @@ class PlanDialog(Dialog):
         self._work_out()
 
     def _work_out(self) -> None:
-        kind, names, palette = self.kind.currentData(), self._names, colours()
+        kind = self.kind.currentData()
+        names = self._names
+        palette = colours()
         asked = (*KINDS[kind][1], "confidence", "prevalence")
         if "above" in asked:
             asked += ("second_above",)

@@ -26,7 +26,8 @@ _NOTE = (
 class StrategyDialog(Dialog):
     def __init__(self, parent: QWidget, study: Study, active: int, old: Test | None) -> None:
         super().__init__(parent, "Change the strategy" if old else "Read two tests together", "Apply")
-        self._study, self._id = study, old.id if old else None
+        self._study = study
+        self._id = old.id if old else None
         self.edit: Edit | None = None
         tests = sorted((one for one in study.tests if not one.score.made_from), key=lambda one: not one.visible)
         self.first, self.second = (
@@ -47,7 +48,8 @@ class StrategyDialog(Dialog):
 
     def accept(self) -> None:
         rule = next(rule for rule, choice in self.rules.items() if choice.isChecked())
-        first, second = self.first.currentData(), self.second.currentData()
+        first = self.first.currentData()
+        second = self.second.currentData()
         self.edit = partial(set_strategy, rule=rule, first=first, second=second, test_id=self._id)
         try:
             self.edit(self._study)

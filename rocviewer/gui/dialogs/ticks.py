@@ -24,8 +24,11 @@ class TicksDialog(Dialog):
     ) -> None:
         """`choices` has each value's text."""
         super().__init__(parent, title, verb)
-        self._choices, self._ticked, self._listed = choices, dict.fromkeys(ticked), list(choices)
-        self.search, self.table = QLineEdit(placeholderText="Find"), TickTable(title)
+        self._choices = choices
+        self._ticked = dict.fromkeys(ticked)
+        self._listed = list(choices)
+        self.search = QLineEdit(placeholderText="Find")
+        self.table = TickTable(title)
         self.search.setAccessibleName("Find")
         self.search.textChanged.connect(self._list)
         self.table.horizontalHeader().hide()

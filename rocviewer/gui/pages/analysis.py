@@ -47,7 +47,8 @@ class AnalysisPage(Page):
         """The first of the analyses that share the page says what it is called."""
         super().__init__(session)
         self.takes_drops = next((flag for kind in kinds for flag in kind.flags if flag.takes == "results"), None)
-        self._kinds, first = kinds, kinds[0]
+        self._kinds = kinds
+        first = kinds[0]
         self.id = first.page_id()
         self.title = _TITLES.get(self.id, first.title)
         self.phase = first.phase or ""
@@ -57,7 +58,8 @@ class AnalysisPage(Page):
         self.has_threshold_line = self.id in _WITH_THRESHOLD_LINE
         self.has_notices = self.phase != "report"
         self.actions_by_key: Mapping[str, QAction] = {}  # the menus' commands, once there are menus
-        self.problem, self.lack = label(role="prompt", wrap=True), label(wrap=True)
+        self.problem = label(role="prompt", wrap=True)
+        self.lack = label(wrap=True)
         self._commands: tuple[str, ...] = ()
         self._buttons = row(spacing=8)
         self.controls = [

@@ -59,7 +59,8 @@ class _Halves(QFrame):
 
     def __init__(self, left: QWidget, right: QWidget, left_share: float) -> None:
         super().__init__()
-        self._both, self._left_share = row(left, right, spacing=0), left_share
+        self._both = row(left, right, spacing=0)
+        self._left_share = left_share
         self._tables = right.findChildren(ReportTable)
         self.setLayout(self._both)
 
@@ -105,7 +106,8 @@ def _grows(block: Block) -> bool:
 class BlocksView(QWidget):
     def __init__(self, session: Session, exportable: Exportable) -> None:
         super().__init__()
-        self._session, self._exportable = session, exportable
+        self._session = session
+        self._exportable = exportable
         self.leave_out: LeaveOut | None = None  # on a page where picked cases can be left out
         self._outline: list[object] = []
         self._updates: list[Callable[[Any], object]] = []
@@ -115,7 +117,9 @@ class BlocksView(QWidget):
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
         if (outline := [_outline(block) for block in blocks]) != self._outline:
-            self._outline, self._updates, self._halves = outline, [], []
+            self._outline = outline
+            self._updates = []
+            self._halves = []
             paint_later(self)
             clear(self._lines)
             self._fill(self._lines, blocks)

@@ -39,7 +39,9 @@ _BLOCK = 4
 
 def _operating_points(threshold: ThresholdResult, block: int) -> list[Row]:
     """One block of rows. The array calls take as long for one row as for a few."""
-    curve, scale, settings = threshold.curve, threshold.scale, threshold.settings
+    curve = threshold.curve
+    scale = threshold.scale
+    settings = threshold.settings
     points = np.arange(block * _BLOCK, min((block + 1) * _BLOCK, len(curve.tp)))
     along = threshold.counts_along(points)
     tp, fp, positives, negatives = along
@@ -81,7 +83,8 @@ class ByThresholdPage(Page):
 
     def __init__(self, session: Session, figures: FigureDesk) -> None:
         super().__init__(session)
-        self.view, self.table = SweepView(session), LiveTable("Operating points")
+        self.view = SweepView(session)
+        self.table = LiveTable("Operating points")
         self.table.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.horizontalHeader().setStyleSheet("::section { padding: 3px 2px; font-size: 12px }")
@@ -172,7 +175,8 @@ class ByThresholdPage(Page):
 
     def _fit_columns(self) -> None:
         """To the widest that a number can be, so that none is cut further down."""
-        model, header = self.table.lazy, self.table.horizontalHeader()
+        model = self.table.lazy
+        header = self.table.horizontalHeader()
         for place in range(len(model.header)):
             cells = (str(model.cell(line, place)) for line in np.linspace(0, model.length - 1, 7, dtype=int).tolist())
             widest = max(text_width(text, Face(13, plain=True)) for text in cells) + 14 + 12 * (place == 0)

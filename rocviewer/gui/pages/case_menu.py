@@ -29,7 +29,8 @@ def offer_cases(view: DistributionView, steps: StepCommands, show_row: Callable[
     """A dot or a bar may stand for several cases, each of which then has its own entry."""
 
     def show(at: QPoint) -> None:
-        menu, session = QMenu(view), view.session
+        menu = QMenu(view)
+        session = view.session
         cases = view.cases_at(QPointF(at)) if session.has_test else np.empty(0, np.int64)
         dataset = session.shown.dataset
         if len(cases) > _MOST_CASES:

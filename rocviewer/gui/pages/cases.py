@@ -32,7 +32,8 @@ class CasesPage(Page):
 
     def __init__(self, session: Session, exporter: Exporter, steps: StepCommands) -> None:
         super().__init__(session)
-        self._exporter, self._steps = exporter, steps
+        self._exporter = exporter
+        self._steps = steps
         self._outcome: str | None = None
         self._sort: tuple[SortKey, bool] = ("row", False)
         self._columns_for: object = None
@@ -41,12 +42,14 @@ class CasesPage(Page):
         for toggle in self.filters.values():
             toggle.setCheckable(True)
             toggle.setMinimumWidth(40)  # so that a narrow window stays possible
-        self.about, self.table = ElidedLabel("muted"), LiveTable("Cases")
+        self.about = ElidedLabel("muted")
+        self.table = LiveTable("Cases")
         self.table.horizontalHeader().setSortIndicatorShown(True)
         self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.table.addAction("Sort by this column", lambda: self._sort_by(max(self.table.currentIndex().column(), 0)))
         self.table.fill_menu = self._fill_menu
-        copy, export = button("Copy", self.table.copy_all, "link"), button("Export…", self._export, "link")
+        copy = button("Copy", self.table.copy_all, "link")
+        export = button("Export…", self._export, "link")
         tools = row(*self.filters.values(), None, copy, 8, export, spacing=4)
         self.setLayout(column(opaque(column(tools, self.about, self.table)), margins=CARD_MARGINS))
 
@@ -69,7 +72,8 @@ class CasesPage(Page):
 
     def forget(self) -> None:
         if self._columns_for:
-            self.listing, self._columns_for = None, None
+            self.listing = None
+            self._columns_for = None
             self.table.empty()
 
     def refresh(self) -> None:

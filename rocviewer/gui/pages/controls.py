@@ -32,7 +32,10 @@ class Control(QWidget):
         say: Callable[[str], None],
     ) -> None:
         super().__init__()
-        self._session, self._kind, self._flag, self._say = session, kind, flag, say
+        self._session = session
+        self._kind = kind
+        self._flag = flag
+        self._say = say
         self._prompts = prompts
         self._listed: object = None
         self.remove = button("Remove it", lambda: self._choose(None), "link")
@@ -64,14 +67,16 @@ class Control(QWidget):
         return line
 
     def _pick(self) -> None:
-        flag, study = self._flag, self._session.study
+        flag = self._flag
+        study = self._session.study
         assert flag.choices is not None
         dialog = TicksDialog(self, flag.label.removesuffix("…"), flag.choices(study), flag.ticked(study))
         if self._prompts.run(dialog):
             self._choose(dialog.ticked() or None)
 
     def _choose(self, value: object) -> None:
-        flag, options = self._flag, self._kind.options
+        flag = self._flag
+        options = self._kind.options
         if isinstance(self.field, QLineEdit):
             self.field.setModified(False)
         self._say("")
@@ -103,7 +108,8 @@ class Control(QWidget):
         self._listed = None
 
     def refresh(self) -> None:
-        study, field = self._session.study, self.field
+        study = self._session.study
+        field = self.field
         current = self._flag.current(study)
         self.setVisible(self._flag.is_offered(study))
         if isinstance(field, QComboBox):

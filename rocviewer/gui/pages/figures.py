@@ -45,9 +45,12 @@ class FiguresPage(Page):
         self.figures.setMinimumWidth(70)
         self.figures.activated.connect(desk.turn_to)
         self.remove = button("Remove", desk.remove)
-        self.save, self.copy = button("Save figure…", desk.save, "primary"), button("Copy", desk.copy)
-        self.about, self.problem = label(role="muted", wrap=True), label(role="prompt", wrap=True)
-        self.picture, self.caption = QLabel(alignment=Qt.AlignmentFlag.AlignHCenter), label(wrap=True)
+        self.save = button("Save figure…", desk.save, "primary")
+        self.copy = button("Copy", desk.copy)
+        self.about = label(role="muted", wrap=True)
+        self.problem = label(role="prompt", wrap=True)
+        self.picture = QLabel(alignment=Qt.AlignmentFlag.AlignHCenter)
+        self.caption = label(wrap=True)
         self.picture.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.picture.setAccessibleName("The figure")
         self._copy_caption = button("Copy the caption", lambda: desk.copy_caption(self.caption.text()), "link")
@@ -78,7 +81,8 @@ class FiguresPage(Page):
             self.picture.clear()
 
     def refresh(self) -> None:
-        desk, names = self._desk, figure_names()
+        desk = self._desk
+        names = figure_names()
         titles = (" + ".join(names[part.kind].replace("&", "") for part in plan.parts) for plan in desk.plans)
         list_columns(self.figures, [f"{number}. {title}" for number, title in enumerate(titles, 1)])
         self.figures.setCurrentIndex(desk.place)
@@ -97,7 +101,8 @@ class FiguresPage(Page):
         plan = self._desk.plan
         project = self.session.project
         room = self.width() - _MARGIN
-        ratio, is_enlarged = self.devicePixelRatio(), self.enlarged.isChecked()
+        ratio = self.devicePixelRatio()
+        is_enlarged = self.enlarged.isChecked()
         true_dpi = min(max(self.screen().physicalDotsPerInch(), 90), 200)  # Some screens report nonsense.
 
         def draw(progress: Progress) -> _Drawn:

@@ -18,8 +18,11 @@ class NoticeStrip(QFrame):
 
     def __init__(self, services: Services) -> None:
         super().__init__()
-        self._session, self._commands, self._changer = services.session, services.commands, services.changer
-        self._roc, self._steps = services.roc, services.steps
+        self._session = services.session
+        self._commands = services.commands
+        self._changer = services.changer
+        self._roc = services.roc
+        self._steps = services.steps
         self.notices: list[Notice] = []
         self._unfolded = False
         self._cohort = ""

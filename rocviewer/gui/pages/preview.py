@@ -15,7 +15,8 @@ from rocviewer.support.progress import Progress
 from rocviewer.workflows.exporting import report_of
 
 _PAGES_AT_ONCE = 8  # Each is a picture of several megabytes, so a longer report is turned through in parts.
-_WIDEST_PAGE, _MARGIN = 900, 30
+_WIDEST_PAGE = 900
+_MARGIN = 30
 
 
 class PreviewPage(Page):
@@ -30,7 +31,8 @@ class PreviewPage(Page):
     def __init__(self, session: Session, runner: Runner) -> None:
         super().__init__(session)
         self.setProperty("role", "backdrop")
-        self.runner, self._first = runner, 0
+        self.runner = runner
+        self._first = 0
         self._drawn_from: object = None
         self.sheets: list[QLabel] = []
         self.about = label(role="muted", wrap=True)
@@ -76,10 +78,13 @@ class PreviewPage(Page):
         self._redraw()
 
     def _redraw(self) -> None:
-        project, wanted, width = self.session.project, self._first, self._page_width() * self.devicePixelRatio()
+        project = self.session.project
+        wanted = self._first
+        width = self._page_width() * self.devicePixelRatio()
 
         def draw(progress: Progress) -> tuple[list[QImage], int, int]:
-            pages, images = Pages(report_of(project, progress)), []
+            pages = Pages(report_of(project, progress))
+            images = []
             first = min(wanted, (len(pages) - 1) // _PAGES_AT_ONCE * _PAGES_AT_ONCE)
             for index in range(first, min(first + _PAGES_AT_ONCE, len(pages))):
                 progress(None)

@@ -38,7 +38,8 @@ class RocPage(Page):
         self._extras.clicked.connect(
             lambda: self._menu.popup(self._extras.mapToGlobal(self._extras.rect().bottomLeft()))
         )
-        self.hull, self.partial = label(role="small", wrap=True), label(role="small", wrap=True)
+        self.hull = label(role="small", wrap=True)
+        self.partial = label(role="small", wrap=True)
         self.partial.setFixedHeight(32)  # so that the plot keeps its size while the edge is dragged
         self.cost = button("", commands.change_cost, "small", "Change how many false alarms one miss is worth")
         self.adopt = button("Use this threshold", commands.adopt_cheapest, "small")
@@ -85,7 +86,8 @@ class RocPage(Page):
     def refresh(self) -> None:
         view = self.session.shown
         results = self.session.shown.results
-        hull, partial = view.study.chosen(ShowHull), view.study.chosen(PartialRange)
+        hull = view.study.chosen(ShowHull)
+        partial = view.study.chosen(PartialRange)
         self._choose_plot(results.has_unverified_strata)
         if results.has_unverified_strata:
             hull = partial = None

@@ -51,14 +51,18 @@ class ScreenPage(Page):
         self._found: Screened | None = None
         self._listed: Ints = np.empty(0, np.int64)
         self._marker = 0
-        self.about, self.apart, self._name = label(wrap=True), label(role="small", wrap=True), ElidedLabel("strong")
+        self.about = label(wrap=True)
+        self.apart = label(role="small", wrap=True)
+        self._name = ElidedLabel("strong")
         self.start = button("Rank every column of numbers", self._switch, "primary")
         self.stop = button(
             "Remove the ranking", self._switch, "link", "Takes the ranking out of the report, and keeps the tests"
         )
-        self.search, self.table = QLineEdit(placeholderText="Find a marker"), TickTable("Markers")
+        self.search = QLineEdit(placeholderText="Find a marker")
+        self.table = TickTable("Markers")
         self.search.setAccessibleName("Find a marker")
-        self.plot, self.curve = _RankingView("AUC against the false discovery rate"), FigureView("The marker's curve")
+        self.plot = _RankingView("AUC against the false discovery rate")
+        self.curve = FigureView("The marker's curve")
         header = self.table.horizontalHeader()
         header.setStretchLastSection(False)
         header.setSortIndicator(list(_HEADER).index("p"), Qt.SortOrder.AscendingOrder)
@@ -113,7 +117,8 @@ class ScreenPage(Page):
         self.apart.setText(screen.not_ranked())
         self.apart.setVisible(bool(found.apart))
         if found is not self._found:
-            self._found, self._marker = found, int(found.order[0])
+            self._found = found
+            self._marker = int(found.order[0])
             self._list()
         self.table.viewport().update()
         self._preview(self._marker)
@@ -121,7 +126,9 @@ class ScreenPage(Page):
     def _list(self) -> None:
         if (found := self._found) is None:
             return
-        header, sought, listed = self.table.horizontalHeader(), self.search.text().strip().casefold(), found.order
+        header = self.table.horizontalHeader()
+        sought = self.search.text().strip().casefold()
+        listed = found.order
         keys = np.char.lower(found.names), found.areas.auc < 0.5, -found.folded_auc, found.p, found.q
         listed = listed[keys[header.sortIndicatorSection()][listed].argsort(kind="stable")]
         listed = listed if header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else listed[::-1]
@@ -177,7 +184,8 @@ class ScreenPage(Page):
             cohort = self.session.view.cohort
             self.session.refused.emit(f"A marker picked here would not be validated. Pick it in the {cohort} cohort.")
         elif found := self._found:
-            name, direction = found.names[self._listed[line]], found.direction(self._listed[line])
+            name = found.names[self._listed[line]]
+            direction = found.direction(self._listed[line])
 
             def edit(project: Project, progress: Progress) -> Project:
                 return project.with_study(toggle_marker(project.current, name, direction, progress))

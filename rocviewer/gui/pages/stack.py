@@ -55,12 +55,11 @@ class PageStack(QFrame):
         """`line` sets the threshold above the pages that have no panel beside them."""
         super().__init__()
         self._session = session = services.session
-        exporter, figures = services.exporter, services.figures
-        self.first, self.cases, self.preview = (
-            RocPage(session, services.roc, figures),
-            CasesPage(session, exporter, services.steps),
-            PreviewPage(session, services.previewer),
-        )
+        exporter = services.exporter
+        figures = services.figures
+        self.first = RocPage(session, services.roc, figures)
+        self.cases = CasesPage(session, exporter, services.steps)
+        self.preview = PreviewPage(session, services.previewer)
         self.analyses = _analysis_pages(services)
         self.table = TablePage(session, services.steps)
         pages = [self.table, FlowPage(session, figures), self.first, PrecisionPage(session, figures)]
@@ -80,11 +79,13 @@ class PageStack(QFrame):
         self.page: Page = self.first
         self._absent: set[str] = set()  # the ids of the pages that this study has no tab for
         self._latest: dict[str, Page] = {}  # the page that each phase was left on
-        self.notices, self.saved = NoticeStrip(services), SavedLine(services.prompts)
+        self.notices = NoticeStrip(services)
+        self.saved = SavedLine(services.prompts)
         self.offer = OfferLine(session, services.verify)
         self.cohorts = CohortSwitch(session, services.prompts)
         self.line = line
-        self.roc, self.distribution = self.first.view, DistributionView(session)
+        self.roc = self.first.view
+        self.distribution = DistributionView(session)
         self.phases = phase_bar()  # The window puts it in its toolbar.
         self.tabs = tab_bar("Pages")
         self._arrange(services)
@@ -111,7 +112,8 @@ class PageStack(QFrame):
         self.setProperty("role", "backdrop")
         hidden = label("Every test is hidden. Tick one in the list on the left.", "muted")
         hidden.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._all_hidden, self._stack = frame(column(hidden), "card"), QStackedWidget()
+        self._all_hidden = frame(column(hidden), "card")
+        self._stack = QStackedWidget()
         for page in (*self.pages.values(), self._all_hidden):
             self._stack.addWidget(page)
         self.distribution.setMinimumHeight(164)

@@ -42,7 +42,8 @@ class TablePage(Page):
         self._steps = steps
         self._shown: object = None
         self._only: Step | None = None
-        self.about, self.table = ElidedLabel("muted"), PreviewTable("The table")
+        self.about = ElidedLabel("muted")
+        self.table = PreviewTable("The table")
         self.show_all = button("Show all rows", partial(self.show_rows_of, None), "link")
         self.table.fill_menu = self._fill_menu
         self.table.horizontalHeader().sectionClicked.connect(self._offer_for_column)
@@ -50,7 +51,8 @@ class TablePage(Page):
 
     def show_rows_of(self, step: Step | None) -> None:
         """Only the rows that this step's count is about."""
-        self._only, self._shown = step, None
+        self._only = step
+        self._shown = None
         self.table.scrollToTop()
         self.refresh()
 
@@ -121,7 +123,8 @@ class TablePage(Page):
 
     def _offer_for_column(self, place: int) -> None:
         if (name := self._name_at(place)) and not self.session.on_show.is_second_file:
-            header, menu = self.table.horizontalHeader(), QMenu(self)
+            header = self.table.horizontalHeader()
+            menu = QMenu(self)
             self._fill_for_column(menu, name)
             pop_up(menu, header.mapToGlobal(QPoint(max(header.sectionViewportPosition(place), 0), header.height())))
 

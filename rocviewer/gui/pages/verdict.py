@@ -43,10 +43,12 @@ class Gauge(QWidget):
         self.setFixedSize(96, 20)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        check, palette = self.check, colours()
+        check = self.check
+        palette = colours()
         if check is None or check.observed is None or check.requirement.style == "count":
             return
-        estimate, wanted = check.estimate, check.requirement.value
+        estimate = check.estimate
+        wanted = check.requirement.value
         known = [value for value in (estimate.low, estimate.value, estimate.high) if value is not None]
         reach = max(0.15, *(1.1 * abs(value - wanted) for value in known))
 
@@ -70,12 +72,10 @@ class Gauge(QWidget):
 class CheckRow(QFrame):
     def __init__(self, requirement: Requirement, commands: VerifyCommands) -> None:
         super().__init__()
-        self.text, self.observed, self.outcome, self.gauge = (
-            WrappedLabel(),
-            ElidedLabel("strong"),
-            ElidedLabel(),
-            Gauge(),
-        )
+        self.text = WrappedLabel()
+        self.observed = ElidedLabel("strong")
+        self.outcome = ElidedLabel()
+        self.gauge = Gauge()
         self.observed.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         figures = frame(row(self.observed, self.gauge, self.outcome, spacing=10))
         figures.setFixedWidth(270)
@@ -109,8 +109,11 @@ class VerdictPage(Page):
         self._unsettled: dict[str, Check] = {}
         self._listed: list[Requirement] = []
         self.rows: list[CheckRow] = []
-        self.headline, self.reasons, self.basis = WrappedLabel(), WrappedLabel(), WrappedLabel("muted")
-        self.banner, self._rows = frame(column(self.headline, margins=(12, 8, 12, 8))), column(spacing=2)
+        self.headline = WrappedLabel()
+        self.reasons = WrappedLabel()
+        self.basis = WrappedLabel("muted")
+        self.banner = frame(column(self.headline, margins=(12, 8, 12, 8)))
+        self._rows = column(spacing=2)
         self.add = button("+ Add a criterion…", commands.ask_criterion)
         self.settle = {key: button("", partial(self._settle, key), "link") for key in ("sensitivity", "specificity")}
         self.reading = combo("Equivocal results are", [("", reading) for reading in _READINGS], characters=19)

@@ -71,7 +71,8 @@ class DistributionView(ThresholdView):
 
     def grip_at(self, position: QPointF) -> Grip | None:
         assert self.frame is not None
-        active, plot = self.session.active, self.frame.plot
+        active = self.session.active
+        plot = self.frame.plot
         if position.y() < plot.top():
             if self.session.shown.threshold.groups:
                 return None

@@ -76,7 +76,8 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.set_overlay(figure.overlay)
 
     def set_overlay(self, overlay: tuple[Shape, ...]) -> None:
-        earlier, self.overlay = self.overlay, overlay
+        earlier = self.overlay
+        self.overlay = overlay
         if self.frame:  # Updating through the scene would repaint one frame later than the sidebars.
             self.viewport().update(changed_area(self.frame, earlier, overlay).toAlignedRect())
 

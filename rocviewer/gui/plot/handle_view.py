@@ -34,13 +34,15 @@ class HandleView(FigureView):
         self._leave_out = leave_out
         self.picture: Picture | None = None
         self._drag: _Drag | None = None
-        self._current, self._held_key = 0, object()
+        self._current = 0
+        self._held_key = object()
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self.viewport())
 
     def show_picture(self, picture: Picture) -> None:
         if self._session.is_frozen:
             picture = replace(picture, handles=())
-        self.picture, figure = picture, picture.figure
+        self.picture = picture
+        figure = picture.figure
         if handle := self._keyed():
             self.setAccessibleDescription(f"{handle.name}. {_KEYS}")
             if self.hasFocus() and keyboard.is_in_use():
@@ -94,7 +96,8 @@ class HandleView(FigureView):
             self._current = self.picture.handles.index(held[0])
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        position, drag = event.position(), self._drag
+        position = event.position()
+        drag = self._drag
         if not (drag and self.frame and event.buttons() & Qt.MouseButton.LeftButton):
             self._drag = None
             self._hover(self._at(position))
@@ -118,7 +121,8 @@ class HandleView(FigureView):
         self.viewport().setCursor(cursors.get(moves, Qt.CursorShape.ArrowCursor))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        drag, self._drag = self._drag, None
+        drag = self._drag
+        self._drag = None
         self._band.hide()
         if not (drag and self.frame and self.picture and self.picture.pick) or (drag.held and drag.has_moved):
             return
@@ -134,10 +138,12 @@ class HandleView(FigureView):
             PickedCases(self, self._session.shown, cases, leave_out).show_at(event.globalPosition().toPoint())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key, handle = Qt.Key(event.key()), self._keyed()
+        key = Qt.Key(event.key())
+        handle = self._keyed()
         step = {**KEY_STEPS, Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(key)
         if key == Qt.Key.Key_Escape and self._drag:
-            drag, self._drag = self._drag, None
+            drag = self._drag
+            self._drag = None
             self._band.hide()
             self._session.abandon(drag)
         elif handle and self.picture and (step or key == Qt.Key.Key_Space):

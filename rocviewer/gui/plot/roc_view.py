@@ -76,7 +76,8 @@ class RocView(CurveView):
         span = self._span()
         if span is None or self.frame is None or not self.frame.plot.adjusted(-6, -6, 6, 6).contains(at):
             return False
-        grip, offset = self.grip_at(at), self.frame.point(1 - span.bound, span.bound) - at
+        grip = self.grip_at(at)
+        offset = self.frame.point(1 - span.bound, span.bound) - at
         is_on_marker = grip is not None and grip.handle is not None
         return not is_on_marker and abs(offset.x() if span.axis == "spec" else offset.y()) <= _EDGE_REACH
 

@@ -93,7 +93,8 @@ class ThresholdView(FigureView):
         if not (self.session.is_open and self.isVisible() and self.suits_the_study()):
             self.forget()
             return
-        base, earlier = self.base_key(), self._drawn_from
+        base = self.base_key()
+        earlier = self._drawn_from
         self._drawn_from = base, self.session.shown.results.tests, self.session.study.options, self.session.active
         if self._drawn_from == earlier:
             return
@@ -129,7 +130,8 @@ class ThresholdView(FigureView):
             super().mouseDoubleClickEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        position, drag = event.position(), self._drag
+        position = event.position()
+        drag = self._drag
         if drag and event.buttons() & Qt.MouseButton.LeftButton and self._is_live():
             drag.has_moved |= (position - drag.pressed).manhattanLength() >= SLOP
             if drag.has_moved:
@@ -191,7 +193,8 @@ class ThresholdView(FigureView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = KEY_STEPS.get(Qt.Key(event.key()))
         if event.key() == Qt.Key.Key_Escape and self._drag:
-            drag, self._drag = self._drag, None
+            drag = self._drag
+            self._drag = None
             self.session.abandon(drag)
             self.drag_ended()
         elif step and self._is_live():

@@ -33,7 +33,9 @@ class Autosave(QObject):
 
     def __init__(self, parent: QObject, session: Session, prompts: Prompts, settings: QSettings) -> None:
         super().__init__(parent)
-        self._session, self._prompts, self._settings = session, prompts, settings
+        self._session = session
+        self._prompts = prompts
+        self._settings = settings
         self._owned: tuple[RecoveryCopy, QLockFile] | None = None
         self._written: Project | None = None
         self.runner = Runner(self, in_turn=True)
@@ -84,7 +86,8 @@ class Autosave(QObject):
         self.timer.stop()
         self._written = None
         if self._owned:
-            (copy, lock), self._owned = self._owned, None
+            (copy, lock) = self._owned
+            self._owned = None
             self.runner.start("Removing the recovery copy", lambda _: _delete(copy, lock))
 
     def offer_recovery(self, runner: Runner) -> bool:

@@ -15,7 +15,8 @@ def local_csv_style() -> CsvStyle:
 def remembered_details(settings: QSettings) -> ReportDetails:
     """A title, notes and lists of cases belong to one project, so they are not among them."""
     uses_letter = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
-    paper, logo = settings.value("export/paper", "letter" if uses_letter else "a4"), settings.value("export/logo")
+    paper = settings.value("export/paper", "letter" if uses_letter else "a4")
+    logo = settings.value("export/logo")
     details = ReportDetails(
         analyst=str(settings.value("export/analyst", "")),
         laboratory=str(settings.value("export/laboratory", "")),

@@ -152,14 +152,17 @@ class Session(QObject):
         return self._file[0] if self._file and self.is_open and self._file[1] == _fingerprint(self.project) else None
 
     def mark_saved(self, project: Project, path: Path) -> None:
-        self._saved, self._file = project, (path, _fingerprint(project))
+        self._saved = project
+        self._file = (path, _fingerprint(project))
         self.announce()
 
     def open(self, project: Project | None, path: Path | None = None, is_modified: bool = False) -> None:
         """A large project should have been through `ready_to_show` first."""
         self._waiting.clear()
         self.runner.cancel()
-        self._past, self._future, self._gesture = [], [], None
+        self._past = []
+        self._future = []
+        self._gesture = None
         self._before_travel = None
         self._saved = None if is_modified else project
         self._file = (path, _fingerprint(project)) if path and project else None
@@ -289,7 +292,8 @@ class Session(QObject):
             if project != self.project:
                 if not goes_on:
                     self._past = [*self._past[-_MOST_ENTRIES:], _Entry(label, self.project)]
-                self._future, self._gesture = [], gesture
+                self._future = []
+                self._gesture = gesture
             elif project.place == self.project.place:
                 then()
                 return
@@ -333,7 +337,8 @@ class Session(QObject):
         """Moves the active threshold to a point of its curve; past either end it stops there."""
         if self.is_frozen or not self.threshold.has_one_value:
             return
-        curve, at = self.test.curve, self.active
+        curve = self.test.curve
+        at = self.active
         zone = self.threshold.zone  # One edge stops at the other.
         point = min(max(point, 0), point_of(curve, zone.cut) if zone else len(curve.scores))
         point = min(point, self.threshold.last_point_on(curve))

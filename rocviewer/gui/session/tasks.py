@@ -71,7 +71,8 @@ class _Job(QThread):
         self._heartbeat.stop()
         _WORKERS.jobs.discard(self)
         QTimer.singleShot(0, _WORKERS.resume_collecting)
-        request, outcome = self.request, self._outcome
+        request = self.request
+        outcome = self._outcome
         del self.request, self._outcome  # these can hold a whole dataset
         self.deleteLater()
         if not request.is_cancelled:

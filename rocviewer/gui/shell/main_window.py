@@ -37,8 +37,10 @@ class MainWindow(QMainWindow):
         self._settings = settings
         self.prompts = prompts or Prompts(self)
         self.services = services = Services(self, self.prompts, settings)
-        self.session, self.opener = services.session, services.opener
-        self.welcome, self.runners = Welcome(services.opener, services.verify.plan), services.runners
+        self.session = services.session
+        self.opener = services.opener
+        self.welcome = Welcome(services.opener, services.verify.plan)
+        self.runners = services.runners
         self._workspace: Workspace | None = None
         layout = MenuLayout(services, lambda: self.workspace.pages, self.close)
         self.menus = Menus(self, self.menuBar(), layout.menus(), layout.on_pages(), layout.idle)

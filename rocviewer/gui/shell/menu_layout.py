@@ -48,7 +48,10 @@ class MenuLayout:
     def __init__(
         self, services: Services, pages: Callable[[], "PageStack"], close_window: Callable[[], object]
     ) -> None:
-        self._services, self._session, self._pages, self._close_window = services, services.session, pages, close_window
+        self._services = services
+        self._session = services.session
+        self._pages = pages
+        self._close_window = close_window
 
     def menus(self) -> list[Submenu]:
         return [
@@ -108,7 +111,9 @@ class MenuLayout:
         menu.addAction("&Clear the list", opener.clear_recent).setEnabled(bool(opener.recent()))
 
     def _file(self) -> Items:
-        services, opener, is_open = self._services, self._services.opener, self._is_open
+        services = self._services
+        opener = self._services.opener
+        is_open = self._is_open
         return [
             Entry("open", "&Open…", opener.choose_file, ["Ctrl+O"]),
             Submenu("Open &recent", fill=self._fill_recent),
@@ -132,7 +137,8 @@ class MenuLayout:
         ]
 
     def _edit(self) -> Items:
-        session, exporter = self._session, self._services.exporter
+        session = self._session
+        exporter = self._services.exporter
         return [
             Entry(
                 "undo", "&Undo", session.undo, ["Ctrl+Z"], lambda: bool(session.undo_label) or session.runner.is_busy
@@ -258,7 +264,8 @@ class MenuLayout:
         return [agreement, None, *jobs]
 
     def _combinations(self) -> list[Entry]:
-        panels, others = self._services.panels, self._services.combinations
+        panels = self._services.panels
+        others = self._services.combinations
 
         def has_panel() -> bool:
             return panels.panel() is not None

@@ -23,13 +23,15 @@ class Workspace(QSplitter):
 
     def __init__(self, services: Services, menus: Menus, settings: QSettings) -> None:
         super().__init__()
-        session, self._settings = services.session, settings
+        session = services.session
+        self._settings = settings
         self._session = session
         self.line = ThresholdLine(session, services.commands)
         self.pages = PageStack(services, self.line)
         self.study = StudySidebar(session, services.commands, services.studies, services.changer)
         self.threshold = ThresholdSidebar(session, services.commands, services.exporter, services.figures)
-        self.steps, self.report = StepsSidebar(services), ReportSidebar(session, services.prompts)
+        self.steps = StepsSidebar(services)
+        self.report = ReportSidebar(session, services.prompts)
         self.figure_editor = FigureEditor(session, services.figures, services.prompts)
         self._arrange()
         self._offer(menus)

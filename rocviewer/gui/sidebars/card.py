@@ -38,7 +38,10 @@ class NamedFigure(QAbstractButton):
 
     def __init__(self) -> None:
         super().__init__()
-        self.name, self.figure, self._bold, self._dot = "", "", False, ""
+        self.name = ""
+        self.figure = ""
+        self._bold = False
+        self._dot = ""
         self.setFixedHeight(24)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -46,7 +49,10 @@ class NamedFigure(QAbstractButton):
 
     def show_text(self, name: str, figure: str, bold: bool, dot: str = "") -> None:
         if (name, figure, bold, dot) != (self.name, self.figure, self._bold, self._dot):
-            self.name, self.figure, self._bold, self._dot = name, figure, bold, dot
+            self.name = name
+            self.figure = figure
+            self._bold = bold
+            self._dot = dot
             self.setAccessibleName(f"{name}, {figure}")
             self.setToolTip(tooltip(f"{name}: {figure}", "Double-click to rename."))
             self.update()
@@ -55,7 +61,8 @@ class NamedFigure(QAbstractButton):
         self.double_clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        palette, box = colours(), QRectF(self.rect()).adjusted(18 if self._dot else 1, 0, -1, 0)
+        palette = colours()
+        box = QRectF(self.rect()).adjusted(18 if self._dot else 1, 0, -1, 0)
         figure_face = Face(13, self._bold or not self._dot, tabular=True)
         room = min(text_width(self.figure, figure_face) + 1, box.width() - _LEAST_NAME)
         with QPainter(self) as painter:
@@ -92,7 +99,9 @@ def _pop_up(parent: QWidget, items: MenuItems, where: QPoint) -> None:
 class ThresholdRow(QWidget):
     def __init__(self, address: Address, session: Session, commands: Commands) -> None:
         super().__init__()
-        self.address, self._session, self._commands = address, session, commands
+        self.address = address
+        self._session = session
+        self._commands = commands
         self.entry = NamedFigure()
         self.entry.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # so that a drag does not repaint the card
         self.entry.clicked.connect(lambda: session.activate(address))
@@ -115,7 +124,9 @@ class ThresholdRow(QWidget):
 class TestCard(QFrame):
     def __init__(self, test_id: int, session: Session, commands: Commands) -> None:
         super().__init__()
-        self._id, self._session, self._commands = test_id, session, commands
+        self._id = test_id
+        self._session = session
+        self._commands = commands
         self._shown: object = None
         self.tick = QCheckBox()
         self.tick.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -158,7 +169,8 @@ class TestCard(QFrame):
         )
 
     def refresh(self, is_dominated: bool) -> None:
-        result, active = self._session.results.test(self._id), self._session.active
+        result = self._session.results.test(self._id)
+        active = self._session.active
         is_active = active.test == self._id and result.test.visible
         colour = colours().colour(result.index)
         view = self._session.shown

@@ -38,7 +38,9 @@ class ClassRow(QWidget):
     def __init__(self, side: str) -> None:
         super().__init__()
         self._shown = ""
-        self._dot, self.name, self.cases = QLabel(), _NameField(maxLength=LONGEST_NAME), label()
+        self._dot = QLabel()
+        self.name = _NameField(maxLength=LONGEST_NAME)
+        self.cases = label()
         self._dot.setFixedSize(8, 8)
         self.name.setProperty("role", "in-place")
         self.name.setAccessibleName(f"Name of the {side} class")

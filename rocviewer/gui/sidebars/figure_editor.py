@@ -54,8 +54,12 @@ _LINES = {"The usual": "", "Solid": "solid", "Dashed": "dashed", "Dotted": "dott
 class FigureEditor(QFrame):
     def __init__(self, session: Session, desk: FigureDesk, prompts: Prompts) -> None:
         super().__init__()
-        self._session, self._desk, self._prompts = session, desk, prompts
-        self._part, self._curve, self._other_curves = 0, "", list[str]()
+        self._session = session
+        self._desk = desk
+        self._prompts = prompts
+        self._part = 0
+        self._curve = ""
+        self._other_curves = list[str]()
         self._offered: dict[QComboBox, list[Any]] = {}
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -91,7 +95,8 @@ class FigureEditor(QFrame):
             )
 
     def _make_part(self) -> None:
-        self.parts, self.kind = combo("Panel", characters=2), combo("What it shows", characters=12)
+        self.parts = combo("Panel", characters=2)
+        self.kind = combo("What it shows", characters=12)
         self.test = combo("Test", characters=12)
         self.cases = combo("Whose cases", characters=12)
         self.cases.activated.connect(self._choose_cases)
@@ -111,7 +116,8 @@ class FigureEditor(QFrame):
 
     def _make_curve(self) -> None:
         self.curves = combo("Curve", characters=12)
-        self.colour, self.line = combo("Colour", _COLOURS.items()), combo("Line", _LINES.items())
+        self.colour = combo("Colour", _COLOURS.items())
+        self.line = combo("Line", _LINES.items())
         self.marked = checkbox("Mark its thresholds", True)
         self.curves.activated.connect(self._choose_curve)
         self.colour.activated.connect(self._choose_colour)

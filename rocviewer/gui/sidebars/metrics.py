@@ -20,9 +20,13 @@ from rocviewer.render.shapes import tint
 from rocviewer.render.text import draw_line, draw_number
 from rocviewer.support import formatting
 
-_VALUE_LEFT, _VALUE_RIGHT = 120, 178
+_VALUE_LEFT = 120
+_VALUE_RIGHT = 178
 _RANGE_ROOM = 84
-_NAME, _NOTE, _VALUE, _RANGE = Face(13), Face(11), Face(13, bold=True, tabular=True), Face(12, tabular=True)
+_NAME = Face(13)
+_NOTE = Face(11)
+_VALUE = Face(13, bold=True, tabular=True)
+_RANGE = Face(12, tabular=True)
 _IN_SAMPLE = "in this sample"
 _IN_POPULATION = "in this population"
 _MORE = "▶ More"
@@ -33,10 +37,14 @@ _LEADING_IN_AGREEMENT = "sensitivity", "specificity", "accuracy"
 class MetricRow(Explained):
     def __init__(self, metric: Metric) -> None:
         super().__init__()
-        self._metric, self._estimate, self._colour = metric, Estimate(None), ""
+        self._metric = metric
+        self._estimate = Estimate(None)
+        self._colour = ""
         self._kind = metric_kind(metric)
         self._counts = Confusion(tp=0, fp=0, tn=0, fn=0)
-        self._name, self._title, self._meaning = metric.short_label, metric.label, metric.meaning
+        self._name = metric.short_label
+        self._title = metric.label
+        self._meaning = metric.meaning
         self.value_text = self.range_text = ""
         self._prevalence: float | None = None  # the stated one, if the figure holds at that
         self.setFixedHeight(21)
@@ -44,7 +52,9 @@ class MetricRow(Explained):
 
     def show_words(self, words: Glossary) -> None:
         metric = self._metric
-        self._name, self._title, self._meaning = words.label(metric), words.label(metric, False), words.meaning(metric)
+        self._name = words.label(metric)
+        self._title = words.label(metric, False)
+        self._meaning = words.meaning(metric)
         self.setAccessibleName(self._title)
         self.update()
 
@@ -53,7 +63,8 @@ class MetricRow(Explained):
         if counts.is_weighted != self._counts.is_weighted or prevalence != self._prevalence:
             self.update()  # The note beside its name changes.
         self._kind = metric_kind(self._metric, counts)
-        self._counts, self._estimate = counts, estimate
+        self._counts = counts
+        self._estimate = estimate
         self._colour = colour
         self._prevalence = prevalence
         self.value_text = self._kind.text(estimate, "value")
@@ -72,7 +83,8 @@ class MetricRow(Explained):
         return _IN_POPULATION if self._counts.is_weighted else _IN_SAMPLE
 
     def explanation(self, at: QPoint) -> list[str]:
-        metric, counts = self._metric, self._counts
+        metric = self._metric
+        counts = self._counts
         if self._prevalence is not None:
             meaning = self._meaning.partition(". ")[0]  # The rest is about the sample.
             worked = f"From the sensitivity, the specificity and that prevalence: {self.value_text}"
@@ -97,7 +109,8 @@ class MetricRow(Explained):
         super().focusOutEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        palette, box = colours(), QRectF(self.rect())
+        palette = colours()
+        box = QRectF(self.rect())
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.hasFocus():
@@ -122,7 +135,9 @@ class MetricRow(Explained):
         draw_number(painter, rest, self.range_text, _RANGE, colours().muted, "right")
 
     def _paint_bar(self, painter: QPainter, left: float, width: float, level: float) -> None:
-        value, low, high = self._estimate.value or 0, self._estimate.low, self._estimate.high
+        value = self._estimate.value or 0
+        low = self._estimate.low
+        high = self._estimate.high
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(tint(colours().border, 0.6))
         painter.drawRoundedRect(QRectF(left, level - 2, width, 4), 2, 2)

@@ -40,7 +40,8 @@ class CrowdView(QWidget):
         self.setAccessibleName("Expected outcomes of screening")
 
     def show_crowd(self, crowd: Confusion, words: Glossary) -> None:
-        self.crowd, self._words = crowd, words
+        self.crowd = crowd
+        self._words = words
         self.setAccessibleDescription(phrases.crowd_outcomes(crowd, words))
         self.update()
 
@@ -85,7 +86,8 @@ class PracticeView(QWidget):
     def __init__(self, session: Session, figures: FigureDesk) -> None:
         super().__init__()
         self._session = session
-        self.heading, self.picture = label(role="heading"), CrowdView()
+        self.heading = label(role="heading")
+        self.picture = CrowdView()
         self.prevalence = QLineEdit()
         self.prevalence.setAccessibleName("Prevalence, in percent")
         self.prevalence.setToolTip(tooltip("How common the condition is where the test will be used, in percent."))

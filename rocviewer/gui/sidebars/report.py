@@ -43,7 +43,8 @@ _DETAILS = ("title", "analyst", "laboratory")
 class ReportSidebar(QFrame):
     def __init__(self, session: Session, prompts: Prompts) -> None:
         super().__init__()
-        self._session, self._prompts = session, prompts
+        self._session = session
+        self._prompts = prompts
         self._listed_table: object = None
         self._make_details()
         self._make_contents()
@@ -69,7 +70,8 @@ class ReportSidebar(QFrame):
         for key, field in self.lines.items():
             field.setAccessibleName(RUN_DETAILS.get(key) or key.capitalize())
             field.textEdited.connect(partial(self._type, key, field))
-        self.notes, self.problem = QPlainTextEdit(tabChangesFocus=True), label(role="error", wrap=True)
+        self.notes = QPlainTextEdit(tabChangesFocus=True)
+        self.problem = label(role="error", wrap=True)
         self.notes.setAccessibleName("Notes")
         self.notes.setFixedHeight(70)
         self.notes.textChanged.connect(self._type_notes)
@@ -83,7 +85,9 @@ class ReportSidebar(QFrame):
         self.agreement.clicked.connect(lambda is_on: self._change_study(is_agreement=is_on))
 
     def _make_contents(self) -> None:
-        self.studies, self.sections, self.columns = Ticks(), Ticks(), Ticks()
+        self.studies = Ticks()
+        self.sections = Ticks()
+        self.columns = Ticks()
         self.studies.toggled.connect(lambda key, is_on: self._include("omitted_studies", key, not is_on))
         self.sections.toggled.connect(self._tick)
         self.columns.toggled.connect(lambda name, is_on: self._include("case_columns", name, is_on))
@@ -147,7 +151,8 @@ class ReportSidebar(QFrame):
             self._show_contents()
 
     def _show_details(self) -> None:
-        details, study = self._session.project.report, self._session.study
+        details = self._session.project.report
+        study = self._session.study
         for key, field in self.lines.items():
             if field.text().strip() != getattr(details, key):
                 field.setText(getattr(details, key))
@@ -170,7 +175,8 @@ class ReportSidebar(QFrame):
         self._own_heading.setVisible(len(self._session.project.studies) > 1)
 
     def _show_contents(self) -> None:
-        project, table = self._session.project, self._session.study.dataset.table
+        project = self._session.project
+        table = self._session.study.dataset.table
         details = project.report
         self._studies.setVisible(len(project.studies) > 1)
         self.studies.show_ticks({one.id: (one.title, one.id not in details.omitted_studies) for one in project.studies})

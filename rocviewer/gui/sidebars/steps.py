@@ -25,7 +25,8 @@ class StepLine(QFrame):
     def __init__(self, step: Step, effect: Effect | None, services: Services, show_rows: Callable[[], object]) -> None:
         super().__init__()
         commands = services.steps
-        self.step, self.tick = step, checkbox("", step.is_on)
+        self.step = step
+        self.tick = checkbox("", step.is_on)
         self.tick.setAccessibleName(step.text)
         self.tick.clicked.connect(lambda: commands.switch(step, not step.is_on))
         text = label(step.text if len(step.text) < 160 else step.text[:159] + "…", "" if effect else "muted", wrap=True)
@@ -61,7 +62,8 @@ class StepsSidebar(QFrame):
         self._most = _AT_ONCE
         self.lines: list[StepLine] = []
         self._list, self.menu = column(), QMenu(self)
-        self.start, self.end = label(role="strong", wrap=True), label(role="strong")
+        self.start = label(role="strong", wrap=True)
+        self.end = label(role="strong")
         self.add = button("+ Add a step")
         self.add.setMenu(self.menu)
         self.add.setStyleSheet("padding-right: 24px")
@@ -79,7 +81,8 @@ class StepsSidebar(QFrame):
     def _refresh(self) -> None:
         if not (self.isVisible() and self._session.is_open):
             if self._shown:
-                self._shown, self.lines = None, []
+                self._shown = None
+                self.lines = []
                 clear(self._list)
             return
         on_show = self._session.on_show
@@ -121,5 +124,6 @@ class StepsSidebar(QFrame):
             self.add.setFocus()
 
     def _show_more(self) -> None:
-        self._most, self._shown = self._most + _AT_ONCE, None
+        self._most = self._most + _AT_ONCE
+        self._shown = None
         self._refresh()

@@ -33,13 +33,16 @@ class StudySidebar(QFrame):
         changer: DataChanger,
     ) -> None:
         super().__init__()
-        self._session, self._commands = session, commands
+        self._session = session
+        self._commands = commands
         self._shown: object = None
-        self.menu, self.study = QMenu(self), button("", role="study")
+        self.menu = QMenu(self)
+        self.study = button("", role="study")
         self.menu.aboutToShow.connect(lambda: studies.fill(self.menu))
         self.study.setMenu(self.menu)
         self.study.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._heading, self._about = label("STUDY", "heading"), ElidedLabel("muted")
+        self._heading = label("STUDY", "heading")
+        self._about = ElidedLabel("muted")
         self.classes = ClassRow("positive"), ClassRow("negative")
         self.classes[0].renamed.connect(lambda name: studies.name_class(True, name))
         self.classes[1].renamed.connect(lambda name: studies.name_class(False, name))
@@ -105,8 +108,10 @@ class StudySidebar(QFrame):
     def _describe(self) -> None:
         view = self._session.shown
         studies = self._session.project.studies
-        dataset, names = view.dataset, view.words.classes
-        source, truth = dataset.table.source, dataset.truth
+        dataset = view.dataset
+        names = view.words.classes
+        source = dataset.table.source
+        truth = dataset.truth
         place = [study.id for study in studies].index(self._session.study.id) + 1
         self._heading.setText(f"STUDY {place} OF {len(studies)}" if len(studies) > 1 else "STUDY")
         self._show_title()
@@ -127,7 +132,8 @@ class StudySidebar(QFrame):
     def _show_title(self) -> None:
         title = self._session.study.title
         self.study.ensurePolished()
-        metrics, room = self.study.fontMetrics(), self.width() - 72
+        metrics = self.study.fontMetrics()
+        room = self.width() - 72
         shown = metrics.elidedText(title, Qt.TextElideMode.ElideMiddle, room)
         if shown != title and not (study := self._session.study).name and not study.dataset.choice.is_unsplit:
             # Each class is shortened by itself, so that the title still says that two are compared.

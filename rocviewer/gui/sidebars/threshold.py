@@ -22,8 +22,11 @@ class ThresholdSidebar(QFrame):
     def __init__(self, session: Session, commands: Commands, exporter: Exporter, figures: FigureDesk) -> None:
         super().__init__()
         self._session = session
-        self.editor, self.matrix, self.metrics = ThresholdEditor(session, commands), MatrixView(), MetricsView()
-        self.notice, self.practice = label(wrap=True), PracticeView(session, figures)
+        self.editor = ThresholdEditor(session, commands)
+        self.matrix = MatrixView()
+        self.metrics = MetricsView()
+        self.notice = label(wrap=True)
+        self.practice = PracticeView(session, figures)
         self._notice_box = frame(column(self.notice, margins=(10, 6, 10, 6)), "notice")
         copy = button("Copy", exporter.copy_numbers, "quiet", "Copy the matrix and metrics for a spreadsheet")
         self._heading = ElidedLabel("heading")

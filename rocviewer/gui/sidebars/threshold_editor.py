@@ -31,7 +31,8 @@ class ThresholdEditor(QWidget):
     def __init__(self, session: Session, commands: Commands, is_wide: bool = False) -> None:
         """`is_wide` lays it out as a line above a page."""
         super().__init__()
-        self._session, self._commands = session, commands
+        self._session = session
+        self._commands = commands
         self._shown: object = None
         self._refusal = ""  # why the text in the field is not the threshold
         self.title = ElidedLabel("large")
@@ -93,7 +94,9 @@ class ThresholdEditor(QWidget):
             part.forget()
 
     def refresh(self) -> None:
-        view, result, threshold = self._session.view, self._session.test, self._session.threshold
+        view = self._session.view
+        result = self._session.test
+        threshold = self._session.threshold
         self.title.show_text(result.name if result.is_yes_no else f"{result.name} · {threshold.name}")
         self.setEnabled(not self._session.is_frozen)
         self._show_value()
@@ -122,7 +125,8 @@ class ThresholdEditor(QWidget):
         shown = threshold.address, threshold.curve, threshold.cut, threshold.spelled
         # A bootstrap that finishes must not undo what is being typed.
         if self._shown != shown or not self.value.isModified():
-            self._shown, self._refusal = shown, ""
+            self._shown = shown
+            self._refusal = ""
             self.value.setText(threshold.value_text if threshold.has_one_value else "")
             self.value.setCursorPosition(0)
         self.made.show_text(threshold.spelled)

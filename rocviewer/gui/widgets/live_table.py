@@ -20,10 +20,12 @@ Tops = dict[int, int]  # by row
 Columns = dict[int, tuple[int, int]]  # each one's left edge and width
 _FACE = Face(13, plain=True)
 _BASELINE = 16
-_PADDING, _SORT_ARROW = 6, 22
+_PADDING = 6
+_SORT_ARROW = 22
 _WIDEST_COLUMN, _SLACK = 260, 6  # the slack is given up before a table scrolls sideways
 _MOST_CHARACTERS = 500
-_MEASURED_ROWS, _MEASURED_COLUMNS = 40, 60
+_MEASURED_ROWS = 40
+_MEASURED_COLUMNS = 60
 
 
 @lru_cache(maxsize=512)
@@ -47,7 +49,8 @@ def _fitted(cell: Cell, room: int) -> str:
 
 def _sections(header: QHeaderView, start: int, end: int) -> range:
     """The rows or columns between two pixels."""
-    first, last = header.logicalIndexAt(start), header.logicalIndexAt(end)
+    first = header.logicalIndexAt(start)
+    last = header.logicalIndexAt(end)
     return range(0) if first < 0 else range(first, header.count() if last < 0 else last + 1)
 
 
@@ -71,7 +74,8 @@ class LiveTable(TableView):
             self.setColumnWidth(place, min(max(round(need) + 16, narrowest), _WIDEST_COLUMN))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        area, palette = event.rect(), self.palette()
+        area = event.rect()
+        palette = self.palette()
         rows = _sections(self.verticalHeader(), area.top(), area.bottom())
         columns = {
             place: (self.columnViewportPosition(place), self.columnWidth(place))
@@ -92,7 +96,8 @@ class LiveTable(TableView):
                 lines = {line: y for line, y in tops.items() if part.top() <= line <= part.bottom()}
                 places = {place: span for place, span in columns.items() if part.left() <= place <= part.right()}
                 if lines and places:
-                    left, width = min(places.values())[0], sum(width for _, width in places.values())
+                    left = min(places.values())[0]
+                    width = sum(width for _, width in places.values())
                     painter.fillRect(
                         QRect(left, min(lines.values()), width, ROW_HEIGHT * len(lines)), palette.highlight()
                     )
@@ -101,7 +106,8 @@ class LiveTable(TableView):
                 paint_focus(painter, QRectF(self.visualRect(self.currentIndex())), colours().ink)
 
     def _paint_rules(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
-        right, bottom = sum(max(columns.values())) - 1, max(tops.values()) + ROW_HEIGHT - 1
+        right = sum(max(columns.values())) - 1
+        bottom = max(tops.values()) + ROW_HEIGHT - 1
         if not self.showGrid():
             for y in (y for line, y in tops.items() if line % 2):
                 painter.fillRect(0, y, right + 1, ROW_HEIGHT, self.palette().alternateBase())
@@ -117,7 +123,8 @@ class LiveTable(TableView):
         self._paint_cells(painter, tops, columns)
 
     def _paint_cells(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
-        cell, draw = self.lazy.cell, painter.drawText
+        cell = self.lazy.cell
+        draw = painter.drawText
         for line, y in tops.items():
             for place, (x, width) in columns.items():
                 text = _fitted(cell(line, place), width - _PADDING - 1)
@@ -148,7 +155,8 @@ class ReportTable(LiveTable):
         self.horizontalHeader().setStretchLastSection(True)
 
     def show_table(self, table: ResultTable) -> None:
-        earlier, self.table = self.table, table
+        earlier = self.table
+        self.table = table
         if table is earlier or (earlier and (earlier.headings, earlier.texts) == (table.headings, table.texts)):
             return
 

@@ -61,7 +61,8 @@ class Prompts:
 
     def choose(self, title: str, message: str, answers: Sequence[str]) -> str:
         """The first answer is the default, and the last is what closing the question means."""
-        box, role = self._box(title, message, QMessageBox.Icon.NoIcon), QMessageBox.ButtonRole
+        box = self._box(title, message, QMessageBox.Icon.NoIcon)
+        role = QMessageBox.ButtonRole
         roles = [role.AcceptRole, *[role.DestructiveRole] * (len(answers) - 2), role.RejectRole]
         buttons = [box.addButton(answer, one) for answer, one in zip(answers, roles, strict=True)]
         box.setDefaultButton(buttons[0])

@@ -35,7 +35,9 @@ class PreviewModel(LazyModel):
         self, table: Table, rows: Ints | None = None, preparation: Preparation | None = None, has_roles: bool = False
     ) -> None:
         """Only these rows, if any are given. Once a step has touched single rows, a first column says what it did."""
-        self._table, self._rows, self._preparation = table, rows, preparation
+        self._table = table
+        self._rows = rows
+        self._preparation = preparation
         self._notes = RowNotes(preparation, len(table))
         self._first = int(bool(self._notes))
         names = [_NOTES] * self._first + [column.name for column in table.columns]
@@ -130,7 +132,8 @@ class PreviewModel(LazyModel):
         return None if first is None else texts.index(first)
 
     def problem(self, line: int, column: int) -> str:
-        name, row = self.column_name(column), self.row_at(line)
+        name = self.column_name(column)
+        row = self.row_at(line)
         if name not in self._roles:
             return ""
         if self._asked_rows[row] or (
@@ -174,7 +177,8 @@ class PreviewTable(LiveTable):
         self.verticalHeader().show()
 
     def _paint_unselected(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
-        model, palette = self.lazy, colours()
+        model = self.lazy
+        palette = colours()
         if not isinstance(model, PreviewModel):
             super()._paint_unselected(painter, tops, columns)
             return

@@ -29,7 +29,9 @@ _MOST_COPIED_CELLS = 100_000
 
 def copy_rows(rows: Iterable[Row]) -> None:
     """As text for a spreadsheet, and as a table for a word processor."""
-    listed, mark, content = list(rows), QLocale().decimalPoint(), QMimeData()
+    listed = list(rows)
+    mark = QLocale().decimalPoint()
+    content = QMimeData()
     content.setText(clipboard_text(listed, mark))
     content.setHtml(clipboard_html(listed, mark))
     QGuiApplication.clipboard().setMimeData(content)
@@ -42,7 +44,9 @@ def _no_cell(_row: int, _column: int) -> None:
 class LazyModel(QAbstractTableModel):
     def __init__(self, header: Sequence[str], length: int, cell: Callable[[int, int], Cell]) -> None:
         super().__init__()
-        self.header, self.length, self.cell = header, length, cell
+        self.header = header
+        self.length = length
+        self.cell = cell
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.length
@@ -103,12 +107,14 @@ class TableView(QTableView):
 
     def show_model(self, model: LazyModel) -> None:
         """The view owns its model. Qt deletes a model's selection together with it."""
-        earlier, self.lazy = self.lazy, model
+        earlier = self.lazy
+        self.lazy = model
         model.setParent(self)
         self.setModel(model)
         self._header.height_hint = None
         self.updateGeometries()
-        earlier.length, earlier.cell = 0, _no_cell
+        earlier.length = 0
+        earlier.cell = _no_cell
         earlier.deleteLater()
 
     def empty(self) -> None:
@@ -120,11 +126,13 @@ class TableView(QTableView):
         self.clearSelection()
         if length > model.length:
             model.beginInsertRows(ROOT, model.length, length - 1)
-            model.length, model.cell = length, cell
+            model.length = length
+            model.cell = cell
             model.endInsertRows()
         elif length < model.length:
             model.beginRemoveRows(ROOT, length, model.length - 1)
-            model.length, model.cell = length, cell
+            model.length = length
+            model.cell = cell
             model.endRemoveRows()
         model.cell = cell
         self.executeDelayedItemsLayout()  # left for later, it would have the table painted twice
@@ -132,7 +140,8 @@ class TableView(QTableView):
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
-        menu, index = QMenu(self), self.indexAt(event.pos()) if by_mouse else self.currentIndex()
+        menu = QMenu(self)
+        index = self.indexAt(event.pos()) if by_mouse else self.currentIndex()
         if self.fill_menu and index.isValid():
             self.fill_menu(menu, index.row(), index.column())
             menu.addSeparator()

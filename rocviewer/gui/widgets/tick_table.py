@@ -43,7 +43,8 @@ class TickTable(TableView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
-        index, x = self.indexAt(event.position().toPoint()), event.position().x() - self.columnViewportPosition(0)
+        index = self.indexAt(event.position().toPoint())
+        x = event.position().x() - self.columnViewportPosition(0)
         self.is_on_tick = index.isValid() and x < _TICK_WIDTH and event.button() == Qt.MouseButton.LeftButton
         if self.is_on_tick:
             self.toggled.emit(index.row())

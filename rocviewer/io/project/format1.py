@@ -36,12 +36,14 @@ def _read(what: str, given: Json) -> Json:
 def to_format_2(parts: Json) -> Json:
     """The project becomes one study. Tests and thresholds get their positions, counted from 1, as ids."""
     project = _read("project", parts)
-    settings, report = _read("settings", project["settings"]), _read("report", project["report"])
+    settings = _read("settings", project["settings"])
+    report = _read("report", project["report"])
     datasets = [
         _renamed(one, "doubts", "readings_to_check") for one in (project["dataset"], project["validation"]) if one
     ]
     tests = [_test(number, one) for number, one in enumerate(project["classifiers"], 1)]
-    featured, active = _address(report.pop("featured"), tests), _address(project["active"], tests)
+    featured = _address(report.pop("featured"), tests)
+    active = _address(project["active"], tests)
     first = next((_address({"classifier": at}, tests) for at, test in enumerate(tests) if test["visible"]), None)
     options = _options(project, settings)
     study = {
@@ -94,7 +96,9 @@ def _address(given: Json | None, tests: list[Json]) -> Json | None:
 
 def _options(project: Json, settings: Json) -> list[Json]:
     """Takes what now belongs to an analysis out of the settings."""
-    band, hull, span = settings.pop("band"), settings.pop("hull"), settings.pop("partial")
+    band = settings.pop("band")
+    hull = settings.pop("hull")
+    span = settings.pop("partial")
     chosen = {
         "groups": project["grouping"],
         "partial": span and {"span": span},

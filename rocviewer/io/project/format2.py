@@ -78,7 +78,8 @@ def unstructured(project: Project, options: OptionKinds) -> tuple[Json, Json, di
 
     def store_shared(part: Table | Dataset) -> int | str:
         if id(part) not in stored:
-            plain, listed = make_dict_unstructure_fn(type(part), converter)(part), data[_SHARED[type(part)]]
+            plain = make_dict_unstructure_fn(type(part), converter)(part)
+            listed = data[_SHARED[type(part)]]
             stored[id(part)] = len(listed)
             listed.append(plain)
         return stored[id(part)]

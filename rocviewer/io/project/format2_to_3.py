@@ -92,7 +92,8 @@ def _reasons(holder: Json, length_of: LengthOf) -> None:
 def _cautions(holder: Json) -> None:
     kept = []
     for caution in holder.get("cautions", ()):
-        code, message = caution["code"], caution["message"]
+        code = caution["code"]
+        message = caution["message"]
         column, _, rest = message.partition(": ")
         if code == "check-reading" and any(words in rest for words in _DOUBTS):
             holder.setdefault("questions", []).append(_question(rest, column))

@@ -130,7 +130,10 @@ def _table_conditions(table: Table) -> Iterator[bool]:
 
 
 def _dataset_conditions(dataset: Dataset) -> Iterator[bool]:
-    table, truth, cases, rows = dataset.table, dataset.truth, len(dataset), dataset.table_rows
+    table = dataset.table
+    truth = dataset.truth
+    cases = len(dataset)
+    rows = dataset.table_rows
     for held in (table, dataset.first_table, *(other for step in dataset.steps for other in step.tables)):
         yield from _table_conditions(held)
     for step, effect in dataset.preparation.done() if dataset.preparation else ():

@@ -44,7 +44,8 @@ class LongRow(Exception):
 def parse_body(body: Body, mark: DecimalMark, as_text: set[int], progress: Progress) -> tuple[list[Column], int]:
     """pandas lets go of the interpreter while it parses, so blocks are parsed side by side and collected in order."""
     blocks: list[list[Floats | Texts]] = []
-    start, size = body.start, max(BLOCK_BYTES, BLOCK_BYTES * body.width // 200)
+    start = body.start
+    size = max(BLOCK_BYTES, BLOCK_BYTES * body.width // 200)
     if re.search(rb"[A-DF-Za-df-z]", body.text[start : start + 4096]):
         size //= 3  # pandas does hold the interpreter while it makes texts
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 4))

@@ -53,7 +53,8 @@ def _read_section(section: Section, asked: Reading, progress: Progress) -> Grid:
     try:
         separator = found.separator or ","
         if separator == " ":
-            text, separator = aligned.with_tabs(text), "\t"
+            text = aligned.with_tabs(text)
+            separator = "\t"
         head, ends = _head(text, separator, max(asked.header_row or 0, section.rows_above))
         header_index, first = header.locate(head, asked.header_row)
         found = replace(found, header_row=0 if header_index is None else header_index + 1)
@@ -75,7 +76,9 @@ def _read_section(section: Section, asked: Reading, progress: Progress) -> Grid:
 
 
 def _head(text: bytes, separator: str, header_row: int) -> tuple[list[list[str]], list[int]]:
-    rows, ends, cells = [], [], 0
+    rows = []
+    ends = []
+    cells = 0
     for row, end in islice(dialect.records(text, separator), min(header_row, limits.MAX_ROWS) + header.HEAD_ROWS):
         rows.append(row)
         ends.append(end)
@@ -142,7 +145,8 @@ def _parse_with_right_mark(
         if (decimal or ".") == mark and not again:
             spelled = [cells.onto(column) for cells, column in zip(written, columns, strict=False)]
             return spelled + columns[len(spelled) :], length, proved
-        mark, as_text = decimal or ".", as_text | again
+        mark = decimal or "."
+        as_text = as_text | again
 
 
 def _parse_checked(body: Body, mark: DecimalMark, as_text: set[int], progress: Progress) -> tuple[list[Column], int]:
@@ -160,7 +164,9 @@ def _checked_width(body: Body, progress: Progress) -> int:
 
     Where every row has equally many cells, nothing has shifted: the extra ones are just a column without a name.
     """
-    lengths, overfull, after_blank = {body.width}, None, False
+    lengths = {body.width}
+    overfull = None
+    after_blank = False
     for number, row in body.rows():
         if number % 50_000 == 0:
             progress(None)

@@ -30,7 +30,8 @@ def take_declaration(text: bytes) -> tuple[bytes, str | None]:
 
 
 def _sample_lines(text: bytes) -> list[str]:
-    lines, size = [], 0
+    lines = []
+    size = 0
     for line in islice(io.BytesIO(text), _SAMPLE_LINES):
         if line.strip():
             lines.append(line[:_SAMPLE_BYTES].decode(errors="ignore").rstrip("\r\n"))

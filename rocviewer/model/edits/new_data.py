@@ -242,7 +242,8 @@ def another_question(study: Study, dataset: Dataset, progress: Progress = no_pro
 
 def _carried_names(study: Study, dataset: Dataset) -> ClassNames:
     """A name stays with the labels that it was given to, so that it can never describe other cases."""
-    old, new = study.dataset.truth, dataset.truth
+    old = study.dataset.truth
+    new = dataset.truth
     if folded(old.column or "") != folded(new.column or ""):
         return ClassNames()
     names = dict(zip(map(frozenset, (old.positive_labels, old.negative_labels)), study.class_names, strict=True))

@@ -17,7 +17,8 @@ def add_study(project: Project, study: Study) -> Project:
     """Adds the study under a title of its own, and goes there."""
     if len(project.studies) >= MAX_STUDIES:
         raise InputError(f"A project holds at most {MAX_STUDIES} studies.", "Remove one, or start another project.")
-    study_id, taken = max(other.id for other in project.studies) + 1, [other.title for other in project.studies]
+    study_id = max(other.id for other in project.studies) + 1
+    taken = [other.title for other in project.studies]
     # An unnamed study stays unnamed, so that its title goes on following its classes.
     numbered = (replace(study, id=study_id, repeat=number) for number in (0, *range(2, MAX_STUDIES + 2)))
     if study.name:

@@ -94,7 +94,9 @@ def change_step(
     answers: tuple[Answer, ...] = (),
 ) -> tuple[Project, list[InputError]]:
     """Adds, replaces or removes a step, in every study of the same file unless it is one that belongs to a question."""
-    current, step, misfits = project.current, new or old, []
+    current = project.current
+    step = new or old
+    misfits = []
     for study in sorted(project.studies, key=lambda study: study is not current):
         shares = step is not None and step.is_shared and study.dataset.first_table is current.dataset.first_table
         if not (study is current or shares) or (old and old not in study.dataset.steps):

@@ -131,7 +131,8 @@ def set_cluster(study: Study, name: str | None) -> Study:
 
 def change_cost(study: Study, cost: float) -> Study:
     """Thresholds that followed the earlier cost follow the new one."""
-    old, new = Criterion("cost", study.settings.cost), Criterion("cost", cost)
+    old = Criterion("cost", study.settings.cost)
+    new = Criterion("cost", cost)
     for test in study.tests:
         thresholds = tuple(replace(one, setting=new) if one.setting == old else one for one in test.thresholds)
         study = change_test(study, test.id, thresholds=thresholds)

@@ -179,7 +179,8 @@ def is_rounding(typed: float, exact: float) -> bool:
     """Whether rounding up or down to the typed digits, or to a multiple of five, could give the typed value."""
     if not (math.isfinite(typed) and math.isfinite(exact)):
         return False
-    short, long = Decimal(repr(typed)).normalize(), Decimal(repr(exact))
+    short = Decimal(repr(typed)).normalize()
+    long = Decimal(repr(exact))
     _, digits, exponent = short.as_tuple()
     reach = Decimal("2.5" if digits[-1] == 5 else 1).scaleb(int(exponent))
     return abs(short - long) < min(reach, _FURTHEST_ROUNDING * abs(long))
@@ -281,7 +282,8 @@ def is_untouched(test: Test) -> bool:
 def add_grey_zone(study: Study, test_id: int) -> Study:
     """A rule-out and a rule-in threshold. They take the place of a default that nobody has touched."""
     check_can_choose(study, test_id)
-    names, test = {RULE_OUT: Criterion("sens", 0.95), RULE_IN: Criterion("spec", 0.95)}, study.test(test_id)
+    names = {RULE_OUT: Criterion("sens", 0.95), RULE_IN: Criterion("spec", 0.95)}
+    test = study.test(test_id)
     kept = [] if is_untouched(test) else [one for one in test.thresholds if folded(one.name) not in map(folded, names)]
     return set_thresholds(study, test_id, (*kept, *(Threshold(rule, name=name) for name, rule in names.items())))
 
@@ -295,7 +297,8 @@ def remove_threshold(study: Study, at: Address) -> Study:
 
 def adopt_cheapest(study: Study, test_id: int, point: int) -> Study:
     """Adds the least-cost threshold, following its criterion where that picks this very point."""
-    result, criterion = analyse_test(study, test_id), Criterion("cost", study.settings.cost)
+    result = analyse_test(study, test_id)
+    criterion = Criterion("cost", study.settings.cost)
     follows = (
         criterion.choose(result.ranked.sweep(None, study.settings.equivocal), study.settings.prevalence).point == point
     )

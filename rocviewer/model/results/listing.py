@@ -38,7 +38,8 @@ class CaseList:
     """Finds a case only when it is asked for, since a screen shows twenty of perhaps a million."""
 
     def __init__(self, parts: Sequence[Part] = (), is_reversed: bool = False) -> None:
-        self._parts, self._is_reversed = parts, is_reversed
+        self._parts = parts
+        self._is_reversed = is_reversed
         self._lengths = [_length(part) for part in parts]
         self._latest = -1, 0  # a line's cells are asked for one after another
 

@@ -96,7 +96,8 @@ class TestResult:
 
 def positive_result(ranked: Ranked) -> Cut | None:
     """A yes/no test's own positive result. None for any other test."""
-    scale, curve = ranked.scores.scale, ranked.curve
+    scale = ranked.scores.scale
+    curve = ranked.curve
     ranks = list(grades_of(scale)) if scale.kind == "grade" else []
     is_coded = not ranks and len(curve.scores) == 2 and set(curve.scores.tolist()) == {0, 1}
     if is_coded or (len(ranks) == 1 and is_yes_or_no(scale)):

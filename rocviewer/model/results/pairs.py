@@ -50,13 +50,16 @@ def _areas(results: Results, tests: Sequence[TestResult], shared: Mask) -> Areas
 
 def compared(results: Results) -> Job[Compared]:
     """Every pair of AUCs, and all of them at once. A panel is not tested on the cases that it was fitted to."""
-    dataset, tests, confidence = results.dataset, results.shown, results.settings.confidence
+    dataset = results.dataset
+    tests = results.shown
+    confidence = results.settings.confidence
     is_fitted = [test.test.score.is_fitted for test in tests]
     is_unknowable = results.has_unverified_strata
 
     def compute(progress: Progress) -> Compared:
         common = _shared(results, tests)
-        everything, common_cases = _areas(results, tests, common), dataset.size_of(common)
+        everything = _areas(results, tests, common)
+        common_cases = dataset.size_of(common)
         places = list(combinations(range(len(tests)), 2))
         found: list[tuple[int, tuple[float | None, float | None], Difference]] = []
         for done, (a, b) in enumerate(places):

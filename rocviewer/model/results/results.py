@@ -108,7 +108,8 @@ def in_listed_order(results: Sequence[TestResult]) -> list[TestResult]:
 
 def analyse(study: Study, earlier: Results | None = None) -> Results:
     """The tests that are as they were in `earlier` keep their results."""
-    cache, kept = CACHE.of(study.dataset), dict[int, TestResult]()
+    cache = CACHE.of(study.dataset)
+    kept = dict[int, TestResult]()
     if earlier and earlier.study.chosen(Transfer) != study.chosen(Transfer):
         earlier = None
     if earlier and earlier.study.column_labels != study.column_labels:

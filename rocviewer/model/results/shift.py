@@ -160,7 +160,8 @@ def _moved(cut: Cut, shift: Shift) -> Cut:
 
 def _moved_in_odds(cut: Cut, shift: Shift) -> Cut:
     """For a fitted probability, which a plain ratio could push past 100%."""
-    assert isinstance(shift.before, float) and isinstance(shift.after, float)
+    assert isinstance(shift.before, float)
+    assert isinstance(shift.after, float)
     if shift.before == shift.after or not 0 < cut.value < 1:
         return cut
     odds = cut.value / (1 - cut.value) * shift.after / (1 - shift.after) * (1 - shift.before) / shift.before

@@ -51,7 +51,8 @@ class Specimens:
 
     def scores(self, score: Score) -> Scores:
         """Raises InputError if the table lacks what the score is made from."""
-        dataset, table = self.dataset, self.table
+        dataset = self.dataset
+        table = self.table
         if table is None:
             return CACHE.of(dataset).of_score("scores", score, lambda: _own_scores(score, dataset))
         if score.text in self.read:

@@ -45,13 +45,15 @@ def _undecided(first: Calls, second: Calls, positive: CaseSet, negative: CaseSet
 
 class Either(_BothDone):
     def call(self, specimens: Specimens) -> Calls:
-        first, second = specimens.calls(self.first), specimens.calls(self.second)
+        first = specimens.calls(self.first)
+        second = specimens.calls(self.second)
         return _undecided(first, second, first.positive | second.positive, first.negative & second.negative)
 
 
 class Both(_BothDone):
     def call(self, specimens: Specimens) -> Calls:
-        first, second = specimens.calls(self.first), specimens.calls(self.second)
+        first = specimens.calls(self.first)
+        second = specimens.calls(self.second)
         return _undecided(first, second, first.positive & second.positive, first.negative | second.negative)
 
 
@@ -66,7 +68,8 @@ class Reflex(Pair):
         return first.equivocal | first.positive if self.confirms else first.equivocal
 
     def call(self, specimens: Specimens) -> Calls:
-        first, second = specimens.calls(self.first), specimens.calls(self.second)
+        first = specimens.calls(self.first)
+        second = specimens.calls(self.second)
         retested = self.retested(specimens)
         return Calls(
             first.length,

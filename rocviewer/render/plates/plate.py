@@ -14,8 +14,10 @@ from rocviewer.render.layout.legend import Legend, line_legend, narrowest_table,
 from rocviewer.render.layout.lettering import Lettering, Typeface
 from rocviewer.render.shapes import paint_shapes, pen
 
-LOWEST_PLOT, SMALLEST_SQUARE = 60, 150
-_TALLEST_SQUARE, _SCREEN_PLOT = 430, 480
+LOWEST_PLOT = 60
+SMALLEST_SQUARE = 150
+_TALLEST_SQUARE = 430
+_SCREEN_PLOT = 480
 _NARROWEST_COUNT = 48
 _GAPS = NEAREST, 20, 32, 46, 62, 80, 100  # between a marker and its label
 _SEARCH_STEP = 12
@@ -42,11 +44,13 @@ class Plate:
     """The plot's top is at 0. `top` and `height` take in all that lies above and below it."""
 
     def __init__(self, figure: Figure, width: float, plot_height: float | None, font: str) -> None:
-        self._base, self._width = figure.base, width
+        self._base = figure.base
+        self._width = width
         self._typeface = Typeface.in_print(figure.base.palette, font)
         self._shapes = (*figure.base.shapes, *figure.overlay)
         self._leaders: list[tuple[QLineF, str]] = []
-        self._legend, self._legend_box = Legend(), QRectF()
+        self._legend = Legend()
+        self._legend_box = QRectF()
         self._set_plot(plot_height)
         self._frame = Frame(self._base, QRectF(0, 0, width, self.plot.height()), self.plot, QRectF())
         self._crowding = self._frame.crowding_by(self._shapes)
@@ -84,7 +88,8 @@ class Plate:
         self._y_ticks = y_tick_texts(base.y, self._typeface, self._width / 5)
         widths = {side: [text.box.width() for _, row in rows for text in row] for side, rows in self._rows.items()}
         self._gutter = PAD + max([*widths["left"], *(text.box.width() for text in self._y_ticks)], default=-PAD)
-        right, title_room = PAD + max(widths["right"], default=10 if base.x.ticks else -PAD), 0.0
+        right = PAD + max(widths["right"], default=10 if base.x.ticks else -PAD)
+        title_room = 0.0
         while True:  # A title that wraps takes room from the plot, which may make it wrap again.
             room = self._width - title_room - self._gutter - right
             height = max(self._plot_height(room, wanted), self._rows_height())
@@ -109,7 +114,8 @@ class Plate:
 
     def _rows_height(self) -> float:
         """The least at which the labels in the margins keep apart, and within the plot's height."""
-        y, least = self._base.y, [0.0]
+        y = self._base.y
+        least = [0.0]
         for rows in self._rows.values():
             stacks = [((at - y.low) / (y.high - y.low), sum(text.box.height() for text in row)) for at, row in rows]
             ends = [(0, 0)] if y.low > y.high else [(0, 0), (1, 0)]  # A list's first row may rise above the plot.
@@ -129,7 +135,8 @@ class Plate:
                     top += text.box.height()
 
     def _set_legend(self) -> None:
-        base, plot = self._base, self.plot
+        base = self._base
+        plot = self.plot
         if not base.legend:
             return
         if self._legend.texts:
@@ -168,7 +175,8 @@ class Plate:
                     return
 
     def _set_callout(self, callout: Callout) -> None:
-        point, words = self._frame.point(callout.x, callout.y), callout.in_full
+        point = self._frame.point(callout.x, callout.y)
+        words = callout.in_full
         text = self._typeface.set(words, max(self.plot.width() * 0.55, 110), "centre", bold=callout.above)
         room = self.plot.adjusted(5, 0, -2, 0)
         around = (

@@ -21,7 +21,10 @@ from rocviewer.support.formatting import number
 
 PER_MM = 96 / 25.4
 _SCALES = (85, 174, 254), (0.84, 0.88, 1.4)  # by the width in mm: text prints at 7.5 points, and at 12.6 on a slide
-_SLIDE_HEIGHT, _MARGIN, _GAP, _NARROWEST = 143, 3, 16, 290
+_SLIDE_HEIGHT = 143
+_MARGIN = 3
+_GAP = 16
+_NARROWEST = 290
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,8 @@ class _Cell:
 class Sheet:
     def __init__(self, drawn: Illustration) -> None:
         start_drawing()
-        self._drawn, plan = drawn, drawn.plan
+        self._drawn = drawn
+        plan = drawn.plan
         self._scale = float(np.interp(drawn.width_mm, *_SCALES))
         self._unit = PER_MM / self._scale  # per mm
         self._width = drawn.width_mm * self._unit - 2 * _MARGIN
@@ -75,7 +79,8 @@ class Sheet:
         return top + max(level - cell.above_plot + cell.height for cell in cells)
 
     def _cell(self, place: int, width: float, room: float | None, stretched: float | None = None) -> _Cell:
-        plan, part = self._drawn.plan, self._drawn.parts[place]
+        plan = self._drawn.plan
+        part = self._drawn.parts[place]
         typeface = Typeface.in_print(GREY if plan.grey else PRINT, plan.font)
         letter = typeface.set(self._drawn.letter(place), bold=True, larger=5)
         title = typeface.set(plan.parts[place].title, width - 44, "centre", bold=True, larger=2)

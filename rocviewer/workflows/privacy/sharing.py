@@ -82,7 +82,8 @@ def _columns_needed(study: Study) -> set[str]:
 
 
 def _shared_study(study: Study, progress: Progress) -> Study:
-    dataset, choice = study.dataset, study.dataset.choice
+    dataset = study.dataset
+    choice = study.dataset.choice
     needs = Needs(
         _columns_needed(study),
         ranked_markers(study, progress),

@@ -55,7 +55,8 @@ class ImportDialog(Dialog):
         super().__init__(parent, title or f"Choose the columns of {source.name}", verb)
         self._verb = verb
         self._needs_all = True
-        self._prompts, self._source = prompts, source
+        self._prompts = prompts
+        self._source = source
         self._asked = Reading()
         self._survey: Survey | None = None
         self._model: PreviewModel | None = None
@@ -73,8 +74,12 @@ class ImportDialog(Dialog):
         self._is_settled = False  # The choice is the user's own, and no longer a guess.
         self._has_own_ticks = False  # They outlast a new guess at the truth.
         self._shown_question: Question | None = None
-        self.reading, self.steps, self.preview = ReadingBar(), StepsBar(), PreviewTable("Preview")
-        self.truth, self.tests, self.answers = TruthPicker(), TestPicker(), Answers()
+        self.reading = ReadingBar()
+        self.steps = StepsBar()
+        self.preview = PreviewTable("Preview")
+        self.truth = TruthPicker()
+        self.tests = TestPicker()
+        self.answers = Answers()
         self.follow_up = FollowUpBar()
         self.summary = label(role="strong", wrap=True)
         self.list_left_out = button("List them…", self._list_left_out, "link")
@@ -103,7 +108,8 @@ class ImportDialog(Dialog):
 
     def ask(self, first: Survey | ReadingError, is_settled: bool = False) -> Dataset | None:
         """None if the user cancels. A choice that `is_settled` is not guessed again after a step."""
-        self._is_settled, self._is_new = is_settled, not is_settled
+        self._is_settled = is_settled
+        self._is_new = not is_settled
         self._has_own_ticks = is_settled
         take_turn()
         if isinstance(first, Survey):
@@ -114,7 +120,8 @@ class ImportDialog(Dialog):
             self._show_unreadable(first)
         take_turn()
         is_accepted = self._prompts.run(self)
-        dataset, self._dataset = self._dataset, None
+        dataset = self._dataset
+        self._dataset = None
         return dataset if is_accepted else None
 
     def _arrange(self) -> None:
@@ -282,11 +289,9 @@ class ImportDialog(Dialog):
 
     def _show_survey(self, survey: Survey) -> None:
         self._withdraw_acceptance()
-        self._survey, self._model, self._sheets = (
-            survey,
-            PreviewModel(survey.table, has_roles=True),
-            survey.table.sheets,
-        )
+        self._survey = survey
+        self._model = PreviewModel(survey.table, has_roles=True)
+        self._sheets = survey.table.sheets
         self._shown_question = None
         self.steps.show_survey(survey)
         self.reading.show_reading(self._asked, survey.table.found, self._sheets)
@@ -330,7 +335,10 @@ class ImportDialog(Dialog):
     def _choose(self, choice: ColumnChoice) -> None:
         assert self._survey is not None
         choice = self.follow_up.applied_to(choice)
-        survey, table, self.choice, self._dataset = self._survey, self._survey.table, choice, None
+        survey = self._survey
+        table = self._survey.table
+        self.choice = choice
+        self._dataset = None
         self.truth.show_choice(choice)
         if self.truth.offers_grades:
             self.ok.setText("Continue" if choice.is_graded else self._verb)

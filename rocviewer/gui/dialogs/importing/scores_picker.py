@@ -94,13 +94,15 @@ class TestPicker(QWidget):
         self.setLayout(column(heading, self.search, self.list, self.rank, form(("Case ID", self.id))))
 
     def show_survey(self, survey: Survey) -> None:
-        self._profiles, self._choice = survey.profiles, survey.guess
+        self._profiles = survey.profiles
+        self._choice = survey.guess
         list_columns(self.id, ["None", *(one.name for one in survey.profiles if one.kind != "empty")])
         self.rank.setVisible(self.offers_ranking and sum(one.kind == "numbers" for one in survey.profiles) > _FEW)
         self._list()
 
     def show_choice(self, choice: ColumnChoice) -> None:
-        earlier, self._choice = self._choice, choice
+        earlier = self._choice
+        self._choice = choice
         if _taken(earlier) != _taken(choice):
             self._list()
         elif isinstance(model := self.list.lazy, _Columns):
@@ -124,7 +126,8 @@ class TestPicker(QWidget):
 
     def _toggle(self, index: QModelIndex) -> None:
         if index.isValid():
-            name, scores = self.listed[index.row()].name, self._choice.scores
+            name = self.listed[index.row()].name
+            scores = self._choice.scores
             self._choose(tuple(score for score in scores if score != name) if name in scores else (*scores, name))
             self.pointed_at.emit(name)
 

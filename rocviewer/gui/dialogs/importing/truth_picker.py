@@ -233,5 +233,6 @@ class TruthPicker(QWidget):
         self.changed.emit(replace(by_row, groups=groups))
 
     def _pick_groups(self) -> None:
-        old, new = self._choice.groups, tuple(box.currentText() for box in self.groups)
+        old = self._choice.groups
+        new = tuple(box.currentText() for box in self.groups)
         self.changed.emit(replace(self._choice, groups=old[::-1] if old and new[0] == new[1] else (new[0], new[1])))

@@ -30,7 +30,8 @@ _RECIPES = {
 
 
 class ComputeForm(Form):
-    title, verb = "Compute a column", "Compute"
+    title = "Compute a column"
+    verb = "Compute"
     note = (
         "Choose a calculation and its columns, or type any formula. The new column can be a test, a group or the truth."
     )

@@ -18,7 +18,8 @@ from rocviewer.support.errors import InputError
 from rocviewer.support.formatting import counted
 
 _BLANK = -1
-_TICK_HEIGHT, _MOST_SHOWN = 24, 5
+_TICK_HEIGHT = 24
+_MOST_SHOWN = 5
 
 
 class _ConditionForm(Form):
@@ -26,11 +27,14 @@ class _ConditionForm(Form):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        start, name = context.start, context.column
+        start = context.start
+        name = context.column
         self._values = Values()
         self._problem: InputError | None = None
-        self.column, self.ticks = self.column_box("Column", name), Ticks()
-        self.low, self.high = QLineEdit(maxLength=40), QLineEdit(maxLength=40)
+        self.column = self.column_box("Column", name)
+        self.ticks = Ticks()
+        self.low = QLineEdit(maxLength=40)
+        self.high = QLineEdit(maxLength=40)
         for end, text in ((self.low, "From"), (self.high, "To")):
             end.setAccessibleName(text)
             end.textEdited.connect(self._write_range)
@@ -61,7 +65,9 @@ class _ConditionForm(Form):
         self._show_fields(False, False)
 
     def _look(self) -> None:
-        name, table, rows = self.column.currentText(), self.context.table, self.context.rows
+        name = self.column.currentText()
+        table = self.context.table
+        rows = self.context.rows
         self._problem = None
         self.formula.clear()
         self._show_fields(False, False)
@@ -89,7 +95,8 @@ class _ConditionForm(Form):
         try:
             text = between(self.column.currentText(), self.low.text(), self.high.text(), self._values.is_dated)
         except InputError as error:
-            self._problem, text = error, ""
+            self._problem = error
+            text = ""
         self.formula.setText(text)
         self.changed.emit()
 
@@ -113,7 +120,9 @@ class _ConditionForm(Form):
 
 
 class FilterForm(_ConditionForm):
-    title, verb, kind = "Keep or leave out cases", "Apply", Filter
+    title = "Keep or leave out cases"
+    verb = "Apply"
+    kind = Filter
     note = "Cases that are left out of this study stay in the table, struck out. The report says how many, and why."
 
     def __init__(self, context: Context) -> None:
@@ -159,7 +168,9 @@ class FilterForm(_ConditionForm):
 
 
 class SetAsideForm(_ConditionForm):
-    title, verb, kind = "Set cases aside for validation", "Set these aside", SetAside
+    title = "Set cases aside for validation"
+    verb = "Set these aside"
+    kind = SetAside
     note = "Thresholds are chosen on the other cases, and then tried, unchanged, on these."
 
     def outcome(self, step: Step, effect: Effect) -> str:

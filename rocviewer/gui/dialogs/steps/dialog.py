@@ -83,8 +83,10 @@ class StepDialog(Dialog):
         self._answers: tuple[Answer, ...] = ()
         self._models: dict[str, PreviewModel] = {}
         self._accept_when_ready = False
-        self.tabs, self.preview = tab_bar("Previews"), PreviewTable("Preview")
-        self.summary, self.cautions = label(role="strong", wrap=True), label(wrap=True)
+        self.tabs = tab_bar("Previews")
+        self.preview = PreviewTable("Preview")
+        self.summary = label(role="strong", wrap=True)
+        self.cautions = label(wrap=True)
         self._caution_box = frame(column(self.cautions, margins=(10, 6, 10, 6)), "notice")
         self._replies = column()
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE)
@@ -117,7 +119,8 @@ class StepDialog(Dialog):
         return self._pause.isActive() or self.runner.is_busy or self.form.runner.is_busy
 
     def _follow(self) -> None:
-        self.made, self._accept_when_ready = None, False
+        self.made = None
+        self._accept_when_ready = False
         self.runner.cancel()
         self._pause.start()
 
@@ -129,7 +132,9 @@ class StepDialog(Dialog):
             return
         step = _as_entered(step, self._old)
         answers = (*self._choice.answers, *self._answers)
-        first, steps, treats = self._first, (*self._earlier, step), (*self._choice.treats, *self._treats)
+        first = self._first
+        steps = (*self._earlier, step)
+        treats = (*self._choice.treats, *self._treats)
 
         def run(progress: Progress) -> tuple[Stage, Effect]:
             stage, preparation = prepare(first, steps, treats, progress, answers)

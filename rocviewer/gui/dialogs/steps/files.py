@@ -22,8 +22,11 @@ class _FileForm(Form):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        source, read = context.source, context.read or Unfinished("Choose a file.")
-        self._source, self._read, self._sheets = source, read, tuple[str, ...]()
+        source = context.source
+        read = context.read or Unfinished("Choose a file.")
+        self._source = source
+        self._read = read
+        self._sheets = tuple[str, ...]()
         self.reading = ReadingBar()
         self.reading.setEnabled(bool(source.path or source.content))  # a saved project holds the table, not the file
         self.reading.changed.connect(self._read_again)
@@ -55,7 +58,8 @@ class _FileForm(Form):
 
 
 class AppendForm(_FileForm):
-    title, verb = "Add cases from another file", "Add the cases"
+    title = "Add cases from another file"
+    verb = "Add the cases"
     note = (
         "Its rows go under these, matched by the names of the columns. A new column, File, says where each came from."
     )
@@ -77,7 +81,8 @@ class AppendForm(_FileForm):
 
 
 class JoinForm(_FileForm):
-    title, verb = "Add columns from another file", "Add the columns"
+    title = "Add columns from another file"
+    verb = "Add the columns"
     note = "Rows are matched by ID, whatever its letter case, spaces and leading zeros. Unmatched cases stay."
 
     def __init__(self, context: Context) -> None:

@@ -44,7 +44,8 @@ class FormulaEdit(QLineEdit):
         return found[0] if found and typed.count('"') % 2 == 0 else ""
 
     def _offer(self) -> None:
-        begun, popup = self._begun(), self.names.popup()
+        begun = self._begun()
+        popup = self.names.popup()
         self.names.setCompletionPrefix(begun.removeprefix("["))
         is_whole = self.names.completionCount() == 1 and self._spelled[self.names.currentCompletion()] == begun
         if begun and not is_whole:

@@ -15,7 +15,9 @@ from rocviewer.gui.widgets.table_preview import PreviewModel
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.formatting import counted
 
-_MOST_REASONS, _PER_LINE, _LONGEST_BUTTON = 12, 4, 24
+_MOST_REASONS = 12
+_PER_LINE = 4
+_LONGEST_BUTTON = 24
 
 
 class _CaseForm(Form):
@@ -46,7 +48,8 @@ class _CaseForm(Form):
         self.setLayout(form((name, self.case), *fields, ("Reason", column(self.reason, picks, spacing=4))))
 
     def _case(self) -> CaseName:
-        text, given = self.case.text().strip(), self._given
+        text = self.case.text().strip()
+        given = self._given
         if given and text == given.text:
             return given
         if not text:
@@ -69,7 +72,8 @@ class _CaseForm(Form):
 
 
 class ExcludeForm(_CaseForm):
-    title, verb = "Leave out a case", "Leave it out"
+    title = "Leave out a case"
+    verb = "Leave it out"
     note = "Leave a case out for what was wrong with it, never for its result. The file is not changed."
     usual_reasons = (
         *("Haemolysed", "Lipaemic", "Icteric", "Clotted"),
@@ -91,7 +95,9 @@ class ExcludeForm(_CaseForm):
 
 
 class CorrectForm(_CaseForm):
-    title, verb, height_wanted = "Correct a value", "Correct it", 420
+    title = "Correct a value"
+    verb = "Correct it"
+    height_wanted = 420
     note = "The report lists the old value, the new one and the reason. The file is not changed."
     usual_reasons = ("Typing error", "Measured again", "Diagnosis revised", "Wrong unit")
 
