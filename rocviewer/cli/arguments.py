@@ -4,6 +4,8 @@ import argparse
 import re
 from typing import Any, NoReturn
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Words
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.cli.process import printing
@@ -37,9 +39,11 @@ _FREE_TEXT = (
 
 
 class Parser(argparse.ArgumentParser):
+    @override
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}.", f"See {self.prog} --help.")
 
+    @override
     def print_help(self, file: object = None) -> None:
         """argparse would say nothing if the help could not be written."""
         with printing():
@@ -49,6 +53,7 @@ class Parser(argparse.ArgumentParser):
 class _InOrder(argparse.Action):
     """Appends. A flag with several words also notes its place, so that different flags can apply in the order given."""
 
+    @override
     def __call__(
         self, parser: object, namespace: argparse.Namespace, values: Any, option_string: object = None
     ) -> None:

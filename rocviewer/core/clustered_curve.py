@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core import draws
 from rocviewer.core.arrays import Floats, Ints, Mask
@@ -49,6 +50,7 @@ class ClusteredCurve(RocCurve):
         return int(np.count_nonzero(self._has[0])), int(np.count_nonzero(self._has[1]))
 
     @cached_property
+    @override
     def _area_and_se(self) -> tuple[float, float | None]:
         area, plain = area_and_se(self.tp, self.fp)
         ill, well = self.deviations(area)
@@ -56,10 +58,12 @@ class ClusteredCurve(RocCurve):
         se = math.sqrt(variance.item()) if variance is not None and variance.item() > 1e-24 else None
         return area, se
 
+    @override
     def auc_at(self, confidence: float, interval: AucInterval = "cautious") -> Auc:
         """The rank test needs independent cases, so the p is Obuchowski's with either interval."""
         return with_interval(*self._area_and_se, *self._independent(), confidence, interval, "obuchowski")
 
+    @override
     def _between(self, start: int, end: int) -> Confusion:
         def by_cluster() -> Floats:
             cells = np.empty((4, self.length))
@@ -75,6 +79,7 @@ class ClusteredCurve(RocCurve):
     def _strata(self) -> list[Ints]:
         return cluster_strata(*self._has)
 
+    @override
     def resampler(self, points: Ints) -> draws.Resampler:
         sizes = self.positives, self.negatives
         return draws.by_cluster(lambda random: self.weighted(self.drawn(random), points), sizes)

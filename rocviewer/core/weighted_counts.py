@@ -8,6 +8,7 @@ from itertools import compress
 from typing import Generic, TypeVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Floats
 from rocviewer.core.confusion import Confusion, Seen
@@ -31,10 +32,12 @@ class WeightedCounts(Confusion):
     by_cluster: Callable[[], Floats] | None = field(default=None, compare=False, repr=False)  # a row for each cell
 
     @property
+    @override
     def seen(self) -> Seen:
         return self.cases
 
     @property
+    @override
     def is_weighted(self) -> bool:
         return True
 

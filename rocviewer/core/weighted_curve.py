@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core import draws
 from rocviewer.core.arrays import Amounts, Floats, Ints, Mask
@@ -74,14 +75,17 @@ class WeightedCurve(RocCurve):
     entries: InOrder
 
     @property
+    @override
     def is_weighted(self) -> bool:
         return True
 
     @cached_property
+    @override
     def seen(self) -> RocCurve:
         return RocCurve(self.scores, *self.entries.cases_upto(), self.direction)
 
     @cached_property
+    @override
     def cases(self) -> tuple[int, int]:
         is_ill = self.entries.is_ill
         if (counts := self.entries.counts) is not None:
@@ -180,6 +184,7 @@ class WeightedCurve(RocCurve):
         return through_ill / self.positives, through_well / self.negatives
 
     @cached_property
+    @override
     def worth(self) -> tuple[float, float]:
         ill, well = (float(side.sum()) for side in self.squares)
         return self.positives**2 / ill if ill else 0.0, self.negatives**2 / well if well else 0.0
@@ -187,6 +192,7 @@ class WeightedCurve(RocCurve):
     def _bounds_at(self, points: Ints) -> Ints:
         return points if self.entries.bounds is None else self.entries.bounds[points]
 
+    @override
     def heaviest_at(self, points: Ints) -> tuple[Floats, Floats]:
         before, after = self._heaviest
         effect = 1.0
@@ -215,6 +221,7 @@ class WeightedCurve(RocCurve):
             RateSide(rest(self.tp, seen.tp), rest(ill_squares, seen.tp), if_negative),
         ]
 
+    @override
     def resampler(self, points: Ints) -> draws.Resampler:
         entries = self.entries
         if entries.clusters is not None:
@@ -257,10 +264,12 @@ class WeightedCurve(RocCurve):
         ill, well = self._members
         return upto(*ill), upto(*well)
 
+    @override
     def auc_at(self, confidence: float, interval: AucInterval = "cautious") -> Auc:
         """Weights have one interval, whichever is asked for."""
         return weighted_auc(*self._areas, confidence)
 
+    @override
     def _between(self, start: int, end: int) -> Confusion:
         entries = self.entries
         seen = RocCurve._between(self.seen, start, end).seen

@@ -10,6 +10,8 @@ import os
 import pickle
 from collections.abc import Callable
 
+from typing_extensions import override
+
 from rocviewer.data.table import Reading
 from rocviewer.io.files import damaged_error
 from rocviewer.io.grid import Grid
@@ -22,6 +24,7 @@ Parser = Callable[[bytes, Reading], Grid]
 class _Unhurried(io.BytesIO):
     """Overriding `read` makes unpickling run Python code for each frame, which lets the window's thread run."""
 
+    @override
     def read(self, size: int | None = -1, /) -> bytes:
         return super().read(size)
 

@@ -12,6 +12,7 @@ from html.parser import HTMLParser
 from xml.etree.ElementTree import Element, fromstring
 
 import xlsxwriter
+from typing_extensions import override
 
 from rocviewer.data.table import Reading
 from rocviewer.io.files import SAVE_AS_TABLE, damaged_error
@@ -207,6 +208,7 @@ class _Page(HTMLParser):
         self._inside = ""  # the last tag, until any tag ends
         self._is_raised = False
 
+    @override
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._inside = tag
         if tag == "table":
@@ -228,6 +230,7 @@ class _Page(HTMLParser):
         elif tag == "sup":
             self._is_raised = True  # or 10⁵ would be read as 105
 
+    @override
     def handle_endtag(self, tag: str) -> None:
         self._inside = ""
         if not self.open_tables:
@@ -245,6 +248,7 @@ class _Page(HTMLParser):
         elif tag in ("table", "body", "html"):
             self.open_tables.pop().end_cell()
 
+    @override
     def handle_data(self, data: str) -> None:
         if self.open_tables and self._inside not in ("script", "style"):
             self.open_tables[-1].words.append(data.translate(_RAISED) if self._is_raised else data)

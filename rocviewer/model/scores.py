@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Floats, Mask
 from rocviewer.core.logistic import probabilities
@@ -74,19 +75,24 @@ class ColumnScore(Score):
     column: str
 
     @property
+    @override
     def columns(self) -> tuple[str, ...]:
         return (self.column,)
 
     @property
+    @override
     def text(self) -> str:
         return self.column
 
+    @override
     def fits(self, dataset: Dataset) -> bool:
         return self.column in dataset.scores
 
+    @override
     def of(self, dataset: Dataset) -> Scores:
         return dataset.scores[self.column]
 
+    @override
     def of_rows(self, study: Dataset, table: Table) -> Scores:
         return scores_like(study, table, self.column)
 
@@ -104,6 +110,7 @@ class Panel(Score):
     words: tuple[MetWords, ...] = ()  # the same, for the columns that its terms compare with text
 
     @property
+    @override
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for term in self.terms for name in columns_in(term.formula)))
 
@@ -112,16 +119,20 @@ class Panel(Score):
         return tuple(part for term in self.terms for part in term.parts)
 
     @property
+    @override
     def text(self) -> str:
         return self.name
 
     @property
+    @override
     def is_fitted(self) -> bool:
         return not self.frozen_from
 
+    @override
     def fits(self, dataset: Dataset) -> bool:
         return not dataset.choice.groups and all(map(dataset.table.has, self.columns))
 
+    @override
     def of(self, dataset: Dataset) -> Scores:
         """Cases whose terms cannot be read have no score."""
         values = np.full(len(dataset), np.nan)
@@ -136,6 +147,7 @@ class Panel(Score):
         scores = Scores(values, Scale(), gaps + _left_out(UNMET_LIMIT, known & is_unmet))
         return with_unmet_words(scores, self._all_words, dataset.table, known, dataset.table_rows)
 
+    @override
     def of_rows(self, study: Dataset, table: Table) -> Scores:
         rows = table.case_rows()
         check_units(study, self.columns, table, rows)

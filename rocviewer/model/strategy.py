@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Mask
 from rocviewer.core.calls import Calls
@@ -31,14 +32,17 @@ class Strategy(Score):
     rule: StrategyKind = "either"
 
     @property
+    @override
     def made_from(self) -> tuple[int, ...]:
         return self.tests
 
     @property
+    @override
     def columns(self) -> tuple[str, ...]:
         return ()
 
     @property
+    @override
     def text(self) -> str:
         return self.name
 
@@ -46,12 +50,15 @@ class Strategy(Score):
         """Its default name, made from the names of its tests."""
         return _JOINTS[self.rule].join(names)
 
+    @override
     def fits(self, dataset: Dataset) -> bool:
         return not dataset.choice.groups
 
+    @override
     def of(self, dataset: Dataset) -> Scores:
         raise NotImplementedError("a strategy has results only as a RuledStrategy")
 
+    @override
     def of_rows(self, study: Dataset, table: Table) -> Scores:
         raise NotImplementedError("a strategy has results only as a RuledStrategy")
 
@@ -64,19 +71,24 @@ class RuledStrategy(Strategy):
     parts: tuple[Score, ...]
 
     @property
+    @override
     def recipe(self) -> Score:
         return Strategy(self.name, self.tests, self.rule)
 
     @property
+    @override
     def columns(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(name for part in self.parts for name in part.columns))
 
+    @override
     def fits(self, dataset: Dataset) -> bool:
         return super().fits(dataset) and all(part.fits(dataset) for part in self.parts)
 
+    @override
     def of(self, dataset: Dataset) -> Scores:
         return _as_scores(self.pair.counted(Specimens(dataset)), dataset.truth.known)
 
+    @override
     def of_rows(self, study: Dataset, table: Table) -> Scores:
         return _as_scores(Specimens(study, table).calls(self.pair), table.case_rows())
 

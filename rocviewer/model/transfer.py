@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.passing_bablok import Fit, departure_at, passing_bablok, recording_step, residuals_around
@@ -34,10 +35,12 @@ _MOST_PLACES = 15
 class Transfer(Options):
     """While a study has this, a threshold that nobody has set is the equivalent of the comparator's cut-off."""
 
+    @override
     def for_dataset(self, dataset: Dataset, progress: Progress) -> Self:
         check_transfer(dataset)
         return self
 
+    @override
     def on_other_cases(self, dataset: Dataset) -> Self:
         check_transfer(dataset)
         return self

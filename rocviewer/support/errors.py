@@ -4,6 +4,8 @@ import difflib
 import re
 from collections.abc import Iterable, Sequence
 
+from typing_extensions import override
+
 from rocviewer.support.remedies import Remedy
 
 _ABOUT_LETTERS = "If letters look wrong, choose another Encoding above the file's preview."
@@ -26,6 +28,7 @@ class InputError(Exception):
         self.remedy = remedy
         self.details = details
 
+    @override
     def __str__(self) -> str:
         return f"{self.problem} {self.advice}".strip()
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from itertools import chain
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.accuracy.compute import Corrected, corrected, threshold_range
 from rocviewer.analyses.accuracy.crowd import crowd_figure
 from rocviewer.analyses.accuracy.methods import accuracy_methods, metrics_methods
@@ -73,12 +75,14 @@ class Accuracy(Analysis):
     }
 
     @classmethod
+    @override
     def sections_in(cls, study: Study) -> list[str]:
         """Its own section holds only what other analyses add to each test, so they offer it."""
         if study.is_agreement or study.dataset.has_unverified_strata:
             return ["metrics"]
         return list(cls.on_request)
 
+    @override
     def figure(self, key: str) -> Figure:
         view = self.view
         if key == "roc":
@@ -122,6 +126,7 @@ class Accuracy(Analysis):
 
         return ResultColumn(f"corrected.{key}", "", NUMBER, value)
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         column = result.test.score.column if isinstance(result.test.score, ColumnScore) else None
         return self._test_table(result).records()[0] | {
@@ -129,6 +134,7 @@ class Accuracy(Analysis):
             "thresholds": self._thresholds_table(result).records(),
         }
 
+    @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
         settings = self.view.settings
         yield from self._test_table(result).figure_rows()
@@ -137,6 +143,7 @@ class Accuracy(Analysis):
         )
         yield from self._thresholds_table(result).figure_rows()
 
+    @override
     def findings(self) -> Iterator[str]:
         view = self.view
         threshold = self.view.threshold
@@ -151,6 +158,7 @@ class Accuracy(Analysis):
         if has_crowd(view) and (meaning := what_results_mean(view)):
             yield meaning
 
+    @override
     def report(self) -> Iterator[Block]:
         analyses = Together(self.view, self.kinds).on
         for result in () if self.view.results.leads_with_table else self.view.results.shown:
@@ -158,6 +166,7 @@ class Accuracy(Analysis):
                 yield heading(self.view.keyed_name(result))
                 yield from blocks
 
+    @override
     def requested(self, section: str) -> Iterator[Block]:
         view = self.view
         if section == "precision-recall":
@@ -173,10 +182,12 @@ class Accuracy(Analysis):
                 blocks = _threshold_report(view.at(threshold.address), threshold.address != view.active)
                 yield SideBySide(tuple(blocks), (), 1)  # It keeps them on one page.
 
+    @override
     def requested_methods(self, section: str) -> Iterator[Method]:
         if section == "metrics":
             yield from metrics_methods(self.view)
 
+    @override
     def summary(self) -> Iterator[str]:
         view = self.view
         for result in view.results.shown:
@@ -189,6 +200,7 @@ class Accuracy(Analysis):
             lines = (_threshold_lines(view.at(threshold.address)) for threshold in result.listed_thresholds)
             yield "\n".join([lead, *chain.from_iterable(lines)])
 
+    @override
     def methods(self) -> Iterator[Method]:
         return accuracy_methods(Together(self.view, self.kinds).cohorts())
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Lack
 from rocviewer.analyses.bands.compute import ScoreBand, bands_of, have_crossed
 from rocviewer.document import phrases
@@ -33,13 +35,16 @@ class Bands(Analysis):
     needs = "everyone represented"
 
     @classmethod
+    @override
     def has_page_in(cls, study: Study) -> bool:
         return any(test.visible and len(test.thresholds) > 1 for test in study.tests)
 
     @classmethod
+    @override
     def sections_in(cls, study: Study) -> Iterable[str]:
         return super().sections_in(study) if cls.has_page_in(study) and not study.is_agreement else ()
 
+    @override
     def lacks(self) -> Lack | None:
         if self.view.test.is_yes_no:
             return Lack(f"{self.view.test.name} only says yes or no, so its results fall into no bands.")
@@ -75,20 +80,24 @@ class Bands(Analysis):
             note += f" {DASH} marks a ratio or probability with no cases to divide by."
         yield Text(note, "note", keep_with_next=True)
 
+    @override
     def page(self) -> Iterable[Block]:
         result = self.view.test
         return subheading(f"Bands of {result.name}"), Text(_HOW), self._table(result), *self._notes(result)
 
+    @override
     def test_report(self, result: TestResult) -> Iterable[Block]:
         if len(result.distinct_thresholds) < 2 or self.view.words.is_agreement:
             return ()
         return subheading(f"Bands of {result.name}"), *self._notes(result), self._table(result)
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         if self.withheld:
             return {"bands": None}
         return {"bands": self._table(result).records() if self.view.dataset.negatives else []}
 
+    @override
     def test_rows(self, result: TestResult) -> Iterable[Row]:
         return (
             self._table(result).figure_rows() if sum(threshold.is_single for threshold in result.thresholds) > 1 else ()

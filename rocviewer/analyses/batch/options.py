@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.other_file.units import check_units
@@ -21,19 +23,23 @@ class Batch(Options):
     cases: Unlabelled
 
     @property
+    @override
     def tables(self) -> tuple[Table, ...]:
         return self.cases.first, self.cases.table
 
+    @override
     def for_dataset(self, dataset: Dataset, progress: Progress) -> "Batch":
         try:
             return Batch(read_unlabelled(dataset, self.cases.first, progress))
         except InputError as error:
             raise error.explaining("The new batch no longer fits.") from None
 
+    @override
     def with_tables(self, change: Callable[[Table], Table], dataset: Dataset, progress: Progress) -> "Batch":
         first = change(self.cases.first)
         return self if first is self.cases.first else Batch(read_unlabelled(dataset, first, progress))
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         table = self.cases.table
         scores = self.cases.scores

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.batch.called import Called
@@ -56,6 +57,7 @@ class NewBatch(Analysis):
     figures: ClassVar[Mapping[str, str]] = {"batch": "The new &batch's scores"}
 
     @classmethod
+    @override
     def questions(cls, study: Study) -> Iterator[Question]:
         batch = study.chosen(Batch)
         assert batch is not None
@@ -70,6 +72,7 @@ class NewBatch(Analysis):
         yield from wrong_way_questions(study)
 
     @property
+    @override
     def withheld(self) -> str:
         lacking = [result.name for result in self.view.results.shown if result.in_use.origin == NOT_CARRIED]
         if lacking:
@@ -87,6 +90,7 @@ class NewBatch(Analysis):
     def _shown(self) -> list[Called]:
         return [self._called(result) for result in self.view.results.shown]
 
+    @override
     def tables(self) -> Iterator[ResultTable]:
         sizes = {test.result: np.bincount(test.codes, minlength=len(Call)).tolist() for test in self._shown}
 
@@ -119,6 +123,7 @@ class NewBatch(Analysis):
     def about(self) -> str:
         return f"{self._cases.first.source.name}: {counted(len(self._cases.table), 'case')}."
 
+    @override
     def figure(self, key: str) -> Figure:
         view = self.view.at(self.view.test.test.in_use)
         return distribution_with(view, self._called(view.test).scores, "New batch")
@@ -128,11 +133,13 @@ class NewBatch(Analysis):
         whose = f"the {self.view.cohort} cohort's" if self.view.cohort else "the study's"
         return Text(f"The picture shows the batch's results of {self.view.test.name} above {whose} own cases.", "note")
 
+    @override
     def page(self) -> Iterator[Block]:
         counts: tuple[Block, ...] = Text(self.about(), "finding"), *self.tables(), self._caption()
         yield SideBySide(counts, (Picture(self.figure("batch"), 210, kind="batch"),), 0.55)
         yield by_case_and_test(self._cases, self._shown)
 
+    @override
     def report(self) -> Iterator[Block]:
         yield heading(self.title)
         yield Text(self.about(), keep_with_next=True)
@@ -140,11 +147,13 @@ class NewBatch(Analysis):
         yield Picture(self.figure("batch"), 190, keep_with_next=True)
         yield self._caption()
 
+    @override
     def json(self) -> Json:
         first = self._cases.first
         source = {"name": first.source.name, "sha256": first.sha256, "rows": len(first)}
         return {self.key: {"source": source, "classifiers": next(self.tables()).records()}}
 
+    @override
     def summary(self) -> Iterator[str]:
         table = next(self.tables())
         lines = (
@@ -158,12 +167,15 @@ class NewBatch(Analysis):
             ]
         )
 
+    @override
     def methods(self) -> Iterator[Method]:
         yield Method("The new batch was called by each test's threshold in use, unchanged")
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         return phrases.file_facts("New batch", self._cases.first)
 
+    @override
     def notices(self) -> Iterator[Notice]:
         found = [(None, caution.code, caution.message) for caution in self._cases.cautions]
         found += [(one, *notice) for one in self.view.results.shown for notice in self._about_test(one)]  # type: ignore[misc]

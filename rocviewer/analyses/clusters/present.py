@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Flag, Json, Method
 from rocviewer.core.clustered_curve import ClusteredCurve
 from rocviewer.core.weighted_curve import WeightedCurve
@@ -28,6 +30,7 @@ class Clusters(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     @classmethod
+    @override
     def has_options_in(cls, study: Study) -> bool:
         return study.settings.cluster is not None
 
@@ -40,18 +43,23 @@ class Clusters(Analysis):
         cases = formatting.counted(self.view.threshold.counts.seen.total, "case")
         return f"Intervals allow for {cases} coming from {self._clusters:,} patients, by {self.view.settings.cluster}."
 
+    @override
     def findings(self) -> Iterator[str]:
         yield self._about()
 
+    @override
     def beside_threshold(self) -> Iterator[str]:
         yield self._about()
 
+    @override
     def summary(self) -> Iterator[str]:
         yield self._about()
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Clusters", f"{self._clusters:,} patients, by {self.view.settings.cluster}"
 
+    @override
     def methods(self) -> Iterator[Method]:
         sentence = (
             f"Cases with the same {self.view.settings.cluster} formed a cluster: the intervals of rates and ratios "
@@ -59,6 +67,7 @@ class Clusters(Analysis):
         )
         yield Method(sentence, (_RAO,))
 
+    @override
     def notices(self) -> Iterator[Notice]:
         if 0 < self._clusters < SMALL_CLASS:
             few = f"{quoted(self.view.settings.cluster or '')} has only {formatting.counted(self._clusters, 'value')}"

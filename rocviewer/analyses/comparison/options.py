@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.dataset import Dataset
 from rocviewer.model.study import Options, Study
@@ -14,6 +16,7 @@ from rocviewer.support.errors import InputError, quoted
 class Margin(Options):
     amount: float
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         return 0 <= self.amount < 1
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.comparison.compute import differences, leads_of, with_curves
@@ -66,10 +67,12 @@ class Comparison(Analysis):
     json_when_off: ClassVar[Json] = {"comparisons": [], "joint": None}
 
     @classmethod
+    @override
     def has_options_in(cls, study: Study) -> bool:
         return True
 
     @classmethod
+    @override
     def sections_in(cls, study: Study) -> list[str]:
         if sum(test.visible for test in study.tests) < 2:
             return []
@@ -81,6 +84,7 @@ class Comparison(Analysis):
         return margin.amount if margin else None
 
     @property
+    @override
     def is_wanted(self) -> bool:
         return len(self.view.results.shown) > 1
 
@@ -90,12 +94,15 @@ class Comparison(Analysis):
         return self.view.results.has_unverified_strata
 
     @classmethod
+    @override
     def has_page_in(cls, study: Study) -> bool:
         return len(study.tests) > 1
 
+    @override
     def lacks(self) -> Lack | None:
         return None if self.is_on else Lack(f"{_PURPOSE} Tick another in the list on the left.")
 
+    @override
     def figure(self, key: str) -> Figure:
         if self._has_only_ratios:
             raise InputError(f"AUCs and differences between tests {CANNOT_BE_KNOWN}.", "Choose another figure.")
@@ -119,6 +126,7 @@ class Comparison(Analysis):
             figure = differences_figure(view, pairs, margin)
             yield Picture(figure, figure.base.height * (1 if on_page else 0.84), kind="differences" * on_page)
 
+    @override
     def tables(self) -> Iterator[ResultTable]:
         view = self.view
         found = self.view.get(compared(self.view.results))
@@ -134,13 +142,16 @@ class Comparison(Analysis):
         ]
         yield tabulate("Joint test", columns, filter(None, [found.joint]), "joint", lambda _: Subject())
 
+    @override
     def json(self) -> Json:
         pairs, joint = self.tables()
         return {"comparisons": pairs.records(), "joint": next(iter(joint.records()), None)}
 
+    @override
     def rows(self) -> Iterator[Row]:
         return (row for table in self.tables() for row in table.figure_rows())
 
+    @override
     def page(self) -> Iterator[Block]:
         view = self.view
         results = self.view.results
@@ -188,6 +199,7 @@ class Comparison(Analysis):
         if self._has_only_ratios:
             yield from margin
 
+    @override
     def report(self) -> Iterator[Block]:
         view = self.view.briefly_named
         results = view.results
@@ -210,6 +222,7 @@ class Comparison(Analysis):
         for start in range(0, len(found.pairs), at_once):
             yield from self._beside_margin(view, found.pairs[start : start + at_once], on_page=False)
 
+    @override
     def requested(self, section: str) -> Iterator[Block]:
         view = self.view.briefly_named
         pairs = view.get(compared(view.results)).pairs
@@ -233,12 +246,15 @@ class Comparison(Analysis):
         if margin is not None and len(found.pairs) <= _MOST_LEADS_ON_PAGE:
             yield from non_inferiority(view, found.pairs, margin)
 
+    @override
     def verdicts(self) -> Iterator[str]:
         return self._sentences(self.view.briefly_named)
 
+    @override
     def summary(self) -> Iterator[str]:
         return self._sentences(self.view)
 
+    @override
     def methods(self) -> Iterator[Method]:
         if self._has_only_ratios:
             yield RATIOS_METHOD
@@ -268,6 +284,7 @@ class Comparison(Analysis):
         if has_areas and tested > 2:
             yield Method("The p-values for AUCs were adjusted over all pairs by Holm's method", (HOLM,))
 
+    @override
     def notices(self) -> Iterator[Notice]:
         if self._has_only_ratios:
             return

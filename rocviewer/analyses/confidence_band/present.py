@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.confidence_band.options import BAND, ShowBand
@@ -23,6 +24,7 @@ class ConfidenceBand(Analysis):
     needs = "everyone represented"
     json_when_off: ClassVar[Json] = {}
 
+    @override
     def roc_layer(self) -> RocLayer | None:
         view = self.view
         result = self.view.test
@@ -39,6 +41,7 @@ class ConfidenceBand(Analysis):
 
         return view.kept("band's layer", (band, result.index), build)
 
+    @override
     def methods(self) -> Iterator[Method]:
         sentence = f"The band round the curve is a pointwise percentile interval from {ROUNDS:,} stratified resamples"
         yield Method(sentence + widened_for_weights(self.view))

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.analyses.description.compute import described
 from rocviewer.data.dataset import Dataset
@@ -16,12 +18,14 @@ _MOST_COLUMNS = 60
 class DescribedColumns(Options):
     names: tuple[str, ...] = ()
 
+    @override
     def for_dataset(self, dataset: Dataset, progress: Progress) -> "DescribedColumns":
         try:
             return DescribedColumns(tuple(described(dataset, name).get(progress).name for name in self.names))
         except InputError as error:
             raise error.within("The table of who was studied") from None
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         return 0 < len(self.names) <= _MOST_COLUMNS and all(map(dataset.table.has, self.names))
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from operator import itemgetter
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.description.compute import Described, Summary, described, described_if_there
 from rocviewer.analyses.description.decimals import quartile_text, row_decimals
@@ -163,6 +165,7 @@ class Description(Analysis):
     flags = (DESCRIBE,)
     needs = "verified cases"
 
+    @override
     def lacks(self) -> Lack | None:
         return None if self._names() else Lack(self.purpose)
 
@@ -175,6 +178,7 @@ class Description(Analysis):
     def _found(self) -> list[Described]:
         return [self.view.get(described(self.view.dataset, name)) for name in self.chosen(DescribedColumns).names]
 
+    @override
     def tables(self) -> Iterator[ResultTable]:
         for title, groups in in_tables(self.title, Together(self.view, self.kinds).case_groups(), _MOST_GROUPS):
             yield self._table(title, groups)
@@ -194,10 +198,12 @@ class Description(Analysis):
         spanners = ("", *(_whose(group) for group in groups for _ in _SIDES))
         return replace(table, note=" ".join(_notes(data_columns, groups)), caption=_CAPTION, spanners=spanners)
 
+    @override
     def page(self) -> Iterator[Block]:
         for block in super().page():
             yield block.stacked() if isinstance(block, ResultTable) else block
 
+    @override
     def summary(self) -> Iterator[str]:
         if self.view.is_validation:  # The development cohort's table already holds these cases.
             return
@@ -206,6 +212,7 @@ class Description(Analysis):
             yield "\n".join(f"{name}: {' | '.join(cells)}" if cells[0] else name for name, *cells in lines)
         yield from _about_weights(Together(self.view, self.kinds).case_groups())
 
+    @override
     def json(self) -> Json:
         return {
             self.key: [
@@ -213,6 +220,7 @@ class Description(Analysis):
             ]
         }
 
+    @override
     def rows(self) -> Iterator[Row]:
         for one in self._found:
             for key, side in zip(_SIDES, one.sides, strict=True):
@@ -223,6 +231,7 @@ class Description(Analysis):
                     share = {"share": side.shares[label]} if side.shares else {}
                     yield from figure_rows(Subject(one.name, label), {"count": count, **share}, prefix)
 
+    @override
     def methods(self) -> Iterator[Method]:
         if self.view.dataset.weighting:
             yield Method("Cases are described by weighted medians and quartiles, or by counts with weighted shares")

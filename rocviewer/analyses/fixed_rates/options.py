@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.analyses.extras import Extra, Form
 from rocviewer.core.criteria import CRITERIA, Criterion
@@ -16,6 +18,7 @@ from rocviewer.support.errors import InputError, quoted
 class FixedRates(Options):
     targets: tuple[Criterion, ...]
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         return all(one.key in ("sens", "spec") and 0 < (one.amount or 0) <= 1 for one in self.targets)
 

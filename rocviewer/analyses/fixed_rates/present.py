@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.fixed_rates.options import AT, FixedRates
 from rocviewer.core import Estimate
@@ -59,29 +61,36 @@ class AtFixedRates(Analysis):
             where = f", at {rule}" * (not result.test.score.made_from)
             yield f"With {wanted}, the best {best} is {RATE.text(estimate)}{where}."
 
+    @override
     def beside_threshold(self) -> Iterable[str]:
         return self._sentences(self.view.test)
 
+    @override
     def test_report(self, result: TestResult) -> Iterator[Block]:
         yield Text(" ".join(self._sentences(result)))
 
+    @override
     def summary(self) -> Iterator[str]:
         return (f"{result.name}: {' '.join(self._sentences(result))}" for result in self.view.results.shown)
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         reached = self._reached(result).items() if self.is_on else ()
         return {self.key: [{"target": formatting.criterion_code(target), **vars(one)} for target, one in reached]}
 
+    @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
         for target, estimate in self._reached(result).items():
             yield from figure_rows(Subject(result.name, formatting.criterion_code(target)), {self.key: estimate})
 
+    @override
     def methods(self) -> Iterator[Method]:
         yield Method(
             "Sensitivity at a fixed specificity, or the reverse, has a percentile interval from "
             f"{ROUNDS:,} resamples, each with its own threshold{widened_for_weights(self.view)}"
         )
 
+    @override
     def roc_layer(self) -> RocLayer:
         reached = self._reached(self.view.test)
         ink = self.view.palette.ink

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.follow_up.compute import auc_in_time, incidences_at_horizon
 from rocviewer.analyses.follow_up.figures import auc_figure, incidence_figure, small_roc_figure
@@ -36,10 +38,12 @@ class InTime(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     @classmethod
+    @override
     def has_options_in(cls, study: Study) -> bool:
         return study.dataset.choice.follow_up is not None
 
     @classmethod
+    @override
     def has_page_in(cls, study: Study) -> bool:
         return cls.has_options_in(study)
 
@@ -80,10 +84,12 @@ class InTime(Analysis):
             sentences.append(f"A panel is fitted for {self._by_then}, and its line shows that one equation.")
         return " ".join(sentences)
 
+    @override
     def figure(self, key: str) -> Figure:
         draw = incidence_figure if key == "incidence" else auc_figure
         return draw(self.view, self._cohort)
 
+    @override
     def page(self) -> Iterator[Block]:
         handles = (horizon_handle(self.view, self._cohort),)
         areas, incidence = (
@@ -93,6 +99,7 @@ class InTime(Analysis):
         words = Text(self._finding(), "finding"), Text(f"{self._explanation()} {_HOW}", "note")
         yield SideBySide((Picture(small_roc_figure(self.view), 200, handles=threshold_handles(self.view)),), words)
 
+    @override
     def report(self) -> Iterator[Block]:
         view = self.view
         yield heading("The outcome in time")
@@ -106,6 +113,7 @@ class InTime(Analysis):
             "note",
         )
 
+    @override
     def tables(self) -> Iterator[ResultTable]:
         rows: list[tuple[str, float, Auc]] = []
         for result in self.view.results.shown:
@@ -120,9 +128,11 @@ class InTime(Analysis):
             "AUC at each horizon", columns, rows, "auc", lambda row: Subject(row[0], self._cohort.times.text(row[1]))
         )
 
+    @override
     def summary(self) -> Iterator[str]:
         yield f"{self._finding()} {self._explanation()}"
 
+    @override
     def methods(self) -> Iterator[Method]:
         cohort = self._cohort
         yield Method(
@@ -133,6 +143,7 @@ class InTime(Analysis):
         if cohort.competing:
             yield Method(f"Cases with a competing event ({cohort.competing}) counted as negative", (_BLANCHE,))
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         cohort = self._cohort
         competing = f"; competing: {cohort.competing}" if cohort.competing else ""

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.yields import PER
@@ -50,21 +52,27 @@ class Found(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     @property
+    @override
     def is_wanted(self) -> bool:
         return self.view.results.has_unverified_strata
 
+    @override
     def json(self) -> Json:
         return {self.key: {"reason": what_is_unknown(self.view)}}
 
+    @override
     def beside_threshold(self) -> Iterator[str]:
         return yield_lines(self.view)
 
+    @override
     def findings(self) -> Iterator[str]:
         yield what_is_unknown(self.view)
 
+    @override
     def notices(self) -> Iterator[Notice]:
         yield Notice(NOTICE, what_is_unknown(self.view))
 
+    @override
     def methods(self) -> Iterator[Method]:
         yield Method(
             "Since some strata had nobody verified, sensitivity, specificity and the AUC were not estimated. For "

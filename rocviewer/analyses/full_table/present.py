@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import get_args
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.full_table.compute import crossed
 from rocviewer.analyses.full_table.options import COUNT_AS, ZONE
@@ -134,6 +136,7 @@ class FullTable(Analysis):
         if invalid := threshold.tally.invalid:
             yield Text(f"Invalid results ({invalid:,}) are failed runs, which are left out of every rate.", "note")
 
+    @override
     def page(self) -> Iterator[Block]:
         return self._blocks(self.view.test)
 
@@ -146,15 +149,18 @@ class FullTable(Analysis):
         for result in self.view.results.shown:
             yield from self._blocks(result)
 
+    @override
     def report(self) -> Iterator[Block]:
         if (tests := self._tests()) and not self.view.results.leads_with_table:
             yield heading("Every result")
             yield from (block for result in tests for block in self._blocks(result))
 
+    @override
     def beside_threshold(self) -> Iterator[str]:
         if reading := phrases.equivocal_clause(self.view.threshold, self.view.words):
             yield f"With {reading}."
 
+    @override
     def summary(self) -> Iterator[str]:
         for result in self.view.results.shown:
             if (threshold := result.in_use).has_other_calls:
@@ -173,6 +179,7 @@ class FullTable(Analysis):
             "rate": result.in_use.share_of(Call.EQUIVOCAL),
         }
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         threshold = result.in_use
         if not threshold.has_other_calls:
@@ -185,6 +192,7 @@ class FullTable(Analysis):
             figures[reading.replace("-", "_")] = _counts(counts) | _people(counts) | {"metrics": metrics}
         return {"equivocal": figures}
 
+    @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
         if (threshold := result.in_use).has_other_calls:
             yield from figure_rows(Subject(result.name), self._figures(result), "equivocal")
@@ -194,6 +202,7 @@ class FullTable(Analysis):
                 figures = _counts(counts) | people | threshold.metrics_as(reading)
                 yield from figure_rows(Subject(result.name), figures, f"equivocal.{reading.replace('-', '_')}")
 
+    @override
     def methods(self) -> Iterator[Method]:
         if any(threshold.has_other_calls for threshold in self.view.results.thresholds):
             reading = phrases.counted_as(self.view.settings.equivocal, self.view.words)
@@ -201,6 +210,7 @@ class FullTable(Analysis):
                 f"Equivocal results were {reading}, beside the three other readings; invalid ones were in no rate"
             )
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         for result in (result for result in self.view.results.shown if result.in_use.zone):
             yield "Equivocal", f"{result.name}: {phrases.zone_text(result.in_use)}"

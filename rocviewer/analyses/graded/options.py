@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.analyses.graded.compute import graded
@@ -16,6 +17,7 @@ from rocviewer.model.study import Options, Study, Test, Threshold
 class Grading(Options):
     """There is nothing to choose: the order of the grades is the test's own."""
 
+    @override
     def settled_in(self, study: Study, earlier: Study) -> Study:
         return at_the_split(study, earlier)
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Measure, Method
 from rocviewer.analyses.graded import tables
@@ -53,6 +54,7 @@ class Grades(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     @classmethod
+    @override
     def is_offered_in(cls, study: Study) -> bool:
         dataset = study.dataset
         if dataset.weighting or dataset.truth.column is None:
@@ -79,6 +81,7 @@ class Grades(Analysis):
             if isinstance(found := self._of(result), Graded):
                 yield result, found
 
+    @override
     def measure(self, result: TestResult, key: str) -> Estimate:
         found = self._of(result)
         if isinstance(found, str) or self.withheld:
@@ -115,6 +118,7 @@ class Grades(Analysis):
     def _ungraded(self, found: Graded) -> int:
         return sum(self.view.dataset.size_of(group.cases) for group in found.ungraded)
 
+    @override
     def findings(self) -> Iterator[str]:
         return map(self._finding, self.view.results.shown)
 
@@ -213,9 +217,11 @@ class Grades(Analysis):
     def _of_each_cohort(self) -> list["Grades"]:
         return [Grades(cohort, self.kinds) for cohort in Together(self.view, self.kinds).cohorts()]
 
+    @override
     def tables(self) -> Iterator[ResultTable]:
         return (table for cohort in self._of_each_cohort() for table in cohort._tables())
 
+    @override
     def page(self) -> Iterator[Block]:
         """A validation cohort comes first, since it is what the verdict judges."""
         return (block for cohort in reversed(self._of_each_cohort()) for block in cohort._page())
@@ -256,10 +262,12 @@ class Grades(Analysis):
             elif len(far):
                 yield self._far_apart(result, found)
 
+    @override
     def opening(self) -> Iterator[Block]:
         for result, found in self._each():
             yield from self._blocks(result, found)
 
+    @override
     def report(self) -> Iterator[Block]:
         for result, found in self._each():
             far = len(found.far_apart)
@@ -269,6 +277,7 @@ class Grades(Analysis):
             if far:
                 yield self._far_apart(result, found, _MOST_PRINTED)
 
+    @override
     def summary(self) -> Iterator[str]:
         return (paragraph for cohort in self._of_each_cohort() for paragraph in cohort._summary())
 
@@ -287,9 +296,11 @@ class Grades(Analysis):
                     lines.append(f"More than one grade apart: {rows}.")
             yield "\n".join(lines)
 
+    @override
     def json(self) -> Json:
         return {}
 
+    @override
     def rows(self) -> tuple[()]:
         return ()
 
@@ -300,6 +311,7 @@ class Grades(Analysis):
             side[group.kind if group.kind in side else "no_result"] += self.view.dataset.size_of(group.cases)
         return sides
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         if not self.is_wanted:
             return {}
@@ -320,6 +332,7 @@ class Grades(Analysis):
             }
         }
 
+    @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
         found = self._of(result)
         yield from figure_rows(Subject(result.name), self._estimates(result), self.key)
@@ -333,6 +346,7 @@ class Grades(Analysis):
                 cell = f"{result.name} {ours}, {self._comparator} {theirs}"
                 yield from figure_rows(Subject(result.name, cell), {"table": cases}, self.key)
 
+    @override
     def methods(self) -> Iterator[Method]:
         is_exact = self.view.settings.interval == "exact" and self.view.results.cases.are_independent
         yield Method(
@@ -348,12 +362,14 @@ class Grades(Analysis):
                 (_RAO,),
             )
 
+    @override
     def basis(self) -> str:
         if ungraded := max((self._ungraded(found) for _, found in self._each()), default=0):
             most = "up to " if len(self.view.results.shown) > 1 else ""
             return f"The measures of grades leave out {most}{counted(ungraded, 'specimen')} without both grades."
         return ""
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         for grades in dict.fromkeys(found.grades for _, found in self._each()):
             yield "Grades", f"From the lowest: {', '.join(grades)}"

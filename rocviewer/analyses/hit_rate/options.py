@@ -4,6 +4,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Self
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.answering import Makings
 from rocviewer.data.dataset import Dataset
@@ -25,12 +27,15 @@ class DilutionPanel(Options):
     lots: str | None = None  # the column whose groups are judged one by one
 
     @property
+    @override
     def group_column(self) -> str | None:
         return self.lots
 
+    @override
     def split_by(self, column: str) -> Self:
         return replace(self, lots=column)
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         return all(LOWEST_RATE <= rate <= HIGHEST_RATE for rate in (self.read_at, self.asked_for))
 

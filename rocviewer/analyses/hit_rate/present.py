@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Measure, Method
 from rocviewer.analyses.hit_rate import sentences
@@ -46,6 +47,7 @@ class HitRates(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     @classmethod
+    @override
     def is_offered_in(cls, study: Study) -> bool:
         dataset = study.dataset
         if dataset.weighting:
@@ -57,6 +59,7 @@ class HitRates(Analysis):
         )
 
     @classmethod
+    @override
     def questions(cls, study: Study) -> list[Question]:
         return lot_questions(study)
 
@@ -143,10 +146,12 @@ class HitRates(Analysis):
                 blocks.append(Text(table.note, "note"))
         return tuple(blocks)
 
+    @override
     def tables(self) -> Iterator[ResultTable]:
         for result in self.view.results.shown:
             yield from self._tables_of(result)
 
+    @override
     def page(self) -> Iterator[Block]:
         view = self.view
         result = view.test
@@ -164,12 +169,14 @@ class HitRates(Analysis):
             left.append(Text("Drag either line, or use the arrow keys, to read the level for any rate.", "note"))
         yield SideBySide(tuple(left), tables, 0.58)
 
+    @override
     def figure(self, key: str) -> Figure:
         detection = self._of(self.view.test)
         if not can_be_drawn(detection):
             raise InputError("The hit rates cannot be drawn on a log axis.", detection.reason)
         return hit_rate_figure(self.view, self.view.test, detection, self._read_at)
 
+    @override
     def findings(self) -> Iterator[str]:
         for result in self.view.results.shown:
             detection = self._of(result)
@@ -177,6 +184,7 @@ class HitRates(Analysis):
             if observed := sentences.observed(detection):
                 yield observed
 
+    @override
     def opening(self) -> Iterator[Block]:
         shown = self.view.results.shown
         for result in shown:
@@ -190,9 +198,11 @@ class HitRates(Analysis):
             figure = hit_rate_figure(self.view, result, detection, RATES["c95"])
             yield SideBySide((Picture(figure, 235), Text(figure.caption, "caption")), self._beside(result, True), 0.5)
 
+    @override
     def report(self) -> Iterator[Block]:
         return iter(())
 
+    @override
     def summary(self) -> Iterator[str]:
         for result in self.view.results.shown:
             detection = self._of(result)
@@ -211,18 +221,22 @@ class HitRates(Analysis):
                 lines.append(f"  At {sentences.tested_text(detection, level)}: {counts}{left_out}")
             yield "\n".join(filter(None, lines))
 
+    @override
     def measure(self, result: TestResult, key: str) -> Estimate:
         return self._of(result).judged_level(RATES[key])
 
+    @override
     def obstacle(self, result: TestResult, key: str) -> str:
         study = (self.view.development or self.view).study
         if unanswered(lot_questions(study), answers_of(study)):
             return "First answer whether the lots are pooled."
         return self._of(result).obstacle(RATES[key])
 
+    @override
     def json(self) -> Json:
         return {}
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         if not self.is_on:
             return {self.key: None} if self.is_wanted else {}
@@ -248,6 +262,7 @@ class HitRates(Analysis):
             }
         }
 
+    @override
     def rows(self) -> Iterator[Row]:
         for result in self.view.results.shown:
             detection = self._of(result)
@@ -264,6 +279,7 @@ class HitRates(Analysis):
             yield from figure_rows(subject, {"fit_p": detection.fit_p, "lowest_95": lowest}, self.key)
             yield from self._levels_table(result).figure_rows(f"{self.key}.levels")
 
+    @override
     def methods(self) -> Iterator[Method]:
         settings = self.view.settings
         curves = [detection.curve for detection in map(self._of, self.view.results.shown) if detection.curve]
@@ -286,6 +302,7 @@ class HitRates(Analysis):
                 "the design effect and a sandwich variance; the test of fit does not allow for it"
             )
 
+    @override
     def notices(self) -> Iterator[Notice]:
         for result in self.view.results.shown:
             for code, message in sentences.cautions(self._of(result)):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.hull.compute import cheapest, dominated, hull_of
@@ -36,14 +37,17 @@ class Hull(Analysis):
     on_request: ClassVar[Mapping[str, str]] = {"hull": "Convex hull"}
 
     @classmethod
+    @override
     def sections_in(cls, study: Study) -> list[str]:
         return [] if study.is_agreement or study.dataset.has_unverified_strata else ["hull"]
 
     @classmethod
+    @override
     def is_usual_in(cls, study: Study, section: str) -> bool:
         return study.chosen(ShowHull) is not None
 
     @property
+    @override
     def is_wanted(self) -> bool:
         """The JSON always has the hull. The options only add it to the ROC figure, with the line of equal cost."""
         return True
@@ -52,6 +56,7 @@ class Hull(Analysis):
     def _is_drawn(self) -> bool:
         return self.view.study.chosen(ShowHull) is not None
 
+    @override
     def json(self) -> Json:
         shown = self.view.results.shown
         columns: list[ResultColumn[Vertex]] = [
@@ -61,11 +66,13 @@ class Hull(Analysis):
         ]
         return {"hull": tabulate(self.title, columns, self.view.get(hull_of(self.view.results))).records()}
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         if not self.is_on:
             return {"dominated": None}
         return {"dominated": result in dominated(self.view.results, self.view.get(hull_of(self.view.results)))}
 
+    @override
     def roc_layer(self) -> RocLayer | None:
         view = self.view
         vertices = view.peek(hull_of(view.results)) if self._is_drawn else None
@@ -75,6 +82,7 @@ class Hull(Analysis):
         inputs = tuple((result.curve, result.index) for result in view.results.shown)
         return view.kept("hull's layer", inputs, lambda: RocLayer(over=_shapes(view, vertices, True), caption=caption))
 
+    @override
     def requested(self, section: str) -> Iterator[Block]:
         view = self.view.briefly_named
         results = view.results
@@ -92,9 +100,11 @@ class Hull(Analysis):
         roc = roc_base(view, [RocLayer(over=_shapes(view, vertices, self._is_drawn))], highlights=False)
         yield Picture(Figure(roc, (), "The ROC curves with their convex hull."), 260)
 
+    @override
     def requested_methods(self, section: str) -> Iterator[Method]:
         yield Method("Tests that are never the best were identified from the ROC convex hull", (_PROVOST,))
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         if self._is_drawn:
             yield (

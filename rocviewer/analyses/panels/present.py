@@ -6,6 +6,8 @@ from dataclasses import replace
 from itertools import permutations
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.panels.compute import (
     AddedValue,
@@ -65,13 +67,16 @@ class Panels(Analysis):
     json_when_off: ClassVar[Json] = {"panels": None, "added_value": None}
 
     @classmethod
+    @override
     def sections_in(cls, study: Study) -> Iterable[str]:
         return super().sections_in(study) if cls.has_options_in(study) else ()
 
     @classmethod
+    @override
     def has_options_in(cls, study: Study) -> bool:
         return any(isinstance(test.score, Panel) and test.visible for test in study.tests)
 
+    @override
     def lacks(self) -> Lack | None:
         shown = self.view.combination
         return None if shown in self._panels else Lack("" if shown else self.purpose, "panel")
@@ -133,6 +138,7 @@ class Panels(Analysis):
         ]
         return tabulate("What the further terms add", columns, self._nested() if rows is None else rows, "added_value")
 
+    @override
     def tables(self) -> list[ResultTable]:
         return [table for table in (*map(self._terms_table, self._panels), self._added_table()) if table.rows]
 
@@ -144,6 +150,7 @@ class Panels(Analysis):
         names = tuple(term_name(view.study, weight.term) for weight in weights)
         return view.kept("odds ratios", (panel, colour, names), lambda: odds_figure(view, weights, colour))
 
+    @override
     def figure(self, key: str) -> Figure:
         return self._figure(self._active())
 
@@ -209,6 +216,7 @@ class Panels(Analysis):
                 f"ratio, p {formatting.p_relation(found.p)})."
             )
 
+    @override
     def page(self) -> Iterator[Block]:
         yield Text(self._worth(self._active()), "finding")
         figure = self._figure(self._active())
@@ -220,6 +228,7 @@ class Panels(Analysis):
         yield from self._added([self._active()])
         yield from map(Text, self._added_sentences())
 
+    @override
     def report(self) -> Iterator[Block]:
         yield heading(self.title)
         yield from (Text(sentence, keep_with_next=True) for sentence in self.verdicts())
@@ -230,25 +239,30 @@ class Panels(Analysis):
             yield from self._coding(panel)
         yield from self._added(self._panels)
 
+    @override
     def requested(self, section: str) -> Iterator[Block]:
         for result in self._panels:
             figure = self._figure(result)
             yield subheading(f"Odds ratios of {result.name}")
             yield Picture(figure, figure.base.height * 0.84)
 
+    @override
     def appendix(self) -> Iterator[Block]:
         yield heading("Equations" if len(self._panels) > 1 else "Equation")
         for result, panel in self._panels.items():
             yield Text(f"{result.name}: Probability = {equation_text(panel)}")
 
+    @override
     def verdicts(self) -> Iterator[str]:
         yield from map(self._worth, self._panels)
         yield from self._added_sentences()
 
+    @override
     def summary(self) -> Iterator[str]:
         yield from self.verdicts()
         yield from (f"{result.name} = {equation_text(panel)}" for result, panel in self._panels.items())
 
+    @override
     def roc_layer(self) -> RocLayer | None:
         own = [result for result, panel in self._panels.items() if panel.is_fitted]
         areas = [phrases.cross_validated_text(self.view, result) for result in own]
@@ -269,9 +283,11 @@ class Panels(Analysis):
             "cross_validated": found and {"auc": _cross_validated_auc(self.view, result)},
         }
 
+    @override
     def json(self) -> Json:
         return {"panels": list(map(self._record, self._panels)), "added_value": self._added_table().records()}
 
+    @override
     def rows(self) -> Iterator[Row]:
         for result, panel in self._panels.items():
             figures = {
@@ -282,6 +298,7 @@ class Panels(Analysis):
             yield from self._terms_table(result).figure_rows("panels.terms")
         yield from self._added_table().figure_rows()
 
+    @override
     def methods(self) -> Iterator[Method]:
         fits = [found for panel in self._panels.values() if (found := self._fitted(panel))]
         if not fits:
@@ -316,6 +333,7 @@ class Panels(Analysis):
         elif any(found.p is not None for *_, found in added):
             yield Method("Nested panels were compared by the likelihood-ratio test", (_DEMLER,))
 
+    @override
     def notices(self) -> Iterator[Notice]:
         for result, panel in ((result, panel) for result, panel in self._panels.items() if panel.is_fitted):
             own = set(map(folded, panel.columns))

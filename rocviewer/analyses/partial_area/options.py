@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.analyses.extras import Extra
 from rocviewer.core.summaries import Span
@@ -16,6 +18,7 @@ from rocviewer.support.errors import InputError, quoted
 class PartialRange(Options):
     span: Span
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         return 0 <= self.span.bound < 1
 

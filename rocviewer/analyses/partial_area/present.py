@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.partial_area.compute import partial_area
@@ -38,6 +39,7 @@ class PartialArea(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     @classmethod
+    @override
     def has_page_in(cls, study: Study) -> bool:
         return cls.has_options_in(study)
 
@@ -45,34 +47,42 @@ class PartialArea(Analysis):
     def _span(self) -> Span:
         return self.chosen(PartialRange).span
 
+    @override
     def page(self) -> Iterable[Block]:
         return subheading(span_title(self.view, self._span)), partial_table(
             self.view, self._span, self.view.results.ranked
         )
 
+    @override
     def report(self) -> Iterable[Block]:
         return self.page()
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         if not self.is_on:
             return {"partial_auc": None}
         record = partial_table(self.view, self._span, [result]).records()[0]
         return {"partial_auc": record["area"] | {"standardized": record["standardized"]}}
 
+    @override
     def test_rows(self, result: TestResult) -> Iterable[Row]:
         return partial_table(self.view, self._span, [result]).figure_rows()
 
+    @override
     def methods(self) -> Iterator[Method]:
         intervals = "percentile bootstrap intervals" + widened_for_weights(self.view)
         sentence = f"Partial AUCs have {intervals} and were standardised by McClish's formula"
         yield Method(sentence, (_MCCLISH,))
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Range", span_title(self.view, self._span)
 
+    @override
     def roc_layer(self) -> RocLayer:
         return _LAYER
 
+    @override
     def roc_overlay(self) -> Iterator[Shape]:
         view = self.view
         bound = self._span.bound

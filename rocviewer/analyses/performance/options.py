@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.metrics import METRICS
 from rocviewer.data.dataset import Dataset
@@ -22,6 +24,7 @@ class PerformanceTable(Options):
         *("ppv", "npv", "lr_positive", "lr_negative", "difference", "p"),
     )
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         return 0 < len(self.columns) <= _MOST_COLUMNS and set(self.columns) <= set(COLUMNS)
 

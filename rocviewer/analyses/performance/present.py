@@ -5,6 +5,8 @@ from dataclasses import replace
 from operator import itemgetter
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Lack
 from rocviewer.analyses.performance.measures import (
     COMPARING,
@@ -95,12 +97,15 @@ class Performance(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     @classmethod
+    @override
     def has_options_in(cls, study: Study) -> bool:
         return study.purpose == "manuscript" or super().has_options_in(study)
 
+    @override
     def lacks(self) -> Lack | None:
         return None
 
+    @override
     def tables(self) -> Iterator[ResultTable]:
         for title, groups in in_tables(self.title, Together(self.view, self.kinds).case_groups(), _MOST_GROUPS):
             keys = self._keys(groups)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.data.notice import Notice
@@ -116,18 +117,22 @@ class Steps(Analysis):
     def _cases_excluded(self) -> int:
         return sum(1 if isinstance(step, Exclude) else len(effect.rows) for step, effect in exclusions(self._done))
 
+    @override
     def tables(self) -> list[ResultTable]:
         return [table for table in (self._steps(), self._corrected(), self._excluded()) if table.rows]
 
+    @override
     def json(self) -> Json:
         lists = {table.key: table.records() for table in (self._corrected(), self._steps())}
         return {self.key: self._counts() | {"excluded": list(self._excluded_cases())} | lists}
 
+    @override
     def rows(self) -> Iterator[Row]:
         if self.view.dataset.steps:
             single = {"excluded": self._cases_excluded, "corrected": len(self._corrected().rows)}
             yield from figure_rows(Subject(), self._counts() | single, self.key)
 
+    @override
     def methods(self) -> Iterator[Method]:
         parts = []
         if excluded := self._cases_excluded:
@@ -138,11 +143,13 @@ class Steps(Analysis):
             single = f", with {listed(parts)} for stated reasons" if parts else ""
             yield Method(f"The data were prepared in the recorded steps that this report lists{single}")
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         for step, _ in self._done.done():
             for table in step.tables:
                 yield from phrases.file_facts("Joined file" if isinstance(step, Join) else "Added file", table)
 
+    @override
     def notices(self) -> Iterator[Notice]:
         dataset = self.view.dataset
         done = [(step, effect.rows) for step, effect in exclusions(self._done) if len(effect.rows)]

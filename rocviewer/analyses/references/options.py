@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.analyses.extras import Extra, Form
 from rocviewer.data.dataset import Dataset
@@ -21,6 +23,7 @@ class Reference:
 class ReferencePoints(Options):
     points: tuple[Reference, ...]
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         return all(0 <= rate <= 1 for point in self.points for rate in (point.sensitivity, point.specificity))
 

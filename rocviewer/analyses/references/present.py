@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json
 from rocviewer.analyses.references.options import REFERENCE, Reference, ReferencePoints
 from rocviewer.core.metrics import METRICS
@@ -23,6 +25,7 @@ class References(Analysis):
     needs = "everyone represented"
     json_when_off: ClassVar[Json] = {}
 
+    @override
     def roc_layer(self) -> RocLayer:
         return self.view.kept(
             "references' layer", self.chosen(ReferencePoints), lambda: RocLayer(over=(*self._shapes(),))
@@ -36,6 +39,7 @@ class References(Analysis):
             yield Dots([x], [y], ink, 6, "diamond")
             yield Label(x, y, point.name, ink, "left" if x < 0.6 else "right", offset, room=130, backed=True)
 
+    @override
     def report(self) -> Iterator[Block]:
         label = self.view.words.label
         columns: list[ResultColumn[Reference]] = [

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core import RocCurve
 from rocviewer.core.curve import counts_at, point_of
@@ -28,6 +30,7 @@ _FEW = 0.05
 class RiskLevels(Options):
     risks: tuple[float, ...] = (0.05, 0.1, 0.2, 0.3, 0.5)
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         return 0 < len(self.risks) <= _MOST_LEVELS and all(0 < risk < 1 for risk in self.risks)
 

@@ -4,6 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.risk.figures import calibration_figure, decision_figure, risk_handle, threshold_risk
 from rocviewer.analyses.risk.options import (
@@ -154,20 +156,24 @@ class Risk(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     @classmethod
+    @override
     def has_options_in(cls, study: Study) -> bool:
         return any(is_risk(test) and test.visible for test in study.tests)
 
     @classmethod
+    @override
     def has_page_in(cls, study: Study) -> bool:
         return cls.has_options_in(study)
 
     @classmethod
+    @override
     def is_usual_in(cls, study: Study, section: str) -> bool:
         """Every panel gives risks, although nobody asked about them."""
         is_declared = any(is_risk(test) and test.visible and not isinstance(test.score, Panel) for test in study.tests)
         return is_declared or study.chosen(RiskLevels) is not None
 
     @classmethod
+    @override
     def questions(cls, study: Study) -> Iterator[Question]:
         return scale_questions(study)
 
@@ -175,6 +181,7 @@ class Risk(Analysis):
     def _tests(self) -> list[TestResult]:
         return [one for one in self.view.results.shown if is_risk(one.test) and not why_no_risk(one)]
 
+    @override
     def lacks(self) -> Lack | None:
         if self.view.test in self._tests:
             return None
@@ -196,6 +203,7 @@ class Risk(Analysis):
         colour = self.view.palette.colour(result.index)
         return self.view.kept("calibration plot", (found, colour), lambda: calibration_figure(self.view, found, colour))
 
+    @override
     def figure(self, key: str) -> Figure:
         if self.withheld:
             raise InputError(self.withheld)
@@ -225,30 +233,36 @@ class Risk(Analysis):
         yield _calibration_table(view, view.test)
         yield _benefit_table(view, view.test)
 
+    @override
     def page(self) -> Iterator[Block]:
         return self._blocks(self.view, on_page=True)
 
+    @override
     def report(self) -> Iterator[Block]:
         yield from [heading("Predicted risks")] * bool(self._tests)
         for result in self._tests:
             yield subheading(result.name)
             yield from self._blocks(self.view if result is self.view.test else self.view.at(result.test.in_use), False)
 
+    @override
     def summary(self) -> Iterator[str]:
         for result in self._tests:
             table = _calibration_table(self.view, result)
             yield f"{result.name}: " + "; ".join(map(" ".join, zip(table.headings, table.texts[0], strict=True)))
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         if self.withheld or result not in self._tests:
             return {"calibration": None, "net_benefit": None}
         tables = _calibration_table(self.view, result), _benefit_table(self.view, result)
         return {"calibration": tables[0].records()[0], "net_benefit": tables[1].records()}
 
+    @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
         for table in (_calibration_table, _benefit_table) if result in self._tests else ():
             yield from table(self.view, result).figure_rows()
 
+    @override
     def methods(self) -> Iterator[Method]:
         if self.view.dataset.weighting:
             fits = f"weighted logistic fits on the logit of the risk, whose standard errors are {WEIGHTED_ERRORS}"
@@ -257,6 +271,7 @@ class Risk(Analysis):
             yield Method("Calibration was measured by logistic fits on the logit of the risk", (_COX,))
         yield Method("Decision curves give the net benefit", (_VICKERS,))
 
+    @override
     def notices(self) -> Iterator[Notice]:
         for result in (one for one in self.view.results.shown if one.test.is_risk):
             if why := why_no_risk(result):

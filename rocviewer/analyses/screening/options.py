@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.rules import Direction
 from rocviewer.data.dataset import Dataset
@@ -22,13 +24,16 @@ NEEDS_COLUMNS = "These data are kept as one column for each group, so they have 
 class ScreenMarkers(Options):
     picked_earlier: tuple[str, ...] = ()  # the folded names of markers that were picked on earlier data
 
+    @override
     def screens(self, column: str) -> bool:
         return folded(column) not in self.picked_earlier
 
+    @override
     def keeping(self, tests: tuple[Test, ...]) -> Self:
         columns = {folded(name) for test in tests for name in test.score.columns}
         return replace(self, picked_earlier=tuple(sorted(columns)))
 
+    @override
     def on_other_cases(self, dataset: Dataset) -> Self:
         raise InputError("Validation data judge the markers that were picked, and are not screened.")
 

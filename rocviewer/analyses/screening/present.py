@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.screening.compute import Screened, by_chance, screened
@@ -52,6 +53,7 @@ class Screen(Analysis):
             raise InputError(f"{study.dataset.table.source.name}: {_NO_MARKERS}", "Name a test with --score.")
         return toggle_marker(study, found.names[found.order[0]], found.direction(found.order[0]), no_progress)
 
+    @override
     def lacks(self) -> Lack | None:
         if self.withheld:
             return Lack(self.withheld)
@@ -73,11 +75,13 @@ class Screen(Analysis):
         ]
         return tabulate("Markers by rank", columns, markers, "screen", lambda at: Subject(found.names[at]))
 
+    @override
     def tables(self) -> Iterator[ResultTable]:
         yield self.table(self.found.order.tolist())
         if self.found.apart:
             yield text_table("Columns not ranked", {"Column": 1, "Reason": 3}, self.found.apart)
 
+    @override
     def json(self) -> Json:
         apart = [{"name": name, "reason": reason} for name, reason in self.found.apart]
         return {"screen": next(self.tables()).records(), "not_screened": apart}
@@ -109,6 +113,7 @@ class Screen(Analysis):
         usual, high = (formatting.index(float(one)) for one in np.quantile(best, (0.5, 0.95)))
         return f"{told} By chance alone, the best AUC would be about {usual}, and seldom (5%) above {high}."
 
+    @override
     def notices(self) -> Iterator[Notice]:
         from rocviewer.data.columns.identifiers import is_named_like_id
 
@@ -119,11 +124,13 @@ class Screen(Analysis):
             if is_named_like_id(self.view.dataset.table.column(name)):
                 yield Notice("ranked-id", f"{quoted(name)} was ranked as a marker. If it is the ID, choose it as that.")
 
+    @override
     def figure(self, key: str) -> Figure:
         if not (found := self.found).names:
             raise InputError(_NO_MARKERS)
         return ranking_figure(self.view, found, int(found.order[0]))
 
+    @override
     def report(self) -> Iterator[Block]:
         found = self.found
         yield from (heading(self.title), Text(self.outcome(), keep_with_next=True))
@@ -133,12 +140,14 @@ class Screen(Analysis):
         rest = f"These are the first {_IN_REPORT}; the CSV and the workbook have all {len(found.names):,}. "
         yield Text((rest * (len(found.names) > _IN_REPORT) + self.not_ranked()).strip(), "note")
 
+    @override
     def summary(self) -> Iterator[str]:
         rows = self.table(self.found.order[:_IN_SUMMARY].tolist()).texts
         lines = (f"  {name} ({way} is positive): AUC {auc}, q {q}" for name, way, _, auc, _, q in rows)
         rest = ["  --csv and --json list them all."] * (len(self.found.names) > _IN_SUMMARY)
         yield "\n".join(filter(None, [self.outcome(), *lines, *rest, self.not_ranked()]))
 
+    @override
     def methods(self) -> Iterator[Method]:
         inference = inference_of(self.view.study)
         test = "the Mann–Whitney rank test" if inference.tests_by_rank else inference.areas.in_full

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.smooth.options import SMOOTH, ShowSmooth
 from rocviewer.core.binormal import Binormal, fit_binormal
@@ -43,15 +45,19 @@ class Smooth(Analysis):
         fit = self._fit(result)
         return {key: getattr(fit, key) if isinstance(fit, Binormal) else None for key in ("a", "b", "auc")}
 
+    @override
     def beside_threshold(self) -> Iterator[str]:
         yield self._sentence(self.view.test)
 
+    @override
     def test_report(self, result: TestResult) -> Iterator[Block]:
         yield Text(self._sentence(result))
 
+    @override
     def summary(self) -> Iterator[str]:
         return (f"{result.name}: {self._sentence(result)}" for result in self.view.results.shown)
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         if not self.is_on:
             return {self.key: None}
@@ -59,13 +65,16 @@ class Smooth(Analysis):
             self.key: self._figures(result) | {"reason": fit if isinstance(fit := self._fit(result), str) else None}
         }
 
+    @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
         return figure_rows(Subject(result.name), self._figures(result), self.key)
 
+    @override
     def methods(self) -> Iterator[Method]:
         likelihood = "weighted likelihood" if self.view.dataset.weighting else "likelihood"
         yield Method(f"Smooth curves are binormal, fitted to the ranks by maximum {likelihood}", _PAPERS)
 
+    @override
     def roc_layer(self) -> RocLayer:
         view = self.view
         fits = tuple((one.index, fit) for one in view.results.shown if isinstance(fit := self._fit(one), Binormal))

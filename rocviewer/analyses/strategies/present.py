@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, get_args
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Flag, Json, Lack, Method
 from rocviewer.analyses.strategies import sentences
 from rocviewer.analyses.strategies.compute import Combined
@@ -59,14 +61,17 @@ class Strategies(Analysis):
     on_request: ClassVar[Mapping[str, str]] = {"strategy-details": "Figures of strategies"}
 
     @classmethod
+    @override
     def sections_in(cls, study: Study) -> Iterable[str]:
         return super().sections_in(study) if cls.has_options_in(study) else ()
 
     @classmethod
+    @override
     def has_options_in(cls, study: Study) -> bool:
         return any(isinstance(test.score, Strategy) and test.visible for test in study.tests)
 
     @classmethod
+    @override
     def configured(cls, study: Study, given: Mapping[str, Sequence[Any]]) -> Study:
         """In the order of the command line, whichever flag each has."""
         wanted = ((words.place, flag, words) for flag in cls.flags for words in given[flag.name])
@@ -83,11 +88,13 @@ class Strategies(Analysis):
         shown = self.view.combination
         return next((one for one in self._all if one.result is shown), None)
 
+    @override
     def lacks(self) -> Lack | None:
         if self._active():
             return None
         return Lack("" if self.view.combination else self.purpose, "strategy")
 
+    @override
     def figure(self, key: str) -> Figure:
         return scatter_figure(self.view, self._active() or self._all[0])
 
@@ -127,6 +134,7 @@ class Strategies(Analysis):
         elif combined.result.in_use.has_both_classes:
             yield sentences.reflex_flow(self.view, combined)
 
+    @override
     def page(self) -> Iterator[Block]:
         view = self.view
         combined = self._active()
@@ -144,6 +152,7 @@ class Strategies(Analysis):
         yield from (picture, Text(f"{sentences.key(combined)} {how}", "note"), self._beside(combined))
         yield from self._flow(combined)
 
+    @override
     def report(self) -> Iterator[Block]:
         yield heading(self.title)
         yield from (Text(sentence, keep_with_next=True) for sentence in self.verdicts())
@@ -154,6 +163,7 @@ class Strategies(Analysis):
             if combined.strategy.rule == "reflex":
                 yield Text(sentences.share_retested(combined), "note")
 
+    @override
     def requested(self, section: str) -> Iterator[Block]:
         for combined in self._all:
             yield subheading(f"The two tests of {combined.result.name}")
@@ -162,9 +172,11 @@ class Strategies(Analysis):
             if not self.view.results.has_unverified_strata:
                 yield from self._flow(combined)
 
+    @override
     def verdicts(self) -> Iterator[str]:
         return (f"{one.result.name}: {sentences.rule(one)} {sentences.gain(self.view, one)}" for one in self._all)
 
+    @override
     def beside_threshold(self) -> Iterator[str]:
         return (sentences.rule(one) for one in self._all if one.result is self.view.test)
 
@@ -191,15 +203,18 @@ class Strategies(Analysis):
             columns.append(ResultColumn("share_retested", "", RATE, share_retested))
         return tabulate(self.title, columns, self._all, self.key, lambda one: Subject(one.result.name))
 
+    @override
     def json(self) -> Json:
         records = zip(self._table().records(), self._all, strict=True)
         return {self.key: [record | {"tests": [part.name for part in one.parts]} for record, one in records]}
 
+    @override
     def rows(self) -> Iterator[Row]:
         """Only those about second tests, since a strategy's counts and metrics are already in the tests' rows."""
         measures = "strategies.second_tests", "strategies.share_retested"
         return (row for row in self._table().figure_rows() if row[3] in measures)
 
+    @override
     def methods(self) -> Iterator[Method]:
         yield Method(
             "Strategies read each test at its threshold in use, in the cases that had every result they needed"

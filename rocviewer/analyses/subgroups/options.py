@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.core.arrays import Ints
@@ -37,15 +38,19 @@ class Grouping(Options):
     __hash__ = object.__hash__
 
     @property
+    @override
     def group_column(self) -> str:
         return self.column
 
+    @override
     def for_dataset(self, dataset: Dataset, progress: Progress) -> "Grouping":
         return replace(read_grouping(dataset, self.column, self.edges), shares_controls=self.shares_controls)
 
+    @override
     def on_other_cases(self, dataset: Dataset) -> "Grouping":
         return self.for_dataset(dataset, no_progress)
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         return len(self.codes) == len(dataset.table) and bool(
             ((self.codes >= -1) & (self.codes < len(self.names))).all()

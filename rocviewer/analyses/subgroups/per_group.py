@@ -6,6 +6,7 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.subgroups.options import Grouping
@@ -55,10 +56,12 @@ class GroupThresholds(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     @classmethod
+    @override
     def has_options_in(cls, study: Study) -> bool:
         return any(test.visible and study.threshold(test.in_use).per_group for test in study.tests)
 
     @classmethod
+    @override
     def has_page_in(cls, study: Study) -> bool:
         return cls.has_options_in(study)
 
@@ -66,6 +69,7 @@ class GroupThresholds(Analysis):
     def _tests(self) -> list[TestResult]:
         return [result for result in self.view.results.shown if result.in_use.groups]
 
+    @override
     def lacks(self) -> Lack | None:
         return None if is_split_as_threshold(self.view) else Lack("")
 
@@ -85,6 +89,7 @@ class GroupThresholds(Analysis):
         tags = [Callout(*position(group), group.text, view.palette.part_colour(at)) for at, group in enumerate(drawn)]
         return replace(figure, overlay=(*figure.overlay, *tags))
 
+    @override
     def figure(self, key: str) -> Figure:
         if not self._tests:
             raise InputError(f"This study has nothing for the {key} figure.", self.purpose)
@@ -118,6 +123,7 @@ class GroupThresholds(Analysis):
             sentences.append(f"No result, for want of a group: {formatting.counted(without, 'case')}.")
         return " ".join([*sentences, counts_note(self.view)])
 
+    @override
     def page(self) -> Iterator[Block]:
         result = self.view.test
         handles = tuple(map(_handle, _drawn(result.in_use)))
@@ -127,6 +133,7 @@ class GroupThresholds(Analysis):
         how = "" if self.view.is_validation else "Drag a marker along its group's curve. "
         yield Text(how + self._note(result), "note")
 
+    @override
     def report(self) -> Iterator[Block]:
         yield heading(self.title)
         for result in self._tests:
@@ -135,16 +142,19 @@ class GroupThresholds(Analysis):
             yield SideBySide((Picture(self._figure(result), 320),), (rule, matrix), 0.56, True)
             yield from (self._table(result), Text(self._note(result), "note"))
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         if self.withheld or not _by_group(result).groups:
             return {self.key: None}
         return {self.key: {"groups": self._table(result).records()} | self._pooled_table(result).records()[0]}
 
+    @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
         if result.in_use.groups:
             yield from self._table(result).figure_rows()
             yield from self._pooled_table(result).figure_rows()
 
+    @override
     def methods(self) -> Iterator[Method]:
         criteria = filter(None, (result.in_use.criterion for result in self._tests))
         purposes = list(dict.fromkeys(phrases.purpose(criterion, self.view.words) for criterion in criteria))

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.analyses.subgroups.compute import GroupPair, Split, Subgroup, adjusted, split
 from rocviewer.analyses.subgroups.options import (
@@ -63,14 +65,17 @@ class Subgroups(Analysis):
     json_when_off: ClassVar[Json] = {"groups": None, "group_comparisons": None}
 
     @classmethod
+    @override
     def has_page_in(cls, study: Study) -> bool:
         return cls.has_options_in(study) or len(study.dataset.table.columns) > 2
 
     @classmethod
+    @override
     def sections_in(cls, study: Study) -> Iterable[str]:
         return super().sections_in(study) if cls.has_options_in(study) else ()
 
     @classmethod
+    @override
     def configured(cls, study: Study, given: Mapping[str, Sequence[Any]]) -> Study:
         column, edges, shares = (next(iter(given[flag.name]), None) for flag in cls.flags[:3])
         others = dict.fromkeys(given, ()) | {flag.name: given[flag.name] for flag in cls.flags[3:]}
@@ -85,9 +90,11 @@ class Subgroups(Analysis):
     def _shift(self, view: View) -> GroupShift:
         return GroupShift(view, self._split(view.test), self.chosen(Grouping))
 
+    @override
     def figure(self, key: str) -> Figure:
         return _figure(self.view, self._split(self.view.test))
 
+    @override
     def page(self) -> Iterator[Block]:
         view = self.view
         found = self._split(self.view.test)
@@ -105,6 +112,7 @@ class Subgroups(Analysis):
         if not is_split_as_threshold(view):  # The same curves are then on the page already.
             yield Picture(_figure(view, found), 240, kind="subgroups")
 
+    @override
     def report(self) -> Iterator[Block]:
         column = name_of(self.view.study, self.chosen(Grouping).column)
         yield heading(f"Subgroups by {column}")
@@ -121,6 +129,7 @@ class Subgroups(Analysis):
                     f"{result.name}, every group at {view.threshold.text_with_unit}. {_note(view, found)}", "note"
                 )
 
+    @override
     def requested(self, section: str) -> Iterator[Block]:
         for result in self.view.results.shown:
             found = self._split(result)
@@ -137,16 +146,20 @@ class Subgroups(Analysis):
         verdict = _verdict(view, _pairs_table(view, self._split(view.test)), self._shift(view))
         return f"{view.test.name} by {name_of(view.study, self.chosen(Grouping).column)}: {verdict}"
 
+    @override
     def verdicts(self) -> Iterator[str]:
         yield self._outcome(self.view)
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         found = adjusted(self.view, result, self._split(result)) if self.is_on else None
         return {"adjusted_auc": found and vars(found)}
 
+    @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
         return figure_rows(Subject(result.name), {"adjusted_auc": adjusted(self.view, result, self._split(result))})
 
+    @override
     def notices(self) -> Iterator[Notice]:
         view = self.view
         grouping = self.chosen(Grouping)
@@ -180,6 +193,7 @@ class Subgroups(Analysis):
             tabulate(name, at_thresholds, thresholds, "groups", lambda one: threshold_subject(name, one)),
         )
 
+    @override
     def json(self) -> Json:
         splits = {result: self._split(result) for result in self.view.results.shown}
 
@@ -202,6 +216,7 @@ class Subgroups(Analysis):
             ],
         }
 
+    @override
     def rows(self) -> Iterator[Row]:
         for result in self.view.results.shown:
             found = self._split(result)
@@ -212,6 +227,7 @@ class Subgroups(Analysis):
                 for row in table.figure_rows()
             )
 
+    @override
     def methods(self) -> Iterator[Method]:
         if self.chosen(Grouping).shares_controls:
             sentence = "Each subgroup's positives were set against all the negatives, allowing for that covariance"
@@ -238,6 +254,7 @@ class Subgroups(Analysis):
         if not self.chosen(Grouping).shares_controls:
             yield Method("The AUC adjusted for the groups has a percentile bootstrap interval", (_JANES,))
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         grouping = self.chosen(Grouping)
         cuts = f", cut at {listed(list(map(formatting.number, grouping.edges)), 30)}" if grouping.edges else ""

@@ -5,6 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any, ClassVar
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Measure, Method
 from rocviewer.analyses.together import Together
@@ -45,6 +46,7 @@ class CarriedCutOff(Analysis):
     measures: ClassVar = {"bias": Measure("Bias at the cut-off", "rate", is_better_low=True)}
 
     @classmethod
+    @override
     def is_offered_in(cls, study: Study) -> bool:
         try:
             check_transfer(study.dataset)
@@ -54,6 +56,7 @@ class CarriedCutOff(Analysis):
         return bool(results) and not study.dataset.weighting and all(look_alike(study.dataset, one) for one in results)
 
     @classmethod
+    @override
     def configured(cls, study: Study, given: Mapping[str, Sequence[Any]]) -> Study:
         try:
             return super().configured(study, given)
@@ -70,6 +73,7 @@ class CarriedCutOff(Analysis):
             return transferred
         return replace(transferred, resamples=self.view.get(job) if waits else self.view.peek(job))
 
+    @override
     def lacks(self) -> Lack | None:
         if not self.is_on or can_carry(self.view.study, self.view.test.test):
             return super().lacks()
@@ -79,6 +83,7 @@ class CarriedCutOff(Analysis):
             return Lack(str(error))
         return Lack(_NO_METHOD)
 
+    @override
     def page(self) -> Iterator[Block]:
         """The line shows at once, and its band when the resamples are there."""
         transferred = self._transferred(self.view.test, waits=False)
@@ -94,6 +99,7 @@ class CarriedCutOff(Analysis):
         yield subheading(sentences.CHANGES)
         yield sentences.changes_listing(transferred, shows_ids=True)
 
+    @override
     def figure(self, key: str) -> Figure:
         active = self.view.test
         result = active if active in self._methods else next(iter(self._methods), None)
@@ -102,9 +108,11 @@ class CarriedCutOff(Analysis):
         plots = Plots(self.view, self._transferred(result))
         return plots.scatter() if key == "transfer" else plots.differences()
 
+    @override
     def findings(self) -> Iterator[str]:
         return (sentences.finding(self._transferred(result)) for result in self._methods)
 
+    @override
     def summary(self) -> Iterator[str]:
         for transferred in map(self._transferred, self._methods):
             yield sentences.finding(transferred)
@@ -112,11 +120,13 @@ class CarriedCutOff(Analysis):
             if transferred.carried.line:
                 yield " ".join([*(f"{name}: {text}." for name, text in table.texts[1:]), table.note]).strip()
 
+    @override
     def tables(self) -> Iterator[ResultTable]:
         for transferred in map(self._transferred, self._methods):
             yield sentences.line_table(transferred, self.view.interval)
             yield _changes_table(transferred)
 
+    @override
     def opening(self) -> Iterator[Block]:
         for transferred in map(self._transferred, self._methods):
             plots = Plots(self.view, transferred)
@@ -130,6 +140,7 @@ class CarriedCutOff(Analysis):
             if table.note:
                 yield Text(table.note, "note")
 
+    @override
     def report(self) -> Iterator[Block]:
         for transferred in map(self._transferred, self._methods):
             table = _changes_table(transferred)
@@ -160,9 +171,11 @@ class CarriedCutOff(Analysis):
             "linear": carried.line.is_linear if carried.line else None,
         }
 
+    @override
     def json(self) -> Json:
         return {}
 
+    @override
     def test_json(self, result: TestResult) -> Json:
         if not (self.is_on and can_carry(self.view.study, result.test)):
             return {}
@@ -170,11 +183,13 @@ class CarriedCutOff(Analysis):
         plain = {key: asdict(value) if isinstance(value, Estimate) else value for key, value in figures}
         return {self.key: plain | {"reason": Transferred(result).carried.reason or None}}
 
+    @override
     def test_rows(self, result: TestResult) -> Iterable[Row]:
         if not can_carry(self.view.study, result.test):
             return ()
         return figure_rows(Subject(result.name), self._figures(result), self.key)
 
+    @override
     def measure(self, result: TestResult, key: str) -> Estimate:
         if not can_carry(self.view.study, result.test):
             return Estimate(None)
@@ -188,6 +203,7 @@ class CarriedCutOff(Analysis):
             return [(self, result)]
         return [(CarriedCutOff(development, self.kinds), development.results.test(result.id)), (self, result)]
 
+    @override
     def obstacle(self, result: TestResult, key: str) -> str:
         for cohort, there in self._in_each_cohort(result):
             if not can_carry(cohort.view.study, there.test):
@@ -197,6 +213,7 @@ class CarriedCutOff(Analysis):
                 return f"{cohort.view.cohort} cohort: {obstacle}" if cohort.view.cohort else obstacle
         return ""
 
+    @override
     def basis(self) -> str:
         cohorts = Together(self.view, self.kinds).cohorts()
         if len(cohorts) < 2:
@@ -206,6 +223,7 @@ class CarriedCutOff(Analysis):
             f"the cut-off in use in the {cohorts[-1].cohort} cohort."
         )
 
+    @override
     def notices(self) -> Iterator[Notice]:
         for result in self._methods:
             carried = Transferred(result).carried
@@ -223,9 +241,11 @@ class CarriedCutOff(Analysis):
                     result.id,
                 )
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Resampling", f"{ROUNDS:,} rounds, seed {self.view.settings.seed}, numpy {np.__version__}"
 
+    @override
     def methods(self) -> Iterator[Method]:
         drawn = "specimens" if self.view.results.cases.are_independent else "whole patients"
         yield Method(

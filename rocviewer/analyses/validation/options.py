@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Flag
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.other_file.recipe import own_joins
@@ -20,9 +22,11 @@ class SecondFile(Options):
     dataset: Dataset
 
     @property
+    @override
     def datasets(self) -> tuple[Dataset, ...]:
         return (self.dataset,)
 
+    @override
     def for_dataset(self, dataset: Dataset, progress: Progress) -> "SecondFile":
         # What the user said about the second file's own cells still holds.
         said = self.dataset.choice
@@ -42,6 +46,7 @@ class SecondFile(Options):
         except InputError as error:
             raise error.explaining("The second file no longer fits.") from None
 
+    @override
     def with_labels_swapped(self) -> "SecondFile":
         return SecondFile(self.dataset.with_labels_swapped())
 

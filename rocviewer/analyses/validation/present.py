@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import chain
 from typing import ClassVar
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.analyses.together import Together
 from rocviewer.analyses.validation.compute import validated
@@ -55,13 +57,16 @@ class Validation(Analysis):
     on_request: ClassVar[Mapping[str, str]] = {"validation-details": "Both cohorts' curves, metrics and medians"}
 
     @classmethod
+    @override
     def sections_in(cls, study: Study) -> Iterable[str]:
         return super().sections_in(study) if cls.has_options_in(study) else ()
 
     @classmethod
+    @override
     def has_options_in(cls, study: Study) -> bool:
         return study.dataset.set_aside is not None or super().has_options_in(study)
 
+    @override
     def lacks(self) -> Lack | None:
         return None if self.is_on else Lack(self.purpose, "set-aside")
 
@@ -76,6 +81,7 @@ class Validation(Analysis):
         indices = [self.view.results.test(result.id).index for result in tests]
         return replace(view, palette=view.palette.reordered(indices)) if indices else view
 
+    @override
     def validation_cohort(self) -> View:
         return self._second
 
@@ -96,6 +102,7 @@ class Validation(Analysis):
         parts = [(name, test) for name, test in named if test.ranked.cases.unverified is None]
         return parts_figure(first, parts) if parts else None
 
+    @override
     def figure(self, key: str) -> Figure:
         if key != "shift":
             if (figure := self._figure(self.view)) is None:
@@ -118,9 +125,11 @@ class Validation(Analysis):
         view = self.view
         return _verdict(view, self._second.at(view.active)) if self._has(view.test) else _untested(view, view.test)
 
+    @override
     def findings(self) -> Iterator[str]:
         yield self._outcome()
 
+    @override
     def verdicts(self) -> Iterator[str]:
         if not self._has(self.view.test):
             return
@@ -128,6 +137,7 @@ class Validation(Analysis):
         if shift.exists and shift.is_clear:
             yield shift.sentence()
 
+    @override
     def page(self) -> Iterator[Block]:
         view = self.view
         shift = self._shift(view.active)
@@ -146,6 +156,7 @@ class Validation(Analysis):
             yield shift.table()
             yield Text(LEVELS_KEY, "note")
 
+    @override
     def report(self) -> Iterator[Block]:
         yield heading(self.title)
         origin = f"The thresholds are those of the {_names(self.view)[0]} cohort"
@@ -176,6 +187,7 @@ class Validation(Analysis):
             full_table = next(one for one in Together(there, self.kinds).all if one.key == "full-table")
             yield from [Text(full_table.withheld, "note")] if full_table.withheld else full_table.page()
 
+    @override
     def requested(self, section: str) -> Iterator[Block]:
         for result in filter(self._has, self.view.results.shown):
             for threshold in result.listed_thresholds:
@@ -190,6 +202,7 @@ class Validation(Analysis):
                 yield Text(f"{LEVELS_KEY} {figure.key}".strip(), "note", keep_with_next=True)
                 yield shift.table()
 
+    @override
     def json(self) -> Json:
         there = Together(self._second, self.kinds)
         first = self.view.results.shown
@@ -214,6 +227,7 @@ class Validation(Analysis):
         """That of the tests in the validation cohort, if it has several."""
         return [analysis for analysis in Together(self._second, self.kinds).on if analysis.key == "comparison"]
 
+    @override
     def rows(self) -> Iterator[Row]:
         rows = chain(
             Together(self._second, self.kinds).test_rows(),
@@ -222,6 +236,7 @@ class Validation(Analysis):
         )
         return ((*row[:3], f"validation.{row[3]}", *row[4:]) for row in rows)
 
+    @override
     def summary(self) -> Iterator[str]:
         if self._second.results.shown:
             part = "the cases set aside in " * bool(self.view.dataset.set_aside)
@@ -231,6 +246,7 @@ class Validation(Analysis):
         shifts = (self._shift(result.test.in_use) for result in self.view.results.shown)
         yield from (shift.sentence() for shift in shifts if shift.exists)
 
+    @override
     def methods(self) -> Iterator[Method]:
         cases = "cases that had been set aside" if self.view.dataset.set_aside else "a second set of cases"
         panels = "panels' equations and the " * any(one.test.score.is_fitted for one in self.view.results.shown)
@@ -244,12 +260,14 @@ class Validation(Analysis):
             medians = "weighted medians" if any(view.dataset.weighting for view in cohorts) else "medians"
             yield Method(f"Ratios of the cohorts' {medians} have percentile bootstrap intervals")
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         if not self.view.dataset.set_aside:
             yield from phrases.file_facts(
                 f"{self._second.cohort} cohort", self._second.dataset.first_table, self._second.dataset
             )
 
+    @override
     def notices(self) -> Iterator[Notice]:
         second = self._second.dataset
         first = self.view.dataset.table

@@ -5,6 +5,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Flag, Measure, leader_of, leading_kinds
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.rules import Cut, Sign, split_rule
@@ -97,6 +99,7 @@ class Requirement:
 class Requirements(Options):
     items: tuple[Requirement, ...]
 
+    @override
     def is_sound(self, dataset: Dataset) -> bool:
         is_known = all(one.measure in measures() and math.isfinite(one.value) for one in self.items)
         return is_known and 0 < len(self.items) <= MOST_CRITERIA

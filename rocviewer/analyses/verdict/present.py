@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Method, leader_of
 from rocviewer.analyses.together import Together
 from rocviewer.analyses.verdict import sentences
@@ -49,6 +51,7 @@ class Verdict(Analysis):
     needs = "verified cases"
 
     @classmethod
+    @override
     def questions(cls, study: Study) -> Iterator[Question]:
         if leader_of(study) and all(item.analysis for item in requirements_of(study)):
             return iter(())  # No call is judged.
@@ -107,6 +110,7 @@ class Verdict(Analysis):
                 reasons.append(f"{result.name}: {why}" if len(shown) > 1 else why)
         return reasons
 
+    @override
     def basis(self) -> str:
         """What was judged, and how."""
         view = self.view
@@ -134,6 +138,7 @@ class Verdict(Analysis):
             return " Rates and their limits are weighted estimates; numbers of cases are those seen."
         return " Rates and their limits are weighted estimates."
 
+    @override
     def tables(self) -> Iterator[ResultTable]:
         view = self.view
 
@@ -161,6 +166,7 @@ class Verdict(Analysis):
         ]
         yield tabulate("Criteria", columns, self.checks, "checks")
 
+    @override
     def opening(self) -> Iterator[Block]:
         """What comes first on page 1."""
         yield Text(self.headline(), _STYLES[self.outcome])
@@ -168,16 +174,20 @@ class Verdict(Analysis):
         yield from self.tables()
         yield Text(self.basis(), "note")
 
+    @override
     def report(self) -> tuple[()]:
         return ()
 
+    @override
     def beside_threshold(self) -> Iterator[str]:
         checks = self.checks_for(self.view.test.name)
         yield f"{sentences.SIGNS[outcome_of(checks)]} {self.view.test.name} {sentences.headline(checks)}{self._where}"
 
+    @override
     def summary(self) -> Iterator[str]:
         yield "\n".join([self.headline(), *self.reasons(), self.basis()])
 
+    @override
     def json(self) -> Json:
         return {
             self.key: {
@@ -187,6 +197,7 @@ class Verdict(Analysis):
             }
         }
 
+    @override
     def rows(self) -> Iterator[Row]:
         yield from figure_rows(
             Subject(),
@@ -197,12 +208,15 @@ class Verdict(Analysis):
             figures = {"observed": check.observed, "passed": int(check.passed)}
             yield from figure_rows(Subject(check.test, check.requirement.code), figures, f"{self.key}.checks")
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         yield "Verdict", self.headline()
 
+    @override
     def methods(self) -> Iterator[Method]:
         yield Method("Each criterion was applied to the unrounded figure")
 
+    @override
     def roc_layer(self) -> RocLayer | None:
         view = self.view
         wanted = tuple(one for one in self.chosen(Requirements).items if one.key in METRICS)

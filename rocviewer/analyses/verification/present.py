@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import ClassVar, NamedTuple
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Lack, Method
 from rocviewer.core import Confusion
 from rocviewer.core.metrics import METRICS
@@ -53,10 +55,12 @@ class WhoWasVerified(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     @classmethod
+    @override
     def has_page_in(cls, study: Study) -> bool:
         return any(dataset.verification for dataset in study.datasets)
 
     @property
+    @override
     def is_wanted(self) -> bool:
         """The validation cohort alone may be corrected, and the report must still say how."""
         return self._is_settled or bool(self._formulas)
@@ -75,6 +79,7 @@ class WhoWasVerified(Analysis):
             return False
         return self._is_corrected or any(answer.code == UNVERIFIED for answer in answers_of(self.view.study))
 
+    @override
     def lacks(self) -> Lack | None:
         return None if self.view.dataset.verification else Lack("These cases need no correction for who was verified.")
 
@@ -174,6 +179,7 @@ class WhoWasVerified(Analysis):
         yield from self._nobody_verified()
         yield Text(_ASSUMPTION, "note")
 
+    @override
     def page(self) -> Iterator[Block]:
         yield Text(self._in_brief(), "finding")
         if self._is_corrected:
@@ -182,6 +188,7 @@ class WhoWasVerified(Analysis):
         else:
             yield from self._pictures()
 
+    @override
     def report(self) -> Iterator[Block]:
         if not self._is_corrected:
             return
@@ -192,19 +199,23 @@ class WhoWasVerified(Analysis):
         others = [result for result in view.results.ranked if result.id != view.test.id]
         yield from self._correction([view.test, *others][:_MOST_TESTS])
 
+    @override
     def json(self) -> Json:
         if not self._is_corrected:
             return {}
         return {"verified_by": list(self.view.dataset.choice.verified_by)}
 
+    @override
     def findings(self) -> Iterator[str]:
         if self._is_settled:
             yield self._in_brief()
 
+    @override
     def beside_threshold(self) -> Iterator[str]:
         if self._is_settled:
             yield self._in_brief()
 
+    @override
     def summary(self) -> Iterator[str]:
         if not self._is_settled:
             return
@@ -215,10 +226,12 @@ class WhoWasVerified(Analysis):
                 lines.append(f"  {stratum.name}: {stratum.verified:,} of {stratum.cases:,} verified{weight}")
         yield "\n".join(lines)
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         if self._formulas:
             yield "Verified by", "; ".join(self._formulas)
 
+    @override
     def methods(self) -> Iterator[Method]:
         if self._formulas:
             formulas = [quoted(formula, 200) for formula in self._formulas]

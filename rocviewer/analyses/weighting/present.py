@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis, Json, Method
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.notice import Notice
@@ -53,6 +55,7 @@ class Weights(Analysis):
     needs = "verified cases"
 
     @classmethod
+    @override
     def has_options_in(cls, study: Study) -> bool:
         return study.dataset.weighting is not None
 
@@ -76,10 +79,12 @@ class Weights(Analysis):
             "lost": self._weighting.lost,
         }
 
+    @override
     def json(self) -> Json:
         strata = [{"name": stratum.name, **_figures_of(stratum)} for stratum in self._weighting.strata]
         return {self.key: {"kind": self._weighting.kind, "column": self._column, **self._figures(), "strata": strata}}
 
+    @override
     def rows(self) -> Iterator[Row]:
         yield from figure_rows(Subject(), self._figures(), self.key)
         for stratum in self._weighting.strata:
@@ -90,15 +95,19 @@ class Weights(Analysis):
         if column := self._column:
             yield f"Each case is weighted by {quoted(column, 40)}, so the figures are for the population sampled."
 
+    @override
     def findings(self) -> Iterator[str]:
         return self._in_brief()
 
+    @override
     def beside_threshold(self) -> Iterator[str]:
         return self._in_brief()
 
+    @override
     def summary(self) -> Iterator[str]:
         return self._in_brief()
 
+    @override
     def facts(self) -> Iterator[tuple[str, str]]:
         dataset = self.view.dataset
         overall = _overall(dataset)
@@ -112,6 +121,7 @@ class Weights(Analysis):
         worth = f"{cases} count as {overall.worth:,.0f} of equal weight"
         yield "Weights", f"{sources[self._weighting.kind]}: {span}; {worth}"
 
+    @override
     def methods(self) -> Iterator[Method]:
         if column := self._column:
             yield Method(
@@ -135,6 +145,7 @@ class Weights(Analysis):
                 (inference.areas.paper,),
             )
 
+    @override
     def notices(self) -> Iterator[Notice]:
         settings = self.view.settings
         is_asked_for = {

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core import ranges
 from rocviewer.data.cells.measurement import unit_key
@@ -25,16 +26,20 @@ class Append(Step):
     rank = 0
 
     @property
+    @override
     def text(self) -> str:
         return f"Added the rows of {self.table.source.name}"
 
     @property
+    @override
     def tables(self) -> tuple[Table, ...]:
         return (self.table,)
 
+    @override
     def with_tables(self, change: Callable[[Table], Table]) -> Self:
         return replace(self, table=change(self.table))
 
+    @override
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         from rocviewer.data.other_file.points import about_points, with_mark_of
 

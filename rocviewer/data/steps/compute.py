@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.data.choice import Treat
 from rocviewer.data.formulas.evaluation import Evaluation
@@ -28,20 +29,25 @@ class Compute(Step):
     rank = 5
 
     @property
+    @override
     def text(self) -> str:
         return f"{self.name} = {self.formula}"
 
     @property
+    @override
     def calculates(self) -> bool:
         return True
 
     @property
+    @override
     def operands(self) -> tuple[str, ...]:
         return tuple(columns_in(self.formula))
 
+    @override
     def for_other_file(self) -> Self:
         return replace(self, day_first=None, is_new=False)
 
+    @override
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         if not self.name.strip():
             raise InputError("The new column has no name.", "Give it one.", Remedy.NAME_COLUMN)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.ranges import kept
 from rocviewer.data.cells.label import label_key
@@ -27,13 +28,16 @@ class Correct(Step):
     rank = 4
 
     @property
+    @override
     def text(self) -> str:
         return f"Corrected {self.column} of {self.case.text} to {self.value or 'blank'}: {self.reason}"
 
+    @override
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         return next(self.apply_all([self], stage, treats))
 
     @classmethod
+    @override
     def apply_all(
         cls, steps: Sequence[Self], stage: Stage, treats: tuple[Treat, ...]
     ) -> Iterator[tuple[Stage, Effect]]:

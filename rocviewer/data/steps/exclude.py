@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Mask
 from rocviewer.data.choice import Treat
@@ -28,9 +29,11 @@ class Exclude(Step):
     removes_rows = True
 
     @property
+    @override
     def text(self) -> str:
         return f"Left out {self.case.text}: {self.reason}"
 
+    @override
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         checked_reason(self.reason)
         rows = self.case.rows_in(stage.table)

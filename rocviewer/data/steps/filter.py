@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Mask
 from rocviewer.data.choice import Treat
@@ -26,13 +27,16 @@ class Condition(Step):
     may_meet_all: ClassVar[bool] = True
 
     @property
+    @override
     def calculates(self) -> bool:
         return True
 
     @property
+    @override
     def operands(self) -> tuple[str, ...]:
         return tuple(columns_in(self.formula))
 
+    @override
     def for_other_file(self) -> Self:
         return replace(self, day_first=None, is_new=False)
 
@@ -78,9 +82,11 @@ class Filter(Condition):
         return self.reason is not None
 
     @property
+    @override
     def text(self) -> str:
         return f"Left out where {self.formula}: {self.reason}" if self.excludes else f"Kept only {self.formula}"
 
+    @override
     def for_other_file(self) -> Self:
         return replace(super().for_other_file(), wrong_in=(), right_in=())
 
@@ -94,6 +100,7 @@ class Filter(Condition):
             return stage.rows, effect  # until the question has been put
         raise InputError("Every case meets this condition, so none would be left.", "Narrow it.")
 
+    @override
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         met, effect = self._spared(stage, treats) if self.excludes else self._met(stage, treats)
         removed = np.flatnonzero(stage.rows & ~met)
@@ -109,9 +116,11 @@ class SetAside(Condition):
     may_meet_all = False
 
     @property
+    @override
     def text(self) -> str:
         return f"Set aside {self.formula} for validation"
 
+    @override
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         if stage.set_aside is not None:
             raise InputError("Some cases are already set aside.", "Change that step instead.")

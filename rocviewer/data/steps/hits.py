@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.data.cells import words
 from rocviewer.data.choice import Treat
@@ -31,10 +32,12 @@ class Hits(Step):
     rank = 2
 
     @property
+    @override
     def text(self) -> str:
         out_of = f" out of {self.replicates}" if self.replicates else ""
         return f"Counted the hits and the misses from {self.hits}{out_of}"
 
+    @override
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         table = stage.table
         hits = table.column(self.hits)

@@ -6,6 +6,7 @@ from pathlib import PurePath
 from typing import Self
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.data.choice import Treat
@@ -30,11 +31,13 @@ class Join(Step):
     rank = 3
 
     @property
+    @override
     def text(self) -> str:
         by = self.id if folded(self.id) == folded(self.their_id) else f"{self.id} = {self.their_id}"
         return f"Joined {self.table.source.name} by {by}"
 
     @property
+    @override
     def tables(self) -> tuple[Table, ...]:
         return (self.table,)
 
@@ -43,9 +46,11 @@ class Join(Step):
         """Of the columns that it brings, folded."""
         return frozenset(folded(column.name) for column in self.table.columns) - {folded(self.their_id)}
 
+    @override
     def with_tables(self, change: Callable[[Table], Table]) -> Self:
         return replace(self, table=change(self.table))
 
+    @override
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         ours = stage.table
         theirs = in_marks_of(stage.table, self.table.only_cases())

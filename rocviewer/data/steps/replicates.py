@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from typing_extensions import override
+
 from rocviewer.data.choice import Treat
 from rocviewer.data.steps.cells import one_value_each, value_codes
 from rocviewer.data.steps.ids import groups_by
@@ -17,13 +19,16 @@ class Replicates(Step):
     rank = 2
 
     @property
+    @override
     def text(self) -> str:
         return f"Took the {METHOD_NAMES[self.method]} result of each {self.id}"
 
     @property
+    @override
     def calculates(self) -> bool:
         return True
 
+    @override
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         table = stage.table
         ids = stage.table.column(self.id)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import product
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Ints
 from rocviewer.data.cells import words
@@ -44,14 +45,17 @@ class Spread(Step):
     rank = 1
 
     @property
+    @override
     def text(self) -> str:
         repeats = f", with the {METHOD_NAMES[self.replicates]} of repeats" if self.replicates else ""
         return f"Made a row for each {self.id}, with its {self.values} for each {self.names}{repeats}"
 
     @property
+    @override
     def calculates(self) -> bool:
         return self.replicates is not None
 
+    @override
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
         table = stage.table
         ids, names, values = map(table.column, (self.id, self.names, self.values))

@@ -10,6 +10,7 @@ from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.data.dataset import Cohort, Dataset, LeftOut, Scores, Truth
@@ -71,26 +72,31 @@ class _AtHorizon:
 
 class _TruthByThen(_AtHorizon, Truth):
     @property
+    @override
     def positive(self) -> Mask:
         return self.cohort.times.at(self.horizon).positive
 
     @property
+    @override
     def negative(self) -> Mask:
         return self.cohort.times.at(self.horizon).negative
 
     @property
+    @override
     def known(self) -> Mask:
         return self.cohort.times.at(self.horizon).known
 
 
 class _WeightingByThen(_AtHorizon, Weighting):
     @property
+    @override
     def weights(self) -> Floats:
         return self.cohort.times.at(self.horizon).weights
 
 
 class _Lost(_AtHorizon, LeftOut):
     @property
+    @override
     def cases(self) -> Ints:
         return self.cohort.times.at(self.horizon).lost
 
@@ -102,6 +108,7 @@ class _NotLost(_AtHorizon, LeftOut):
         everybody: Ints
 
     @property
+    @override
     def cases(self) -> Ints:
         return self.everybody[self.cohort.times.at(self.horizon).known[self.everybody]]
 

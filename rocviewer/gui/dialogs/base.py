@@ -2,6 +2,7 @@
 
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QFormLayout, QHBoxLayout, QLayout, QWidget
+from typing_extensions import override
 
 from rocviewer.gui.widgets import keyboard
 from rocviewer.gui.widgets.basics import Item, button, column, label, row
@@ -23,9 +24,11 @@ class Dialog(QDialog):
     def arrange(self, *items: Item) -> None:
         self.setLayout(column(*items, spacing=10, margins=(18, 16, 18, 14)))
 
+    @override
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return keyboard.move_focus(self, forwards)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not keyboard.press_focused_button(self, event):
             super().keyPressEvent(event)

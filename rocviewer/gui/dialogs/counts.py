@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QLineEdit, QRadioButton, QWidget
+from typing_extensions import override
 
 from rocviewer.data.choice import Treatment
 from rocviewer.gui.dialogs.base import Dialog, form
@@ -116,6 +117,7 @@ class CountsDialog(Dialog):
             self.lines.pop()
             clear(self._lines, keep=len(self.lines))
 
+    @override
     def accept(self) -> None:
         try:
             grades = [

@@ -1,6 +1,7 @@
 """Builds one criterion of the verdict from menus."""
 
 from PySide6.QtWidgets import QLineEdit, QWidget
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Measure, leader_of
 from rocviewer.analyses.verdict.options import Requirement, Requirements, requirement
@@ -89,6 +90,7 @@ class CriterionDialog(Dialog):
         key = self.measure.currentData()
         self._show(self._usual.get(key) or Requirement(key, ">=", 0.9))
 
+    @override
     def accept(self) -> None:
         text = self.value.text().strip()
         is_bare_rate = Requirement(self.measure.currentData(), ">=", 0).style == "rate" and "%" not in text

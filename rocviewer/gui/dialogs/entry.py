@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QLineEdit, QWidget
+from typing_extensions import override
 
 from rocviewer.gui.dialogs.base import Dialog, form
 from rocviewer.gui.widgets.basics import label
@@ -25,6 +26,7 @@ class EntryDialog(Dialog, Generic[T]):
         self.arrange(label(note, wrap=True), form(*zip(fields, self.fields, strict=True)), self.problem, self.buttons())
         self.setMinimumWidth(440)
 
+    @override
     def accept(self) -> None:
         try:
             self.value = self._parse(*(field.text() for field in self.fields))

@@ -4,6 +4,7 @@ from typing import Literal
 
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import leader_of
 from rocviewer.export.csv_form import CsvStyle
@@ -68,6 +69,7 @@ class ExportDialog(Dialog):
         self.wish = wish
         self.accept()
 
+    @override
     def accept(self) -> None:
         self._settings.setValue("export/style", self.csv_style())
         self._settings.setValue("export/files", " ".join(self.chosen()) or "pdf")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from typing_extensions import override
 
 from rocviewer.data.table import folded
 from rocviewer.gui.dialogs.base import Dialog
@@ -74,6 +75,7 @@ class LabelsDialog(Dialog):
         for place, widget in enumerate((title, row.name, row.unit)):
             self._grid.addWidget(widget, len(self.rows), place)
 
+    @override
     def accept(self) -> None:
         self.typed = [(row.column, row.test, row.name.text(), row.unit.text()) for row in self.rows]
         try:

@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QLineEdit, QTreeWidget, QTreeWidgetItem, QWidget
+from typing_extensions import override
 
 from rocviewer.data.choice import Answer
 from rocviewer.data.formulas.syntax import column_text
@@ -95,6 +96,7 @@ class PanelDialog(Dialog):
         terms = [one.logged if item.checkState(1) == _TICKED else column_text(one.name) for one, item in ticked]
         return *terms, *self._others, *filter(None, [self.formula.text().strip()])
 
+    @override
     def accept(self) -> None:
         wish = PanelWish(self.name.text(), self._terms(), self._answers)
         study = self._study
@@ -133,6 +135,7 @@ class PanelDialog(Dialog):
         self._answers += (question.answer(picked),)
         self.accept()
 
+    @override
     def done(self, result: int) -> None:
         self.runner.cancel()
         super().done(result)

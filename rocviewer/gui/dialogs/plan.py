@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
+from typing_extensions import override
 
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.gui.dialogs.base import Dialog, form
@@ -118,6 +119,7 @@ class PlanDialog(Dialog):
         self.copy.setEnabled(plan is not None)
         self.save.setEnabled(plan is not None)
 
+    @override
     def done(self, result: int) -> None:
         self.runner.cancel()
         super().done(result)

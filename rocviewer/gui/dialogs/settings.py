@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit, QWidget
+from typing_extensions import override
 
 from rocviewer.gui.dialogs.base import Dialog, form
 from rocviewer.gui.widgets.basics import combo, label, list_columns, select, select_column
@@ -56,6 +57,7 @@ class SettingsDialog(Dialog):
         self.arrange(fields, label(note, "muted", wrap=True), self.problem, self.buttons())
         self.setMinimumWidth(480)
 
+    @override
     def accept(self) -> None:
         try:
             self.settings = replace(

@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtWidgets import QRadioButton, QWidget
+from typing_extensions import override
 
 from rocviewer.document.handles import Edit
 from rocviewer.gui.dialogs.base import Dialog, form
@@ -46,6 +47,7 @@ class StrategyDialog(Dialog):
         )
         self.setMinimumWidth(540)
 
+    @override
     def accept(self) -> None:
         rule = next(rule for rule, choice in self.rules.items() if choice.isChecked())
         first = self.first.currentData()

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Lack
 from rocviewer.analyses.catalogue import ANALYSES
@@ -81,9 +82,11 @@ class AnalysisPage(Page):
         self._say("")
         self.setLayout(column(scrolled(content), margins=CARD_MARGINS))
 
+    @override
     def is_offered(self, study: Study) -> bool:
         return any(kind.has_page_in(study) for kind in self._kinds)
 
+    @override
     def suits(self, leader: type[Analysis], study: Study) -> bool:
         return all(kind.suits(leader) for kind in self._kinds)
 
@@ -99,6 +102,7 @@ class AnalysisPage(Page):
             for action in map(self.actions_by_key.__getitem__, commands):
                 self._buttons.addWidget(action_button(action))
 
+    @override
     def forget(self) -> None:
         if self._refused_in:
             self._say("")
@@ -107,6 +111,7 @@ class AnalysisPage(Page):
         for control in self.controls:
             control.forget()
 
+    @override
     def refresh(self) -> None:
         # What verifies or reports the study says the same whichever cohort is on show.
         is_of_study = self.phase in ("verify", "report") and not self._kinds[0].leads

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
+from typing_extensions import override
 
 from rocviewer.document.blocks import Block, Flow, Listing, Matrix, Picture, SideBySide, Text
 from rocviewer.document.tables import ResultTable
@@ -42,10 +43,12 @@ class FlowView(QWidget):
         self.setFixedHeight(round(self._layout(flow).height * _FLOW_SCALE) + 4)
         self.update()
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.flow:
             self.show_flow(self.flow)
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.flow:
             with QPainter(self) as painter:
@@ -70,6 +73,7 @@ class _Halves(QFrame):
         self._both.setStretch(0, max(self.width() - right, 1))
         self._both.setStretch(1, right)
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.divide()
 

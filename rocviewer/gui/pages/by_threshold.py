@@ -7,6 +7,7 @@ from functools import lru_cache, partial
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex
 from PySide6.QtWidgets import QTableView
+from typing_extensions import override
 
 from rocviewer.analyses.accuracy.sweep import SWEPT
 from rocviewer.core import Estimate
@@ -100,10 +101,12 @@ class ByThresholdPage(Page):
         self.setLayout(layout)
         self.setFocusProxy(self.view)
 
+    @override
     def is_offered(self, study: Study) -> bool:
         has_thresholds = not all(result.is_yes_no for result in self.session.results.tests)
         return super().is_offered(study) and has_thresholds and not study.dataset.has_unverified_strata
 
+    @override
     def forget(self) -> None:
         if self._shown:
             self._shown = None
@@ -120,6 +123,7 @@ class ByThresholdPage(Page):
             return "The threshold in use differs by group. These are the rates that one value for all would have."
         return ""
 
+    @override
     def refresh(self) -> None:
         self.note.show_text(self._note())
         self._noted.setVisible(bool(self.note.text()))

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QItemSelectionModel, Qt
 from PySide6.QtWidgets import QMenu
+from typing_extensions import override
 
 from rocviewer.data.table import Column
 from rocviewer.document.case_listing import CaseListing
@@ -70,12 +71,14 @@ class CasesPage(Page):
             self._sort = key, self._sort == (key, False)
             self.refresh()
 
+    @override
     def forget(self) -> None:
         if self._columns_for:
             self.listing = None
             self._columns_for = None
             self.table.empty()
 
+    @override
     def refresh(self) -> None:
         view = self.session.shown
         result = self.session.shown.test

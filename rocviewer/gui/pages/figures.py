@@ -5,6 +5,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis
 from rocviewer.document.figures.shapes import Figure
@@ -70,9 +71,11 @@ class FiguresPage(Page):
         desk.turned.connect(self._follow)
         self.problem.hide()
 
+    @override
     def suits(self, leader: type[Analysis], study: Study) -> bool:
         return bool(leader.figures or study.figures)
 
+    @override
     def forget(self) -> None:
         if self._drawn_from:
             self._drawn_from = None
@@ -80,6 +83,7 @@ class FiguresPage(Page):
             self._desk.runner.cancel()
             self.picture.clear()
 
+    @override
     def refresh(self) -> None:
         desk = self._desk
         names = figure_names()
@@ -93,6 +97,7 @@ class FiguresPage(Page):
             self._drawn_from = drawn_from
             self.timer.start(60)
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._drawn_from:
             self.refresh()

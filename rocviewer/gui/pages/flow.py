@@ -1,5 +1,7 @@
 """The flow of cases, from the file to the matrix."""
 
+from typing_extensions import override
+
 from rocviewer.document.blocks import Block, Text, subheading
 from rocviewer.document.case_flow import flow_of_cases, left_out_table
 from rocviewer.export.illustrations import FLOW
@@ -26,9 +28,11 @@ class FlowPage(Page):
         )
         self.setLayout(column(content, row(None, save), spacing=0, margins=CARD_MARGINS))
 
+    @override
     def forget(self) -> None:
         self.blocks.show_blocks([])
 
+    @override
     def refresh(self) -> None:
         view = self.session.shown
         table = view.kept(

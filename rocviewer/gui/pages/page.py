@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Flag, leader_of
 from rocviewer.gui.commands.figure_desk import FigureDesk
@@ -60,6 +61,7 @@ class Page(QFrame):
         else:
             self.forget()
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._follow()
 

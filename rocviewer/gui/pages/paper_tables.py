@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout, QMenu
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis
 from rocviewer.gui.commands.data_changer import DataChanger
@@ -50,6 +51,7 @@ class TablesPage(AnalysisPage):
     def _join(self, is_on: bool) -> None:
         self.session.change("change the tables", lambda old, _: change_report(old, joins_tables=is_on))
 
+    @override
     def refresh(self) -> None:
         project = self.session.project
         is_offered = len(project.reported) > 1 and project.current in project.reported

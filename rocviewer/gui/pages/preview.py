@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
+from typing_extensions import override
 
 from rocviewer.gui.pages.page import Page
 from rocviewer.gui.session.session import Session
@@ -52,6 +53,7 @@ class PreviewPage(Page):
         self.timer.timeout.connect(self._redraw)
         self._show_pages(([], 0, 0))
 
+    @override
     def forget(self) -> None:
         if self._drawn_from:
             self._drawn_from = None
@@ -59,12 +61,14 @@ class PreviewPage(Page):
             self.runner.cancel()
             self._show_pages(([], 0, 0))
 
+    @override
     def refresh(self) -> None:
         project = self.session.project
         if (drawn_from := (project, project.place, self._page_width())) != self._drawn_from:
             self._drawn_from = drawn_from
             self.timer.start(200 if self.sheets else 0)
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._drawn_from:
             self.refresh()

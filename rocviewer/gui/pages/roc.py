@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSizePolicy
+from typing_extensions import override
 
 from rocviewer.analyses.hull.compute import cheapest, hull_of
 from rocviewer.analyses.hull.options import ShowHull
@@ -66,6 +67,7 @@ class RocPage(Page):
         self.view.zoom_changed.connect(self.reset_zoom.setVisible)
 
     @property
+    @override
     def title(self) -> str:  # type: ignore[override]
         is_unknown = self.session.is_open and self.session.study.dataset.has_unverified_strata
         return "Found and false alarms" if is_unknown else "ROC"
@@ -83,6 +85,7 @@ class RocPage(Page):
     def offer(self, actions: Sequence[QAction]) -> None:
         self._menu.addActions(actions)
 
+    @override
     def refresh(self) -> None:
         view = self.session.shown
         results = self.session.shown.results
@@ -121,6 +124,7 @@ class PrecisionPage(Page):
         self.setLayout(column(exportable(self.view, "precision-recall", figures)))
         self.setFocusProxy(self.view)
 
+    @override
     def is_offered(self, study: Study) -> bool:
         """Recall is sensitivity, which cannot be known where some kind of result was never verified."""
         return super().is_offered(study) and not study.dataset.has_unverified_strata

@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit
+from typing_extensions import override
 
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.analyses.screening.compute import Screened
@@ -86,17 +87,20 @@ class ScreenPage(Page):
         self.setLayout(layout)
         self.setFocusProxy(self.table)
 
+    @override
     def is_offered(self, study: Study) -> bool:
         """One marker, or groups in columns, leave nothing to rank."""
         dataset = study.dataset
         return Screen.has_options_in(study) or (len(dataset.table.columns) > 2 and not dataset.choice.groups)
 
+    @override
     def forget(self) -> None:
         if self._found:
             self._found = None
             self.table.empty()
             self._both.hide()
 
+    @override
     def refresh(self) -> None:
         screen = Screen(self.session.shown, ANALYSES)
         lack = screen.lacks()

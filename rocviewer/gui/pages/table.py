@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu
+from typing_extensions import override
 
 from rocviewer.core.arrays import Ints
 from rocviewer.data.dataset import Dataset
@@ -65,11 +66,13 @@ class TablePage(Page):
         self.table.selectRow(line)
         self.table.scrollTo(model.index(line, 0), self.table.ScrollHint.PositionAtCenter)
 
+    @override
     def forget(self) -> None:
         if self._shown:
             self._shown = self._only = None
             self.table.empty()
 
+    @override
     def refresh(self) -> None:
         session = self.session
         dataset = session.shown.dataset

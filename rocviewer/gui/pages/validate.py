@@ -1,5 +1,7 @@
 """The one page on which a validation cohort is made, from a second file or from a part of the first."""
 
+from typing_extensions import override
+
 from rocviewer.analyses.analysis import Analysis
 from rocviewer.document.blocks import Text
 from rocviewer.gui.pages.analysis import AnalysisPage
@@ -11,9 +13,11 @@ _PURPOSE = "Judge it on other specimens: a second file with the same columns, or
 class ValidatePage(AnalysisPage):
     id = "validate"
 
+    @override
     def suits(self, leader: type[Analysis], study: Study) -> bool:
         return True
 
+    @override
     def _show_results(self, analyses: list[Analysis]) -> None:
         """Beside a bench job, curves say nothing: the job's own page shows either cohort."""
         leader = self.session.leader

@@ -6,6 +6,7 @@ from typing import get_args
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QWidget
+from typing_extensions import override
 
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.analyses.full_table.present import FullTable
@@ -42,6 +43,7 @@ class Gauge(QWidget):
         self.check: Check | None = None
         self.setFixedSize(96, 20)
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         check = self.check
         palette = colours()
@@ -137,9 +139,11 @@ class VerdictPage(Page):
         self.setLayout(column(scrolled(content), margins=CARD_MARGINS))
 
     @property
+    @override
     def has_distribution(self) -> bool:  # type: ignore[override]
         return self.session.has_test and not self.session.test.is_yes_no
 
+    @override
     def forget(self) -> None:
         self._unsettled = {}
         self.blocks.show_blocks([])
@@ -147,6 +151,7 @@ class VerdictPage(Page):
     def _settle(self, key: str) -> None:
         self._commands.settle(self._unsettled[key])
 
+    @override
     def refresh(self) -> None:
         view = self.session.view
         verdict = Verdict(view, ANALYSES)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QLineEdit
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis
 from rocviewer.data.formulas.syntax import LONGEST, column_text
@@ -105,10 +106,12 @@ class VerificationPage(AnalysisPage):
                 line.addWidget(button("×", partial(self._set, others), "icon", tip))
             self._formulas.addWidget(frame(line))
 
+    @override
     def forget(self) -> None:
         super().forget()
         self._listed = None
 
+    @override
     def refresh(self) -> None:
         super().refresh()
         if self.session.is_mid_gesture:

@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QLineF, QPointF
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip
+from typing_extensions import override
 
 from rocviewer.core.arrays import Amounts, Floats, Ints
 from rocviewer.core.curve import point_of
@@ -45,10 +46,12 @@ class CurveView(ThresholdView):
         """Where a marker would stand with each of these matrices."""
         raise NotImplementedError
 
+    @override
     def forget(self) -> None:
         super().forget()
         self.tracks = {}
 
+    @override
     def base_key(self) -> object:
         curves = [(one.curve, one.name, one.index, one.id) for one in self.session.shown.results.shown]
         return curves, self.session.active.test, colours()
@@ -76,6 +79,7 @@ class CurveView(ThresholdView):
         lengths = [len(text) for entry in self.frame.base.legend for text in entry.thresholds]
         return bool(lengths) and max(map(len, texts)) > max(lengths)
 
+    @override
     def drag_ended(self) -> None:
         if self.frame:
             self.redraw(with_base=False)
@@ -86,6 +90,7 @@ class CurveView(ThresholdView):
         assert place is not None
         return self.frame.point(*place)
 
+    @override
     def grip_at(self, position: QPointF) -> Grip | None:
         assert self.frame is not None
         active = self.session.active
@@ -119,12 +124,14 @@ class CurveView(ThresholdView):
         along = (-(x[:-1] * dx + y[:-1] * dy) / np.maximum(dx * dx + dy * dy, 1e-12)).clip(0, 1)
         return float(np.hypot(x[:-1] + along * dx, y[:-1] + along * dy).min())
 
+    @override
     def point_at(self, position: QPointF) -> int:
         test_id = self.session.active.test
         if test_id not in self.tracks:
             return self.session.shown.threshold.point
         return int(self.tracks[test_id][0][np.argmin(np.hypot(*self._offsets(test_id, position)))])
 
+    @override
     def point_for_handle(self, position: QPointF) -> int:
         """Equivocal calls take a marker off its curve, and it then runs along the places that it would have."""
         assert self.frame is not None
@@ -160,15 +167,18 @@ class PrecisionView(CurveView):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Precision-recall curves")
 
+    @override
     def place_of(self, threshold: ThresholdResult) -> tuple[float, float] | None:
         return None if self.session.shown.results.has_unverified_strata else precision_position(threshold)
 
+    @override
     def places_along(self, counts: Along) -> tuple[Floats, Floats]:
         called = counts.tp + counts.fp
         at_start = recall_and_precision(self.session.shown.test.curve, np.array([0]))[1]
         precision = np.where(called > 0, share_along(counts.tp, called), at_start)
         return share_along(counts.tp, counts.positives), precision
 
+    @override
     def redraw(self, with_base: bool) -> None:
         view = self.session.shown
         if with_base:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt
+from typing_extensions import override
 
 from rocviewer.analyses.accuracy.sweep import sweep_base, sweep_overlay
 from rocviewer.core.arrays import Ints
@@ -39,10 +40,12 @@ class DistributionView(ThresholdView):
         axis = self._shape().axis
         return axis.kind != "slots" and bool(axis.scores[axis.first] >= 0)
 
+    @override
     def base_key(self) -> object:
         view = self.session.shown
         return self._shape(), view.test.name, view.words, view.palette
 
+    @override
     def redraw(self, with_base: bool) -> None:
         if with_base:
             self.set_base(distribution_base(self.session.shown))
@@ -69,6 +72,7 @@ class DistributionView(ThresholdView):
         if edge := self.zone_position():
             yield Grip(self.session.active, edge, is_zone=True)
 
+    @override
     def grip_at(self, position: QPointF) -> Grip | None:
         assert self.frame is not None
         active = self.session.active
@@ -88,6 +92,7 @@ class DistributionView(ThresholdView):
         nearest = min(self.lines(), key=distance)
         return nearest if distance(nearest) <= _LINE_REACH else Grip(active)
 
+    @override
     def point_at(self, position: QPointF) -> int:
         assert self.frame is not None
         return self._shape().axis.point_near(
@@ -109,6 +114,7 @@ class DistributionView(ThresholdView):
         side = dataset.truth.positive if is_positive else dataset.truth.negative
         return np.flatnonzero(side & (scores >= low) & (scores <= high))
 
+    @override
     def rightwards(self) -> int:
         return -1 if self.session.shown.test.curve.direction == "higher" else 1
 
@@ -117,12 +123,15 @@ class SweepView(DistributionView):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Rates by threshold")
 
+    @override
     def zone_position(self) -> None:
         """This figure does not draw the zone."""
 
+    @override
     def base_key(self) -> object:
         return super().base_key(), self.session.study.settings, self.session.shown.threshold.zone
 
+    @override
     def redraw(self, with_base: bool) -> None:
         if with_base:
             self.set_base(sweep_base(self.session.shown))

@@ -6,6 +6,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent, QRegion, QResizeEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView, QGraphicsWidget, QStyleOptionGraphicsItem, QWidget
+from typing_extensions import override
 
 from rocviewer.document.figures.shapes import Base, Figure, Shape
 from rocviewer.gui.widgets import keyboard
@@ -21,6 +22,7 @@ class _Layer(QGraphicsWidget):
         self._draw = draw
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
+    @override
     def paint(self, painter: QPainter, _option: QStyleOptionGraphicsItem, _widget: QWidget | None = None) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setClipRect(self.boundingRect())

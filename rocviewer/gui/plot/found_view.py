@@ -1,5 +1,7 @@
 """The live plot of cases found against false alarms."""
 
+from typing_extensions import override
+
 from rocviewer.core.arrays import Floats
 from rocviewer.core.sweep import Along
 from rocviewer.document.figures.found import (
@@ -19,18 +21,23 @@ class FoundView(CurveView):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Cases found against false alarms")
 
+    @override
     def suits_the_study(self) -> bool:
         return self.session.shown.results.has_unverified_strata
 
+    @override
     def place_of(self, threshold: ThresholdResult) -> tuple[float, float] | None:
         return found_position(threshold)
 
+    @override
     def places_along(self, counts: Along) -> tuple[Floats, Floats]:
         return per_thousand(self.session.shown.test, counts.fp, counts.tp)
 
+    @override
     def base_key(self) -> object:
         return super().base_key(), found_limits(self.session.shown)
 
+    @override
     def redraw(self, with_base: bool) -> None:
         view = self.session.shown
         if with_base:

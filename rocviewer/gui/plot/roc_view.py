@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
+from typing_extensions import override
 
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.analyses.partial_area.options import PartialRange
@@ -46,18 +47,23 @@ class RocView(CurveView):
         self.zoom_changed.emit(self.shown_range() != WHOLE)
         self.refresh()
 
+    @override
     def suits_the_study(self) -> bool:
         return not self.session.shown.results.has_unverified_strata
 
+    @override
     def place_of(self, threshold: ThresholdResult) -> tuple[float, float]:
         return position(threshold)
 
+    @override
     def places_along(self, counts: Along) -> tuple[Floats, Floats]:
         return share_along(counts.fp, counts.negatives), share_along(counts.tp, counts.positives)
 
+    @override
     def base_key(self) -> object:
         return super().base_key(), analyses_of(self.session.shown).roc_layers(), self.shown_range()
 
+    @override
     def redraw(self, with_base: bool) -> None:
         view = self.session.shown
         zoom = self.shown_range()
@@ -81,12 +87,14 @@ class RocView(CurveView):
         is_on_marker = grip is not None and grip.handle is not None
         return not is_on_marker and abs(offset.x() if span.axis == "spec" else offset.y()) <= _EDGE_REACH
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         is_edge = event.button() == Qt.MouseButton.LeftButton and self._is_on_edge(event.position())
         self._edge_drag = object() if is_edge else None
         if not is_edge:
             super().mousePressEvent(event)
 
+    @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         span = self._span()
         if span and self._edge_drag and event.buttons() & Qt.MouseButton.LeftButton:

@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QCoreApplication, QEventLoop, QObject, Qt, QThread, QTimer, Signal
 from shiboken6 import isValid
+from typing_extensions import override
 
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import WINDOW_PRIORITY, Cancelled, Progress
@@ -51,6 +52,7 @@ class _Job(QThread):
         self._heartbeat.start()
         WINDOW_PRIORITY.beat()
 
+    @override
     def run(self) -> None:
         request = self.request
         try:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QByteArray, QSettings, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QFocusEvent, QGuiApplication, QKeyEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QPushButton, QStackedWidget, QWidget
+from typing_extensions import override
 
 from rocviewer import APP_NAME
 from rocviewer.gui.commands.opener import dropped_file
@@ -171,21 +172,26 @@ class MainWindow(QMainWindow):
         else:
             self.welcome.setFocus()
 
+    @override
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._pass_keyboard()
 
+    @override
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return keyboard.move_focus(self, forwards, self.centralWidget(), self.activity)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if not keyboard.press_focused_button(self, event):
             super().keyPressEvent(event)
 
+    @override
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if dropped_file(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)  # a move would let the file manager delete the file
             event.accept()
 
+    @override
     def dropEvent(self, event: QDropEvent) -> None:
         if path := dropped_file(event.mimeData()):
             event.setDropAction(Qt.DropAction.CopyAction)
@@ -200,6 +206,7 @@ class MainWindow(QMainWindow):
         else:
             self.services.steps.new_data(path)
 
+    @override
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.services.saver.may_discard():
             event.ignore()

@@ -7,6 +7,7 @@ from itertools import takewhile
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame, QMenu, QSizePolicy, QWidget
+from typing_extensions import override
 
 from rocviewer.assets import resource
 from rocviewer.document.figures.palette import DARK
@@ -57,9 +58,11 @@ class NamedFigure(QAbstractButton):
             self.setToolTip(tooltip(f"{name}: {figure}", "Double-click to rename."))
             self.update()
 
+    @override
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.double_clicked.emit()
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         palette = colours()
         box = QRectF(self.rect()).adjusted(18 if self._dot else 1, 0, -1, 0)
@@ -117,6 +120,7 @@ class ThresholdRow(QWidget):
         ]
         _pop_up(self, items, where or self.more.mapToGlobal(self.more.rect().bottomLeft()))
 
+    @override
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         self._offer(event.globalPos())
 
@@ -242,10 +246,12 @@ class TestCard(QFrame):
         for line, threshold in zip(self.rows, thresholds, strict=True):
             line.entry.show_text(threshold.name, _brief(threshold), threshold.address == active, colour)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self._commands.choose_test(self._id)
 
+    @override
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         visible = self.tick.isChecked()
         items: MenuItems = [

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontMetricsF, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QLineEdit, QStyle, QStyleOptionFrame, QWidget
+from typing_extensions import override
 
 from rocviewer.gui.widgets.basics import label, row
 from rocviewer.gui.widgets.markup import tooltip
@@ -19,6 +20,7 @@ class _NameField(QLineEdit):
     def shown_text(self) -> str:
         return elided(self.text(), QFontMetricsF(self.font()), self.width() - 2 * _TEXT_INSET)
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.hasFocus() or (text := self.shown_text()) == self.text():
             super().paintEvent(event)
@@ -66,6 +68,7 @@ class ClassRow(QWidget):
         if typed != self._shown:
             self.renamed.emit(typed)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._restore()

@@ -7,6 +7,7 @@ from typing import Any
 
 from PySide6.QtGui import QColor, QFontDatabase, QShowEvent
 from PySide6.QtWidgets import QColorDialog, QComboBox, QFrame, QLineEdit
+from typing_extensions import override
 
 from rocviewer.document.view import NotReady
 from rocviewer.export.illustrations import OF_WHOLE_STUDY, can_draw, figure_names
@@ -62,6 +63,7 @@ class FigureEditor(QFrame):
         self._other_curves = list[str]()
         self._offered: dict[QComboBox, list[Any]] = {}
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         if self.layout() is None:  # Built when it is first seen, so that the window starts sooner.
             self._make_size()

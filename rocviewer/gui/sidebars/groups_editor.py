@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
+from typing_extensions import override
 
 from rocviewer.analyses.subgroups.options import can_be_cut, parse_edges, usual_grouping
 from rocviewer.core.rules import SYMBOLS
@@ -55,18 +56,23 @@ class GroupsEditor(ThresholdPart):
         self.setLayout(column(top, self._area, self.problem, spacing=2))
         self.setFocusProxy(self.column)
 
+    @override
     def is_offered(self) -> bool:
         return not (self._session.test.is_yes_no or self._session.study.dataset.choice.groups)
 
+    @override
     def is_used(self) -> bool:
         return bool(self._session.threshold.groups)
 
+    @override
     def boxes(self) -> Sequence[ValueBox]:
         return [self.edges, *(line.value for line in self.rows)]
 
+    @override
     def removed(self, study: Study, at: Address) -> Study:
         return group_edits.set_per_group(study, at, None)
 
+    @override
     def forget(self) -> None:
         super().forget()
         self._listed = None
@@ -75,6 +81,7 @@ class GroupsEditor(ThresholdPart):
     def _per_group(self) -> PerGroup | None:
         return self._session.study.threshold(self._session.active).per_group
 
+    @override
     def show_values(self) -> None:
         dataset = self._session.study.dataset
         groups = self._session.threshold.groups

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip, QWidget
+from typing_extensions import override
 
 from rocviewer.core import Confusion, Estimate
 from rocviewer.core.metrics import METRICS, Metric
@@ -82,6 +83,7 @@ class MetricRow(Explained):
             return f"at {formatting.level(self._prevalence)}"
         return _IN_POPULATION if self._counts.is_weighted else _IN_SAMPLE
 
+    @override
     def explanation(self, at: QPoint) -> list[str]:
         metric = self._metric
         counts = self._counts
@@ -97,6 +99,7 @@ class MetricRow(Explained):
             return [name, self._meaning, "", f"{metric.formula}, in estimated people", worked]
         return [name, self._meaning, "", metric.formula, worked]
 
+    @override
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
@@ -104,10 +107,12 @@ class MetricRow(Explained):
                 self.mapToGlobal(self.rect().bottomLeft()), "Space explains it; ↑ ↓ go to the others.", self
             )
 
+    @override
     def focusOutEvent(self, event: QFocusEvent) -> None:
         QToolTip.hideText()
         super().focusOutEvent(event)
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         palette = colours()
         box = QRectF(self.rect())
@@ -207,6 +212,7 @@ class MetricsView(QWidget):
             line.show_words(words)
             line.setHidden(line not in shown)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_Space: 0, Qt.Key.Key_Return: 0}.get(
             Qt.Key(event.key())

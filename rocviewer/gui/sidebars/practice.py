@@ -3,6 +3,7 @@
 from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from typing_extensions import override
 
 from rocviewer.analyses.accuracy.crowd import crowd_figure
 from rocviewer.analyses.accuracy.lesson import HEIGHT, lesson_figure
@@ -45,6 +46,7 @@ class CrowdView(QWidget):
         self.setAccessibleDescription(phrases.crowd_outcomes(crowd, words))
         self.update()
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.crowd and self._words:
             with QPainter(self) as painter:
@@ -69,6 +71,7 @@ class LessonView(QWidget):
             self.setToolTip(tooltip(caption) if caption else "")
         self.update()
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.figure:
             with QPainter(self) as painter:

@@ -7,6 +7,7 @@ from typing import Any
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit
+from typing_extensions import override
 
 from rocviewer.analyses.analysis import leader_of
 from rocviewer.analyses.catalogue import purpose_of
@@ -140,6 +141,7 @@ class ReportSidebar(QFrame):
             except InputError as error:
                 self._say(str(error))
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 

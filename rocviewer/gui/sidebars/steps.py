@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QMenu
+from typing_extensions import override
 
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.steps.step import Effect, Step
@@ -75,6 +76,7 @@ class StepsSidebar(QFrame):
         self.setLayout(column(scrolled(column(steps, *topics, buttons, None, spacing=16, margins=(16, 14, 16, 8)))))
         self._session.changed.connect(self._refresh)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy
+from typing_extensions import override
 
 from rocviewer.analyses.hull.compute import dominated, hull_of
 from rocviewer.analyses.hull.options import ShowHull
@@ -145,6 +146,7 @@ class StudySidebar(QFrame):
         self.study.setAccessibleName(f"Study: {title}")
         self.study.setToolTip(tooltip(title, "Go to another study, or ask another question of these data."))
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self._session.is_open:
             self._show_title()

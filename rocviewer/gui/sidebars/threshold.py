@@ -2,6 +2,7 @@
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
+from typing_extensions import override
 
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.document.blocks import Matrix
@@ -41,6 +42,7 @@ class ThresholdSidebar(QFrame):
         self.setLayout(column(self._content))
         session.changed.connect(self._refresh)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 

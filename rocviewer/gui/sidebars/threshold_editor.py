@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from typing_extensions import override
 
 from rocviewer.analyses.accuracy.sentences import criterion_detail, target_met
 from rocviewer.core.criteria import CRITERIA, Criterion
@@ -204,6 +205,7 @@ class ThresholdEditor(QWidget):
         declared.setCheckable(True)
         declared.setChecked(self._session.threshold.is_declared and not self._session.threshold.is_chosen)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         upwards = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
         if event.key() == Qt.Key.Key_Escape:

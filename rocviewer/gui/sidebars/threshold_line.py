@@ -2,6 +2,7 @@
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame
+from typing_extensions import override
 
 from rocviewer.core.metrics import METRICS
 from rocviewer.document import phrases
@@ -27,6 +28,7 @@ class ThresholdLine(QFrame):
         self.setLayout(column(self.editor, self.rates, self._notice_box, spacing=2, margins=(12, 6, 12, 6)))
         session.changed.connect(self._refresh)
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
+from typing_extensions import override
+
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.sidebars.threshold_part import ThresholdPart
 from rocviewer.gui.widgets.basics import column, label, row
@@ -25,16 +27,20 @@ class ZoneEditor(ThresholdPart):
         ends = row(label("Equivocal from"), self.low, label("to"), self.high, self.remove)
         self.setLayout(column(ends, self.empty, self.problem, spacing=2))
 
+    @override
     def is_offered(self) -> bool:
         test = self._session.test
         return not test.is_yes_no and test.scale.kind != "grade"
 
+    @override
     def is_used(self) -> bool:
         return self._session.threshold.zone is not None
 
+    @override
     def boxes(self) -> Sequence[ValueBox]:
         return self.low, self.high
 
+    @override
     def removed(self, study: Study, at: Address) -> Study:
         return zone_edits.remove_zone(study, at)
 
@@ -42,6 +48,7 @@ class ZoneEditor(ThresholdPart):
         """The inner end is the threshold itself."""
         return self.boxes() if self._session.test.curve.direction == "higher" else self.boxes()[::-1]
 
+    @override
     def show_values(self) -> None:
         threshold = self._session.threshold
         zone = threshold.zone

@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
     QWidget,
 )
+from typing_extensions import override
 
 from rocviewer.gui.widgets.labels import ElidedLabel
 from rocviewer.gui.widgets.markup import menu_text, tooltip
@@ -47,6 +48,7 @@ def paint_focus(painter: QPainter, box: QRectF, colour: str) -> None:
 
 
 class _Label(QLabel):
+    @override
     def setText(self, text: str) -> None:
         super().setText(isolated(text))
 
@@ -93,6 +95,7 @@ def checkbox(text: str, checked: bool) -> QCheckBox:
 
 
 class _Combo(QComboBox):
+    @override
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling a sidebar past it must not change the study."""
         event.ignore()

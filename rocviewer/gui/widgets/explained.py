@@ -3,6 +3,7 @@
 from PySide6.QtCore import QEvent, QPoint
 from PySide6.QtGui import QHelpEvent
 from PySide6.QtWidgets import QToolTip, QWidget
+from typing_extensions import override
 
 from rocviewer.gui.widgets.markup import tooltip
 
@@ -14,6 +15,7 @@ class Explained(QWidget):
     def explain(self, at: QPoint) -> None:
         QToolTip.showText(self.mapToGlobal(at), tooltip(*self.explanation(at)), self)
 
+    @override
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:
             self.explain(event.pos())

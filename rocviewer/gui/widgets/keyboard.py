@@ -19,6 +19,7 @@ from PySide6.QtWidgets import (
     QSplitter,
     QWidget,
 )
+from typing_extensions import override
 
 _MARGIN = 30
 _is_in_use = False
@@ -105,6 +106,7 @@ class ShortcutsPastFields(QObject):
         if isinstance(entered, QLineEdit) and entered.window() is self.parent():
             entered.installEventFilter(self)
 
+    @override
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
         if not (event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent)):
             return False

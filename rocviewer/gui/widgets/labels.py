@@ -3,6 +3,7 @@
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
+from typing_extensions import override
 
 from rocviewer.gui.widgets.markup import tooltip
 from rocviewer.render.direction import isolated
@@ -20,6 +21,7 @@ class _PaintedLabel(QLabel):
         self.setProperty("role", role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
+    @override
     def text(self) -> str:
         return self._text
 
@@ -37,12 +39,15 @@ class _PaintedLabel(QLabel):
 class ElidedLabel(_PaintedLabel):
     """One line, with the whole text in its tooltip."""
 
+    @override
     def _fit(self) -> None:
         self.setToolTip(tooltip(self._text))
 
+    @override
     def minimumSizeHint(self) -> QSize:
         return QSize(20, super().minimumSizeHint().height())
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
@@ -50,15 +55,18 @@ class ElidedLabel(_PaintedLabel):
 
 
 class WrappedLabel(_PaintedLabel):
+    @override
     def _fit(self) -> None:
         self.ensurePolished()
         height = self.fontMetrics().boundingRect(0, 0, self.width(), 0, _WRAPPED, isolated(self._text)).height()
         if height != self.maximumHeight():
             self.setFixedHeight(height)
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.drawText(self.rect(), _WRAPPED, isolated(self._text))

@@ -5,6 +5,7 @@ from functools import lru_cache
 from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
+from typing_extensions import override
 
 from rocviewer.document.rows import Cell, Printed, cell_shown
 from rocviewer.document.tables import ResultTable
@@ -60,6 +61,7 @@ class LiveTable(TableView):
         self.verticalHeader().hide()
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
+    @override
     def show_model(self, model: LazyModel) -> None:
         super().show_model(model)
         # With the table's own selection, the header would be painted again whenever that moves.
@@ -73,6 +75,7 @@ class LiveTable(TableView):
             need = max(_width(name) + _SORT_ARROW, _width(max(cells, key=len, default="")[:80]))
             self.setColumnWidth(place, min(max(round(need) + 16, narrowest), _WIDEST_COLUMN))
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         area = event.rect()
         palette = self.palette()
@@ -138,6 +141,7 @@ class LiveTable(TableView):
 class _ReportModel(LazyModel):
     """Isolates the headings, so that a right-to-left name does not reorder the numbers beside it."""
 
+    @override
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         heading = super().headerData(section, orientation, role)
         return isolated(heading) if isinstance(heading, str) else heading
@@ -182,6 +186,7 @@ class ReportTable(LiveTable):
         if not is_alike or any(need - _SLACK > self.columnWidth(place) for place, need in enumerate(needs)):
             self._fit()
 
+    @override
     def _paint_rules(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
         """Stripes would compete with marked cells. These have a frame too, so that no colour is needed to see them."""
         if not (self.table and self.table.marked):
@@ -210,10 +215,12 @@ class ReportTable(LiveTable):
         rows = self.horizontalHeader().sizeHint().height() + ROW_HEIGHT * self.lazy.length
         self.setFixedHeight(rows + (2 if fits else 14))
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)
         reveal(self.viewport(), self.visualRect(self.currentIndex()).center())
 
+    @override
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._fit()

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from typing_extensions import override
 
 from rocviewer.document.blocks import Matrix
 from rocviewer.document.people import amount_text, known_amount, why_unknown
@@ -66,6 +67,7 @@ class MatrixView(Explained):
                 paint_matrix_base(painter, matrix, QRectF(self.rect()), colours())
         return self._picture
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.matrix:
             with QPainter(self) as painter:
@@ -80,14 +82,17 @@ class MatrixView(Explained):
     def _cell_at(self, at: QPoint) -> str | None:
         return next((key for key, box in self._cells().items() if box.contains(at)), None)
 
+    @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         is_on_cell = self._cell_at(event.position().toPoint())
         self.setCursor(Qt.CursorShape.PointingHandCursor if is_on_cell else Qt.CursorShape.ArrowCursor)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton and (key := self._cell_at(event.position().toPoint())):
             self.cell_clicked.emit(key)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         row, column = CELLS[self._current]
         key = Qt.Key(event.key())
@@ -105,6 +110,7 @@ class MatrixView(Explained):
         else:
             event.ignore()
 
+    @override
     def explanation(self, at: QPoint) -> list[str]:
         assert self.matrix is not None
         if key := self._cell_at(at):

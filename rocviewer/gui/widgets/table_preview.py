@@ -5,6 +5,7 @@ import math
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter
+from typing_extensions import override
 
 from rocviewer.core.arrays import Ints, Mask
 from rocviewer.data.cells.label import label_key
@@ -149,11 +150,13 @@ class PreviewModel(LazyModel):
     def is_used(self, column: int) -> bool:
         return self.column_name(column) in self._roles
 
+    @override
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if role == Role.ToolTipRole:
             return tooltip(self.problem(index.row(), index.column()) or self._notes.text(self.row_at(index.row())))
         return super().data(index, role)
 
+    @override
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if section >= (self.length if orientation == Qt.Orientation.Vertical else len(self.header)):
             return None
@@ -176,6 +179,7 @@ class PreviewTable(LiveTable):
         super().__init__(name)
         self.verticalHeader().show()
 
+    @override
     def _paint_unselected(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
         model = self.lazy
         palette = colours()

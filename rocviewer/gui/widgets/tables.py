@@ -14,6 +14,7 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import QContextMenuEvent, QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QToolTip
+from typing_extensions import override
 
 from rocviewer.document.rows import Cell, Row, cell_shown
 from rocviewer.export.csv_form import clipboard_html, clipboard_text
@@ -48,17 +49,21 @@ class LazyModel(QAbstractTableModel):
         self.length = length
         self.cell = cell
 
+    @override
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else self.length
 
+    @override
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.header)
 
+    @override
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role != Qt.ItemDataRole.DisplayRole or index.row() >= self.length:
             return None
         return cell_shown(self.cell(index.row(), index.column()))
 
+    @override
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role == Qt.ItemDataRole.DisplayRole and orientation == Qt.Orientation.Horizontal:
             # While models are exchanged, a view still asks for the sections of the earlier one.
@@ -74,6 +79,7 @@ class _Header(QHeaderView):
         self.setSectionsClickable(True)
         self.height_hint: int | None = None
 
+    @override
     def sizeHint(self) -> QSize:
         if self.height_hint is None:
             self.ensurePolished()
@@ -138,6 +144,7 @@ class TableView(QTableView):
         self.executeDelayedItemsLayout()  # left for later, it would have the table painted twice
         self.viewport().update()
 
+    @override
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         by_mouse = event.reason() == QContextMenuEvent.Reason.Mouse
         menu = QMenu(self)
@@ -170,6 +177,7 @@ class TableView(QTableView):
             copy_rows([header, *(tuple(self.lazy.cell(row, column) for column in columns) for row in rows)])
         QToolTip.showText(self.mapToGlobal(self.rect().center()), said, self)
 
+    @override
     def event(self, event: QEvent) -> bool:
         if (
             event.type() == QEvent.Type.ShortcutOverride
@@ -179,6 +187,7 @@ class TableView(QTableView):
             event.accept()  # or the window's own Copy would take it
         return super().event(event)
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):
             self.copy()

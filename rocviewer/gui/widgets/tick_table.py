@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QTableView
+from typing_extensions import override
 
 from rocviewer.document.rows import Cell
 from rocviewer.gui.widgets.tables import Index, LazyModel, TableView
@@ -15,6 +16,7 @@ _TICK_WIDTH = 26
 class _TickModel(LazyModel):
     is_ticked: Callable[[int], bool]
 
+    @override
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role == Qt.ItemDataRole.CheckStateRole and index.column() == 0 and index.row() < self.length:
             return Qt.CheckState.Checked if self.is_ticked(index.row()) else Qt.CheckState.Unchecked
@@ -41,6 +43,7 @@ class TickTable(TableView):
         model.is_ticked = is_ticked
         self.show_model(model)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
         index = self.indexAt(event.position().toPoint())
@@ -49,6 +52,7 @@ class TickTable(TableView):
         if self.is_on_tick:
             self.toggled.emit(index.row())
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and self.currentIndex().isValid():
             self.toggled.emit(self.currentIndex().row())

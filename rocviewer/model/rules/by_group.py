@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Ints
 from rocviewer.core.calls import Calls
@@ -25,9 +26,11 @@ class ByGroup(Rule):
     cutoffs: tuple[tuple[str, Cutoff], ...]  # by the group's name
 
     @property
+    @override
     def subject(self) -> Hashable:
         return self.score, self.column
 
+    @override
     def call(self, specimens: Specimens) -> Calls:
         scores = specimens.scores(self.score)
         members = self._members(specimens)
@@ -48,6 +51,7 @@ class ByGroup(Rule):
 
         return CACHE.of(specimens.dataset).get("members", (self.column, self.edges, specimens.table), read, keep=8)
 
+    @override
     def reasons(self, specimens: Specimens) -> Iterator[tuple[str, Ints]]:
         calls = specimens.calls(self)
         members = self._members(specimens)

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.core.arrays import Ints
 from rocviewer.core.calls import Calls, Tally
@@ -27,9 +28,11 @@ class Cutoff(Rule):
     zone: Cut | None = None
 
     @property
+    @override
     def subject(self) -> Hashable:
         return self.score
 
+    @override
     def call(self, specimens: Specimens) -> Calls:
         scores = specimens.scores(self.score)
         outermost = specimens.outermost_limits(self.score)
@@ -41,9 +44,11 @@ class Cutoff(Rule):
         equivocal = (not_negative - positive) | equivocal_words
         return Calls(len(scores.values), positive, equivocal, scores.numbered - not_negative, invalid)
 
+    @override
     def tally(self, specimens: Specimens, ranked: Ranked) -> Tally:
         return ranked.tally(self.cut, self.zone, lambda: specimens.calls(self))
 
+    @override
     def reasons(self, specimens: Specimens) -> Iterator[tuple[str, Ints]]:
         scores = specimens.scores(self.score)
         is_equivocal = (specimens.calls(self).equivocal & scores.numbered).mask(len(scores.values))

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
+from typing_extensions import override
+
 from rocviewer.core.calls import Calls
 from rocviewer.core.case_set import CaseSet
 from rocviewer.model.cache import CACHE
@@ -15,6 +17,7 @@ class Pair(Rule):
     second: Rule
 
     @property
+    @override
     def subject(self) -> Hashable:
         return type(self), self.first.subject, self.second.subject
 
@@ -22,6 +25,7 @@ class Pair(Rule):
 class _BothDone(Pair):
     """Both tests are done on every case."""
 
+    @override
     def counted(self, specimens: Specimens) -> Calls:
         """Only cases with both results: one result can settle some others, but counting those would flatter it."""
 
@@ -44,6 +48,7 @@ def _undecided(first: Calls, second: Calls, positive: CaseSet, negative: CaseSet
 
 
 class Either(_BothDone):
+    @override
     def call(self, specimens: Specimens) -> Calls:
         first = specimens.calls(self.first)
         second = specimens.calls(self.second)
@@ -51,6 +56,7 @@ class Either(_BothDone):
 
 
 class Both(_BothDone):
+    @override
     def call(self, specimens: Specimens) -> Calls:
         first = specimens.calls(self.first)
         second = specimens.calls(self.second)
@@ -67,6 +73,7 @@ class Reflex(Pair):
         first = specimens.calls(self.first)
         return first.equivocal | first.positive if self.confirms else first.equivocal
 
+    @override
     def call(self, specimens: Specimens) -> Calls:
         first = specimens.calls(self.first)
         second = specimens.calls(self.second)

@@ -8,6 +8,7 @@ from typing import Literal, cast
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
+from typing_extensions import override
 
 from rocviewer.data.answering import Makings, with_answer_on_unverified
 from rocviewer.data.cells.label import Label, with_plain_pair
@@ -426,6 +427,7 @@ class ImportDialog(Dialog):
         if self._dataset:
             self._prompts.run(LeftOutDialog(self, self._dataset))
 
+    @override
     def accept(self) -> None:
         if self.answers.take_pending_code() or (self.reading.header.hasFocus() and self.runner.is_busy):
             return
@@ -436,6 +438,7 @@ class ImportDialog(Dialog):
         elif self._dataset:
             super().accept()
 
+    @override
     def done(self, result: int) -> None:
         self.runner.cancel()
         self.step_runner.cancel()

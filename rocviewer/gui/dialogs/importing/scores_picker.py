@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QWidget
+from typing_extensions import override
 
 from rocviewer.assets import resource
 from rocviewer.data.choice import ColumnChoice
@@ -28,6 +29,7 @@ class _Columns(LazyModel):
         )
         self.ticked = ticked
 
+    @override
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if role == Qt.ItemDataRole.CheckStateRole and index.column() == 0:
             return Qt.CheckState.Checked if self.cell(index.row(), 0) in self.ticked else Qt.CheckState.Unchecked
@@ -40,6 +42,7 @@ def _taken(choice: ColumnChoice) -> tuple[str | None, ...]:
 
 
 class _TickList(TableView):
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self.clicked.emit(self.currentIndex())

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
+from typing_extensions import override
 
 from rocviewer.data.formulas.syntax import column_text, columns_in
 from rocviewer.data.steps.compute import Compute
@@ -83,15 +84,18 @@ class ComputeForm(Form):
         if not self.name.isModified():
             self.name.setText("Computed")
 
+    @override
     def step(self) -> Step:
         if not self.formula.text().strip():
             raise Unfinished("Choose the columns, or type a formula.")
         return Compute(" ".join(self.name.text().split()), self.formula.text())
 
+    @override
     def outcome(self, step: Step, effect: Effect) -> str:
         failed = f" It cannot be computed for {counted(len(effect.rows), 'case')}." * bool(len(effect.rows))
         return f"The first column of the table is the new one.{failed}"
 
+    @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
         assert isinstance(step, Compute)
         names = dict.fromkeys(filter(stage.table.has, (step.name, *columns_in(step.formula), self.context.id or "")))
@@ -101,8 +105,10 @@ class ComputeForm(Form):
         )
         return {"Result": PreviewModel(table)} | failed
 
+    @override
     def new_tests(self) -> tuple[str, ...]:
         return (" ".join(self.name.text().split()),) * (self.is_test.isChecked() and not self.is_test.isHidden())
 
+    @override
     def show_error(self, error: InputError | None) -> None:
         self.formula.show_error(error)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 from PySide6.QtWidgets import QLineEdit, QRadioButton
+from typing_extensions import override
 
 from rocviewer.data.steps.conditions import Values, among, between, values_of
 from rocviewer.data.steps.filter import Condition, Filter, SetAside
@@ -100,6 +101,7 @@ class _ConditionForm(Form):
         self.formula.setText(text)
         self.changed.emit()
 
+    @override
     def step(self) -> Step:
         if self._problem:
             raise self._problem
@@ -109,6 +111,7 @@ class _ConditionForm(Form):
             raise Unfinished("Choose a column, or type a formula.")
         raise Unfinished("Tick the values." if self._values.labels else "Give one end of the range, or both.")
 
+    @override
     def show_error(self, error: InputError | None) -> None:
         self.formula.show_error(error)
 
@@ -143,6 +146,7 @@ class FilterForm(_ConditionForm):
         self._fields.setRowVisible(self.reason, self.leave_out.isChecked())
         self.changed.emit()
 
+    @override
     def step(self) -> Step:
         """It runs without its reason, so that the cases can be seen before one is given."""
         step = super().step()
@@ -151,17 +155,20 @@ class FilterForm(_ConditionForm):
             return step
         return replace(step, reason=" ".join(self.reason.text().split()) or "(to be given)")
 
+    @override
     def still_needs(self) -> str:
         if self.leave_out.isChecked() and not self.reason.text().strip():
             return "Give the reason. The report will list it."
         return ""
 
+    @override
     def outcome(self, step: Step, effect: Effect) -> str:
         cases = counted(effect.count + len(effect.rows), "case")
         if self.leave_out.isChecked():
             return f"This leaves out {len(effect.rows):,} of {cases}."
         return f"This keeps {effect.count:,} of {cases}."
 
+    @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
         both = self._both(stage, effect, "Kept", "Left out")
         return dict(reversed(both.items())) if self.leave_out.isChecked() else both
@@ -173,8 +180,10 @@ class SetAsideForm(_ConditionForm):
     kind = SetAside
     note = "Thresholds are chosen on the other cases, and then tried, unchanged, on these."
 
+    @override
     def outcome(self, step: Step, effect: Effect) -> str:
         return f"This sets aside {len(effect.rows):,} of {counted(effect.count, 'case')}."
 
+    @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
         return dict(reversed(self._both(stage, effect, "The others", "Set aside").items()))

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSizePolicy, QWidget
+from typing_extensions import override
 
 from rocviewer.data.answering import treat_for
 from rocviewer.data.choice import Answer, ColumnChoice, Treat
@@ -211,6 +212,7 @@ class StepDialog(Dialog):
             self.preview.show_model(list(self._models.values())[self.tabs.currentIndex()].copy())
             self.preview.fit_columns(narrowest=90)
 
+    @override
     def accept(self) -> None:
         if self.is_working:
             self._accept_when_ready = True
@@ -218,6 +220,7 @@ class StepDialog(Dialog):
             self.made = replace(self.made, tests=self.form.new_tests())
             super().accept()
 
+    @override
     def done(self, result: int) -> None:
         self._pause.stop()
         self.runner.cancel()

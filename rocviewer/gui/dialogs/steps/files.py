@@ -1,6 +1,7 @@
 """The forms of the steps that bring in another file."""
 
 import numpy as np
+from typing_extensions import override
 
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.steps.append import Append
@@ -68,13 +69,16 @@ class AppendForm(_FileForm):
         super().__init__(context)
         self.setLayout(column(self.reading))
 
+    @override
     def step(self) -> Step:
         return Append(self._table())
 
+    @override
     def outcome(self, step: Step, effect: Effect) -> str:
         added = effect.count - len(self.context.table)
         return f"{self._source.name} adds {counted(added, 'row')}, which makes {effect.count:,}."
 
+    @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
         added = np.arange(len(self.context.table), effect.count)
         return {"The new rows": PreviewModel(stage.table, added), "All rows": PreviewModel(stage.table)}
@@ -99,6 +103,7 @@ class JoinForm(_FileForm):
             select_column(self.id, step.id)
             select_column(self.their_id, step.their_id)
 
+    @override
     def _follow_file(self) -> None:
         def take(step: Step) -> None:
             self._show_columns(step)
@@ -110,15 +115,18 @@ class JoinForm(_FileForm):
                 "Matching", lambda _: opening.likely_join(self.context.table, self.context.id, table), take
             )
 
+    @override
     def step(self) -> Step:
         return Join(self._table(), chosen_in(self.id), chosen_in(self.their_id))
 
+    @override
     def outcome(self, step: Step, effect: Effect) -> str:
         unused = f" {counted(len(effect.unused), 'row')} of {self._source.name} found no case." * bool(
             len(effect.unused)
         )
         return f"{effect.count - len(effect.rows):,} of {counted(effect.count, 'case')} found their row.{unused}"
 
+    @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
         is_matched = np.ones(effect.count, np.bool_)
         is_matched[effect.rows] = False

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QCompleter, QLineEdit
+from typing_extensions import override
 
 from rocviewer.data.formulas.evaluation import FUNCTIONS
 from rocviewer.data.formulas.syntax import FormulaError, Span, column_text
@@ -64,6 +65,7 @@ class FormulaEdit(QLineEdit):
         set_role(self, "true" if self.mistake else "false", "invalid")
         self.update()
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self.mistake is None:

@@ -1,5 +1,7 @@
 """The form of the step that reads a summary of hits and replicates."""
 
+from typing_extensions import override
+
 from rocviewer.data.steps.hits import Hits
 from rocviewer.data.steps.step import Effect, Stage, Step
 from rocviewer.gui.dialogs.base import form
@@ -22,11 +24,14 @@ class HitsForm(Form):
         self.replicates.activated.connect(self.changed)
         self.setLayout(form(("Hits", self.hits), ("Replicates", self.replicates)))
 
+    @override
     def step(self) -> Step:
         return Hits(chosen_in(self.hits), self.replicates.currentData())
 
+    @override
     def outcome(self, step: Step, effect: Effect) -> str:
         return f"The table holds {effect.summary}."
 
+    @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
         return {"Afterwards": PreviewModel(stage.table), "Before": PreviewModel(self.context.table)}

@@ -1,6 +1,7 @@
 """The forms of the steps that make one row of several."""
 
 from PySide6.QtWidgets import QComboBox
+from typing_extensions import override
 
 from rocviewer.data.steps.merging import METHOD_NAMES, Method
 from rocviewer.data.steps.replicates import Replicates
@@ -20,9 +21,11 @@ class _MergingForm(Form):
         box.activated.connect(self.changed)
         return box
 
+    @override
     def outcome(self, step: Step, effect: Effect) -> str:
         return f"{counted(len(self.context.table), 'row')} become {counted(effect.count, 'case')}."
 
+    @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
         return {"Afterwards": PreviewModel(stage.table), "Before": PreviewModel(self.context.table)}
 
@@ -41,6 +44,7 @@ class SpreadForm(_MergingForm):
         self.method = self._method_box("Repeated results", start.replicates, ("There should be none", None))
         self.setLayout(form(*((box.accessibleName(), box) for box in (self.id, self.names, self.values, self.method))))
 
+    @override
     def step(self) -> Step:
         return Spread(chosen_in(self.id), chosen_in(self.names), chosen_in(self.values), self.method.currentData())
 
@@ -55,5 +59,6 @@ class ReplicatesForm(_MergingForm):
         self.id, self.method = self.column_box("Case ID", start.id), self._method_box("Its results", start.method)
         self.setLayout(form(*((box.accessibleName(), box) for box in (self.id, self.method))))
 
+    @override
     def step(self) -> Step:
         return Replicates(chosen_in(self.id), self.method.currentData())

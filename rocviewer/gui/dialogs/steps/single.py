@@ -3,6 +3,7 @@
 from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit, QWidget
+from typing_extensions import override
 
 from rocviewer.data.steps.case import CaseName
 from rocviewer.data.steps.correct import Correct
@@ -63,9 +64,11 @@ class _CaseForm(Form):
     def _reason(self) -> str:
         return " ".join(self.reason.text().split()) or "(to be given)"
 
+    @override
     def still_needs(self) -> str:
         return "" if self.reason.text().strip() else "Give the reason. The report will list it."
 
+    @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
         assert isinstance(step, Exclude | Correct)
         return {"Case": PreviewModel(stage.table, step.case.rows_in(stage.table))}
@@ -84,9 +87,11 @@ class ExcludeForm(_CaseForm):
         super().__init__(context, context.start if isinstance(context.start, Exclude) else None)
         self._arrange()
 
+    @override
     def step(self) -> Step:
         return Exclude(self._case(), self._reason())
 
+    @override
     def outcome(self, step: Step, effect: Effect) -> str:
         if not len(effect.rows):
             return f"{effect.case} is left out already."
@@ -113,9 +118,11 @@ class CorrectForm(_CaseForm):
         if old:
             self.setFocusProxy(self.value)
 
+    @override
     def step(self) -> Step:
         return Correct(self._case(), chosen_in(self.column), self.value.text().strip(), self._reason())
 
+    @override
     def outcome(self, step: Step, effect: Effect) -> str:
         assert isinstance(step, Correct)
         old, new = (quoted(text) if text else "no value" for text in (effect.old_value, step.value))
