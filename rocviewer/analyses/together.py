@@ -178,7 +178,7 @@ class Together:
     def validates_active_test(self) -> bool:
         """Whether a second cohort says how the active test does in new cases."""
         cohorts = filter(None, (analysis.validation_cohort() for analysis in self.on))
-        return any(cohort.has(self.view.test.id) and not cohort.results.has_unverified_strata for cohort in cohorts)
+        return any(cohort.has(self.view.result.id) and not cohort.results.has_unverified_strata for cohort in cohorts)
 
     def case_groups(self) -> list[CaseGroup]:
         """Every cohort of every study that a paper's tables put side by side."""

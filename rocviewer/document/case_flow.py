@@ -28,7 +28,7 @@ _LONGEST_STEP = 200
 def flow_of_cases(view: View) -> Flow:
     """From the file to the four cells of the active threshold's matrix."""
     dataset = view.dataset
-    result = view.test
+    result = view.result
     classes = view.words.classes
     tally = view.threshold.tally
     without_result = (group for group in result.scores.left_out if group.kind != "equivocal")

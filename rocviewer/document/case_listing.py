@@ -23,11 +23,11 @@ class CaseListing:
     def keys(self) -> list[SortKey]:
         """What each column holds."""
         dataset = self.view.dataset
-        shown = {self.view.test.test.score.text, *(dataset.choice.groups or ())}
+        shown = {self.view.result.test.score.text, *(dataset.choice.groups or ())}
         shown |= {dataset.choice.weight} if dataset.choice.weight else set()
         weight: list[SortKey] = ["weight"] if dataset.weighting else []
         others = [column for column in dataset.table.columns if column.name not in shown]
-        used = self.view.test.test.score.columns
+        used = self.view.result.test.score.columns
         return [
             "row",
             "outcome",
@@ -39,7 +39,7 @@ class CaseListing:
     @cached_property
     def header(self) -> list[str]:
         weight = self.view.dataset.choice.weight or "Stands for"
-        names = {"row": "Row", "outcome": "Outcome", "score": self.view.test.name, "weight": weight}
+        names = {"row": "Row", "outcome": "Outcome", "score": self.view.result.name, "weight": weight}
         return [key.name if isinstance(key, Column) else names[key] for key in self.keys]
 
     def cell(self, line: int, place: int) -> Cell:
@@ -59,7 +59,7 @@ class CaseListing:
             return dataset.weighting.weights.item(case)
         if key == "outcome":
             return self._outcome(case)
-        score = score_cell(view.test.scale, view.test.scores.values.item(case))
+        score = score_cell(view.result.scale, view.result.scores.values.item(case))
         return Call.EQUIVOCAL.text if score is None else score
 
     def shown_cell(self, line: int, place: int) -> Cell:

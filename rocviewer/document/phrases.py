@@ -381,23 +381,23 @@ def finding(view: View) -> str:
     counts = threshold.counts
     metrics = threshold.metrics
     reading = equivocal_clause(threshold, words)
-    if view.test.is_yes_no and not view.test.test.score.made_from:
+    if view.result.is_yes_no and not view.result.test.score.made_from:
         lead = f"With {reading}, " if reading else ""
     else:
         lead = f"At {threshold.text_with_unit}, " + (f"and with {reading}, " if reading else "")
 
     if not is_complete(counts):
-        return f"{lead}{view.test.name} {yield_finding(view)}"
+        return f"{lead}{view.result.name} {yield_finding(view)}"
     if counts.is_weighted:
         rates = estimated_rates(threshold, words, view.interval)
-        return f"{lead}{view.test.name} has {rates}, from {cases_seen(counts, words)}."
+        return f"{lead}{view.result.name} has {rates}, from {cases_seen(counts, words)}."
     seen = counts.seen
 
     def rate(key: str, lead: str = "") -> str:
         return f"{words.rate(key)} {RATE.text(metrics[key], 'value')}, {lead}{RATE.text(metrics[key], 'interval')}"
 
     return (
-        f"{lead}{view.test.name} {words.found} {seen.tp:,} of "
+        f"{lead}{view.result.name} {words.found} {seen.tp:,} of "
         f"{formatting.counted(seen.positives, 'case')} {words.positives} "
         f"({rate('sensitivity', view.interval + ' ')}) "
         f"and {words.cleared} {seen.tn:,} of {seen.negatives:,} {words.negatives} ({rate('specificity')})."

@@ -17,7 +17,7 @@ _RATIO = Kind(RATIO.spell)
 
 
 def _median_kind(view: View) -> Kind:
-    return _RISK if view.test.scale.is_fitted_probability else _LEVEL
+    return _RISK if view.result.scale.is_fitted_probability else _LEVEL
 
 
 def median_text(view: View, median: Median) -> str:
@@ -41,7 +41,7 @@ def _movement(view: View, shift: Shift) -> str:
     if before == after:
         return f"stayed at {before}"
     # A percentage of a percentage would be misread.
-    is_relative = shift.is_ratio and not view.test.scale.is_fitted_probability
+    is_relative = shift.is_ratio and not view.result.scale.is_fitted_probability
     if shift.change is None or shift.change.value is None or not is_relative:
         return f"went from {before} to {after}"
     share = abs(shift.change.value - 1)
@@ -60,8 +60,8 @@ def shift_sentence(
     ]
     if not moves:
         return ""
-    median = "weighted median" if view.test.curve.is_weighted else "median"
-    sentence = f"From {names[0]} to {names[1]}, the {median} of {view.test.name} {' and '.join(moves)}"
+    median = "weighted median" if view.result.curve.is_weighted else "median"
+    sentence = f"From {names[0]} to {names[1]}, the {median} of {view.result.name} {' and '.join(moves)}"
     has_moved = any(shift.before != shift.after for shift in shifts.values())
     if has_moved and not is_clear and all(shift.p is not None for shift in shifts.values()):
         sentence += "; with these numbers of cases, that could be chance"

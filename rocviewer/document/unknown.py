@@ -74,7 +74,7 @@ def known_figures(view: View) -> ResultTable:
         ResultColumn("", "Value", RATE, lambda row: row[1], 0.17, "strong", "value"),
         ResultColumn("", view.interval, RATE, lambda row: row[1], 0.33, part="interval"),
     ]
-    return tabulate(f"What can be known of {view.test.name} at {threshold.text}", columns, rows)
+    return tabulate(f"What can be known of {view.result.name} at {threshold.text}", columns, rows)
 
 
 def yield_finding(view: View) -> str:

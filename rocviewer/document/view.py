@@ -67,14 +67,14 @@ class View:
         return f"{title}, {self.cohort} cohort" if self.cohort else title
 
     @cached_property
-    def test(self) -> TestResult:
-        """The active test."""
+    def result(self) -> TestResult:
+        """The results of the active test."""
         return self.results.test(self.active.test)
 
     @cached_property
     def threshold(self) -> ThresholdResult:
         """The active threshold."""
-        return self.test.threshold(self.active.threshold)
+        return self.result.threshold(self.active.threshold)
 
     @cached_property
     def interval(self) -> str:
@@ -87,7 +87,7 @@ class View:
         shown = [result for result in self.results.shown if isinstance(result.test.score, Panel | Strategy)]
 
         def distance(result: TestResult) -> tuple[bool, bool]:
-            return result is not self.test, self.test.id not in result.test.score.made_from
+            return result is not self.result, self.result.id not in result.test.score.made_from
 
         return min(shown, key=distance, default=None)
 

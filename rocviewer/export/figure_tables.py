@@ -32,7 +32,7 @@ def threshold_rows(view: View) -> Iterator[Row]:
     counts = threshold.counts
     metrics = threshold.metrics
     reading = phrases.equivocal_clause(threshold, view.words)
-    yield view.titled(view.test.name), threshold.name, phrases.rule_in_full(threshold), *filter(None, [reading])
+    yield view.titled(view.result.name), threshold.name, phrases.rule_in_full(threshold), *filter(None, [reading])
     if counts.is_weighted:
         yield "Estimated people", *view.words.classes, "Total"
         yield from _matrix_rows(partial(known_amount, counts))

@@ -98,8 +98,8 @@ def _validation_of(home: View, kind: str) -> View:
     if not cohort.is_validation:
         problem = f"{quoted(home.study.title)} has no validation cohort to draw."
         raise InputError(problem, "Validate it first, under Verify.", Remedy.SWITCH_ON, option="validate FILE")
-    if not cohort.results.shown or (kind not in _OF_EVERY_TEST and not cohort.has(home.test.id)):
-        raise InputError(f"{cohort.cohort} has no results of {quoted(home.test.name)}.", "Choose another test.")
+    if not cohort.results.shown or (kind not in _OF_EVERY_TEST and not cohort.has(home.result.id)):
+        raise InputError(f"{cohort.cohort} has no results of {quoted(home.result.name)}.", "Choose another test.")
     return cohort
 
 

@@ -216,7 +216,7 @@ def test_new_data_validate_a_bench_job_on_its_own_page(window, settle, tmp_path,
     assert shown_text(home) != before
     if not home.fills_page:
         assert pages.cohorts.validation.isChecked()
-        window.services.steps.leave_out(0, window.session.test.name)
+        window.services.steps.leave_out(0, window.session.result.name)
         assert "a case of second.csv" in window.prompts.messages[-1]
         click(pages.cohorts.development)
         settle()

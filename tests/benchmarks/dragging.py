@@ -26,7 +26,7 @@ def drag_steps(window, page):
     handle = getattr(view, "marker_position", None) or view.line_position
     places = []
     for share in SHARES:
-        session.move_to(int(share * len(session.test.curve.scores)))
+        session.move_to(int(share * len(session.result.curve.scores)))
         places.append(handle(Address()))
     settle(window)
     return timed_steps(view, places, lambda: session.threshold.point)

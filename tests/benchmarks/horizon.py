@@ -108,7 +108,7 @@ def threshold_drag(window, study):
     view = shown(window, study, "roc").view
     places = []
     for share in SHARES[:120]:
-        window.session.move_to(int(share * len(window.session.test.curve.scores)))
+        window.session.move_to(int(share * len(window.session.result.curve.scores)))
         places.append(view.marker_position(Address()))
     settle(window)
     return dragged(window, view, places[::-1])

@@ -138,6 +138,6 @@ def test_each_cohort_has_its_own_net_benefit_under_its_own_name():
     for view in analyses_of(view_of(study)).cohorts():
         view = view.at(view.results.tests[-1].test.in_use)
         blocks = list(next(analysis for analysis in analyses_of(view).on if analysis.key == "risk").page())
-        is_treated = view.test.scores.values >= 0.5
+        is_treated = view.result.scores.values >= 0.5
         assert blocks[1].right[0].text == f"Decision curve, {view.cohort} cohort"
         assert blocks[-1].records()[-1]["test"] == pytest.approx((is_treated[:40].sum() - is_treated[40:].sum()) / 80)

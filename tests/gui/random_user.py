@@ -325,13 +325,13 @@ class RandomUser:
         """As the boxes give it. A strategy has none, and is read from its tests' rules."""
         session = self.window.session
         editor = self.window.workspace.threshold.editor
-        score = session.test.test.score
+        score = session.result.test.score
         stored = session.study.threshold(session.active)
-        if session.test.is_yes_no:
+        if session.result.is_yes_no:
             return session.threshold.rule
         zone = None
         if stored.zone:
-            outer = editor.zone.low if session.test.test.direction == "higher" else editor.zone.high
+            outer = editor.zone.low if session.result.test.direction == "higher" else editor.zone.high
             zone = Cut(stored.zone.cut.rule, printed_number(outer.text()))
         if not stored.per_group:
             symbol, value = shown_rule(self.window)
@@ -366,7 +366,7 @@ class RandomUser:
             "groups": threshold.groups,
             "validation": session.is_frozen,
             "clusters": settings.cluster,
-            "a later threshold": threshold is not session.test.thresholds[0],
+            "a later threshold": threshold is not session.result.thresholds[0],
         }
         self.checked.update(kind for kind, is_met in met.items() if is_met)
 

@@ -44,9 +44,9 @@ def test_the_menus_stay_short(opened):
 
 def test_a_shortcut_works_without_a_menu_entry(opened):
     shortcut(opened, Qt.Key.Key_T)
-    assert len(opened.session.test.thresholds) == 2
+    assert len(opened.session.result.thresholds) == 2
     shortcut(opened, Qt.Key.Key_Delete, Qt.KeyboardModifier.NoModifier)
-    assert len(opened.session.test.thresholds) == 1
+    assert len(opened.session.result.thresholds) == 1
 
 
 def test_three_clicks_reach_a_curve_and_five_a_pdf(window, settle, tmp_path):

@@ -159,7 +159,7 @@ def test_the_confidence_band(opened, settle):
     opened.menus.actions["band"].trigger()
     settle()
     (band,) = (shape for shape in opened.workspace.pages.roc.frame.base.shapes if isinstance(shape, Area))
-    curve = opened.session.test.curve
+    curve = opened.session.result.curve
     observed = curve.tp[(curve.fp <= 0.2 * curve.negatives).sum() - 1] / curve.positives
     assert band.y[-41] < observed < band.y[40]
 

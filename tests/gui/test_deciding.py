@@ -339,8 +339,8 @@ def test_the_wheel_does_not_change_the_groups(by_sex, settle):
 def test_a_grey_zone_leaves_the_groups_thresholds_in_use(by_sex, settle):
     add_to_threshold(by_sex, "Grey zone")
     settle()
-    assert len(by_sex.session.test.thresholds) == 3
-    assert by_sex.session.test.in_use.groups
+    assert len(by_sex.session.result.thresholds) == 3
+    assert by_sex.session.result.in_use.groups
 
 
 def test_subgroups_by_another_column_do_not_show_the_thresholds_own(by_sex, settle):

@@ -77,7 +77,7 @@ def test_every_edit_can_be_undone_and_redone(opened):
 
 def test_hiding_every_test(opened):
     click(opened.workspace.study.cards[1].tick)
-    assert opened.session.test.name == "chance"
+    assert opened.session.result.name == "chance"
     click(opened.workspace.study.cards[2].tick)
     assert not opened.tools["export"].isEnabled()
     assert not opened.workspace.threshold.matrix.isVisible()
@@ -92,7 +92,7 @@ def test_one_click_mends_an_auc_below_chance(window, settle, monkeypatch, remedy
     window.session.open(Project((study_from([1 - ill for ill in RATED_TRUTH], x=RATED_SCORES),)))
     click(find_button(window.workspace.pages.notices, remedy))
     settle()
-    assert window.session.test.auc.value == float(pairwise_auc(RATED_TRUTH, RATED_SCORES))
+    assert window.session.result.auc.value == float(pairwise_auc(RATED_TRUTH, RATED_SCORES))
     assert not window.workspace.pages.notices.isVisible()
 
 
@@ -134,7 +134,7 @@ def test_the_keyboard_returns_to_the_figure(opened):
     entry = opened.workspace.study.cards[2].entry
     QTest.mouseClick(opened.windowHandle(), LEFT, pos=entry.mapTo(opened, entry.rect().center()))
     assert opened.workspace.pages.roc.hasFocus()
-    assert opened.session.test.name == "chance"
+    assert opened.session.result.name == "chance"
 
 
 def test_a_yes_no_result_is_not_called_chosen(window):

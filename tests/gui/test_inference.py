@@ -19,14 +19,14 @@ from tests.support import study_of, table_text
 def test_repeated_patients_are_allowed_for_and_undo_brings_that_back(window, data, settle):
     text = table_text(data[0] * 2, x=data[1]["a"] * 2, patient_id=list(range(300)) * 2)
     window.session.open(Project((study_of(text),)))
-    wide = window.session.test.auc
+    wide = window.session.result.auc
     assert "600 cases coming from 300 patients, by patient_id" in shown_text(window.workspace.threshold)
     click(find_button(window.workspace.pages.notices, "They are different patients"))
     settle()
-    assert wide.se > 1.4 * window.session.test.auc.se
+    assert wide.se > 1.4 * window.session.result.auc.se
     shortcut(window, Qt.Key.Key_Z)
     settle()
-    assert window.session.test.auc == wide
+    assert window.session.result.auc == wide
 
 
 def test_the_risk_to_act_at_is_the_tests_threshold(opened, data, settle):

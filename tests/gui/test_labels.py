@@ -22,12 +22,12 @@ def test_a_name_and_a_unit_are_typed_once_and_undone_at_once(window, settle):
     window.prompts.answers.append(name_it)
     QTest.mouseDClick(window.workspace.study.cards[1].entry, Qt.MouseButton.LeftButton)
     settle()
-    assert window.session.test.name == "CA19-9"
-    assert window.session.test.in_use.text_with_unit.endswith(" U/mL")
+    assert window.session.result.name == "CA19-9"
+    assert window.session.result.in_use.text_with_unit.endswith(" U/mL")
     shortcut(window, Qt.Key.Key_Z)
     settle()
-    assert window.session.test.name == "x"
-    assert "U/mL" not in window.session.test.in_use.text_with_unit
+    assert window.session.result.name == "x"
+    assert "U/mL" not in window.session.result.in_use.text_with_unit
 
 
 def test_labels_are_not_offered_for_swapping_while_half_the_tests_point_the_right_way(window, settle):

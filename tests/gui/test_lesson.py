@@ -62,5 +62,5 @@ def test_predictive_values_at_a_stated_prevalence_lead(window):
 def test_few_cases_are_drawn_to_one_scale(window):
     window.session.open(Project((study_from([1] * 2 + [0] * 18, x=[3, 3] + [1] * 16 + [2, 2]),)))
     view = window.session.shown
-    ill, well = distribution_of(view.results, view.test).bars
+    ill, well = distribution_of(view.results, view.result).bars
     assert ill.boxes[:, 3].max() / -well.boxes[:, 3].min() == pytest.approx(2 / 16)

@@ -232,7 +232,7 @@ def test_overrides_update_the_preview(window, open_file):
 
     content = "truth,Ж\n1,2\n0,1\n1,3\n".encode("cp1251")
     open_file(content, header_is("Æ"), lambda dialog: pick(dialog.reading.encoding, "Cyrillic"), header_is("Ж"))
-    assert window.session.test.name == "Ж"
+    assert window.session.result.name == "Ж"
 
 
 def test_truth_from_a_numeric_reference(window, open_file):

@@ -29,7 +29,7 @@ def fit(opened, settle):
         opened.prompts.answers = [answer]
         click(find_button(where, text))
         settle()
-        return opened.session.test
+        return opened.session.result
 
     return fit
 
@@ -92,7 +92,7 @@ def test_a_panel_follows_swapped_labels_and_stays_frozen_with_kept_thresholds(op
     before = fit(open_tab(opened, "Combine"), "New panel")
     opened.menus.actions["swap"].trigger()
     settle()
-    assert opened.session.test.auc.value == pytest.approx(before.auc.value)
+    assert opened.session.result.auc.value == pytest.approx(before.auc.value)
     shortcut(opened, Qt.Key.Key_Z)
     fewer = {name: values[:120] for name, values in data[1].items()}
     (tmp_path / "next.csv").write_text(table_text(data[0][:120], **fewer))

@@ -174,7 +174,7 @@ def test_a_case_is_corrected_from_its_dot(window, may, settle, in_dialog):
     truth, scores = may.cases("CRP")
     highest = max(score for ill, score in zip(truth, scores, strict=True) if ill)
     view = window.workspace.pages.distribution
-    dots = distribution_of(window.session.results, window.session.test).swarms[0]
+    dots = distribution_of(window.session.results, window.session.result).swarms[0]
     window.prompts.answers = [in_dialog(lambda one: retype(one.form.value, "2,5", False), presses("Typing error"))]
     right_click(view.viewport(), view.frame.point(dots.x[-1], dots.y[-1]).toPoint(), "Correct")
     settle()

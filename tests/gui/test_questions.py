@@ -35,7 +35,7 @@ def open_answering(window, settle):
         window.opener.open_path(path)
         settle()
         settle()
-        return window.session.test.auc.value
+        return window.session.result.auc.value
 
     return open_answering
 
@@ -82,7 +82,7 @@ def require_an_auc(window, settle, answer):
 def test_an_edit_and_its_answer_are_one_step_of_undo(wrong_way, settle):
     before = wrong_way.session.project
     require_an_auc(wrong_way, settle, picks("The test runs the other way"))
-    assert wrong_way.session.test.auc.value == is_auc_of(TRUTH, X)
+    assert wrong_way.session.result.auc.value == is_auc_of(TRUTH, X)
     assert len(wrong_way.session.study.options) == 1
     wrong_way.session.undo()
     settle()
@@ -101,7 +101,7 @@ def test_a_question_that_a_project_left_open_is_shown_until_it_is_answered(windo
     window.prompts.answers.append(lambda dialog: click(dialog.ok))
     click(find_button(window, "Answer…"))
     settle()
-    assert window.session.test.auc.value == is_auc_of(TRUTH[:-1], X[:-1])
+    assert window.session.result.auc.value == is_auc_of(TRUTH[:-1], X[:-1])
 
 
 def test_rounded_ids_are_not_offered_as_a_test(open_answering, window, tmp_path):
@@ -117,7 +117,7 @@ def test_swapped_labels_can_be_the_answer_and_nothing_is_preselected(wrong_way, 
 
     require_an_auc(wrong_way, settle, answer)
     assert wrong_way.session.study.dataset.truth.positive.tolist() == [not ill for ill in TRUTH]
-    assert wrong_way.session.test.test.direction == "higher"
+    assert wrong_way.session.result.test.direction == "higher"
 
 
 @pytest.fixture

@@ -73,7 +73,7 @@ def test_closing_lets_go_of_the_data_without_a_collection(window, settle, data, 
         actions[key].trigger()
         settle()
     dataset = window.session.study.dataset
-    held = [weakref.ref(one) for one in (dataset, dataset.table, window.session.test.curve)]
+    held = [weakref.ref(one) for one in (dataset, dataset.table, window.session.result.curve)]
     del dataset
     actions["close"].trigger()
     settle(window.services.autosave.runner)
@@ -121,7 +121,7 @@ def test_on_large_data_a_criterion_is_followed_in_the_background(opened, settle,
     add_to_threshold(opened, "Grey zone")
     assert opened.session.runner.is_busy
     settle()
-    assert opened.session.test.has_grey_zone
+    assert opened.session.result.has_grey_zone
     assert opened.workspace.pages.page.title == "Bands"
 
 

@@ -199,7 +199,7 @@ def test_the_lines_are_what_each_horizon_would_give(counted_as):
     cohort = study.dataset.cohort
     times, among_positive, among_negative, *among_equivocal = incidences(view, cohort)
     assert len(among_equivocal) == (counted_as in ("wrong", "left-out"))
-    line = auc_in_time(view.results, view.test, cohort).get()
+    line = auc_in_time(view.results, view.result, cohort).get()
     for horizon in (4, 10, 20):
         there = analyse(followed(cohort_text(), horizon)).tests[0]
         assert line.areas[line.horizons.index(horizon)] == there.auc

@@ -110,7 +110,7 @@ def test_bands_and_precision_are_those_of_repeated_rows(scale):
 @pytest.mark.parametrize("scale", [1e-4, 1e6])
 def test_the_distribution_has_bars_of_people(scale):
     view = view_of(surveyed(scale))
-    shape = distribution_of(view.results, view.test)
+    shape = distribution_of(view.results, view.result)
     assert shape.swarms is None
     ill = shape.bars[0]
     assert (ill.ends - ill.starts) / scale == pytest.approx([6, 3, 2, 1])
@@ -119,7 +119,7 @@ def test_the_distribution_has_bars_of_people(scale):
 def test_the_median_by_label_is_of_people():
     view = view_of(surveyed(x=[9.5, 7.5, 4.5, 2.5, 8.5, 5.5, 3.5, 2.2, 1.5, 1.0]))
     medians = [shape.x[0] for shape in by_label_figure(view).base.shapes if isinstance(shape, Line)][1::2]
-    axis = distribution_of(view.results, view.test).axis
+    axis = distribution_of(view.results, view.result).axis
     assert medians == pytest.approx(axis.positions(np.array([1.5, 2.5])))
 
 

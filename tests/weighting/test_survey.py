@@ -197,7 +197,7 @@ def test_the_prevalence_and_each_case_have_their_weights(analyze, tmp_path):
 
 def test_the_list_of_cases_sorts_by_weight():
     view = view_of(weighted([9, 2.5, 1, 4, 3, 7]))
-    cases = sorted_cases(view.results, view.test, "weight").get().with_outcome(view.threshold, None)
+    cases = sorted_cases(view.results, view.result, "weight").get().with_outcome(view.threshold, None)
     assert [row[3] for row in CaseListing(view, cases).rows()] == ["w", 2.5, 3, 4, 7, 9]
 
 
@@ -208,7 +208,7 @@ def test_every_point_has_the_figures_of_its_threshold():
     for point, row in enumerate(dict(zip(header, cells, strict=True)) for cells in rows):
         is_found = (columns["truth"] == 1) & (columns["w"] > 0) & (columns["x"] >= (row["value"] if point else 99))
         assert (row["tp"], row["weighted_tp"]) == (is_found.sum(), columns["w"][is_found].sum())
-        measured = measure(counts_between(view.test.curve, 0, point))
+        measured = measure(counts_between(view.result.curve, 0, point))
         for key in ("sensitivity", "specificity", "ppv", "npv"):
             expected = measured[key].value, measured[key].low, measured[key].high
             assert (row[key], row[f"{key}_low"], row[f"{key}_high"]) == pytest.approx(expected)

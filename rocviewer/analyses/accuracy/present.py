@@ -90,7 +90,7 @@ class Accuracy(Analysis):
         if key != "distribution" and view.results.has_unverified_strata:
             raise InputError(f"The {key} figure {CANNOT_BE_KNOWN}.", "Choose the score distribution instead.")
         if key == "screened":
-            test = f"{view.test.name} {view.threshold.text_with_unit}, {phrases.assumed_prevalence(view.threshold)}"
+            test = f"{view.result.name} {view.threshold.text_with_unit}, {phrases.assumed_prevalence(view.threshold)}"
             return crowd_figure(view.threshold.crowd, view.words, view.palette, screened_with=test)
         drawn = {
             "distribution": distribution_figure,
@@ -176,7 +176,7 @@ class Accuracy(Analysis):
         for result in view.results.shown:
             yield heading(f"All metrics of {view.keyed_name(result)}")
             yield Text(about_test(view, result), keep_with_next=True)
-            in_use = view if result is view.test else view.at(result.test.in_use)
+            in_use = view if result is view.result else view.at(result.test.in_use)
             yield Picture(distribution_figure(in_use), 160)
             for threshold in result.listed_thresholds:
                 blocks = _threshold_report(view.at(threshold.address), threshold.address != view.active)
@@ -228,15 +228,15 @@ def _threshold_report(view: View, with_matrix: bool) -> Iterator[Block]:
     def named(some: Sequence[Metric]) -> ResultTable:
         """The table names its test, since a page break may part it from its heading and Word captions it."""
         table = metrics_table(view, some)
-        brief = view.briefly_named.test.name
+        brief = view.briefly_named.result.name
         name = brief if len(view.results.shown) > 1 else "Metric"
         first = replace(table.columns[0], heading=name)
         return replace(
             table, title=f"Metrics of {brief} at {threshold.text}{reading}", columns=(first, *table.columns[1:])
         )
 
-    name = "Its result" if view.test.is_yes_no else threshold.name
-    yield subheading(f"{name}: positive if {view.test.name} {phrases.rule_in_full(threshold)}{reading}")
+    name = "Its result" if view.result.is_yes_no else threshold.name
+    yield subheading(f"{name}: positive if {view.result.name} {phrases.rule_in_full(threshold)}{reading}")
     yield Text(f"{phrases.origin_in_full(threshold, words)}.{predictive}", "note", keep_with_next=True)
     if view.results.has_unverified_strata:
         yield SideBySide((known_figures(view),), tuple(matrix))
@@ -255,7 +255,7 @@ def _threshold_lines(view: View) -> Iterator[str]:
     threshold = view.threshold
     words = view.words
     counts = view.threshold.counts
-    name = "Its result" if view.test.is_yes_no else threshold.name
+    name = "Its result" if view.result.is_yes_no else threshold.name
     yield f"  {name}: {phrases.rule_in_full(threshold)}. {phrases.origin_in_full(threshold, words)}."
     reading = phrases.equivocal_clause(threshold, words)
     aside = f"   ({reading})" if reading else ""

@@ -33,7 +33,7 @@ def target_met(view: View) -> str:
             return "Each group's threshold keeps that promise by itself, so it is less sure for all of them together."
         if view.threshold.missed_target:
             return "With its equivocal calls, no threshold keeps that promise."
-        if view.test.test.score.is_fitted:
+        if view.result.test.score.is_fitted:
             return "This panel was fitted to the same cases, so this is no promise."
         if view.dataset.repeated_ids or not view.results.cases.are_independent:
             return "Some IDs repeat, so the cases are not independent and this is no promise."

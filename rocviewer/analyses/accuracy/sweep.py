@@ -28,9 +28,9 @@ def _styles(palette: Palette) -> list[tuple[str, float, tuple[float, ...]]]:
 
 
 def sweep_base(view: View) -> Base:
-    result = view.test
+    result = view.result
     palette = view.palette
-    shape = distribution_of(view.results, view.test)
+    shape = distribution_of(view.results, view.result)
     curve = result.curve
     in_use = result.in_use
     along = np.searchsorted(shape.axis.scores, shape.axis.values_along(600))  # so that sparse tails keep their steps
@@ -67,7 +67,7 @@ def sweep_base(view: View) -> Base:
 
 def sweep_overlay(view: View) -> tuple[Shape, ...]:
     active = view.threshold
-    shape = distribution_of(view.results, view.test)
+    shape = distribution_of(view.results, view.result)
     at = shape.axis.line_position(active.cut)
     estimates = active.metrics | (active.at_prevalence or {})
     rates = (estimates[metric.key].value for metric in SWEPT)
@@ -80,5 +80,5 @@ def sweep_overlay(view: View) -> tuple[Shape, ...]:
 
 
 def sweep_figure(view: View) -> Figure:
-    caption = f"The rates at every threshold of {view.test.name}. The line is at {view.threshold.text_with_unit}."
+    caption = f"The rates at every threshold of {view.result.name}. The line is at {view.threshold.text_with_unit}."
     return Figure(sweep_base(view), sweep_overlay(view), caption)

@@ -46,9 +46,9 @@ class Bands(Analysis):
 
     @override
     def lacks(self) -> Lack | None:
-        if self.view.test.is_yes_no:
-            return Lack(f"{self.view.test.name} only says yes or no, so its results fall into no bands.")
-        return Lack(_PURPOSE) if sum(threshold.is_single for threshold in self.view.test.thresholds) < 2 else None
+        if self.view.result.is_yes_no:
+            return Lack(f"{self.view.result.name} only says yes or no, so its results fall into no bands.")
+        return Lack(_PURPOSE) if sum(threshold.is_single for threshold in self.view.result.thresholds) < 2 else None
 
     def _table(self, result: TestResult) -> ResultTable:
         classes = self.view.words.classes
@@ -82,7 +82,7 @@ class Bands(Analysis):
 
     @override
     def page(self) -> Iterable[Block]:
-        result = self.view.test
+        result = self.view.result
         return subheading(f"Bands of {result.name}"), Text(_HOW), self._table(result), *self._notes(result)
 
     @override

@@ -125,13 +125,15 @@ class NewBatch(Analysis):
 
     @override
     def figure(self, key: str) -> Figure:
-        view = self.view.at(self.view.test.test.in_use)
-        return distribution_with(view, self._called(view.test).scores, "New batch")
+        view = self.view.at(self.view.result.test.in_use)
+        return distribution_with(view, self._called(view.result).scores, "New batch")
 
     def _caption(self) -> Text:
         """The picture's counts of missed and found are not the batch's, which has no true condition."""
         whose = f"the {self.view.cohort} cohort's" if self.view.cohort else "the study's"
-        return Text(f"The picture shows the batch's results of {self.view.test.name} above {whose} own cases.", "note")
+        return Text(
+            f"The picture shows the batch's results of {self.view.result.name} above {whose} own cases.", "note"
+        )
 
     @override
     def page(self) -> Iterator[Block]:

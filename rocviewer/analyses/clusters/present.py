@@ -36,7 +36,7 @@ class Clusters(Analysis):
 
     @property
     def _clusters(self) -> int:
-        curve = self.view.test.curve
+        curve = self.view.result.curve
         return curve.clusters if isinstance(curve, ClusteredCurve | WeightedCurve) else 0
 
     def _about(self) -> str:

@@ -156,7 +156,7 @@ class Comparison(Analysis):
         view = self.view
         results = self.view.results
         found = view.get(compared(results))
-        active = results.shown.index(view.test)
+        active = results.shown.index(view.result)
         own = [pair for pair in found.pairs if active in (pair.a, pair.b)]
         pairs = found.pairs if len(found.pairs) <= _MOST_PAIRS_ON_PAGE else own
         by_auc = [] if self._has_only_ratios else with_curves(results, pairs)
@@ -179,7 +179,7 @@ class Comparison(Analysis):
         if caution := cautions(results):
             yield Text(caution, "note")
         if pairs is own:
-            yield Text(f"Only the pairs with {view.test.name} are listed; the report has all.", "note")
+            yield Text(f"Only the pairs with {view.result.name} are listed; the report has all.", "note")
         if by_auc:
             names = ((result.name, result.index) for result in results.shown)
             yield from view.kept("comparison's page", (found, active, *names), still_blocks)

@@ -47,7 +47,7 @@ def ratios_note(view: View) -> str:
 
 def ratio_sentences(view: View, pairs: Sequence[Pair]) -> Iterator[str]:
     """What is left to say where some kinds of result were never verified. The active test's pairs come first."""
-    active = view.results.shown.index(view.test)
+    active = view.results.shown.index(view.result)
     if not view.results.are_all_yes_no:
         yield "Each test is read at its threshold in use."
     for pair in sorted(pairs, key=lambda pair: active not in (pair.a, pair.b))[:_MOST_TOLD]:

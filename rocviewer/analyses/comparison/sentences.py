@@ -67,7 +67,7 @@ def rates_verdict(view: View, pair: Pair) -> str:
 def yes_no_verdict(view: View, pairs: Sequence[Pair]) -> str:
     """What the two rates say of the pairs that have a yes/no test. The active test's pairs come first."""
     results = view.results
-    active = results.shown.index(view.test)
+    active = results.shown.index(view.result)
     by_rates = [pair for pair in pairs if not has_curves(results, pair)]
     by_rates.sort(key=lambda pair: active not in (pair.a, pair.b))
     sentences = [rates_verdict(view, pair) or _no_clear_difference(view, pair) for pair in by_rates[:_MOST_TOLD]]
@@ -100,7 +100,7 @@ def _both_ways(view: View, pair: Pair, margin: float) -> Iterator[str]:
     tests = [view.results.shown[place] for place in (pair.a, pair.b)]
     found = shown_differences(view.results, pair)
     ways = (tests, "low", 1), (tests[::-1], "high", -1)
-    for (own, other), end, sign in sorted(ways, key=lambda way: way[0][0].id != view.test.id):
+    for (own, other), end, sign in sorted(ways, key=lambda way: way[0][0].id != view.result.id):
         limits = {"AUC" if key == "auc" else view.words.rate(key): getattr(one, end) for key, one in found.items()}
         shown = [name for name, limit in limits.items() if limit is not None and sign * limit > -margin]
         rest = [name for name in limits if name not in shown]

@@ -27,7 +27,7 @@ class ConfidenceBand(Analysis):
     @override
     def roc_layer(self) -> RocLayer | None:
         view = self.view
-        result = self.view.test
+        result = self.view.result
         if result.is_yes_no:
             return None
         inputs = result.curve, view.settings.confidence, view.settings.seed

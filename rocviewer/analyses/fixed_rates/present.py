@@ -63,7 +63,7 @@ class AtFixedRates(Analysis):
 
     @override
     def beside_threshold(self) -> Iterable[str]:
-        return self._sentences(self.view.test)
+        return self._sentences(self.view.result)
 
     @override
     def test_report(self, result: TestResult) -> Iterator[Block]:
@@ -92,7 +92,7 @@ class AtFixedRates(Analysis):
 
     @override
     def roc_layer(self) -> RocLayer:
-        reached = self._reached(self.view.test)
+        reached = self._reached(self.view.result)
         ink = self.view.palette.ink
 
         def shapes(target: Criterion, one: Estimate) -> tuple[Shape, ...]:

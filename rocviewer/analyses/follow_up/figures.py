@@ -119,9 +119,9 @@ def small_roc_figure(view: View) -> Figure:
     inputs = palette, view.words.false_positive_axis, view.words.true_positive_axis
     base = view.results.cache.lasting.get("empty ROC plot", inputs, lambda: roc_space(view, (), (), WHOLE, False))
     curves = []
-    for result in sorted(view.results.shown, key=lambda result: result is view.test):
+    for result in sorted(view.results.shown, key=lambda result: result is view.result):
         x, y = rates(result.curve, _coarse_points(result.curve))
-        width = 2.2 if result is view.test else 1.4
+        width = 2.2 if result is view.result else 1.4
         curves.append(Line(x, y, palette.colour(result.index), width, palette.dash(result.index)))
     return Figure(base, (*curves, *roc_markers(view)))
 
@@ -158,7 +158,7 @@ def _incidence_base(view: View, cohort: Cohort, colour: str, top: float) -> Base
 def incidence_figure(view: View, cohort: Cohort) -> Figure:
     times, *lines = incidences(view, cohort)
     horizon = horizon_of(view.study)
-    colour = view.palette.colour(view.test.index)
+    colour = view.palette.colour(view.result.index)
     marks = incidences_at_horizon(view)
     highest = np.fmax.reduce(np.concatenate(lines), initial=max(mark.value or 0.0 for mark in marks))
     top = next((end for end in _TOPS if end >= 1.05 * highest), 1)
@@ -178,6 +178,6 @@ def incidence_figure(view: View, cohort: Cohort) -> Figure:
         if value is not None and low is not None and high is not None:
             overlay.append(Whisker((horizon, horizon), (low, min(high, top)), ink, 1.8))
             overlay.append(Dots([horizon], [value], ink, 4.5, "ringed"))
-    test = f"{view.test.name} at {view.threshold.text_with_unit}"
+    test = f"{view.result.name} at {view.threshold.text_with_unit}"
     caption = f"Cumulative incidence of {cohort.ever.positive_name} by the call of {test}."
     return Figure(base, tuple(overlay), caption, f"Dots mark {cohort.times.text(horizon)}, with {view.interval}s.")

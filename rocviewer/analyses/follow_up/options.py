@@ -61,7 +61,7 @@ def threshold_handles(view: View) -> tuple[Handle, ...]:
     threshold = view.threshold
     if not threshold.has_one_value:
         return ()
-    curve = view.test.curve
+    curve = view.result.curve
     last = point_of(curve, threshold.zone.cut) if threshold.zone else len(curve.scores)
 
     def at_point(point: int) -> Edit:

@@ -63,7 +63,7 @@ class InTime(Analysis):
         shares = [f"{formatting.percent(share.value)} of {who}" for who, share in groups if share.value is not None]
         if not shares:
             return "This threshold calls nobody positive or negative."
-        test = f"{self.view.test.name} at {self.view.threshold.text_with_unit}"
+        test = f"{self.view.result.name} at {self.view.threshold.text_with_unit}"
         event = self._cohort.ever.positive_name
         return f"By {self._by_then}, {listed(shares)} had the event ({event}), going by {test}."
 

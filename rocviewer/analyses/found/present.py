@@ -21,12 +21,12 @@ def yields_table(view: View) -> ResultTable:
     """A row for each threshold of each shown test."""
 
     def test(at: View) -> str:
-        return view.keyed_name(at.test) if at.active == at.test.test.in_use else ""
+        return view.keyed_name(at.result) if at.active == at.result.test.in_use else ""
 
     def rule(at: View) -> str:
-        if len(at.test.thresholds) == 1:
+        if len(at.result.thresholds) == 1:
             return at.threshold.text_with_unit
-        use = ", in use" if at.active == at.test.test.in_use else ""
+        use = ", in use" if at.active == at.result.test.in_use else ""
         return f"{at.threshold.text_with_unit} ({at.threshold.name}{use})"
 
     ppv = view.words.label(METRICS["ppv"])

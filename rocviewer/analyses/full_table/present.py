@@ -138,11 +138,11 @@ class FullTable(Analysis):
 
     @override
     def page(self) -> Iterator[Block]:
-        return self._blocks(self.view.test)
+        return self._blocks(self.view.result)
 
     def beside_verdict(self) -> Iterator[Block]:
         """With one table, where a weighted study's report has both the people and the cases seen."""
-        return self._blocks(self.view.test, is_brief=True)
+        return self._blocks(self.view.result, is_brief=True)
 
     def leading(self) -> Iterator[Block]:
         """What takes the place of the ROC figure on page 1 of a study of yes/no assays."""

@@ -154,7 +154,7 @@ class HitRates(Analysis):
     @override
     def page(self) -> Iterator[Block]:
         view = self.view
-        result = view.test
+        result = view.result
         detection = self._of(result)
         yield Text(self._named(result, sentences.headline(detection, view.interval)), "finding")
         yield Text(sentences.observed(detection))
@@ -171,10 +171,10 @@ class HitRates(Analysis):
 
     @override
     def figure(self, key: str) -> Figure:
-        detection = self._of(self.view.test)
+        detection = self._of(self.view.result)
         if not can_be_drawn(detection):
             raise InputError("The hit rates cannot be drawn on a log axis.", detection.reason)
-        return hit_rate_figure(self.view, self.view.test, detection, self._read_at)
+        return hit_rate_figure(self.view, self.view.result, detection, self._read_at)
 
     @override
     def findings(self) -> Iterator[str]:

@@ -86,7 +86,7 @@ class Panels(Analysis):
         return {one: one.test.score for one in self.view.results.shown if isinstance(one.test.score, Panel)}
 
     def _active(self) -> TestResult:
-        return self.view.test if self.view.test in self._panels else next(iter(self._panels))
+        return self.view.result if self.view.result in self._panels else next(iter(self._panels))
 
     def _fitted(self, panel: Panel) -> Fitted | None:
         return (

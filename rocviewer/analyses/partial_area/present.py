@@ -87,8 +87,8 @@ class PartialArea(Analysis):
         view = self.view
         bound = self._span.bound
         edge = 1 - self._span.bound
-        (x, y) = outline(view.test.curve)
-        colour = view.palette.colour(view.test.index)
+        (x, y) = outline(view.result.curve)
+        colour = view.palette.colour(view.result.index)
         ink = view.palette.ink
         if self._span.axis == "spec":
             inside = x <= edge

@@ -29,7 +29,7 @@ def first_test(view: View) -> TestResult:
 def pair_with_first(at: View) -> Pair | None:
     """None for the first test itself, in a cohort that has no results for that, and where no AUC can be known."""
     shown = at.results.shown
-    place = shown.index(at.test)
+    place = shown.index(at.result)
     if not place or at.results.has_unverified_strata or shown[0].id != first_test(at).id:
         return None
     return at.get(compared(at.results)).pairs[place - 1]
@@ -37,7 +37,7 @@ def pair_with_first(at: View) -> Pair | None:
 
 def _pair_of_curves(at: View) -> Pair | None:
     """A yes/no test has no AUC in print, so it has no difference of AUCs and no p for one."""
-    return None if at.test.is_yes_no or first_test(at).is_yes_no else pair_with_first(at)
+    return None if at.result.is_yes_no or first_test(at).is_yes_no else pair_with_first(at)
 
 
 def _difference(at: View) -> Value:
@@ -84,7 +84,7 @@ def _metric(view: View, metric: Metric) -> Measure:
 
 _OTHERS = {
     "cases": Measure("", "Cases", COUNT, lambda at: at.threshold.counts.seen.total, 0.5),
-    "auc": Measure("", "AUC", INDEX, lambda at: printed_auc(at.test), 1.1),
+    "auc": Measure("", "AUC", INDEX, lambda at: printed_auc(at.result), 1.1),
     "threshold": Measure("", "Positive if", replace(TEXT, is_number=True), _rule, 0.8),
     "counts": Measure("", "TP, FP, TN, FN", COUNT, _counts),
     "difference": Measure("", "AUC difference", DIFFERENCE, _difference, 1.5),

@@ -145,7 +145,7 @@ def _by_test(title: str, view: View, keys: Sequence[str]) -> ResultTable:
     is_wide = len(keys) > _MOST_MEASURES_ACROSS and 0 < len(view.results.shown) <= _MOST_TESTS_ACROSS
     if is_wide and view.study.purpose == "manuscript":
         return _by_measure(title, view, keys)
-    columns = [Measure("", "Test", TEXT, lambda at: at.test.name, 1.2), *measures(view, keys).values()]
+    columns = [Measure("", "Test", TEXT, lambda at: at.result.name, 1.2), *measures(view, keys).values()]
     return tabulate(title, columns, _tests(view).values())
 
 
@@ -203,7 +203,7 @@ def _shared_areas(pair: Pair | None) -> str:
 
 def _differ_in_cases(at: View, shared: int) -> bool:
     """Whether the difference rests on fewer cases than one of the two AUCs that are printed."""
-    curves = at.test.curve, at.results.shown[0].curve
+    curves = at.result.curve, at.results.shown[0].curve
     return any(sum(curve.cases) != shared for curve in curves)
 
 
@@ -256,20 +256,20 @@ def _about_choices(view: View) -> Iterator[str]:
     for at in tests:
         if at.threshold.is_chosen:
             # A test's other thresholds may have been chosen for other purposes.
-            name = at.test.name if len(at.test.thresholds) == 1 else f"{at.test.name} ({at.threshold.name})"
+            name = at.result.name if len(at.result.thresholds) == 1 else f"{at.result.name} ({at.threshold.name})"
             by_purpose.setdefault(phrases.how_chosen(at.threshold, at.words), []).append(name)
     there = " there" if view.cohort else ""
     for purpose, chosen in by_purpose.items():
-        whose = "" if chosen == [at.test.name for at in tests] else f" of {listed(chosen, 50)}"
+        whose = "" if chosen == [at.result.name for at in tests] else f" of {listed(chosen, 50)}"
         if len(chosen) == 1:
             yield f"The threshold{whose} was chosen from {cases}{purpose}, which flatters its rates{there}."
         else:
             yield f"The thresholds{whose} were chosen from {cases}{purpose}, which flatters their rates{there}."
     for at in tests:
-        if at.test.test.score.is_fitted:
-            honest = phrases.cross_validated_text(at, at.test)
+        if at.result.test.score.is_fitted:
+            honest = phrases.cross_validated_text(at, at.result)
             fitted_to = cases if view.cohort else "these cases"
-            yield f"{at.test.name} was fitted to {fitted_to}; its cross-validated AUC is {honest}."
+            yield f"{at.result.name} was fitted to {fitted_to}; its cross-validated AUC is {honest}."
     if view.cohort:
         yield f"Each test was then applied, unchanged, to the {view.study.cohort_names.validation} cases."
 
@@ -282,10 +282,10 @@ def _about_rates(view: View, keys: Sequence[str]) -> Iterator[str]:
         yield f"{formatting.DASH} marks a figure that {CANNOT_BE_KNOWN}."
     for at in tests:
         if reading := phrases.equivocal_clause(at.threshold, at.words):
-            yield f"{at.test.name} has {reading}."
+            yield f"{at.result.name} has {reading}."
     for key, (label, cell, cases) in _RATIOS.items():
         known = [at for at in tests if is_complete(at.threshold.counts)]
-        if key in keys and (names := [at.test.name for at in known if not getattr(at.threshold.counts, cell)]):
+        if key in keys and (names := [at.result.name for at in known if not getattr(at.threshold.counts, cell)]):
             yield f"{label} cannot be calculated (—) for {listed(names, 50)}, with no {cases}."
     if tests and {"ppv", "npv"} & set(keys):
         threshold = tests[0].threshold

@@ -46,11 +46,11 @@ def calibration_figure(view: View, found: Calibration, colour: str) -> Figure:
 
 
 def threshold_risk(view: View) -> float:
-    return view.threshold.cut.value / whole_of(view.test)
+    return view.threshold.cut.value / whole_of(view.result)
 
 
 def decision_figure(view: View) -> Figure:
-    result = view.test
+    result = view.result
     palette = view.palette
     curve = with_risk(view.results, result).curve
     prevalence = float(assumed_prevalence(curve, view.settings.prevalence))
@@ -98,7 +98,7 @@ def risk_handle(view: View) -> Handle:
 
     def moved(percent: float) -> Edit:
         return partial(
-            drag_threshold, at=view.active, cut=risk_cut(min(max(round(percent), 1), 99) / 100, whole_of(view.test))
+            drag_threshold, at=view.active, cut=risk_cut(min(max(round(percent), 1), 99) / 100, whole_of(view.result))
         )
 
     place = min(max(risk, 0), 1) if math.isfinite(risk) else 0

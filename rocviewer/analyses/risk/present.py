@@ -87,8 +87,8 @@ def _benefit_table(view: View, result: TestResult) -> ResultTable:
 
 
 def _decision(view: View) -> str:
-    curve = with_risk(view.results, view.test).curve
-    counts = view.threshold.among(with_risk(view.results, view.test)).counts
+    curve = with_risk(view.results, view.result).curve
+    counts = view.threshold.among(with_risk(view.results, view.result)).counts
     risk = threshold_risk(view)
     if view.threshold.groups or not (counts.positives and counts.negatives):
         return "This threshold is no single risk, so the table below weighs acting at some that are."
@@ -183,10 +183,10 @@ class Risk(Analysis):
 
     @override
     def lacks(self) -> Lack | None:
-        if self.view.test in self._tests:
+        if self.view.result in self._tests:
             return None
         others = f" Choose {self._tests[0].name} on the left to see its own." if self._tests else ""
-        why = why_no_risk(self.view.test)
+        why = why_no_risk(self.view.result)
         return Lack(f"{self.purpose} {why}{others}", "panel" if why else "risk")
 
     def _cautions(self, result: TestResult) -> Iterator[str]:
@@ -209,16 +209,16 @@ class Risk(Analysis):
             raise InputError(self.withheld)
         if not self._tests:
             raise InputError(f"This study has nothing for the {key} figure.", self.purpose)
-        view = self.view if self.view.test in self._tests else self.view.at(self._tests[0].test.in_use)
-        return decision_figure(view) if key == "decision" else self._calibration_figure(view.test)
+        view = self.view if self.view.result in self._tests else self.view.at(self._tests[0].test.in_use)
+        return decision_figure(view) if key == "decision" else self._calibration_figure(view.result)
 
     def _key(self, view: View, on_page: bool) -> str:
         """A report explains the figures once."""
-        is_first = view.test is self._tests[0] and not view.is_validation
+        is_first = view.result is self._tests[0] and not view.is_validation
         return _IDEAL if on_page or is_first else ""
 
     def _blocks(self, view: View, on_page: bool) -> Iterator[Block]:
-        pictures = Picture(self._calibration_figure(view.test), 290), Picture(decision_figure(view), 290)
+        pictures = Picture(self._calibration_figure(view.result), 290), Picture(decision_figure(view), 290)
         if on_page:
             drawn = replace(
                 pictures[1], kind="decision", fills=True, handles=() if view.threshold.groups else (risk_handle(view),)
@@ -227,11 +227,11 @@ class Risk(Analysis):
         yield Text(_decision(view), "finding" if on_page else "body", keep_with_next=True)
         left = subheading(view.titled("Calibration")), pictures[0]
         yield SideBySide(left, (subheading(view.titled("Decision curve")), pictures[1]), 0.48)
-        outcome = "" if view.test.test.score.is_fitted else _how_calibrated(_calibration(view, view.test))
-        notes = outcome, _left_out(view, view.test), *self._cautions(view.test), self._key(view, on_page)
+        outcome = "" if view.result.test.score.is_fitted else _how_calibrated(_calibration(view, view.result))
+        notes = outcome, _left_out(view, view.result), *self._cautions(view.result), self._key(view, on_page)
         yield Text(" ".join(filter(None, notes)), "note", keep_with_next=True)
-        yield _calibration_table(view, view.test)
-        yield _benefit_table(view, view.test)
+        yield _calibration_table(view, view.result)
+        yield _benefit_table(view, view.result)
 
     @override
     def page(self) -> Iterator[Block]:
@@ -242,7 +242,9 @@ class Risk(Analysis):
         yield from [heading("Predicted risks")] * bool(self._tests)
         for result in self._tests:
             yield subheading(result.name)
-            yield from self._blocks(self.view if result is self.view.test else self.view.at(result.test.in_use), False)
+            yield from self._blocks(
+                self.view if result is self.view.result else self.view.at(result.test.in_use), False
+            )
 
     @override
     def summary(self) -> Iterator[str]:

@@ -47,7 +47,7 @@ class Smooth(Analysis):
 
     @override
     def beside_threshold(self) -> Iterator[str]:
-        yield self._sentence(self.view.test)
+        yield self._sentence(self.view.result)
 
     @override
     def test_report(self, result: TestResult) -> Iterator[Block]:

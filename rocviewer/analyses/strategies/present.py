@@ -178,7 +178,7 @@ class Strategies(Analysis):
 
     @override
     def beside_threshold(self) -> Iterator[str]:
-        return (sentences.rule(one) for one in self._all if one.result is self.view.test)
+        return (sentences.rule(one) for one in self._all if one.result is self.view.result)
 
     def _table(self) -> ResultTable:
         def second_tests(one: Combined) -> int | None:

@@ -93,7 +93,7 @@ class GroupThresholds(Analysis):
     def figure(self, key: str) -> Figure:
         if not self._tests:
             raise InputError(f"This study has nothing for the {key} figure.", self.purpose)
-        return self._figure(self.view.test if self.view.test in self._tests else self._tests[0])
+        return self._figure(self.view.result if self.view.result in self._tests else self._tests[0])
 
     def _table(self, result: TestResult) -> ResultTable:
         columns: list[ResultColumn[ThresholdResult]] = [
@@ -125,7 +125,7 @@ class GroupThresholds(Analysis):
 
     @override
     def page(self) -> Iterator[Block]:
-        result = self.view.test
+        result = self.view.result
         handles = tuple(map(_handle, _drawn(result.in_use)))
         yield subheading(f"{result.name}: positive if {phrases.rule_in_full(result.in_use)}")
         yield Picture(self._figure(result), 340, kind="per-group", handles=handles)

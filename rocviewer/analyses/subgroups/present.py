@@ -88,25 +88,25 @@ class Subgroups(Analysis):
         return self.view.get(split(self.view.results, result, self.chosen(Grouping)))
 
     def _shift(self, view: View) -> GroupShift:
-        return GroupShift(view, self._split(view.test), self.chosen(Grouping))
+        return GroupShift(view, self._split(view.result), self.chosen(Grouping))
 
     @override
     def figure(self, key: str) -> Figure:
-        return _figure(self.view, self._split(self.view.test))
+        return _figure(self.view, self._split(self.view.result))
 
     @override
     def page(self) -> Iterator[Block]:
         view = self.view
-        found = self._split(self.view.test)
-        yield subheading(f"{view.test.name}, every group at {view.threshold.text}")
+        found = self._split(self.view.result)
+        yield subheading(f"{view.result.name}, every group at {view.threshold.text}")
         pairs = view.kept(
-            "groups' pairs", (found, view.test.name, view.threshold.rule), lambda: _pairs_table(view, found)
+            "groups' pairs", (found, view.result.name, view.threshold.rule), lambda: _pairs_table(view, found)
         )
         shift = self._shift(view)
         yield Text(_verdict(view, pairs, shift), "finding")
         yield from (_groups_table(view, found), *[pairs] * bool(found.pairs))
         yield Text(
-            " ".join(filter(None, (pairs.note, _adjusted_text(view, view.test, found), _note(view, found)))), "note"
+            " ".join(filter(None, (pairs.note, _adjusted_text(view, view.result, found), _note(view, found)))), "note"
         )
         yield from shift.blocks(1)
         if not is_split_as_threshold(view):  # The same curves are then on the page already.
@@ -143,8 +143,8 @@ class Subgroups(Analysis):
             yield from self._shift(first).blocks(0.84)
 
     def _outcome(self, view: View) -> str:
-        verdict = _verdict(view, _pairs_table(view, self._split(view.test)), self._shift(view))
-        return f"{view.test.name} by {name_of(view.study, self.chosen(Grouping).column)}: {verdict}"
+        verdict = _verdict(view, _pairs_table(view, self._split(view.result)), self._shift(view))
+        return f"{view.result.name} by {name_of(view.study, self.chosen(Grouping).column)}: {verdict}"
 
     @override
     def verdicts(self) -> Iterator[str]:
@@ -234,7 +234,7 @@ class Subgroups(Analysis):
             yield Method(sentence, (DELONG,))
         is_weighted = self.view.dataset.weighting is not None
         are_independent = self.view.results.cases.are_independent
-        are_many = len(self._split(self.view.test).groups) > 2
+        are_many = len(self._split(self.view.result).groups) > 2
         if is_weighted:
             figures = "AUCs and rates" if are_independent else "AUCs"
             yield Method(f"The subgroups' {figures} were compared through their weighted confidence limits", (ZOU,))
@@ -271,7 +271,7 @@ def _figure(view: View, found: Split) -> Figure:
     parts = [
         (
             group_label(column, group.name),
-            replace(view.test, ranked=group.ranked, auc=group.auc, thresholds=(group.at(view.threshold),)),
+            replace(view.result, ranked=group.ranked, auc=group.auc, thresholds=(group.at(view.threshold),)),
         )
         for group in found.groups
         if group.auc
@@ -281,7 +281,7 @@ def _figure(view: View, found: Split) -> Figure:
 
 def _unless_yes_no(view: View, heading: str) -> str:
     """A column without a heading is only in the JSON and CSV, where a yes/no test keeps its AUC."""
-    return "" if view.test.is_yes_no else heading
+    return "" if view.result.is_yes_no else heading
 
 
 def _groups_table(view: View, found: Split) -> ResultTable:
@@ -296,7 +296,7 @@ def _groups_table(view: View, found: Split) -> ResultTable:
 
 
 def _pairs_table(view: View, found: Split) -> ResultTable:
-    result = view.test
+    result = view.result
     grouping = view.study.chosen(Grouping)
 
     def rate_column(key: str) -> ResultColumn[GroupPair]:
@@ -346,7 +346,7 @@ def _verdict(view: View, pairs: ResultTable, shift: GroupShift) -> str:
     records = pairs.records()
     alpha = 1 - view.settings.confidence
     figures = {"p": "AUC"} | {f"{key}_p": f"{view.words.rate(key)} at {view.threshold.text}" for key in _RATES}
-    if view.test.is_yes_no:
+    if view.result.is_yes_no:
         del figures["p"]
     clear = list[str]()
     unclear = list[str]()

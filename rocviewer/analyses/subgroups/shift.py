@@ -26,7 +26,7 @@ class GroupShift:
         groups = sorted(split.groups, key=lambda group: group.auc is None)
         self._groups = [group for group in groups if len(group.curve.scores)]
         self._names = [group_label(name_of(view.study, grouping.column), group.name) for group in self._groups]
-        self._exists = can_shift(view.test) and len(self._groups) > 1
+        self._exists = can_shift(view.result) and len(self._groups) > 1
 
     @cached_property
     def _moves(self) -> list[Shifts]:

@@ -75,7 +75,7 @@ class CarriedCutOff(Analysis):
 
     @override
     def lacks(self) -> Lack | None:
-        if not self.is_on or can_carry(self.view.study, self.view.test.test):
+        if not self.is_on or can_carry(self.view.study, self.view.result.test):
             return super().lacks()
         try:
             comparator_of(self.view.dataset)
@@ -86,7 +86,7 @@ class CarriedCutOff(Analysis):
     @override
     def page(self) -> Iterator[Block]:
         """The line shows at once, and its band when the resamples are there."""
-        transferred = self._transferred(self.view.test, waits=False)
+        transferred = self._transferred(self.view.result, waits=False)
         plots = Plots(self.view, transferred)
         handles = plots.handles()
         table = sentences.line_table(transferred, self.view.interval)
@@ -101,7 +101,7 @@ class CarriedCutOff(Analysis):
 
     @override
     def figure(self, key: str) -> Figure:
-        active = self.view.test
+        active = self.view.result
         result = active if active in self._methods else next(iter(self._methods), None)
         if result is None:
             raise InputError(_NO_METHOD)

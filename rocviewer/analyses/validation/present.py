@@ -97,7 +97,7 @@ class Validation(Analysis):
 
     def _figure(self, first: View) -> Figure | None:
         """The curves of the cohorts that have one."""
-        tests = [first.test, *([self._second.results.test(first.test.id)] if self._has(first.test) else [])]
+        tests = [first.result, *([self._second.results.test(first.result.id)] if self._has(first.result) else [])]
         named = zip(_names(first), tests, strict=False)
         parts = [(name, test) for name, test in named if test.ranked.cases.unverified is None]
         return parts_figure(first, parts) if parts else None
@@ -112,7 +112,7 @@ class Validation(Analysis):
         if not shift.exists:
             if shift.withheld:
                 raise InputError(shift.withheld, "Choose another figure.")
-            problem = f"{self.view.test.name} has no results to draw in both cohorts."
+            problem = f"{self.view.result.name} has no results to draw in both cohorts."
             raise InputError(problem, "Choose a test whose results are numbers or grades.")
         return shift.figure()
 
@@ -123,7 +123,7 @@ class Validation(Analysis):
 
     def _outcome(self) -> str:
         view = self.view
-        return _verdict(view, self._second.at(view.active)) if self._has(view.test) else _untested(view, view.test)
+        return _verdict(view, self._second.at(view.active)) if self._has(view.result) else _untested(view, view.result)
 
     @override
     def findings(self) -> Iterator[str]:
@@ -131,7 +131,7 @@ class Validation(Analysis):
 
     @override
     def verdicts(self) -> Iterator[str]:
-        if not self._has(self.view.test):
+        if not self._has(self.view.result):
             return
         shift = self._shift(self.view.active)
         if shift.exists and shift.is_clear:
@@ -141,9 +141,9 @@ class Validation(Analysis):
     def page(self) -> Iterator[Block]:
         view = self.view
         shift = self._shift(view.active)
-        yield Text(f"{view.test.name} at {view.threshold.text_with_unit}. {self._outcome()}", "finding")
+        yield Text(f"{view.result.name} at {view.threshold.text_with_unit}. {self._outcome()}", "finding")
         yield Text(f"{self._about()} {_CAUTION}", "note")
-        if self._has(view.test):
+        if self._has(view.result):
             yield _table(view, self._second.at(view.active))
             if curves := self._figure(view):
                 yield Picture(curves, 320, kind="validation")
@@ -365,13 +365,13 @@ def _figures(view: View, has_weights: bool) -> dict[str, Value]:
     counts = view.threshold.counts
     metrics = view.threshold.metrics
     equivocal = view.threshold.tally.equivocal
-    area = [INDEX.text(view.test.auc, "value"), INDEX.text(view.test.auc, "interval")]
-    if view.test.auc is None:
+    area = [INDEX.text(view.result.auc, "value"), INDEX.text(view.result.auc, "interval")]
+    if view.result.auc is None:
         area = [UNKNOWN, UNKNOWN]
     prevalence = counts.positives / counts.total if counts.total else None
     figures: dict[str, Value] = {
-        "AUC": _NONE if view.test.is_yes_no else area[0],
-        "AUC's interval": _NONE if view.test.is_yes_no else area[1],
+        "AUC": _NONE if view.result.is_yes_no else area[0],
+        "AUC's interval": _NONE if view.result.is_yes_no else area[1],
         "Cases seen": f"{counts.seen.total:,}" if has_weights else _NONE,
         words.groups.tp: _part_of_class(counts, "tp", "fn"),
         words.groups.tn: _part_of_class(counts, "tn", "fp"),
@@ -408,16 +408,16 @@ def _brief_table(pairs: Sequence[tuple[View, View]]) -> ResultTable:
         names += [name for name in figures[views[0]] if name.startswith(("PPV at", "NPV at"))]
 
     def rule(view: View) -> str:
-        return "" if view.is_validation else f"{view.test.name} {view.threshold.text_with_unit}"
+        return "" if view.is_validation else f"{view.result.name} {view.threshold.text_with_unit}"
 
     def figure_column(name: str) -> ResultColumn[View]:
         return ResultColumn("", name, RATE, lambda view: figures[view][name], 1.4 if name in rates else 0.85)
 
-    area = "" if all(view.test.is_yes_no for view in views) else "AUC"
+    area = "" if all(view.result.is_yes_no for view in views) else "AUC"
     columns: list[ResultColumn[View]] = [
         ResultColumn("", "Positive if", TEXT, rule, 1.4),
         ResultColumn("", "Cohort", TEXT, lambda view: view.cohort, 0.9),
-        ResultColumn("", area, INDEX, lambda view: printed_auc(view.test), 1.4),
+        ResultColumn("", area, INDEX, lambda view: printed_auc(view.result), 1.4),
         *map(figure_column, names),
     ]
     return tabulate(f"Each threshold in both cohorts, with {views[0].interval}s", columns, views)

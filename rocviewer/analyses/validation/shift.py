@@ -25,7 +25,7 @@ class CohortShift:
 
     @property
     def _has_results(self) -> bool:
-        return self._second.has(self._first.test.id) and can_shift(self._first.test)
+        return self._second.has(self._first.result.id) and can_shift(self._first.result)
 
     @property
     def withheld(self) -> str:
@@ -42,7 +42,7 @@ class CohortShift:
     @cached_property
     def _shifts(self) -> Shifts:
         first = self._first
-        return first.get(shifts_from(first.results, first.test.ranked, [self._second.test.ranked]))[0]
+        return first.get(shifts_from(first.results, first.result.ranked, [self._second.result.ranked]))[0]
 
     @property
     def is_clear(self) -> bool:
@@ -53,7 +53,7 @@ class CohortShift:
         return shift_sentence(self._first, names, self._shifts, self._second.threshold, self.is_clear)
 
     def figure(self) -> Figure:
-        return levels_figure(self._first, [(view.cohort, view.test.ranked) for view in (self._first, self._second)])
+        return levels_figure(self._first, [(view.cohort, view.result.ranked) for view in (self._first, self._second)])
 
     def table(self) -> ResultTable:
         return shift_table(self._first, self._first.cohort, [(self._second.cohort, self._shifts)], "Cohort")
@@ -71,4 +71,4 @@ class CohortShift:
 
     def rows(self) -> Iterator[Row]:
         for side, shift in self._shifts.items() if self.exists else ():
-            yield from figure_rows(Subject(self._first.test.name), shift_figures(shift), f"shift.{side}")
+            yield from figure_rows(Subject(self._first.result.name), shift_figures(shift), f"shift.{side}")

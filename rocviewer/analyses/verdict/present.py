@@ -180,8 +180,8 @@ class Verdict(Analysis):
 
     @override
     def beside_threshold(self) -> Iterator[str]:
-        checks = self.checks_for(self.view.test.name)
-        yield f"{sentences.SIGNS[outcome_of(checks)]} {self.view.test.name} {sentences.headline(checks)}{self._where}"
+        checks = self.checks_for(self.view.result.name)
+        yield f"{sentences.SIGNS[outcome_of(checks)]} {self.view.result.name} {sentences.headline(checks)}{self._where}"
 
     @override
     def summary(self) -> Iterator[str]:

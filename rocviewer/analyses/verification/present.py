@@ -184,7 +184,7 @@ class WhoWasVerified(Analysis):
         yield Text(self._in_brief(), "finding")
         if self._is_corrected:
             yield Text(_WHY)
-            yield from self._correction([self.view.test])
+            yield from self._correction([self.view.result])
         else:
             yield from self._pictures()
 
@@ -196,8 +196,8 @@ class WhoWasVerified(Analysis):
         yield heading(self.title)
         # Page 1 has said it in brief, but only of the study's own cases.
         yield Text(f"{self._in_brief()} {_WHY}" if view.is_validation else _WHY, keep_with_next=True)
-        others = [result for result in view.results.ranked if result.id != view.test.id]
-        yield from self._correction([view.test, *others][:_MOST_TESTS])
+        others = [result for result in view.results.ranked if result.id != view.result.id]
+        yield from self._correction([view.result, *others][:_MOST_TESTS])
 
     @override
     def json(self) -> Json:

@@ -68,7 +68,7 @@ def _row(places: Floats, counts: Ints, weights: Floats | None, y: int, colour: s
 
 
 def by_label_figure(view: View) -> Figure:
-    result = view.test
+    result = view.result
     palette = view.palette
     truth = view.dataset.truth
     if result.test.score.made_from:

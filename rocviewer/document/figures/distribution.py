@@ -147,9 +147,9 @@ def axis_title(result: TestResult, axis: ScoreAxis) -> str:
 
 
 def distribution_base(view: View) -> Base:
-    result = view.test
+    result = view.result
     palette = view.palette
-    shape = distribution_of(view.results, view.test)
+    shape = distribution_of(view.results, view.result)
     scaling = "" if _has_few_cases(result.curve) else "Each group's bars have their own scale"
     seen = ""
     if result.curve.is_weighted:
@@ -177,7 +177,7 @@ def distribution_base(view: View) -> Base:
 
 
 def distribution_overlay(view: View) -> tuple[Shape, ...]:
-    result = view.test
+    result = view.result
     active = view.threshold
     palette = view.palette
     shape = distribution_of(view.results, result)
@@ -209,7 +209,7 @@ def distribution_overlay(view: View) -> tuple[Shape, ...]:
 
 
 def _zone(view: View, shape: Distribution) -> Iterator[Shape]:
-    result = view.test
+    result = view.result
     palette = view.palette
     if zone := view.threshold.zone:
         strictest = min(view.threshold.groups or [view.threshold], key=lambda part: point_of(result.curve, part.cut))
@@ -227,7 +227,7 @@ def _zone(view: View, shape: Distribution) -> Iterator[Shape]:
 
 def distribution_with(view: View, others: Scores, name: str) -> Figure:
     """With other cases' scores in a band of their own over it: a mark for each, or bars where they are many."""
-    shape = distribution_of(view.results, view.test)
+    shape = distribution_of(view.results, view.result)
     palette = view.palette
     top = _HEIGHT + _BAND
     scores = others.values
@@ -251,9 +251,11 @@ def distribution_with(view: View, others: Scores, name: str) -> Figure:
         band = Boxes([(0, _HEIGHT, 1, top)], palette.selection)
         return replace(base, y=replace(base.y, high=top), shapes=(*base.shapes, band, marks, named))
 
-    base = view.kept("distribution with", (shape, others, view.test.name), build)
+    base = view.kept("distribution with", (shape, others, view.result.name), build)
     cases = (one for one in distribution_overlay(view) if not isinstance(one, Callout))
-    caption = f"{name} over the study's results of {view.test.name}, with the line at {view.threshold.text_with_unit}."
+    caption = (
+        f"{name} over the study's results of {view.result.name}, with the line at {view.threshold.text_with_unit}."
+    )
     return Figure(base, (*cases, *threshold_lines(view, shape, -_HEIGHT, top)), caption)
 
 
@@ -267,9 +269,9 @@ def _has_room_for_name(shape: Distribution, left: float, right: float, palette: 
 
 def threshold_lines(view: View, shape: Distribution, bottom: float, top: float) -> Iterator[Shape]:
     """A line for each of the active test's thresholds, and a tag over the active one."""
-    result = view.test
+    result = view.result
     active = view.threshold
-    colour = view.palette.colour(view.test.index)
+    colour = view.palette.colour(view.result.index)
     for threshold in sorted(result.thresholds, key=lambda threshold: threshold is active):
         for part in threshold.groups or [threshold]:
             at = shape.axis.line_position(part.cut)
@@ -310,13 +312,13 @@ def _cases(shape: Distribution, side: int, split: int, line: float, left: str, r
 
 def distribution_figure(view: View) -> Figure:
     names = view.words.classes
-    marks = " Each dot is a case." * bool(distribution_of(view.results, view.test).swarms)
-    if view.test.curve.is_weighted:
+    marks = " Each dot is a case." * bool(distribution_of(view.results, view.result).swarms)
+    if view.result.curve.is_weighted:
         marks = " Bars are the estimated people whom the cases seen stand for."
     if view.results.has_unverified_strata:
         marks += " They lack the kinds of result that were never verified."
     caption = (
-        f"{view.test.name} in {names.positive} (above the axis) and {names.negative} (below). "
+        f"{view.result.name} in {names.positive} (above the axis) and {names.negative} (below). "
         f"Results {view.threshold.text_with_unit} are positive.{marks}"
     )
     return Figure(distribution_base(view), distribution_overlay(view), caption)

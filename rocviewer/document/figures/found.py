@@ -96,8 +96,8 @@ def found_base(view: View) -> Base:
     shapes: list[Shape] = [Line((0, right), (tick, tick), palette.grid) for tick, _ in y.ticks]
     shapes += [Line((tick, tick), (0, top), palette.grid) for tick, _ in x.ticks]
     drawn = []
-    for result in sorted(view.results.shown, key=lambda result: result is view.test):
-        is_bold = result is view.test or palette.is_even
+    for result in sorted(view.results.shown, key=lambda result: result is view.result):
+        is_bold = result is view.result or palette.is_even
         drawn += _test_shapes(view, result, 2.3 if is_bold else 1.6, (right, top))
     if not drawn:
         drawn = [Label(right / 2, top / 2, "No threshold's positives were all verified", palette.muted, "centre")]
@@ -146,7 +146,7 @@ def found_markers(view: View) -> tuple[Shape, ...]:
     if found_position(view.threshold) is None:
         return markers
     (left, right), (bottom, top) = _spans(view.threshold)
-    return Boxes([(left, bottom, right, top)], view.palette.colour(view.test.index), 0.2), *markers
+    return Boxes([(left, bottom, right, top)], view.palette.colour(view.result.index), 0.2), *markers
 
 
 def found_figure(view: View) -> Figure:

@@ -24,10 +24,10 @@ LEVELS_KEY = "A box holds the middle half of the results, with a bar at the medi
 
 def levels_figure(view: View, parts: Sequence[tuple[str, Ranked]]) -> Figure:
     """Of the active test, with a line at its threshold."""
-    inputs = tuple((name, ranked.curve) for name, ranked in parts), view.test.name, view.test.test.log_axis
-    unit = view.test.scale.printed_unit
+    inputs = tuple((name, ranked.curve) for name, ranked in parts), view.result.name, view.result.test.log_axis
+    unit = view.result.scale.printed_unit
     base, axis = view.kept("levels", (inputs, unit), lambda: _base(view, parts))
-    caption = f"Results of {view.test.name} in {listed([name for name, _ in parts], 6)}. {LEVELS_KEY}"
+    caption = f"Results of {view.result.name} in {listed([name for name, _ in parts], 6)}. {LEVELS_KEY}"
     if not view.threshold.is_single:
         return Figure(base, (), caption)
     at = axis.line_position(view.threshold.cut)
@@ -52,7 +52,7 @@ def _base(view: View, parts: Sequence[tuple[str, Ranked]]) -> tuple[Base, ScoreA
         names={rank: name for scale in scales for rank, name in scale.names.items()},
         limits=tuple(limit for scale in scales for limit in scale.limits),
     )
-    axis = score_axis(tallied(np.ones(len(drawn), bool), drawn, "higher", None), scale, view.test.test.log_axis)
+    axis = score_axis(tallied(np.ones(len(drawn), bool), drawn, "higher", None), scale, view.result.test.log_axis)
     shapes: list[Shape] = [Line((tick, tick), (0, len(rows)), palette.grid) for tick, _ in axis.ticks]
     for row, (side, place, name, ranked) in enumerate(rows):
         level = row + 0.5
@@ -69,8 +69,8 @@ def _base(view: View, parts: Sequence[tuple[str, Ranked]]) -> tuple[Base, ScoreA
             Label(0, level, title, palette.ink, "right", (-10, 0), room=_NAME_ROOM - 14, side="left"),
             Label(1, level, median, palette.ink, offset=(10, 0), room=_MEDIAN_ROOM - 12, side="right"),
         ]
-    unit = view.test.scale.printed_unit
-    title = f"{view.test.name} ({unit})" if unit else view.test.name
+    unit = view.result.scale.printed_unit
+    title = f"{view.result.name} ({unit})" if unit else view.result.name
     x = Axis(title, 0, 1, axis.ticks, "log scale" if axis.kind == "log" else "")
     margins = _NAME_ROOM, 6, _MEDIAN_ROOM, 44
     return Base(x, Axis("", len(rows), 0), tuple(shapes), palette, margins, height=20 * len(rows) + 52), axis

@@ -34,7 +34,7 @@ def parts_figure(view: View, parts: Sequence[tuple[str, TestResult]], legend_bes
             *tie_to_curve(threshold, palette.part_colour(place)),
             Dots([x], [y], palette.part_colour(place), 6, "ringed"),
         ]
-    caption = f"ROC curves of {view.test.name} in {listed([name for name, _ in parts], 6)}."
+    caption = f"ROC curves of {view.result.name} in {listed([name for name, _ in parts], 6)}."
     is_shared = view.threshold.is_single and all(
         result.threshold(view.active.threshold).cut == view.threshold.cut for _, result in parts
     )

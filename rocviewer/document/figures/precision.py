@@ -50,9 +50,9 @@ def precision_base(view: View) -> Base:
     if view.words.is_agreement:
         y = rate_axis("Precision (test's positives that agree)", 0, 1)
     shapes: list[Shape] = [*gridded(x, y, palette), *_guessing(view)]
-    for result in sorted(results.shown, key=lambda result: result is view.test):
+    for result in sorted(results.shown, key=lambda result: result is view.result):
         colour = palette.colour(result.index)
-        width = 2.2 if result is view.test or palette.is_even else 1.5
+        width = 2.2 if result is view.result or palette.is_even else 1.5
         if result.has_one_point:
             shapes.append(Dots(*recall_and_precision(result.curve, np.array([1])), colour, YES_NO_RADIUS, "diamond"))
         else:

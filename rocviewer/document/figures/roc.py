@@ -125,7 +125,7 @@ def live_thresholds(view: View) -> tuple[str, ...]:
         return ()
     texts = []
     for result in view.results.ranked:
-        threshold = view.threshold if result is view.test else result.in_use
+        threshold = view.threshold if result is view.result else result.in_use
         texts.append("" if result.is_yes_no else "by group" if threshold.groups else threshold.text)
     return tuple(texts)
 
@@ -134,7 +134,7 @@ def roc_base(view: View, layers: Sequence[RocLayer], zoom: Box = WHOLE, highligh
     """Every shown curve. With `highlights`, the active one is bolder and lies on top."""
     results = view.results
     palette = view.palette
-    active = view.test if highlights and not view.palette.is_even else None
+    active = view.result if highlights and not view.palette.is_even else None
     shapes = [shape for layer in layers for shape in layer.under]
     for result in sorted(results.shown, key=lambda result: result is active):
         colour = palette.colour(result.index)
@@ -185,7 +185,7 @@ def roc_markers(view: View) -> tuple[Shape, ...]:
     fpr = view.threshold.metrics["fpr"]
     sensitivity = view.threshold.metrics["sensitivity"]
     box = fpr.low or 0, sensitivity.low or 0, fpr.high or 0, sensitivity.high or 0
-    return Boxes([box], view.palette.colour(view.test.index), 0.2), *ties, *marker_shapes(view, position)
+    return Boxes([box], view.palette.colour(view.result.index), 0.2), *ties, *marker_shapes(view, position)
 
 
 def marker_shapes(view: View, place: Callable[[ThresholdResult], tuple[float, float] | None]) -> tuple[Shape, ...]:
@@ -203,7 +203,7 @@ def marker_shapes(view: View, place: Callable[[ThresholdResult], tuple[float, fl
         x, y = position
         colour = palette.colour(result.index)
         is_active = threshold.address == view.active and not palette.is_even
-        radius = 5.5 if result is view.test or palette.is_even else 4.5 if len(marked) < 12 else 3
+        radius = 5.5 if result is view.result or palette.is_even else 4.5 if len(marked) < 12 else 3
         markers.append(Dots([x], [y], colour, 7, "ringed") if is_active else Dots([x], [y], colour, radius, "hollow"))
         if _has_printed_labels(view) if palette.for_print else is_active:
             name = result.name if result.is_yes_no else threshold.name

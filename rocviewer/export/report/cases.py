@@ -53,10 +53,10 @@ def wrong_calls(view: View, wanted: Sequence[str], lead: str) -> Iterator[Block]
     threshold = view.threshold
     words = view.words
     columns = _columns(view, wanted)
-    yield heading(f"{lead}Cases that {view.test.name} {words.called_wrongly} at {threshold.text_with_unit}")
+    yield heading(f"{lead}Cases that {view.result.name} {words.called_wrongly} at {threshold.text_with_unit}")
     yield Text("This section holds data on single cases.", "note", keep_with_next=True)
     for outcome in ("fn", "fp"):
-        cases = view.get(sorted_cases(view.results, view.test)).with_outcome(threshold, outcome)
+        cases = view.get(sorted_cases(view.results, view.result)).with_outcome(threshold, outcome)
         more = f" (the first {_MOST_CASES} rows; export the cases as CSV for all)" if len(cases) > _MOST_CASES else ""
         name = words.groups.of(outcome)
         yield Text(
@@ -83,7 +83,7 @@ def discordant(view: View, wanted: Sequence[str], is_asked_for: bool) -> Iterato
             for name, own in sizes.items()
             if (size := dataset.size_of(cases[np.isin(calls[cases], own)]))
         ]
-        yield heading(f"Discordant specimens{f' of {at.test.name}' * (len(view.results.shown) > 1)}")
+        yield heading(f"Discordant specimens{f' of {at.result.name}' * (len(view.results.shown) > 1)}")
         more = ""
         with_result = cases[calls[cases] != Call.NO_RESULT]
         if len(with_result) > most or (is_asked_for and len(cases) > most):
@@ -112,17 +112,17 @@ def _brief(cell: str) -> str:
 
 
 def _result_text(view: View, case: int) -> str:
-    value = float(view.test.scores.values[case])
-    (row, name) = view.dataset.cell_of(case, view.test.test.score.text)
+    value = float(view.result.scores.values[case])
+    (row, name) = view.dataset.cell_of(case, view.result.test.score.text)
     if not np.isnan(value):
-        return cell_shown(score_cell(view.test.scale, value))
+        return cell_shown(score_cell(view.result.scale, value))
     return _brief(view.dataset.table.column(name).cell(row)) if view.dataset.table.has(name) else ""
 
 
 def _columns(view: View, wanted: Sequence[str]) -> list[ResultColumn[int]]:
     dataset = view.dataset
     table = view.dataset.table
-    result = view.test
+    result = view.result
     classes = view.words.classes
 
     def row(case: int) -> int:

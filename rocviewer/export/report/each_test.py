@@ -27,11 +27,11 @@ def each_test(analyses: Together, quoted: Iterable[Analysis]) -> Iterator[Block]
         title = view.titled(table.title) + phrases.with_equivocal(view.results.thresholds, view.words)
         yield subheading(title)
         yield replace(table, title=title)
-    elif not view.test.is_yes_no:
+    elif not view.result.is_yes_no:
         yield subheading(view.titled("Test and threshold"))
-        yield Text(f"{view.test.name}: {about_test(view, view.test, in_full=False)}")
+        yield Text(f"{view.result.name}: {about_test(view, view.result, in_full=False)}")
     # Straight under the table, where a note is kept on its page.
-    if origins := [_origin(at, analyses) for at in _rows(view) if not at.test.is_yes_no]:
+    if origins := [_origin(at, analyses) for at in _rows(view) if not at.result.is_yes_no]:
         yield Text("\n".join(origins), "note")
     yield from (Text(sentence) for analysis in quoted for sentence in analysis.verdicts())
     if hidden := [test.name for test in view.study.tests if not test.visible]:
@@ -45,7 +45,7 @@ def _rows(view: View) -> list[View]:
 def _origin(at: View, analyses: Together) -> str:
     """Where a threshold came from, and what to expect of it. The finding may have said most of that."""
     threshold = at.threshold
-    name = at.briefly_named.test.name
+    name = at.briefly_named.result.name
     is_active = at.active == analyses.view.active
     if is_active and not analyses.validates_active_test:
         lead = f"{name} {phrases.rule_in_full(threshold)}: {_uncapitalised(phrases.origin(threshold))}."
@@ -67,11 +67,11 @@ def tests_table(view: View) -> ResultTable:
         return yields_table(view)
 
     def is_first(at: View) -> bool:
-        return at.active == at.test.test.in_use
+        return at.active == at.result.test.in_use
 
     def rule(at: View) -> str:
         text = phrases.rule_in_full(at.threshold)
-        if len(at.test.thresholds) == 1:
+        if len(at.result.thresholds) == 1:
             return text
         return f"{text} ({at.threshold.name}{', in use' if is_first(at) else ''})"
 

@@ -110,7 +110,7 @@ def _corrected(view: View) -> str:
     rates = corrected(view, view.threshold) if view.threshold.is_chosen else None
     if rates is None:
         return ""
-    return f"{formatting.percent(rates.sensitivity)} and {formatting.percent(rates.specificity)} for {view.test.name}"
+    return f"{formatting.percent(rates.sensitivity)} and {formatting.percent(rates.specificity)} for {view.result.name}"
 
 
 def _test(view: View) -> str:
@@ -124,12 +124,12 @@ def _test(view: View) -> str:
     )
     if reading := phrases.equivocal_clause(threshold, view.words):
         rates += f", with {reading}"
-    if view.test.is_yes_no:
-        sentence = f"For {view.test.name}, {rates}."
+    if view.result.is_yes_no:
+        sentence = f"For {view.result.name}, {rates}."
     else:
-        auc = view.test.auc
+        auc = view.result.auc
         area = f"{INDEX.text(auc, 'value')} ({view.interval} {INDEX.text(auc, 'interval')})"
-        sentence = f"{view.test.name} had an AUC of {area}; at {phrases.rule_in_full(threshold)}, {rates}."
+        sentence = f"{view.result.name} had an AUC of {area}; at {phrases.rule_in_full(threshold)}, {rates}."
     if threshold.at_prevalence and not view.words.is_agreement:
         predictive = " and ".join(phrases.predictive_lines(threshold))
         sentence += f" That gives {predictive} {phrases.assumed_prevalence(threshold)}."
@@ -144,7 +144,7 @@ def _rate(view: View, key: str) -> str:
         return "unknown"
     value = RATE.text(estimate, "value")
     interval = RATE.text(estimate, "interval")
-    if view.test.is_yes_no and key == "sensitivity":  # No AUC has named the interval before it.
+    if view.result.is_yes_no and key == "sensitivity":  # No AUC has named the interval before it.
         interval = f"{view.interval} {interval}"
     if counts.is_weighted:
         return f"{value} ({interval})"

@@ -114,7 +114,7 @@ def _curve_and_matrix(analyses: Together) -> Iterator[Block]:
     metrics = _leading_metrics(view, [metric for metric in view.words.metrics if metric.headline])
     if view.results.has_unverified_strata:
         metrics = known_figures(view)
-    rule = f"{view.test.name} at {threshold.text_with_unit}"
+    rule = f"{view.result.name} at {threshold.text_with_unit}"
     picture = Picture(analyses_of(view.briefly_named).roc_figure(), 352)
     yield SideBySide(
         (*named([picture], view), Text(" ".join(captions), "note")),
@@ -152,11 +152,11 @@ def _tables_alone(analyses: Together, with_lesson: bool) -> Iterator[Block]:
     half = (len(wanted) + 1) // 2
     for at in (view.at(result.test.in_use) for result in view.results.shown):
         reading = phrases.equivocal_clause(at.threshold, view.words)
-        name = at.test.name if at.test.is_yes_no else f"{at.test.name} at {at.threshold.text_with_unit}"
+        name = at.result.name if at.result.is_yes_no else f"{at.result.name} at {at.threshold.text_with_unit}"
         yield subheading(view.titled(f"{name}, with {reading}" if reading else name))
         halves = SideBySide((_leading_metrics(at, wanted[:half]),), (_leading_metrics(at, wanted[half:]),))
         yield from named([halves], view)
-        if at.test is view.test:  # Under another test's name, they would be read as that test's.
+        if at.result is view.result:  # Under another test's name, they would be read as that test's.
             yield _lesson_and_caveats(view) if with_lesson else Text(_caveats(view), "note")
             yield from _people_screened(view)
 

@@ -118,7 +118,7 @@ class Commands(QObject):
         at = self._session.active
         # A threshold that the user has set stays in use.
         focus = None
-        if threshold_edits.is_untouched(self._session.test.test):
+        if threshold_edits.is_untouched(self._session.result.test):
             replaced = self._session.threshold.text
             self.said.emit(f"The grey zone's two thresholds take the place of {replaced}. Undo brings it back.")
             focus = partial(last_threshold, test_id=at.test, back=2)
@@ -157,7 +157,7 @@ class Commands(QObject):
         self._use_settings(label, replace(self._session.study.settings, cluster=column))
 
     def toggle_risk(self) -> None:
-        test = self._session.test.test
+        test = self._session.result.test
         edit = partial(mark_as_risk, test_id=test.id, is_on=not test.is_risk)
         self._session.apply("treat as a risk", edit, then=lambda: self.page_wanted.emit("risk"), about=test.in_use)
 

@@ -44,7 +44,7 @@ class PanelCommands(QObject):
         self._runner = runner
 
     def panel(self) -> Test | None:
-        shown = (self._session.test, *self._session.results.shown) if self._session.has_test else ()
+        shown = (self._session.result, *self._session.results.shown) if self._session.has_test else ()
         return next((one.test for one in shown if isinstance(one.test.score, Panel)), None)
 
     def add(self) -> None:

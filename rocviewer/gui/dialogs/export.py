@@ -25,7 +25,7 @@ def _about(project: Project) -> str:
         about = f"The report covers {quoted_list([study.title for study in studies])}. Each gets its own spreadsheets."
     elif studies[0] is project.current:
         view = view_of(project, studies[0])
-        about = f"Page 1 of the report is about {view.test.name} at {view.threshold.text_with_unit}."
+        about = f"Page 1 of the report is about {view.result.name} at {view.threshold.text_with_unit}."
         if leader := leader_of(studies[0]):
             about = f"The report is about “{leader.title}”, and ends in lines to sign."
     else:

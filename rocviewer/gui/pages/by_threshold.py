@@ -113,7 +113,7 @@ class ByThresholdPage(Page):
             self.table.empty()
 
     def _note(self) -> str:
-        test = self.session.shown.test
+        test = self.session.shown.result
         threshold = self.session.shown.threshold
         if test.is_yes_no:
             return f"{test.name} only says yes or no, so it has no other threshold."
@@ -127,7 +127,7 @@ class ByThresholdPage(Page):
     def refresh(self) -> None:
         self.note.show_text(self._note())
         self._noted.setVisible(bool(self.note.text()))
-        is_empty = self.session.shown.test.is_yes_no or self.session.shown.results.has_unverified_strata
+        is_empty = self.session.shown.result.is_yes_no or self.session.shown.results.has_unverified_strata
         for part in (self._plot, self._points):
             part.setHidden(is_empty)
         if is_empty:

@@ -36,10 +36,10 @@ def offer_cases(view: DistributionView, steps: StepCommands, show_row: Callable[
         if len(cases) > _MOST_CASES:
             menu.addAction(f"{len(cases):,} cases lie here. Find the one under Cases.").setEnabled(False)
         for case in cases.tolist() if len(cases) <= _MOST_CASES else ():
-            row, column = dataset.cell_of(case, session.shown.test.test.score.text)
+            row, column = dataset.cell_of(case, session.shown.result.test.score.text)
             name = dataset.ids(np.array([case]))[0] or f"Row {dataset.table.row_numbers[row]}"
             title = menu_text(
-                f"{name[:40]}: {session.shown.test.scale.text(float(session.shown.test.scores.values[case]))}"
+                f"{name[:40]}: {session.shown.result.scale.text(float(session.shown.result.scores.values[case]))}"
             )
             of_case = menu if len(cases) == 1 else menu.addMenu(title)
             of_case.addAction(f"Show {menu_text(name[:40])} in the table", partial(show_row, row))

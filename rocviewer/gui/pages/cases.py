@@ -61,7 +61,7 @@ class CasesPage(Page):
     def _fill_menu(self, menu: QMenu, line: int, place: int) -> None:
         if self.listing:
             key = self.listing.keys[place]
-            name = key.name if isinstance(key, Column) else self.session.shown.test.test.score.text
+            name = key.name if isinstance(key, Column) else self.session.shown.result.test.score.text
             cell = self.session.shown.dataset.cell_of(self.listing.cases[line], name)
             fill_case_menu(menu, self.session, self._steps, *cell)
 
@@ -81,7 +81,7 @@ class CasesPage(Page):
     @override
     def refresh(self) -> None:
         view = self.session.shown
-        result = self.session.shown.test
+        result = self.session.shown.result
         threshold = self.session.shown.threshold
         if self._columns_for != (columns_for := (view.dataset, result.test.score.recipe, result.name)):
             self.forget()

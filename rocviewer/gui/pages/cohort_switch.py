@@ -47,7 +47,7 @@ class CohortSwitch(QFrame):
         if session.is_frozen:
             self.note.show_text(f"Thresholds and panels are frozen. Move them in {names.development}.")
         elif session.project.place.shows_validation:
-            self.note.show_text(f"{session.test.name} has no results in {names.validation}.")
+            self.note.show_text(f"{session.result.name} has no results in {names.validation}.")
         else:
             self.note.show_text("")
 

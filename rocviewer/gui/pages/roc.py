@@ -95,7 +95,7 @@ class RocPage(Page):
         if results.has_unverified_strata:
             hull = partial = None
         self._hull_bar.setVisible(hull is not None)
-        self._partial_bar.setVisible(partial is not None and not view.test.is_yes_no)
+        self._partial_bar.setVisible(partial is not None and not view.result.is_yes_no)
         if hull and (vertices := view.peek(hull_of(results))) is not None:
             cost = view.settings.cost
             self.hull.setText(
@@ -106,7 +106,7 @@ class RocPage(Page):
             self.adopt.setEnabled(bool(owners) and not results.shown[owners[0][0]].is_yes_no)
             self.adopt.setHidden(view.is_validation)
         if partial:
-            name, area, standardized = partial_table(view, partial.span, [view.test]).texts[0]
+            name, area, standardized = partial_table(view, partial.span, [view.result]).texts[0]
             self.partial.setText(
                 f"{name}. {span_title(view, partial.span)}: {area} of {1 - partial.span.bound:.4g} possible.\n"
                 f"Standardised, where 0.5 is chance: {standardized}. Drag the dotted edge to change the range."

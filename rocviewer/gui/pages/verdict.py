@@ -141,7 +141,7 @@ class VerdictPage(Page):
     @property
     @override
     def has_distribution(self) -> bool:  # type: ignore[override]
-        return self.session.has_test and not self.session.test.is_yes_no
+        return self.session.has_test and not self.session.result.is_yes_no
 
     @override
     def forget(self) -> None:
@@ -155,7 +155,7 @@ class VerdictPage(Page):
     def refresh(self) -> None:
         view = self.session.view
         verdict = Verdict(view, ANALYSES)
-        checks = [check for check in verdict.checks if check.test == view.test.name] if verdict.is_on else []
+        checks = [check for check in verdict.checks if check.test == view.result.name] if verdict.is_on else []
         if (listed := [check.requirement for check in checks]) != self._listed:
             clear(self._rows)
             self._listed, self.rows = listed, [CheckRow(one, self._commands) for one in listed]
@@ -188,7 +188,7 @@ class VerdictPage(Page):
             set_role(self.banner, banner)
             set_role(self.headline, headline)
             self.headline.show_text(verdict.headline())
-            several = f" The lines above are for {verdict.view.test.name}." * (len(verdict.view.results.shown) > 1)
+            several = f" The lines above are for {verdict.view.result.name}." * (len(verdict.view.results.shown) > 1)
             self.basis.show_text(verdict.basis() + several)
 
     def _show_equivocal(self, view: View, judged: View, has_calls: bool) -> None:

@@ -174,7 +174,7 @@ class PrecisionView(CurveView):
     @override
     def places_along(self, counts: Along) -> tuple[Floats, Floats]:
         called = counts.tp + counts.fp
-        at_start = recall_and_precision(self.session.shown.test.curve, np.array([0]))[1]
+        at_start = recall_and_precision(self.session.shown.result.curve, np.array([0]))[1]
         precision = np.where(called > 0, share_along(counts.tp, called), at_start)
         return share_along(counts.tp, counts.positives), precision
 

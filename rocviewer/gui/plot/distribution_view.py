@@ -31,7 +31,7 @@ class DistributionView(ThresholdView):
         super().__init__(session, name)
 
     def _shape(self) -> Distribution:
-        return distribution_of(self.session.shown.results, self.session.shown.test)
+        return distribution_of(self.session.shown.results, self.session.shown.result)
 
     def is_log(self) -> bool:
         return self._shape().axis.kind == "log"
@@ -43,7 +43,7 @@ class DistributionView(ThresholdView):
     @override
     def base_key(self) -> object:
         view = self.session.shown
-        return self._shape(), view.test.name, view.words, view.palette
+        return self._shape(), view.result.name, view.words, view.palette
 
     @override
     def redraw(self, with_base: bool) -> None:
@@ -64,7 +64,7 @@ class DistributionView(ThresholdView):
 
     def lines(self) -> Iterator[Grip]:
         """A threshold that differs by group has a line for each group, and none of its own."""
-        for threshold in self.session.shown.test.thresholds:
+        for threshold in self.session.shown.result.thresholds:
             for group in threshold.groups:
                 yield Grip(threshold.address, self._position_of(group.cut), group=group.name)
             if not threshold.groups:
@@ -96,13 +96,13 @@ class DistributionView(ThresholdView):
     def point_at(self, position: QPointF) -> int:
         assert self.frame is not None
         return self._shape().axis.point_near(
-            self.session.shown.test.curve, (position.x() - self.frame.plot.left()) / self.frame.plot.width()
+            self.session.shown.result.curve, (position.x() - self.frame.plot.left()) / self.frame.plot.width()
         )
 
     def cases_at(self, position: QPointF) -> Ints:
         """The cases of the dot or the bar at this place."""
         frame = self.frame
-        result = self.session.shown.test
+        result = self.session.shown.result
         if frame is None or not frame.plot.adjusted(-_DOT_REACH, 0, _DOT_REACH, 0).contains(position):
             return np.empty(0, np.int64)
         is_positive = position.y() < frame.point(0, 0).y()
@@ -116,7 +116,7 @@ class DistributionView(ThresholdView):
 
     @override
     def rightwards(self) -> int:
-        return -1 if self.session.shown.test.curve.direction == "higher" else 1
+        return -1 if self.session.shown.result.curve.direction == "higher" else 1
 
 
 class SweepView(DistributionView):

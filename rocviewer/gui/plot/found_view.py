@@ -31,7 +31,7 @@ class FoundView(CurveView):
 
     @override
     def places_along(self, counts: Along) -> tuple[Floats, Floats]:
-        return per_thousand(self.session.shown.test, counts.fp, counts.tp)
+        return per_thousand(self.session.shown.result, counts.fp, counts.tp)
 
     @override
     def base_key(self) -> object:

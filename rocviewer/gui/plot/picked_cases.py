@@ -34,7 +34,7 @@ class PickedCases(QFrame):
             def leave_out_current() -> None:
                 case = int(cases[max(self.table.currentIndex().row(), 0)])
                 self.close()
-                leave_out(*view.dataset.cell_of(case, view.test.test.score.text))
+                leave_out(*view.dataset.cell_of(case, view.result.test.score.text))
 
             self.table.selectRow(0)
             tools.insertWidget(2, button("Leave out…", leave_out_current, "link", "Leave out the selected case"))

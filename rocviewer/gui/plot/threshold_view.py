@@ -99,7 +99,7 @@ class ThresholdView(FigureView):
         if self._drawn_from == earlier:
             return
         self.redraw(with_base=earlier is None or base != earlier[0])
-        self.setAccessibleDescription(f"{self.session.shown.test.name} at {self.session.shown.threshold.text}")
+        self.setAccessibleDescription(f"{self.session.shown.result.name} at {self.session.shown.threshold.text}")
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -168,7 +168,7 @@ class ThresholdView(FigureView):
             self.session.move_to(self.point_for_handle(position), drag)
 
     def _cut_at(self, point: int) -> Cut:
-        result = self.session.shown.test
+        result = self.session.shown.result
         return result.scale.simplified(cut_at(result.curve, min(point, len(result.curve.scores))))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

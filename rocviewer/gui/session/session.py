@@ -127,8 +127,8 @@ class Session(QObject):
         return self.view.active
 
     @property
-    def test(self) -> TestResult:
-        return self.view.test
+    def result(self) -> TestResult:
+        return self.view.result
 
     @property
     def threshold(self) -> ThresholdResult:
@@ -337,7 +337,7 @@ class Session(QObject):
         """Moves the active threshold to a point of its curve; past either end it stops there."""
         if self.is_frozen or not self.threshold.has_one_value:
             return
-        curve = self.test.curve
+        curve = self.result.curve
         at = self.active
         zone = self.threshold.zone  # One edge stops at the other.
         point = min(max(point, 0), point_of(curve, zone.cut) if zone else len(curve.scores))

@@ -97,7 +97,7 @@ class MenuLayout:
 
     def _has_threshold(self) -> bool:
         """Whether the active test has thresholds to choose, as one that only says yes or no has not."""
-        return self._session.has_test and not self._session.test.is_yes_no
+        return self._session.has_test and not self._session.result.is_yes_no
 
     def _has_batch(self) -> bool:
         return self._session.has_test and has_batch(self._session.study)
@@ -212,7 +212,7 @@ class MenuLayout:
         commands = self._services.commands
 
         def has_others() -> bool:
-            return self._has_threshold() and len(self._session.test.thresholds) > 1
+            return self._has_threshold() and len(self._session.result.thresholds) > 1
 
         return [
             Entry("add", "Add threshold", commands.add_threshold, ["Ctrl+T"], self._has_threshold),
@@ -234,7 +234,7 @@ class MenuLayout:
                 commands.toggle_risk,
                 (),
                 has_test,
-                lambda: session.test.test.is_risk,
+                lambda: session.result.test.is_risk,
             ),
             None,
             Submenu("Kind of stud&y", self._kinds()),

@@ -113,7 +113,7 @@ class ThresholdRow(QWidget):
         self.setLayout(row(self.entry, self.more, spacing=2))
 
     def _offer(self, where: QPoint | None = None) -> None:
-        has_others = len(self._session.test.thresholds) > 1
+        has_others = len(self._session.result.thresholds) > 1
         items: MenuItems = [
             ("Rename…", partial(self._commands.rename_threshold, self.address), True),
             ("Remove", partial(self._commands.remove_threshold, self.address), has_others),

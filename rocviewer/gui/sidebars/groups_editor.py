@@ -58,7 +58,7 @@ class GroupsEditor(ThresholdPart):
 
     @override
     def is_offered(self) -> bool:
-        return not (self._session.test.is_yes_no or self._session.study.dataset.choice.groups)
+        return not (self._session.result.is_yes_no or self._session.study.dataset.choice.groups)
 
     @override
     def is_used(self) -> bool:

@@ -189,7 +189,7 @@ class MetricsView(QWidget):
         stated = threshold.at_prevalence or {}
         self._arrange(view.words, bool(stated))
         self._interval.setText(view.interval)
-        colour = view.palette.colour(view.test.index)
+        colour = view.palette.colour(view.result.index)
         for key, line in (*self.rows.items(), *self.in_sample.items()):
             if line.isHidden():
                 continue

@@ -33,7 +33,7 @@ class RoundingQuestion(QFrame):
         self.setLayout(column(self.about_group, answers, spacing=2, margins=(8, 3, 3, 3)))
 
     def _in_doubt(self) -> ThresholdResult | None:
-        if self._session.test.test.score.made_from:  # Its tests are asked about under their own values.
+        if self._session.result.test.score.made_from:  # Its tests are asked about under their own values.
             return None
         threshold = self._session.threshold
         return next((part for part in threshold.groups or [threshold] if part.near), None)

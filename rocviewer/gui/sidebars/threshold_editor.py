@@ -96,7 +96,7 @@ class ThresholdEditor(QWidget):
 
     def refresh(self) -> None:
         view = self._session.view
-        result = self._session.test
+        result = self._session.result
         threshold = self._session.threshold
         self.title.show_text(result.name if result.is_yes_no else f"{result.name} · {threshold.name}")
         self.setEnabled(not self._session.is_frozen)
@@ -138,12 +138,12 @@ class ThresholdEditor(QWidget):
 
     def _say(self, text: str, is_error: bool) -> None:
         self.origin.setText(text)
-        self.criterion.setHidden(is_error or self._session.test.is_yes_no)
+        self.criterion.setHidden(is_error or self._session.result.is_yes_no)
         set_role(self.origin, "error" if is_error else "muted")
         set_role(self.value, "true" if is_error else "false", "invalid")
 
     def _chosen_rule(self) -> Sign:
-        return RULES[self._session.test.curve.direction][self.rule.currentIndex()]
+        return RULES[self._session.result.curve.direction][self.rule.currentIndex()]
 
     def _choose_rule(self) -> None:
         rule = self._chosen_rule()
@@ -173,10 +173,10 @@ class ThresholdEditor(QWidget):
         self.menu.clear()
         current = self._session.threshold.criterion
         words = self._session.view.words
-        reach = binding_reach(self._session.test.ranked)
+        reach = binding_reach(self._session.result.ranked)
         # Against a comparator, nothing is an error or has a cost.
         kinds = [kind for kind in CRITERIA.values() if not (words.is_agreement and kind.depends_on_prevalence)]
-        carries = can_carry(self._session.study, self._session.test.test)
+        carries = can_carry(self._session.study, self._session.result.test)
         for kind in () if reach else kinds:
             if kind.promises and self._session.study.dataset.weighting:
                 continue
@@ -192,8 +192,8 @@ class ThresholdEditor(QWidget):
         if reach:
             to_edge = partial(self._commands.edit_threshold, "choose threshold", threshold_edits.go_to_edge)
             self.menu.addAction(f"The {EDGE_NAMES[reach.edge[1]].lower()} threshold", to_edge)
-        if self._session.test.is_probability and not self._session.threshold.groups:
-            cut = Cut(RULES[self._session.test.curve.direction][1], 0.5)
+        if self._session.result.is_probability and not self._session.threshold.groups:
+            cut = Cut(RULES[self._session.result.curve.direction][1], 0.5)
             usual = partial(threshold_edits.fix_threshold, cut=cut)
             self.menu.addAction(
                 f"Probability {cut.rule} 0.5", lambda: self._commands.edit_threshold("type threshold", usual)
@@ -215,7 +215,7 @@ class ThresholdEditor(QWidget):
             self.refresh()
             self.finished.emit()
         elif upwards and self.value.hasFocus():
-            is_higher = self._session.test.curve.direction == "higher"
+            is_higher = self._session.result.curve.direction == "higher"
             self._session.move_to(self._session.threshold.point + (-upwards if is_higher else upwards))
         else:
             event.ignore()

@@ -37,7 +37,7 @@ class ThresholdLine(QFrame):
             self.editor.forget()
             return
         view = self._session.shown
-        self.editor.setHidden(view.test.is_yes_no)
+        self.editor.setHidden(view.result.is_yes_no)
         self.editor.refresh()
         self.rates.show_text(_rates(view))
         self.notice.setText("\n".join(notice.text for notice in threshold_notices(view.threshold) if notice.is_warning))
@@ -51,7 +51,7 @@ def _rates(view: View) -> str:
         metric = METRICS[key]
         rates.append(f"{view.words.label(metric)} {metric_kind(metric, threshold.counts).text(threshold.metrics[key])}")
     about = [
-        view.test.name if view.test.is_yes_no else "",
+        view.result.name if view.result.is_yes_no else "",
         f"{view.cohort} cohort" if view.cohort else "",
         " · ".join(rates),
         f"estimated, {view.interval}" if threshold.counts.is_weighted else view.interval,

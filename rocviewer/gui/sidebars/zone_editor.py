@@ -29,7 +29,7 @@ class ZoneEditor(ThresholdPart):
 
     @override
     def is_offered(self) -> bool:
-        test = self._session.test
+        test = self._session.result
         return not test.is_yes_no and test.scale.kind != "grade"
 
     @override
@@ -46,7 +46,7 @@ class ZoneEditor(ThresholdPart):
 
     def _outer_and_inner(self) -> Sequence[ValueBox]:
         """The inner end is the threshold itself."""
-        return self.boxes() if self._session.test.curve.direction == "higher" else self.boxes()[::-1]
+        return self.boxes() if self._session.result.curve.direction == "higher" else self.boxes()[::-1]
 
     @override
     def show_values(self) -> None:
