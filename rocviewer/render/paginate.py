@@ -42,7 +42,8 @@ def _chain(pieces: Sequence[Strip], start: int) -> list[Strip]:
 
 def _squeezed(chain: list[Strip], left: float) -> list[Strip]:
     """As much of the chain as fits in what is left of a page, where a picture may shrink to help. It never ends in
-    a heading or a table's first row."""
+    a heading or a table's first row.
+    """
     for end in range(len(chain), 0, -1):
         part = chain[:end]
         last = chain[end - 1]

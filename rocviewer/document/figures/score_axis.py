@@ -24,7 +24,8 @@ _HUGE = 1e300
 @dataclass(frozen=True, eq=False)
 class ScoreAxis:
     """Grades and a few whole numbers get a slot each. Otherwise `scores[first:last]` lie on a linear or log stretch,
-    and the scores before and after it (zeros on a log axis, limits, words, infinities) get a bin of their own."""
+    and the scores before and after it (zeros on a log axis, limits, words, infinities) get a bin of their own.
+    """
 
     scores: Floats  # distinct, ascending
     kind: Literal["slots", "linear", "log"]

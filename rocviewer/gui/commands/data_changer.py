@@ -126,7 +126,6 @@ class DataChanger(QObject):
 
     def choose_file(self, flag: Flag, page: str, path: Path | None = None) -> None:
         """Gives an analysis the cases of another file, and then shows its page."""
-
         first = self._session.study.dataset
 
         def take(cases: object) -> None:

@@ -99,7 +99,8 @@ class Prompts:
 
     def file_to_save(self, title: str, suggested: Path, kinds: dict[str, str]) -> Path | None:
         """`kinds` maps endings to their names. The caller checks an ending that was typed, and asks before
-        replacing."""
+        replacing.
+        """
         names = {name: [ending for ending in kinds if kinds[ending] == name] for name in kinds.values()}
         filters = {f"{name} (*{' *'.join(endings)})": endings[0] for name, endings in names.items()}
         options = QFileDialog.Option.DontConfirmOverwrite
