@@ -30,7 +30,7 @@ def treat_for(question: Question, picked: Choice) -> Treat | None:
 
 
 def with_answer_on_unverified(choice: ColumnChoice, answer: Answer | None) -> ColumnChoice:
-    """In the place of any earlier one, and of the strata that came of it."""
+    """The choice with this answer on the unverified, in the place of any earlier one and the strata that came of it."""
     others = tuple(earlier for earlier in choice.answers if earlier.code != UNVERIFIED)
     return replace(choice, answers=(*others, answer) if answer else others, verified_by=())
 
@@ -45,6 +45,7 @@ class Makings:
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Makings":
+        """What this dataset was made from."""
         return cls(dataset.first_table, dataset.steps, dataset.choice)
 
     def answered(self, question: Question, picked: Choice) -> "Makings":
@@ -73,6 +74,7 @@ class Makings:
         return Makings(without_doubtful(self.first, question), steps, choice)
 
     def dataset(self, progress: Progress = no_progress, needs_all: bool = True) -> Dataset:
+        """Runs the steps on the first table, and builds the dataset of the cases that remain."""
         return prepared_dataset(self.first, self.steps, self.choice, progress, needs_all)
 
 

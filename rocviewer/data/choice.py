@@ -23,7 +23,7 @@ class Treat:
 
 
 def usual_treats(texts: Iterable[str], column: str) -> list[Treat]:
-    """For those of these words that usually mean an equivocal result or a failed run."""
+    """A treat for each of these words that usually means an equivocal result or a failed run."""
     kinds: dict[Treatment, frozenset[str]] = {"equivocal": words.EQUIVOCAL, "invalid": words.INVALID}
     return [Treat(text, kind, column) for text in texts for kind, usual in kinds.items() if folded(text) in usual]
 
@@ -58,6 +58,8 @@ class FollowUp:
 
 @dataclass(frozen=True)
 class ColumnChoice:
+    """Which columns hold the truth, the tests, the IDs and the weights, and how their cells are to be read."""
+
     truth: str | None = None
     positive: tuple[str, ...] = ()  # labels, or one rule such as ">=6.5"
     negative: tuple[str, ...] = ()
@@ -114,6 +116,7 @@ class ColumnChoice:
         return replace(self, weight=name, scores=scores, count=count)
 
     def treats_for(self, column: str) -> dict[str, Treatment]:
+        """How each treated word or code counts in this column, by its text."""
         return {
             treat.text: treat.treatment
             for treat in self.treats
@@ -121,4 +124,5 @@ class ColumnChoice:
         }
 
     def levels_for(self, column: str) -> tuple[str, ...] | None:
+        """The order that was given for this column's grades, from the lowest, or None."""
         return next((levels.grades for levels in self.levels if folded(levels.column) == folded(column)), None)

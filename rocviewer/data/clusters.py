@@ -20,7 +20,8 @@ def read_clusters(dataset: Dataset, name: str) -> Ints:
         raise InputError(f"A table of counts can have clusters for at most {_MOST_COUNTED:,} cases.")
     rows = patient_codes(column, len(dataset.table))
     named = rows[dataset.rows_in_table(np.flatnonzero(dataset.truth.known))]
-    if (named := named[named >= 0]).size == 0 or named.min() == named.max():
+    named = named[named >= 0]
+    if named.size == 0 or named.min() == named.max():
         problem = f"{quoted(column.name)} has {'one value' if named.size else 'no value'} for all the cases"
         raise InputError(f"{problem}, and one cluster gives no interval.", "Choose the column that names each patient.")
     rows[rows < 0] = rows.max() + 1 + np.arange(np.count_nonzero(rows < 0))

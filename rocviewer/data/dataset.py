@@ -27,11 +27,14 @@ _MANY_REPEATS = 0.02
 
 
 def is_unreadable(reason: str) -> bool:
+    """Whether this reason for leaving cases out is that their result could not be read."""
     return reason.startswith(UNREADABLE)
 
 
 @dataclass(frozen=True, eq=False)
 class LeftOut:
+    """The cases that are left out for one reason."""
+
     reason: str
     cases: Ints  # indices into the dataset's arrays
     kind: Literal["", "equivocal", "invalid"] = ""  # These have no score, but are still counted.
@@ -55,6 +58,8 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Truth:
+    """Which cases have the condition and which do not, with the names of the two classes."""
+
     column: str | None  # None for data kept as a column per group
     positive_labels: tuple[str, ...]
     negative_labels: tuple[str, ...]
@@ -70,6 +75,7 @@ class Truth:
 
     @cached_property
     def known(self) -> Mask:
+        """The cases that are in either class."""
         return self.positive | self.negative
 
     @property
@@ -80,6 +86,8 @@ class Truth:
 
 @dataclass(frozen=True, eq=False)
 class Scores:
+    """One test's result for each case, as a rank on its scale, with the reasons for those that have none."""
+
     values: Floats  # NaN where there is no score
     scale: Scale
     left_out: tuple[LeftOut, ...] = ()  # among the cases whose truth is known
@@ -98,6 +106,7 @@ class Scores:
 
     @cached_property
     def missing(self) -> Mask:
+        """The entries that have no score."""
         missing: Mask = np.isnan(self.values)
         return missing
 
@@ -108,16 +117,18 @@ class Scores:
 
     @cached_property
     def worded(self) -> tuple[CaseSet, CaseSet]:
-        """Those that have an equivocal word in its place, and those that have a failed run."""
+        """The entries that have an equivocal word in the place of a score, and those that have a failed run."""
         masks = {kind: np.zeros(len(self.values), np.bool_) for kind in ("equivocal", "invalid")}
-        for group in (group for group in (*self.left_out, *self.unverified_words) if group.kind):
-            masks[group.kind][group.cases] = True
+        for group in (*self.left_out, *self.unverified_words):
+            if group.kind:
+                masks[group.kind][group.cases] = True
         return CaseSet.of(masks["equivocal"]), CaseSet.of(masks["invalid"])
 
     @property
     def has_result(self) -> Mask:
         """The entries that have a score, or a word in its place."""
-        return (self.numbered | self.worded[0] | self.worded[1]).mask(len(self.values))
+        equivocal, invalid = self.worded
+        return (self.numbered | equivocal | invalid).mask(len(self.values))
 
     def outermost_limits(self, cases: Mask) -> tuple[float, ...]:
         """The ranks of a `<x` that none of these cases lies below, and of a `>x` that none lies above."""
@@ -143,6 +154,8 @@ class Cohort:
 
 @dataclass(frozen=True)
 class RepeatedIds:
+    """How much the IDs in one column repeat."""
+
     column: str
     count: int  # of the IDs that repeat
     share: float = 0.0  # of the rows that repeat an earlier one's ID
@@ -150,7 +163,10 @@ class RepeatedIds:
 
 @dataclass(frozen=True, eq=False)
 class Dataset(Prepared):
-    """A case is an index into the arrays here. Its row and ID say where it came from."""
+    """The cases that remain after the steps, with their truth and scores.
+
+    A case is an index into the arrays here. Its row and ID say where it came from.
+    """
 
     table: Table
     choice: ColumnChoice
@@ -181,10 +197,12 @@ class Dataset(Prepared):
 
     @property
     def open_questions(self) -> list[Question]:
+        """The doubts about these cases that the user has yet to answer."""
         return unanswered(self.all_questions, self.choice.answers)
 
     @property
     def history(self) -> History:
+        """What a formula over this table needs to read dates as the steps did."""
         return History.of(self.steps, self.choice.answers)
 
     @property
@@ -199,6 +217,7 @@ class Dataset(Prepared):
         return usable
 
     def has_both_classes(self, scores: Scores) -> bool:
+        """Whether at least one positive and one negative case have one of these scores."""
         usable = self.usable(scores)
         return all(self.size_of(usable & side) for side in (self.truth.positive, self.truth.negative))
 
@@ -214,10 +233,11 @@ class Dataset(Prepared):
         return int(np.count_nonzero(cases)) if cases.dtype == np.bool_ else len(cases)
 
     def rows_in_table(self, cases: Ints) -> Ints:
+        """The index in the table of each of these cases."""
         return cases if self.table_rows is None else self.table_rows[cases]
 
     def rows_with_truth(self) -> Mask:
-        """A mask over the table's rows, not over the cases."""
+        """Which of the table's rows hold a case with a truth. It is a mask over the rows, not over the cases."""
         rows = np.zeros(len(self.table), np.bool_)
         rows[self.rows_in_table(np.flatnonzero(self.truth.known))] = True
         return rows
@@ -227,14 +247,16 @@ class Dataset(Prepared):
         row = case if self.table_rows is None else self.table_rows.item(case)
         if not self.choice.groups or self.table_rows is None:
             return row, column
-        side = self.truth.positive[case]
-        stacked = columns_of_group(self.table, self.choice.groups[not side])
+        is_positive = self.truth.positive[case]
+        positive_group, negative_group = self.choice.groups
+        stacked = columns_of_group(self.table, positive_group if is_positive else negative_group)
         # A Prism group's subcolumns were stacked in turn, without their blanks.
-        earlier = int(((self.table_rows[:case] == row) & (self.truth.positive[:case] == side)).sum())
+        earlier = int(((self.table_rows[:case] == row) & (self.truth.positive[:case] == is_positive)).sum())
         filled = [subcolumn for subcolumn in stacked if subcolumn.cell(row)] or stacked
         return row, filled[min(earlier, len(filled) - 1)].name
 
     def row_numbers(self, cases: Ints) -> Ints:
+        """The row of each of these cases in its file, as a spreadsheet numbers it."""
         return self.table.row_numbers[self.rows_in_table(cases)]
 
     def ids(self, cases: Ints) -> list[str]:
@@ -255,18 +277,22 @@ class Dataset(Prepared):
 
     @cached_property
     def total(self) -> int:
+        """How many cases there are, with a truth or without."""
         return len(self) if self.counts is None else int(self.counts.sum())
 
     @cached_property
     def positives(self) -> int:
+        """How many cases have the condition."""
         return self.size_of(self.truth.positive)
 
     @cached_property
     def negatives(self) -> int:
+        """How many cases are free of the condition."""
         return self.size_of(self.truth.negative)
 
     @property
     def without_truth(self) -> int:
+        """How many cases are in neither class."""
         return self.total - self.positives - self.negatives
 
     def sizes_by_kind(self, groups: Iterable[LeftOut]) -> Counter[str]:
@@ -288,6 +314,7 @@ class Dataset(Prepared):
         return bool(self.left_out()) or any(step.removes_rows and len(effect.rows) for step, effect in done)
 
     def with_labels_swapped(self) -> "Dataset":
+        """The same cases, with the positive and the negative class exchanged."""
         old = self.truth
         choice = self.choice
         truth = replace(
@@ -306,6 +333,5 @@ class Dataset(Prepared):
             choice = replace(choice, groups=(choice.groups[1], choice.groups[0]))
         else:
             choice = replace(choice, positive=truth.positive_labels, negative=truth.negative_labels)
-        return replace(
-            self, truth=truth, choice=choice, set_aside=self.set_aside and self.set_aside.with_labels_swapped()
-        )
+        set_aside = self.set_aside.with_labels_swapped() if self.set_aside else self.set_aside
+        return replace(self, truth=truth, choice=choice, set_aside=set_aside)

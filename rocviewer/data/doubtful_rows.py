@@ -26,7 +26,7 @@ def table_key(table: Table, column: str = "") -> str:
 
 
 def about_foot(table: Table, truth: str | None) -> Iterator[Question]:
-    """Rows under a blank one that would count as cases."""
+    """Asks about the rows under a blank one, at the table's foot, that would count as cases."""
     rows = _foot_rows(table)
     if truth and table.has(truth):
         rows = rows[[bool(table.column(truth).cell(row)) for row in rows.tolist()]]
@@ -37,7 +37,7 @@ def about_foot(table: Table, truth: str | None) -> Iterator[Question]:
 
 
 def about_hidden(table: Table) -> Iterator[Question]:
-    """Rows that someone hid or filtered away, and so may not mean to be there."""
+    """Asks about rows that someone hid or filtered away, and so may not mean to be there."""
     if len(rows := _hidden_rows(table)):
         seen = f"{table.source.name} hides {counted(len(rows), 'row')} of its table ({table.rows_text(rows)})"
         choices = Choice("leave-out", "Leave the hidden rows out"), Choice("keep", "Use the hidden rows too")
@@ -45,13 +45,13 @@ def about_hidden(table: Table) -> Iterator[Question]:
 
 
 def _ask_rows(code: str, table: Table, rows: Ints, seen: str, choices: tuple[Choice, ...]) -> Question:
-    """The rows are still there, so an earlier `leave-out`, given for another copy of the file, is no answer."""
+    # The rows are still there, so an earlier `leave-out`, given for another copy of the file, is no answer.
     numbers = tuple(table.row_numbers[rows].tolist())
     return Question(code, table_key(table), seen, choices, read_as="keep", row_numbers=numbers)
 
 
 def rows_left_out(table: Table) -> dict[str, Ints]:
-    """Those that an answer removed, by the reason."""
+    """The rows that an answer removed from the table, by the reason."""
     rows = {reason: [row for row, why in table.non_case_rows.items() if why == reason] for reason in _REASONS.values()}
     return {reason: np.array(sorted(removed), np.int64) for reason, removed in rows.items() if removed}
 
@@ -107,7 +107,7 @@ def is_rounded(cell: str) -> bool:
 
 
 def about_ids(table: Table, name: str) -> Iterator[Question]:
-    """IDs such as 2.04568E+11 that repeat."""
+    """Asks about IDs such as 2.04568E+11 that repeat, as they do once a spreadsheet has rounded them."""
     column = table.column(name)
     glance = range(0, len(table), len(table) // _GLANCE + 1)
     if not any(is_rounded(column.cell(row)) for row in glance):

@@ -20,7 +20,7 @@ _QUOTED = re.compile("“([^”]*)”")
 
 
 def encodings_of(first: Table, steps: Iterable[Step]) -> list[str | None]:
-    """Of a table, and of the files that its steps append or join."""
+    """The encoding of a table's file, and of each file that its steps append or join."""
     others = (table for step in steps for table in step.tables)
     return [table.found.encoding for table in (first, *others)]
 
@@ -44,7 +44,7 @@ def advising(first: Table, steps: Iterable[Step]) -> Iterator[None]:
 def advised(
     work: Callable[Concatenate[Table, Sequence[Step], _Rest], _Result],
 ) -> Callable[Concatenate[Table, Sequence[Step], _Rest], _Result]:
-    """The same for a function of a table and its steps."""
+    """A decorator that adds the advice to the errors of a function of a table and its steps."""
 
     @wraps(work)
     def advised_work(first: Table, steps: Sequence[Step], /, *args: _Rest.args, **options: _Rest.kwargs) -> _Result:

@@ -25,7 +25,11 @@ def is_yes_or_no(scale: Scale) -> bool:
 
 def _answer(grade: str) -> bool | None:
     key = label_key(grade)
-    return True if key in words.POSITIVE_RESULTS else False if key in words.NEGATIVE_RESULTS else None
+    if key in words.POSITIVE_RESULTS:
+        return True
+    if key in words.NEGATIVE_RESULTS:
+        return False
+    return None
 
 
 def in_grades_of(first: Scale, second: Scores, column: str) -> Scores:

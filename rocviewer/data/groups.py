@@ -25,6 +25,8 @@ MAX_GROUPS = 30
 
 @dataclass(frozen=True, eq=False)
 class Groups:
+    """The groups into which one column sorts a table's rows."""
+
     column: str
     names: tuple[str, ...]
     codes: Ints  # each table row's index into the names, or -1
@@ -36,7 +38,7 @@ def group_key(name: str) -> str:
 
 
 def group_label(column: str, name: str) -> str:
-    """A bare code, or a stretch of numbers, says nothing without its column."""
+    """A group's name as it is shown. A bare code, or a stretch of numbers, says nothing without its column."""
     if formatting.typed_number(name) is not None:
         return f"{column} = {name}"
     return f"{column} {name}" if name.startswith(("<", "≥", *"0123456789")) else name
@@ -45,13 +47,16 @@ def group_label(column: str, name: str) -> str:
 def rows_in_use(dataset: Dataset) -> Mask:
     """The rows that the steps keep, so that a value found only in the others makes no group."""
     rows = dataset.table.case_rows()
-    return (
-        rows if dataset.table_rows is None else rows & np.isin(np.arange(len(rows)), dataset.table_rows, kind="table")
-    )
+    if dataset.table_rows is None:
+        return rows
+    return rows & np.isin(np.arange(len(rows)), dataset.table_rows, kind="table")
 
 
 def read_groups(dataset: Dataset, name: str, edges: Sequence[float] = (), other: Table | None = None) -> Groups:
-    """Of the dataset's table, or of another that is read in the same way. Each stretch starts at its edge."""
+    """The groups that a column makes in the dataset's table, or in another that is read in the same way.
+
+    Each stretch starts at its edge.
+    """
     table, rows = (dataset.table, rows_in_use(dataset)) if other is None else (other, other.case_rows())
     try:
         if edges:
@@ -64,8 +69,9 @@ def read_groups(dataset: Dataset, name: str, edges: Sequence[float] = (), other:
 
 
 def measured(dataset: Dataset, table: Table, name: str, rows: Mask) -> Numbers | None:
-    found = column_numbers(table, table.column(name), rows, dataset.choice.treats)
-    return found if found and found.is_measured else None
+    """A column's numbers, read with the dataset's treats. None unless they are measurements."""
+    numbers = column_numbers(table, table.column(name), rows, dataset.choice.treats)
+    return numbers if numbers and numbers.is_measured else None
 
 
 def _by_labels(table: Table, name: str, rows: Mask, answers: Iterable[Answer]) -> Groups:
@@ -75,14 +81,18 @@ def _by_labels(table: Table, name: str, rows: Mask, answers: Iterable[Answer]) -
     if column.name in table.differing:
         problem = f"{quoted(column.name)} differs between the rows of the ID {quoted(table.differing[column.name])}."
         raise InputError(problem, "Choose a column that has one value for each case.")
-    found = read_labels(column, rows, MAX_GROUPS)
-    if found is None or not found.labels:
+    column_labels = read_labels(column, rows, MAX_GROUPS)
+    if column_labels is None or not column_labels.labels:
         problem = (
-            f"has more than {MAX_GROUPS} different values, too many for subgroups" if found is None else "is empty"
+            f"has more than {MAX_GROUPS} different values, too many for subgroups"
+            if column_labels is None
+            else "is empty"
         )
         advice = "Choose a column with a few, such as sex or site."
         raise InputError(f"{quoted(column.name)} {problem}.", advice, Remedy.CHOOSE_FEWER_GROUPS)
-    return _as_answered(Groups(column.name, tuple(label.text for label in found.labels), found.codes), table, answers)
+    return _as_answered(
+        Groups(column.name, tuple(label.text for label in column_labels.labels), column_labels.codes), table, answers
+    )
 
 
 def _as_answered(groups: Groups, table: Table, answers: Iterable[Answer]) -> Groups:
@@ -107,7 +117,10 @@ def _subject(table: Table, column: str, group: str) -> str:
 def about_new_groups(
     dataset: Dataset, column: str, known: Sequence[str], own_threshold: str, batch: Table | None = None
 ) -> Iterator[Question]:
-    """Its groups, or its batch's, that are none of the known. `own_threshold` says what a new one would get, if any."""
+    """Asks about each group of the dataset, or of its batch, that is none of the known.
+
+    `own_threshold` says what a new one would get, if any.
+    """
     groups = read_groups(dataset, column, other=batch)
     codes = groups.codes[dataset.rows_in_table(np.arange(len(dataset)))] if batch is None else groups.codes
     known_keys = set(map(group_key, known))
@@ -138,7 +151,7 @@ def about_new_groups(
 
 
 def with_groups_as_answered(dataset: Dataset, batch: Table | None = None) -> Table:
-    """Its table, or its batch's, with the answers about new groups in the cells, for a copy that is another file."""
+    """The dataset's table, or its batch, with the answers on new groups in the cells, for a copy in another file."""
     table = dataset.table if batch is None else batch
     subjects = [answer.about for answer in about_groups(dataset.choice.answers) if answer.choice != "keep"]
 
@@ -161,9 +174,11 @@ def _by_edges(name: str, numbers: Numbers | None, rows: Mask, edges: Sequence[fl
 
 
 def shared_columns(dataset: Dataset, chosen: str) -> list[str]:
-    """Those to offer for grouping: not the truth, nor one that names single cases."""
+    """The columns to offer for grouping: not the truth, nor one that names single cases."""
     from rocviewer.data.columns.identifiers import names_cases
 
     taken = dataset.choice.id, dataset.choice.count, dataset.truth.column, *dataset.choice.weight_roles
     columns = dataset.table.columns
-    return [one.name for one in columns if one.name == chosen or not (one.name in taken or names_cases(one))]
+    return [
+        column.name for column in columns if column.name == chosen or not (column.name in taken or names_cases(column))
+    ]

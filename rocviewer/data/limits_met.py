@@ -18,7 +18,7 @@ _SIGNS = "<>≤≥＜＞"
 
 
 def may_hold_limits(column: Column) -> bool:
-    """A quick look at its texts, which spares reading a column that has none."""
+    """Whether any cell has a sign such as `<`. This quick look spares reading a column that has none."""
     texts = () if column.texts is None else ("".join(batch) for batch in batches(column.texts))
     return any(sign in text for text in texts for sign in _SIGNS)
 

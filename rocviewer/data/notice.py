@@ -155,15 +155,17 @@ class Notice:
     shared_by: tuple[int, ...] = ()  # the ids of the tests, once it stands for several notices
 
     def of(self, subject: str) -> "Notice":
-        """With the name of the test or threshold in front."""
+        """This notice with the name of its test or threshold in front."""
         return replace(self, message=f"{subject}: {self.message}", subject=subject, gist=self.message)
 
     @property
     def tests(self) -> tuple[int, ...]:
+        """The ids of the tests that it is about, which are none if it is about the data as a whole."""
         return self.shared_by or (() if self.test is None else (self.test,))
 
     @property
     def shared_wording(self) -> str:
+        """What is said when several tests have this notice, with {} for their names. Empty if nothing is."""
         return "" if self.about == "batch" else self._kind.shared
 
     @property
@@ -172,15 +174,20 @@ class Notice:
 
     @property
     def rank(self) -> Rank:
+        """How much it could change the conclusion."""
         return self.own_rank or self._kind.rank
 
     @property
     def is_warning(self) -> bool:
+        """Whether it is shown in the window and the PDF, and not only in the JSON and on the command line."""
         return self._kind.is_warning
 
     @property
     def remedy(self) -> Remedy | None:
-        """Changing the study mends nothing in another file, though the validation's gaps can be listed too."""
+        """What would mend it, if anything.
+
+        Changing the study mends nothing in another file, though the validation's gaps can be listed too.
+        """
         remedy = self._kind.remedy
         if self.about == "study" or (self.about == "validation" and remedy is Remedy.LIST_LEFT_OUT):
             return remedy
@@ -188,5 +195,5 @@ class Notice:
 
     @property
     def text(self) -> str:
-        """As the window and the exports give it. The command line words the way out in flags."""
+        """Its words, as the window and the exports give them. The command line words the way out in flags."""
         return f"{self.message} {_ABOUT_LETTERS}" if self.may_be_garbled else self.message

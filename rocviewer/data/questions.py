@@ -112,13 +112,16 @@ class Question:
         return self if file_name in self.seen else replace(self, seen=f"In {file_name}: {self.seen}")
 
     def choice(self, key: str) -> Choice | None:
+        """The way to settle it that has this key, if it offers one."""
         return next((choice for choice in self.choices if choice.key == key), None)
 
     def answer(self, choice: Choice) -> Answer:
+        """The record that the user settled it with this choice."""
         group = choice.value if choice.key == "same-as" else ""
         return Answer(self.code, choice.key, self.about, f"{self.seen}. Answer: {choice.label}.", group)
 
     def answer_among(self, answers: Iterable[Answer]) -> Answer | None:
+        """The first of these answers that settles it, if any."""
         about_it = (answer for answer in answers if (answer.code, answer.about) == (self.code, self.about))
         return next((answer for answer in about_it if self.read_as in ("", answer.choice)), None)
 
@@ -133,12 +136,12 @@ def unanswered(questions: Iterable[Question], answers: Sequence[Answer]) -> list
 
 
 def about_dates(answers: Iterable[Answer]) -> tuple[Answer, ...]:
-    """Those that say how formulas read dates. Each names its file, so it can be handed on with any other."""
+    """The answers that say how formulas read dates. Each names its file, so it can be handed on with any other."""
     return tuple(answer for answer in answers if answer.code in (DATE_ORDER, MIXED_DATES))
 
 
 def about_groups(answers: Iterable[Answer]) -> tuple[Answer, ...]:
-    """Those that say what a new group is. These name their file too."""
+    """The answers that say what a new group is. These name their file too."""
     return tuple(answer for answer in answers if answer.code == NEW_GROUP)
 
 
@@ -171,12 +174,14 @@ class TextError(InputError):
 
 
 def ask_sheet(problem: str, sheets: Sequence[str]) -> ReadingError:
+    """The error that asks which of a workbook's sheets holds the data."""
     question = ReadingError(problem, "Choose the sheet with your data.", Remedy.CHOOSE_SHEET)
     question.sheets = tuple(sheets)
     return question
 
 
 def ask_decimal(column: str, example: str) -> Unanswered:
+    """Asks whether a number such as `1,234` has a decimal mark or a thousands separator."""
     seen = f"In {quoted(column)}, {quoted(example)} could have a decimal mark or a thousands separator"
     choices = (
         Choice("decimal", "The comma is decimal: 1,5 is 1½", ","),
@@ -186,6 +191,7 @@ def ask_decimal(column: str, example: str) -> Unanswered:
 
 
 def ask_word(column: str, word: str, cases: int) -> Unanswered:
+    """Asks how a word among a column's numbers ranks."""
     seen = f"{quoted(column)} has {quoted(word)} among its numbers ({cases:,} ×). Dropping those would bias the curve"
     choices = (
         Choice("low", "Lower than every number"),
@@ -196,7 +202,7 @@ def ask_word(column: str, word: str, cases: int) -> Unanswered:
 
 
 def ask_grades(column: str, grades: Sequence[str], unplaced: Sequence[str] = ()) -> Unanswered:
-    """Its cells are all the grades, in the order to propose."""
+    """Asks for the order of a column's grades. The question's cells are all the grades, in the order to propose."""
     if unplaced:
         seen = f"{quoted(column)} also holds {quoted_list(unplaced)}, which its order of grades lacks"
     else:
@@ -208,5 +214,5 @@ def ask_grades(column: str, grades: Sequence[str], unplaced: Sequence[str] = ())
 
 
 def unplaced_grades(question: Question) -> list[str]:
-    """Of a question about grades: those that are in no order yet, and no plain yes or no."""
+    """The grades in a question about their order that have no place yet, and are no plain yes or no."""
     return [choice.value for choice in question.choices if choice.key == "missing"]

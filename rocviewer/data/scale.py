@@ -31,7 +31,7 @@ def limit_rank(limit: Cut) -> float:
 
 
 def has_negatives(values: Floats) -> bool:
-    """A word that ranks below every number is no negative result."""
+    """Whether any result is below zero. A word that ranks below every number is no negative result."""
     return bool(((values < 0) & np.isfinite(values)).any())
 
 
@@ -83,6 +83,8 @@ def _shortened(cut: Cut, curve: RocCurve, fewest_digits: int) -> Cut:
 
 @dataclass(frozen=True)
 class Scale:
+    """Turns a test's ranks into the results that the user knows, and typed results into ranks."""
+
     kind: Literal["number", "titre", "grade"] = "number"
     unit: str = ""
     names: Mapping[float, str] = field(default_factory=dict)  # grades, limits and words, by their rank
@@ -95,6 +97,7 @@ class Scale:
 
     @property
     def printed_unit(self) -> str:
+        """The unit to print: the one that the user typed, or else the file's."""
         return self.typed_unit or self.unit
 
     def factor_from(self, other: "Scale") -> float:
@@ -104,6 +107,7 @@ class Scale:
         return 100 if other.is_fraction and self.unit == "%" else 1
 
     def text(self, value: float) -> str:
+        """How the result with this rank reads: as a number, a limit, a titre or a grade."""
         if value in self.names:
             return self.with_points(self.names[value])
         if self.is_fitted_probability and math.isfinite(value):
@@ -111,7 +115,7 @@ class Scale:
         return ("1:" if self.kind == "titre" else "") + formatting.number(value)
 
     def with_points(self, name: str) -> str:
-        """A limit that was typed with a decimal comma reads like the numbers beside it."""
+        """A name with decimal points, so that a limit typed with a decimal comma reads like the numbers beside it."""
         return formatting.with_point(name) if self.decimal_comma else name
 
     def plain_value(self, value: float) -> float | None:
@@ -119,7 +123,10 @@ class Scale:
         return value if self.kind == "number" and value not in self.names and math.isfinite(value) else None
 
     def simplified(self, cut: Cut) -> Cut:
-        """`≥ >2000` says `> 2000`, which splits the cases alike and can be typed into an analyser."""
+        """The cut without a limit in its value.
+
+        `≥ >2000` says `> 2000`, which splits the cases alike and can be typed into an analyser.
+        """
         rewrites: dict[tuple[Sign, Sign], Sign] = {
             (">=", ">"): ">",
             ("<=", "<"): "<",
@@ -164,16 +171,18 @@ class Scale:
         return cut if is_number else Cut(cut.rule, self.parse(other.text(cut.value)))
 
     def rule_text(self, cut: Cut, curve: RocCurve) -> str:
+        """A threshold as it is shown, such as "≥ 6.5"."""
         return formatting.rule_text(cut.rule, self.short_text(cut, curve))
 
     def point_text(self, curve: RocCurve, point: int) -> str:
+        """The threshold at one point of a curve, as it is shown."""
         return self.rule_text(self.rounded(self.simplified(cut_at(curve, point)), curve), curve)
 
     def parse(self, text: str) -> float:
         """The rank of a typed number, titre or grade."""
         wanted = folded(text).replace(" ", "")
         for value, name in self.names.items():
-            if wanted in (folded(one).replace(" ", "") for one in (name, self.with_points(name))):
+            if wanted in (folded(spelling).replace(" ", "") for spelling in (name, self.with_points(name))):
                 return value
         if self.kind == "grade":
             grades = quoted_list([self.names[value] for value in sorted(self.names)])
@@ -186,6 +195,6 @@ class Scale:
             raise InputError(f"{quoted(text)} could mean two different numbers.", options)
         typed = formatting.typed_number(bare)
         if typed is None:
-            what, example = ("titre", "1:160") if self.kind == "titre" else ("number", "0.5")
-            raise InputError(f"{quoted(text)} is not a {what}.", f"Type a value such as {example}.")
+            expected, example = ("titre", "1:160") if self.kind == "titre" else ("number", "0.5")
+            raise InputError(f"{quoted(text)} is not a {expected}.", f"Type a value such as {example}.")
         return typed

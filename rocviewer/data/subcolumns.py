@@ -9,6 +9,7 @@ def group_titles(table: Table) -> list[str]:
 
 
 def has_group(table: Table, name: str) -> bool:
+    """Whether a column, or a title over replicate subcolumns, has this name."""
     return table.has(name) or bool(_replicates(table, name))
 
 

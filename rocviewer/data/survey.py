@@ -13,6 +13,8 @@ ColumnKind = Literal["numbers", "yes/no", "words", "dates", "ID", "text", "empty
 
 @dataclass(frozen=True)
 class Profile:
+    """What a sample of one column's cells looks like."""
+
     name: str
     kind: ColumnKind
     values: frozenset[str]  # the distinct ones in a sample of rows, where they are few
@@ -22,6 +24,8 @@ class Profile:
 
 @dataclass(frozen=True, eq=False)
 class Survey(Prepared):
+    """A table with a profile of each column, and a guess at what the columns mean."""
+
     table: Table
     profiles: tuple[Profile, ...]
     guess: ColumnChoice

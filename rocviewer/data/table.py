@@ -28,11 +28,12 @@ _PLAIN_FORMS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fr
 
 
 def tidied(text: str) -> str:
+    """The text with single spaces, without invisible marks, and with ASCII in the place of full-width forms."""
     return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN_FORMS)).split())
 
 
 def folded(text: str) -> str:
-    """Names and words match whatever their letter case and spacing."""
+    """The key by which names and words match, whatever their letter case and spacing."""
     return tidied(text).casefold()
 
 
@@ -68,7 +69,10 @@ class Reading:
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Each cell is a number, a text or blank. An array is None where the column has no cell of that kind."""
+    """One column's cells as they were read.
+
+    Each cell is a number, a text or blank. An array is None where the column has no cell of that kind.
+    """
 
     name: str
     numbers: Floats | None  # NaN where the cell is no number
@@ -83,6 +87,7 @@ class Column:
     ranges: Ranges | None = None  # of the cells that were worked out from a limit such as <5
 
     def cell(self, index: int) -> str:
+        """One cell as it is shown: its label, its number as it was written, or its text."""
         if self.numbers is not None and not math.isnan(value := float(self.numbers[index])):
             return self.labels.get(value) or padded(value, 0 if self.decimals is None else self.decimals.item(index))
         text = "" if self.texts is None else str(self.texts[index])
@@ -120,6 +125,8 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """A file's cells as they were read, or as steps have left them, with the row that each came from."""
+
     source: Source
     sha256: str
     columns: tuple[Column, ...]
@@ -151,11 +158,14 @@ class Table:
         return replace(self._numbered_as(rows), columns=tuple(column.picked(rows) for column in self.columns))
 
     def only_cases(self) -> "Table":
-        """Always a new object: a cache that is weakly keyed by this table would never let go if it held the table."""
+        """A table of only the rows that are cases.
+
+        Always a new object: a cache that is weakly keyed by this table would never let go if it held the table.
+        """
         return self.rows_of(np.flatnonzero(self.case_rows())) if self.non_case_rows else replace(self)
 
     def merged_into(self, first_rows: Ints, columns: tuple[Column, ...], differing: Mapping[str, str]) -> "Table":
-        """With one row for each ID."""
+        """This table with these columns, which have one row for each ID."""
         return replace(self._numbered_as(first_rows), columns=columns, is_merged=True, differing=differing)
 
     def _numbered_as(self, rows: Ints) -> "Table":
@@ -163,20 +173,18 @@ class Table:
         return replace(self, row_numbers=self.row_numbers[rows], row_files=files, non_case_rows={})
 
     def with_column(self, new: Column) -> "Table":
-        """In the place of the column that has its name, or else at the end."""
+        """The table with this column in the place of the one that has its name, or else at the end."""
         old = self._by_name.get(folded(new.name))
-        return replace(
-            self, columns=tuple(new if one is old else one for one in self.columns) if old else (*self.columns, new)
-        )
+        if old is None:
+            return replace(self, columns=(*self.columns, new))
+        return replace(self, columns=tuple(new if column is old else column for column in self.columns))
 
     def rows_text(self, rows: Ints, most: int = 5) -> str:
-        """Such as "rows 4, 9 and 12 more", for these indices."""
-        files = (
-            [""] * most
-            if self.row_files is None
-            else [f" of {self.files[code]}" for code in self.row_files[rows[:most]]]
-        )
-        numbers = [f"{number}{file}" for number, file in zip(self.row_numbers[rows[:most]], files, strict=False)]
+        """Where the rows with these indices are in their files, such as "rows 4, 9 and 12 more"."""
+        numbers = [str(number) for number in self.row_numbers[rows[:most]]]
+        if self.row_files is not None:
+            files = [self.files[code] for code in self.row_files[rows[:most]]]
+            numbers = [f"{number} of {file}" for number, file in zip(numbers, files, strict=True)]
         return f"row{'s' if len(rows) > 1 else ''} {listed(numbers, most, len(rows))}"
 
     @cached_property
@@ -184,13 +192,16 @@ class Table:
         return {folded(column.name): column for column in self.columns}
 
     def has(self, name: str) -> bool:
+        """Whether a column has this name, whatever its letter case and spacing."""
         return folded(name) in self._by_name
 
     def column(self, name: str) -> Column:
+        """The column with this name, whatever its letter case and spacing. Raises InputError if there is none."""
         if not self.has(name):
-            if case := {folded(column): case for column, case in self.differing.items()}.get(folded(name)):
+            odd_cases = {folded(column): case for column, case in self.differing.items()}
+            if case := odd_cases.get(folded(name)):
                 problem = f"{quoted(name)} differs between the rows of the ID {quoted(case)}, so it could not be kept."
-                if details := [one.name for one in self.columns if folded(one.detail_of) == folded(name)]:
+                if details := [column.name for column in self.columns if folded(column.detail_of) == folded(name)]:
                     raise InputError(problem, f"Use one test's, such as {quoted(details[0])}, or mend the file.")
                 raise InputError(problem, "Give all its rows the same value in the file, or use another column.")
             names = [column.name for column in self.columns]

@@ -37,7 +37,7 @@ def _places(table: Table, key: str, name: str | None) -> dict[str, Ints]:
     """The rows that have this text, by column."""
     columns = [table.column(name)] if name and table.has(name) else table.columns
     rows = {column.name: _rows_with(column, len(table), key) for column in columns}
-    return {name: found for name, found in rows.items() if len(found)}
+    return {name: places for name, places in rows.items() if len(places)}
 
 
 def _rows_with(column: Column, length: int, key: str) -> Ints:

@@ -30,7 +30,7 @@ def _place_in_run(text: str) -> tuple[str, int] | None:
 
 
 def skipped_grades(first: str, second: str) -> list[str]:
-    """Those that their run has between two grades, from the first on."""
+    """The grades that a run has between two of its own, from the first on."""
     start = _place_in_run(first)
     end = _place_in_run(second)
     if start is None or end is None or start[0] != end[0]:

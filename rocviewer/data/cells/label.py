@@ -34,21 +34,25 @@ def mark_key(text: str) -> str:
 
 @dataclass(frozen=True)
 class Label:
+    """One value of a column, with the number of rows that have it in any spelling."""
+
     text: str
     key: str
     code_key: str  # a statistics file's label also answers to its code
     rows: int
 
     def answers_to(self, text: str) -> bool:
+        """Whether this text is a spelling of the label, or of the code behind it."""
         return label_key(text) in (self.key, self.code_key)
 
     @property
     def is_number(self) -> bool:
+        """Whether it is a plain number, such as 1 or 2.5."""
         return bool(readings(self.key))
 
     @property
     def is_measured(self) -> bool:
-        """A number or a titre, perhaps with a limit, a unit or a mark."""
+        """Whether it is a number or a titre, perhaps with a limit, a unit or a mark."""
         cell = read_cell(self.text)
         return cell is not None and bool(cell.letter or not cell.unit or words.UNIT.fullmatch(cell.unit))
 
@@ -65,7 +69,9 @@ def plain_pair(labels: Sequence[Label]) -> tuple[list[Label], list[Label]] | Non
 
 def with_plain_pair(choice: ColumnChoice, labels: Sequence[Label] | None) -> ColumnChoice:
     """Fills in the two sides where none is chosen yet and the truth's labels leave no doubt."""
-    if not labels or choice.positive or choice.negative or (len(labels) != 2 and any(one.is_number for one in labels)):
+    if not labels or choice.positive or choice.negative:
+        return choice
+    if len(labels) != 2 and any(label.is_number for label in labels):
         return choice
     pair = plain_pair(labels)
     if pair is None or choice.is_graded:

@@ -13,8 +13,8 @@ _WITH_UNIT = re.compile(
     r"(?P<number>[-+−–]?[0-9.,](?:[0-9.,'’\s]*[0-9])?(?:[eE][-+−]?[0-9]+)?)\s*"
     r"(?P<unit>(?:[^\W\d]|[%‰°/×*])[^\s<>]{0,19}(?:\s?/\s?\S{1,10})?|\S{1,8}/\S{1,8} [^\W\d]{1,12})"
 )
-# Suffixes that change the number or make it a grade, a date or a broken exponent.
 _PER_LITRE = {"pg/ml": "ng/l", "ng/ml": "ug/l", "ug/ml": "mg/l", "mg/ml": "g/l", "u/ml": "ku/l", "miu/ml": "iu/l"}
+# Suffixes that change the number or make it a grade, a date or a broken exponent.
 _NO_UNIT = re.compile(
     r"[a-e]|[A-BD-E]|[kK]|mio\.?|million|thousand|/[0-9/]+|[eE][-+0-9].*|[x×*]10\S{0,4}(?<![^\W\d])|\*[0-9.,]+"
 )
@@ -32,10 +32,13 @@ _MARK_PLACES = tuple(
     )
 )
 _MOST_MARKS = 3
+_LONGEST_CELL = 400  # characters
 
 
 @dataclass(frozen=True)
 class Measurement:
+    """One cell's number or titre, apart from the limit, unit and marks that were written with it."""
+
     readings: dict[DecimalMark, float]  # the value under each decimal mark that the spelling allows
     text: str  # as typed, without its unit and marks
     limit: Sign | None = None
@@ -46,6 +49,7 @@ class Measurement:
 
     @property
     def is_ambiguous(self) -> bool:
+        """Whether its value depends on the decimal mark, as that of `1,234` does."""
         return len(set(self.readings.values())) > 1
 
     @property
@@ -54,15 +58,15 @@ class Measurement:
         return not (self.limit or self.unit or self.marks or self.letter)
 
     def settled(self, letter_is_unit: bool) -> "Measurement":
-        """With its letter taken one way or the other."""
+        """The measurement with its lone letter taken as a unit, or else as a mark."""
         if letter_is_unit:
             return replace(self, unit=self.letter, letter="")
         return replace(self, unit="", marks=(self.letter, *self.marks), letter="")
 
 
 def read_cell(text: str) -> Measurement | None:
-    """None for anything else, such as a word."""
-    if len(text) > 400:
+    """The measurement that a cell holds. None for anything else, such as a word."""
+    if len(text) > _LONGEST_CELL:
         return None
     if values := readings(text):
         return Measurement(values, text)
@@ -74,9 +78,13 @@ def read_cell(text: str) -> Measurement | None:
 
 
 def _marked(text: str, most: int) -> Measurement | None:
-    parts = next(filter(None, (place.fullmatch(text) for place in _MARK_PLACES)), None) if most else None
-    inner = parts and _marked(parts["before"] + parts["after"], most - 1)
-    if not parts or not inner:
+    if not most:
+        return _unmarked(text)
+    parts = next(filter(None, (place.fullmatch(text) for place in _MARK_PLACES)), None)
+    if parts is None:
+        return _unmarked(text)
+    inner = _marked(parts["before"] + parts["after"], most - 1)
+    if inner is None:
         return _unmarked(text)
     mark = parts["mark"]
     if parts.re is _MARK_PLACES[2] and mark in "HLNhln" and not (inner.unit or inner.letter or inner.is_titre):
@@ -113,6 +121,6 @@ _SPANS_OF_TIME = {
 
 
 def unit_key(unit: str) -> str:
-    """`ug/l`, `µg/L` and `ng/mL` are one unit."""
+    """One key for the spellings of a unit: `ug/l`, `µg/L` and `ng/mL`."""
     key = unit.casefold().replace(" ", "").replace("μ", "u").replace("mcg", "ug")
     return _PER_LITRE.get(key) or _SPANS_OF_TIME.get(key, key)

@@ -20,6 +20,7 @@ _ASCII = str.maketrans("−–", "--", _GROUPERS)
 
 
 def other_mark(mark: DecimalMark) -> DecimalMark:
+    """The comma for the point, and the point for the comma."""
     return "," if mark == "." else "."
 
 
@@ -53,6 +54,7 @@ _PROOFS = {mark: _proof(mark) for mark in MARKS}
 
 
 def read_number(text: str, mark: DecimalMark) -> float | None:
+    """The number that a text spells with this decimal mark, or None."""
     if _SPELLINGS[mark].fullmatch(text):
         return float(text.translate(_ASCII).replace(other_mark(mark), "").replace(",", "."))
     return float(text.translate(_ASCII).replace("∞", "inf")) if _INFINITY.fullmatch(text) else None
@@ -64,6 +66,7 @@ def readings(text: str) -> dict[DecimalMark, float]:
 
 
 def marks_proved(cells: Cells) -> set[DecimalMark]:
+    """The decimal marks without which some of these cells would be no numbers."""
     proved: set[DecimalMark] = set()
     for batch in batches(cells):
         proved |= _proved_in("\n" + "\n".join(batch) + "\n", [mark for mark in MARKS if mark not in proved])
@@ -71,6 +74,7 @@ def marks_proved(cells: Cells) -> set[DecimalMark]:
 
 
 def marks_of(column: Column) -> set[DecimalMark]:
+    """The decimal marks that a column's texts prove."""
     return set() if column.texts is None else marks_proved(column.texts)
 
 
@@ -87,10 +91,12 @@ def _proved_in(lines: str, marks: Iterable[DecimalMark]) -> set[DecimalMark]:
 
 
 def settled(proved: set[DecimalMark]) -> DecimalMark | None:
+    """The decimal mark, if just one of the two is proved."""
     return next(iter(proved)) if len(proved) == 1 else None
 
 
 def settled_by(columns: Iterable[Column]) -> DecimalMark | None:
+    """The decimal mark, if the texts of these columns prove just one of the two."""
     return settled(set().union(*map(marks_of, columns)))
 
 

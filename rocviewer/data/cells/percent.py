@@ -11,12 +11,12 @@ from rocviewer.support import formatting
 
 
 def scaled(values: Floats, factor: float) -> Floats:
-    """Multiplied without stray digits, so that 0.07 becomes exactly 7 and meets that threshold."""
+    """The values times a factor, without stray digits, so that 0.07 becomes exactly 7 and meets that threshold."""
     return as_spreadsheet_shows(values * factor)
 
 
 def scaled_number(value: float, factor: float) -> float:
-    """The same for one number."""
+    """One number times a factor, without stray digits."""
     return float(f"{value * factor:.15g}")
 
 

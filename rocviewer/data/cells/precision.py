@@ -14,7 +14,7 @@ def from_single(values: Floats) -> Floats:
 
 
 def as_spreadsheet_shows(values: Floats) -> Floats:
-    """Rounded to 15 significant digits. Whole numbers of 16 digits stay, since they may be barcodes."""
+    """The values rounded to 15 significant digits. Whole numbers of 16 digits stay, since they may be barcodes."""
     shown = values.copy()
     size = np.abs(values)
     inexact = np.flatnonzero((size < 1e308) & ((values != np.rint(values)) | (size > 2**53)))

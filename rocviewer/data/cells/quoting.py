@@ -47,7 +47,10 @@ def is_written_result(text: str) -> bool:
 
 
 def may_quote_treated(text: str, cells: int) -> bool:
-    """As `may_be_quoted`, for a text that the user ranked or set aside. It can also be a number, a mark or a unit."""
+    """Whether an export may quote a text that the user ranked or set aside.
+
+    It can also be a number, a mark or a unit.
+    """
     word = folded(text)
     if may_be_quoted(text, cells) or words.GRADE.fullmatch(word):
         return True

@@ -10,10 +10,10 @@ _FEWEST_FOR_A_STYLE = 3  # fewer are slips, which are left out like other stray 
 
 
 def check_signs(column: str, texts: Iterable[str]) -> None:
-    """Refuses a column that is written so, since leaving out all its negative results would bias the curve."""
-    found = list(dict.fromkeys(filter(_MAY_BE_NEGATIVE.fullmatch, texts)))
-    if len(found) >= _FEWEST_FOR_A_STYLE:
+    """Refuses a column with numbers such as (4.5) or 4.5-, since leaving out its negatives would bias the curve."""
+    doubtful = list(dict.fromkeys(filter(_MAY_BE_NEGATIVE.fullmatch, texts)))
+    if len(doubtful) >= _FEWEST_FOR_A_STYLE:
         raise InputError(
-            f"{quoted(column)} has results such as {quoted_list(found[:3])}, which may or may not be negative.",
+            f"{quoted(column)} has results such as {quoted_list(doubtful[:3])}, which may or may not be negative.",
             "Save negative numbers with a minus sign in front, and other numbers without brackets or a dash.",
         )

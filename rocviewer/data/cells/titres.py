@@ -19,7 +19,9 @@ _CLOCK = re.compile(
     r"(?:(?P<days>[0-9]{1,3}) days?,? |(?P<date>\S*(?:1899|190[04])\S*?)[ t])?"
     r"(?P<hours>[0-9]{1,3}):(?P<minutes>[0-5][0-9])(?::[0-9]{2}(?:[.,][0-9]+)?)?(?: ?(?P<half>[ap])\.?m\.?)?"
 )
-_FOUR_DECIMALS, _SIX_DECIMALS = 0.5e-4 * _DAY, 0.5e-6 * _DAY  # what rounding may shift, in minutes
+# What rounding a fraction of a day to so many decimals may shift, in minutes.
+_FOUR_DECIMALS = 0.5e-4 * _DAY
+_SIX_DECIMALS = 0.5e-6 * _DAY
 _FIRST_LOOK = 200
 
 
@@ -33,7 +35,7 @@ def check_not_times(column: str, values: Floats, texts: Iterable[str] = (), has_
 
 
 def times_error(problem: str) -> InputError:
-    """The problem, with its usual cause and the way out."""
+    """An error for titres that became times: the problem, with its usual cause and the way out."""
     return InputError(
         problem,
         "A spreadsheet turns 1:40 into a time of day, and 1:160 into 0.1528. "
@@ -44,7 +46,9 @@ def times_error(problem: str) -> InputError:
 def _was_titre(clock: re.Match[str]) -> bool:
     hours = int(clock["hours"])
     if clock["half"]:
-        hours = hours % 12 + 12 * (clock["half"] == "p")
+        hours %= 12
+        if clock["half"] == "p":
+            hours += 12
     dilution = int(clock["days"] or 0) * _DAY + (hours - 1) * 60 + int(clock["minutes"])
     # Shown as a time of day, a high titre has lost its whole days.
     return bool((_DILUTIONS[_DILUTIONS < 10_000] % _DAY == dilution % _DAY).any())

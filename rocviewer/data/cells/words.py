@@ -66,8 +66,8 @@ INVALID = _set("invalid|error|err|qns|failed")
 
 # In the place of a true condition, these say no more than a blank does.
 NOT_VERIFIED = frozenset(
-    f"{what}not {done}"
-    for what in ("", "biopsy ")
+    f"{subject}not {done}"
+    for subject in ("", "biopsy ")
     for done in ("done", "performed", "taken", "tested", "verified", "biopsied", "referred", "indicated", "available")
 ) | _spellings(
     "unverified|untested|notdone|not-done|not_done|no biopsy|no histology|no colposcopy|no reference|"

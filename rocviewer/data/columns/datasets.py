@@ -34,7 +34,10 @@ from rocviewer.support.remedies import Remedy
 def build_dataset(
     table: Table, choice: ColumnChoice, progress: Progress = no_progress, needs_all: bool = True
 ) -> Dataset:
-    """Without `needs_all`, a test that lacks results for a class is dropped, as long as another test remains."""
+    """The cases of a table, with the truth and the scores that the choice names.
+
+    Without `needs_all`, a test that lacks results for a class is dropped, as long as another test remains.
+    """
     try:
         if choice.id is not None:
             choice = replace(choice, id=table.column(choice.id).name)
@@ -65,7 +68,7 @@ def at_horizon(dataset: Dataset, horizon: float) -> Dataset:
 
 
 def _with_doubts(dataset: Dataset) -> Dataset:
-    """What the rest of the table says about these cases."""
+    """The dataset with what the rest of the table says about its cases."""
     everybody = with_everybody(dataset)
     table = dataset.table
     choice = dataset.choice
@@ -88,12 +91,12 @@ def _with_doubts(dataset: Dataset) -> Dataset:
 
 def _unused_treats(dataset: Dataset) -> tuple[str, ...]:
     """The treats that match nothing. One for a single column was picked from its cells, so it cannot be a typo."""
-    found = set(dataset.truth.treated).union(*(scores.treated for scores in dataset.scores.values()))
+    met = set(dataset.truth.treated).union(*(scores.treated for scores in dataset.scores.values()))
     return tuple(
         treat.text
         for treat in dataset.choice.treats
         if treat.column is None
-        and (key := label_key(treat.text)) not in found
+        and (key := label_key(treat.text)) not in met
         and not (treat.treatment == "missing" and key in words.MISSING)
     )
 
@@ -111,7 +114,8 @@ def _from_columns(table: Table, choice: ColumnChoice, progress: Progress) -> Dat
         raise InputError(f"{len(columns):,} tests are chosen, and the limit is {MAX_TESTS} at once.", "Choose fewer.")
     if count_column in (truth_column, *columns):
         raise InputError("The column of counts cannot also be a test or the true condition.", "Choose another.")
-    truth = (read_panel_results if choice.is_dilution else read_truth)(table, choice, table.case_rows())
+    read_classes = read_panel_results if choice.is_dilution else read_truth
+    truth = read_classes(table, choice, table.case_rows())
     truth = replace(truth, left_out=left_out_as_no_case(table) + truth.left_out)
     if not columns and choice.needs_scores:
         raise InputError("No test is chosen.", "Tick at least one column of results.", Remedy.CHOOSE_TEST)
@@ -136,7 +140,7 @@ def _from_columns(table: Table, choice: ColumnChoice, progress: Progress) -> Dat
 def _read_levels(
     table: Table, column: Column, wanted: Mask, treats: Mapping[str, Treatment], grades: tuple[str, ...] | None
 ) -> Scores:
-    """A level such as "NTC" is 0."""
+    """The levels of a dilution panel as scores, where a word such as "NTC" is 0."""
     blanks = named_blanks(column, len(table))
     levels = read_scores(table, column, wanted & ~blanks, treats, grades)
     if levels.scale.kind != "number":
@@ -165,12 +169,12 @@ def _counts(table: Table, column: Column, truth: Truth) -> Ints:
 
 
 def _without_empty_groups(dataset: Dataset) -> Dataset:
-    """A row that stands for no cases leaves none out."""
+    # A row that stands for no cases leaves none out.
 
     def real(groups: tuple[LeftOut, ...]) -> tuple[LeftOut, ...]:
         return tuple(group for group in groups if dataset.size_of(group.cases))
 
-    scores = {name: replace(one, left_out=real(one.left_out)) for name, one in dataset.scores.items()}
+    scores = {name: replace(results, left_out=real(results.left_out)) for name, results in dataset.scores.items()}
     return replace(dataset, truth=replace(dataset.truth, left_out=real(dataset.truth.left_out)), scores=scores)
 
 
@@ -195,4 +199,4 @@ def _with_both_classes(dataset: Dataset, needs_all: bool) -> Dataset:
                 lacks.setdefault(column, one_class_error(problem, side))
     if lacks and (needs_all or len(lacks) == len(dataset.scores)):
         raise next(iter(lacks.values()))
-    return replace(dataset, scores={column: one for column, one in dataset.scores.items() if column not in lacks})
+    return replace(dataset, scores={column: scores for column, scores in dataset.scores.items() if column not in lacks})

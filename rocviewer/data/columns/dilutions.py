@@ -29,12 +29,13 @@ _BLANK = re.compile(r"ntc|blanks?|(?:no[ -]template|neg(?:ative|\.)?)[ -](?:cont
 
 
 def is_named_like_level(name: str) -> bool:
+    """Whether a column is named like the concentrations of a dilution panel, and not like a rating."""
     plain = words.name_words(name)
     return bool(_LEVEL.search(plain)) and not _RATING.search(plain)
 
 
 def is_named_like_cycle(name: str) -> bool:
-    """The signal of a PCR, which is lower the more there is to detect."""
+    """Whether a column is named like the signal of a PCR, which is lower the more there is to detect."""
     return bool(_CYCLE.search(words.name_words(name)))
 
 
@@ -45,6 +46,7 @@ def ranks_no_signal_high(choice: ColumnChoice) -> bool:
 
 
 def is_named_like_lot(name: str) -> bool:
+    """Whether a column is named like the lots of a reagent."""
     return bool(_LOT.search(words.name_words(name)))
 
 
@@ -58,11 +60,12 @@ def named_blanks(column: Column, rows: int) -> Mask:
 
 
 def is_named_like_logarithm(name: str) -> bool:
+    """Whether a name or a unit says that its numbers are logarithms."""
     return bool(_LOGARITHM.search(words.name_words(name)))
 
 
 def unit_of_levels(name: str, stated: str) -> str:
-    """Such as IU/mL in “Level (IU/mL)”, where the cells state none, or log10 IU/mL in a column of logs."""
+    """The levels' unit: such as IU/mL in “Level (IU/mL)” where the cells state none, or log10 IU/mL for logs."""
     named = _UNIT.search(name)
     unit = stated or (named[0].replace("Copies", "copies") if named else "")
     logarithm = _LOGARITHM.search(words.name_words(name))
@@ -82,7 +85,10 @@ def holds_levels(name: str, values: Floats, counts: Ints | Floats | None = None)
 
 
 def column_of_levels(table: Table, count: str | None = None) -> str | None:
-    """For a guess, before the table is read as a study. Levels with a unit go by their texts."""
+    """The column that seems to hold a dilution panel's levels, before the table is read as a study.
+
+    Levels with a unit go by their texts.
+    """
     cases = table.case_rows()
     counts = None if count is None else table.column(count).numbers
     for column in table.columns:
@@ -96,7 +102,7 @@ def column_of_levels(table: Table, count: str | None = None) -> str | None:
 
 
 def one_result_error(were_detected: bool) -> InputError:
-    """For a panel whose replicates all gave the same result."""
+    """The refusal of a panel whose replicates all gave the same result."""
     if were_detected:
         return InputError(
             "Every replicate was detected, so the limit of detection lies at or below the lowest level.",

@@ -33,7 +33,7 @@ _GLANCE = 200  # rows
 
 
 def about_values(table: Table, column: Column, values: Floats, wanted: Mask) -> Iterator[Question]:
-    """Codes for no result, and points that may separate thousands."""
+    """Asks about numbers that may be codes for no result, and about points that may separate thousands."""
     if not wanted.any():
         return
     if not wanted.all():
@@ -48,14 +48,14 @@ def about_values(table: Table, column: Column, values: Floats, wanted: Mask) -> 
 
 
 def about_codes_beside(name: str, values: Floats, known: Floats) -> Iterator[Question]:
-    """Codes for no result in another file, as the study's `known` results show them up."""
+    """Asks about codes for no result in another file, as the study's `known` results show them up."""
     if not len(known):
         return
-    both = np.concatenate([known, values])
+    together = np.concatenate([known, values])
     # A few high results beside a code must not hide it, where the study's all lie far below.
     ends = [float(values.min()), float(values.max())] if len(values) else []
     beyond = (code for end in ends for code in _far_codes(np.concatenate([known, values[values == end]])))
-    for code in _beside_yes_and_no(both) or dict.fromkeys([*_far_codes(both), *beyond]):
+    for code in _beside_yes_and_no(together) or dict.fromkeys([*_far_codes(together), *beyond]):
         if code in values and code not in known:
             yield _ask_code(name, code, values, "far beyond the study's results")
 
@@ -102,7 +102,10 @@ def _far_codes(values: Floats) -> list[float]:
 
 
 def _worth_asking(codes: list[float], values: Floats) -> list[float]:
-    """The rarer codes come first, as one may no longer be asked about once the usual ones are settled."""
+    """The codes to ask about.
+
+    The rarer codes come first, as one may no longer be asked about once the usual ones are settled.
+    """
     if any(code in _USUAL_CODES or np.count_nonzero(values == code) > 1 for code in codes):
         return sorted(codes, key=lambda code: code in _USUAL_CODES)
     return []
@@ -131,7 +134,7 @@ def _about_points(table: Table, name: str, values: Floats) -> Iterator[Question]
 
 
 def ask_point(table: Table, name: str, value: float, seen: str) -> Question:
-    """About a value such as 1.250, whose point may separate thousands."""
+    """Asks about a value such as 1.250, whose point may separate thousands."""
     text = formatting.number(value)
     below = math.floor(value)
     # To someone who separates thousands with a point, 1.234 alone would read as the other choice.
@@ -141,7 +144,7 @@ def ask_point(table: Table, name: str, value: float, seen: str) -> Question:
 
 
 def ask_unit(name: str, unit: str, cases: int, total: int) -> Question:
-    """About a unit or a word that follows only some of the numbers."""
+    """Asks about a unit or a word that follows only some of the numbers."""
     seen = f"In {quoted(name)}, only {cases:,} of {total:,} results have something written after the number"
     choices = Choice("missing", "Those are no results"), Choice("keep", "They are results like the others")
     return Question("units", f"{folded(name)}: {cases} of {total}", seen, choices, name, (unit,), quotes_cells=True)

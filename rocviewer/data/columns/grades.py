@@ -36,7 +36,7 @@ _STRONG = re.compile(r"strong|high|stark|fort|fuerte|[强強]")
 
 
 def labelled_scale(column: Column, wanted: Mask) -> Scale | None:
-    """A statistics file's codes already have an order; where all have labels, those are shown instead."""
+    """The scale of a statistics file's codes, in their own order, under their labels. None unless all have one."""
     if not column.labels or column.numbers is None:
         return None
     present = [value for value in np.unique(column.numbers[wanted]).tolist() if not math.isnan(value)]
@@ -48,24 +48,27 @@ def labelled_scale(column: Column, wanted: Mask) -> Scale | None:
 def graded_scores(
     column: Column, wanted: Mask, treatments: Mapping[str, Treatment], grades: Sequence[str] | None
 ) -> Scores:
-    found = read_labels(column, wanted, MAX_GRADES)
-    if found is None:
+    """A column of words as scores: in the order of `grades` or, without any, as yes and no."""
+    column_labels = read_labels(column, wanted, MAX_GRADES)
+    if column_labels is None:
         raise _free_text_error(column, wanted)
-    treated = {index: treatments[label.key] for index, label in enumerate(found.labels) if label.key in treatments}
-    results = {index: label for index, label in enumerate(found.labels) if index not in treated}
+    treated = {
+        index: treatments[label.key] for index, label in enumerate(column_labels.labels) if label.key in treatments
+    }
+    results = {index: label for index, label in enumerate(column_labels.labels) if index not in treated}
     ranks, names = _yes_or_no(column, results) if grades is None else _in_order(column, results, grades)
     reasons = {}
     for index, treatment in treated.items():
-        label = found.labels[index]
+        label = column_labels.labels[index]
         if treatment == "missing":
             reasons[index] = treated_reason(label.text, label.rows)
         else:
             ranks[index] = -math.inf if treatment == "low" else math.inf
             names.setdefault(ranks[index], ranked_name(label.text, label.rows, treatment))
-    lookup = np.array([*(ranks.get(index, math.nan) for index in range(len(found.labels))), math.nan])
-    values = lookup[found.codes]
-    left_out = found.left_out(wanted & np.isnan(values), NO_RESULT, reasons, "set as missing")
-    keys = tuple(found.labels[index].key for index in treated)
+    lookup = np.array([*(ranks.get(index, math.nan) for index in range(len(column_labels.labels))), math.nan])
+    values = lookup[column_labels.codes]
+    left_out = column_labels.left_out(wanted & np.isnan(values), NO_RESULT, reasons, "set as missing")
+    keys = tuple(column_labels.labels[index].key for index in treated)
     return Scores(values, Scale("grade", names=names), left_out, treated=keys)
 
 
@@ -138,12 +141,11 @@ def comparator_grades(labels: Sequence[Label], choice: ColumnChoice) -> list[Lab
     """Those of a graded comparator's labels that are grades, from the lowest: in a test's order where one is given."""
     order = next(filter(None, map(choice.levels_for, choice.scores)), ())
     places = {grade_meaning(grade): place for place, grade in enumerate(order)}
-    grades = [
-        label
-        for label in labels
-        if (is_listed := grade_meaning(label.text) in places) or may_name_grade(label)
-        if set_aside_as(label, choice, is_listed) in (None, "low", "high")
-    ]
+    grades = []
+    for label in labels:
+        is_listed = grade_meaning(label.text) in places
+        if (is_listed or may_name_grade(label)) and set_aside_as(label, choice, is_listed) in (None, "low", "high"):
+            grades.append(label)
     if all(label.is_measured or label.key in words.NEGATIVE_RESULTS for label in grades):
         grades.sort(key=lambda label: label.is_measured)  # Numbers and titres come in their order already.
     else:
@@ -154,15 +156,15 @@ def comparator_grades(labels: Sequence[Label], choice: ColumnChoice) -> list[Lab
 
 def with_grades_of(comparator: Sequence[Label], question: Question) -> Unanswered:
     """A question about a test's order that also lists the grades that only its comparator gave."""
-    own = set(map(grade_meaning, question.cells))
-    theirs = [label.text for label in comparator if grade_meaning(label.text) not in own]
+    of_test = set(map(grade_meaning, question.cells))
+    theirs = [label.text for label in comparator if grade_meaning(label.text) not in of_test]
     is_same_scale = len(comparator) - len(theirs) > len(theirs)
     cells = _likely_order([*question.cells, *theirs]) if theirs and is_same_scale else question.cells
     return Unanswered(replace(question, cells=tuple(cells)))
 
 
 def _likely_order(grades: list[str]) -> list[str]:
-    """Of spellings that differ only in their spaces, it has the shortest."""
+    """The grades in the order to propose. Of spellings that differ only in their spaces, it has the shortest."""
     grades = list({grade_key(grade): grade for grade in sorted(grades, key=len, reverse=True)}.values())
 
     def place(grade: str) -> tuple[float, float, str]:
@@ -170,7 +172,9 @@ def _likely_order(grades: list[str]) -> list[str]:
         leading = re.match(r"[0-9]+", key)
         if (usual := _usual_place(key)) is not None:
             return -1, usual, key
-        return (int(leading[0]) if leading else math.inf), len(key) if set(key) == {"+"} else 0, key
+        number = int(leading[0]) if leading else math.inf
+        pluses = len(key) if set(key) == {"+"} else 0
+        return number, pluses, key
 
     return sorted(grades, key=place)
 

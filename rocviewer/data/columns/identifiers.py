@@ -57,6 +57,7 @@ def id_key(text: str) -> str:
 
 
 def names_cases(column: Column) -> bool:
+    """Whether the column is named like the ID of a patient or a specimen."""
     name = words.name_words(column.name)
     return bool(_PERSON_ID.fullmatch(name) or _SAMPLE_ID.fullmatch(name))
 
@@ -93,7 +94,7 @@ def named_repeats(column: Column, cases: Mask) -> RepeatedIds | None:
 
 
 def guessed_repeats(columns: Iterable[Column], cases: Mask) -> RepeatedIds | None:
-    """The same for the column that repeats most, of those that look like a case ID by their name and their values."""
+    """How IDs repeat in the column that repeats most, of those that look like a case ID by their name and values."""
     candidates = []
     for column in filter(names_cases, columns):
         repeats = _repeats(column, cases)
@@ -102,7 +103,12 @@ def guessed_repeats(columns: Iterable[Column], cases: Mask) -> RepeatedIds | Non
         sample = _SAMPLE_ID.fullmatch(words.name_words(column.name))
         # "Sample: serum, plasma" is a kind of case, not an ID.
         is_worded = sample and sample["bare"] and not any(map(_has_digit, repeats.examples))
-        most_rows_each = 2 if is_worded else 10 if sample else 50
+        if is_worded:
+            most_rows_each = 2
+        elif sample:
+            most_rows_each = 10
+        else:  # A patient may have many specimens.
+            most_rows_each = 50
         if repeats.distinct >= max(3, np.count_nonzero(cases) / most_rows_each):
             candidates.append(repeats.summary)
     return max(candidates, key=lambda repeated: repeated.share, default=None)
@@ -143,9 +149,13 @@ def _has_digit(text: str) -> bool:
 
 
 def id_keys(texts: list[str]) -> list[str]:
-    """Most IDs differ from their keys in letter case at most, which is quick to mend for many at once."""
+    """The `id_key` of each text.
+
+    Most IDs differ from their keys in letter case at most, which is quick to mend for many at once.
+    """
     lines = "\n".join(["", *texts])
-    if lines.isascii() and lines.count("\n") == len(texts) and not any(map(lines.__contains__, (*" \t,", "\n0"))):
+    is_plain = lines.isascii() and lines.count("\n") == len(texts)
+    if is_plain and not any(part in lines for part in (" ", "\t", ",", "\n0")):
         upper = lines.upper()
         return texts if upper == lines else upper.split("\n")[1:]
     return list(map(id_key, texts))
@@ -176,7 +186,7 @@ def _repeats(column: Column, cases: Mask) -> _Repeats | None:
 
 
 def _all_differ(column: Column, cases: Mask) -> bool:
-    """The usual case, which is far quicker to confirm than IDs are to number."""
+    """Whether no ID repeats. That is usual, and far quicker to confirm than IDs are to number."""
     cells: np.ndarray | None = column.numbers
     if column.texts is not None:
         texts = column.texts

@@ -45,6 +45,7 @@ def is_vocabulary(text: str) -> bool:
 
 
 def could_identify(column: Column) -> bool:
+    """Whether a column could say who a patient is: it holds names, IDs, personal details or free text."""
     name = words.name_words(column.detail_of or column.name)
     if _DETAIL.fullmatch(name):
         return True
@@ -95,7 +96,7 @@ def _cells(column: Column) -> tuple[Counter[str], np.ndarray]:
 
 
 def _share_of_free_text(texts: list[str]) -> float:
-    """The rest are results. Those share one unit, unlike `12 Elm` and `5 Oak`."""
+    """The share of these texts that are no results. Results share one unit, unlike `12 Elm` and `5 Oak`."""
     sample = texts[:: len(texts) // _MOST_READ + 1]
     others = [text.strip() for text in sample if not (is_vocabulary(text) or words.GRADE.fullmatch(text.strip()))]
     units = Counter(measurement.unit for measurement in map(read_cell, others) if measurement)

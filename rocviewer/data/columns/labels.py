@@ -20,30 +20,34 @@ _SPELLINGS_PER_LABEL = 10
 
 @dataclass(frozen=True, eq=False)
 class Labels:
+    """A column's distinct labels, and which of them each row has."""
+
     codes: Ints  # each row's index into `labels`, or -1 for a gap or an unwanted row
     labels: tuple[Label, ...]
     excluded: Mask | None = None  # the gaps that are cells excluded in Prism
 
     def find(self, text: str) -> int | None:
-        """A label's own text wins over another's code."""
+        """The index of the label that answers to this text, or None. A label's own text wins over another's code."""
         key = label_key(text)
         exact = (index for index, label in enumerate(self.labels) if label.key == key)
         by_code = (index for index, label in enumerate(self.labels) if label.code_key == key)
         return next(exact, next(by_code, None))
 
     def rows_with(self, indices: list[int]) -> Mask:
+        """The rows that have any of the labels with these indices."""
         rows: Mask = np.logical_or.reduce([self.codes == index for index in indices])
         return rows
 
     def left_out(self, rows: Mask, gap: str, reasons: Mapping[int, str], other: str) -> tuple[LeftOut, ...]:
         """Groups these rows by their reason: `gap` for an empty cell, else the one in `reasons` for their label."""
+        # Codes 0 and 1 are for the two kinds of gap, so the labels begin at 2.
         codes = self.codes + 2 if self.excluded is None else np.where(self.excluded, 0, self.codes + 2)
         by_code = {0: EXCLUDED, 1: gap} | {index + 2: reason for index, reason in reasons.items()}
         return tuple(left_out_by_text(codes, rows, by_code, other))
 
 
 def read_labels(column: Column, wanted: Mask, most: int, missing: frozenset[str] = words.MISSING) -> Labels | None:
-    """None where there are more than `most` labels."""
+    """A column's labels among the wanted rows, in their natural order. None where there are more than `most`."""
     distinct = _distinct_cells(column, len(wanted), _SPELLINGS_PER_LABEL * most)
     if distinct is None:
         return None
@@ -80,9 +84,9 @@ def _natural_order(key: str) -> tuple[float, str]:
 
 def distinct_cells(column: Column, length: int) -> tuple[Ints, list[tuple[str, str]]]:
     """Each row's index into the distinct cells, however many they are."""
-    found = _distinct_cells(column, length, length)
-    assert found is not None
-    return found
+    distinct = _distinct_cells(column, length, length)
+    assert distinct is not None
+    return distinct
 
 
 def _distinct_cells(column: Column, length: int, most: int) -> tuple[Ints, list[tuple[str, str]]] | None:

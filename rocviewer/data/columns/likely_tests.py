@@ -33,7 +33,7 @@ _NUMBERED = re.compile(r"(?:VAR|COL|ITEM|FIELD)\d+")
 
 
 def likely_tests(candidates: list[Profile], are_tests: bool, capitals_stand_out: bool) -> tuple[str, ...]:
-    """Those named like tests, or else the only one that could be a test. None if they are too many to show at once.
+    """The columns named like tests, or else the only one that could be a test. None if too many to show at once.
 
     `are_tests` says that the table's making has shown them to be tests, whatever their names.
     """

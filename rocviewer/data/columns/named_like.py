@@ -23,15 +23,18 @@ _SAMPLING_WEIGHT = re.compile(
 
 
 def is_named_like_covariate(name: str) -> bool:
-    """Such as Male, Over60 or smoking status. It says who a patient is, and not what they have."""
+    """Whether a column is named like Male, Over60 or smoking status.
+
+    It says who a patient is, and not what they have.
+    """
     return bool(_COVARIATE.search(words.name_words(name)))
 
 
 def is_named_like_condition(name: str) -> bool:
-    """Such as CAD or sepsis."""
+    """Whether a column is named like a diagnosis, such as CAD or sepsis."""
     return bool(_CONDITION.search(words.name_words(name)))
 
 
 def is_named_like_sampling_weight(name: str) -> bool:
-    """Such as sample_weight, pweight, IPW, or NHANES's WTMEC2YR."""
+    """Whether a column is named like sample_weight, pweight, IPW, or NHANES's WTMEC2YR."""
     return bool(_SAMPLING_WEIGHT.search(words.name_words(name)))

@@ -26,7 +26,7 @@ def neither(column: Column, wanted: Mask, treats: Mapping[str, Treatment]) -> It
         values = [*values, *numbers.readings(key).values()]
         hits = np.zeros(len(wanted), np.bool_) if column.numbers is None else np.isin(column.numbers, values)
         if codes is not None:
-            hits |= np.array([own == key for own in keys])[codes]
+            hits |= np.array([text_key == key for text_key in keys])[codes]
         if len(cases := np.flatnonzero(hits & wanted)):
             reason = f"{treatment} result"
             if key != treatment and may_quote_treated(text, len(cases)):

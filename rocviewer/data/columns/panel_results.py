@@ -18,7 +18,10 @@ _WITHOUT_SIGNAL = words.NO_SIGNAL | words.NEGATIVE_RESULTS | words.MISSING | wor
 
 
 def read_panel_results(table: Table, choice: ColumnChoice, cases: Mask) -> Truth:
-    """A valid replicate that is no hit is a miss. Under a rule on a signal, only a failed run is left out."""
+    """Which replicates of a dilution panel were detected.
+
+    A valid replicate that is no hit is a miss. Under a rule on a signal, only a failed run is left out.
+    """
     column = table.column(choice.truth or "")
     is_signal = is_rule(choice, read_labels(column, cases, MAX_LABELS))
     codes, cells = distinct_cells(column, len(table))

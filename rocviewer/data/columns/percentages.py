@@ -43,9 +43,8 @@ def in_percent_of(first: Column, second: Column, file_mark: str | None = None) -
     if first.unit == "%":
         return replace(second, numbers=values, percent_cells=None, decimals=None, unit="%")
     texts = joined([len(rows) if second.texts is None else second.texts])
-    texts[rows] = percent_texts(
-        values[rows], numbers.settled_by([second]) or numbers.settled_by([first]) or file_mark or "."
-    )
+    mark = numbers.settled_by([second]) or numbers.settled_by([first]) or file_mark or "."
+    texts[rows] = percent_texts(values[rows], mark)
     values[rows] = np.nan
     return replace(second, numbers=values, texts=texts, percent_cells=None)
 

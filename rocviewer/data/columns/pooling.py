@@ -52,8 +52,8 @@ def tests_listed(column: Column, rows: Mask) -> tuple[Label, ...]:
 
 
 def _labels(column: Column, rows: Mask) -> tuple[Label, ...]:
-    found = read_labels(column, rows, _MOST_TESTS)
-    return found.labels if found else ()
+    column_labels = read_labels(column, rows, _MOST_TESTS)
+    return column_labels.labels if column_labels else ()
 
 
 def _ask_pooled(column: str, names: list[str]) -> Question:

@@ -71,7 +71,10 @@ class _Tally:
         self.to_treat.append((code, key, text, is_mark))
 
     def settle_treated(self) -> None:
-        """Only once all are counted is it known which of these texts may be quoted."""
+        """Ranks or leaves out the treated texts.
+
+        Only once all are counted is it known which of these texts may be quoted.
+        """
         cells = Counter[str]()
         for code, key, _, _ in self.to_treat:
             cells[key] += int(self.uses[code])
@@ -95,7 +98,10 @@ class _Tally:
 def read_scores(
     table: Table, column: Column, wanted: Mask, treats: Mapping[str, Treatment], grades: tuple[str, ...] | None
 ) -> Scores:
-    """Only the `wanted` rows count, so a stray word in a row that is left out anyway raises no question."""
+    """A column's results as ranks on a scale.
+
+    Only the `wanted` rows count, so a stray word in a row that is left out anyway raises no question.
+    """
     groups = dict(neither(column, wanted, {text: kind for text, kind in treats.items() if kind in NEITHER}))
     is_ranked = wanted.copy() if groups else wanted
     for group in groups.values():
@@ -112,10 +118,10 @@ def read_scores(
 
 def _with_ranges(scores: Scores, column: Column) -> Scores:
     """With the ranges of the column's calculated cells, and none for a case that has no number."""
-    own = scores.ranges
-    if own:  # Only now is it known whether there are negatives, other than codes such as -99.
-        own = limit_ranges(scores.values, own.cases, np.isfinite(own.high))
-    ranges = joined(column.ranges, own)
+    inclusive = scores.ranges
+    if inclusive:  # Only now is it known whether there are negatives, other than codes such as -99.
+        inclusive = limit_ranges(scores.values, inclusive.cases, np.isfinite(inclusive.high))
+    ranges = joined(column.ranges, inclusive)
     if ranges and scores.scale.kind == "grade":
         ranges = unbounded(ranges.cases)
     return replace(scores, ranges=kept(ranges, np.isfinite(scores.values[ranges.cases]))) if ranges else scores
@@ -185,13 +191,18 @@ def _read_texts(table: Table, column: Column, wanted: Mask, treatments: Mapping[
             unreadable.append(texts[code].strip())
     left_out = left_out_by_text(codes, wanted & np.isnan(values), tally.reasons, UNREADABLE)
     scale = _scale(tally)
-    doubted = (
-        _unit_doubts(tally, scale.unit, values[wanted], np.isin(codes[wanted], tally.with_unit)) if tally.units else ()
-    )
-    unread = tuple(dict.fromkeys(unreadable))
-    treated = tuple(sorted(tally.treated))
+    doubted: tuple[Question, ...] = ()
+    if tally.units:
+        doubted = _unit_doubts(tally, scale.unit, values[wanted], np.isin(codes[wanted], tally.with_unit))
     return Scores(
-        values, scale, tuple(left_out), unread, doubted, _marks(tally), treated, _inclusive_ranges(tally, codes, values)
+        values,
+        scale,
+        left_out=tuple(left_out),
+        unreadable=tuple(dict.fromkeys(unreadable)),
+        questions=doubted,
+        marks=_marks(tally),
+        treated=tuple(sorted(tally.treated)),
+        ranges=_inclusive_ranges(tally, codes, values),
     )
 
 
@@ -207,11 +218,10 @@ def _settle_letters(tally: _Tally, wanted: Mask) -> None:
     """`2.5 L` is in litres if every number has that letter, or others are in `mL`. Otherwise it is marked as low."""
     if not tally.lettered:
         return
-    letters = {one.letter for one in tally.lettered.values()}
+    letters = {measurement.letter for measurement in tally.lettered.values()}
     typed = tally.column.numbers
-    has_bare = tally.uses[np.isfinite(tally.ranks) & ~np.isin(tally.ranks, list(tally.names))].any() or (
-        typed is not None and np.isfinite(typed[wanted]).any()
-    )
+    is_bare_text = np.isfinite(tally.ranks) & ~np.isin(tally.ranks, list(tally.names))
+    has_bare = tally.uses[is_bare_text].any() or (typed is not None and np.isfinite(typed[wanted]).any())
     is_one_unit = len(set(map(unit_key, letters))) == 1 and letters != {"H"}
     is_unit = is_one_unit and (not has_bare or unit_key(tally.column.unit) == unit_key(min(letters)))
     if tally.units:
@@ -221,7 +231,7 @@ def _settle_letters(tally: _Tally, wanted: Mask) -> None:
 
 
 def _marks(tally: _Tally) -> tuple[Mark, ...]:
-    """The commonest first, each in its commonest spelling."""
+    """The column's marks, the commonest first, each in its commonest spelling."""
     marks: dict[str, Mark] = {}
     for text, cells in tally.marks.most_common():
         key = tally.keys_by_mark.get(mark_key(text))
@@ -298,7 +308,11 @@ def _read_measurement(tally: _Tally, code: int, measurement: Measurement) -> Non
         tally.with_unit.append(code)
     for mark in dict.fromkeys(measurement.marks):
         tally.marks[mark] += int(tally.uses[code])
-    if treated := {key: mark for mark in measurement.marks if (key := tally.keys_by_mark.get(mark_key(mark)))}:
+    treated = {}
+    for mark in measurement.marks:
+        if key := tally.keys_by_mark.get(mark_key(mark)):
+            treated[key] = mark
+    if treated:
         tally.treated.update(treated)
         key = min(treated, key=lambda key: tally.treatments[key] != "missing")  # a dropped result has no rank
         tally.treat(code, key, treated[key], is_mark=True)

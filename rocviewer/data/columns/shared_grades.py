@@ -20,8 +20,8 @@ def _are_alike(first: Profile, second: Profile) -> bool:
 
 def graded_like(survey: Survey, name: str | None) -> tuple[str, ...]:
     """The other columns that have this one's grades."""
-    own = next((profile for profile in survey.profiles if profile.name == name), None)
-    return tuple(other.name for other in survey.profiles if own and other is not own and _are_alike(own, other))
+    named = next((profile for profile in survey.profiles if profile.name == name), None)
+    return tuple(other.name for other in survey.profiles if named and other is not named and _are_alike(named, other))
 
 
 def guess_if_grades(survey: Survey) -> ColumnChoice:

@@ -22,6 +22,8 @@ _CODE_BEFORE_WORDS = re.compile(r"^\d+[a-z]?\s*(?:[=:]|[-–.)]\s)\s*(?=[^\W\d_]
 
 @dataclass(frozen=True)
 class Split:
+    """One way to part a truth's labels into a positive and a negative class."""
+
     positive: tuple[str, ...]
     negative: tuple[str, ...]
     names: tuple[str, str]  # of the positive and the negative class
@@ -29,9 +31,11 @@ class Split:
 
     @property
     def title(self) -> str:
+        """What its study is called."""
         return self.name or " vs ".join(self.names)
 
     def applied_to(self, choice: ColumnChoice) -> ColumnChoice:
+        """The choice with these labels as its classes. An outcome in time is refused."""
         if choice.follow_up:
             raise InputError(
                 "With an outcome in time, it is not plain which of the other labels are competing events.",
@@ -54,7 +58,7 @@ def truth_labels(dataset: Dataset) -> "Labels | None":
 
 
 def boundaries(column: str, order: Sequence[str]) -> list[Split]:
-    """For labels from the mildest to the gravest: each label and those above it, against those below."""
+    """The splits of labels that run from the mildest to the gravest: each and those above it, against those below."""
     _check(order)
     words = without_codes(order)
     splits = []
@@ -73,7 +77,7 @@ def boundaries(column: str, order: Sequence[str]) -> list[Split]:
 
 
 def each_class(column: str, labels: Sequence[str]) -> list[Split]:
-    """Each of these labels against the others."""
+    """The splits that set each of these labels against the others."""
     _check(labels)
     return [
         Split((label,), tuple(other for other in labels if other != label), (label_name(column, word), "the others"))
@@ -82,16 +86,17 @@ def each_class(column: str, labels: Sequence[str]) -> list[Split]:
 
 
 def label_name(column: str, label: str) -> str:
+    """A label as the name of a class: with its column, where it would mean nothing alone."""
     return f"{column} = {label}" if _needs_column(label) else label
 
 
 def _needs_column(label: str) -> bool:
-    """A number or a single letter means nothing without its column."""
+    # A number or a single letter means nothing without its column.
     return len(label) == 1 or bool(readings(label))
 
 
 def without_codes(labels: Sequence[str]) -> Sequence[str]:
-    """Such as Fibrosis for 2=Fibrosis, unless only their codes tell two labels apart."""
+    """The labels without codes, such as Fibrosis for 2=Fibrosis, unless only their codes tell two of them apart."""
     words = [_CODE_BEFORE_WORDS.sub("", label) for label in labels]
     return words if len(set(map(label_key, words))) == len(words) else labels
 

@@ -47,14 +47,17 @@ def _end_to_end(table: Table, parts: list[tuple[Column, Ints]]) -> Column:
 
 
 def _case_rows(table: Table, column: Column, is_pooled: bool) -> Ints:
-    """Prism gives every row as many subcolumns as the fullest needs, so a blank among them is no missing result."""
+    """The rows that hold this group's cases.
+
+    Prism gives every row as many subcolumns as the fullest needs, so a blank among them is no missing result.
+    """
     if is_pooled:
         return np.array([row for row in range(len(table)) if column.cell(row)], dtype=np.int64)
     return _rows_before_tail(table, column)
 
 
 def _rows_before_tail(table: Table, column: Column) -> Ints:
-    """The shorter column's empty tail is no missing data."""
+    """The rows up to the column's last result, since the shorter column's empty tail is no missing data."""
     last = next(
         (row for row in range(len(table) - 1, -1, -1) if row not in table.non_case_rows and column.cell(row)), -1
     )
@@ -63,8 +66,9 @@ def _rows_before_tail(table: Table, column: Column) -> Ints:
 
 
 def left_out_as_no_case(table: Table, rows: Ints | None = None) -> tuple[LeftOut, ...]:
+    """The rows that are no cases, such as sums, by their reason. With `rows`, as indices into those."""
     groups = []
     for reason in dict.fromkeys(table.non_case_rows.values()):
-        indices = np.array(sorted(row for row, what in table.non_case_rows.items() if what == reason))
+        indices = np.array(sorted(row for row, why in table.non_case_rows.items() if why == reason))
         groups.append(LeftOut(reason, indices if rows is None else np.flatnonzero(np.isin(rows, indices))))
     return tuple(group for group in groups if len(group.cases))

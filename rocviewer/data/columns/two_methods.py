@@ -21,7 +21,10 @@ def _old_and_new(guess: ColumnChoice, names: list[str]) -> ColumnChoice:
 
 
 def guess_measurements(survey: Survey) -> ColumnChoice:
-    """The old method's cut-off is left for the user to give."""
+    """The columns of an old and a new method that both give numbers.
+
+    The old method's cut-off is left for the user to give.
+    """
     guess = survey.guess
     numbers = (profile.name for profile in survey.profiles if profile.kind == "numbers")
     names = [name for name in numbers if name not in (guess.id, guess.count)]
@@ -29,12 +32,14 @@ def guess_measurements(survey: Survey) -> ColumnChoice:
 
 
 def guess_grades(survey: Survey) -> ColumnChoice:
-    """From the columns that share the most values with another."""
+    """The columns of an old and a new method that both give grades: those that share the most values with another."""
     guess = replace(survey.guess, is_graded=True)
-    profiles = [one for one in survey.profiles if one.values and one.name not in (guess.id, guess.count)]
+    profiles = [
+        profile for profile in survey.profiles if profile.values and profile.name not in (guess.id, guess.count)
+    ]
     shared = {
-        one.name: max((len(one.values & other.values) for other in profiles if other is not one), default=0)
-        for one in profiles
+        profile.name: max((len(profile.values & other.values) for other in profiles if other is not profile), default=0)
+        for profile in profiles
     }
     names = [name for name, count in shared.items() if count > 1 and count == max(shared.values())]
     return _old_and_new(guess, names) if len(names) > 1 else guess

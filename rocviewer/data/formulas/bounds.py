@@ -24,14 +24,17 @@ class End:
 
     @classmethod
     def of_ranks(cls, ranks: Floats, outward: float) -> "End":
-        """An open end ranks at the float just inside a round number. `outward` is the infinity on this side."""
+        """The ends that these ranks stand for.
+
+        An open end ranks at the float just inside a round number. `outward` is the infinity on this side.
+        """
         beyond = np.nextafter(ranks, outward)
         is_beside_round = (as_spreadsheet_shows(beyond) == beyond) & (as_spreadsheet_shows(ranks) != ranks)
         is_open = (is_beside_round | (beyond == 0)) & ~np.isnan(ranks)
         return cls(np.where(is_open, beyond, ranks), is_open | np.isinf(ranks))
 
     def ranks(self, inward: float) -> Floats:
-        """Rounded to 15 digits, as a calculated value is."""
+        """The ranks of these ends, rounded to 15 digits as a calculated value is."""
         rounded = as_spreadsheet_shows(self.values) + 0.0
         return np.where(self.is_open & np.isfinite(rounded), np.nextafter(rounded, inward), rounded)
 
@@ -46,9 +49,11 @@ class Bounds:
 
     @classmethod
     def of(cls, ranges: Ranges) -> "Bounds":
+        """Stored ranges in the form to calculate with."""
         return cls(ranges.cases, End.of_ranks(ranges.low, -np.inf), End.of_ranks(ranges.high, np.inf))
 
     def ranges(self) -> Ranges:
+        """These bounds rounded to ranks, as they are compared and stored."""
         low = self.low.ranks(np.inf)
         high = self.high.ranks(-np.inf)
         # Rounding may bring two open ends to one number, and past each other.
@@ -56,25 +61,25 @@ class Bounds:
 
 
 def cases_of(*bounds: Bounds | Ranges | None) -> Ints | None:
-    """Those with a range in any of these. None if all are exact."""
+    """The cases that have a range in any of these. None if all are exact."""
     parts = [part.cases for part in bounds if part is not None]
     return reduce(np.union1d, parts) if parts else None
 
 
 def at_cases(values: Floats, cases: Ints) -> Floats:
-    """A constant is an array of one value."""
+    """The value of each of these cases. A constant is an array of one value, which all of them have."""
     return np.full(len(cases), values[0]) if len(values) == 1 else values[cases]
 
 
 def widened(bounds: Bounds | None, values: Floats, cases: Ints) -> Bounds:
-    """For these cases, which include its own. The others begin and end at their value."""
+    """The bounds of these cases, which include all that have a range. The others begin and end at their value."""
 
-    def end(own: End | None) -> End:
+    def end(limited: End | None) -> End:
         whole = End(at_cases(values, cases), np.zeros(len(cases), np.bool_))
-        if bounds and own:
+        if bounds and limited:
             places = np.searchsorted(cases, bounds.cases)
-            whole.values[places] = own.values
-            whole.is_open[places] = own.is_open
+            whole.values[places] = limited.values
+            whole.is_open[places] = limited.is_open
         return whole
 
     return Bounds(cases, end(bounds.low if bounds else None), end(bounds.high if bounds else None))
@@ -91,14 +96,16 @@ def ends_at(ranges: Ranges | None, ranks: Floats, cases: Ints) -> tuple[Floats, 
 
 
 def inexact(ranges: Ranges, values: Floats) -> Ranges | None:
-    """Without the ranges that say no more than their case's value, or whose case has no number."""
-    own = at_cases(values, ranges.cases)
-    return kept(ranges, np.isfinite(own) & ((ranges.low != own) | (ranges.high != own)))
+    """The ranges without those that say no more than their case's value, or whose case has no number."""
+    of_cases = at_cases(values, ranges.cases)
+    return kept(ranges, np.isfinite(of_cases) & ((ranges.low != of_cases) | (ranges.high != of_cases)))
 
 
 def rescaled(ranges: Ranges | None, factor: float) -> Ranges | None:
-    """Multiplied by a positive number, as when fractions become percentages."""
-    return ranges and through(lambda values: values * factor, [Bounds.of(ranges)]).ranges()
+    """The ranges multiplied by a positive number, as when fractions become percentages."""
+    if ranges is None:
+        return None
+    return through(lambda values: values * factor, [Bounds.of(ranges)]).ranges()
 
 
 def through(function: Callable[..., Floats], operands: Sequence[Bounds]) -> Bounds:
@@ -161,19 +168,20 @@ def hull(cases: Ints, points: Sequence[End]) -> Bounds:
 
 
 def unknown_where(bounds: Bounds, is_unknown: Mask) -> Bounds:
+    """The bounds with these cases open from −∞ to ∞."""
     low = End(np.where(is_unknown, -np.inf, bounds.low.values), bounds.low.is_open | is_unknown)
     high = End(np.where(is_unknown, np.inf, bounds.high.values), bounds.high.is_open | is_unknown)
     return Bounds(bounds.cases, low, high)
 
 
 def of_truths(cases: Ints, must_hold: Mask, may_hold: Mask) -> Bounds:
-    """From 0 to 1 where a condition could go either way."""
+    """The bounds of a condition, which run from 0 to 1 where it could go either way."""
     closed = np.zeros(len(cases), np.bool_)
     return Bounds(cases, End(must_hold.astype(np.float64), closed), End(may_hold.astype(np.float64), closed))
 
 
 def of_comparison(sign: str, cases: Ints, left: tuple[Floats, Floats], right: tuple[Floats, Floats]) -> Bounds:
-    """Each side has its lowest and its highest rank."""
+    """The bounds of a comparison, given the lowest and the highest rank of each side."""
     if sign in (">", ">="):
         left, right = right, left
     left_low, left_high = left
@@ -188,7 +196,10 @@ def of_comparison(sign: str, cases: Ints, left: tuple[Floats, Floats], right: tu
 
 
 def of_choice(test: Bounds, if_so: Bounds, if_not: Bounds) -> Bounds:
-    """Of `if`: the hull of the branches that could be taken. One that is missing could have been anything."""
+    """The bounds of `if`: the hull of the branches that could be taken.
+
+    One that is missing could have been anything.
+    """
     points = []
     is_unknown = np.zeros(len(test.cases), np.bool_)
     for branch, may_be_taken in ((if_so, test.high.values != 0), (if_not, test.low.values != 1)):
@@ -198,7 +209,7 @@ def of_choice(test: Bounds, if_so: Bounds, if_not: Bounds) -> Bounds:
 
 
 def among(bounds: Bounds, wanted: Mask) -> Bounds | None:
-    """`wanted` has a place for each of its cases."""
+    """The bounds of the wanted cases alone, or None if there are none. `wanted` has a place for each of its cases."""
     if not wanted.any():
         return None
     low, high = (End(end.values[wanted], end.is_open[wanted]) for end in (bounds.low, bounds.high))

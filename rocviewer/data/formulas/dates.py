@@ -33,7 +33,7 @@ _FORMS = tuple(
 
 def _parts(text: str) -> dict[str, str] | None:
     text = text.strip().casefold()
-    return next((found.groupdict() for form in _FORMS if (found := form.fullmatch(text))), None)
+    return next((match.groupdict() for form in _FORMS if (match := form.fullmatch(text))), None)
 
 
 def is_date(text: str) -> bool:
@@ -43,7 +43,7 @@ def is_date(text: str) -> bool:
 
 
 def is_date_or_number_for_one(text: str) -> bool:
-    """Also 20230701 and a spreadsheet's serial number, which are dates only where a date is wanted."""
+    """Whether it is a date, or a number that is one where a date is wanted: 20230701, or a spreadsheet's serial."""
     return is_date(text) or not np.isnan(_ordinal(_number_parts(text, True), True))
 
 
@@ -65,28 +65,40 @@ class WrittenDates:
 
     @classmethod
     def of(cls, texts: list[str], has_serials: bool) -> "WrittenDates":
+        """Takes these texts apart. With `has_serials`, a spreadsheet's number of a day is a date too."""
         return cls([_parts(text) or _number_parts(text, has_serials) for part in batches(texts) for text in part])
 
     def orders_shown(self) -> set[bool]:
-        """True if a date such as 20/07/2023 has the day first, and False if one such as 07/20/2023 has not."""
+        """The orders that the dates prove.
+
+        True if a date such as 20/07/2023 has the day first, and False if one such as 07/20/2023 has not.
+        """
         pairs = ((int(parts["a"]), int(parts["b"])) for parts in self.parts if parts and "a" in parts)
         return {a > _MONTHS_IN_YEAR for a, b in pairs if (a > _MONTHS_IN_YEAR) != (b > _MONTHS_IN_YEAR)}
 
     def depend_on_order(self) -> Mask:
+        """Which texts would be another date with the month first than with the day first."""
         return np.array([bool(parts and "a" in parts and int(parts["a"]) != int(parts["b"])) for parts in self.parts])
 
     def look_swapped(self) -> Mask:
-        """A spreadsheet that expects the other order converts 01/07 wrongly, and leaves 20/07 as text."""
+        """Which dates seem to have their day and month exchanged.
+
+        A spreadsheet that expects the other order converts 01/07 wrongly, and leaves 20/07 as text.
+        """
         converted = [parts if parts and parts.get("converted") else None for parts in self.parts]
         if not self.orders_shown() or any(int(parts["day"]) > _MONTHS_IN_YEAR for parts in converted if parts):
             return np.zeros(len(converted), np.bool_)
         return np.array([bool(parts and int(parts["day"]) != int(parts["month"])) for parts in converted])
 
     def days(self, day_first: bool, swaps: bool) -> Floats:
-        """NaN for what is no date. `swaps` exchanges day and month where a spreadsheet has converted them."""
+        """Each text as a number of days.
+
+        NaN for what is no date. `swaps` exchanges day and month where a spreadsheet has converted them.
+        """
         return np.array([_ordinal(_swapped(parts) if swaps else parts, day_first) for parts in self.parts], np.float64)
 
     def have_short_years(self) -> Mask:
+        """Which texts give their year in two digits."""
         return np.array([bool(parts and len(parts["year"]) == 2) for parts in self.parts])
 
 
@@ -97,7 +109,7 @@ def _swapped(parts: dict[str, str] | None) -> dict[str, str] | None:
 
 
 def years_text(days: Iterable[float]) -> str:
-    """Such as "1931 to 2019"."""
+    """The years that these days span, such as "1931 to 2019"."""
     years = {date.fromordinal(int(day)).year for day in days}
     return f"{min(years)} to {max(years)}" if len(years) > 1 else str(min(years))
 

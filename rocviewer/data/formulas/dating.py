@@ -23,7 +23,10 @@ _ORDERS = Choice("day-first", "Day first: 03/04 is 3 April"), Choice("month-firs
 
 @dataclass
 class DateReader:
-    """Until its question is answered, a date is read day first and unswapped. Without a history it is refused."""
+    """Turns a formula's dates into numbers of days, and collects the doubts about them.
+
+    Until its question is answered, a date is read day first and unswapped. Without a history it is refused.
+    """
 
     table: Table
     rows: Mask  # Only these raise questions and cautions.
@@ -33,6 +36,7 @@ class DateReader:
     cautions: list[Notice] = field(default_factory=list)
 
     def of_constant(self, text: str) -> Floats:
+        """The day of a date that the formula itself gives, as an array of one value."""
         dates = WrittenDates.of([text], has_serials=True)
         day_first = _only(dates.orders_shown())
         if day_first is None and dates.depend_on_order().any():
@@ -43,6 +47,7 @@ class DateReader:
         return days
 
     def of_cells(self, name: str, cells: Words) -> Floats:
+        """The day in each row of a column of dates, or NaN where there is none."""
         codes = np.broadcast_to(cells.codes, len(self.table))
         days = np.full(len(self.table), np.nan)
         for origin in origins_of(self.table, name, self.history.steps if self.history else ()):

@@ -42,7 +42,7 @@ FUNCTIONS = (*_OF_ONE, *_OF_MANY, "if", "missing", "days")
 
 
 class Evaluation:
-    """Constants are arrays of one value, which numpy spreads over the rows."""
+    """Works out one formula over a table. Constants are arrays of one value, which numpy spreads over the rows."""
 
     def __init__(
         self,
@@ -64,6 +64,7 @@ class Evaluation:
         self._result = self._evaluate(parse(formula), rows)
 
     def is_true(self) -> Mask:
+        """The rows that meet the formula. One for which it is missing does not."""
         met: Mask = np.broadcast_to(self._read.truths(self._result).values == 1, len(self._table))
         return met
 
@@ -78,10 +79,12 @@ class Evaluation:
             return Column(name, None, texts, ranges=value.ranges)
         numbers = self._calculated(np.positive, self._rows, self._result)
         values = np.broadcast_to(_rounded(numbers.values), length).copy()
-        return Column(name, values, None, ranges=numbers.ranges and inexact(numbers.ranges, values))
+        ranges = inexact(numbers.ranges, values) if numbers.ranges else None
+        return Column(name, values, None, ranges=ranges)
 
     @property
     def is_bare_column(self) -> bool:
+        """Whether the formula only names a column, and works nothing out."""
         return isinstance(self._result.value, Column)
 
     @property
@@ -91,28 +94,36 @@ class Evaluation:
 
     @property
     def treated(self) -> tuple[str, ...]:
+        """The keys of the treated words, codes and marks that it met."""
         return tuple(self._read.treated)
 
     @property
     def questions(self) -> tuple[Question, ...]:
+        """The doubts about the dates and the numbers that it read."""
         return (*self.date_questions, *dict.fromkeys(self._read.questions))
 
     @property
     def date_questions(self) -> tuple[Question, ...]:
+        """The doubts about the order of day and month in the dates that it read."""
         return tuple(dict.fromkeys(self._dates.questions))
 
     @property
     def unmatched(self) -> tuple[Question, ...]:
-        """About its texts that no case has. They are asked only of a formula that is newly entered."""
+        """The questions about its texts that no case has. They are asked only of a formula that is newly entered."""
         return tuple(dict.fromkeys(self._read.unmatched))
 
     def cautions(self, made: Column | None = None) -> tuple[Notice, ...]:
-        """`made` is the result, if it is kept as a column. A filter or a panel goes by the numbers alone."""
-        found = list(dict.fromkeys([*self._read.cautions, *self._dates.cautions]))
+        """What to know before its result is trusted.
+
+        `made` is the result, if it is kept as a column. A filter or a panel goes by the numbers alone.
+        """
+        notices = list(dict.fromkeys([*self._read.cautions, *self._dates.cautions]))
         if len(rows := self.failed_rows):
             cause = "such as a division by zero or the logarithm of zero"
             message = f"{self._called(made)} cannot be computed for {counted(len(rows), 'case')}, for a reason {cause}"
-            found.append(Notice("not-computable", f"{message}, and is missing there ({self._table.rows_text(rows)})."))
+            notices.append(
+                Notice("not-computable", f"{message}, and is missing there ({self._table.rows_text(rows)}).")
+            )
         had_limit = self._had_limit.copy()
         if made and made.ranges and not self.is_bare_column:
             had_limit[made.ranges.cases] = True
@@ -121,15 +132,18 @@ class Evaluation:
             message = f"In {self._called(made)}, a limit such as <5 entered as that number for {cases}."
             if made:
                 message = f"{self._called(made)} comes from a limit such as <5 for {cases}. {LIMITS_AS_RANGES}"
-            found.append(Notice("limits-in-formula", message))
-        return tuple(found)
+            notices.append(Notice("limits-in-formula", message))
+        return tuple(notices)
 
     def _called(self, made: Column | None) -> str:
         """What a notice calls it. Exports print notices, so a patient's name stays out."""
         return quoted(made.name if made else without_names(self._formula, self._table))
 
     def _evaluate(self, node: Node, live: Mask) -> Operand:
-        """`live` are the rows for which this part matters, which in a branch of `if` are those that take it."""
+        """The value of one part of the formula.
+
+        `live` are the rows for which this part matters, which in a branch of `if` are those that take it.
+        """
         WINDOW_PRIORITY.give_way()
         if node.kind == "number":
             return Operand(node, constant(float(node.text)))
@@ -158,20 +172,20 @@ class Evaluation:
             return self._calculated(_ARITHMETIC[sign], live, left, right)
         if sign in COMPARISONS:
             return self._compared(sign, left, right)
-        a = self._read.truths(left)
-        b = self._read.truths(right)
-        return either(a, b) if sign == "or" else both(a, b)
+        combine = either if sign == "or" else both
+        return combine(self._read.truths(left), self._read.truths(right))
 
     def _calculated(self, function: np.ufunc, live: Mask, *operands: Operand) -> Numbers:
-        """A word that ranks beyond every number has no number to calculate with."""
+        # A word that ranks beyond every number has no number to calculate with.
         given = [self._read.numbers(operand) for operand in operands]
         with np.errstate(all="ignore"):
             values = function(given[0].values) if function.nin == 1 else reduce(function, (x.values for x in given))
         is_known = reduce(np.logical_and, (~np.isnan(numbers.values) for numbers in given))
         is_good = reduce(np.logical_and, (np.isfinite(numbers.values) for numbers in given), np.isfinite(values))
         self._failed |= live & is_known & ~is_good
-        for numbers in (one for one in given if one.ranks is not one.values):
-            self._had_limit |= live & is_good & numbers.is_limit
+        for numbers in given:
+            if numbers.ranks is not numbers.values:  # One array serves as both unless there may be limits.
+                self._had_limit |= live & is_good & numbers.is_limit
         return plain(np.where(is_good, values, np.nan), _bounds_of(function, given))
 
     def _compared(self, sign: str, left: Operand, right: Operand) -> Numbers:
@@ -195,11 +209,9 @@ class Evaluation:
         numbers = self._read.numbers(operand)
         if operand.node.kind in ("column", "number", "text"):
             return numbers.ranks
-        return (
-            _rounded(numbers.ranks)
-            if numbers.ranks is numbers.values
-            else np.where(numbers.is_limit, numbers.ranks, _rounded(numbers.ranks))
-        )
+        if numbers.ranks is numbers.values:
+            return _rounded(numbers.ranks)
+        return np.where(numbers.is_limit, numbers.ranks, _rounded(numbers.ranks))
 
     def _call(self, node: Node, live: Mask) -> Numbers | Words:
         name = node.text
@@ -231,28 +243,30 @@ class Evaluation:
         yes = self._evaluate(node.parts[1], live & (test == 1))
         no = self._evaluate(node.parts[2], live & (test == 0))
 
-        def picked(if_so: np.ndarray, if_not: np.ndarray, missing: float) -> np.ndarray:
-            return np.where(test == 1, if_so, np.where(test == 0, if_not, missing))
+        def picked(when_true: np.ndarray, when_false: np.ndarray, missing: float) -> np.ndarray:
+            return np.where(test == 1, when_true, np.where(test == 0, when_false, missing))
 
-        # An empty text stands for no value, beside numbers too.
-        a, b = (
-            constant(np.nan)
-            if one.node.kind == "text" and not one.node.text.strip()
-            else None
-            if isinstance(one.value, Words)
-            else self._read.numbers_if_any(one)
-            for one in (yes, no)
-        )
-        if a and b:
-            values = picked(a.values, b.values, np.nan)
-            cases = cases_of(truths.bounds, a.bounds, b.bounds)
-            bounds = None if cases is None else of_choice(*(part.bounds_at(cases) for part in (truths, a, b)))
-            return Numbers(values, picked(a.ranks, b.ranks, np.nan), calculated_bounds=where_known(bounds, values))
+        if_so = self._branch_numbers(yes)
+        if_not = self._branch_numbers(no)
+        if if_so and if_not:
+            values = picked(if_so.values, if_not.values, np.nan)
+            ranks = picked(if_so.ranks, if_not.ranks, np.nan)
+            cases = cases_of(truths.bounds, if_so.bounds, if_not.bounds)
+            bounds = None if cases is None else of_choice(*(part.bounds_at(cases) for part in (truths, if_so, if_not)))
+            return Numbers(values, ranks, calculated_bounds=where_known(bounds, values))
         ours = self._read.words(yes)
         theirs = self._read.words(no)
         shifted = np.where(theirs.codes < 0, -1, theirs.codes + len(ours.texts))
         codes = picked(ours.codes, shifted, -1)
         return Words(codes, ours.texts + theirs.texts, ranges=_ranges_of_words(truths, ours, theirs))
+
+    def _branch_numbers(self, branch: Operand) -> Numbers | None:
+        """One branch of `if` as numbers, unless it is words. An empty text stands for no value, beside numbers too."""
+        if branch.node.kind == "text" and not branch.node.text.strip():
+            return constant(np.nan)
+        if isinstance(branch.value, Words):
+            return None
+        return self._read.numbers_if_any(branch)
 
 
 def _bounds_of(function: np.ufunc, given: list[Numbers]) -> Bounds | None:
@@ -267,10 +281,11 @@ def _bounds_of(function: np.ufunc, given: list[Numbers]) -> Bounds | None:
 
 def _ranges_of_words(test: Numbers, if_so: Words, if_not: Words) -> Ranges | None:
     """Words have no order yet, so where the test could go either way, the result could be any."""
-    unsure = test.ranges and inexact(test.ranges, test.values)
+    unsure = inexact(test.ranges, test.values) if test.ranges else None
     ranges = unbounded(unsure.cases) if unsure else None
     for branch, taken_at in ((if_so.ranges, 1), (if_not.ranges, 0)):
-        ranges = joined(ranges, branch and kept(branch, at_cases(test.values, branch.cases) == taken_at))
+        taken = kept(branch, at_cases(test.values, branch.cases) == taken_at) if branch else None
+        ranges = joined(ranges, taken)
     return ranges
 
 

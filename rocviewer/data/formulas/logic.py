@@ -18,7 +18,7 @@ _COMPARE = dict(
 def compared(
     sign: str, left: Floats, right: Floats, left_ranges: Ranges | None = None, right_ranges: Ranges | None = None
 ) -> Numbers:
-    """Missing where either side is."""
+    """The truth of a comparison in each row. It is missing where either side is."""
     values = np.where(np.isnan(left) | np.isnan(right), np.nan, _COMPARE[sign](left, right))
     cases = cases_of(left_ranges, right_ranges)
     if cases is None:
@@ -28,11 +28,13 @@ def compared(
 
 
 def negated(truths: Numbers) -> Numbers:
-    return plain(1 - truths.values, truths.bounds and through(lambda values: 1 - values, [truths.bounds]))
+    """A formula's `not`, which leaves missing as missing."""
+    bounds = through(lambda values: 1 - values, [truths.bounds]) if truths.bounds else None
+    return plain(1 - truths.values, bounds)
 
 
 def either(left: Numbers, right: Numbers) -> Numbers:
-    """`true or missing` is true."""
+    """A formula's `or`, in which `true or missing` is true."""
     values = np.where((left.values == 1) | (right.values == 1), 1.0, left.values + right.values)
     cases = cases_of(left.bounds, right.bounds)
     if cases is None:
@@ -45,4 +47,5 @@ def either(left: Numbers, right: Numbers) -> Numbers:
 
 
 def both(left: Numbers, right: Numbers) -> Numbers:
+    """A formula's `and`, in which `false and missing` is false."""
     return negated(either(negated(left), negated(right)))

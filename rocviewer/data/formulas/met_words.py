@@ -26,11 +26,15 @@ class MetWords:
 
     @property
     def reason(self) -> str:
+        """Why a case with any other word has no result."""
         return f"a value of {quoted(self.column)} that the study never met"
 
 
 def words_met(formulas: Iterable[str], table: Table, rows: Mask) -> tuple[MetWords, ...]:
-    """For each column that these formulas compare with text. IDs, which are new in every file, are left out."""
+    """The words of each column that these formulas compare with text.
+
+    IDs, which are new in every file, are left out.
+    """
     named: dict[str, set[str]] = {}
     for formula in formulas:
         for name, text in _comparisons(parse(formula)):
@@ -47,7 +51,7 @@ def words_met(formulas: Iterable[str], table: Table, rows: Mask) -> tuple[MetWor
 
 
 def without_names(formula: str, table: Table, id_name: str | None = None) -> str:
-    """As an export may quote it: with an ellipsis for each text sought in a column that could identify someone."""
+    """The formula as an export may quote it, with … for each text sought in a column that could identify someone."""
     from rocviewer.data.columns.identifying import could_identify
 
     for name, text in _comparisons(parse(formula)):
@@ -71,7 +75,7 @@ def _unbracketed(node: Node) -> Node:
 
 
 def _is_word(key: str) -> bool:
-    """New numbers and dates are to be expected, as in `if(x = "ND", 0, x)`."""
+    # New numbers and dates are to be expected, as in `if(x = "ND", 0, x)`.
     return not (read_cell(key) or is_date(key))
 
 

@@ -46,9 +46,11 @@ class Operands:
         self.unmatched: list[Question] = []
 
     def error(self, node: Node, problem: str, advice: str = "") -> FormulaError:
+        """An error that points at this part of the formula."""
         return mistake(self._formula, node.span, problem, advice)
 
     def column(self, node: Node) -> Column:
+        """The column that this part names. Raises FormulaError if the table has none."""
         try:
             return self._table.column(node.text)
         except InputError as error:
@@ -58,43 +60,45 @@ class Operands:
             ) from None
 
     def numbers_if_any(self, operand: Operand) -> Numbers | None:
+        """The part as numbers, or None if it is words."""
         value = operand.value
         if isinstance(value, Column):
             if value not in self._numbers:
-                found = self._numbers[value] = column_numbers(self._table, value, self._rows, self._treats)
-                self.cautions += found.cautions if found else ()
-                self.treated += found.treated if found else ()
-                self.questions += found.questions if found else ()
+                numbers = column_numbers(self._table, value, self._rows, self._treats)
+                self._numbers[value] = numbers
+                if numbers:
+                    self.cautions += numbers.cautions
+                    self.treated += numbers.treated
+                    self.questions += numbers.questions
             return self._numbers[value]
-        if (
-            isinstance(value, Words)
-            and operand.node.kind == "text"
-            and (cell := read_cell(value.texts[0]))
-            and cell.is_bare
-        ):
-            return constant(cell.readings.get(".", min(cell.readings.values())))  # a quoted number, or a titre
+        if isinstance(value, Words) and operand.node.kind == "text":
+            cell = read_cell(value.texts[0])
+            if cell and cell.is_bare:
+                return constant(cell.readings.get(".", min(cell.readings.values())))  # a quoted number, or a titre
         return value if isinstance(value, Numbers) else None
 
     def numbers(self, operand: Operand) -> Numbers:
-        found = self.numbers_if_any(operand)
-        if found is None:
+        """The part as numbers. Raises FormulaError if it is words."""
+        numbers = self.numbers_if_any(operand)
+        if numbers is None:
             advice = 'Compare it with a text, as in Site = "North", or use days(from, to) for dates.'
             raise self.error(operand.node, "this is text, and a number is needed.", advice)
-        return found
+        return numbers
 
     def truths(self, operand: Operand) -> Numbers:
-        """1 for true, 0 for false and NaN for missing."""
-        found = self.numbers_if_any(operand)
-        if isinstance(operand.value, Column) and operand.value.labels and found and not found.is_measured:
-            found = None  # A statistics file may code yes as 1 and no as 2, or the other way round.
+        """The part as a condition: 1 for true, 0 for false and NaN for missing."""
+        numbers = self.numbers_if_any(operand)
+        if isinstance(operand.value, Column) and operand.value.labels and numbers and not numbers.is_measured:
+            numbers = None  # A statistics file may code yes as 1 and no as 2, or the other way round.
         if (
-            found is None
-            or not ((found.values == 0) | (found.values == 1) | np.isnan(found.values) | ~self._rows).all()
+            numbers is None
+            or not ((numbers.values == 0) | (numbers.values == 1) | np.isnan(numbers.values) | ~self._rows).all()
         ):
             raise self.error(operand.node, "this is not true or false.", "Make it a comparison, such as Age >= 50.")
-        return found
+        return numbers
 
     def words(self, operand: Operand) -> Words:
+        """The part as words, in which a number is its text."""
         value = operand.value
         if isinstance(value, Column):
             if value not in self._words:
@@ -107,7 +111,10 @@ class Operands:
         return Words(np.where(np.isnan(value.values), -1, codes), texts, ranges=value.ranges)
 
     def is_missing(self, operand: Operand) -> Mask:
-        """A word such as Undetermined is a result, so asking for gaps raises no question about it."""
+        """The rows in which the part has no value.
+
+        A word such as Undetermined is a result, so asking for gaps raises no question about it.
+        """
         value = operand.value
         if isinstance(value, Column) and value.texts is not None:
             try:
@@ -126,6 +133,7 @@ class Operands:
         return any(map(is_date, self._some_texts(operand))) and self.could_be_dated(operand)
 
     def could_be_dated(self, operand: Operand) -> bool:
+        """Whether most of its first values could be read as dates."""
         texts = self._some_texts(operand)
         return sum(map(is_date_or_number_for_one, texts)) > len(texts) / 2
 
@@ -133,6 +141,7 @@ class Operands:
         return [text for text in self.words(operand).texts[:50] if text]
 
     def days(self, operand: Operand) -> Floats:
+        """The part as numbers of days. Raises FormulaError if it holds no dates."""
         if not self.could_be_dated(operand):
             raise self.error(operand.node, "this is no date.", 'Use a column of dates, or write one as "2025-03-01".')
         cells = self.words(operand)
@@ -144,11 +153,9 @@ class Operands:
         if isinstance(operand.value, Column):
             return operand.value.name
         start, end = operand.node.span
-        return (
-            f"{operand.node.text}(…)"
-            if operand.node.kind == "call"
-            else without_names(self._formula[start:end], self._table)
-        )
+        if operand.node.kind == "call":
+            return f"{operand.node.text}(…)"
+        return without_names(self._formula[start:end], self._table)
 
     def _ask_unmatched(self, text: str, other: Operand) -> Question:
         from rocviewer.data.columns.identifying import could_identify
@@ -162,19 +169,20 @@ class Operands:
         theirs = self.words(right)
         known: dict[str, int] = {}
 
-        def numbered(found: Words) -> np.ndarray:
-            return np.array([*(known.setdefault(key, len(known)) for key in found.keys), -1])[found.codes]
+        def numbered(side: Words) -> np.ndarray:
+            return np.array([*(known.setdefault(key, len(known)) for key in side.keys), -1])[side.codes]
 
-        a, b = numbered(ours), numbered(theirs)
-        same = a == b
+        our_codes = numbered(ours)
+        their_codes = numbered(theirs)
+        same = our_codes == their_codes
         if ours.aliases:
-            same |= numbered(Words(ours.codes, ours.aliases)) == b
+            same |= numbered(Words(ours.codes, ours.aliases)) == their_codes
         # Cases that a filter left out count too, since they show that the text is spelled as in the file.
         for text, other in ((right, left), (left, right)):
             is_typed = text.node.kind == "text" and text.node.text.strip()
             if is_typed and other.node.kind not in ("text", "number") and not same.any():
                 self.unmatched.append(self._ask_unmatched(text.node.text.strip(), other))
-        values = np.where((a < 0) | (b < 0), np.nan, same)
+        values = np.where((our_codes < 0) | (their_codes < 0), np.nan, same)
         unsure = cases_of(ours.ranges, theirs.ranges)
         if unsure is None:
             return plain(values)
@@ -182,4 +190,5 @@ class Operands:
 
 
 def constant(value: float) -> Numbers:
+    """A number that is the same in every row."""
     return plain(np.array([value]))

@@ -24,7 +24,10 @@ _SAME_FUNCTIONS = ("ln", "log10", "exp", "sqrt", "abs", "min", "max")
 
 
 class SpreadsheetTerm:
-    """`cells` has the cell of each column, by its folded name. What cannot be spelled raises InputError."""
+    """Spells one term of a panel as a spreadsheet's formula.
+
+    `cells` has the cell of each column, by its folded name. What cannot be spelled raises InputError.
+    """
 
     def __init__(
         self,
@@ -64,7 +67,7 @@ class SpreadsheetTerm:
         return self._term.formula[node.span[0] : self._end(node)]
 
     def _end(self, node: Node) -> int:
-        """A call's span is only its name."""
+        """Where this part ends in the formula. A call's span is only its name."""
         return self._term.formula.index(")", self._end(node.parts[-1])) + 1 if node.kind == "call" else node.span[1]
 
     def _refusal(self, node: Node) -> InputError:
@@ -100,7 +103,10 @@ class SpreadsheetTerm:
         return values
 
     def _number(self, node: Node) -> str:
-        """Signs bind otherwise in a spreadsheet, so the result is bracketed wherever it has one."""
+        """This part as a number.
+
+        Signs bind otherwise in a spreadsheet, so the result is bracketed wherever it has one.
+        """
         node = _unbracketed(node)
         if node.kind == "text":
             if node.text.strip():
@@ -177,16 +183,19 @@ class SpreadsheetTerm:
         if_equal = "1" if sign in ("=", "<=", ">=") else "0"
         if _may_cancel(left) or _may_cancel(right):
             if_equal = self._call("IF", f"{second}=0", NO_VALUE, if_equal)
-        otherwise = {"=": "0", "!=": "1"}.get(sign) or self._call(
-            "IF", f"{first}={second}", NO_VALUE, f"{first}{sign}{second}"
-        )
+        if sign == "=":
+            otherwise = "0"
+        elif sign == "!=":
+            otherwise = "1"
+        else:
+            otherwise = self._call("IF", f"{first}={second}", NO_VALUE, f"{first}{sign}{second}")
         return self._call("IF", self._call("EXACT", first, second), if_equal, otherwise)
 
     def _is_dated(self, node: Node) -> bool:
         return bool(self._bare_cell(node, "date")) or (node.kind == "text" and is_date(node.text))
 
     def _side(self, node: Node, other: Node) -> str:
-        """Beside a column of numbers, a quoted number is that number."""
+        """One side of a comparison. Beside a column of numbers, a quoted number is that number."""
         is_quoted_number = node.kind == "text" and re.fullmatch(r"-?[0-9]+(\.[0-9]+)?", node.text)
         if is_quoted_number and self._bare_cell(other, "number"):
             number = float(node.text)

@@ -32,15 +32,18 @@ class Notation:
     list_separator: str = ","
 
     def number(self, value: float) -> str:
+        """A number as a formula spells it. One that is not finite is an error."""
         if not math.isfinite(value):
             return NO_VALUE
         text = f"{value + 0.0:.15G}".replace(".", self.decimal_mark)
         return f"({text})" if value < 0 else text
 
     def call(self, function: str, *values: str) -> str:
+        """A call of one of the spreadsheet's functions."""
         return f"{function}({self.list_separator.join(values)})"
 
     def any_of(self, tests: list[str]) -> str:
+        """A test that is true where any of these is."""
         return tests[0] if len(tests) == 1 else self.call("OR", *tests)
 
 
@@ -59,7 +62,10 @@ class InputCell:
 
     @cached_property
     def kind(self) -> Literal["number", "date", "listed"]:
-        """Words, grades and titres are listed. A spreadsheet takes 1:40 for a time, so not any number will do."""
+        """How the cell is read.
+
+        Words, grades and titres are listed. A spreadsheet takes 1:40 for a time, so not any number will do.
+        """
         if self._numbers and self._numbers.is_measured and not self._has_titres:
             return "number"
         texts = [text for text, _ in self._met.values() if text]
@@ -75,11 +81,13 @@ class InputCell:
 
     @property
     def heading(self) -> str:
+        """The column's name, with its unit if the name lacks it."""
         unit = self._numbers.unit if self._numbers else ""
         return self._column.name if unit in self._column.name else f"{self._column.name} ({unit})"
 
     @property
     def is_limit(self) -> Mask:
+        """The rows whose result is a limit such as `<5`."""
         return self._numbers.is_limit if self._numbers else np.zeros_like(self._rows)
 
     @cached_property
@@ -93,7 +101,10 @@ class InputCell:
         return {row: cells[codes[row]] for row in first_rows.tolist()}
 
     def number(self) -> str:
-        """Not a text such as <5, which a spreadsheet ranks above every number, nor a code such as -99."""
+        """The formula for the cell's number.
+
+        Not a text such as <5, which a spreadsheet ranks above every number, nor a code such as -99.
+        """
         assert self._numbers is not None
         call = self._notation.call
         codes = {value for text in self._treated for value in readings(text.strip()).values()}
@@ -109,11 +120,13 @@ class InputCell:
         return label_key(text) in map(label_key, self._treated)
 
     def day(self) -> str:
+        """The formula for the cell's date as a whole number of days. Anything else is an error."""
         call = self._notation.call
         is_day = call("AND", f"N({self._address})>={_FIRST_DAY}", f"N({self._address})<={_LAST_DAY}")
         return call("IF", is_day, call("INT", self._address), NO_VALUE)
 
     def is_missing(self) -> str:
+        """The formula that gives 1 for a blank cell, 0 for a value that can be used, and otherwise an error."""
         value = self.number() if self.kind == "number" else self.day()
         return self._notation.call("IF", f'TRIM({self._address})=""', "1", f"0*{value}")
 
@@ -122,14 +135,14 @@ class InputCell:
         met = {row: cell for row, cell in self._met.items() if math.isfinite(values[row])}
         if len({label_key(text) for text, _ in met.values()} - {""}) > MOST_LEVELS:
             raise InputError(f"{quoted(self._column.name)} has more than {MOST_LEVELS} different words to list.")
-        found_by_test: dict[str, set[str]] = {}
+        values_by_test: dict[str, set[str]] = {}
         for row, (text, code) in met.items():
             for test in self._tests(row, text, code):
-                found_by_test.setdefault(test, set()).add(self._notation.number(values[row]))
+                values_by_test.setdefault(test, set()).add(self._notation.number(values[row]))
         tests_by_value: dict[str, list[str]] = {}
-        for test, found in found_by_test.items():
-            if len(found) == 1:  # A spelling that could stand for two values stands for neither.
-                tests_by_value.setdefault(found.pop(), []).append(test)
+        for test, outcomes in values_by_test.items():
+            if len(outcomes) == 1:  # A spelling that could stand for two values stands for neither.
+                tests_by_value.setdefault(outcomes.pop(), []).append(test)
         formula = NO_VALUE
         for value, tests in reversed(tests_by_value.items()):
             formula = self._notation.call("IF", self._notation.any_of(tests), value, formula)
@@ -139,7 +152,9 @@ class InputCell:
         """Each is true of one way in which this row's cell may arrive in a spreadsheet."""
         call = self._notation.call
         texts = [text] if self._has_numbers_as_labels else [text, code]
-        spellings = [quoted_text(" ".join(one.lower().split())) for one in texts if len(one) <= _LONGEST_TEXT]
+        spellings = [
+            quoted_text(" ".join(written.lower().split())) for written in texts if len(written) <= _LONGEST_TEXT
+        ]
         numbers = [float(key) for key in map(label_key, texts) if _is_number(key)]
         if self._numbers and self._has_titres and not self.is_limit[row]:
             numbers.append(self._numbers.values[row])
@@ -154,7 +169,7 @@ class InputCell:
 
     @cached_property
     def _has_numbers_as_labels(self) -> bool:
-        """Then a typed number is the label, and never the code behind another."""
+        """Whether any label is a number. A typed number is then that label, and never the code behind another."""
         labels = (*self._column.labels.values(), *self._column.text_labels.values())
         return any(_is_number(label_key(label)) for label in labels)
 

@@ -22,6 +22,8 @@ COMPARISONS = ("=", "!=", "<", "<=", ">", ">=")
 
 
 class FormulaError(InputError):
+    """A mistake in a formula, with the span of characters at fault."""
+
     span: Span = (0, 0)
 
 
@@ -36,7 +38,10 @@ def mistake(formula: str, span: Span, problem: str, advice: str = "") -> Formula
 
 @dataclass(frozen=True)
 class Node:
-    """A run such as `a - b + c` is one chain, whose `signs` stand between its parts, so that length is not depth."""
+    """One part of a formula's tree.
+
+    A run such as `a - b + c` is one chain, whose `signs` stand between its parts, so that length is not depth.
+    """
 
     kind: Literal["number", "text", "column", "call", "sign", "chain", "in"]
     span: Span
@@ -67,29 +72,29 @@ def _tokens(formula: str) -> list[_Token]:
     tokens = []
     place = 0
     while place < len(formula):
-        found = _TOKEN.match(formula, place)
-        if found is None:
+        match = _TOKEN.match(formula, place)
+        if match is None:
             if formula[place] in "[\"'“„":
                 raise mistake(
                     formula, (place, len(formula)), "this is never closed.", "Add its closing bracket or quote."
                 )
             advice = "Put a column's name in [brackets], and text in quotes."
             raise mistake(formula, (place, place + 1), "this sign means nothing in a formula.", advice)
-        kind = found.lastgroup or ""
-        text = found[0]
-        place = found.end()
+        kind = match.lastgroup or ""
+        text = match[0]
+        place = match.end()
         if kind == "sign" or (kind == "word" and text.casefold() in _KEYWORDS):
             kind = "sign"
             text = _SPELLINGS.get(text, text.casefold())
         elif kind in ("column", "text"):
             text = text[1:-1].replace(text[-1] * 2, text[-1])
         if kind != "space":
-            tokens.append(_Token(kind, text, found.span()))
+            tokens.append(_Token(kind, text, match.span()))
     return [*tokens, _Token("end", "", (len(formula), len(formula)))]
 
 
 def parse(formula: str) -> Node:
-    """Raises FormulaError for anything that is no formula."""
+    """A formula's tree. Raises FormulaError for anything that is no formula."""
     if len(formula) > LONGEST:
         problem = f"a formula can have at most {LONGEST:,} characters."
         raise mistake(formula, (LONGEST, len(formula)), problem, "Compute a part of it as a column first.")
@@ -97,15 +102,12 @@ def parse(formula: str) -> Node:
 
 
 def columns_in(formula: str) -> list[str]:
-    """The names of the columns that it uses."""
-
-    def below(node: Node) -> list[str]:
-        return [node.text] if node.kind == "column" else [name for part in node.parts for name in below(part)]
-
-    return below(parse(formula))
+    """The names of the columns that a formula uses."""
+    return [column.text for column in column_nodes(parse(formula))]
 
 
 def column_nodes(node: Node) -> list[Node]:
+    """The parts of this tree that name a column, from left to right."""
     return [node] if node.kind == "column" else [column for part in node.parts for column in column_nodes(part)]
 
 
@@ -215,7 +217,7 @@ class _Parser:
         return Node("chain", self._since(start), "", (base, power), ("^",))
 
     def _values(self) -> tuple[Node, ...]:
-        """Up to and including the closing bracket."""
+        """A list of values, read up to and including its closing bracket."""
         parts = [self._deeper(self._either)]
         while self._take(","):
             parts.append(self._deeper(self._either))
@@ -241,7 +243,7 @@ class _Parser:
         if token.kind == "word" and self._take("("):
             return Node("call", token.span, token.text.casefold(), self._values())
         if token.kind == "word" and token.text.casefold() in ("true", "false"):
-            return Node("number", token.span, str(int(token.text.casefold() == "true")))
-        return Node(
-            "number" if token.kind == "number" else "text" if token.kind == "text" else "column", token.span, token.text
-        )
+            return Node("number", token.span, "1" if token.text.casefold() == "true" else "0")
+        if token.kind == "number":
+            return Node("number", token.span, token.text)
+        return Node("text" if token.kind == "text" else "column", token.span, token.text)

@@ -15,7 +15,10 @@ _MOST_VALUES = 30  # A column with more holds IDs or free text, and a few of tho
 
 
 def ask_unmatched(text: str, name: str, cells: Words, is_private: bool) -> Question:
-    """Its cells are the values that do occur, the nearest first. A private text is for the user alone."""
+    """Asks about a text that matches none of a column's values.
+
+    Its cells are the values that do occur, the nearest first. A private text is for the user alone.
+    """
     key = label_key(text)
     present = np.unique(cells.codes[cells.codes >= 0]).tolist()
     by_key = {cells.keys[code]: cells.texts[code] for code in present}

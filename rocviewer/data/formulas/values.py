@@ -24,7 +24,7 @@ from rocviewer.support.formatting import counted
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    """NaN is missing. A limit such as `<5` has the value 5, and ranks just below it."""
+    """A part of a formula as numbers. NaN is missing. A limit such as `<5` has the value 5, and ranks just below it."""
 
     values: Floats
     ranks: Floats
@@ -38,19 +38,21 @@ class Numbers:
 
     @cached_property
     def ranges(self) -> Ranges | None:
-        """Of the numbers that are not known exactly, as they are compared and stored."""
+        """Where the numbers that are not known exactly can lie, as they are compared and stored."""
         return self.calculated_bounds.ranges() if self.calculated_bounds else self.read_ranges
 
     @cached_property
     def bounds(self) -> Bounds | None:
-        """The same, to calculate with."""
+        """Where the numbers that are not known exactly can lie, in the form to calculate with."""
         return Bounds.of(self.read_ranges) if self.read_ranges else self.calculated_bounds
 
     def bounds_at(self, cases: Ints) -> Bounds:
+        """The bounds of these cases, of which those that are exact begin and end at their value."""
         return widened(self.bounds, self.values, cases)
 
     @property
     def is_limit(self) -> Mask:
+        """The rows that hold a limit such as `<5`, which ranks beside its number."""
         limits: Mask = (self.values != self.ranks) & ~np.isnan(self.ranks)
         return limits
 
@@ -61,12 +63,16 @@ def plain(values: Floats, bounds: Bounds | None = None) -> Numbers:
 
 
 def where_known(bounds: Bounds | None, values: Floats) -> Bounds | None:
-    """A case without a number has no range either."""
-    return bounds and among(bounds, ~np.isnan(at_cases(values, bounds.cases)))
+    """The bounds without the cases that have no number."""
+    if bounds is None:
+        return None
+    return among(bounds, ~np.isnan(at_cases(values, bounds.cases)))
 
 
 @dataclass(frozen=True, eq=False)
 class Words:
+    """A part of a formula as words: its distinct texts, and which of them each row has."""
+
     codes: Ints  # into the texts, or -1 for missing
     texts: list[str]
     aliases: list[str] | None = None  # A statistics file's label also answers to its code.
@@ -74,6 +80,7 @@ class Words:
 
     @cached_property
     def keys(self) -> list[str]:
+        """A key for each text, which is the same for all spellings of one word."""
         return [label_key(text) for part in batches(self.texts) for text in part]
 
     def among(self, keys: Iterable[str]) -> Mask:
@@ -84,7 +91,10 @@ class Words:
 
 
 def column_numbers(table: Table, column: Column, rows: Mask, treats: tuple[Treat, ...]) -> Numbers | None:
-    """Read as a test's results are, so an unquantified word raises the same question. None for a column of text."""
+    """A column as numbers.
+
+    Read as a test's results are, so an unquantified word raises the same question. None for a column of text.
+    """
     from rocviewer.data.columns.scores import read_scores
 
     try:
@@ -95,9 +105,10 @@ def column_numbers(table: Table, column: Column, rows: Mask, treats: tuple[Treat
         if error.question.code == "grades":
             return None
         raise
-    ranks = values = column.numbers if column.labels and column.texts is None and not scores.treated else scores.values
+    is_coded = column.labels and column.texts is None and not scores.treated
+    ranks = column.numbers if is_coded else scores.values
     assert ranks is not None
-    assert values is not None
+    values = ranks
     for limit in scores.scale.limits:
         values = np.where(ranks == limit_rank(limit), limit.value, values)
     cautions = []
@@ -130,11 +141,11 @@ def column_words(column: Column, length: int, treats: tuple[Treat, ...]) -> Word
     codes, cells = distinct_cells(column, length)
     treatments = ColumnChoice(treats=treats).treats_for(column.name).items()
     missing = words.MISSING | {label_key(text) for text, treatment in treatments if treatment == "missing"}
-    found = Words(
+    cell_words = Words(
         codes,
         [text.strip() for text, _ in cells],
         [code for _, code in cells] if column.labels or column.text_labels else None,
         column.ranges,
     )
-    np.putmask(codes, np.array([key in missing for key in found.keys])[codes], -1)
-    return found
+    np.putmask(codes, np.array([key in missing for key in cell_words.keys])[codes], -1)
+    return cell_words

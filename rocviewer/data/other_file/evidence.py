@@ -22,12 +22,12 @@ from rocviewer.support.errors import InputError
 def about_codes(
     study: Dataset, names: Iterable[str], table: Table, rows: Mask, treats: tuple[Treat, ...]
 ) -> Iterator[Question]:
-    """In the columns that these rest on."""
+    """Asks about codes for no result in another file, in the columns that the named ones rest on."""
     return _about_codes(study, study.rows_with_truth(), names, table, rows, treats)
 
 
 def about_added_codes(dataset: Dataset, names: Iterable[str]) -> list[Question]:
-    """The same for the cases that were added from other files, which may well outnumber the first file's."""
+    """Asks about codes for no result in the cases added from other files, which may well outnumber the first file's."""
     table = dataset.table
     if table.row_files is None:
         return []
@@ -57,7 +57,10 @@ def _numbers(table: Table, name: str, rows: Mask, treats: tuple[Treat, ...]) -> 
 
 
 def without_usual_values(known: Scores, scores: Scores) -> Scores:
-    """99 beside 3 and 20 is no code where the study's results lie on both sides of it."""
+    """The scores without needless questions about codes.
+
+    99 beside 3 and 20 is no code where the study's results lie on both sides of it.
+    """
 
     def is_usual(question: Question) -> bool:
         code = formatting.typed_number(question.cells[0]) if question.code == "codes" else None
@@ -74,13 +77,16 @@ def words_behind(study: Dataset, names: Iterable[str]) -> list[MetWords]:
     behind = set(map(folded, columns_behind(names, study.steps)))
     steps = (step for step in study.steps if isinstance(step, Compute) and step.is_on and folded(step.name) in behind)
     table = study.table
-    return [met for step in steps for met in step.words or words_met([step.formula], table, table.case_rows())]
+    met: list[MetWords] = []
+    for step in steps:
+        met += step.words or words_met([step.formula], table, table.case_rows())
+    return met
 
 
 def with_unmet_words(
     scores: Scores, words: Iterable[MetWords], table: Table, cases: Mask, table_rows: Ints | None = None
 ) -> Scores:
-    """With that reason for those of these cases that have no result because of a word that the study never met."""
+    """The scores with a reason for each of these cases that has no result because of a word the study never met."""
     for met in words:
         is_unmet = unmet_rows([met], table)
         is_unmet = (is_unmet if table_rows is None else is_unmet[table_rows]) & cases & scores.missing

@@ -22,19 +22,19 @@ from rocviewer.support.formatting import counted
 
 
 def about_exclusions(study: Dataset, other: Dataset) -> Iterator[Question]:
-    """For a validation file or the next period, once its steps have run."""
+    """Asks about new words that may slip past an exclusion, in a validation file or the next period, once prepared."""
     return _about_new_words(study.table, study.table.case_rows(), other)
 
 
 def about_added_exclusions(dataset: Dataset) -> Iterator[Question]:
-    """For the cases that were added from other files."""
+    """Asks about new words that may slip past an exclusion, in the cases that were added from other files."""
     table = dataset.table
     if table.row_files is not None:
         yield from _about_new_words(table, table.case_rows() & (table.row_files == 0), dataset)
 
 
 def exclusion_remarks(study: Dataset, batch: Table) -> Texts:
-    """For each row of a batch: that the study leaves out such specimens, or may, and why."""
+    """A remark for each row of a batch: that the study leaves out such specimens, or may, and why."""
     remarks = np.full(len(batch), "", object)
     for met in words_met(_formulas_that_exclude(study), study.table, study.table.case_rows()):
         remarks[unmet_rows([met], batch)] = f"the study may leave out such specimens: it has {met.reason}"
@@ -84,7 +84,7 @@ def _exclusions(dataset: Dataset) -> list[Filter]:
 
 
 def _reason_by(column: str, dataset: Dataset) -> str:
-    """That of the exclusions which go by this column."""
+    """The reasons of the exclusions that go by this column."""
     steps = [step for step in dataset.steps if step.is_on]
     reasons = (
         step.reason or ""
@@ -95,7 +95,7 @@ def _reason_by(column: str, dataset: Dataset) -> str:
 
 
 def _formulas_that_exclude(dataset: Dataset) -> list[str]:
-    """Those of the exclusions, and of the computed columns that they go by."""
+    """The formulas of the exclusions, and of the computed columns that they go by."""
     steps = [step for step in dataset.steps if step.is_on]
     exclusions = _exclusions(dataset)
     operands = [name for step in exclusions for name in step.operands]

@@ -30,7 +30,7 @@ def picking_conditions(study: Dataset) -> list[str]:
 
 
 def _picking_part(study: Dataset, formula: str, node: Node) -> str | None:
-    """None where a row of any test could meet it."""
+    """The part of a filter that picks the test, or None where a row of any test could meet it."""
     if node.kind == "sign" and node.text == "(":
         return _picking_part(study, formula, node.parts[0])
     signs = set(node.signs)
@@ -89,7 +89,7 @@ def _are_spare(table: Table, others: Mask, id_name: str | None) -> Mask:
 
 
 def about_tests(study: Dataset, table: Table, id_name: str | None) -> Iterator[Question]:
-    """A batch that lists several tests, or another than the study's, where no filter picks the test."""
+    """Asks about a batch that lists several tests, or another than the study's, where no filter picks the test."""
     for column in table.columns:
         if names_tests(column) and column.name != id_name and not _has_role(study, column.name):
             yield from _about_column(study, table, column)
@@ -117,8 +117,11 @@ def _about_column(study: Dataset, table: Table, column: Column) -> Iterator[Ques
     choices = [Choice("keep", "They are all the study's test")]
     # This answer becomes a filter of the study, so it must keep all of the study's cases.
     can_pick = is_named_alike and len(known) == 1 and known[0].rows == np.count_nonzero(analysed)
+    advice = ""
     if can_pick:
         choices.insert(0, Choice("only", f"Call only {quoted(known[0].text, 30)}", known[0].text))
+    else:
+        advice = "If they are different tests, save the rows of the study's test as a file of their own."
     yield Question(
         "pooled-tests",
         table_key(table, column.name),
@@ -128,7 +131,5 @@ def _about_column(study: Dataset, table: Table, column: Column) -> Iterator[Ques
         tuple(doubted[:5]),
         quotes_cells=True,
         has_likeliest=can_pick,
-        advice=""
-        if can_pick
-        else "If they are different tests, save the rows of the study's test as a file of their own.",
+        advice=advice,
     )

@@ -16,13 +16,18 @@ from rocviewer.data.table import Table, folded
 
 @dataclass(frozen=True)
 class WantedFile:
+    """A file that the study joined or added, and whether the new data need their own version of it."""
+
     table: Table  # the study's
     need: Literal["needed", "same may serve", "optional"]
     is_added: bool = False  # rather than joined
 
 
 def files_wanted(study: Dataset, table: Table, purpose: Purpose) -> list[WantedFile]:
-    """IDs that match prove nothing, since laboratories use their numbers again. So even then the user is asked."""
+    """The files to ask for along with this table.
+
+    IDs that match prove nothing, since laboratories use their numbers again. So even then the user is asked.
+    """
     wanted = []
     lacking = {folded(name) for name in columns_behind([study.truth.column or "", *study.scores], study.steps)}
     lacking = {name for name in lacking if not table.has(name)}

@@ -39,6 +39,8 @@ OwnFiles = Mapping[Table, Table | None]
 
 
 class Purpose(Enum):
+    """What another file is opened for."""
+
     MORE_CASES = auto()
     VALIDATION = auto()
     CALLS = auto()
@@ -47,7 +49,7 @@ class Purpose(Enum):
 
 @dataclass(frozen=True)
 class Recipe:
-    """The steps are to run on the table."""
+    """Another file's table, with the steps that are to run on it."""
 
     table: Table
     steps: tuple[Step, ...]
@@ -80,6 +82,7 @@ def recipe_for(
 
 
 def step_for_other_file(step: Step, study: Dataset) -> Step:
+    """One of the study's steps as it runs on another file, where a formula knows the words that the study met."""
     return _knowing_words(step.for_other_file(), study)
 
 
@@ -90,7 +93,7 @@ def _knowing_words(step: Step, study: Dataset) -> Step:
 
 
 def knowing_first_words(dataset: Dataset) -> tuple[Step, ...]:
-    """Its steps, as if the formulas had been entered before the other files' cases were added."""
+    """The dataset's steps, as if the formulas had been entered before the other files' cases were added."""
     table = dataset.table
     if table.row_files is None:
         return dataset.steps
@@ -104,7 +107,7 @@ def knowing_first_words(dataset: Dataset) -> tuple[Step, ...]:
 
 
 def _words_of(step: Compute, table: Table, rows: Mask) -> tuple[MetWords, ...]:
-    """Every added file brings a new name to the column of files."""
+    # Every added file brings a new name to the column of files.
     return tuple(met for met in words_met([step.formula], table, rows) if not names_files(table, met.column))
 
 
@@ -129,13 +132,19 @@ def _for_validation(study: Dataset, steps: Iterable[Step], table: Table, files: 
 
 
 def needs_join(study: Dataset, table: Table, join: Join) -> bool:
-    """A file for validation may itself have the columns that the study had to join."""
+    """Whether this table needs the study's join.
+
+    A file for validation may itself have the columns that the study had to join.
+    """
     used = columns_behind([study.truth.column or "", *study.scores, *weighting_columns(study.choice)], study.steps)
     return not any(table.has(name) for name in used if folded(name) in join.added_names)
 
 
 def own_joins(study: Dataset, tables: Iterable[Table]) -> dict[Table, Table | None]:
-    """Each table takes the place of the joined files that have its columns. One that fits none is left out."""
+    """Which table stands in for each of the study's joined files.
+
+    Each table takes the place of the joined files that have its columns. One that fits none is left out.
+    """
     files: dict[Table, Table | None] = {}
     joins = [step for step in study.steps if isinstance(step, Join) and step.is_on]
     for table in tables:
@@ -149,7 +158,10 @@ def own_joins(study: Dataset, tables: Iterable[Table]) -> dict[Table, Table | No
 
 
 def _needed_for_calls(study: Dataset, steps: Sequence[Step], table: Table) -> list[Step]:
-    """A batch need not have the columns from which only the truth or a group was computed."""
+    """The steps that the study's tests rest on.
+
+    A batch need not have the columns from which only the truth or a group was computed.
+    """
     needed = set(map(folded, study.scores))
     kept: list[Step] = []
     for step in reversed([step for step in steps if step.is_on]):

@@ -20,7 +20,10 @@ _MIXER = 1_000_003
 
 
 def about_same_cases(first: Table, table: Table) -> Iterator[Question]:
-    """Cases that are there twice validate nothing, and make every interval too narrow."""
+    """Asks about a file that repeats the first's rows.
+
+    Cases that are there twice validate nothing, and make every interval too narrow.
+    """
     if repeated := _repeated_rows(first, table):
         yield Question(
             "same-cases",
@@ -33,7 +36,10 @@ def about_same_cases(first: Table, table: Table) -> Iterator[Question]:
 
 
 def _repeated_rows(first: Table, table: Table) -> int:
-    """0 unless nearly all of either table's rows are in the other, and chance does not explain it."""
+    """How many rows the two tables share.
+
+    0 unless nearly all of either table's rows are in the other, and chance does not explain it.
+    """
     names = [column.name for column in first.columns if table.has(column.name)]
     if len(names) < 2 or any(_is_plainly_new(first.column(name), table.column(name)) for name in names):
         return 0
@@ -45,15 +51,16 @@ def _repeated_rows(first: Table, table: Table) -> int:
     repeated = int(np.minimum(our_counts[in_ours], their_counts[in_theirs]).sum())
     # A later export may hold all of the study's cases and more. A large file of few columns can do so by chance.
     holds_the_study = repeated >= _NEARLY_ALL * our_counts.sum() and 2 * len(theirs) > their_counts.sum()
-    return repeated if repeated >= _NEARLY_ALL * their_counts.sum() or (holds_the_study and len(names) > 2) else 0
+    is_within_the_study = repeated >= _NEARLY_ALL * their_counts.sum()
+    return repeated if is_within_the_study or (holds_the_study and len(names) > 2) else 0
 
 
 def _is_plainly_new(ours: Column, theirs: Column) -> bool:
-    """Spares large files the comparison of their texts."""
+    """Whether a sample shows that the two columns' numbers differ. This spares large files a comparison of texts."""
     if ours.numbers is None or theirs.numbers is None:
         return False
-    for some, others in ((ours.numbers, theirs.numbers), (theirs.numbers, ours.numbers)):
-        sample = some[:: 1 + len(some) // _GLANCE]
+    for numbers, others in ((ours.numbers, theirs.numbers), (theirs.numbers, ours.numbers)):
+        sample = numbers[:: 1 + len(numbers) // _GLANCE]
         if (np.isnan(sample) | np.isin(sample, others)).mean() > 0.5:
             return False
     return True
@@ -74,7 +81,7 @@ def _row_hashes(table: Table, names: list[str]) -> Ints:
 
 
 def about_clusters(cluster: str, other: Dataset) -> Iterator[Question]:
-    """The study allows for repeated patients, and nothing in the other cases says which belong together."""
+    """Asks where the study allows for repeated patients, and nothing in the other cases says which belong together."""
     with suppress(InputError):
         read_clusters(other, cluster)
         return

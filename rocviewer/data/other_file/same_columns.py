@@ -115,6 +115,7 @@ def on_scales_of(first: Dataset, second: Dataset) -> Dataset:
 
 
 def on_scale(first: Scores, scores: Scores, column: str) -> Scores:
+    """Another file's scores on the scale of the study's. Another kind of result, or another unit, is refused."""
     from rocviewer.data.columns.percentages import scores_in_percent_of
 
     ours = first.scale
@@ -133,7 +134,7 @@ def on_scale(first: Scores, scores: Scores, column: str) -> Scores:
 def _with_floor_of(first: Scores, second: Scores) -> Scores:
     """Where the first file shows that results can be negative, `<12` does not stop at 0 in the second either."""
     ranges = second.all_ranges if second.scale.limits else None
-    from_zero = ranges and kept(ranges, ranges.low == 0)
+    from_zero = kept(ranges, ranges.low == 0) if ranges else None
     if not (from_zero and has_negatives(first.values)):
         return second
     lowered = replace(from_zero, low=np.full(len(from_zero.cases), -np.inf))

@@ -24,13 +24,13 @@ _STEADY = 0.8  # the share of cases in which a corrected export leaves a column 
 Cells = tuple[float | str, ...]
 
 
-def kept_from_added(steps: Iterable[Step], own: Table, added: Table) -> Iterator[Step]:
+def kept_from_added(steps: Iterable[Step], table: Table, added: Table) -> Iterator[Step]:
     """The steps, naming by its row each case whose ID the added file also has. Merged rows are one case by their ID."""
     for step in steps:
-        if not isinstance(step, Correct | Exclude) or step.case.row or own.is_merged or not _rows(step.case, added):
+        if not isinstance(step, Correct | Exclude) or step.case.row or table.is_merged or not _rows(step.case, added):
             yield step
             continue
-        names = [_by_row(step.case, own, row) for row in _rows(step.case, own)]
+        names = [_by_row(step.case, table, row) for row in _rows(step.case, table)]
         yield from (replace(step, case=name) for name in names or [step.case])
 
 
@@ -58,6 +58,7 @@ class SameCases:
         self._names = [name for name in shared if name != self._id and not names_files(old, name)]
 
     def has(self, case: CaseName) -> bool:
+        """Whether the rows with this name in the new table are the case that had it in the old one."""
         before = [self._cells(self._old, row) for row in _rows(case, self._old)]
         after = [self._cells(self._new, row) for row in _rows(case, self._new)]
         if not before or len(before) != len(after):
@@ -65,13 +66,18 @@ class SameCases:
         if steady := self._steady_places:
             # An export of the same cases may have corrected one value of this one.
             changes = (old[place] != new[place] for old, new in zip(before, after, strict=True) for place in steady)
-            return sum(changes) <= (len(steady) > 1)
+            allowed = 1 if len(steady) > 1 else 0
+            return sum(changes) <= allowed
         # Rows of a few grades or words are often equal by chance.
         return Counter(before) == Counter(after) and self._tell_apart(range(len(self._names)))
 
     def _cells(self, table: Table, row: int) -> Cells:
-        texts = (table.column(name).cell(row) for name in self._names)
-        return tuple(label_key(text) if (number := formatting.typed_number(text)) is None else number for text in texts)
+        cells: list[float | str] = []
+        for name in self._names:
+            text = table.column(name).cell(row)
+            number = formatting.typed_number(text)
+            cells.append(label_key(text) if number is None else number)
+        return tuple(cells)
 
     @cached_property
     def _sample(self) -> list[int]:

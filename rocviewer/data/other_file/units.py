@@ -40,7 +40,10 @@ def columns_behind(names: Iterable[str], steps: Sequence[Step]) -> list[str]:
 
 
 def check_headings(first: Table, table: Table, names: Iterable[str]) -> None:
-    """`CRP (mg/dL)` in the place of `CRP (mg/L)` is no mere slip in the name, to be mended by renaming it."""
+    """Refuses a heading that names another unit than the first file's.
+
+    `CRP (mg/dL)` in the place of `CRP (mg/L)` is no mere slip in the name, to be mended by renaming it.
+    """
     for name in names:
         subject, unit = _split_heading(name)
         if not unit or not first.has(name) or table.has(name):
@@ -59,7 +62,9 @@ def check_units(
     unmerged: Table | None = None,
     cut: Sequence[str] = (),
 ) -> None:
-    """In these rows of a prepared table, for the columns that these rest on. `unmerged` is that table as read.
+    """Refuses another unit than the study's in these rows of a prepared table, in the columns behind the named ones.
+
+    `unmerged` is that table as read.
 
     `cut` are columns whose numbers are cut into groups: an age of 60 months must not be cut at 50 years.
     """
@@ -79,7 +84,7 @@ def stated_units(dataset: Dataset, name: str) -> list[str]:
 
 
 def check_added_units(dataset: Dataset, names: Iterable[str], cut: Sequence[str] = ()) -> None:
-    """The same for the cases that were added from other files."""
+    """Refuses another unit than the first file's among the cases that were added from other files."""
     table = dataset.table
     if table.row_files is None:
         return
@@ -111,15 +116,15 @@ def _compare(
         # Nothing else would show that an age is in months, so plain numbers are not taken to be in any unit.
         if not (known or is_cut):
             continue
-        found = _units(table, name, rows, treats, unit_columns, unmerged)
-        if others := [unit for key, unit in found.items() if key not in known]:
+        stated = _units(table, name, rows, treats, unit_columns, unmerged)
+        if others := [unit for key, unit in stated.items() if key not in known]:
             files = table.files[1:] if table is first else [table.source.name]
             raise _refusal(name, others, list(known.values()) or ["plain numbers"]).within(listed(files, 3))
 
 
-def _refusal(name: str, found: Sequence[str], known: Sequence[str]) -> InputError:
+def _refusal(name: str, stated: Sequence[str], known: Sequence[str]) -> InputError:
     return InputError(
-        f"{quoted(name)} is in {listed(found, 3)} here, but in {listed(known, 3)} in the first file.", _ADVICE
+        f"{quoted(name)} is in {listed(stated, 3)} here, but in {listed(known, 3)} in the first file.", _ADVICE
     )
 
 
@@ -131,7 +136,7 @@ def _units(
     unit_columns: Iterable[str],
     unmerged: Table | None = None,
 ) -> dict[str, str]:
-    """By their keys: from the cells or a row of units, or else a column of units, or else the heading."""
+    """A column's units by their keys: from the cells or a row of units, or else a column of units, or the heading."""
     column = table.column(name)
     unit = column.unit
     if column.texts is not None:
@@ -153,7 +158,7 @@ def _units(
 
 
 def _names_of_unit_column(name: str, is_cut: bool) -> list[str]:
-    """A column that is just called Unit is about the results, and not about the age beside them."""
+    # A column that is just called Unit is about the results, and not about the age beside them.
     named = [f"{folded(name)}{gap}{word}" for gap in (" ", "_", ".", "") for word in UNIT_NAMES]
     return named if is_cut else [*named, *UNIT_NAMES]
 
@@ -170,15 +175,16 @@ def _has_cell(column: Column, rows: Mask) -> Mask:
 def _listed_units(column: Column, rows: Mask) -> dict[str, str]:
     from rocviewer.data.columns.labels import read_labels
 
-    found = read_labels(column, rows, _MOST_UNITS)
-    units = {unit_key(label.text): label.text for label in (found.labels if found else ())}
+    column_labels = read_labels(column, rows, _MOST_UNITS)
+    units = {unit_key(label.text): label.text for label in (column_labels.labels if column_labels else ())}
     return units if any(map(_UNIT.fullmatch, units)) else {}
 
 
 def _split_heading(heading: str) -> tuple[str, str]:
     """What it measures, and its unit if it names one."""
     match = _HEADING.fullmatch(heading)
-    unit = match and (match["bracketed"] or match["bare"])
-    if match and unit and _UNIT.fullmatch(unit_key(unit)):
-        return match["name"].rstrip(","), unit
+    if match:
+        unit = match["bracketed"] or match["bare"]
+        if unit and _UNIT.fullmatch(unit_key(unit)):
+            return match["name"].rstrip(","), unit
     return heading, ""

@@ -31,6 +31,8 @@ from rocviewer.support.progress import Progress, no_progress
 
 @dataclass(frozen=True, eq=False)
 class Unlabelled:
+    """A batch of results that have no truth, read on the scales of a study's tests."""
+
     first: Table  # as it was read
     table: Table  # one row for each case
     scores: Mapping[str, Scores]  # by the study's columns
@@ -42,11 +44,15 @@ class Unlabelled:
 
     @property
     def all_questions(self) -> list[Question]:
+        """Every doubt about the batch's rows, steps and results, answered or not."""
         return [*self.questions, *(question for scores in self.scores.values() for question in scores.questions)]
 
 
 def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progress) -> Unlabelled:
-    """With the study's computed columns. No case is dropped: of its filters, only those that pick the test run."""
+    """Reads a batch as the study read its own file, with the study's computed columns.
+
+    No case is dropped: of its filters, only those that pick the test run.
+    """
     from rocviewer.data.other_file.other_tests import about_tests, picking_conditions
 
     recipe = recipe_for(study, first, Purpose.CALLS, progress=progress)
@@ -97,7 +103,7 @@ def read_unlabelled(study: Dataset, first: Table, progress: Progress = no_progre
 
 
 def _id_in(study: Dataset, table: Table) -> str | None:
-    """A list of calls is of no use without its IDs, however few they are."""
+    """The batch's column of IDs. A list of calls is of no use without its IDs, however few they are."""
     from rocviewer.data.columns.identifiers import likely_id
 
     if table.has(study.choice.id or ""):
@@ -164,7 +170,7 @@ def scores_like(study: Dataset, table: Table, name: str) -> Scores:
     unknown = list[str]()
     while True:
         try:
-            found = read_scores(
+            scores = read_scores(
                 table, table.column(name), table.case_rows(), choice.treats_for(name), choice.levels_for(name)
             )
         except Unanswered as error:
@@ -174,17 +180,17 @@ def scores_like(study: Dataset, table: Table, name: str) -> Scores:
             is_graded = question.code == "grades" and study.scores[name].scale.kind == "grade"
             words = unplaced_grades(question) if is_graded else [*question.cells]
         else:
-            if not (words := [treat.text for treat in usual_treats(found.unreadable, name)]):
+            if not (words := [treat.text for treat in usual_treats(scores.unreadable, name)]):
                 break
         if not words or set(words) & set(choice.treats_for(name)):
             raise InputError(f"{quoted(name)} holds other results than the study's.", "Both need the same scale.")
         choice = _answered(choice, words, name)
-        unknown = unknown + [w for w in words if not usual_treats([w], name)]
-    found = replace(found, unreadable=(*found.unreadable, *unknown))
+        unknown += [word for word in words if not usual_treats([word], name)]
+    scores = replace(scores, unreadable=(*scores.unreadable, *unknown))
     scale = study.scores[name].scale
-    found = without_usual_values(study.scores[name], found)
-    found = with_unmet_words(found, words_behind(study, [name]), table, table.case_rows())
-    return replace(found, scale=scale) if np.isnan(found.values).all() else on_scale(study.scores[name], found, name)
+    scores = without_usual_values(study.scores[name], scores)
+    scores = with_unmet_words(scores, words_behind(study, [name]), table, table.case_rows())
+    return replace(scores, scale=scale) if np.isnan(scores.values).all() else on_scale(study.scores[name], scores, name)
 
 
 def _answered(choice: ColumnChoice, words: Iterable[str], name: str) -> ColumnChoice:

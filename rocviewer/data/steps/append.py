@@ -21,6 +21,8 @@ FILE_COLUMN = "File"
 
 @dataclass(frozen=True)
 class Append(Step):
+    """Puts another file's rows under the table's, with a column that says which file each came from."""
+
     table: Table
 
     rank = 0
@@ -49,43 +51,36 @@ class Append(Step):
         marked = with_mark_of(ours, self.table, treats)
         questions = tuple(about_points(ours, marked, treats))
         theirs = in_marks_of(ours, marked.only_cases())
-        own = [column for column in ours.columns if not (ours.files and column is ours.columns[-1])]
-        if not any(theirs.has(column.name) for column in own):
-            problem = (
-                f"It shares no column with the first file: it has {quoted_list([one.name for one in theirs.columns])}."
-            )
+        our_columns = [column for column in ours.columns if not (ours.files and column is ours.columns[-1])]
+        if not any(theirs.has(column.name) for column in our_columns):
+            their_names = quoted_list([column.name for column in theirs.columns])
+            problem = f"It shares no column with the first file: it has {their_names}."
             raise InputError(problem, "Give both the same column names, or join it by ID instead.")
-        lacking = [column.name for column in own if not theirs.has(column.name)]
-        names = {folded(column.name) for column in own}
+        lacking = [column.name for column in our_columns if not theirs.has(column.name)]
+        names = {folded(column.name) for column in our_columns}
         extra = [column for column in theirs.columns if folded(column.name) not in names]
-        pairs = [
-            (one, theirs.column(one.name) if theirs.has(one.name) else Column(one.name, None, None)) for one in own
-        ]
-        pairs += [(Column(one.name, None, None), one) for one in extra]
+        pairs = []
+        for column in our_columns:
+            lower = theirs.column(column.name) if theirs.has(column.name) else Column(column.name, None, None)
+            pairs.append((column, lower))
+        pairs += [(Column(column.name, None, None), column) for column in extra]
         columns = [stacked(upper, len(ours), lower, len(theirs), ours.found.decimal) for upper, lower in pairs]
         files = ours.files or (ours.source.name,)
-        codes = np.concatenate(
-            [
-                np.zeros(len(ours), np.int64) if ours.row_files is None else ours.row_files,
-                np.full(len(theirs), len(files)),
-            ]
-        )
+        our_codes = np.zeros(len(ours), np.int64) if ours.row_files is None else ours.row_files
+        codes = np.concatenate([our_codes, np.full(len(theirs), len(files))])
         files += (_free(theirs.source.name, files),)
-        columns.append(
-            Column(_free(FILE_COLUMN, tuple(one.name for one in columns)), None, np.array(files, object)[codes])
-        )
+        heading = _free(FILE_COLUMN, tuple(column.name for column in columns))
+        columns.append(Column(heading, None, np.array(files, object)[codes]))
         rows = np.concatenate([ours.row_numbers, theirs.row_numbers])
         table = replace(ours, columns=tuple(columns), row_numbers=rows, files=files, row_files=codes)
-        cautions = [
-            Notice(
-                "columns-differ", f"{theirs.source.name} {verb} {quoted_list(found)}, so {whose} rows are blank there."
-            )
-            for found, verb, whose in (
-                (lacking, "lacks", "its"),
-                ([one.name for one in extra], "also has", "the other"),
-            )
-            if found
-        ]
+        cautions = []
+        if lacking:
+            message = f"{theirs.source.name} lacks {quoted_list(lacking)}, so its rows are blank there."
+            cautions.append(Notice("columns-differ", message))
+        if extra:
+            added = quoted_list([column.name for column in extra])
+            message = f"{theirs.source.name} also has {added}, so the other rows are blank there."
+            cautions.append(Notice("columns-differ", message))
         return Stage(table), Effect(len(table), f"+{len(theirs):,}", cautions=tuple(cautions), questions=questions)
 
 
@@ -96,11 +91,11 @@ def names_files(table: Table, name: str) -> bool:
 
 def _free(name: str, taken: tuple[str, ...]) -> str:
     candidates = [name, *(f"{name} ({number})" for number in range(2, len(taken) + 2))]
-    return next(one for one in candidates if folded(one) not in map(folded, taken))
+    return next(candidate for candidate in candidates if folded(candidate) not in map(folded, taken))
 
 
 def stacked(upper: Column, above: int, lower: Column, below: int, mark: DecimalMark | None = None) -> Column:
-    """One under the other, given their lengths and the decimal mark of the upper one's file."""
+    """One column under another, given their lengths and the decimal mark of the upper one's file."""
     from rocviewer.data.columns.percentages import in_percent_of
 
     lower = in_percent_of(upper, lower, mark)
@@ -117,8 +112,9 @@ def stacked(upper: Column, above: int, lower: Column, below: int, mark: DecimalM
         ]
         return None if first is None and second is None else np.concatenate(parts)
 
-    numbers, texts = joined(upper.numbers, lower.numbers, np.nan, float), joined(upper.texts, lower.texts, "", object)
-    lower_ranges = lower.ranges and replace(lower.ranges, cases=lower.ranges.cases + above)
+    numbers = joined(upper.numbers, lower.numbers, np.nan, float)
+    texts = joined(upper.texts, lower.texts, "", object)
+    lower_ranges = replace(lower.ranges, cases=lower.ranges.cases + above) if lower.ranges else None
     return replace(
         upper,
         numbers=numbers,

@@ -26,16 +26,21 @@ class CaseName:
 
     @property
     def text(self) -> str:
-        place = f"row {self.row}" + f" of {self.file}" * bool(self.file)
-        return self.id if not self.row else f"{self.id} ({place})" if self.id else place
+        """How the record names the case: by its ID, its row, or both."""
+        if not self.row:
+            return self.id
+        place = f"row {self.row} of {self.file}" if self.file else f"row {self.row}"
+        return f"{self.id} ({place})" if self.id else place
 
     def rows_in(self, table: Table) -> Ints:
         """Every row of this case. Raises InputError if there is none."""
         if self.row:
-            found = (table.row_numbers == self.row) & (table.is_merged == self.is_merged)
+            is_case = (table.row_numbers == self.row) & (table.is_merged == self.is_merged)
             if table.row_files is not None:
-                found &= (np.array(table.files) == (self.file or table.files[0]))[table.row_files]
-            rows = np.flatnonzero(found & (table.row_files is not None or not self.file))
+                is_case &= (np.array(table.files) == (self.file or table.files[0]))[table.row_files]
+            elif self.file:  # The file that it was in is no longer appended.
+                is_case[:] = False
+            rows = np.flatnonzero(is_case)
         else:
             rows = _rows_with(table.column(self.column), self.id)
         if not len(rows):
@@ -44,16 +49,17 @@ class CaseName:
         return rows
 
     def as_spelled_in(self, table: Table, row: int) -> str:
+        """The case's name, with its ID as this row of the table spells it."""
         return self.text if self.row else table.column(self.column).cell(row)
 
 
 def name_of_row(table: Table, row: int, id_column: str | None) -> CaseName:
-    """By its ID if that names this row alone."""
-    own = table.column(id_column).cell(row) if id_column else ""
-    if id_column and len(_rows_with(table.column(id_column), own)) == 1:
-        return CaseName(id_column, own)
+    """The name of the case in this row: its ID if that names this row alone, and otherwise the row."""
+    case_id = table.column(id_column).cell(row) if id_column else ""
+    if id_column and len(_rows_with(table.column(id_column), case_id)) == 1:
+        return CaseName(id_column, case_id)
     file = "" if table.row_files is None else table.files[table.row_files[row]]
-    return CaseName("", own, int(table.row_numbers[row]), file, table.is_merged)
+    return CaseName("", case_id, int(table.row_numbers[row]), file, table.is_merged)
 
 
 def _rows_with(column: Column, wanted: str) -> Ints:

@@ -30,8 +30,8 @@ def value_codes(column: Column, length: int) -> Ints:
     lookup = [
         known.setdefault(label_key(text), len(known)) for part in batches([text for text, _ in cells]) for text in part
     ]
-    found: Ints = np.array(lookup)[codes]
-    return found
+    row_codes: Ints = np.array(lookup)[codes]
+    return row_codes
 
 
 def one_value_each(codes: Ints, groups: Groups) -> tuple[Ints, int | None]:
@@ -43,7 +43,7 @@ def one_value_each(codes: Ints, groups: Groups) -> tuple[Ints, int | None]:
 
 
 def as_texts(column: Column, length: int) -> Column:
-    """With every cell as it is shown, for where two files give one code different labels."""
+    """The column with every cell as the text that is shown, for where two files give one code different labels."""
     texts = np.array([column.cell(row) for row in range(length)], object)
     return Column(column.name, None, texts, unit=column.unit, ranges=column.ranges)
 

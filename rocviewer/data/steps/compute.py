@@ -19,6 +19,8 @@ from rocviewer.support.remedies import Remedy
 
 @dataclass(frozen=True)
 class Compute(Step):
+    """Adds a column that a formula works out from the others."""
+
     name: str
     formula: str
     day_first: bool | None = None  # An older project's order for doubtful dates, which is now an answer.
@@ -53,12 +55,12 @@ class Compute(Step):
             raise InputError("The new column has no name.", "Give it one.", Remedy.NAME_COLUMN)
         if stage.table.has(self.name):
             raise InputError(f"There is already a column {quoted(self.name)}.", "Give the new one another name.")
-        found = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first, stage.history)
-        column = found.column(" ".join(self.name.split()))
-        failed = found.failed_rows
+        evaluation = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first, stage.history)
+        column = evaluation.column(" ".join(self.name.split()))
+        failed = evaluation.failed_rows
         if len(failed) == stage.count:
             raise InputError("It cannot be computed for any case, as with a division by zero.", "Check the formula.")
-        cautions = found.cautions(column)
+        cautions = evaluation.cautions(column)
         for met in self.words:
             is_unmet = unmet_rows([met], stage.table)
             if len(rows := np.flatnonzero(is_unmet & stage.rows)):
@@ -67,11 +69,8 @@ class Compute(Step):
                 cautions += (Notice("not-computable", f"{message} ({stage.table.rows_text(rows)})."),)
                 failed = np.union1d(failed, rows)
         summary = f"{len(failed):,} not computable" if len(failed) else ""
-        return replace(stage, table=stage.table.with_column(column)), Effect(
-            stage.count,
-            summary,
-            failed,
-            cautions=cautions,
-            treated=found.treated,
-            questions=found.questions + (found.unmatched if self.is_new else ()),
+        questions = evaluation.questions + (evaluation.unmatched if self.is_new else ())
+        effect = Effect(
+            stage.count, summary, failed, cautions=cautions, treated=evaluation.treated, questions=questions
         )
+        return replace(stage, table=stage.table.with_column(column)), effect

@@ -33,25 +33,31 @@ def values_of(table: Table, name: str, cases: Mask) -> Values:
     column = table.column(name)
     texts = [text for row in np.flatnonzero(cases)[:50].tolist() if (text := column.cell(row))]
     is_dated = sum(map(is_date, texts)) > len(texts) / 2
-    found = read_labels(column, cases, _MOST_TICKS)
-    if found is None:
+    column_labels = read_labels(column, cases, _MOST_TICKS)
+    if column_labels is None:
         return Values(is_dated=is_dated)
-    is_ordered = is_dated or sum(label.is_measured for label in found.labels) > len(found.labels) / 2
-    if is_ordered and len(found.labels) > _MOST_NUMERIC_TICKS:
+    is_ordered = is_dated or sum(label.is_measured for label in column_labels.labels) > len(column_labels.labels) / 2
+    if is_ordered and len(column_labels.labels) > _MOST_NUMERIC_TICKS:
         return Values(is_dated=is_dated)
-    return Values(found.labels, int(np.count_nonzero(cases & (found.codes < 0))))
+    return Values(column_labels.labels, int(np.count_nonzero(cases & (column_labels.codes < 0))))
 
 
 def among(name: str, labels: Sequence[Label], with_blanks: bool) -> str:
-    """True for the cases that have one of these labels."""
+    """The formula that is true for the cases that have one of these labels."""
     column = column_text(name)
     texts = [quoted_text(label.text) for label in labels]
-    listed = f"{column} = {texts[0]}" if len(texts) == 1 else f"{column} in ({', '.join(texts)})"
-    return " or ".join([listed] * bool(texts) + [f"missing({column})"] * with_blanks)
+    conditions = []
+    if len(texts) == 1:
+        conditions.append(f"{column} = {texts[0]}")
+    elif texts:
+        conditions.append(f"{column} in ({', '.join(texts)})")
+    if with_blanks:
+        conditions.append(f"missing({column})")
+    return " or ".join(conditions)
 
 
 def between(name: str, low: str, high: str, is_dated: bool) -> str:
-    """True from one end to the other, both included. An empty end is open."""
+    """The formula that is true from one end to the other, both included. An empty end is open."""
     ends = ((">=", low.strip()), ("<=", high.strip()))
     return " and ".join(f"{column_text(name)} {sign} {_constant(text, is_dated)}" for sign, text in ends if text)
 

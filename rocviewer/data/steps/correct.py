@@ -20,6 +20,8 @@ from rocviewer.support.errors import InputError, quoted
 
 @dataclass(frozen=True)
 class Correct(Step):
+    """Gives one case's cell another value, for a stated reason."""
+
     case: CaseName
     column: str
     value: str
@@ -41,7 +43,7 @@ class Correct(Step):
     def apply_all(
         cls, steps: Sequence[Self], stage: Stage, treats: tuple[Treat, ...]
     ) -> Iterator[tuple[Stage, Effect]]:
-        """A column is copied once, however many of its cells change."""
+        # A column is copied once, however many of its cells change.
         copied: set[str] = set()
         for step in steps:
             checked_reason(step.reason)
@@ -65,7 +67,7 @@ class Correct(Step):
 
 
 def _overwritten(column: Column, length: int, row: int, text: str) -> Column:
-    """Writes into the column's own arrays."""
+    """The column with this text in one row. It writes into the column's own arrays."""
     spelled = readings(text)
     if formatting.could_be_thousands(text):
         advice = f"Type {text.replace(',', '')} or {text.replace(',', '.')}."
@@ -79,5 +81,5 @@ def _overwritten(column: Column, length: int, row: int, text: str) -> Column:
         texts = np.full(length, "", object)
     if texts is not None:
         texts[row] = "" if values else text
-    ranges = column.ranges and kept(column.ranges, column.ranges.cases != row)
+    ranges = kept(column.ranges, column.ranges.cases != row) if column.ranges else None
     return replace(column, numbers=numbers, texts=texts, ranges=ranges)

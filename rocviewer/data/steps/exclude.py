@@ -19,6 +19,8 @@ from rocviewer.support.errors import InputError
 
 @dataclass(frozen=True)
 class Exclude(Step):
+    """Leaves one case out, for a stated reason."""
+
     case: CaseName
     reason: str
     # If the results had been seen by then: the tests that had called this case wrongly, and those that had not.
@@ -66,7 +68,7 @@ def left_out_of_validation(dataset: Dataset) -> Mask:
     for _, effect in exclusions(done):
         rows[effect.rows] = True
     if rows.any():
-        step = done.of_kind(SetAside)[0][0]
+        step, _ = done.of_kind(SetAside)[0]
         with suppress(InputError):  # A row that the formula cannot read belongs to neither cohort.
             treats = dataset.choice.treats
             return (

@@ -19,6 +19,8 @@ from rocviewer.support.errors import InputError
 
 @dataclass(frozen=True)
 class Condition(Step):
+    """A step that parts the cases by whether they meet a formula."""
+
     formula: str
     day_first: bool | None = None  # An older project's order for doubtful dates, which is now an answer.
     is_new: bool = field(default=False, compare=False, kw_only=True)  # entered for this file, so its texts are checked
@@ -41,27 +43,27 @@ class Condition(Step):
         return replace(self, day_first=None, is_new=False)
 
     def _evaluated(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Evaluation, Mask, Effect]:
-        """A case for which the formula is missing does not meet it."""
-        found = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first, stage.history)
-        met = found.is_true() & stage.rows
-        questions = found.questions + (found.unmatched if self.is_new else ())
-        effect = Effect(stage.count, cautions=found.cautions(), treated=found.treated, questions=questions)
-        return found, met, effect
+        # A case for which the formula is missing does not meet it.
+        evaluation = Evaluation(self.formula, stage.table, stage.rows, treats, self.day_first, stage.history)
+        met = evaluation.is_true() & stage.rows
+        questions = evaluation.questions + (evaluation.unmatched if self.is_new else ())
+        effect = Effect(stage.count, cautions=evaluation.cautions(), treated=evaluation.treated, questions=questions)
+        return evaluation, met, effect
 
     def _met(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Mask, Effect]:
-        found, met, effect = self._evaluated(stage, treats)
+        evaluation, met, effect = self._evaluated(stage, treats)
         if met.any() and (self.may_meet_all or np.count_nonzero(met) < stage.count):
             return met, effect
-        doubts = unanswered(found.date_questions, stage.history.answers if stage.history else ())
+        doubts = unanswered(evaluation.date_questions, stage.history.answers if stage.history else ())
         if any(question.code == DATE_ORDER for question in doubts):
             # Either answer runs the step again. Until then it removes nothing, so that the question can be put.
-            return stage.rows & self.may_meet_all, effect
+            return (stage.rows.copy() if self.may_meet_all else np.zeros_like(stage.rows)), effect
         if doubts:
             raise Unanswered(doubts[0])
         if met.any():
             problem = "Every case meets this condition, so none is left to choose a threshold on."
-            raise InputError(with_unmatched(problem, found.unmatched), "Narrow it.")
-        problem = with_unmatched("No case meets this condition.", found.unmatched)
+            raise InputError(with_unmatched(problem, evaluation.unmatched), "Narrow it.")
+        problem = with_unmatched("No case meets this condition.", evaluation.unmatched)
         raise InputError(problem, "Check its values and their spelling.")
 
 
@@ -79,6 +81,7 @@ class Filter(Condition):
 
     @property
     def excludes(self) -> bool:
+        """Whether it leaves out the cases that meet the formula, for a reason, rather than keeping them."""
         return self.reason is not None
 
     @property
@@ -93,10 +96,10 @@ class Filter(Condition):
     def _spared(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Mask, Effect]:
         """The cases that do not meet it. That may be all, as in a month without a haemolysed specimen."""
         checked_reason(self.reason or "")
-        found, met, effect = self._evaluated(stage, treats)
+        evaluation, met, effect = self._evaluated(stage, treats)
         if (spared := stage.rows & ~met).any():
             return spared, effect
-        if unanswered(found.date_questions, stage.history.answers if stage.history else ()):
+        if unanswered(evaluation.date_questions, stage.history.answers if stage.history else ()):
             return stage.rows, effect  # until the question has been put
         raise InputError("Every case meets this condition, so none would be left.", "Narrow it.")
 
@@ -105,13 +108,14 @@ class Filter(Condition):
         met, effect = self._spared(stage, treats) if self.excludes else self._met(stage, treats)
         removed = np.flatnonzero(stage.rows & ~met)
         summary = f"−{len(removed):,}" if len(removed) else "all kept"
-        return replace(stage, kept=met), replace(
-            effect, count=stage.count - len(removed), summary=summary, rows=removed
-        )
+        effect = replace(effect, count=stage.count - len(removed), summary=summary, rows=removed)
+        return replace(stage, kept=met), effect
 
 
 @dataclass(frozen=True)
 class SetAside(Condition):
+    """Keeps the cases that meet the formula for validation, so that no threshold is chosen on them."""
+
     rank = 8
     may_meet_all = False
 
@@ -126,6 +130,5 @@ class SetAside(Condition):
             raise InputError("Some cases are already set aside.", "Change that step instead.")
         met, effect = self._met(stage, treats)
         rows = np.flatnonzero(met)
-        return replace(stage, set_aside=met if len(rows) else None), replace(
-            effect, summary=f"{len(rows):,} set aside", rows=rows
-        )
+        effect = replace(effect, summary=f"{len(rows):,} set aside", rows=rows)
+        return replace(stage, set_aside=met if len(rows) else None), effect

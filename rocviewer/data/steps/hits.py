@@ -26,6 +26,8 @@ _REPLICATES = re.compile(r"\b(?:replicates|reps|tested|total|valid|trials)\b|^n$
 
 @dataclass(frozen=True)
 class Hits(Step):
+    """Turns each row of a summary, such as 19 hits of 20, into a row of hits and a row of misses with their counts."""
+
     hits: str
     replicates: str | None = None  # None where each cell of the hits reads like 19/20
 

@@ -24,7 +24,7 @@ class Groups:
 
 
 def id_codes(*parts: tuple[Column, int]) -> Ints:
-    """For these columns, each with its length, end to end: equal codes for equal IDs, and -1 for a blank."""
+    """Numbers the IDs of these columns, each with its length, end to end: equal for equal IDs, and -1 for a blank."""
     import pandas as pd
 
     for column, _ in parts:
@@ -58,7 +58,10 @@ def _keys(column: Column, length: int) -> Texts:
 
 
 def _text_codes(keys: Texts) -> Ints:
-    """Hashes are numbered far quicker than texts, and without holding up the window. The texts then confirm them."""
+    """Equal codes for equal keys, and -1 for a blank.
+
+    Hashes are numbered far quicker than texts, and without holding up the window. The texts then confirm them.
+    """
     import pandas as pd
 
     from rocviewer.data.columns.distinct import distinct_texts

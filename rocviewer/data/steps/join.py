@@ -23,6 +23,8 @@ from rocviewer.support.remedies import Remedy
 
 @dataclass(frozen=True)
 class Join(Step):
+    """Adds another file's columns to the rows that have the same ID."""
+
     table: Table
     id: str
     their_id: str
@@ -43,7 +45,7 @@ class Join(Step):
 
     @property
     def added_names(self) -> frozenset[str]:
-        """Of the columns that it brings, folded."""
+        """The folded names of the columns that it brings."""
         return frozenset(folded(column.name) for column in self.table.columns) - {folded(self.their_id)}
 
     @override
@@ -69,38 +71,32 @@ class Join(Step):
         partners = their_rows[own_codes]
         unmatched = np.flatnonzero(partners < 0)
         if len(unmatched) == len(ours):
-            examples = (
-                quoted_list([ids.cell(row) for row in range(min(length, 3))])
-                for ids, length in ((own_ids, len(ours)), (their_ids, len(theirs)))
-            )
-            problem = "No ID is in both files: one starts with {}, and the other with {}.".format(*examples)
+            our_examples = quoted_list([own_ids.cell(row) for row in range(min(len(ours), 3))])
+            their_examples = quoted_list([their_ids.cell(row) for row in range(min(len(theirs), 3))])
+            problem = f"No ID is in both files: one starts with {our_examples}, and the other with {their_examples}."
             raise InputError(problem, "Choose the columns that hold the same IDs.", Remedy.CHECK_IDS)
         is_used = np.zeros(len(their_rows), np.bool_)
         is_used[own_codes[partners >= 0]] = True
         unused = np.flatnonzero(self.table.case_rows())[~is_used[their_codes]]
         table = ours
-        columns = [one for one in theirs.columns if one is not their_ids]
-        filled = {one: _has_value(ours.column(one.name), len(ours)) for one in columns if ours.has(one.name)}
+        columns = [column for column in theirs.columns if column is not their_ids]
+        filled = {
+            column: _has_value(ours.column(column.name), len(ours)) for column in columns if ours.has(column.name)
+        }
         # Another month's diagnoses go into the same columns, as long as they replace nothing there.
         completes = len(filled) == len(columns) > 0 and not any(has[partners >= 0].any() for has in filled.values())
         for column in columns:
             if completes:
-                both = stacked(ours.column(column.name), len(ours), column, len(theirs), ours.found.decimal)
-                table = table.with_column(
-                    both.picked(np.where(partners < 0, np.arange(len(ours)), len(ours) + partners))
-                )
+                end_to_end = stacked(ours.column(column.name), len(ours), column, len(theirs), ours.found.decimal)
+                rows = np.where(partners < 0, np.arange(len(ours)), len(ours) + partners)
+                table = table.with_column(end_to_end.picked(rows))
             else:
                 table = table.with_column(replace(column.picked(partners), name=_own_name(column, table, name)))
         if completes:
             unmatched = unmatched[~np.logical_or.reduce([has[unmatched] for has in filled.values()])]
-        effect = Effect(
-            len(ours), f"{len(unmatched):,} unmatched" if len(unmatched) else "all matched", unmatched, unused
-        )
-        return Stage(table), replace(
-            effect,
-            completes=completes,
-            cautions=_cautions(ours, unmatched, self.table, unused),
-        )
+        summary = f"{len(unmatched):,} unmatched" if len(unmatched) else "all matched"
+        cautions = _cautions(ours, unmatched, self.table, unused)
+        return Stage(table), Effect(len(ours), summary, unmatched, unused, completes=completes, cautions=cautions)
 
 
 def _has_value(column: Column, length: int) -> Mask:
@@ -117,11 +113,15 @@ def _own_name(column: Column, table: Table, file_name: str) -> str:
 def _refuse_conflicts(table: Table, ids: Column, codes: Ints, first: Ints) -> None:
     """A row that is there twice does no harm, but two different ones leave it open which is right."""
     repeats = np.flatnonzero((codes >= 0) & (first[codes] != np.arange(len(codes))))
-    both = np.concatenate([first[codes[repeats]], repeats])
-    for column in (one for one in table.columns if one is not ids and len(repeats)):
-        earlier, later = value_codes(column.picked(both), len(both)).reshape(2, -1)
+    if not len(repeats):
+        return
+    paired = np.concatenate([first[codes[repeats]], repeats])
+    for column in table.columns:
+        if column is ids:
+            continue
+        earlier, later = value_codes(column.picked(paired), len(paired)).reshape(2, -1)
         if len(differing := np.flatnonzero(earlier != later)):
-            rows = both.reshape(2, -1)[:, differing[0]]
+            rows = paired.reshape(2, -1)[:, differing[0]]
             raise InputError(
                 f"{table.source.name} has two different rows for the ID {quoted(ids.cell(rows[0]))}: in "
                 f"{table.rows_text(rows)}, {quoted(column.name)} is {quoted_list([column.cell(row) for row in rows])}.",

@@ -9,7 +9,10 @@ from rocviewer.data.formulas.values import Numbers
 
 
 def merged_ranges(numbers: Numbers, groups: Ints, method: str) -> Ranges | None:
-    """For each group that has a limit. Every method rises with each replicate, so it is applied to either end."""
+    """Where the merged result can lie, for each group that has a limit.
+
+    Every method rises with each replicate, so it is applied to either end.
+    """
     if numbers.ranges is None:
         return None
     limited = np.unique(groups[numbers.ranges.cases])
@@ -23,13 +26,14 @@ def merged_ranges(numbers: Numbers, groups: Ints, method: str) -> Ranges | None:
         return Ranges(limited, low[chosen], high[chosen])
     if method == "median":
         middle = np.column_stack([starts + (sizes - 1) // 2, starts + sizes // 2]).ravel()
-        low, high = low[middle], high[middle]
+        low = low[middle]
+        high = high[middle]
         sizes = np.full(len(limited), 2)
     return Bounds(limited, _mean(low, sizes, -np.inf), _mean(high, sizes, np.inf)).ranges()
 
 
 def _mean(ranks: Floats, sizes: Ints, outward: float) -> End:
-    """Of each run of ends."""
+    """The mean of each run of ends."""
     ends = End.of_ranks(ranks, outward)
     runs = np.repeat(np.arange(len(sizes)), sizes)
     means = np.bincount(runs, ends.values) / sizes

@@ -32,6 +32,8 @@ METHOD_NAMES: dict[Method, str] = {
 
 @dataclass(frozen=True, eq=False)
 class Merged:
+    """A column with one cell for each ID, and what was noticed in merging its rows."""
+
     column: Column
     cautions: tuple[Notice, ...] = ()
     treated: tuple[str, ...] = ()
@@ -54,28 +56,30 @@ def merged(
         has_result = value_codes(column, len(groups)) >= 0 if numbers is None else ~np.isnan(numbers.ranks)
         order = slice(None, None, 1 if method == "first" else -1)
         rows = _first_among(((has_result & ~invalid) | equivocal)[order], groups[order], count)
-        picked = column.picked(np.where(rows < 0, worded, rows if method == "first" else len(groups) - 1 - rows))
-        return (
-            Merged(picked) if numbers is None else Merged(picked, _dropped(numbers), numbers.treated, numbers.questions)
-        )
+        if method == "last":
+            rows = np.where(rows < 0, rows, len(groups) - 1 - rows)  # They were counted from the end.
+        picked = column.picked(np.where(rows < 0, worded, rows))
+        if numbers is None:
+            return Merged(picked)
+        return Merged(picked, _dropped(numbers), numbers.treated, numbers.questions)
     if numbers is None or not numbers.is_measured:
         return None
-    found = _of_numbers(column, numbers, groups, count, method, worded)
+    result = _of_numbers(column, numbers, groups, count, method, worded)
     has_number = _first_among(~np.isnan(numbers.ranks), groups, count) >= 0
     if ignored := int(np.count_nonzero(has_number[groups[equivocal]])):
         message = f"{column.name}: the {METHOD_NAMES[method]} ignores {counted(ignored, 'equivocal result')}"
         return replace(
-            found, cautions=(*found.cautions, Notice("equivocal-ignored", f"{message} whose ID has a number."))
+            result, cautions=(*result.cautions, Notice("equivocal-ignored", f"{message} whose ID has a number."))
         )
-    return found
+    return result
 
 
 def _rows_counted_as(kind: Treatment, column: Column, length: int, treats: tuple[Treat, ...]) -> Mask:
     from rocviewer.data.columns.neither import neither
 
-    own = {text: kind for text, how in ColumnChoice(treats=treats).treats_for(column.name).items() if how == kind}
+    of_kind = {text: kind for text, how in ColumnChoice(treats=treats).treats_for(column.name).items() if how == kind}
     rows = np.zeros(length, np.bool_)
-    for _, group in neither(column, np.ones(length, np.bool_), own):
+    for _, group in neither(column, np.ones(length, np.bool_), of_kind):
         rows[group.cases] = True
     return rows
 
@@ -86,7 +90,10 @@ def _first_among(rows: Mask, groups: Ints, count: int) -> Ints:
 
 
 def _of_numbers(column: Column, numbers: Numbers, groups: Ints, count: int, method: Method, worded: Ints) -> Merged:
-    """`worded` is the row to keep for each group that has no number, or -1."""
+    """Each group's mean, median, lowest or highest number.
+
+    `worded` is the row to keep for each group that has no number, or -1.
+    """
     # Sorting within each group makes a mean the same to the last digit, whatever the order of the rows.
     known = np.flatnonzero(~np.isnan(numbers.ranks))
     order = known[np.lexsort((numbers.ranks[known], groups[known]))]
@@ -99,19 +106,20 @@ def _of_numbers(column: Column, numbers: Numbers, groups: Ints, count: int, meth
     ranges = merged_ranges(numbers, groups, method)
     if method in ("min", "max"):
         rows = row_at(0 if method == "min" else sizes - 1)
-        picked = replace(column.picked(rows), ranges=ranges and inexact(ranges, numbers.ranks[rows]))
+        picked = replace(column.picked(rows), ranges=inexact(ranges, numbers.ranks[rows]) if ranges else None)
         return Merged(picked, _dropped(numbers), numbers.treated, numbers.questions)
     values = np.append(numbers.values, np.nan)
-    low, high = (row_at(0), row_at(sizes - 1)) if method == "mean" else (row_at((sizes - 1) // 2), row_at(sizes // 2))
     with np.errstate(invalid="ignore"):
-        middle = (
-            np.bincount(groups[order], values[order], count) / sizes
-            if method == "mean"
-            else (values[low] + values[high]) / 2
-        )
+        if method == "mean":
+            low, high = row_at(0), row_at(sizes - 1)
+            middle = np.bincount(groups[order], values[order], count) / sizes
+        else:
+            low, high = row_at((sizes - 1) // 2), row_at(sizes // 2)
+            middle = (values[low] + values[high]) / 2
     middle = np.where(sizes > 0, as_spreadsheet_shows(middle), np.where(worded < 0, np.nan, np.inf))
     averaged = _averaged(column, numbers, middle, np.where(middle < 0, low, high), method)
-    return replace(averaged, column=replace(averaged.column, ranges=ranges and inexact(ranges, middle)))
+    ranges = inexact(ranges, middle) if ranges else None
+    return replace(averaged, column=replace(averaged.column, ranges=ranges))
 
 
 def _averaged(column: Column, numbers: Numbers, middle: Floats, word_rows: Ints, method: Method) -> Merged:

@@ -1,6 +1,7 @@
 """The steps that a table seems to need, for the user to accept."""
 
 from contextlib import suppress
+from itertools import product
 
 import numpy as np
 
@@ -24,7 +25,7 @@ _RESULT_WORDS = {"result", "results", "value", "ct", "cq", "conc", "concentratio
 
 
 def merging_offer(survey: Survey) -> Spread | Replicates | Hits | None:
-    """Where an ID repeats: to spread the table if a column names a few tests, and otherwise to merge replicates.
+    """The step to offer where an ID repeats: a spread if a column names a few tests, and otherwise a merge.
 
     The replicates of a dilution panel are never merged, but its summary has its hits and misses counted.
     """
@@ -39,7 +40,11 @@ def merging_offer(survey: Survey) -> Spread | Replicates | Hits | None:
         codes = id_codes((records, len(table)))
         codes = codes[codes >= 0]
         return Replicates(records.name) if len(np.unique(codes)) < len(codes) else None
-    named = [one.name for one in survey.profiles if is_named_like_id(table.column(one.name)) and one.kind != "empty"]
+    named = [
+        profile.name
+        for profile in survey.profiles
+        if is_named_like_id(table.column(profile.name)) and profile.kind != "empty"
+    ]
     for name in list(dict.fromkeys(filter(None, (guess.id, *named))))[:_MOST_ID_COLUMNS]:
         with suppress(InputError):
             ids = id_codes((table.column(name).picked(rows), len(rows)))
@@ -53,9 +58,9 @@ def merging_offer(survey: Survey) -> Spread | Replicates | Hits | None:
 
 
 def _spread(survey: Survey, id_name: str, ids: np.ndarray, rows: np.ndarray) -> Spread | None:
-    """The tests' names are a column that tells apart the rows of one ID."""
+    """The spread that the table needs, if any. The tests' names are a column that tells apart the rows of one ID."""
     table = survey.table
-    others = [one for one in survey.profiles if one.name != id_name]
+    others = [profile for profile in survey.profiles if profile.name != id_name]
 
     def tells_apart(profile: Profile) -> bool:
         column = table.column(profile.name)
@@ -65,15 +70,19 @@ def _spread(survey: Survey, id_name: str, ids: np.ndarray, rows: np.ndarray) -> 
             return False
         codes = id_codes((column.picked(rows), len(rows)))
         differs = (codes != codes[first_rows(ids)[ids]]) & (ids >= 0)
-        return bool(differs.sum() > (len(rows) - np.count_nonzero(first_rows(ids) >= 0)) / 4) and (
-            names_tests(column) or not _counts_runs(column)
-        )
+        later_rows = len(rows) - np.count_nonzero(first_rows(ids) >= 0)
+        return bool(differs.sum() > later_rows / 4) and (names_tests(column) or not _counts_runs(column))
 
-    names = sorted(filter(tells_apart, others), key=lambda one: not names_tests(table.column(one.name)))
-    results = [one for one in others if names and one is not names[0] and one.kind in ("numbers", "yes/no", "words")]
-    named = [one for one in results if _RESULT_WORDS & set(words.name_words(one.name).split())]
+    names = sorted(filter(tells_apart, others), key=lambda profile: not names_tests(table.column(profile.name)))
+    results = [
+        profile
+        for profile in others
+        if names and profile is not names[0] and profile.kind in ("numbers", "yes/no", "words")
+    ]
+    named = [profile for profile in results if _RESULT_WORDS & set(words.name_words(profile.name).split())]
     values = (
-        sorted(named, key=lambda one: one.kind != "numbers") or [one for one in results if one.kind == "numbers"][-1:]
+        sorted(named, key=lambda profile: profile.kind != "numbers")
+        or [profile for profile in results if profile.kind == "numbers"][-1:]
     )
     return Spread(id_name, names[0].name, values[0].name) if values else None
 
@@ -85,26 +94,27 @@ def _counts_runs(column: Column) -> bool:
 
 
 def likely_join(ours: Table, own_id: str | None, theirs: Table) -> Join:
-    """By the pair of columns that share the most IDs, and by the first columns if none share any."""
+    """The join by the pair of columns that share the most IDs, or by the first columns if none share any."""
 
     def candidates(table: Table, preferred: str | None) -> list[tuple[Column, int]]:
         rows = np.flatnonzero(table.case_rows())[:_MOST_ROWS]
-        ranked = sorted(table.columns, key=lambda one: (one.name != preferred, not is_named_like_id(one)))
+        ranked = sorted(table.columns, key=lambda column: (column.name != preferred, not is_named_like_id(column)))
         return [(column.picked(rows), len(rows)) for column in ranked[:_MOST_ID_COLUMNS]]
 
-    def shared(pair: tuple[tuple[Column, int], tuple[Column, int]]) -> int:
+    def shared(our_part: tuple[Column, int], their_part: tuple[Column, int]) -> int:
+        _, our_length = our_part
         with suppress(InputError):
-            codes = id_codes(*pair)
-            return int(np.count_nonzero(np.intersect1d(codes[: pair[0][1]], codes[pair[0][1] :]) >= 0))
+            codes = id_codes(our_part, their_part)
+            return int(np.count_nonzero(np.intersect1d(codes[:our_length], codes[our_length:]) >= 0))
         return 0
 
-    own, other = candidates(ours, own_id), candidates(theirs, own_id)
+    our_parts = candidates(ours, own_id)
+    their_parts = candidates(theirs, own_id)
     # A column of row numbers or ages shares values with anything, so the named IDs win whenever they match at all.
-    pairs = [(own[0], other[0])] if own_id and theirs.has(own_id) and shared((own[0], other[0])) else []
-    pairs = pairs or [
-        (one, two)
-        for one in own[: 1 if own_id and any(shared((own[0], two)) for two in other) else None]
-        for two in other
-    ]
-    best = max(pairs, key=shared)
-    return Join(theirs, best[0][0].name, best[1][0].name)
+    if own_id and theirs.has(own_id) and shared(our_parts[0], their_parts[0]):
+        our_parts = our_parts[:1]
+        their_parts = their_parts[:1]
+    elif own_id and any(shared(our_parts[0], part) for part in their_parts):
+        our_parts = our_parts[:1]
+    (our_column, _), (their_column, _) = max(product(our_parts, their_parts), key=lambda pair: shared(*pair))
+    return Join(theirs, our_column.name, their_column.name)

@@ -18,13 +18,18 @@ from rocviewer.support.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Origin:
+    """The rows of a prepared table whose cells in one column came from one file."""
+
     file: Table
     rows: Mask  # of the prepared table
     column: Column | None = None  # in the file, if that was joined
 
 
 def origins_of(table: Table, name: str, steps: Sequence[Step]) -> list[Origin]:
-    """For one column of the table that these steps gave. A computed column goes by the file of each row."""
+    """The files behind one column of the table that these steps gave.
+
+    A computed column goes by the file of each row.
+    """
     origins = []
     rest = np.ones(len(table), np.bool_)
     for join in (step for step in steps if isinstance(step, Join)):

@@ -54,7 +54,7 @@ _LOCK = Lock()
 
 
 def in_order(steps: Iterable[Step]) -> tuple[Step, ...]:
-    """As they run: by kind, and within a kind as they were given."""
+    """The steps in the order in which they run: by kind, and within a kind as they were given."""
     return tuple(sorted(steps, key=lambda step: step.rank))
 
 
@@ -66,7 +66,10 @@ def prepare(
     progress: Progress = no_progress,
     answers: Sequence[Answer] = (),
 ) -> tuple[Stage, Preparation]:
-    """An error names the step that failed, which it also holds as `step`."""
+    """Runs the steps that are on, and gives the last stage with the record of what each did.
+
+    An error names the step that failed, which it also holds as `step`.
+    """
     if len(steps) > MAX_STEPS:
         raise InputError(f"There are more than {MAX_STEPS:,} steps.", "Leave cases out with a filter instead.")
     switched_on = [step for step in steps if step.is_on]
@@ -181,9 +184,8 @@ def _about_files(first: Table, steps: Sequence[Step], choice: ColumnChoice) -> I
         yield from doubtful_rows.about_foot(table, choice.truth)
         yield from doubtful_rows.about_hidden(table)
         recognised = (column.name for column in table.columns if names_cases(column))
-        for name in dict.fromkeys(
-            table.column(name).name for name in (*own_ids, *recognised) if name and table.has(name)
-        ):
+        id_names = (table.column(name).name for name in (*own_ids, *recognised) if name and table.has(name))
+        for name in dict.fromkeys(id_names):
             yield from doubtful_rows.about_ids(table, name)
     for earlier, later in combinations(tables, 2):
         yield from about_same_cases(earlier, later)
@@ -222,13 +224,11 @@ def _after_steps(
 
 
 def _set_aside(first: Dataset, rows: Ints, progress: Progress) -> Dataset:
-    labels = (
-        {}
-        if first.choice.groups or first.choice.is_unsplit
-        else {"positive": first.truth.positive_labels, "negative": first.truth.negative_labels}
-    )
+    choice = first.choice
+    if not (choice.groups or choice.is_unsplit):
+        choice = replace(choice, positive=first.truth.positive_labels, negative=first.truth.negative_labels)
     try:
-        dataset = _among(first.table, rows, replace(first.choice, **labels), progress, needs_all=False)  # type: ignore[arg-type]
+        dataset = _among(first.table, rows, choice, progress, needs_all=False)
     except InputError as error:
         raise error.within("Among the cases that are set aside") from None
     for column, scores in dataset.scores.items():

@@ -13,6 +13,8 @@ Kind = TypeVar("Kind", bound=Step)
 
 @dataclass(frozen=True, eq=False)
 class Preparation:
+    """The table as it was read, the steps that were run on it, and what each did."""
+
     first: Table  # as it was read
     steps: tuple[Step, ...]
     effects: tuple[Effect | None, ...]  # None for a step that is switched off
@@ -22,6 +24,7 @@ class Preparation:
         return ((step, effect) for step, effect in zip(self.steps, self.effects, strict=True) if effect)
 
     def of_kind(self, kind: type[Kind]) -> list[tuple[Kind, Effect]]:
+        """The steps of one kind that ran, with what each did."""
         return [(step, effect) for step, effect in self.done() if isinstance(step, kind)]
 
     def questions(self, columns: Iterable[str]) -> list[Question]:
@@ -45,6 +48,7 @@ class Prepared:
 
     @property
     def steps(self) -> tuple[Step, ...]:
+        """The steps that prepared the table, with those that are switched off."""
         return self.preparation.steps if self.preparation else ()
 
     @property

@@ -13,6 +13,8 @@ from rocviewer.data.steps.step import Effect, Stage, Step
 
 @dataclass(frozen=True)
 class Replicates(Step):
+    """Makes one row of the rows that share an ID, taking the mean or another of each column's results."""
+
     id: str
     method: Method = "mean"
 
@@ -45,7 +47,8 @@ class Replicates(Step):
                 continue
             if odd_row is not None:
                 differing[column.name] = ids.cell(odd_row)
-            results += filter(None, [merged(table, column, groups.codes, len(groups), self.method, treats)])
+            if result := merged(table, column, groups.codes, len(groups), self.method, treats):
+                results.append(result)
         merged_table = table.merged_into(groups.first, tuple(result.column for result in results), differing)
         return Stage(merged_table), merging_effect(len(table), len(groups), results)
 

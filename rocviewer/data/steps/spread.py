@@ -37,6 +37,8 @@ _ABOUT_A_RESULT = re.compile(r"\b(?:lots?|flags?)\b")
 
 @dataclass(frozen=True)
 class Spread(Step):
+    """Turns a row for each result into a row for each ID, with a column for each test."""
+
     id: str
     names: str  # the column that says which test a row is of
     values: str
@@ -63,15 +65,14 @@ class Spread(Step):
             raise InputError(
                 "The IDs, the tests' names and the results need a column each.", "Choose three different ones."
             )
-        units = next(
-            (one for one in table.columns if folded(one.name) in UNIT_NAMES and one not in (ids, names, values)), None
-        )
+        others = [column for column in table.columns if column not in (ids, names, values)]
+        units = next((column for column in others if folded(column.name) in UNIT_NAMES), None)
         groups = groups_by(ids, len(table))
         differing = dict(table.differing)
         tests, unnamed = _rows_by_test(table, names, len(groups))
         kept = [Merged(ids.picked(groups.first))]
         details = {}
-        for column in (one for one in table.columns if one not in (ids, names, values)):
+        for column in others:
             codes = value_codes(column, len(table))
             if column is units:
                 details[column] = codes
@@ -85,30 +86,30 @@ class Spread(Step):
                 details[column] = codes
         taken = {folded(result.column.name) for result in kept}
         for name, rows in tests.items():
-            own = f"{name} ({values.name})" if folded(name) in taken else name
-            column = replace(values.picked(rows), name=own, unit=_unit(name, units, rows) or values.unit)
+            heading = f"{name} ({values.name})" if folded(name) in taken else name
+            column = replace(values.picked(rows), name=heading, unit=_unit(name, units, rows) or values.unit)
             kept.append(self._one_each(table, column, rows, groups, treats))
-            differing.pop(own, None)
+            differing.pop(heading, None)
         effect = merging_effect(len(table), len(groups), kept)
         effect = replace(effect, cautions=(*effect.cautions, *_about_unnamed(table, names, unnamed)))
         columns = {folded(result.column.name): result.column for result in kept}
         width = len(tests) * (1 + len(details))
         if width <= MAX_TESTS and width * len(groups) <= _MOST_CELLS:
             for (name, rows), (column, codes) in product(tests.items(), details.items()):
-                own = f"{name} {column.name}"
-                if folded(own) in columns:
+                heading = f"{name} {column.name}"
+                if folded(heading) in columns:
                     continue
                 # Replicates of one test may differ too.
                 places, odd = one_value_each(codes[rows], Groups(groups.codes[rows], groups.first))
                 if odd is None:
                     detail = column.picked(np.where(places < 0, -1, rows[places]))
-                    columns[folded(own)] = replace(detail, name=own, detail_of=column.name)
+                    columns[folded(heading)] = replace(detail, name=heading, detail_of=column.name)
                 else:
-                    differing[own] = ids.cell(rows[odd])
+                    differing[heading] = ids.cell(rows[odd])
         return Stage(table.merged_into(groups.first, tuple(columns.values()), differing)), effect
 
     def _one_each(self, table: Table, column: Column, rows: Ints, groups: Groups, treats: tuple[Treat, ...]) -> Merged:
-        """`column` holds one test's results, which came from these rows."""
+        """One result for each ID, where `column` holds one test's results, which came from these rows."""
         owners = groups.codes[rows]
         places = np.full(len(groups), -1)
         places[owners] = np.arange(len(rows))
@@ -138,16 +139,17 @@ def _rows_by_test(table: Table, names: Column, ids: int) -> tuple[dict[str, Ints
     """Each test's rows, and the rows that name no test."""
     from rocviewer.data.columns.labels import read_labels
 
-    found = read_labels(names, np.ones(len(table), np.bool_), MAX_TESTS, _NO_TEST)
-    if found is None or not found.labels:
-        problem = f"has more than {MAX_TESTS:,} different values" if found is None else "is empty"
+    column_labels = read_labels(names, np.ones(len(table), np.bool_), MAX_TESTS, _NO_TEST)
+    if column_labels is None or not column_labels.labels:
+        problem = f"has more than {MAX_TESTS:,} different values" if column_labels is None else "is empty"
         raise InputError(f"{quoted(names.name)} {problem}.", "Choose the column that says which test each row is of.")
-    if len(found.labels) * ids > _MOST_CELLS:
-        problem = f"{ids:,} IDs by {len(found.labels):,} tests would be over {_MOST_CELLS:,} cells, which is the limit."
+    tests = len(column_labels.labels)
+    if tests * ids > _MOST_CELLS:
+        problem = f"{ids:,} IDs by {tests:,} tests would be over {_MOST_CELLS:,} cells, which is the limit."
         raise InputError(problem, "Export only the tests that you need.")
-    order = np.argsort(found.codes.astype(np.int16), kind="stable")
-    unnamed, *parts = np.split(order, np.cumsum(np.bincount(found.codes + 1))[:-1])
-    return {label.text: rows for label, rows in zip(found.labels, parts, strict=True)}, unnamed
+    order = np.argsort(column_labels.codes.astype(np.int16), kind="stable")
+    unnamed, *parts = np.split(order, np.cumsum(np.bincount(column_labels.codes + 1))[:-1])
+    return {label.text: rows for label, rows in zip(column_labels.labels, parts, strict=True)}, unnamed
 
 
 def _unit(test: str, units: Column | None, rows: Ints) -> str:
@@ -155,12 +157,12 @@ def _unit(test: str, units: Column | None, rows: Ints) -> str:
 
     if units is None:
         return ""
-    found = read_labels(units.picked(rows), np.ones(len(rows), np.bool_), MAX_TESTS)
-    labels = [label for label in (found.labels if found else ()) if label.key != "-"]
+    column_labels = read_labels(units.picked(rows), np.ones(len(rows), np.bool_), MAX_TESTS)
+    labels = [label for label in (column_labels.labels if column_labels else ()) if label.key != "-"]
     distinct = list(
         {unit_key(label.text): label.text for label in sorted(labels, key=lambda label: label.rows)}.values()
     )
-    if found is None or len(distinct) > 1:
+    if column_labels is None or len(distinct) > 1:
         advice = "Convert its results to one unit first, or give the two different names."
         raise InputError(f"{quoted(test)} is given in several units: {quoted_list(distinct)}.", advice)
     return distinct[0] if distinct else ""

@@ -23,6 +23,7 @@ class History:
 
     @classmethod
     def of(cls, steps: Iterable["Step"], answers: Iterable[Answer]) -> "History":
+        """The part of these steps and answers that bears on dates."""
         return cls(tuple(step for step in steps if step.is_on and step.tables), about_dates(answers))
 
 
@@ -37,10 +38,12 @@ class Stage:
 
     @property
     def rows(self) -> Mask:
+        """Which of the table's rows are still kept."""
         return np.ones(len(self.table), np.bool_) if self.kept is None else self.kept
 
     @property
     def count(self) -> int:
+        """How many rows are still kept."""
         return len(self.table) if self.kept is None else int(np.count_nonzero(self.kept))
 
 
@@ -66,6 +69,8 @@ class Effect:
 
 @dataclass(frozen=True)
 class Step(ABC):
+    """One recorded change to a table, which can be switched off, saved, and run again on another file."""
+
     is_on: bool = field(default=True, kw_only=True)
 
     # Steps run in this order. Those that merge or add rows come first, so that later ones can refer to rows.
@@ -80,7 +85,10 @@ class Step(ABC):
 
     @abstractmethod
     def apply(self, stage: Stage, treats: tuple[Treat, ...]) -> tuple[Stage, Effect]:
-        """`treats` say how words and codes count, for a step that calculates."""
+        """Runs the step, and gives the next stage with what it did.
+
+        `treats` say how words and codes count, for a step that calculates.
+        """
 
     @classmethod
     def apply_all(
@@ -102,7 +110,7 @@ class Step(ABC):
         return ()
 
     def with_tables(self, change: Callable[[Table], Table]) -> Self:
-        """With each of its `tables` changed."""
+        """The step with each of its `tables` changed."""
         return self
 
     @property
@@ -111,5 +119,5 @@ class Step(ABC):
         return ()
 
     def for_other_file(self) -> Self:
-        """Without what held only for the file on which it was entered."""
+        """The step without what held only for the file on which it was entered."""
         return self

@@ -12,13 +12,16 @@ from rocviewer.support.errors import InputError, quoted
 
 
 def weighting_columns(choice: ColumnChoice) -> list[str]:
-    """Whichever the source. Those that decided who was verified are often tests as well."""
+    """The columns that the weights rest on, whichever their source.
+
+    Those that decided who was verified are often tests as well.
+    """
     deciding = (name for formula in choice.verified_by for name in columns_in(formula))
     return [*choice.weight_roles, *deciding]
 
 
 def check_added_files(first: Table, steps: Sequence[Step], choice: ColumnChoice) -> None:
-    """Otherwise a whole file's cases would be left out for their blanks."""
+    """Refuses a column of weights or times that only some files have, or a whole file's cases would be left out."""
     tables = [first, *(step.table for step in steps if isinstance(step, Append) and step.is_on)]
     for name, role in choice.weight_roles.items():
         for behind in columns_behind([name], steps):
@@ -28,7 +31,7 @@ def check_added_files(first: Table, steps: Sequence[Step], choice: ColumnChoice)
 
 
 def check_other_file(table: Table, choice: ColumnChoice) -> None:
-    """Its figures would not be comparable with the study's without weights of its own."""
+    """Refuses another file without the columns for weights of its own, as its figures would not be comparable."""
     needed = [] if choice.finds_who_was_verified else weighting_columns(choice)
     roles = dict.fromkeys(needed, "correction for who was verified") | choice.weight_roles
     for name, role in roles.items():
@@ -37,7 +40,10 @@ def check_other_file(table: Table, choice: ColumnChoice) -> None:
 
 
 def check_unmerged(table: Table, steps: Sequence[Step], choice: ColumnChoice) -> None:
-    """A weight belongs to a case, so where its rows disagree, neither their mean nor the first is right."""
+    """Refuses a weight that differs between the merged rows of one ID.
+
+    A weight belongs to a case, so where its rows disagree, neither their mean nor the first is right.
+    """
     for name in columns_behind([choice.weight] if choice.weight else [], steps):
         if table.has(name) and (case := table.differing.get(table.column(name).name)) is not None:
             problem = f"{quoted(name)} differs between the rows of the ID {quoted(case)}, which has one weight."

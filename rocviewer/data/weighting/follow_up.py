@@ -64,7 +64,7 @@ def with_follow_up(dataset: Dataset, follow_up: FollowUp) -> Dataset:
 
 
 def unit_of_time(name: str) -> str:
-    """The one that a heading such as `followup_months` names, if any."""
+    """The unit of time that a heading such as `followup_months` names, if any."""
     named = words.name_words(name)
     return next((unit for unit, spellings in _UNITS.items() if re.search(rf"\b(?:{spellings})\b", named)), "")
 
@@ -96,7 +96,7 @@ def _time_column(dataset: Dataset, follow_up: FollowUp) -> Column:
 
 
 def _read_times(dataset: Dataset, column: Column) -> Scores:
-    """A blank is no time. Anything else that is not a number from zero up is refused."""
+    """The column's times. A blank is no time. Anything else that is not a number from zero up is refused."""
     known = dataset.truth.known
     _refuse_dates(column, known)
     read = read_scores(dataset.table, column, known, dataset.choice.treats_for(column.name), None)
@@ -133,7 +133,7 @@ def _refuse_dates(column: Column, known: Mask) -> None:
 
 
 def _are_compact_dates(numbers: Floats | None) -> bool:
-    """Such as 20250301."""
+    """Whether all lie where dates such as 20250301 do."""
     if numbers is None:
         return False
     return bool(_COMPACT_DATES[0] <= np.fmin.reduce(numbers) and np.fmax.reduce(numbers) <= _COMPACT_DATES[1])
@@ -151,6 +151,6 @@ def _competing(dataset: Dataset, follow_up: FollowUp) -> tuple[Mask, str]:
 
 
 def _among(scores: Scores, is_followed: Mask) -> Scores:
-    """A case without a time is left out once, for that reason."""
+    # A case without a time is left out once, for that reason.
     groups = (replace(group, cases=group.cases[is_followed[group.cases]]) for group in scores.left_out)
     return replace(scores, left_out=tuple(group for group in groups if len(group.cases)))

@@ -23,7 +23,7 @@ LOST = "lost to follow-up"
 
 
 def _rounded_inwards(low: float, high: float) -> tuple[float, float]:
-    """Short enough to read, and still allowed when typed back."""
+    """A range's ends, short enough to read and still allowed when typed back."""
 
     def rounded(value: float, rounding: str) -> float:
         digits = max(4, len(f"{value:.0f}"))
@@ -114,7 +114,7 @@ class _NotLost(_AtHorizon, LeftOut):
 
 
 def with_everybody(dataset: Dataset) -> Dataset:
-    """With the lost among its cases, for whatever must not depend on the horizon."""
+    """The dataset with the lost among its cases, for whatever must not depend on the horizon."""
     cohort = dataset.cohort
     if cohort is None:
         return dataset
@@ -129,17 +129,18 @@ def by_horizon(dataset: Dataset, cohort: Cohort, horizon: float) -> Dataset:
     by_then = cohort.times.text(horizon)
     lost = dataset.size_of(cohort.ever.known & ~cohort.times.at(horizon).known)
     lost_group = _Lost.of(cohort, horizon, reason=f"{LOST} before {by_then}")
-    said = {part.name: getattr(cohort.ever, part.name) for part in fields(Truth)}
-    said["positive_name"] = f"{'Event' if _is_code(cohort.ever) else cohort.ever.positive_name} by {by_then}"
-    said["negative_name"] = f"{_without(cohort.ever)} by {by_then}"
-    said["left_out"] = (*cohort.ever.left_out, lost_group) if lost else cohort.ever.left_out
+    truth_fields = {part.name: getattr(cohort.ever, part.name) for part in fields(Truth)}
+    truth_fields["positive_name"] = f"{'Event' if _is_code(cohort.ever) else cohort.ever.positive_name} by {by_then}"
+    truth_fields["negative_name"] = f"{_without(cohort.ever)} by {by_then}"
+    truth_fields["left_out"] = (*cohort.ever.left_out, lost_group) if lost else cohort.ever.left_out
     scores = {
-        name: _without_lost(cohort.scores[name], now.outermost, cohort, horizon) for name, now in dataset.scores.items()
+        name: _without_lost(cohort.scores[name], current.outermost, cohort, horizon)
+        for name, current in dataset.scores.items()
     }
     return replace(
         dataset,
         choice=replace(dataset.choice, follow_up=replace(dataset.choice.follow_up, horizon=horizon)),
-        truth=_TruthByThen.of(cohort, horizon, **said),
+        truth=_TruthByThen.of(cohort, horizon, **truth_fields),
         scores=scores,
         cohort=cohort,
         weighting=_WeightingByThen.of(cohort, horizon, kind="follow-up", lost=lost),
@@ -152,7 +153,7 @@ def _is_code(truth: Truth) -> bool:
 
 
 def _without(truth: Truth) -> str:
-    """Such as "No relapse", "Not dead" or "No event"."""
+    """The name of being free of the event, such as "No relapse", "Not dead" or "No event"."""
     event = "event" if _is_code(truth) else truth.positive_name
     if event.istitle():
         event = event.lower()
@@ -160,7 +161,10 @@ def _without(truth: Truth) -> str:
 
 
 def _without_lost(scores: Scores, outermost: tuple[float, ...] | None, cohort: Cohort, horizon: float) -> Scores:
-    """The limits that a frozen threshold was set on stay as they are."""
+    """The scores, with the lost taken out of their reasons for no result.
+
+    The limits that a frozen threshold was set on stay as they are.
+    """
     if not scores.left_out and scores.outermost == outermost:
         return scores
     groups = (

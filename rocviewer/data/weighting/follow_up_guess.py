@@ -29,15 +29,20 @@ def _spellings(name: str) -> tuple[str, str]:
 
 
 def is_named_like_follow_up(name: str) -> bool:
+    """Whether a column is named like the time for which each patient was followed."""
     return any(pattern.fullmatch(named) for named in _spellings(name) for pattern in (_PLAINLY, _PERHAPS))
 
 
 def is_surely_follow_up(time: str, truth: str | None) -> bool:
-    """A column that is only called Time might be the time of day, unless the truth is named like a patient's fate."""
+    """Whether the column `time` holds follow-up times beyond doubt.
+
+    A column that is only called Time might be the time of day, unless the truth is named like a patient's fate.
+    """
     return any(map(_PLAINLY.fullmatch, _spellings(time))) or bool(_STATUS.search(words.name_words(truth or "")))
 
 
 def means_no_event(label: Label) -> bool:
+    """Whether a label of the truth, such as 0 or "Censored", says that the event did not happen."""
     return bool(_NO_EVENT.fullmatch(label.key))
 
 
@@ -47,4 +52,6 @@ def usual_horizon(column: Column) -> float | None:
     if not len(times) or (median := float(np.median(times))) <= 0:
         return None
     power = 10.0 ** np.floor(np.log10(median))
-    return float(f"{max(factor for factor in (1, 2, 3, 5) if factor * power <= median * (1 + 1e-9)) * power:.3g}")
+    # The margin allows for the rounding of `power`.
+    factor = max(factor for factor in (1, 2, 3, 5) if factor * power <= median * (1 + 1e-9))
+    return float(f"{factor * power:.3g}")

@@ -14,6 +14,8 @@ _PLURAL_UNITS = "hours", "days", "weeks", "months", "years"
 
 @dataclass(frozen=True, eq=False)
 class Times:
+    """Each case's time of follow-up, and whether it ended in the event or in a competing one."""
+
     column: str
     unit: str  # if the file gives it away
     values: Floats  # NaN for an entry that is no case
@@ -23,6 +25,7 @@ class Times:
 
     @cached_property
     def followed(self) -> Followed:
+        """The times in the form from which the classes and weights at any horizon are worked out."""
         return Followed.of(self.values, self.had_event, self.had_competing, self.counts)
 
     @cached_property
@@ -32,14 +35,16 @@ class Times:
 
     @cached_property
     def first_event(self) -> float:
+        """The time of the earliest event."""
         return float(self.values[self.followed.had_event].min())
 
     @property
     def last(self) -> float:
+        """The longest time for which anybody was followed."""
         return float(self.followed.distinct_times[-1])
 
     def text(self, time: float) -> str:
-        """Such as "5 years", or "time 5" where the unit is not known."""
+        """A time as it is shown, such as "5 years", or "time 5" where the unit is not known."""
         number = formatting.number(time)
         if not self.unit:
             return f"time {number}"

@@ -32,7 +32,10 @@ _NAMED_LIKE_WEIGHTS = re.compile(
 
 
 def with_given_weights(dataset: Dataset, name: str) -> Dataset:
-    """A case whose weight is blank or zero stands for nobody, and is left out."""
+    """The dataset with the sampling weights of this column.
+
+    A case whose weight is blank or zero stands for nobody, and is left out.
+    """
     column = _weight_column(dataset, name)
     read = _read_weights(dataset, column)
     truth = dataset.truth
@@ -66,7 +69,10 @@ def with_given_weights(dataset: Dataset, name: str) -> Dataset:
 
 
 def with_doubt_about_counts(dataset: Dataset) -> Dataset:
-    """Weights that are taken for counts give the right rates, with intervals that are far too narrow."""
+    """The dataset with a question, if its counts are named like weights.
+
+    Weights that are taken for counts give the right rates, with intervals that are far too narrow.
+    """
     choice = dataset.choice
     if choice.count is None or choice.groups or choice.weight is not None:
         return dataset
@@ -85,7 +91,10 @@ def with_doubt_about_counts(dataset: Dataset) -> Dataset:
 
 
 def about_unused_weights(dataset: Dataset) -> Question | None:
-    """For the import dialog, whose choice is only a guess. Sampling weights that are ignored give wrong figures."""
+    """Asks about an unused column that is named like sampling weights, for the import dialog, which only guesses.
+
+    Sampling weights that are ignored give wrong figures.
+    """
     choice = dataset.choice
     if dataset.weighting or choice.verified_by or choice.groups:
         return None
@@ -117,13 +126,13 @@ def _weight_column(dataset: Dataset, name: str) -> Column:
 
 
 def _codes_for_none(dataset: Dataset, column: Column) -> dict[str, Treatment]:
-    """A code such as 999 that was named for the tests may well be a real weight."""
+    """The treats that mean no weight. A code such as 999 that was named for the tests may well be a real weight."""
     treats = dataset.choice.treats_for(column.name).items()
     return {text: how for text, how in treats if how == "missing" and (formatting.typed_number(text) or 0) <= 0}
 
 
 def _read_weights(dataset: Dataset, column: Column) -> Scores:
-    """A blank is no weight. Anything else that is not a plain number from zero up is refused."""
+    """The column's weights. A blank is no weight. Anything else that is not a plain number from zero up is refused."""
     known = dataset.truth.known
     plain_number = "Write a plain number there, or leave it blank."
     try:
@@ -161,6 +170,6 @@ def _refuse_first(dataset: Dataset, column: Column, is_bad: Mask, advice: str) -
 
 
 def _among(scores: Scores, stays: Mask) -> Scores:
-    """A case without a weight is left out once, for that reason."""
+    # A case without a weight is left out once, for that reason.
     groups = (replace(group, cases=group.cases[stays[group.cases]]) for group in scores.left_out)
     return replace(scores, left_out=tuple(group for group in groups if len(group.cases)))

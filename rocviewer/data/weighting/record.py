@@ -16,11 +16,14 @@ class Stratum:
 
     @property
     def weight(self) -> float | None:
+        """How many cases each verified one stands for. None if nobody was verified."""
         return self.cases / self.verified if self.verified else None
 
 
 @dataclass(frozen=True, eq=False)
 class Weighting:
+    """How many people each case stands for, and where those weights came from."""
+
     kind: Literal["verification", "given", "follow-up"]
     weights: Floats  # for each entry: above zero where its truth is known, and otherwise zero
     strata: tuple[Stratum, ...] = ()

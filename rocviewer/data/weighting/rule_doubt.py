@@ -16,7 +16,7 @@ from rocviewer.support.errors import InputError, quoted
 
 
 def about_given_rule(dataset: Dataset, blank: Mask) -> Question | None:
-    """None unless, within one of its strata, verification still clearly depends on a result."""
+    """Asks if, within one stratum of the user's rule, verification still clearly depends on a result."""
     name = unexplained_by(dataset, blank)
     if name is None:
         return None
@@ -33,7 +33,7 @@ def about_given_rule(dataset: Dataset, blank: Mask) -> Question | None:
 
 
 def about_left_out_label(dataset: Dataset, blank: Mask) -> Question | None:
-    """Where a label that is left out is commoner than blanks, it may be what the rule was given to correct for."""
+    """Asks about a label that is left out and commoner than blanks, as the rule may have been meant for it."""
     truth = dataset.truth
     rows = dataset.table.case_rows() & ~truth.known & ~blank
     if truth.column is None or dataset.size_of(rows) <= dataset.size_of(blank):
@@ -55,7 +55,10 @@ def about_left_out_label(dataset: Dataset, blank: Mask) -> Question | None:
 
 
 def refuse_idle_rule(dataset: Dataset) -> None:
-    """For a new study with no other file. Of several cohorts, one may well be verified in full."""
+    """Refuses a rule for who was verified that has nothing to correct for, in a new study with no other file.
+
+    Of several cohorts, one may well be verified in full.
+    """
     is_used = any(cohort and cohort.verification for cohort in (dataset, dataset.set_aside))
     is_asked = any(question.code == UNVERIFIED_LABEL for question in dataset.all_questions)
     if dataset.choice.verified_by and not (is_used or is_asked):

@@ -18,6 +18,7 @@ from rocviewer.support.errors import InputError, listed
 
 
 def weighed(dataset: Dataset) -> Dataset:
+    """The dataset with the weights of its one source, if it has any: verification, follow-up or a column."""
     _refuse_two_sources(dataset.choice)
     dataset = with_doubt_about_counts(_with_unverified_settled(dataset))
     if dataset.choice.verified_by:
@@ -60,7 +61,11 @@ def _with_unverified_settled(dataset: Dataset) -> Dataset:
     dataset = replace(dataset, choice=choice)
     if not (question or choice.verified_by or answer == "negative"):
         return dataset
-    handling: Handling = "weigh" if choice.verified_by else "negative" if answer == "negative" else "keep"
+    handling: Handling = "keep"
+    if choice.verified_by:
+        handling = "weigh"
+    elif answer == "negative":
+        handling = "negative"
     profiles = question.profiles if question and question.profiles else profiles_of(dataset, blank)
     gaps = _gaps_among(dataset, blank) if handling == "weigh" else ()
     dataset = replace(dataset, verification=Verification(blank, profiles, handling, gaps))
@@ -74,7 +79,7 @@ def _asking(dataset: Dataset, question: Question | None) -> Dataset:
 
 
 def _gaps_among(dataset: Dataset, blank: Mask) -> tuple[Gap, ...]:
-    """A dataset's own scores account for the verified alone."""
+    """The unverified cases that have no score. A dataset's own scores account for the verified alone."""
     read = {name: scores_unasked(dataset, name, blank | dataset.truth.known) for name in dataset.scores}
     groups = ((name, group) for name, scores in read.items() if scores for group in scores.left_out)
     gaps = (Gap(name, group.reason, group.cases[blank[group.cases]], group.kind) for name, group in groups)

@@ -20,13 +20,15 @@ _FEWER = "Give the rule that sent people on, such as HPV >= 1, rather than the m
 
 @dataclass(frozen=True, eq=False)
 class Sorting:
+    """Which stratum each entry lies in, and what the strata are called."""
+
     codes: Ints  # each entry's index into the names. It means nothing for an entry that was not sorted.
     names: tuple[str, ...]
     questions: tuple[Question, ...] = ()
 
 
 def sorted_by(dataset: Dataset, formulas: Sequence[str], entries: Mask) -> Sorting:
-    """A stratum for each combination of values that occurs among these entries."""
+    """Sorts these entries into strata, one for each combination of the formulas' values that occurs among them."""
     codes = np.zeros(len(dataset), np.int64)
     names = [""]
     questions: list[Question] = []
@@ -49,7 +51,7 @@ def sorted_by(dataset: Dataset, formulas: Sequence[str], entries: Mask) -> Sorti
 
 
 def _by_formula(dataset: Dataset, formula: str, entries: Mask, is_alone: bool) -> Sorting:
-    """A missing value is the last."""
+    """The strata of one formula's values, with missing as the last."""
     evaluation = Evaluation(formula, dataset.table, entries, dataset.choice.treats, history=dataset.history)
     labels = read_labels(evaluation.column(formula), entries, MAX_STRATA)
     if labels is None:

@@ -36,13 +36,13 @@ _SCREENING = re.compile(r"cytolog|smear|mammogra|screen|symptom|triage|\b(?:pap|
 
 
 def candidates(dataset: Dataset, screened: Screened, may_ask: bool) -> list[TestLevels]:
-    """The tests, and then the other columns that say most about who was verified."""
+    """The columns that may have decided who was verified: the tests, then the others that say most about it."""
     tests = [levels_of(dataset, name, screened, may_ask) for name in dataset.scores]
     return [*tests, *islice(_others(dataset, screened), _MOST_COLUMNS)]
 
 
 def _others(dataset: Dataset, screened: Screened) -> Iterator[TestLevels]:
-    """A sample of rows ranks them, so that few columns of a large file are read whole."""
+    # A sample of rows ranks them, so that few columns of a large file are read whole.
     choice = dataset.choice
     taken = {folded(name) for name in (choice.truth, choice.count, choice.id, *dataset.scores) if name}
     sides = np.flatnonzero(screened.is_verified), np.flatnonzero(~screened.is_verified)
@@ -65,7 +65,7 @@ def _others(dataset: Dataset, screened: Screened) -> Iterator[TestLevels]:
 
 
 def _evidence(dataset: Dataset, screened: Screened, sample: Ints, column: Column) -> float:
-    """Nothing for free text and dates."""
+    """How much a sample shows that this column goes with being verified. It is 0 for free text and dates."""
     rows = screened.entries[sample]
     if column.texts is None and column.numbers is not None:
         codes = _binned(column.numbers[rows])
@@ -87,7 +87,10 @@ def _evidence(dataset: Dataset, screened: Screened, sample: Ints, column: Column
 
 
 def _binned(values: Floats) -> Ints:
-    """The gaps come last. A value that most cases share gets a bin to itself, and so do both tails."""
+    """A bin for each value.
+
+    The gaps come last. A value that most cases share gets a bin to itself, and so do both tails.
+    """
     present = np.sort(values[~np.isnan(values)])
     if not len(present):
         return np.zeros(len(values), np.int64)
@@ -115,7 +118,7 @@ def _levels(dataset: Dataset, screened: Screened, column: Column) -> TestLevels 
 
 
 def _only_numbers_rows(values: Floats) -> bool:
-    """As a serial number does in a file that lists the verified first."""
+    """Whether the values just count up, as a serial number does in a file that lists the verified first."""
     return len(values) > 3 * _FEW_VALUES and bool((np.diff(values) > 0).all() and (values % 1 == 0).all())
 
 
@@ -138,7 +141,10 @@ def _comes_afterwards(dataset: Dataset, levels: TestLevels) -> bool:
         [levels.tally(np.flatnonzero(screened.is_verified & side))[:, 1] for side in (is_positive, ~is_positive)]
     )
     if is_filler:  # Such as a tumour's size, which only those who were found to have one can have.
-        unusual = np.delete(by_truth[:-1], usual, axis=0).sum(axis=0) if usual < levels.count else by_truth[:-1].sum(0)
+        if usual < levels.count:
+            unusual = np.delete(by_truth[:-1], usual, axis=0).sum(axis=0)
+        else:
+            unusual = by_truth[:-1].sum(axis=0)
         if unusual[0] >= _NEARLY_ALL * unusual.sum():
             return True
     return bool(has_few_values) and _parts(by_truth[:-1])

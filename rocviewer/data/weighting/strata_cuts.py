@@ -15,10 +15,13 @@ _AS_GOOD = 6.0  # A rounder cut may lose this much evidence, which chance alone 
 
 
 class Parting(NamedTuple):
+    """A cut on one column's results, which may have decided who was verified."""
+
     sign: str  # >= or >
     value: float
 
     def meets(self, values: Floats) -> Mask:
+        """Which of these results lie on the upper side of the cut."""
         return values >= self.value if self.sign == ">=" else values > self.value
 
 
@@ -40,7 +43,7 @@ def evidence(below: Floats, whole: Floats) -> Floats:
 
 
 def best_edge(tally: Floats) -> tuple[float, int]:
-    """Of a test's levels: the evidence for the best cut, and the level at which its upper side begins."""
+    """The evidence for the best cut between a test's levels, and the level at which its upper side begins."""
     if len(tally) < 2:
         return 0.0, 0
     gains = evidence(tally.cumsum(axis=0)[:-1], tally.sum(axis=0))

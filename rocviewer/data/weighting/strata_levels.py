@@ -36,6 +36,7 @@ class Screened:
 
     @classmethod
     def of(cls, dataset: Dataset, blank: Mask) -> "Screened":
+        """The dataset's cases that have a truth, together with those whose truth is blank."""
         wanted = dataset.truth.known | blank
         entries = np.flatnonzero(wanted if dataset.counts is None else wanted & (dataset.counts > 0))
         counts = None if dataset.counts is None else dataset.counts[entries].astype(np.float64)
@@ -50,6 +51,8 @@ class Screened:
 
 @dataclass(frozen=True, eq=False)
 class TestLevels:
+    """One column's results for everyone who was screened, sorted into a few ordered levels."""
+
     name: str
     screened: Screened
     scores: Scores
@@ -75,6 +78,7 @@ class TestLevels:
 
     @property
     def count(self) -> int:
+        """How many levels there are."""
         return len(self.edges) + 1
 
     @cached_property
@@ -85,7 +89,7 @@ class TestLevels:
         return codes
 
     def tally(self, members: Ints | slice = slice(None)) -> Floats:
-        """Of the levels, and last of those without one."""
+        """How many of these members were not verified, and how many were: at each level, and last without one."""
         return self.screened.tally(self.codes[members], self.count + 1, members)
 
     def sides(self, sign: str, cut: float) -> tuple[str, str]:
@@ -101,7 +105,10 @@ class TestLevels:
 
 
 def levels_of(dataset: Dataset, name: str, screened: Screened, may_ask: bool) -> TestLevels:
-    """The unverified may have a word that nobody has ranked. Unless `may_ask`, it is given a rank for now."""
+    """One test's results in levels.
+
+    The unverified may have a word that nobody has ranked. Unless `may_ask`, it is given a rank for now.
+    """
     wanted = np.zeros(len(dataset), np.bool_)
     wanted[screened.entries] = True
     scores = scores_among(dataset, name, wanted) if may_ask else scores_unasked(dataset, name, wanted)
@@ -112,7 +119,10 @@ def levels_of(dataset: Dataset, name: str, screened: Screened, may_ask: bool) ->
 
 
 def scores_unasked(dataset: Dataset, name: str, wanted: Mask) -> Scores | None:
-    """With a guess at each word's rank. None where the column cannot be read even so."""
+    """A column's scores among the wanted entries, with a guess at each word's rank.
+
+    None where the column cannot be read even so.
+    """
     for _ in range(_MOST_GUESSES):
         choice = dataset.choice
         try:

@@ -43,7 +43,10 @@ class _Split:
 
 
 def found_formulas(dataset: Dataset, blank: Mask, may_ask: bool = True, is_proven: bool = False) -> tuple[str, ...]:
-    """One for each stratum but the least verified. `is_proven` says that the verified are known to differ."""
+    """The rule that the cases show for who was verified: a formula for each stratum but the least verified.
+
+    `is_proven` says that the verified are known to differ.
+    """
     screened = Screened.of(dataset, blank)
     tests = candidates(dataset, screened, may_ask)
     if not tests:
@@ -70,8 +73,8 @@ def found_again(dataset: Dataset, blank: Mask, is_proven: bool) -> tuple[str, ..
         before = _strata_tally(dataset, screened, earlier)
     except InputError:  # These cases lack a column of it.
         return formulas
-    now = _strata_tally(dataset, screened, formulas)
-    return earlier if fit(before).sum() >= fit(now).sum() - _AS_GOOD else formulas
+    after = _strata_tally(dataset, screened, formulas)
+    return earlier if fit(before).sum() >= fit(after).sum() - _AS_GOOD else formulas
 
 
 def unexplained_by(dataset: Dataset, blank: Mask) -> str | None:
@@ -92,6 +95,7 @@ def _leaf_of(screened: Screened, conditions: tuple[str, ...], members: Ints) -> 
 
 
 def _needed(tests: Sequence[TestLevels]) -> float:
+    """The evidence that a split needs, which grows with the number of cuts that were tried."""
     return 2 * math.log(sum(levels.count for levels in tests) / _FALSE_SPLITS) - 3
 
 
@@ -176,7 +180,10 @@ def _tally(pool: Sequence[_Leaf]) -> Floats:
 
 
 def _pooled(leaves: Sequence[_Leaf]) -> list[list[_Leaf]]:
-    """From the most verified to the least. A small leaf in which nobody happened to be verified joins another."""
+    """The leaves in pools of like shares, from the most verified to the least.
+
+    A small leaf in which nobody happened to be verified joins another.
+    """
     pools = [[leaf] for leaf in sorted(leaves, key=lambda leaf: -leaf.tally[1] / leaf.tally.sum())]
     while len(pools) > 2:
         losses = [

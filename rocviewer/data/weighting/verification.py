@@ -39,15 +39,18 @@ def unverified_gaps(dataset: Dataset) -> list[tuple[str, LeftOut]]:
 
 def gaps_by_column(dataset: Dataset) -> list[tuple[str | None, LeftOut]]:
     """As `Dataset.left_out`, except that the unverified lack only their truth: their results are used."""
-    own = [
+    left_out = [
         (dataset.truth.column if group.reason in (REPRESENTED, UNREPRESENTED) else column, group)
         for column, group in dataset.left_out()
     ]
-    return [*own, *unverified_gaps(dataset)]
+    return [*left_out, *unverified_gaps(dataset)]
 
 
 def with_verification_weights(dataset: Dataset) -> Dataset:
-    """A cohort in which everyone was verified needs none."""
+    """The dataset with each verified case weighted to stand for its stratum.
+
+    A cohort in which everyone was verified needs none.
+    """
     formulas = dataset.choice.verified_by
     if dataset.choice.groups:
         problem = "With a column for each group, every case is verified, so there is nothing to correct for."
@@ -92,12 +95,12 @@ def with_verification_weights(dataset: Dataset) -> Dataset:
         unrepresented &= np.logical_or.reduce([results.has_result for results in scores.values()])
     if dataset.size_of(unrepresented) < fewest:
         return dataset
-    scores = {name: _leaving_out_verified(dataset, one) for name, one in scores.items()}
+    scores = {name: _leaving_out_verified(dataset, results) for name, results in scores.items()}
     return replace(dataset, scores=scores, weighting=replace(weighting, unverified=unrepresented))
 
 
 def with_blanks_negative(dataset: Dataset) -> Dataset:
-    """As in a registry, where no diagnosis means that there was none to make."""
+    """The dataset with its blank truths as negative, as in a registry, where no diagnosis means there was none."""
     blank = blank_truths(dataset.truth)
     _check_counts(dataset, blank)
     left_out = tuple(group for group in dataset.truth.left_out if group.reason != NO_TRUTH)
@@ -107,14 +110,20 @@ def with_blanks_negative(dataset: Dataset) -> Dataset:
 
 
 def scores_among(dataset: Dataset, name: str, entries: Mask) -> Scores:
-    """A dataset's own scores are read for the verified alone, so they lack a word or limit that only the rest have."""
+    """One column's scores, read for these entries.
+
+    A dataset's own scores are read for the verified alone, so they lack a word or limit that only the rest have.
+    """
     choice = dataset.choice
     column = dataset.table.column(name)
     return read_scores(dataset.table, column, entries, choice.treats_for(name), choice.levels_for(name))
 
 
 def _leaving_out_verified(dataset: Dataset, scores: Scores) -> Scores:
-    """The others are accounted for with the truth. Their words are kept apart, since those are still calls."""
+    """The scores with reasons for no result among the verified alone.
+
+    The others are accounted for with the truth. Their words are kept apart, since those are still calls.
+    """
     known = dataset.truth.known
     groups = (replace(group, cases=group.cases[known[group.cases]]) for group in scores.left_out)
     words = (replace(group, cases=group.cases[~known[group.cases]]) for group in scores.left_out if group.kind)
@@ -131,7 +140,10 @@ def _sizes(dataset: Dataset, codes: Ints, entries: Mask, length: int) -> Ints:
 
 
 def _check_counts(dataset: Dataset, blank: Mask) -> None:
-    """The count of a row without a truth did not matter until now."""
+    """Refuses a row without a truth whose count is not whole.
+
+    The count of a row without a truth did not matter until now.
+    """
     if dataset.choice.count is None:
         return
     column = dataset.table.column(dataset.choice.count)

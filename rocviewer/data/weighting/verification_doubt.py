@@ -31,17 +31,17 @@ CHOICES = (
 
 
 def subject_of(dataset: Dataset) -> str:
-    """An answer is about one column of truths, in whichever file."""
+    """What a question on the unverified is about: one column of truths, in whichever file."""
     return folded(dataset.truth.column or "")
 
 
 def profiles_of(dataset: Dataset, blank: Mask) -> tuple[Profile, ...]:
-    """For a study that is corrected, whether or not it would have been asked."""
+    """How verification went with the tests' results, for a corrected study, whether or not it would have been asked."""
     return _profiles(_by_evidence(dataset, Screened.of(dataset, blank)))
 
 
 def about_unverified(dataset: Dataset, blank: Mask) -> Question | None:
-    """None where few cases lack a truth, or those that do are like the rest."""
+    """Asks what to make of the cases without a truth. None where they are few, or are like the rest."""
     blank = _unaccounted_for(dataset, blank)
     # Few verified cases lack every result, so this spares most studies the reading of their tests.
     with_results = np.logical_or.reduce([dataset.usable(scores) for scores in dataset.scores.values()] or [blank])
@@ -66,7 +66,10 @@ def about_unverified(dataset: Dataset, blank: Mask) -> Question | None:
 
 
 def about_undiagnosed(dataset: Dataset, blank: Mask) -> Question:
-    """For a column with no negative label. However few the blanks are, only they could be the negative cases."""
+    """Asks whether blanks are negative, in a column with no negative label.
+
+    However few the blanks are, only they could be the negative cases.
+    """
     truth = dataset.truth
     seen = (
         f"{quoted(truth.column or '', 40)} has {quoted(truth.positive_name, 40)} for "
@@ -80,7 +83,7 @@ def about_undiagnosed(dataset: Dataset, blank: Mask) -> Question:
 
 
 def _unaccounted_for(dataset: Dataset, blank: Mask) -> Mask:
-    """Given weights that leave a case out already let others stand for it."""
+    """The blanks that nobody stands for yet. Given weights that leave a case out already let others stand for it."""
     if dataset.choice.weight is not None and blank.any():
         with suppress(InputError):
             weights = read_scores(dataset.table, dataset.table.column(dataset.choice.weight), blank, {}, None)
@@ -147,5 +150,6 @@ def _partings(levels: TestLevels, ranked: Ints) -> list[Parting]:
     for side in (main.meets(values), ~main.meets(values)):
         if len(finite := values[side & np.isfinite(values)]):
             for third in np.quantile(finite, (1 / 3, 2 / 3), method="lower").tolist():
-                partings.setdefault(rounded := float(f"{third:.2g}"), Parting(">=", rounded))
+                rounded = float(f"{third:.2g}")
+                partings.setdefault(rounded, Parting(">=", rounded))
     return [partings[value] for value in sorted(partings)]

@@ -17,6 +17,8 @@ class Share(NamedTuple):
 
 
 class Profile(NamedTuple):
+    """How many were verified at each level of one test."""
+
     test: str
     shares: tuple[Share, ...]
 
@@ -33,6 +35,8 @@ class Gap:
 
 @dataclass(frozen=True, eq=False)
 class Verification:
+    """Which cases were not verified, how they differ from the rest, and how the study treats them."""
+
     blank: Mask  # the entries that the file gives no truth
     profiles: tuple[Profile, ...]  # of the tests that say most about who was verified, the most telling first
     handling: Handling = "keep"
