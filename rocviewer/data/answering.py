@@ -49,7 +49,10 @@ class Makings:
         return cls(dataset.first_table, dataset.steps, dataset.choice)
 
     def answered(self, question: Question, picked: Choice) -> "Makings":
-        """With this choice made. The first file's mark, a spread and an order of grades are set elsewhere."""
+        """The makings with this answer applied.
+
+        The first file's mark, a spread and an order of grades are set elsewhere.
+        """
         if treat := treat_for(question, picked):
             return replace(self, choice=replace(self.choice, treats=(*self.choice.treats, treat)))
         if picked.key == "weights":

@@ -97,12 +97,12 @@ class ColumnChoice:
         return any((answer.code, answer.choice) == ("unverified", "weigh") for answer in self.answers)
 
     def with_verified_by(self, formulas: tuple[str, ...]) -> "ColumnChoice":
-        """With the user's own rule, in the place of any answer about the unverified."""
+        """The choice with the user's own rule for who was verified, in the place of any answer about that."""
         answers = tuple(answer for answer in self.answers if answer.code != "unverified")
         return replace(self, answers=answers, verified_by=formulas)
 
     def with_truth(self, name: str) -> "ColumnChoice":
-        """Another column for the true condition, whose labels are yet to be marked."""
+        """The choice with another column for the true condition, whose labels are yet to be marked."""
         scores = tuple(score for score in self.scores if score != name)
         count = None if self.count == name else self.count
         weight = None if self.weight == name else self.weight
@@ -110,7 +110,7 @@ class ColumnChoice:
         return replace(unmarked, scores=scores, count=count, weight=weight)
 
     def with_weight(self, name: str) -> "ColumnChoice":
-        """With this column as the sampling weights, and no longer as a test or the counts."""
+        """The choice with this column as the sampling weights, and no longer as a test or the counts."""
         scores = tuple(score for score in self.scores if folded(score) != folded(name))
         count = None if folded(self.count or "") == folded(name) else self.count
         return replace(self, weight=name, scores=scores, count=count)

@@ -96,7 +96,7 @@ def _by_labels(table: Table, name: str, rows: Mask, answers: Iterable[Answer]) -
 
 
 def _as_answered(groups: Groups, table: Table, answers: Iterable[Answer]) -> Groups:
-    """With each spelling under the group that the user said it is, or in none."""
+    """The groups with each spelling under the one that the user said it is, or in none."""
     meant = {answer.about: answer.value for answer in about_groups(answers) if answer.choice != "keep"}
     names = [meant.get(_subject(table, groups.column, name), name) for name in groups.names]
     spellings: dict[str, str] = {}
@@ -110,7 +110,7 @@ def _as_answered(groups: Groups, table: Table, answers: Iterable[Answer]) -> Gro
 
 
 def _subject(table: Table, column: str, group: str) -> str:
-    """An answer holds for one file, since `1` may be a woman in this one and a man in the next."""
+    # An answer holds for one file, since `1` may be a woman in this one and a man in the next.
     return table_key(table, f"{folded(column)}: {group_key(group)}")
 
 

@@ -24,7 +24,7 @@ _WHOLE_PERCENT_PLACES = 2
 
 
 def limit_rank(limit: Cut) -> float:
-    """`<x` ranks just below x and `>x` just above; `≤x` and `≥x` rank at x."""
+    """The number at which a limit ranks: `<x` just below x, `>x` just above, and `≤x` and `≥x` at x."""
     if limit.rule in ("<=", ">="):
         return limit.value
     return math.nextafter(limit.value, math.inf if limit.rule == ">" else -math.inf)
@@ -70,7 +70,7 @@ def splits(cut: Cut, limit: Cut) -> bool:
 
 
 def _shortened(cut: Cut, curve: RocCurve, fewest_digits: int) -> Cut:
-    """With as few significant digits as still split the cases the same way."""
+    """The cut with as few significant digits as still split the cases the same way."""
     exact = Decimal(repr(cut.value))
     point = point_of(curve, cut)
     for digits in range(fewest_digits, len(exact.normalize().as_tuple().digits)):

@@ -52,7 +52,7 @@ class TermCells:
         return known
 
     def with_levels(self, rows: Mask) -> "TermCells":
-        """With the term's levels taken from the words in these rows."""
+        """The cells with the term's levels taken from the words in these rows."""
         words = self.cells
         if not isinstance(words, Words):
             return self

@@ -50,7 +50,7 @@ def _rows_with(column: Column, length: int, key: str) -> Ints:
 
 
 def _has_text(cell: str, key: str) -> bool:
-    """As the whole cell, or as what follows its number."""
+    """Whether the cell has this text: as its whole, or as what follows its number."""
     cell_key = label_key(cell)
     if key not in cell_key:
         return False

@@ -117,7 +117,7 @@ def read_scores(
 
 
 def _with_ranges(scores: Scores, column: Column) -> Scores:
-    """With the ranges of the column's calculated cells, and none for a case that has no number."""
+    """The scores with the ranges of the column's calculated cells, and none for a case that has no number."""
     inclusive = scores.ranges
     if inclusive:  # Only now is it known whether there are negatives, other than codes such as -99.
         inclusive = limit_ranges(scores.values, inclusive.cases, np.isfinite(inclusive.high))
@@ -215,7 +215,10 @@ def _inclusive_ranges(tally: _Tally, codes: Ints, values: Floats) -> Ranges | No
 
 
 def _settle_letters(tally: _Tally, wanted: Mask) -> None:
-    """`2.5 L` is in litres if every number has that letter, or others are in `mL`. Otherwise it is marked as low."""
+    """Reads the numbers that have a lone letter.
+
+    `2.5 L` is in litres if every number has that letter, or others are in `mL`. Otherwise it is marked as low.
+    """
     if not tally.lettered:
         return
     letters = {measurement.letter for measurement in tally.lettered.values()}
@@ -246,7 +249,10 @@ def _mixed_units(column: Column, units: list[str]) -> InputError:
 
 
 def _unit_doubts(tally: _Tally, unit: str, values: Floats, has_unit: Mask) -> tuple[Question, ...]:
-    """About the numbers without a unit, beside those with one. Refuses them where they must be on another scale."""
+    """Asks about the numbers without a unit, beside those with one.
+
+    Refuses them where they must be on another scale.
+    """
     bare = values[~has_unit & np.isfinite(values) & ~np.isin(values, list(tally.names))]
     cases = int(np.count_nonzero(has_unit))
     stated = tally.column.unit
@@ -333,7 +339,7 @@ def _read_measurement(tally: _Tally, code: int, measurement: Measurement) -> Non
 
 
 def _holds_grades(others: dict[int, str], uses: Ints, measured: int) -> bool:
-    """Words are the results themselves where they outnumber the numbers, or look like `2+` and `4a`."""
+    """Whether words are the results themselves: they outnumber the numbers, or look like `2+` and `4a`."""
     if not measured:
         return bool(others)
     known = words.UNQUANTIFIED | words.MISSING_AMONG_NUMBERS
@@ -361,7 +367,10 @@ def _scale(tally: _Tally) -> Scale:
 
 
 def _with_codes_treated(scores: Scores, column: Column, wanted: Mask, treats: Mapping[str, Treatment]) -> Scores:
-    """Codes such as -99 are numbers, however they were spelled, so they are matched by value."""
+    """The scores with their treated codes ranked or left out.
+
+    Codes such as -99 are numbers, however they were spelled, so they are matched by value.
+    """
     by_label = {label_key(label): code for code, label in column.labels.items()}
     for text, treatment in treats.items():
         mark: DecimalMark = "," if scores.scale.decimal_comma else "."

@@ -15,7 +15,10 @@ from rocviewer.support.errors import InputError, quoted
 
 
 def from_groups(table: Table, choice: ColumnChoice) -> Dataset:
-    """Stacks the positives' column on the negatives'. A Prism group's replicate subcolumns are stacked in turn."""
+    """The dataset of a column for each group, with the positives stacked on the negatives.
+
+    A Prism group's replicate subcolumns are stacked in turn.
+    """
     assert choice.groups is not None
     positives, negatives = (columns_of_group(table, name) for name in choice.groups)
     if shared := [column for column in positives if column in negatives]:

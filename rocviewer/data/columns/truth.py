@@ -285,7 +285,10 @@ def _sides(column: Column, column_labels: Labels, choice: ColumnChoice) -> tuple
 
 
 def _sides_in_time(column: Column, column_labels: Labels, choice: ColumnChoice) -> tuple[list[int], list[int]]:
-    """Competing events are negative. Nobody needs a label for no event: those who had it later are negative too."""
+    """The indices of the event's labels, and of the others.
+
+    Competing events are negative. Nobody needs a label for no event: those who had it later are negative too.
+    """
     assert choice.follow_up is not None
     competing = []
     for text in choice.follow_up.competing:

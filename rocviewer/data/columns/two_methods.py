@@ -12,7 +12,10 @@ _NEW = re.compile(r"(?<![a-z])(?:new|candidate)(?![a-z])")
 
 
 def _old_and_new(guess: ColumnChoice, names: list[str]) -> ColumnChoice:
-    """Names decide where they can, and otherwise the old method is taken to come first."""
+    """The guess with the old method as the truth, and the new as the test.
+
+    Names decide where they can, and otherwise the old method is taken to come first.
+    """
     new = [name for name in names if _NEW.search(folded(name))]
     others = [name for name in names if name not in new] or names
     old = next((name for name in others if _OLD.search(folded(name))), others[0])

@@ -280,7 +280,7 @@ def _bounds_of(function: np.ufunc, given: list[Numbers]) -> Bounds | None:
 
 
 def _ranges_of_words(test: Numbers, if_so: Words, if_not: Words) -> Ranges | None:
-    """Words have no order yet, so where the test could go either way, the result could be any."""
+    # Words have no order yet, so where the test could go either way, the result could be any.
     unsure = inexact(test.ranges, test.values) if test.ranges else None
     ranges = unbounded(unsure.cases) if unsure else None
     for branch, taken_at in ((if_so.ranges, 1), (if_not.ranges, 0)):
@@ -290,5 +290,5 @@ def _ranges_of_words(test: Numbers, if_so: Words, if_not: Words) -> Ranges | Non
 
 
 def _rounded(values: Floats) -> Floats:
-    """To 15 digits, as in a spreadsheet, so that 0.3 / 0.1 >= 3 is true."""
+    """The values to 15 digits, as in a spreadsheet, so that 0.3 / 0.1 >= 3 is true."""
     return as_spreadsheet_shows(values) + 0.0

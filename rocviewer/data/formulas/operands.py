@@ -23,7 +23,10 @@ from rocviewer.support.errors import InputError
 
 @dataclass(frozen=True, eq=False)
 class Operand:
-    """A column stays a column until it is known whether its numbers or its words are wanted."""
+    """One part of a formula with its value.
+
+    A column stays a column until it is known whether its numbers or its words are wanted.
+    """
 
     node: Node
     value: Numbers | Words | Column

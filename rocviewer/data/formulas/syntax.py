@@ -123,7 +123,10 @@ def with_columns_replaced(
 
 
 class _Parser:
-    """From the loosest binding to the tightest: or, and, not, comparisons, sums, products, signs, powers."""
+    """Makes a formula's tree, with a method for each level of binding.
+
+    From the loosest binding to the tightest: or, and, not, comparisons, sums, products, signs, powers.
+    """
 
     def __init__(self, formula: str) -> None:
         self._formula = formula

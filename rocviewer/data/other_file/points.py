@@ -23,7 +23,10 @@ _WITHIN_REACH = 10  # A new result may well be so many times the study's highest
 
 
 def with_mark_of(first: Table, table: Table, treats: tuple[Treat, ...]) -> Table:
-    """A file that was saved as the first was has its decimal mark, unless that puts results far beyond the first's."""
+    """The table with the first file's decimal mark, where it shows none of its own.
+
+    A file that was saved as the first was has its decimal mark, unless that puts results far beyond the first's.
+    """
     mark = first.found.decimal
     is_saved_alike = table.found.separator == first.found.separator and table.found.separator not in (None, ",")
     if mark is None or table.found.decimal or table.shows_both_marks or not is_saved_alike:
@@ -43,7 +46,7 @@ def with_mark_of(first: Table, table: Table, treats: tuple[Treat, ...]) -> Table
 
 
 def with_decimal_comma(table: Table) -> Table:
-    """A file that shows no mark, once the user has said that its points separate thousands."""
+    """The table of a file that shows no mark, once the user has said that its points separate thousands."""
     columns = (
         _in_thousands(column) if is_mark_open(table, column) and not is_named_like_id(column) else column
         for column in table.columns
@@ -67,7 +70,7 @@ def _in_thousands(column: Column) -> Column:
 def about_points(
     first: Table, table: Table, treats: tuple[Treat, ...], id_name: str | None = None
 ) -> Iterator[Question]:
-    """At most one question, since the mark is the whole file's."""
+    """Asks whether a point separates thousands. There is at most one question, since the mark is the whole file's."""
     for column in table.columns:
         if not first.has(column.name) or column.name == id_name or is_named_like_id(column):
             continue

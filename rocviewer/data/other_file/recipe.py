@@ -181,7 +181,10 @@ def _needed_for_calls(study: Dataset, steps: Sequence[Step], table: Table) -> li
 
 
 def _still_applying(study: Dataset, steps: Iterable[Step], table: Table, progress: Progress) -> list[Step]:
-    """An exclusion stays if its case is in the new data, and a correction if that cell also still has the old value."""
+    """The steps that hold for the next period.
+
+    An exclusion stays if its case is in the new data, and a correction if that cell also still has the old value.
+    """
     old_values = {step: effect.old_value for step, effect in study.preparation.done()} if study.preparation else {}
     kept = _without_other_cases(study, list(steps), table, progress)
     while True:
@@ -197,7 +200,7 @@ def _still_applying(study: Dataset, steps: Iterable[Step], table: Table, progres
 
 
 def _without_other_cases(study: Dataset, steps: list[Step], table: Table, progress: Progress) -> list[Step]:
-    """Without the steps whose ID, or row, is now another case's."""
+    """The steps without those whose ID, or row, is now another case's."""
     id_columns = {step.case.column for step in steps if isinstance(step, Correct | Exclude)}
     if not id_columns:
         return steps

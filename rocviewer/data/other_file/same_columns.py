@@ -71,7 +71,7 @@ def dataset_like(
 
 
 def _with_way_out(error: InputError, first: Dataset) -> InputError:
-    """New cases are seldom in the file of diagnoses that the study joined."""
+    # New cases are seldom in the file of diagnoses that the study joined.
     if error.remedy is Remedy.CHECK_IDS and error.step in first.steps:
         return InputError(error.problem, "Choose the file to join to these cases.", Remedy.JOIN_OWN_FILE)
     return error

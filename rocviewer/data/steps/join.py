@@ -104,14 +104,14 @@ def _has_value(column: Column, length: int) -> Mask:
 
 
 def _own_name(column: Column, table: Table, file_name: str) -> str:
-    """A name that both files have gets the joined file's name after it."""
+    # A name that both files have gets the joined file's name after it.
     tagged = f"{column.name} ({PurePath(file_name).stem})"
     candidates = [column.name, tagged, *(f"{tagged} {number}" for number in range(2, len(table.columns) + 2))]
     return next(name for name in candidates if not table.has(name))
 
 
 def _refuse_conflicts(table: Table, ids: Column, codes: Ints, first: Ints) -> None:
-    """A row that is there twice does no harm, but two different ones leave it open which is right."""
+    # A row that is there twice does no harm, but two different ones leave it open which is right.
     repeats = np.flatnonzero((codes >= 0) & (first[codes] != np.arange(len(codes))))
     if not len(repeats):
         return

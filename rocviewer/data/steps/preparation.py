@@ -92,7 +92,7 @@ def prepare(
 
 
 def _runs(steps: Iterable[Step]) -> Iterator[tuple[Step, ...]]:
-    """Corrections run together, and so do exclusions: there may be thousands, too many to keep a stage for each."""
+    # Corrections run together, and so do exclusions: there may be thousands, too many to keep a stage for each.
     for kind, alike in groupby(steps, type):
         if kind in (Correct, Exclude):
             yield tuple(alike)

@@ -31,7 +31,7 @@ def weighed(dataset: Dataset) -> Dataset:
 
 
 def _with_unverified_settled(dataset: Dataset) -> Dataset:
-    """With the question about cases that lack a truth, and with what its answer calls for but the weights."""
+    """The dataset with the question about cases that lack a truth, and all that its answer calls for but weights."""
     choice = dataset.choice
     blank = blank_truths(dataset.truth)
     is_given = bool(choice.verified_by) and not choice.finds_who_was_verified

@@ -38,7 +38,10 @@ def unverified_gaps(dataset: Dataset) -> list[tuple[str, LeftOut]]:
 
 
 def gaps_by_column(dataset: Dataset) -> list[tuple[str | None, LeftOut]]:
-    """As `Dataset.left_out`, except that the unverified lack only their truth: their results are used."""
+    """Every reason for leaving cases out, with the column that it concerns.
+
+    As `Dataset.left_out`, except that the unverified lack only their truth: their results are used.
+    """
     left_out = [
         (dataset.truth.column if group.reason in (REPRESENTED, UNREPRESENTED) else column, group)
         for column, group in dataset.left_out()
