@@ -16,12 +16,14 @@ from rocviewer.model.screened import screened_columns
 from rocviewer.model.study import Study
 from rocviewer.support.progress import Progress
 
-_LARGEST_LOG = 700
+_LARGEST_LOG = 700  # A little beyond this, `math.exp` overflows.
 _NO_RATIO = Estimate(None)
 
 
 @dataclass(frozen=True)
 class Weight:
+    """One term's coefficient in a panel, with its test and its odds ratio."""
+
     term: str
     coefficient: float
     se: float | None = None
@@ -31,6 +33,8 @@ class Weight:
 
 @dataclass(frozen=True)
 class AddedValue:
+    """The likelihood-ratio test of whether a larger panel fits better than one within it."""
+
     cases: int
     chi2: float | None
     df: int
@@ -39,27 +43,25 @@ class AddedValue:
 
 
 def weights_of(panel: Panel, fit: Fit | None, confidence: float) -> list[Weight]:
-    """Without a fit, as for a panel that was fitted to an earlier file, there are no standard errors."""
+    """Each term's weight. Without a fit, as for a panel fitted to an earlier file, there are no standard errors."""
 
     def odds(log: float) -> float | None:
         return math.exp(log) if abs(log) < _LARGEST_LOG else None
 
     weights = []
     for place, (term, value) in enumerate(zip(panel.parts, panel.coefficients[1:], strict=True), 1):
-        if fit is None or not (se := float(fit.errors[place])):
+        se = 0.0 if fit is None else float(fit.errors[place])
+        if not se:
             weights.append(Weight(term, value, odds_ratio=Estimate(odds(value))))
             continue
         margin = normal_quantile(confidence) * se
-        weights.append(
-            Weight(
-                term, value, se, two_sided_p(value / se), Estimate(*map(odds, (value, value - margin, value + margin)))
-            )
-        )
+        odds_ratio = Estimate(odds(value), odds(value - margin), odds(value + margin))
+        weights.append(Weight(term, value, se, two_sided_p(value / se), odds_ratio))
     return weights
 
 
 def _key(formula: str) -> object:
-    """The same for two spellings of one term."""
+    """What identifies a term, which is the same for two spellings of it."""
 
     def shape(node: Node) -> object:
         return node.kind, folded(node.text), node.signs, tuple(map(shape, node.parts))
@@ -68,6 +70,7 @@ def _key(formula: str) -> object:
 
 
 def is_within(smaller: Panel, larger: Panel) -> bool:
+    """Whether the larger panel has every term of the smaller one, and more."""
     return set(map(_key, formulas_of(smaller))) < set(map(_key, formulas_of(larger)))
 
 
@@ -78,8 +81,9 @@ def part_alone(panel: Panel, column: str) -> Panel | None:
 
 
 def further_terms(smaller: Panel, larger: Panel) -> list[str]:
-    own = set(map(_key, formulas_of(smaller)))
-    return [formula for formula in formulas_of(larger) if _key(formula) not in own]
+    """The formulas of the terms that only the larger panel has."""
+    in_smaller = set(map(_key, formulas_of(smaller)))
+    return [formula for formula in formulas_of(larger) if _key(formula) not in in_smaller]
 
 
 def _why_not_valid(study: Study, larger: Panel) -> str | None:
@@ -100,15 +104,13 @@ def added_value(results: Results, smaller: Panel, larger: Panel) -> Job[AddedVal
         from scipy.special import chdtrc
 
         design = design_of(results.dataset, formulas_of(larger))
-        own = set(map(_key, formulas_of(smaller)))
-        shared = [_key(term.formula) in own for term in design.terms for _ in term.parts]
+        in_smaller = set(map(_key, formulas_of(smaller)))
+        shared = [_key(term.formula) in in_smaller for term in design.terms for _ in term.parts]
         if reason:
             return AddedValue(len(design.cases), None, shared.count(False), None, reason)
-        fits = [
-            fit_logistic(values, design.cases, lambda: progress(None))
-            for values in (design.values, design.values[shared])
-        ]
-        chi2 = max(2 * (fits[0].log_likelihood - fits[1].log_likelihood), 0)
+        larger_fit = fit_logistic(design.values, design.cases, lambda: progress(None))
+        smaller_fit = fit_logistic(design.values[shared], design.cases, lambda: progress(None))
+        chi2 = max(2 * (larger_fit.log_likelihood - smaller_fit.log_likelihood), 0)
         df = shared.count(False)
         return AddedValue(len(design.cases), chi2, df, float(chdtrc(df, chi2)))
 

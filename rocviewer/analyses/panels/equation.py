@@ -12,12 +12,14 @@ from rocviewer.model.scores import Panel
 from rocviewer.support.errors import InputError, quoted
 
 _DIGITS = 12  # A threshold is shown to six digits, and the printed equation must still split the cases alike.
-_LONGEST_FORMULA, _DEEPEST_FORMULA = 8192, 64  # Excel's limits
+# Excel's limits
+_LONGEST_FORMULA = 8192
+_DEEPEST_FORMULA = 64
 _WAY_OUT = "Compute that part as a column in the Data step and use the column, or score new cases in this program."
 
 
 def equation_text(panel: Panel) -> str:
-    """In the program's own formulas, where a comparison is 1 if it is true and 0 if not."""
+    """The equation in the program's own formulas, where a comparison is 1 if it is true and 0 if not."""
     intercept, *weights = panel.coefficients
     total = f"{intercept:.{_DIGITS}g}"
     for weight, part in zip(weights, panel.parts, strict=True):
@@ -59,5 +61,6 @@ def spreadsheet_formula(panel: Panel, dataset: Dataset, notation: Notation) -> t
 
 
 def _depth(formula: str) -> int:
+    """How deeply its brackets nest, apart from those in quoted text."""
     brackets = re.findall("[()]", re.sub('"[^"]*"', "", formula))
     return max(accumulate(1 if bracket == "(" else -1 for bracket in brackets))

@@ -11,7 +11,8 @@ from rocviewer.document.view import View
 from rocviewer.model.labels import term_name
 from rocviewer.support import formatting
 
-_FURTHEST = 4
+_FURTHEST = 4  # powers of ten
+# How many powers of ten an axis reaches either way, and its ticks.
 _STEPS = (
     (0.3, (0.5, 0.7, 1, 1.4, 2)),
     (0.7, (0.2, 0.5, 1, 2, 5)),
@@ -21,17 +22,17 @@ _STEPS = (
 
 
 def odds_figure(view: View, weights: Sequence[Weight], colour: str) -> Figure:
-    """On a log axis, which stops at 10,000 either way."""
+    """The terms' odds ratios on a log axis, which stops at 10,000 either way."""
     palette = view.palette
     ratios = [weight.odds_ratio for weight in weights]
-    ends = [abs(math.log10(end)) for one in ratios for end in (one.value, one.low, one.high) if end]
+    ends = [abs(math.log10(end)) for ratio in ratios for end in (ratio.value, ratio.low, ratio.high) if end]
     reach, marks = next((step for step in _STEPS if step[0] >= max(ends, default=0)), (_FURTHEST, (0.001, 1, 1000)))
     ticks = tuple((math.log10(mark), formatting.number(mark)) for mark in marks)
     x = Axis(f"Odds ratio for each unit, with its {view.interval}", -1.03 * reach, 1.03 * reach, ticks)
 
     def tree(weight: Weight) -> Tree:
         ratio = weight.odds_ratio
-        places = (math.log10(one) if one else None for one in (ratio.value, ratio.low, ratio.high))
+        places = (math.log10(end) if end else None for end in (ratio.value, ratio.low, ratio.high))
         return Tree(
             term_name(view.study, weight.term),
             RATIO.text(ratio, "both" if ratio.low and ratio.high else "value"),

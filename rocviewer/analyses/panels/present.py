@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import permutations
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from typing_extensions import override
 
@@ -49,10 +49,19 @@ _HOW_TO_ASK = (
     "Each row refits both to the same cases. To ask whether a panel adds to another test, make that test a term of it."
 )
 _CASES_FOR_EACH = 10
-Nested = tuple[TestResult, TestResult, AddedValue]
+
+
+class Nested(NamedTuple):
+    """Two tests, of which the larger has every term of the smaller, and what its further terms add."""
+
+    smaller: TestResult
+    larger: TestResult
+    added: AddedValue
 
 
 class Panels(Analysis):
+    """The analysis that shows each panel's equation, its odds ratios and its worth in new cases."""
+
     key = "panels"
     title = "Panels"
     page_key = "combine"
@@ -83,7 +92,7 @@ class Panels(Analysis):
 
     @property
     def _panels(self) -> dict[TestResult, Panel]:
-        return {one: one.test.score for one in self.view.results.shown if isinstance(one.test.score, Panel)}
+        return {result: result.test.score for result in self.view.results.shown if isinstance(result.test.score, Panel)}
 
     def _active(self) -> TestResult:
         return self.view.result if self.view.result in self._panels else next(iter(self._panels))
@@ -96,45 +105,55 @@ class Panels(Analysis):
         )
 
     def _weights(self, panel: Panel) -> list[Weight]:
-        found = self._fitted(panel)
-        return weights_of(panel, found.fit if found else None, self.view.settings.confidence)
+        model = self._fitted(panel)
+        return weights_of(panel, model.fit if model else None, self.view.settings.confidence)
 
     def _terms_table(self, result: TestResult) -> ResultTable:
         columns: list[ResultColumn[Weight]] = [
-            ResultColumn("term", "", TEXT, lambda one: one.term),
-            ResultColumn("", "Term", TEXT, lambda one: term_name(self.view.study, one.term), 0.32),
-            ResultColumn("coefficient", "Coefficient", _FOUR_DIGITS, lambda one: one.coefficient, 0.15),
-            ResultColumn("se", "Standard error", _FOUR_DIGITS, lambda one: one.se, 0.16),
-            ResultColumn("p", "p", P_VALUE, lambda one: one.p, 0.11),
-            ResultColumn("odds_ratio", f"Odds ratio ({self.view.interval})", _ODDS, lambda one: one.odds_ratio, 0.26),
+            ResultColumn("term", "", TEXT, lambda weight: weight.term),
+            ResultColumn("", "Term", TEXT, lambda weight: term_name(self.view.study, weight.term), 0.32),
+            ResultColumn("coefficient", "Coefficient", _FOUR_DIGITS, lambda weight: weight.coefficient, 0.15),
+            ResultColumn("se", "Standard error", _FOUR_DIGITS, lambda weight: weight.se, 0.16),
+            ResultColumn("p", "p", P_VALUE, lambda weight: weight.p, 0.11),
+            ResultColumn(
+                "odds_ratio", f"Odds ratio ({self.view.interval})", _ODDS, lambda weight: weight.odds_ratio, 0.26
+            ),
         ]
         weights = self._weights(self._panels[result])
         return tabulate(
-            f"Terms of {result.name}", columns, weights, "terms", lambda one: Subject(result.name, one.term)
+            f"Terms of {result.name}", columns, weights, "terms", lambda weight: Subject(result.name, weight.term)
         )
 
     def _nested(self) -> list[Nested]:
-        own = [(result, panel) for result, panel in self._panels.items() if panel.is_fitted]
-        pairs = ((a, b) for a, b in permutations(own, 2) if is_within(a[1], b[1]))
-        return [(a[0], b[0], self.view.get(added_value(self.view.results, a[1], b[1]))) for a, b in pairs]
+        fitted_here = [(result, panel) for result, panel in self._panels.items() if panel.is_fitted]
+        return [
+            Nested(smaller, larger, self.view.get(added_value(self.view.results, smaller_panel, larger_panel)))
+            for (smaller, smaller_panel), (larger, larger_panel) in permutations(fitted_here, 2)
+            if is_within(smaller_panel, larger_panel)
+        ]
 
     def _beyond(self, result: TestResult) -> list[Nested]:
         """The panel against each shown test that is one of its terms."""
         panel = self._panels[result]
         results = self.view.results
-        columns = (one for one in results.shown if isinstance(one.test.score, ColumnScore) and panel.is_fitted)
-        parts = ((one, part_alone(panel, one.test.score.text)) for one in columns)
-        return [(one, result, self.view.get(added_value(results, part, panel))) for one, part in parts if part]
+        if not panel.is_fitted:
+            return []
+        rows = []
+        for marker in results.shown:
+            score = marker.test.score
+            if isinstance(score, ColumnScore) and (part := part_alone(panel, score.text)):
+                rows.append(Nested(marker, result, self.view.get(added_value(results, part, panel))))
+        return rows
 
     def _added_table(self, rows: Sequence[Nested] | None = None) -> ResultTable:
         columns: list[ResultColumn[Nested]] = [
-            ResultColumn("smaller", "Only this", TEXT, lambda one: one[0].name, 2),
-            ResultColumn("larger", "Against all of", TEXT, lambda one: one[1].name, 2),
-            ResultColumn("cases", "Cases", COUNT, lambda one: one[2].cases),
-            ResultColumn("chi2", "χ²", _FOUR_DIGITS, lambda one: one[2].chi2),
-            ResultColumn("df", "df", COUNT, lambda one: one[2].df),
-            ResultColumn("p", "p", P_VALUE, lambda one: one[2].p, 1, "strong"),
-            ResultColumn("reason", "", TEXT, lambda one: one[2].reason),
+            ResultColumn("smaller", "Only this", TEXT, lambda row: row.smaller.name, 2),
+            ResultColumn("larger", "Against all of", TEXT, lambda row: row.larger.name, 2),
+            ResultColumn("cases", "Cases", COUNT, lambda row: row.added.cases),
+            ResultColumn("chi2", "χ²", _FOUR_DIGITS, lambda row: row.added.chi2),
+            ResultColumn("df", "df", COUNT, lambda row: row.added.df),
+            ResultColumn("p", "p", P_VALUE, lambda row: row.added.p, 1, "strong"),
+            ResultColumn("reason", "", TEXT, lambda row: row.added.reason),
         ]
         return tabulate("What the further terms add", columns, self._nested() if rows is None else rows, "added_value")
 
@@ -181,39 +200,42 @@ class Panels(Analysis):
             yield Text(" ".join(sentences), "note")
 
     def _added(self, panels: Iterable[TestResult]) -> Iterator[Block]:
-        own = list(panels)
-        nested = (one for one in self._nested() if one[0] in own or one[1] in own)
-        rows = [*(row for one in own for row in self._beyond(one)), *nested]
-        if tested := [row for row in rows if not row[2].reason]:
+        wanted = list(panels)
+        nested = [row for row in self._nested() if row.smaller in wanted or row.larger in wanted]
+        rows = [row for result in wanted for row in self._beyond(result)] + nested
+        if tested := [row for row in rows if not row.added.reason]:
             table = self._added_table(tested)
             yield from (subheading(table.title), table, Text(_HOW_TO_ASK, "note"))
-        for reason in dict.fromkeys(row[2].reason for row in rows if row[2].reason):
-            names = dict.fromkeys(larger.name for _, larger, found in rows if found.reason == reason)
+        for reason in dict.fromkeys(row.added.reason for row in rows if row.added.reason):
+            names = dict.fromkeys(row.larger.name for row in rows if row.added.reason == reason)
             yield Text(f"What each term adds to {listed(list(names))} is not tested: {reason}.", "note")
 
     def _beyond_sentence(self, result: TestResult) -> str:
         tested = [
-            (part.name, found.p < 1 - self.view.settings.confidence)
-            for part, _, found in self._beyond(result)
-            if found.p is not None
+            (part.name, added.p < 1 - self.view.settings.confidence)
+            for part, _, added in self._beyond(result)
+            if added.p is not None
         ]
-        adds, others = ([name for name, is_clear in tested if is_clear == side] for side in (True, False))
-        told = [f"adds to {listed(adds)} alone"] * bool(adds) + [
-            f"is not shown to add to {listed(others)} alone"
-        ] * bool(others)
-        return f" By a likelihood-ratio test, it {', and '.join(told)}." * bool(told)
+        adds_to = [name for name, is_clear in tested if is_clear]
+        others = [name for name, is_clear in tested if not is_clear]
+        clauses = []
+        if adds_to:
+            clauses.append(f"adds to {listed(adds_to)} alone")
+        if others:
+            clauses.append(f"is not shown to add to {listed(others)} alone")
+        return f" By a likelihood-ratio test, it {', and '.join(clauses)}." if clauses else ""
 
     def _added_sentences(self) -> Iterator[str]:
-        for smaller, larger, found in self._nested():
-            if found.p is None:
-                yield f"{larger.name} is not tested against {smaller.name}: {found.reason}."
+        for smaller, larger, added in self._nested():
+            if added.p is None:
+                yield f"{larger.name} is not tested against {smaller.name}: {added.reason}."
                 continue
             further = further_terms(self._panels[smaller], self._panels[larger])
             terms = [term_name(self.view.study, term) for term in further]
-            adds = "improves" if found.p < 1 - self.view.settings.confidence else "is not shown to improve"
+            adds = "improves" if added.p < 1 - self.view.settings.confidence else "is not shown to improve"
             yield (
                 f"Adding {listed(terms, 6)} {adds} {smaller.name} (likelihood "
-                f"ratio, p {formatting.p_relation(found.p)})."
+                f"ratio, p {formatting.p_relation(added.p)})."
             )
 
     @override
@@ -264,23 +286,23 @@ class Panels(Analysis):
 
     @override
     def roc_layer(self) -> RocLayer | None:
-        own = [result for result, panel in self._panels.items() if panel.is_fitted]
-        areas = [phrases.cross_validated_text(self.view, result) for result in own]
-        named = listed([f"{area} for {result.name}" for area, result in zip(areas, own, strict=True)], 6)
+        fitted_here = [result for result, panel in self._panels.items() if panel.is_fitted]
+        areas = [phrases.cross_validated_text(self.view, result) for result in fitted_here]
+        named = listed([f"{area} for {result.name}" for area, result in zip(areas, fitted_here, strict=True)], 6)
         layer = RocLayer(caption=f"The cross-validated AUC is {named}.")
-        return self.view.kept("panel layer", named, lambda: layer) if own else None
+        return self.view.kept("panel layer", named, lambda: layer) if fitted_here else None
 
     def _record(self, result: TestResult) -> Json:
         panel = self._panels[result]
-        found = self._fitted(panel)
+        model = self._fitted(panel)
         return {
             "name": result.name,
-            "cases": found and found.cases,
-            "method": found and found.fit.method,
+            "cases": model and model.cases,
+            "method": model and model.fit.method,
             "intercept": panel.coefficients[0],
             "terms": self._terms_table(result).records(),
             "beyond_its_parts": self._added_table(self._beyond(result)).records(),
-            "cross_validated": found and {"auc": _cross_validated_auc(self.view, result)},
+            "cross_validated": model and {"auc": _cross_validated_auc(self.view, result)},
         }
 
     @override
@@ -300,21 +322,22 @@ class Panels(Analysis):
 
     @override
     def methods(self) -> Iterator[Method]:
-        fits = [found for panel in self._panels.values() if (found := self._fitted(panel))]
+        fits = [model for panel in self._panels.values() if (model := self._fitted(panel))]
         if not fits:
             yield Method("Panels were logistic equations that had been fitted to earlier data")
             return
-        is_firth = any(found.fit.method == "firth" for found in fits)
+        is_firth = any(model.fit.method == "firth" for model in fits)
         firth = ", with Firth's penalty where the classes were separated" if is_firth else ""
         is_weighted = self.view.dataset.weighting is not None
         regression = "weighted logistic regression" if is_weighted else "logistic regression"
         yield Method(
             f"Panels were fitted by {regression} to the cases with every term{firth}", (_FIRTH,) if is_firth else ()
         )
-        repeats = formatting.counted(min(repeats_for(found.cases) for found in fits), "repeat")
+        repeats = formatting.counted(min(repeats_for(model.cases) for model in fits), "repeat")
         mean = "weighted mean" if is_weighted else "mean"
         yield Method(f"Their cross-validated AUC is the {mean} over {repeats} of up to {FOLDS} stratified folds")
-        if any(one.criterion for result in self._panels for one in result.thresholds) and fits[0].cases <= MANY_CASES:
+        is_chosen = any(threshold.criterion for result in self._panels for threshold in result.thresholds)
+        if is_chosen and fits[0].cases <= MANY_CASES:
             yield Method(
                 f"A panel's threshold was corrected with {REFITS} resamples instead, each with a new fit",
                 is_correction=True,
@@ -330,22 +353,24 @@ class Panels(Analysis):
             yield Method(f"Their standard errors are {WEIGHTED_ERRORS}{folds}", (MACKINNON,))
         elif self.view.settings.cluster:
             yield Method("Their standard errors are sandwich estimates, and each fold held whole clusters")
-        elif any(found.p is not None for *_, found in added):
+        elif any(row.added.p is not None for row in added):
             yield Method("Nested panels were compared by the likelihood-ratio test", (_DEMLER,))
 
     @override
     def notices(self) -> Iterator[Notice]:
-        for result, panel in ((result, panel) for result, panel in self._panels.items() if panel.is_fitted):
-            own = set(map(folded, panel.columns))
+        for result, panel in self._panels.items():
+            if not panel.is_fitted:
+                continue
+            columns = set(map(folded, panel.columns))
             parts = [
-                one.name
-                for one in self.view.results.shown
-                if one is not result
-                and not one.test.score.made_from
-                and set(map(folded, one.test.score.columns)) <= own
+                other.name
+                for other in self.view.results.shown
+                if other is not result
+                and not other.test.score.made_from
+                and set(map(folded, other.test.score.columns)) <= columns
             ]
-            found = self.view.peek(fitted(self.view.dataset, formulas_of(panel)))
-            told = [*(_about_fit(found, len(panel.parts)) if found else ())]
+            model = self.view.peek(fitted(self.view.dataset, formulas_of(panel)))
+            told = list(_about_fit(model, len(panel.parts))) if model else []
             if parts:
                 why = f"it was fitted to these data, so its AUC is not tested against its parts ({listed(parts, 4)})"
                 told.append(("fitted-comparison", f"{why}. Go by its cross-validated AUC, or by validation."))
@@ -353,7 +378,7 @@ class Panels(Analysis):
 
 
 def _cross_validated_auc(view: View, result: TestResult) -> float | None:
-    """None for a test that was not fitted to these cases, and while the window waits for it."""
+    """A panel's cross-validated AUC. None if it was not fitted to these cases, and while the window waits for it."""
     panel = result.test.score
     if not (isinstance(panel, Panel) and panel.is_fitted):
         return None
@@ -361,10 +386,10 @@ def _cross_validated_auc(view: View, result: TestResult) -> float | None:
     return None if area is None or math.isnan(area) else area
 
 
-def _about_fit(found: Fitted, coefficients: int) -> Iterator[tuple[str, str]]:
-    yield from ((caution.code, caution.message) for caution in found.cautions)
-    if found.fit.method == "firth":
+def _about_fit(model: Fitted, coefficients: int) -> Iterator[tuple[str, str]]:
+    yield from ((caution.code, caution.message) for caution in model.cautions)
+    if model.fit.method == "firth":
         yield "separation", "its terms separate some cases perfectly, so Firth's method keeps the coefficients finite."
-    if found.rarer < _CASES_FOR_EACH * coefficients:
-        few = f"the smaller class has {found.rarer:,} cases, which is under {_CASES_FOR_EACH} for each coefficient"
+    if model.rarer < _CASES_FOR_EACH * coefficients:
+        few = f"the smaller class has {model.rarer:,} cases, which is under {_CASES_FOR_EACH} for each coefficient"
         yield "few-events", f"{few}, so the equation is unsteady. Go by the cross-validated AUC."

@@ -7,7 +7,7 @@ from rocviewer.model.results.of_test import TestResult
 
 
 def partial_area(view: View, result: TestResult, span: Span) -> Estimate:
-    """In the window it has no limits until they have been worked out."""
+    """The area over this span. In the window it has no limits until they have been worked out."""
     curve = result.curve
     results = view.results
     area = results.cache.get("partial area", (curve, span), lambda: span.area(curve.tp, curve.fp))

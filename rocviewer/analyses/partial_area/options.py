@@ -16,6 +16,8 @@ from rocviewer.support.errors import InputError, quoted
 
 @dataclass(frozen=True)
 class PartialRange(Options):
+    """The range of specificity or sensitivity over which the partial AUC is taken."""
+
     span: Span
 
     @override
@@ -24,7 +26,7 @@ class PartialRange(Options):
 
 
 def parse_range(text: str) -> PartialRange:
-    """From a text such as `spec:0.9`."""
+    """Reads a range from a text such as `spec:0.9`."""
     axis, _, bound = folded(text).partition(":")
     if axis not in ("spec", "sens") or not 0 <= (value := typed_rate(bound, None)) < 1:
         advice = "Write spec:0.9 or sens:0.9, with a bound below 1."

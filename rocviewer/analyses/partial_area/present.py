@@ -29,6 +29,8 @@ _ABOVE_PLOT = -10  # No curve crosses a label that lies this many pixels above t
 
 
 class PartialArea(Analysis):
+    """The analysis that gives each test's AUC over just the high specificities or sensitivities."""
+
     key = "partial"
     title = "Partial AUC"
     page_key = "tests"
@@ -49,9 +51,8 @@ class PartialArea(Analysis):
 
     @override
     def page(self) -> Iterable[Block]:
-        return subheading(span_title(self.view, self._span)), partial_table(
-            self.view, self._span, self.view.results.ranked
-        )
+        table = partial_table(self.view, self._span, self.view.results.ranked)
+        return subheading(span_title(self.view, self._span)), table
 
     @override
     def report(self) -> Iterable[Block]:
@@ -86,8 +87,8 @@ class PartialArea(Analysis):
     def roc_overlay(self) -> Iterator[Shape]:
         view = self.view
         bound = self._span.bound
-        edge = 1 - self._span.bound
-        (x, y) = outline(view.result.curve)
+        edge = 1 - bound
+        x, y = outline(view.result.curve)
         colour = view.palette.colour(view.result.index)
         ink = view.palette.ink
         if self._span.axis == "spec":
@@ -106,12 +107,12 @@ class PartialArea(Analysis):
 
 
 def _limit(view: View, span: Span) -> str:
-    return (
-        f"{view.words.specificity if span.axis == 'spec' else view.words.sensitivity} ≥ {formatting.level(span.bound)}"
-    )
+    rate = view.words.specificity if span.axis == "spec" else view.words.sensitivity
+    return f"{rate} ≥ {formatting.level(span.bound)}"
 
 
 def span_title(view: View, span: Span) -> str:
+    """A heading that says which range the partial AUC covers."""
     return f"Partial AUC for {_limit(view, span)}"
 
 
@@ -123,8 +124,10 @@ def partial_table(view: View, span: Span, tests: Iterable[TestResult]) -> Result
 
     area = f"Area of {1 - span.bound:.4g} possible ({view.interval})"
     columns: list[ResultColumn[TestResult]] = [
-        ResultColumn("name", "Test", TEXT, lambda one: one.name, 0.36),
-        ResultColumn("area", area, SMALL_AREA, lambda one: partial_area(view, one, span), 0.36, measure="partial_auc"),
+        ResultColumn("name", "Test", TEXT, lambda result: result.name, 0.36),
+        ResultColumn(
+            "area", area, SMALL_AREA, lambda result: partial_area(view, result, span), 0.36, measure="partial_auc"
+        ),
         ResultColumn(
             "standardized",
             "Standardised (0.5 is chance)",

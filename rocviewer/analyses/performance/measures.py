@@ -22,12 +22,15 @@ _WITHHELD = Absent("withheld")
 
 
 def first_test(view: View) -> TestResult:
-    """The one that the others are compared with, in either cohort."""
+    """The test that the others are compared with, in either cohort."""
     return (view.development or view).results.shown[0]
 
 
 def pair_with_first(at: View) -> Pair | None:
-    """None for the first test itself, in a cohort that has no results for that, and where no AUC can be known."""
+    """This test's comparison with the first.
+
+    None for the first test itself, in a cohort that has no results for that, and where no AUC can be known.
+    """
     shown = at.results.shown
     place = shown.index(at.result)
     if not place or at.results.has_unverified_strata or shown[0].id != first_test(at).id:
@@ -36,7 +39,7 @@ def pair_with_first(at: View) -> Pair | None:
 
 
 def _pair_of_curves(at: View) -> Pair | None:
-    """A yes/no test has no AUC in print, so it has no difference of AUCs and no p for one."""
+    # A yes/no test has no AUC in print, so it has no difference of AUCs and no p for one.
     return None if at.result.is_yes_no or first_test(at).is_yes_no else pair_with_first(at)
 
 
@@ -69,7 +72,10 @@ def _counts(at: View) -> str:
 
 
 def at_stated_prevalence(threshold: ThresholdResult) -> dict[str, Estimate] | None:
-    """Bayes' rule needs both rates. Without them, the table gives what is known of the population's own values."""
+    """The metrics at the prevalence that was typed, or None.
+
+    Bayes' rule needs both rates. Without them, the table gives what is known of the population's own values.
+    """
     return threshold.at_prevalence if is_complete(threshold.counts) else None
 
 
@@ -93,4 +99,5 @@ _OTHERS = {
 
 
 def measures(view: View, keys: Sequence[str]) -> dict[str, Measure]:
+    """The table's column for each of these keys of `COLUMNS`."""
     return {key: _OTHERS.get(key) or _metric(view, METRICS[key]) for key in keys}

@@ -19,9 +19,20 @@ _MOST_COLUMNS = 11
 
 @dataclass(frozen=True)
 class PerformanceTable(Options):
+    """The columns that were chosen for the table. Choosing any puts it in the report."""
+
     columns: tuple[str, ...] = (
-        *("cases", "auc", "threshold", "sensitivity", "specificity"),
-        *("ppv", "npv", "lr_positive", "lr_negative", "difference", "p"),
+        "cases",
+        "auc",
+        "threshold",
+        "sensitivity",
+        "specificity",
+        "ppv",
+        "npv",
+        "lr_positive",
+        "lr_negative",
+        "difference",
+        "p",
     )
 
     @override
@@ -30,6 +41,7 @@ class PerformanceTable(Options):
 
 
 def columns_of(study: Study) -> tuple[str, ...]:
+    """The keys of the columns that this study chose, or else of the usual ones."""
     return (study.chosen(PerformanceTable) or PerformanceTable()).columns
 
 
@@ -37,7 +49,8 @@ def _add(study: Study, key: str) -> Study:
     if key not in COLUMNS:
         raise InputError(f"The table of tests has no column {quoted(key)}.", f"Its columns are {', '.join(COLUMNS)}.")
     earlier = study.chosen(PerformanceTable)
-    columns = tuple(one for one in COLUMNS if one == key or (earlier and one in earlier.columns))
+    wanted = {key, *earlier.columns} if earlier else {key}
+    columns = tuple(column for column in COLUMNS if column in wanted)
     if len(columns) > _MOST_COLUMNS:
         raise InputError(f"A page has room for {_MOST_COLUMNS} columns beside the test's name.", "Choose fewer.")
     return study.choosing(PerformanceTable(columns))
@@ -59,6 +72,6 @@ TESTS_TABLE = Flag(
     lambda study, _: study.choosing(PerformanceTable(columns_of(study))),
     "nothing",
     label="Put “How the tests did” in the report",
-    current=lambda study: "on" * (study.chosen(PerformanceTable) is not None),
+    current=lambda study: "" if study.chosen(PerformanceTable) is None else "on",
     is_offered=lambda study: study.purpose != "manuscript",  # which always has it
 )

@@ -84,7 +84,10 @@ _CASES_BY_CLASS = Measure("", "Cases (positive + negative)", COUNT, _cases_by_cl
 
 
 class Performance(Analysis):
-    """Its tables have no key, since the JSON's `classifiers` and `comparisons` already hold their figures."""
+    """The analysis that gathers the tests' main figures in a table for a paper.
+
+    Its tables have no key, since the JSON's `classifiers` and `comparisons` already hold their figures.
+    """
 
     key = "performance"
     title = "How the tests did"
@@ -135,7 +138,7 @@ def _caption(groups: Sequence[CaseGroup]) -> str:
 
 
 def _abbreviations(table: ResultTable) -> str:
-    """A journal wants each one spelled out under the table that uses it."""
+    """The table's abbreviations spelled out, as a journal wants them under it."""
     labels = (*table.headings, *(row[0] for row in table.texts))
     used = {"CI", *(word for label in labels for word in label.replace(",", " ").split())}
     return "; ".join(f"{short}, {long}" for short, long in _SPELLED_OUT.items() if short in used) + "."
@@ -258,13 +261,13 @@ def _about_choices(view: View) -> Iterator[str]:
             # A test's other thresholds may have been chosen for other purposes.
             name = at.result.name if len(at.result.thresholds) == 1 else f"{at.result.name} ({at.threshold.name})"
             by_purpose.setdefault(phrases.how_chosen(at.threshold, at.words), []).append(name)
-    there = " there" if view.cohort else ""
+    in_cohort = " there" if view.cohort else ""
     for purpose, chosen in by_purpose.items():
         whose = "" if chosen == [at.result.name for at in tests] else f" of {listed(chosen, 50)}"
         if len(chosen) == 1:
-            yield f"The threshold{whose} was chosen from {cases}{purpose}, which flatters its rates{there}."
+            yield f"The threshold{whose} was chosen from {cases}{purpose}, which flatters its rates{in_cohort}."
         else:
-            yield f"The thresholds{whose} were chosen from {cases}{purpose}, which flatters their rates{there}."
+            yield f"The thresholds{whose} were chosen from {cases}{purpose}, which flatters their rates{in_cohort}."
     for at in tests:
         if at.result.test.score.is_fitted:
             honest = phrases.cross_validated_text(at, at.result)

@@ -28,6 +28,8 @@ _MOST_ROWS_NAMED = 40
 
 
 class Steps(Analysis):
+    """The analysis that lists what was done to the data before any test was judged."""
+
     # The steps belong to no section, since a report must not be able to leave out that cases were changed or removed.
     key = "preparation"
     title = "Preparation"
@@ -55,29 +57,31 @@ class Steps(Analysis):
 
     def _steps(self) -> ResultTable:
         def outcome(effect: Effect) -> str:
-            return effect.summary + f"; {counted(len(effect.unused), 'row')} unused" * bool(len(effect.unused))
+            if len(effect.unused):
+                return f"{effect.summary}; {counted(len(effect.unused), 'row')} unused"
+            return effect.summary
 
         def remaining(step: Step, effect: Effect) -> int:
-            """As the flow counts them, without those set aside."""
+            """The rows after this step, as the flow counts them: without those set aside."""
             return effect.count - len(effect.rows) if isinstance(step, SetAside) else effect.count
 
         columns: list[ResultColumn[tuple[Step, Effect]]] = [
-            ResultColumn("step", "Step", TEXT, lambda one: printable(one[0], self.view.dataset).text, 0.62),
-            ResultColumn("effect", "Effect", TEXT, lambda one: outcome(one[1]), 0.26),
-            ResultColumn("rows", "", COUNT, lambda one: one[1].count),
-            ResultColumn("", "Rows after", COUNT, lambda one: remaining(*one), 0.12, "strong"),
+            ResultColumn("step", "Step", TEXT, lambda done: printable(done[0], self.view.dataset).text, 0.62),
+            ResultColumn("effect", "Effect", TEXT, lambda done: outcome(done[1]), 0.26),
+            ResultColumn("rows", "", COUNT, lambda done: done[1].count),
+            ResultColumn("", "Rows after", COUNT, lambda done: remaining(*done), 0.12, "strong"),
         ]
-        general = (one for one in self._done.done() if not isinstance(one[0], Correct | Exclude))
+        general = ((step, effect) for step, effect in self._done.done() if not isinstance(step, Correct | Exclude))
         return tabulate("How the data were prepared", columns, general, "steps")
 
     def _corrected(self) -> ResultTable:
         table = self.view.dataset.table
         columns: list[ResultColumn[tuple[Correct, Effect]]] = [
-            ResultColumn("id", "Case", TEXT, lambda one: one[1].case, 0.18),
-            ResultColumn("column", "Column", TEXT, lambda one: table.column(one[0].column).name, 0.18),
-            ResultColumn("from", "From", TEXT, lambda one: one[1].old_value, 0.14),
-            ResultColumn("to", "To", TEXT, lambda one: one[0].value, 0.14),
-            ResultColumn("reason", "Reason", TEXT, lambda one: one[0].reason, 0.36),
+            ResultColumn("id", "Case", TEXT, lambda done: done[1].case, 0.18),
+            ResultColumn("column", "Column", TEXT, lambda done: table.column(done[0].column).name, 0.18),
+            ResultColumn("from", "From", TEXT, lambda done: done[1].old_value, 0.14),
+            ResultColumn("to", "To", TEXT, lambda done: done[0].value, 0.14),
+            ResultColumn("reason", "Reason", TEXT, lambda done: done[0].reason, 0.36),
         ]
         return tabulate("Corrections", columns, self._done.of_kind(Correct), "corrected")
 
@@ -93,12 +97,15 @@ class Steps(Analysis):
                 return "Already out by an earlier step"
             return "After its result was seen" if step.wrong_in or step.right_in else ""
 
-        excluded = [one for one in exclusions(self._done) if isinstance(one[0], Exclude) or len(one[1].rows)]
+        excluded = [
+            (step, effect) for step, effect in exclusions(self._done) if isinstance(step, Exclude) or len(effect.rows)
+        ]
+        has_timing = any(when(step, effect) for step, effect in excluded)
         has_many = any(isinstance(step, Filter) for step, _ in excluded)
         columns: list[ResultColumn[tuple[Exclude | Filter, Effect]]] = [
-            ResultColumn("id", "Case", TEXT, lambda one: cases(*one), 0.54 if has_many else 0.18),
-            ResultColumn("reason", "Reason", TEXT, lambda one: one[0].reason, 0.54),
-            ResultColumn("", "When" if any(when(*one) for one in excluded) else "", TEXT, lambda one: when(*one), 0.28),
+            ResultColumn("id", "Case", TEXT, lambda done: cases(*done), 0.54 if has_many else 0.18),
+            ResultColumn("reason", "Reason", TEXT, lambda done: done[0].reason, 0.54),
+            ResultColumn("", "When" if has_timing else "", TEXT, lambda done: when(*done), 0.28),
         ]
         return tabulate("Cases left out for a stated reason", columns, excluded, "excluded")
 
@@ -169,9 +176,8 @@ class Steps(Analysis):
     def _about_favour(self, steps: list[Exclude | Filter]) -> Iterator[Notice]:
         for result in self.view.results.shown:
             name = result.test.score.text
-            if (wrong := sum(step.wrong_in.count(name) for step in steps)) and not any(
-                name in step.right_in for step in steps
-            ):
+            wrong = sum(step.wrong_in.count(name) for step in steps)
+            if wrong and not any(name in step.right_in for step in steps):
                 verb = "was discordant in" if self.view.words.is_agreement else "was wrong about"
                 which = "the one case that was" if wrong == 1 else f"all {wrong:,} cases that were"
                 message = (

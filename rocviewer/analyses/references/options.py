@@ -14,6 +14,8 @@ from rocviewer.support.errors import InputError, quoted
 
 @dataclass(frozen=True)
 class Reference:
+    """A sensitivity and specificity that a paper or a package insert claims."""
+
     name: str
     sensitivity: float
     specificity: float
@@ -21,6 +23,8 @@ class Reference:
 
 @dataclass(frozen=True)
 class ReferencePoints(Options):
+    """The claims that are drawn beside a study's curves."""
+
     points: tuple[Reference, ...]
 
     @override
@@ -29,16 +33,19 @@ class ReferencePoints(Options):
 
 
 def parse_reference(name: str, sensitivity: str, specificity: str) -> Reference:
+    """Reads a claim from what was typed. One without a name is called "Claimed"."""
     rates = parse_target(sensitivity, "sensitivity"), parse_target(specificity, "specificity")
     return Reference(" ".join(name.split()) or "Claimed", *rates)
 
 
 def add_reference(study: Study, point: Reference) -> Study:
+    """The study with this point after any that it has."""
     earlier = study.chosen(ReferencePoints)
     return study.choosing(ReferencePoints((*(earlier.points if earlier else ()), point)))
 
 
 def remove_last_reference(study: Study) -> Study:
+    """The study without its newest point. Removing the only one turns the analysis off."""
     earlier = study.chosen(ReferencePoints)
     points = earlier.points[:-1] if earlier else ()
     return study.choosing(ReferencePoints(points)) if points else study.without(ReferencePoints)

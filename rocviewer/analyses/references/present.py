@@ -16,6 +16,8 @@ from rocviewer.document.tables import ResultColumn, tabulate
 
 
 class References(Analysis):
+    """The analysis that sets claimed rates beside the measured curves."""
+
     key = "references"
     title = "Reference points"
     phase = None

@@ -27,16 +27,22 @@ from rocviewer.document.view import View
 from rocviewer.model.edits.threshold_edits import drag_threshold
 from rocviewer.support import formatting
 
-_RISKS = np.arange(1, 199) / 200
+_RISKS = np.arange(1, 199) / 200  # where the decision curve is worked out: 0.5% to 99%
 
 
-def calibration_figure(view: View, found: Calibration, colour: str) -> Figure:
-    top = max(max(risk, share.high or 0) for risk, share in found.tenths)
+def calibration_figure(view: View, calibration: Calibration, colour: str) -> Figure:
+    """The share that was observed against the risk that was predicted."""
+    top = max(max(risk, share.high or 0) for risk, share in calibration.tenths)
     top = next(end for end in (0.05, 0.1, 0.2, 0.5, 1) if end >= top)
     palette = view.palette
-    x, y = rate_axis("Predicted risk", 0, top), rate_axis("Observed share", 0, top)
-    shapes = [*gridded(x, y, palette), Line((0, 1), (0, 1), palette.muted, 0.8, (5, 4)), Line(*found.line, colour, 2)]
-    for risk, share in found.tenths:
+    x = rate_axis("Predicted risk", 0, top)
+    y = rate_axis("Observed share", 0, top)
+    shapes = [
+        *gridded(x, y, palette),
+        Line((0, 1), (0, 1), palette.muted, 0.8, (5, 4)),
+        Line(*calibration.line, colour, 2),
+    ]
+    for risk, share in calibration.tenths:
         shapes += [
             Whisker((risk, risk), (share.low or 0, share.high or 0), palette.ink),
             Dots([risk], [share.value or 0], palette.ink, 2.8),
@@ -46,10 +52,12 @@ def calibration_figure(view: View, found: Calibration, colour: str) -> Figure:
 
 
 def threshold_risk(view: View) -> float:
+    """The active threshold as a risk, on the scale of 0 to 1."""
     return view.threshold.cut.value / whole_of(view.result)
 
 
 def decision_figure(view: View) -> Figure:
+    """The net benefit of acting on the active test at each risk, beside acting on all and on none."""
     result = view.result
     palette = view.palette
     curve = with_risk(view.results, result).curve
@@ -57,11 +65,12 @@ def decision_figure(view: View) -> Figure:
     colour = palette.colour(result.index)
 
     def build() -> Base:
-        own = np.array([benefit_at(curve, whole_of(result), prevalence, risk) for risk in _RISKS.tolist()])
+        benefits = np.array([benefit_at(curve, whole_of(result), prevalence, risk) for risk in _RISKS.tolist()])
         everyone = [100 * net_benefit(1, 1, prevalence, risk) for risk in _RISKS.tolist()]
         top = 105 * prevalence
         ticks = tuple((tick, formatting.number(tick).replace("-", "−")) for tick in round_ticks(-top / 4, top, 6))
-        x, y = rate_axis("Risk at which to act", 0, 1), Axis("Net benefit per 100 people", -top / 4, top, ticks)
+        x = rate_axis("Risk at which to act", 0, 1)
+        y = Axis("Net benefit per 100 people", -top / 4, top, ticks)
         shapes: list[Shape] = [Line((0, 1), (tick, tick), palette.grid) for tick, _ in ticks]
         shapes += [Line((0, 1), (0, 0), palette.ink, 1, (1, 2)), Line(_RISKS, everyone, palette.muted, 1.3, (5, 3))]
         legend = (
@@ -70,15 +79,22 @@ def decision_figure(view: View) -> Figure:
             LegendEntry("None", "", palette.ink, (1, 2)),
         )
         return Base(
-            x, y, (*shapes, Line(_RISKS, 100 * own, colour, 2)), palette, (56, 46, 20, 48), legend=legend, height=380
+            x,
+            y,
+            (*shapes, Line(_RISKS, 100 * benefits, colour, 2)),
+            palette,
+            (56, 46, 20, 48),
+            legend=legend,
+            height=380,
         )
 
     base = view.kept("decision curve", (curve, whole_of(result), colour), build)
     risk = min(max(threshold_risk(view), 0), 1)
+    arrows = "" if palette.for_print else "↔ "
     label = Label(
         risk,
         base.y.high,
-        "↔ " * (not palette.for_print) + formatting.percent(risk),
+        arrows + formatting.percent(risk),
         palette.ink,
         "centre" if risk < 0.9 else "right",
         (0, -9),
@@ -93,13 +109,15 @@ def decision_figure(view: View) -> Figure:
 
 
 def risk_handle(view: View) -> Handle:
-    """It moves by whole percents, since a risk to act at is a judgement and not an observed value."""
+    """The handle that drags the threshold along the decision curve.
+
+    It moves by whole percents, since a risk to act at is a judgement and not an observed value.
+    """
     risk = threshold_risk(view)
 
     def moved(percent: float) -> Edit:
-        return partial(
-            drag_threshold, at=view.active, cut=risk_cut(min(max(round(percent), 1), 99) / 100, whole_of(view.result))
-        )
+        whole_percent = min(max(round(percent), 1), 99)
+        return partial(drag_threshold, at=view.active, cut=risk_cut(whole_percent / 100, whole_of(view.result)))
 
     place = min(max(risk, 0), 1) if math.isfinite(risk) else 0
     return Handle(

@@ -23,11 +23,13 @@ from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, quoted
 
 _MOST_LEVELS = 20
-_FEW = 0.05
+_FEW = 0.05  # Under this share of the cases, results above 1 may be slips.
 
 
 @dataclass(frozen=True)
 class RiskLevels(Options):
+    """The risks at which the table gives the net benefit of acting."""
+
     risks: tuple[float, ...] = (0.05, 0.1, 0.2, 0.3, 0.5)
 
     @override
@@ -36,22 +38,24 @@ class RiskLevels(Options):
 
 
 def levels_of(study: Study) -> tuple[float, ...]:
+    """The risks that this study chose for its table, or else the usual ones."""
     return (study.chosen(RiskLevels) or RiskLevels()).risks
 
 
 def is_risk(test: Test) -> bool:
+    """Whether a test's results are predicted risks. A panel's always are."""
     return test.is_risk or isinstance(test.score, Panel)
 
 
 def why_no_risk(result: TestResult) -> str:
-    """Nothing, if its results can be risks."""
+    """Why a test's results cannot be risks, or nothing if they can."""
     low, high = sorted(result.curve.scores[[0, -1]].tolist())
     if result.scale.kind != "number" or low < 0 or (high > 100 and not _are_few_above_one(result.curve)):
         span = " to ".join(map(result.scale.text, (low, high)))
         return f"{quoted(result.name)} runs from {span}, but a risk lies between 0 and 100%."
-    return f"{quoted(result.name)} is set to lower is positive, which a risk is not." * (
-        result.curve.direction == "lower"
-    )
+    if result.curve.direction == "lower":
+        return f"{quoted(result.name)} is set to lower is positive, which a risk is not."
+    return ""
 
 
 def whole_of(result: TestResult) -> float:
@@ -85,7 +89,10 @@ def with_risk(results: Results, result: TestResult) -> Ranked:
 
 
 def scale_questions(study: Study) -> Iterator[Question]:
-    """A few risks above 1 are likelier slips among fractions than the only large ones among percentages."""
+    """Asks whether a test's risks are fractions or percentages, where only a few exceed 1.
+
+    Those are likelier slips among fractions than the only large ones among percentages.
+    """
     for test in (test for test in study.tests if test.is_risk and test.visible):
         result = analyse_test(study, test.id)
         if why_no_risk(result) or result.scale.unit == "%":
@@ -102,6 +109,7 @@ def scale_questions(study: Study) -> Iterator[Question]:
 
 
 def mark_as_risk(study: Study, test_id: int, is_on: bool = True) -> Study:
+    """The study with this test read as a risk, or no longer. Raises InputError if its results cannot be risks."""
     if is_on and (why := why_no_risk(analyse_test(study, test_id))):
         raise InputError(why, "Choose a test whose results are probabilities.")
     is_round = is_on or study.test(test_id).chooses_round_values

@@ -55,11 +55,11 @@ def _calibration(view: View, result: TestResult) -> Calibration:
 
 def _calibration_table(view: View, result: TestResult) -> ResultTable:
     columns: list[ResultColumn[Calibration]] = [
-        ResultColumn("brier", "Brier score", INDEX, lambda one: one.brier),
-        ResultColumn("observed_expected", "Observed / expected", _THOUSANDTHS, lambda one: one.observed_expected, 1.4),
-        ResultColumn("intercept", f"Intercept ({view.interval})", _FITTED, lambda one: one.intercept, 2),
-        ResultColumn("slope", f"Slope ({view.interval})", _FITTED, lambda one: one.slope, 2),
-        ResultColumn("certain", "", COUNT, lambda one: one.certain),
+        ResultColumn("brier", "Brier score", INDEX, lambda fit: fit.brier),
+        ResultColumn("observed_expected", "Observed / expected", _THOUSANDTHS, lambda fit: fit.observed_expected, 1.4),
+        ResultColumn("intercept", f"Intercept ({view.interval})", _FITTED, lambda fit: fit.intercept, 2),
+        ResultColumn("slope", f"Slope ({view.interval})", _FITTED, lambda fit: fit.slope, 2),
+        ResultColumn("certain", "", COUNT, lambda fit: fit.certain),
     ]
     return tabulate("Calibration", columns, [_calibration(view, result)], "calibration", lambda _: Subject(result.name))
 
@@ -103,26 +103,26 @@ def _decision(view: View) -> str:
     )
     if not 0 < risk < 1:
         return told
-    own = net_benefit(counts.tp / counts.positives, counts.fp / counts.negatives, prevalence, risk)
+    benefit = net_benefit(counts.tp / counts.positives, counts.fp / counts.negatives, prevalence, risk)
     other, who = max((net_benefit(1, 1, prevalence, risk), "all"), (0, "none"))
-    outcome = "beats acting on all or on none" if own > other else f"is no better than acting on {who}"
+    outcome = "beats acting on all or on none" if benefit > other else f"is no better than acting on {who}"
     worth = formatting.decimals((1 - risk) / risk, 1)
     return f"{told} That {outcome}, if one miss is as bad as {worth} needless ones."
 
 
-def _how_calibrated(found: Calibration) -> str:
-    faults = [
-        fault
-        for estimate, ideal, below, above in (
-            (found.intercept, 0, "too high on average", "too low on average"),
-            (found.slope, 1, "too extreme", "too close together"),
-        )
-        for fault, holds in ((below, (estimate.high or ideal) < ideal), (above, (estimate.low or ideal) > ideal))
-        if holds
-    ]
+def _how_calibrated(fit: Calibration) -> str:
+    faults = []
+    for estimate, ideal, if_below, if_above in (
+        (fit.intercept, 0, "too high on average", "too low on average"),
+        (fit.slope, 1, "too extreme", "too close together"),
+    ):
+        if (estimate.high or ideal) < ideal:
+            faults.append(if_below)
+        if (estimate.low or ideal) > ideal:
+            faults.append(if_above)
     if faults:
         return f"These risks are {' and '.join(faults)}."
-    return "The intercept and slope show no fault in these risks." * (found.slope.value is not None)
+    return "" if fit.slope.value is None else "The intercept and slope show no fault in these risks."
 
 
 def _left_out(view: View, result: TestResult) -> str:
@@ -139,6 +139,8 @@ def _left_out(view: View, result: TestResult) -> str:
 
 
 class Risk(Analysis):
+    """The analysis that asks whether predicted risks come true, and whether acting on them helps."""
+
     key = "risk"
     title = "Risk"
     sheet = "Thresholds"
@@ -168,7 +170,7 @@ class Risk(Analysis):
     @classmethod
     @override
     def is_usual_in(cls, study: Study, section: str) -> bool:
-        """Every panel gives risks, although nobody asked about them."""
+        # Every panel gives risks, although nobody asked about them.
         is_declared = any(is_risk(test) and test.visible and not isinstance(test.score, Panel) for test in study.tests)
         return is_declared or study.chosen(RiskLevels) is not None
 
@@ -179,7 +181,7 @@ class Risk(Analysis):
 
     @property
     def _tests(self) -> list[TestResult]:
-        return [one for one in self.view.results.shown if is_risk(one.test) and not why_no_risk(one)]
+        return [result for result in self.view.results.shown if is_risk(result.test) and not why_no_risk(result)]
 
     @override
     def lacks(self) -> Lack | None:
@@ -199,9 +201,9 @@ class Risk(Analysis):
             yield "Risks made at another prevalence than the one that you typed mislead in the decision curve."
 
     def _calibration_figure(self, result: TestResult) -> Figure:
-        found = _calibration(self.view, result)
+        fit = _calibration(self.view, result)
         colour = self.view.palette.colour(result.index)
-        return self.view.kept("calibration plot", (found, colour), lambda: calibration_figure(self.view, found, colour))
+        return self.view.kept("calibration plot", (fit, colour), lambda: calibration_figure(self.view, fit, colour))
 
     @override
     def figure(self, key: str) -> Figure:
@@ -213,20 +215,21 @@ class Risk(Analysis):
         return decision_figure(view) if key == "decision" else self._calibration_figure(view.result)
 
     def _key(self, view: View, on_page: bool) -> str:
-        """A report explains the figures once."""
+        """How to read the figures, which a report explains just once."""
         is_first = view.result is self._tests[0] and not view.is_validation
         return _IDEAL if on_page or is_first else ""
 
     def _blocks(self, view: View, on_page: bool) -> Iterator[Block]:
-        pictures = Picture(self._calibration_figure(view.result), 290), Picture(decision_figure(view), 290)
+        calibration_plot = Picture(self._calibration_figure(view.result), 290)
+        decision_curve = Picture(decision_figure(view), 290)
         if on_page:
-            drawn = replace(
-                pictures[1], kind="decision", fills=True, handles=() if view.threshold.groups else (risk_handle(view),)
-            )
-            pictures = replace(pictures[0], kind="calibration"), drawn
+            handles = () if view.threshold.groups else (risk_handle(view),)
+            calibration_plot = replace(calibration_plot, kind="calibration")
+            decision_curve = replace(decision_curve, kind="decision", fills=True, handles=handles)
         yield Text(_decision(view), "finding" if on_page else "body", keep_with_next=True)
-        left = subheading(view.titled("Calibration")), pictures[0]
-        yield SideBySide(left, (subheading(view.titled("Decision curve")), pictures[1]), 0.48)
+        left = subheading(view.titled("Calibration")), calibration_plot
+        right = subheading(view.titled("Decision curve")), decision_curve
+        yield SideBySide(left, right, 0.48)
         outcome = "" if view.result.test.score.is_fitted else _how_calibrated(_calibration(view, view.result))
         notes = outcome, _left_out(view, view.result), *self._cautions(view.result), self._key(view, on_page)
         yield Text(" ".join(filter(None, notes)), "note", keep_with_next=True)
@@ -239,12 +242,12 @@ class Risk(Analysis):
 
     @override
     def report(self) -> Iterator[Block]:
-        yield from [heading("Predicted risks")] * bool(self._tests)
+        if self._tests:
+            yield heading("Predicted risks")
         for result in self._tests:
             yield subheading(result.name)
-            yield from self._blocks(
-                self.view if result is self.view.result else self.view.at(result.test.in_use), False
-            )
+            view = self.view if result is self.view.result else self.view.at(result.test.in_use)
+            yield from self._blocks(view, on_page=False)
 
     @override
     def summary(self) -> Iterator[str]:
@@ -256,13 +259,16 @@ class Risk(Analysis):
     def test_json(self, result: TestResult) -> Json:
         if self.withheld or result not in self._tests:
             return {"calibration": None, "net_benefit": None}
-        tables = _calibration_table(self.view, result), _benefit_table(self.view, result)
-        return {"calibration": tables[0].records()[0], "net_benefit": tables[1].records()}
+        return {
+            "calibration": _calibration_table(self.view, result).records()[0],
+            "net_benefit": _benefit_table(self.view, result).records(),
+        }
 
     @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
-        for table in (_calibration_table, _benefit_table) if result in self._tests else ():
-            yield from table(self.view, result).figure_rows()
+        if result in self._tests:
+            yield from _calibration_table(self.view, result).figure_rows()
+            yield from _benefit_table(self.view, result).figure_rows()
 
     @override
     def methods(self) -> Iterator[Method]:
@@ -275,6 +281,6 @@ class Risk(Analysis):
 
     @override
     def notices(self) -> Iterator[Notice]:
-        for result in (one for one in self.view.results.shown if one.test.is_risk):
-            if why := why_no_risk(result):
+        for result in self.view.results.shown:
+            if result.test.is_risk and (why := why_no_risk(result)):
                 yield Notice("no-risk", f"{why} So it has no calibration.", result.id)

@@ -27,6 +27,8 @@ _ROUNDING = 1e-12
 
 
 class ScreenedCases(NamedTuple):
+    """The cases of known truth: their rows in the table, which are positive, and how many each stands for."""
+
     rows: Ints
     positive: Mask
     counts: Floats
@@ -34,7 +36,7 @@ class ScreenedCases(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Screened:
-    """The markers stand in the file's order, and `order` ranks them."""
+    """Every marker's AUC and p. The markers stand in the file's order, and `order` ranks them."""
 
     names: list[str]
     results: list[Floats]
@@ -49,24 +51,29 @@ class Screened:
 
     @cached_property
     def order(self) -> Ints:
-        """By p. A perfect marker wins a tie, and where several have underflowed to 0, the size of z breaks it."""
+        """The markers by p. A perfect one wins a tie, and where several underflowed to 0, the size of z breaks it."""
         return np.lexsort((np.where(self.p > 0, 0, -np.abs(self.areas.z)), ~_is_perfect(self.areas), self.p))
 
     @cached_property
     def q(self) -> Floats:
+        """Each marker's false discovery rate, over all that were ranked."""
         return false_discovery_rates(self.p)
 
     @cached_property
     def folded_auc(self) -> Floats:
+        """Each marker's AUC in its better direction, so never under 0.5."""
         return np.maximum(self.areas.auc, 1 - self.areas.auc)
 
     def direction(self, marker: int) -> Direction:
+        """Which of this marker's results point to the condition."""
         return "higher" if self.areas.auc[marker] >= 0.5 else "lower"
 
     def size(self, marker: int) -> int:
+        """How many cases have a result for this marker."""
         return int(self.areas.positives[marker] + self.areas.negatives[marker])
 
     def auc(self, marker: int) -> Auc:
+        """This marker's AUC in its better direction, with its interval."""
         if self.curve_aucs:
             return self.curve_aucs[marker]
         se = self.areas.se.item(marker)
@@ -81,6 +88,7 @@ class Screened:
         return replace(auc, p=self.p.item(marker)) if self.settings.auc_interval == "cautious" else auc
 
     def curve(self, marker: int) -> RocCurve:
+        """This marker's ROC curve in its better direction."""
         return self.design.curve(self.results[marker][self.rows], self.direction(marker))
 
 
@@ -100,7 +108,10 @@ def _is_perfect(areas: Areas) -> Mask:
 
 
 def _with_perfect_first(p: Floats, areas: Areas) -> Floats:
-    """A perfect marker's p is from a more cautious test. It is no weaker evidence than any marker in as few cases."""
+    """The p-values, with each perfect marker's lowered to the least of any marker in as few cases.
+
+    Its own is from a more cautious test, but it is no weaker evidence than they are.
+    """
     bounded = p.copy()
     for at in np.flatnonzero(_is_perfect(areas)):
         bounded[at] = p[(areas.positives <= areas.positives[at]) & (areas.negatives <= areas.negatives[at])].min()
@@ -159,6 +170,7 @@ _CHANCE: WeakKeyDictionary[Screened, tuple[int, Floats]] = WeakKeyDictionary()
 
 
 def screened(study: Study) -> Job[Screened]:
+    """The job that ranks every column of numbers that has no other role."""
     dataset = study.dataset
     choice = study.dataset.choice
     settings = study.settings
@@ -168,7 +180,10 @@ def screened(study: Study) -> Job[Screened]:
     def compute(progress: Progress) -> Screened:
         rows = dataset.rows_in_table(np.arange(len(dataset)))
         weights = dataset.weighting.weights if dataset.weighting else np.ones(0)
-        key = inputs, *(hash(one.tobytes()) for one in (dataset.truth.positive, dataset.truth.negative, rows, weights))
+        key = (
+            inputs,
+            *(hash(array.tobytes()) for array in (dataset.truth.positive, dataset.truth.negative, rows, weights)),
+        )
         if _LATEST.get(dataset.table, (None,))[0] != key:
             _LATEST[dataset.table] = key, _screen(study, taken, progress)
         return _LATEST[dataset.table][1]
@@ -176,12 +191,13 @@ def screened(study: Study) -> Job[Screened]:
     return Job(CACHE.of(dataset), "screen", inputs, compute, keep=2)
 
 
-def by_chance(study: Study, found: Screened) -> Job[Floats]:
+def by_chance(study: Study, ranking: Screened) -> Job[Floats]:
+    """The job that gives the best marker's AUC in each of many shuffles of the labels."""
     seed = study.settings.seed
 
     def compute(progress: Progress) -> Floats:
-        if _CHANCE.get(found, (None,))[0] != seed:
-            _CHANCE[found] = seed, best_by_chance(found.results, *found.cases, seed, progress)
-        return _CHANCE[found][1]
+        if _CHANCE.get(ranking, (None,))[0] != seed:
+            _CHANCE[ranking] = seed, best_by_chance(ranking.results, *ranking.cases, seed, progress)
+        return _CHANCE[ranking][1]
 
-    return Job(CACHE.of(study.dataset), "best by chance", (found, seed), compute, keep=2)
+    return Job(CACHE.of(study.dataset), "best by chance", (ranking, seed), compute, keep=2)

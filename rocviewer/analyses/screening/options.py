@@ -22,6 +22,8 @@ NEEDS_COLUMNS = "These data are kept as one column for each group, so they have 
 
 @dataclass(frozen=True)
 class ScreenMarkers(Options):
+    """The choice to rank every column of numbers."""
+
     picked_earlier: tuple[str, ...] = ()  # the folded names of markers that were picked on earlier data
 
     @override
@@ -50,7 +52,7 @@ SCREEN = Flag(
     _switch_on,
     "nothing",
     label="Rank every column of numbers",
-    current=lambda study: "on" * (study.chosen(ScreenMarkers) is not None),
+    current=lambda study: "" if study.chosen(ScreenMarkers) is None else "on",
 )
 
 
@@ -60,7 +62,9 @@ def toggle_marker(study: Study, name: str, direction: Direction, progress: Progr
     is_test = name in study.dataset.scores
     if is_test and len(study.tests) == 1:
         raise InputError(f"{quoted(name)} is the only test.", "Tick another marker first.")
-    scores = tuple(column for column in dataset.scores if column != name) + (name,) * (not is_test)
+    scores = tuple(column for column in dataset.scores if column != name)
+    if not is_test:
+        scores += (name,)
     choice = replace(dataset.choice, scores=scores, needs_scores=bool(scores))
     study, misfits = change_dataset(
         study, prepared_dataset(dataset.first_table, dataset.steps, choice, progress), progress

@@ -25,10 +25,13 @@ from rocviewer.support.progress import no_progress
 _BENJAMINI = "Benjamini Y, Hochberg Y. Journal of the Royal Statistical Society B 1995; 57: 289–300."
 _IN_REPORT = 20
 _IN_SUMMARY = 10
+_MOST_NAMED = 6  # of the columns that are not ranked
 _NO_MARKERS = "No column of numbers has different results in both classes, so there is nothing to rank."
 
 
 class Screen(Analysis):
+    """The analysis that ranks many markers, and allows for how many were tried."""
+
     key = "screen"
     title = "Screening of markers"
     page_key = "screen"
@@ -43,15 +46,16 @@ class Screen(Analysis):
 
     @classmethod
     def with_first_test(cls, study: Study) -> Study:
-        """A study that has no test yet gets the best marker."""
+        """The study with the best marker as its test, if it has none yet."""
         if study.tests:
             return study
         if (weighting := study.dataset.weighting) and weighting.unverified is not None:
             problem = "Markers cannot be ranked, since some kinds of result were never verified."
             raise InputError(problem, "Name a test with --score.")
-        if not (found := screened(study).get()).names:
+        ranking = screened(study).get()
+        if not ranking.names:
             raise InputError(f"{study.dataset.table.source.name}: {_NO_MARKERS}", "Name a test with --score.")
-        return toggle_marker(study, found.names[found.order[0]], found.direction(found.order[0]), no_progress)
+        return toggle_marker(study, ranking.names[ranking.order[0]], ranking.direction(ranking.order[0]), no_progress)
 
     @override
     def lacks(self) -> Lack | None:
@@ -61,19 +65,21 @@ class Screen(Analysis):
 
     @property
     def found(self) -> Screened:
+        """The markers as ranked, once the screen has run."""
         return self.view.get(screened(self.view.study))
 
     def table(self, markers: Iterable[int]) -> ResultTable:
-        found = self.found
+        """The ranking's rows for these markers, each given by its place in the file's order."""
+        ranking = self.found
         columns: list[ResultColumn[int]] = [
-            ResultColumn("name", "Marker", TEXT, found.names.__getitem__, 2),
-            ResultColumn("direction", "Positive if", TEXT, found.direction),
-            ResultColumn("cases", "Cases", COUNT, found.size, 0.7),
-            ResultColumn("auc", f"AUC ({self.view.interval})", INDEX, found.auc, 2),
-            ResultColumn("p", "p", SMALL_P, found.p.item),
-            ResultColumn("q", "q", SMALL_P, found.q.item),
+            ResultColumn("name", "Marker", TEXT, ranking.names.__getitem__, 2),
+            ResultColumn("direction", "Positive if", TEXT, ranking.direction),
+            ResultColumn("cases", "Cases", COUNT, ranking.size, 0.7),
+            ResultColumn("auc", f"AUC ({self.view.interval})", INDEX, ranking.auc, 2),
+            ResultColumn("p", "p", SMALL_P, ranking.p.item),
+            ResultColumn("q", "q", SMALL_P, ranking.q.item),
         ]
-        return tabulate("Markers by rank", columns, markers, "screen", lambda at: Subject(found.names[at]))
+        return tabulate("Markers by rank", columns, markers, "screen", lambda at: Subject(ranking.names[at]))
 
     @override
     def tables(self) -> Iterator[ResultTable]:
@@ -87,65 +93,77 @@ class Screen(Analysis):
         return {"screen": next(self.tables()).records(), "not_screened": apart}
 
     def outcome(self) -> str:
-        found = self.found
-        if not found.names:
+        """Says how many markers stand out, and which ranks first."""
+        ranking = self.found
+        if not ranking.names:
             return _NO_MARKERS
-        best = int(found.order[0])
-        passed = int(np.count_nonzero(found.q < DISCOVERY))
+        best = int(ranking.order[0])
+        passed = int(np.count_nonzero(ranking.q < DISCOVERY))
+        stand = "stands" if passed == 1 else "stand"
         return (
-            f"Of {formatting.counted(len(found.names), 'marker')}, {passed:,} stand{'s' * (passed == 1)} out at a "
-            f"false discovery rate (q) under 5%. {found.names[best]} ranks first, with an AUC of "
-            f"{INDEX.text(found.auc(best), 'value')}."
+            f"Of {formatting.counted(len(ranking.names), 'marker')}, {passed:,} {stand} out at a "
+            f"false discovery rate (q) under 5%. {ranking.names[best]} ranks first, with an AUC of "
+            f"{INDEX.text(ranking.auc(best), 'value')}."
         )
 
     def not_ranked(self) -> str:
+        """Names the columns that could not be ranked, with their reasons. Empty if there are none."""
         apart = self.found.apart
-        named = listed([f"{name} ({reason.rstrip('.')})" for name, reason in apart[:6]], 6, len(apart))
-        return f"Not ranked: {named}." * bool(apart) + " The workbook lists them all." * (len(apart) > 6)
+        if not apart:
+            return ""
+        first = [f"{name} ({reason.rstrip('.')})" for name, reason in apart[:_MOST_NAMED]]
+        rest = " The workbook lists them all." if len(apart) > _MOST_NAMED else ""
+        return f"Not ranked: {listed(first, _MOST_NAMED, len(apart))}.{rest}"
 
-    def _warning(self, found: Screened) -> str:
-        told = f"The best of {len(found.names):,} markers looks better than it is, so confirm it in new cases."
-        if found.curve_aucs:
+    def _warning(self, ranking: Screened) -> str:
+        told = f"The best of {len(ranking.names):,} markers looks better than it is, so confirm it in new cases."
+        if ranking.curve_aucs:
             design = "are weighted" if self.view.dataset.weighting else "come in clusters"
             return f"{told} Shuffled labels cannot show by how much, since the cases {design}."
-        if (best := self.view.peek(by_chance(self.view.study, found))) is None:
+        if (best := self.view.peek(by_chance(self.view.study, ranking))) is None:
             return told
-        usual, high = (formatting.index(float(one)) for one in np.quantile(best, (0.5, 0.95)))
+        usual, high = (formatting.index(float(area)) for area in np.quantile(best, (0.5, 0.95)))
         return f"{told} By chance alone, the best AUC would be about {usual}, and seldom (5%) above {high}."
 
     @override
     def notices(self) -> Iterator[Notice]:
         from rocviewer.data.columns.identifiers import is_named_like_id
 
-        found = None if self.view.dataset.choice.groups else self.view.peek(screened(self.view.study))
-        if found and len(found.names) > 1:
-            yield Notice("best-of-many", self._warning(found))
-        for name in [found.names[at] for at in found.order[:_IN_REPORT]] if found else ():
+        ranking = None if self.view.dataset.choice.groups else self.view.peek(screened(self.view.study))
+        if not ranking:
+            return
+        if len(ranking.names) > 1:
+            yield Notice("best-of-many", self._warning(ranking))
+        for name in (ranking.names[at] for at in ranking.order[:_IN_REPORT]):
             if is_named_like_id(self.view.dataset.table.column(name)):
                 yield Notice("ranked-id", f"{quoted(name)} was ranked as a marker. If it is the ID, choose it as that.")
 
     @override
     def figure(self, key: str) -> Figure:
-        if not (found := self.found).names:
+        ranking = self.found
+        if not ranking.names:
             raise InputError(_NO_MARKERS)
-        return ranking_figure(self.view, found, int(found.order[0]))
+        return ranking_figure(self.view, ranking, int(ranking.order[0]))
 
     @override
     def report(self) -> Iterator[Block]:
-        found = self.found
+        ranking = self.found
         yield from (heading(self.title), Text(self.outcome(), keep_with_next=True))
-        if found.names:
-            table = self.table(found.order[:_IN_REPORT].tolist())
+        if ranking.names:
+            table = self.table(ranking.order[:_IN_REPORT].tolist())
             yield from (Picture(self.figure("screen"), 190), subheading(table.title), table)
-        rest = f"These are the first {_IN_REPORT}; the CSV and the workbook have all {len(found.names):,}. "
-        yield Text((rest * (len(found.names) > _IN_REPORT) + self.not_ranked()).strip(), "note")
+        rest = ""
+        if len(ranking.names) > _IN_REPORT:
+            rest = f"These are the first {_IN_REPORT}; the CSV and the workbook have all {len(ranking.names):,}. "
+        yield Text((rest + self.not_ranked()).strip(), "note")
 
     @override
     def summary(self) -> Iterator[str]:
         rows = self.table(self.found.order[:_IN_SUMMARY].tolist()).texts
-        lines = (f"  {name} ({way} is positive): AUC {auc}, q {q}" for name, way, _, auc, _, q in rows)
-        rest = ["  --csv and --json list them all."] * (len(self.found.names) > _IN_SUMMARY)
-        yield "\n".join(filter(None, [self.outcome(), *lines, *rest, self.not_ranked()]))
+        lines = [f"  {name} ({way} is positive): AUC {auc}, q {q}" for name, way, _, auc, _, q in rows]
+        if len(self.found.names) > _IN_SUMMARY:
+            lines.append("  --csv and --json list them all.")
+        yield "\n".join(filter(None, [self.outcome(), *lines, self.not_ranked()]))
 
     @override
     def methods(self) -> Iterator[Method]:

@@ -9,7 +9,7 @@ from rocviewer.model.study import Options
 
 @dataclass(frozen=True)
 class ShowSmooth(Options):
-    pass
+    """The choice to fit and draw a binormal curve for each test."""
 
 
 SMOOTH = Flag(

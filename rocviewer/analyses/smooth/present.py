@@ -22,6 +22,8 @@ _PAPERS = (
 
 
 class Smooth(Analysis):
+    """The analysis that fits a binormal curve to each test."""
+
     key = "smooth"
     title = "Smooth curve"
     phase = None
@@ -33,10 +35,12 @@ class Smooth(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     def _fit(self, result: TestResult) -> Binormal | str | None:
+        """The fitted curve, or why there is none. None while the window waits for it."""
         return self.view.peek(self.view.results.job("binormal", result.curve, lambda _: fit_binormal(result.curve)))
 
     def _sentence(self, result: TestResult) -> str:
-        if not isinstance(fit := self._fit(result), Binormal):
+        fit = self._fit(result)
+        if not isinstance(fit, Binormal):
             return f"There is no smooth curve: {fit}." if fit else "Fitting the smooth curve…"
         a, b, area = map(formatting.index, (fit.a, fit.b, fit.auc))
         return f"The smooth (binormal) curve has an AUC of {area}, with intercept a = {a} and slope b = {b}."
@@ -61,9 +65,9 @@ class Smooth(Analysis):
     def test_json(self, result: TestResult) -> Json:
         if not self.is_on:
             return {self.key: None}
-        return {
-            self.key: self._figures(result) | {"reason": fit if isinstance(fit := self._fit(result), str) else None}
-        }
+        figures = self._figures(result)
+        fit = self._fit(result)
+        return {self.key: figures | {"reason": fit if isinstance(fit, str) else None}}
 
     @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
@@ -77,14 +81,15 @@ class Smooth(Analysis):
     @override
     def roc_layer(self) -> RocLayer:
         view = self.view
-        fits = tuple((one.index, fit) for one in view.results.shown if isinstance(fit := self._fit(one), Binormal))
+        tried = ((result.index, self._fit(result)) for result in view.results.shown)
+        fits = tuple((index, fit) for index, fit in tried if isinstance(fit, Binormal))
 
         def build() -> RocLayer:
             lines = tuple(Line(*fit.outline(), view.palette.colour(index), 1.1, (6, 4)) for index, fit in fits)
             return RocLayer(
                 over=lines,
-                legend_note="thin dashes: smooth fit" * bool(lines),
-                caption="Thin dashed curves are binormal fits." * bool(lines),
+                legend_note="thin dashes: smooth fit" if lines else "",
+                caption="Thin dashed curves are binormal fits." if lines else "",
             )
 
         return view.kept("smooth curves", fits, build)

@@ -33,6 +33,8 @@ class Region:
 
 @dataclass(frozen=True, eq=False)
 class Combined:
+    """One strategy's results, taken apart into what each of its two tests does."""
+
     results: Results
     result: TestResult
     strategy: Strategy
@@ -43,16 +45,19 @@ class Combined:
 
     @property
     def parts(self) -> tuple[TestResult, TestResult]:
+        """The results of its first test and of its second."""
         first, second = self._parts
         return first.result, second.result
 
     @property
     def edges(self) -> tuple[tuple[Edge, ...], tuple[Edge, ...]]:
+        """The cuts at which it reads its first test, and those of its second."""
         first, second = self._parts
         return first.edges, second.edges
 
     @property
     def has_zone(self) -> bool:
+        """Whether it reads its first test at two edges, between which the second decides."""
         return len(self.edges[0]) == 2
 
     @property
@@ -62,6 +67,7 @@ class Combined:
 
     @property
     def counts(self) -> Confusion:
+        """The strategy's own matrix."""
         return self.result.in_use.counts
 
     @cached_property
@@ -88,6 +94,7 @@ class Combined:
 
     @cached_property
     def regions(self) -> list[Region]:
+        """The rectangles of the scatter plot, with their cases. There are none if a threshold differs by group."""
         if self.has_groups:
             return []
         first, second = self.parts
@@ -133,16 +140,17 @@ class Combined:
 
     @cached_property
     def retested(self) -> People:
-        """Whom those stand for."""
+        """The people whom the cases of `second_tests` stand for."""
         return self.results.cases.people(self._retested & self._counted)
 
     @property
     def retested_unverified(self) -> int:
-        """The others who need it: nobody of their kind was verified."""
+        """How many more need the second test, but are in no matrix since nobody of their kind was verified."""
         return self.results.cases.unverified_among(self._retested & self._with_call)
 
     @property
     def share_retested(self) -> float | None:
+        """The share of those screened who need a reflex's second test."""
         return (sum(self.retested) + self.retested_unverified) / self.screened if self.screened else None
 
     def among_retested(self, call: Call) -> People:
@@ -155,13 +163,14 @@ class Combined:
         return self.strategy.rule == "reflex" and bool(self.has_zone or self.parts[0].in_use.tally.equivocal)
 
     def per_thousand(self, people: float) -> float:
-        """Of those screened. Unlike a sum of weights, it does not depend on their scale."""
+        """So many people for every 1,000 screened. Unlike a sum of weights, it does not depend on their scale."""
         return 1000 * people / self.screened if self.screened else 0.0
 
     def alone(self) -> list[tuple[str, Confusion]]:
         """Each part by itself, on the strategy's cases. A reflex may lack the second test's results for some."""
         rows = []
-        for place in (0,) if self.strategy.rule == "reflex" else (0, 1):
+        places = (0,) if self.strategy.rule == "reflex" else (0, 1)
+        for place in places:
             part = self._parts[place]
             for edge in part.edges:
                 calls = self._at_edge(place, edge) if len(part.edges) > 1 else self._calls(part.rule)

@@ -47,6 +47,8 @@ def _rate(counts: Confusion, right: str, wrong: str) -> Value:
 
 
 class Strategies(Analysis):
+    """The analysis that shows what reading two tests together gains and costs."""
+
     key = "strategies"
     title = "Strategies"
     page_key = "combine"
@@ -73,20 +75,24 @@ class Strategies(Analysis):
     @classmethod
     @override
     def configured(cls, study: Study, given: Mapping[str, Sequence[Any]]) -> Study:
-        """In the order of the command line, whichever flag each has."""
+        # They are added in the order of the command line, whichever flag each has.
         wanted = ((words.place, flag, words) for flag in cls.flags for words in given[flag.name])
-        for _, flag, words in sorted(wanted, key=lambda one: one[0]):
+        for _, flag, words in sorted(wanted, key=lambda entry: entry[0]):
             study = flag.apply(study, words)
         return study
 
     @cached_property
     def _all(self) -> list[Combined]:
         results = self.view.results
-        return [Combined(results, one, one.test.score) for one in results.shown if isinstance(one.test.score, Strategy)]
+        return [
+            Combined(results, result, result.test.score)
+            for result in results.shown
+            if isinstance(result.test.score, Strategy)
+        ]
 
     def _active(self) -> Combined | None:
         shown = self.view.combination
-        return next((one for one in self._all if one.result is shown), None)
+        return next((combined for combined in self._all if combined.result is shown), None)
 
     @override
     def lacks(self) -> Lack | None:
@@ -126,7 +132,7 @@ class Strategies(Analysis):
         return tabulate("Alone and together", columns, [*combined.alone(), ("Together", counts)])
 
     def _flow(self, combined: Combined) -> Iterator[Block]:
-        """A reflex's. It needs everyone's class, so only the share retested is left where some were never verified."""
+        """A reflex's flow. It needs everyone's class, so where some were never verified it is just a share."""
         if combined.strategy.rule != "reflex":
             return
         if self.view.results.has_unverified_strata:
@@ -174,43 +180,46 @@ class Strategies(Analysis):
 
     @override
     def verdicts(self) -> Iterator[str]:
-        return (f"{one.result.name}: {sentences.rule(one)} {sentences.gain(self.view, one)}" for one in self._all)
+        return (
+            f"{combined.result.name}: {sentences.rule(combined)} {sentences.gain(self.view, combined)}"
+            for combined in self._all
+        )
 
     @override
     def beside_threshold(self) -> Iterator[str]:
-        return (sentences.rule(one) for one in self._all if one.result is self.view.result)
+        return (sentences.rule(combined) for combined in self._all if combined.result is self.view.result)
 
     def _table(self) -> ResultTable:
-        def second_tests(one: Combined) -> int | None:
-            return one.second_tests if one.strategy.rule == "reflex" else None
+        def second_tests(combined: Combined) -> int | None:
+            return combined.second_tests if combined.strategy.rule == "reflex" else None
 
-        def share_retested(one: Combined) -> float | None:
-            return one.share_retested if one.strategy.rule == "reflex" else None
+        def share_retested(combined: Combined) -> float | None:
+            return combined.share_retested if combined.strategy.rule == "reflex" else None
 
         figures = [
             *map(count_column, ("tp", "fp", "tn", "fn")),
             *map(weighted_column, ("tp", "fp", "tn", "fn")),
-            *(metric_column(self.view, one) for one in METRICS.values()),
+            *(metric_column(self.view, metric) for metric in METRICS.values()),
         ]
         columns: list[ResultColumn[Combined]] = [
-            ResultColumn("name", "", TEXT, lambda one: one.result.name),
-            ResultColumn("kind", "", TEXT, lambda one: one.strategy.rule),
-            ResultColumn("cases", "", COUNT, lambda one: one.counts.seen.total),
-            *(column.of(lambda one: one.result.in_use) for column in figures),
+            ResultColumn("name", "", TEXT, lambda combined: combined.result.name),
+            ResultColumn("kind", "", TEXT, lambda combined: combined.strategy.rule),
+            ResultColumn("cases", "", COUNT, lambda combined: combined.counts.seen.total),
+            *(column.of(lambda combined: combined.result.in_use) for column in figures),
             ResultColumn("second_tests", "", COUNT, second_tests),
         ]
         if self.view.dataset.weighting:
             columns.append(ResultColumn("share_retested", "", RATE, share_retested))
-        return tabulate(self.title, columns, self._all, self.key, lambda one: Subject(one.result.name))
+        return tabulate(self.title, columns, self._all, self.key, lambda combined: Subject(combined.result.name))
 
     @override
     def json(self) -> Json:
         records = zip(self._table().records(), self._all, strict=True)
-        return {self.key: [record | {"tests": [part.name for part in one.parts]} for record, one in records]}
+        return {self.key: [record | {"tests": [part.name for part in combined.parts]} for record, combined in records]}
 
     @override
     def rows(self) -> Iterator[Row]:
-        """Only those about second tests, since a strategy's counts and metrics are already in the tests' rows."""
+        # Only those about second tests, since a strategy's counts and metrics are already in the tests' rows.
         measures = "strategies.second_tests", "strategies.share_retested"
         return (row for row in self._table().figure_rows() if row[3] in measures)
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -20,26 +21,30 @@ from rocviewer.model.results.combining import Edge
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.support.progress import Progress
 
-_MOST_DOTS = 3000
-_GRID = 64
-_SPARSE = 2
+_MOST_DOTS = 3000  # With more cases, the crowded parts are shaded instead.
+_GRID = 64  # cells along each axis
+_SPARSE = 2  # A cell with no more cases than this keeps its dots.
 _SHADES = 6
+_SPREAD = 0.3  # how far a grade's dots lie from the middle of its slot, as a share of the slot's width
 _MARGINS = (76, 40, 20, 48)
 _LABEL_ROOM = 0.1, 0.11  # the narrowest and the lowest region that can hold its counts
 
 
 @dataclass(frozen=True, eq=False)
 class Cloud:
+    """The part of the scatter plot that stays still while a threshold moves: its axes and its dots."""
+
     axes: tuple[ScoreAxis, ScoreAxis]
     base: Base
 
 
 def _places(axis: ScoreAxis, values: Floats) -> Floats:
-    """Grades are spread within their slots, in the same way each time."""
+    """Where these results lie along the axis. Grades are spread within their slots, in the same way each time."""
     places = axis.positions(values)
     if axis.kind != "slots":
         return places
-    spread: Floats = places + np.random.default_rng(len(axis.scores)).uniform(-0.3, 0.3, len(values)) / len(axis.scores)
+    offsets = np.random.default_rng(len(axis.scores)).uniform(-_SPREAD, _SPREAD, len(values))
+    spread: Floats = places + offsets / len(axis.scores)
     return spread
 
 
@@ -60,19 +65,23 @@ def _cloud(combined: Combined, palette: Palette, _progress: Progress) -> Cloud:
     parts = combined.parts
     across, up = (score_axis(part.curve, part.scale, part.test.log_axis) for part in parts)
     cases = combined.results.cases.members(combined.plotted)
-    x, y = _places(across, parts[0].scores.values[cases]), _places(up, parts[1].scores.values[cases[::-1]])[::-1]
+    x = _places(across, parts[0].scores.values[cases])
+    # In reverse, since two tests with as many grades would else be spread alike, along a diagonal.
+    y = _places(up, parts[1].scores.values[cases[::-1]])[::-1]
     shapes: list[Shape] = [Line((0, 1, 1, 0, 0), (0, 0, 1, 1, 0), palette.border)]
     for side, colour in ((dataset.truth.negative, palette.tn), (dataset.truth.positive, palette.tp)):
-        own = side[cases]
+        in_class = side[cases]
         if len(cases) > _MOST_DOTS:
-            shapes += _crowd(x[own], y[own], combined.results.cases.sizes_of(cases[own]), colour)
+            shapes += _crowd(x[in_class], y[in_class], combined.results.cases.sizes_of(cases[in_class]), colour)
         else:
             radius = 3.2 if len(cases) <= 400 else 2.3
-            shapes.append(Dots(x[own], y[own], colour, radius, "open" if side is dataset.truth.negative else "plain"))
+            shapes.append(
+                Dots(x[in_class], y[in_class], colour, radius, "open" if side is dataset.truth.negative else "plain")
+            )
 
-    def axis(part: TestResult, own: ScoreAxis) -> Axis:
-        notes = ", ".join(filter(None, (part.scale.printed_unit, "log axis" if own.kind == "log" else "")))
-        return Axis(f"{part.name} ({notes})" if notes else part.name, 0, 1, own.ticks)
+    def axis(part: TestResult, along: ScoreAxis) -> Axis:
+        notes = ", ".join(filter(None, (part.scale.printed_unit, "log axis" if along.kind == "log" else "")))
+        return Axis(f"{part.name} ({notes})" if notes else part.name, 0, 1, along.ticks)
 
     return Cloud(
         (across, up), Base(axis(parts[0], across), axis(parts[1], up), tuple(shapes), palette, _MARGINS, height=520)
@@ -80,6 +89,7 @@ def _cloud(combined: Combined, palette: Palette, _progress: Progress) -> Cloud:
 
 
 def cloud_of(view: View, combined: Combined) -> Cloud:
+    """A strategy's cloud, from the cache or a job."""
     inputs = view.palette, *((part.curve, part.name, part.test.log_axis) for part in combined.parts)
     return view.get(replace(view.results.job("scatter", inputs, partial(_cloud, combined, view.palette)), keep=8))
 
@@ -95,12 +105,13 @@ def _lines(combined: Combined, cloud: Cloud) -> list[list[float]]:
 
 def _box(region: Region, lines: list[list[float]]) -> Box:
     left, right = sorted(lines[0][region.level : region.level + 2])
-    bottom, top = sorted(lines[1][int(region.meets_second) :][:2])
+    band = int(region.meets_second)
+    bottom, top = sorted(lines[1][band : band + 2])
     return left, bottom, right, top
 
 
 def _counts(region: Region, box: Box, palette: Palette) -> Iterator[Shape]:
-    """In the region's outer corner, where it has the fewest cases."""
+    """The labels of a region's counts. They go in its outer corner, where it has the fewest cases."""
     left, bottom, right, top = box
     if right - left < _LABEL_ROOM[0] or top - bottom < _LABEL_ROOM[1]:
         return
@@ -117,13 +128,21 @@ def _counts(region: Region, box: Box, palette: Palette) -> Iterator[Shape]:
         )
 
 
+def _alignment(place: int, edges: int) -> Literal["left", "centre", "right"]:
+    """How an edge's label lies against its line. Those of two edges face away from each other."""
+    if edges == 1:
+        return "centre"
+    return "left" if place else "right"
+
+
 def scatter_figure(view: View, combined: Combined) -> Figure:
+    """A strategy's second test against its first, with the thresholds and each region's counts."""
     cloud = cloud_of(view, combined)
     palette = view.palette
     if combined.has_groups:
         return _with_groups(view, combined, cloud)
     lines = _lines(combined, cloud)
-    is_live = not palette.for_print
+    sideways, upright = ("", "") if palette.for_print else ("↔ ", "↕ ")
     boxes = [(region, _box(region, lines)) for region in combined.regions]
     shapes: list[Shape] = [Boxes([box for region, box in boxes if region.is_positive], palette.tp, 0.1)]
     colours = [palette.colour(part.index) for part in combined.parts]
@@ -136,10 +155,10 @@ def scatter_figure(view: View, combined: Combined) -> Figure:
     shapes += [label for region, box in boxes for label in _counts(region, box, palette)]
     edges = sorted(zip(lines[0][1:-1], combined.edges[0], strict=True), key=lambda pair: pair[0])
     for place, (x, edge) in enumerate(edges):
-        align = "centre" if len(edges) == 1 else "left" if place else "right"
-        shapes.append(Label(x, 1, "↔ " * is_live + edge.text, palette.ink, align, (0, -9), True, counts=True))  # type: ignore[arg-type]
+        align = _alignment(place, len(edges))
+        shapes.append(Label(x, 1, sideways + edge.text, palette.ink, align, (0, -9), True, counts=True))
     height = lines[1][1]
-    text = "↕ " * is_live + combined.edges[1][0].text
+    text = upright + combined.edges[1][0].text
     offset = -6, 11 if height > 0.9 else -11
     shapes.append(Label(1, height, text, palette.ink, "right", offset, True, backed=True, counts=True, slides=True))
     shapes += _class_key(view)
@@ -172,7 +191,10 @@ def _with_groups(view: View, combined: Combined, cloud: Cloud) -> Figure:
 
 
 def scatter_handles(view: View, combined: Combined) -> tuple[Handle, ...]:
-    """A yes/no test's own result cannot be moved, and the groups' thresholds are moved on their own curves."""
+    """The handles that drag the plot's lines.
+
+    A yes/no test's own result cannot be moved, and the groups' thresholds are moved on their own curves.
+    """
     if combined.has_groups:
         return ()
     cloud = cloud_of(view, combined)
@@ -214,6 +236,7 @@ def cases_within(view: View, combined: Combined, box: Box) -> Ints:
     """The cases in this box. A grade's dots are spread at random, so a box that touches them takes them all."""
     cases = combined.plotted.copy()
     for part, axis, low, high in zip(combined.parts, cloud_of(view, combined).axes, box[:2], box[2:], strict=True):
-        places, reach = axis.positions(part.scores.values), (axis.kind == "slots") * 0.3 / len(axis.scores)
+        places = axis.positions(part.scores.values)
+        reach = _SPREAD / len(axis.scores) if axis.kind == "slots" else 0.0
         cases &= (places >= low - reach) & (places <= high + reach)
     return view.results.cases.members(cases)

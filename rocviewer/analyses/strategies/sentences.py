@@ -11,6 +11,7 @@ from rocviewer.support import formatting
 
 
 def rule(combined: Combined) -> str:
+    """Says when the strategy calls a case positive."""
     (a, b) = (part.name for part in combined.parts)
     ((wide, *strict), (second,)) = combined.edges
     if combined.strategy.rule != "reflex":
@@ -29,7 +30,7 @@ def amount(combined: Combined, people: float) -> str:
 
 
 def gain(view: View, combined: Combined) -> str:
-    """Beside the first test alone, on the same cases."""
+    """Says what the second test gains and costs beside the first alone, on the same cases."""
     told = _decided(view, combined) if combined.leaves_open else _changed(view, combined)
     if not told:
         return f"What {combined.parts[1].name} changes {CANNOT_BE_KNOWN}."
@@ -42,7 +43,7 @@ def _decided(view: View, combined: Combined) -> str:
     a, b = (part.name for part in combined.parts)
     words = view.words
     ill, well = (amount(combined, people) for people in combined.retested)
-    found, alarms = (amount(combined, people) for people in combined.among_retested(Call.POSITIVE))
+    hits, alarms = (amount(combined, people) for people in combined.among_retested(Call.POSITIVE))
     still_open = sum(combined.among_retested(Call.EQUIVOCAL))
     rest = f" It is equivocal in {amount(combined, still_open)}." if still_open else ""
     left_open = formatting.counted(combined.second_tests, "case")
@@ -50,7 +51,7 @@ def _decided(view: View, combined: Combined) -> str:
         left_open = amount(combined, sum(combined.retested))
     return (
         f"{b} decides the {left_open} that {a} leaves open. It calls positive "
-        f"{found} of the {ill} {words.positives}, and {alarms} of the {well} {words.negatives}.{rest}"
+        f"{hits} of the {ill} {words.positives}, and {alarms} of the {well} {words.negatives}.{rest}"
     )
 
 
@@ -89,6 +90,7 @@ def share_retested(combined: Combined) -> str:
 
 
 def key(combined: Combined) -> str:
+    """Says how to read the scatter plot."""
     (first, second) = combined.parts
     counts = combined.counts
     as_seen = " The dots and their counts are the cases seen, whatever their weights." if counts.is_weighted else ""
@@ -101,16 +103,13 @@ def key(combined: Combined) -> str:
         for part, edges in zip(combined.parts, combined.edges, strict=True)
         if part.in_use.zone and len(edges) == 1
     ]
-    return (
-        f"The shaded part is positive. In the dashed frame, {second.name} "
-        + ("decides." if combined.has_zone else f"overrules {first.name}.")
-        + f" {formatting.counted(unseen, 'case')} with just one result cannot be drawn." * bool(unseen)
-        + "".join(
-            f" A result in the equivocal zone of {name} stays equivocal, unless the other test settles it."
-            for name in zoned
-        )
-        + as_seen
-    )
+    role = "decides" if combined.has_zone else f"overrules {first.name}"
+    text = f"The shaded part is positive. In the dashed frame, {second.name} {role}."
+    if unseen:
+        text += f" {formatting.counted(unseen, 'case')} with just one result cannot be drawn."
+    for name in zoned:
+        text += f" A result in the equivocal zone of {name} stays equivocal, unless the other test settles it."
+    return text + as_seen
 
 
 def reflex_flow(view: View, combined: Combined) -> Flow:
@@ -123,6 +122,7 @@ def reflex_flow(view: View, combined: Combined) -> Flow:
     sure = combined.positive_by_first()
 
     def scaled(people: People) -> People:
+        # Each is rounded to the nearest person, with halves going up.
         ill = (2 * crowd.positives * people[0] + counts.positives) // (2 * counts.positives)
         well = (2 * crowd.negatives * people[1] + counts.negatives) // (2 * counts.negatives)
         return round(ill), round(well)
@@ -142,8 +142,9 @@ def reflex_flow(view: View, combined: Combined) -> Flow:
     branches = [
         box(f"negative by {a}", everyone, passed),
         box(f"have {b} done", passed, first, box("negative", passed, called), box("positive", called, first)),
-        *[box(f"positive by {a}", first, (0, 0))] * combined.has_zone,
     ]
+    if combined.has_zone:
+        branches.append(box(f"positive by {a}", first, (0, 0)))
     saved = crowd.total - sum(passed) + sum(first)
     stated = phrases.assumed_prevalence(threshold)
     return Flow(f"{crowd.total:,} screened with {a}, {stated}\nThis saves {saved:,} tests of {b}", tuple(branches))

@@ -28,6 +28,8 @@ _CELLS_OF_RATE = {"sensitivity": ((1, 0, 0, 0), (1, 0, 0, 1)), "specificity": ((
 
 @dataclass(frozen=True, eq=False)
 class Subgroup:
+    """One test's results in one group."""
+
     name: str
     ranked: Ranked
     auc: Auc | None  # None where it lacks a class
@@ -35,6 +37,7 @@ class Subgroup:
 
     @property
     def curve(self) -> RocCurve:
+        """The test's ROC curve among this group's cases."""
         return self.ranked.curve
 
     def at(self, threshold: ThresholdResult) -> ThresholdResult:
@@ -44,6 +47,8 @@ class Subgroup:
 
 @dataclass(frozen=True)
 class GroupPair:
+    """Two groups, with the difference between their AUCs."""
+
     a: Subgroup
     b: Subgroup
     difference: Difference
@@ -63,12 +68,17 @@ class GroupPair:
 
 @dataclass(frozen=True, eq=False)
 class Split:
+    """One test in every group, and the comparison of each pair of them."""
+
     groups: tuple[Subgroup, ...]
     pairs: tuple[GroupPair, ...]
 
 
 def split(results: Results, result: TestResult, grouping: Grouping) -> Job[Split]:
-    """With Holm's adjustment over the pairs. Against shared controls, a value that no positive has makes no group."""
+    """The job that splits a test into groups and compares each pair, with Holm's adjustment.
+
+    Against shared controls, a value that no positive has makes no group.
+    """
     dataset = results.dataset
     confidence = results.settings.confidence
 
@@ -91,7 +101,7 @@ def split(results: Results, result: TestResult, grouping: Grouping) -> Job[Split
             auc = auc_of(ranked.curve, results.settings) if has_both else None
             groups.append(Subgroup(name, ranked, auc, dataset.size_of(members) - sum(ranked.valid)))
         pairs = [(a, b, difference(a, b)) for a, b in combinations(groups, 2)]
-        adjusted = holm([one.p for *_, one in pairs])
+        adjusted = holm([compared.p for *_, compared in pairs])
         return Split(tuple(groups), tuple(GroupPair(*pair, p) for pair, p in zip(pairs, adjusted, strict=True)))
 
     # Each result is as large as a curve, so those of earlier columns are not kept for long.
@@ -104,9 +114,9 @@ def split(results: Results, result: TestResult, grouping: Grouping) -> Job[Split
     )
 
 
-def adjusted(view: View, result: TestResult, found: Split, with_limits: bool = True) -> Estimate | None:
+def adjusted(view: View, result: TestResult, by_group: Split, with_limits: bool = True) -> Estimate | None:
     """The AUC within groups. In the window it has no limits until they have been worked out."""
-    curves = [group.curve for group in found.groups if group.auc]
+    curves = [group.curve for group in by_group.groups if group.auc]
     grouping = view.study.chosen(Grouping)
     if not curves or (grouping and grouping.shares_controls):
         return None

@@ -25,7 +25,7 @@ from rocviewer.support.progress import Progress, no_progress
 
 @dataclass(frozen=True, eq=False)
 class Grouping(Options):
-    """The groups are saved as they were read, so that a later version's reader cannot change them."""
+    """Which group each row is in. It is saved as it was read, so that a later version's reader cannot change it."""
 
     column: str
     names: tuple[str, ...]
@@ -59,17 +59,18 @@ class Grouping(Options):
 
 def read_grouping(dataset: Dataset, name: str, edges: Sequence[float] = ()) -> Grouping:
     """A group for each of the column's values, or for each stretch between these edges."""
-    found = read_groups(dataset, name, edges)
-    return Grouping(found.column, found.names, found.codes, tuple(edges))
+    groups = read_groups(dataset, name, edges)
+    return Grouping(groups.column, groups.names, groups.codes, tuple(edges))
 
 
 def parse_edges(text: str) -> tuple[float, ...]:
-    """Between semicolons, a comma is a decimal mark."""
-    values = [
-        formatting.typed_number(part) for part in re.split(r";" if ";" in text else r",|\s+", text) if part.strip()
-    ]
+    """Reads the rising numbers at which a column is cut. Between semicolons, a comma is a decimal mark."""
+    separator = r";" if ";" in text else r",|\s+"
+    values = [formatting.typed_number(part) for part in re.split(separator, text) if part.strip()]
     edges = tuple(value for value in values if value is not None and np.isfinite(value))
-    if not 0 < len(edges) == len(values) < MAX_GROUPS or any(low >= high for low, high in pairwise(edges)):
+    are_numbers = len(edges) == len(values)
+    are_rising = all(low < high for low, high in pairwise(edges))
+    if not (are_numbers and are_rising and 0 < len(edges) < MAX_GROUPS):
         raise InputError(
             f"The groups cannot be cut at {quoted(text)}.", "Give rising numbers with decimal points, such as 50, 65."
         )
@@ -90,7 +91,7 @@ def _split_by(study: Study, name: str) -> Study:
 
 
 def usual_grouping(dataset: Dataset, name: str) -> Grouping:
-    """A measurement with too many values is cut at its median, which the user can then change."""
+    """A group for each of the column's values. A measurement with too many is cut at its median instead."""
     try:
         return read_grouping(dataset, name)
     except InputError:
@@ -182,7 +183,7 @@ def _groups_for(study: Study, at: Address) -> PerGroup:
 
 
 def _choose_within(study: Study, is_on: bool) -> Study:
-    """By the test's first criterion, or else by Youden's."""
+    """Gives each group its own threshold, by the test's first criterion or else Youden's, or takes them away."""
     for test in (result.test for result in analyse(study).tests if not result.is_yes_no):
         groups = None
         if is_on:
@@ -200,7 +201,10 @@ def _set_for_group(study: Study, words: Sequence[str]) -> Study:
 
 
 def check_every_group_has_one(study: Study) -> None:
-    """Beside thresholds that were typed for other groups, one that nobody asked for must not call any case."""
+    """Raises InputError if thresholds were typed for some groups and not for others.
+
+    Beside those, one that nobody asked for must not call any case.
+    """
     for result in analyse(study).tests:
         stored = study.threshold(result.test.in_use)
         if stored.per_group is None or stored.per_group.criterion or not isinstance(stored.setting, Criterion):

@@ -45,6 +45,8 @@ _MOST_LABELLED = 4
 
 
 class GroupThresholds(Analysis):
+    """The analysis that shows each group's own threshold, and the counts that they give together."""
+
     key = "per_group"
     title = "A threshold for each group"
     page_key = "groups"
@@ -163,7 +165,7 @@ class GroupThresholds(Analysis):
 
 
 def counts_note(view: View) -> str:
-    """For a table of groups."""
+    """The note under a table of groups, which explains its counts."""
     if view.dataset.weighting:
         return f"{view.words.abbreviations} The counts are the cases seen, while the rates allow for their weights."
     return view.words.abbreviations

@@ -45,10 +45,12 @@ _FISHER = "Fisher RA. Journal of the Royal Statistical Society 1935; 98: 39–82
 
 _JANES = "Janes H, Pepe MS. Biometrika 2009; 96: 371–382."
 _RATES = ("sensitivity", "specificity")
-_CONFOUNDED = 0.05
+_CONFOUNDED = 0.05  # An AUC within groups that is this far from the pooled one earns a notice.
 
 
 class Subgroups(Analysis):
+    """The analysis that asks whether a test works equally well in each group."""
+
     key = "groups"
     title = "Subgroups"
     section = "comparison"
@@ -77,8 +79,9 @@ class Subgroups(Analysis):
     @classmethod
     @override
     def configured(cls, study: Study, given: Mapping[str, Sequence[Any]]) -> Study:
-        column, edges, shares = (next(iter(given[flag.name]), None) for flag in cls.flags[:3])
-        others = dict.fromkeys(given, ()) | {flag.name: given[flag.name] for flag in cls.flags[3:]}
+        together = GROUP, GROUP_AT, SHARED_CONTROLS
+        column, edges, shares = (next(iter(given[flag.name]), None) for flag in together)
+        others = dict.fromkeys(given, ()) | {flag.name: given[flag.name] for flag in (PER_GROUP, GROUP_THRESHOLD)}
         study = super().configured(configured(study, column, edges, bool(shares)), others)
         if given[GROUP_THRESHOLD.name]:
             check_every_group_has_one(study)
@@ -97,49 +100,50 @@ class Subgroups(Analysis):
     @override
     def page(self) -> Iterator[Block]:
         view = self.view
-        found = self._split(self.view.result)
+        by_group = self._split(self.view.result)
         yield subheading(f"{view.result.name}, every group at {view.threshold.text}")
         pairs = view.kept(
-            "groups' pairs", (found, view.result.name, view.threshold.rule), lambda: _pairs_table(view, found)
+            "groups' pairs", (by_group, view.result.name, view.threshold.rule), lambda: _pairs_table(view, by_group)
         )
         shift = self._shift(view)
         yield Text(_verdict(view, pairs, shift), "finding")
-        yield from (_groups_table(view, found), *[pairs] * bool(found.pairs))
-        yield Text(
-            " ".join(filter(None, (pairs.note, _adjusted_text(view, view.result, found), _note(view, found)))), "note"
-        )
+        yield _groups_table(view, by_group)
+        if by_group.pairs:
+            yield pairs
+        notes = pairs.note, _adjusted_text(view, view.result, by_group), _note(view, by_group)
+        yield Text(" ".join(filter(None, notes)), "note")
         yield from shift.blocks(1)
         if not is_split_as_threshold(view):  # The same curves are then on the page already.
-            yield Picture(_figure(view, found), 240, kind="subgroups")
+            yield Picture(_figure(view, by_group), 240, kind="subgroups")
 
     @override
     def report(self) -> Iterator[Block]:
         column = name_of(self.view.study, self.chosen(Grouping).column)
         yield heading(f"Subgroups by {column}")
         for result in self.view.results.shown:
-            found = self._split(result)
+            by_group = self._split(result)
             first = self.view.at(result.test.in_use)
-            pairs = _pairs_table(first, found)
+            pairs = _pairs_table(first, by_group)
             yield Text(self._outcome(first), "prose", keep_with_next=True)
-            for remark in filter(None, (_adjusted_text(first, result, found), pairs.note)):
+            for remark in filter(None, (_adjusted_text(first, result, by_group), pairs.note)):
                 yield Text(remark, keep_with_next=True)
             for view in (self.view.at(threshold.address) for threshold in result.listed_thresholds):
-                yield replace(_groups_table(view, found), title=f"{result.name} by {column}")
+                yield replace(_groups_table(view, by_group), title=f"{result.name} by {column}")
                 yield Text(
-                    f"{result.name}, every group at {view.threshold.text_with_unit}. {_note(view, found)}", "note"
+                    f"{result.name}, every group at {view.threshold.text_with_unit}. {_note(view, by_group)}", "note"
                 )
 
     @override
     def requested(self, section: str) -> Iterator[Block]:
         for result in self.view.results.shown:
-            found = self._split(result)
+            by_group = self._split(result)
             first = self.view.at(result.test.in_use)
             yield subheading(
                 f"Curves and medians of {result.name} by {name_of(self.view.study, self.chosen(Grouping).column)}"
             )
-            yield Picture(_figure(first, found), 215)
-            if found.pairs:
-                yield _pairs_table(first, found)
+            yield Picture(_figure(first, by_group), 215)
+            if by_group.pairs:
+                yield _pairs_table(first, by_group)
             yield from self._shift(first).blocks(0.84)
 
     def _outcome(self, view: View) -> str:
@@ -152,8 +156,8 @@ class Subgroups(Analysis):
 
     @override
     def test_json(self, result: TestResult) -> Json:
-        found = adjusted(self.view, result, self._split(result)) if self.is_on else None
-        return {"adjusted_auc": found and vars(found)}
+        within = adjusted(self.view, result, self._split(result)) if self.is_on else None
+        return {"adjusted_auc": within and vars(within)}
 
     @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
@@ -164,8 +168,8 @@ class Subgroups(Analysis):
         view = self.view
         grouping = self.chosen(Grouping)
         for result in view.results.shown:
-            found = view.peek(split(view.results, result, grouping))
-            within = found and adjusted(view, result, found, with_limits=False)
+            by_group = view.peek(split(view.results, result, grouping))
+            within = by_group and adjusted(view, result, by_group, with_limits=False)
             if within and abs((within.value or 0) - result.known_auc.value) >= _CONFOUNDED:
                 message = (
                     f"its AUC is {INDEX.text(result.auc, 'value')} "
@@ -179,10 +183,10 @@ class Subgroups(Analysis):
         name = f"{result.name} in {group.name}"
         columns: list[ResultColumn[Subgroup]] = [
             ResultColumn("name", "", TEXT, lambda _: result.name),
-            ResultColumn("direction", "", TEXT, lambda one: one.curve.direction),
-            ResultColumn("positives", "", COUNT, lambda one: one.ranked.valid[0]),
-            ResultColumn("negatives", "", COUNT, lambda one: one.ranked.valid[1]),
-            ResultColumn("excluded", "", COUNT, lambda one: one.excluded),
+            ResultColumn("direction", "", TEXT, lambda subgroup: subgroup.curve.direction),
+            ResultColumn("positives", "", COUNT, lambda subgroup: subgroup.ranked.valid[0]),
+            ResultColumn("negatives", "", COUNT, lambda subgroup: subgroup.ranked.valid[1]),
+            ResultColumn("excluded", "", COUNT, lambda subgroup: subgroup.excluded),
             ResultColumn("auc", "", INDEX, _area),
         ]
         uncorrected = ResultColumn[ThresholdResult]("corrected", "", TEXT, lambda _: None)
@@ -190,7 +194,7 @@ class Subgroups(Analysis):
         thresholds = map(group.at, result.listed_thresholds)
         return (
             tabulate(name, columns, [group], "groups", lambda _: Subject(name)),
-            tabulate(name, at_thresholds, thresholds, "groups", lambda one: threshold_subject(name, one)),
+            tabulate(name, at_thresholds, thresholds, "groups", lambda threshold: threshold_subject(name, threshold)),
         )
 
     @override
@@ -205,27 +209,25 @@ class Subgroups(Analysis):
             "groups": [
                 {
                     "name": name,
-                    "classifiers": [in_group(result, found.groups[place]) for result, found in splits.items()],
+                    "classifiers": [in_group(result, by_group.groups[place]) for result, by_group in splits.items()],
                 }
                 for place, name in enumerate(group.name for group in next(iter(splits.values())).groups)
             ],
             "group_comparisons": [
                 record
-                for result, found in splits.items()
-                for record in _pairs_table(self.view.at(result.test.in_use), found).records()
+                for result, by_group in splits.items()
+                for record in _pairs_table(self.view.at(result.test.in_use), by_group).records()
             ],
         }
 
     @override
     def rows(self) -> Iterator[Row]:
         for result in self.view.results.shown:
-            found = self._split(result)
-            tables = [table for group in found.groups for table in self._in_group(result, group)]
-            yield from (
-                row
-                for table in (*tables, _pairs_table(self.view.at(result.test.in_use), found))
-                for row in table.figure_rows()
-            )
+            by_group = self._split(result)
+            tables = [table for group in by_group.groups for table in self._in_group(result, group)]
+            tables.append(_pairs_table(self.view.at(result.test.in_use), by_group))
+            for table in tables:
+                yield from table.figure_rows()
 
     @override
     def methods(self) -> Iterator[Method]:
@@ -258,44 +260,48 @@ class Subgroups(Analysis):
     def facts(self) -> Iterator[tuple[str, str]]:
         grouping = self.chosen(Grouping)
         cuts = f", cut at {listed(list(map(formatting.number, grouping.edges)), 30)}" if grouping.edges else ""
-        yield "Subgroups", grouping.column + cuts + ", each against all the negatives" * grouping.shares_controls
+        controls = ", each against all the negatives" if grouping.shares_controls else ""
+        yield "Subgroups", grouping.column + cuts + controls
 
 
 def _area(group: Subgroup) -> Value:
-    curve = group.curve
-    return group.auc or Absent("no negatives" if curve.positives else "no positives" if curve.negatives else "no cases")
+    if group.auc:
+        return group.auc
+    if group.curve.positives:
+        return Absent("no negatives")
+    return Absent("no positives" if group.curve.negatives else "no cases")
 
 
-def _figure(view: View, found: Split) -> Figure:
+def _figure(view: View, by_group: Split) -> Figure:
     column = name_of(view.study, grouping.column) if (grouping := view.study.chosen(Grouping)) else ""
     parts = [
         (
             group_label(column, group.name),
             replace(view.result, ranked=group.ranked, auc=group.auc, thresholds=(group.at(view.threshold),)),
         )
-        for group in found.groups
+        for group in by_group.groups
         if group.auc
     ]
     return parts_figure(view, parts, legend_beside=True)
 
 
 def _unless_yes_no(view: View, heading: str) -> str:
-    """A column without a heading is only in the JSON and CSV, where a yes/no test keeps its AUC."""
+    """This heading, or none for a yes/no test, whose AUC is then only in the JSON and CSV."""
     return "" if view.result.is_yes_no else heading
 
 
-def _groups_table(view: View, found: Split) -> ResultTable:
-    at_threshold = {group: group.at(view.threshold) for group in found.groups}
+def _groups_table(view: View, by_group: Split) -> ResultTable:
+    at_threshold = {group: group.at(view.threshold) for group in by_group.groups}
     figures = [*(count_column(outcome, 0.078) for outcome in ("tp", "fn", "fp", "tn")), *rate_columns(view, 0.185)]
     columns: list[ResultColumn[Subgroup]] = [
         ResultColumn("", "Group", TEXT, lambda group: group.name, 0.14),
         ResultColumn("", _unless_yes_no(view, f"AUC ({view.interval})"), INDEX, _area, 0.18),
         *(column.of(at_threshold.__getitem__) for column in figures),
     ]
-    return tabulate("Groups", columns, found.groups)
+    return tabulate("Groups", columns, by_group.groups)
 
 
-def _pairs_table(view: View, found: Split) -> ResultTable:
+def _pairs_table(view: View, by_group: Split) -> ResultTable:
     result = view.result
     grouping = view.study.chosen(Grouping)
 
@@ -305,7 +311,7 @@ def _pairs_table(view: View, found: Split) -> ResultTable:
         name = f"p for {view.words.rate(key)}" if view.results.cases.are_independent else ""
         return ResultColumn(f"{key}_p", name, P_VALUE, lambda pair: pair.rate_p(view.threshold, key), 0.15)
 
-    by_holm = _unless_yes_no(view, "Adjusted p") if len(found.pairs) > 1 else ""
+    by_holm = _unless_yes_no(view, "Adjusted p") if len(by_group.pairs) > 1 else ""
     columns: list[ResultColumn[GroupPair]] = [
         ResultColumn("classifier", "", TEXT, lambda _: result.name),
         ResultColumn("a", "Group A", TEXT, lambda pair: pair.a.name, 0.14),
@@ -327,8 +333,8 @@ def _pairs_table(view: View, found: Split) -> ResultTable:
     def subject(pair: GroupPair) -> Subject:
         return Subject(f"{result.name} in {pair.a.name} vs {pair.b.name}")
 
-    table = tabulate("Differences between groups", columns, found.pairs, "group_comparisons", subject)
-    return table if result.is_yes_no else replace(table, note=" ".join(_why_untested(found.pairs)))
+    table = tabulate("Differences between groups", columns, by_group.pairs, "group_comparisons", subject)
+    return table if result.is_yes_no else replace(table, note=" ".join(_why_untested(by_group.pairs)))
 
 
 def _why_untested(pairs: Sequence[GroupPair]) -> Iterator[str]:
@@ -342,7 +348,7 @@ def _why_untested(pairs: Sequence[GroupPair]) -> Iterator[str]:
 
 
 def _verdict(view: View, pairs: ResultTable, shift: GroupShift) -> str:
-    """Equal AUCs do not mean that one threshold suits every group, so it speaks of both."""
+    """Says how the groups differ, in AUC and in rates, since equal AUCs do not mean that one threshold suits all."""
     records = pairs.records()
     alpha = 1 - view.settings.confidence
     figures = {"p": "AUC"} | {f"{key}_p": f"{view.words.rate(key)} at {view.threshold.text}" for key in _RATES}
@@ -351,12 +357,18 @@ def _verdict(view: View, pairs: ResultTable, shift: GroupShift) -> str:
     clear = list[str]()
     unclear = list[str]()
     for key, name in figures.items():
-        tested = [(p, place) for place, p in enumerate(holm([one[key] for one in records])) if p is not None]
-        if tested:
-            p, place = min(tested)
-            evidence = f"{'adjusted ' * (len(tested) > 1)}p {formatting.p_relation(p)}"
-            which = f"{records[place]['a']} against {records[place]['b']}, " * (len(records) > 1 and p < alpha)
-            (clear if p < alpha else unclear).append(f"{name} ({which}{evidence})")
+        p_values = holm([record[key] for record in records])
+        tested = [(p, place) for place, p in enumerate(p_values) if p is not None]
+        if not tested:
+            continue
+        p, place = min(tested)
+        label = "adjusted p" if len(tested) > 1 else "p"
+        evidence = f"{label} {formatting.p_relation(p)}"
+        if p < alpha:
+            which = f"{records[place]['a']} against {records[place]['b']}, " if len(records) > 1 else ""
+            clear.append(f"{name} ({which}{evidence})")
+        else:
+            unclear.append(f"{name} ({evidence})")
     told = [shift.sentence()] if shift.is_clear else []
     if clear:
         told.append(f"The groups differ in {listed(clear)}.")
@@ -370,19 +382,26 @@ def _verdict(view: View, pairs: ResultTable, shift: GroupShift) -> str:
     return " ".join(told) or "These groups cannot be compared."
 
 
-def _adjusted_text(view: View, result: TestResult, found: Split) -> str:
-    within = None if result.is_yes_no else adjusted(view, result, found)
-    return f"Comparing cases only within their own group, the adjusted AUC is {INDEX.text(within)}." * bool(within)
+def _adjusted_text(view: View, result: TestResult, by_group: Split) -> str:
+    within = None if result.is_yes_no else adjusted(view, result, by_group)
+    if not within:
+        return ""
+    return f"Comparing cases only within their own group, the adjusted AUC is {INDEX.text(within)}."
 
 
-def _note(view: View, found: Split) -> str:
+def _note(view: View, by_group: Split) -> str:
     grouping = view.study.chosen(Grouping)
     counts = view.threshold.counts.seen
     is_shared = grouping is not None and grouping.shares_controls
-    within = [group.at(view.threshold).counts.seen for group in found.groups]
+    within = [group.at(view.threshold).counts.seen for group in by_group.groups]
     without = counts.positives - sum(part.positives for part in within)
-    without += 0 if is_shared else counts.negatives - sum(part.negatives for part in within)
-    shared = f" Every group has all the negatives, so they share one {view.words.specificity}." * is_shared
-    ungrouped = f" In no group, for want of a value: {formatting.counted(without, 'case')}." if without else ""
-    reading = phrases.with_equivocal([view.threshold], view.words)
-    return counts_note(view) + (f" The rates are those{reading}." if reading else "") + shared + ungrouped
+    if not is_shared:
+        without += counts.negatives - sum(part.negatives for part in within)
+    note = counts_note(view)
+    if reading := phrases.with_equivocal([view.threshold], view.words):
+        note += f" The rates are those{reading}."
+    if is_shared:
+        note += f" Every group has all the negatives, so they share one {view.words.specificity}."
+    if without:
+        note += f" In no group, for want of a value: {formatting.counted(without, 'case')}."
+    return note

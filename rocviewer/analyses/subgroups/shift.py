@@ -17,7 +17,7 @@ _MOST_DRAWN = 12  # groups in one figure, which a page break cannot cut
 
 
 class GroupShift:
-    """Of the view's active test."""
+    """How far the active test's results lie from the first group's, in each of the others."""
 
     def __init__(self, view: View, split: Split, grouping: Grouping) -> None:
         self._view = view
@@ -36,10 +36,11 @@ class GroupShift:
 
     @property
     def is_clear(self) -> bool:
+        """Whether some group's level differs from the first's by more than chance would give."""
         return self._exists and min(least_p(self._moves)) < 1 - self._view.settings.confidence
 
     def sentence(self) -> str:
-        """About the group that differs most clearly from the first."""
+        """Describes the shift of the group that differs most clearly from the first."""
         if not self._exists:
             return ""
         p_values = least_p(self._moves)
@@ -50,6 +51,7 @@ class GroupShift:
         return shift_sentence(self._view, names, self._moves[place], later, self.is_clear)
 
     def blocks(self, scale: float) -> Iterator[Block]:
+        """The figure and the table of the groups' levels. `scale` multiplies the figure's height."""
         if not self._exists:
             return
         if not self.is_clear and (sentence := self.sentence()):  # A clear shift leads the section instead.
