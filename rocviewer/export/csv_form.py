@@ -15,6 +15,7 @@ from rocviewer.support import formatting
 from rocviewer.support.progress import Progress, no_progress
 
 CsvStyle = Literal["comma", "semicolon"]
+_BATCH = 5000  # rows between reports of progress
 # A spreadsheet prefers the clipboard's HTML. These two attributes tell Excel and LibreOffice that a cell is text.
 _TEXT_CELL = r''' style="mso-number-format:'\@'" sdnum="1033;0;@"'''
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]{0,6})(\.[0-9]{0,7}[1-9])?")  # which a spreadsheet shows unchanged
@@ -22,11 +23,12 @@ _PRINTED_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?%?")
 
 
 def as_text(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the user's text as a formula."""
+    """The text, with a leading apostrophe if a spreadsheet would else run it as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def cell_text(cell: Cell, decimal_mark: str) -> str:
+    """One cell as a CSV file or the clipboard holds it."""
     if isinstance(cell, float):
         return formatting.number(cell).replace(".", decimal_mark)
     if isinstance(cell, str):
@@ -37,10 +39,11 @@ def cell_text(cell: Cell, decimal_mark: str) -> str:
 
 
 def write_csv(rows: Iterable[Row], stream: BinaryIO, style: CsvStyle, progress: Progress = no_progress) -> None:
+    """Writes the rows as UTF-8, with the mark by which Excel knows it. Semicolons come with decimal commas."""
     separator, mark = (";", ",") if style == "semicolon" else (",", ".")
     stream.write(codecs.BOM_UTF8)
     remaining = iter(rows)
-    while batch := list(islice(remaining, 5000)):
+    while batch := list(islice(remaining, _BATCH)):
         progress(None)
         text = io.StringIO()
         csv.writer(text, delimiter=separator).writerows([cell_text(cell, mark) for cell in row] for row in batch)
@@ -48,6 +51,7 @@ def write_csv(rows: Iterable[Row], stream: BinaryIO, style: CsvStyle, progress: 
 
 
 def clipboard_text(rows: Iterable[Row], decimal_mark: str) -> str:
+    """The rows as plain text for the clipboard, with tabs between their cells."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n")
     writer.writerows([cell_text(cell, decimal_mark) for cell in row] for row in rows)
@@ -55,15 +59,21 @@ def clipboard_text(rows: Iterable[Row], decimal_mark: str) -> str:
 
 
 def _pastes_as_number(cell: Cell, decimal_mark: str) -> bool:
-    """Left to guess, a spreadsheet makes 1 of the ID 00001, 12000 of 12E3, a date of 3-4 and a time of 1:40."""
+    """Whether a spreadsheet may take this cell for a number.
+
+    Left to guess, it makes 1 of the ID 00001, 12000 of 12E3, a date of 3-4 and a time of 1:40.
+    """
     if not isinstance(cell, str):
         return not (isinstance(cell, int | float) and abs(cell) >= 1e15)  # It keeps 15 digits of a barcode.
     if "." in cell and decimal_mark != ".":
         return False
-    return bool((_PRINTED_NUMBER if isinstance(cell, Printed) else _PLAIN_NUMBER).fullmatch(cell))
+    pattern = _PRINTED_NUMBER if isinstance(cell, Printed) else _PLAIN_NUMBER
+    return bool(pattern.fullmatch(cell))
 
 
 def clipboard_html(rows: Iterable[Row], decimal_mark: str) -> str:
+    """The rows as an HTML table for the clipboard, in which a cell that must stay text says so."""
+
     def cell_html(cell: Cell) -> str:
         text = cell if isinstance(cell, str) else cell_text(cell, decimal_mark)
         marks = "" if _pastes_as_number(cell, decimal_mark) else _TEXT_CELL

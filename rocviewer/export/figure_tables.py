@@ -22,7 +22,8 @@ def all_figures(view: View) -> Iterator[Row]:
 def _matrix_rows(sum_of: Callable[..., float | None]) -> Iterator[Row]:
     for name, ill, well in MATRIX_ROWS:
         amounts = sum_of(*ill), sum_of(*well), sum_of(*ill, *well)
-        yield name if name == "Total" else f"Test {name.lower()}", *(UNKNOWN if one is None else one for one in amounts)
+        label = name if name == "Total" else f"Test {name.lower()}"
+        yield label, *(UNKNOWN if amount is None else amount for amount in amounts)
     yield ()
 
 

@@ -17,12 +17,8 @@ from rocviewer.support.remedies import Remedy
 
 FLOW = "flow"
 OF_WHOLE_STUDY = ("validation", "shift", "batch", "screen", "odds-ratios")  # no one cohort has such a figure
-_OF_EVERYONE = (
-    "by-label",
-    "precision-recall",
-    "by-threshold",
-    "screened",
-)  # These need the truth of the negatives too.
+# These need the truth of the negatives too.
+_OF_EVERYONE = ("by-label", "precision-recall", "by-threshold", "screened")
 _OF_EVERY_TEST = ("roc", "precision-recall", "forest", "differences")
 
 
@@ -42,6 +38,7 @@ def can_draw(key: str, study: Study) -> bool:
 
 
 def figure_of(view: View, key: str) -> Figure:
+    """The figure that has this key. Raises InputError, with the way out, if the study has nothing for it."""
     kind = figure_kinds()[key]
     if not kind.has_options_in(view.study):
         problem = f"This study has nothing for the {key} figure."
@@ -54,7 +51,7 @@ def figure_of(view: View, key: str) -> Figure:
 
 
 def illustration(view: View, plan: FigurePlan) -> Illustration:
-    """Each panel's title and caption say whose cases it shows, unless there is only one answer."""
+    """Draws each panel of a plan. Its title and caption say whose cases it shows, unless there is only one answer."""
     spans_studies = any(part.study for part in plan.parts)
     parts = []
     drawings = []
@@ -70,7 +67,7 @@ def illustration(view: View, plan: FigurePlan) -> Illustration:
 
 
 def _view_of(view: View, plan: FigurePlan, part: FigurePart) -> View:
-    """A part that names no test is about the view's own threshold."""
+    """The view that one panel is drawn from. A panel that names no test is about the view's own threshold."""
     home = view.of_study(_study_of(view, part))
     shown = home.results.shown
     test = next((result for result in shown if result.id == part.test), shown[0]).test
@@ -82,9 +79,9 @@ def _view_of(view: View, plan: FigurePlan, part: FigurePart) -> View:
 
 
 def _study_of(view: View, part: FigurePart) -> Study:
-    own = (view.development or view).study
-    if part.study in (0, own.id):
-        return own
+    current = (view.development or view).study
+    if part.study in (0, current.id):
+        return current
     for study in view.project.reported if view.project else ():
         if study.id == part.study:
             return study
@@ -104,9 +101,10 @@ def _validation_of(home: View, kind: str) -> View:
 
 
 def reported_figures(view: View) -> Iterator[Block]:
-    """Those that the user put in the report. One that can no longer be drawn says why."""
+    """The figures that the user put in the report. One that can no longer be drawn says why."""
     plans = [(number, plan) for number, plan in enumerate(view.study.figures, 1) if plan.is_reported]
-    yield from [heading("Figures")] * bool(plans)
+    if plans:
+        yield heading("Figures")
     for number, plan in plans:
         try:
             drawn = illustration(view, plan)

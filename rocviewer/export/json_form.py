@@ -10,11 +10,13 @@ FORMAT = 2
 
 
 def json_bytes(view: View) -> bytes:
+    """The JSON file of a study's results, in UTF-8."""
     text = json.dumps(json_form(view), indent=2, ensure_ascii=False, allow_nan=False)
     return f"{text}\n".encode(errors="replace")
 
 
 def json_form(view: View) -> Json:
+    """A study's results as the data of its JSON file."""
     analyses = analyses_of(view)
     truth = view.dataset.truth
     labels = {"positive": [*truth.positive_labels], "negative": [*truth.negative_labels]}

@@ -1,7 +1,7 @@
 """The tables that have a row for every point of a curve or for every case. They are made in batches."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from rocviewer.core.sweep import Along
 from rocviewer.core.weighted_curve import WeightedCurve
 from rocviewer.document.common_columns import threshold_subject
 from rocviewer.document.operating_points import FURTHER_KEYS, LIMIT_KEYS, RATES, further_figures, weighted_limits
-from rocviewer.document.rows import Row, score_cell
+from rocviewer.document.rows import Cell, Row, score_cell
 from rocviewer.document.view import View
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.threshold import ThresholdResult
@@ -45,7 +45,7 @@ def point_rows(view: View) -> Iterator[Row]:
 
 
 def _figures_at(view: View, result: TestResult, points: Ints) -> dict[str, Floats]:
-    """By their headings, with NaN for none."""
+    """The figures at these points of the curve, by their headings, with NaN for none."""
     curve = result.curve
     counts = Along.of(curve, points)
     columns = *rates_along(counts, None), *further_figures(counts, view.settings)
@@ -92,15 +92,17 @@ def _cases_at(view: View, result: TestResult, threshold: ThresholdResult) -> Ite
         known = truth.known[cases]
         positive = truth.positive[cases]
         outcome = outcomes[positive.astype(np.int64), threshold.counted_calls.codes[cases]]
-        columns = (
+        columns: list[Sequence[Cell]] = [
             dataset.row_numbers(cases).tolist(),
             np.where(known, np.where(positive, "positive", "negative"), "").tolist(),
             [score_cell(result.scale, value) for value in np.where(known, values[cases], np.nan).tolist()],
             np.where(known, outcome, "excluded").tolist(),
             view.results.cases.sizes_of(cases).tolist(),
             reasons[cases].tolist(),
-            *([dataset.ids(cases)] if dataset.id_column else []),
-            np.where(known, names[threshold.calls.codes[cases]], "").tolist(),
-            *([[weight or None for weight in dataset.weighting.weights[cases].tolist()]] if dataset.weighting else []),
-        )
+        ]
+        if dataset.id_column:
+            columns.append(dataset.ids(cases))
+        columns.append(np.where(known, names[threshold.calls.codes[cases]], "").tolist())
+        if dataset.weighting:
+            columns.append([weight or None for weight in dataset.weighting.weights[cases].tolist()])
         yield from ((*where, *cells) for cells in zip(*columns, strict=True))

@@ -35,7 +35,7 @@ def _summary(analyses: Together, details: ReportDetails) -> Iterator[Row]:
     name, *figures = (column.of(lambda at: at.test) for column in columns_of_tests(view))
     threshold = ResultColumn[View]("", "Threshold", TEXT, lambda at: at.threshold.name)
     rule, *rates = (column.of(lambda at: at.threshold) for column in (RULE, *rate_columns(view)))
-    rows = (view.at(one.address) for one in view.results.thresholds)
+    rows = (view.at(placed.address) for placed in view.results.thresholds)
     if analyses.leader:
         yield from (("Finding",), (leading_finding(analyses.leader).text,))
     else:
@@ -60,8 +60,15 @@ def _summary(analyses: Together, details: ReportDetails) -> Iterator[Row]:
 
 def _own_sheet(analysis: Analysis) -> Iterator[Row]:
     for place, table in enumerate(analysis.tables()):
-        yield from ((), (table.title,)) if place else ()
+        if place:
+            yield ()
+            yield (table.title,)
         yield from table.sheet_rows(analysis.view.interval)
+
+
+def _sheet_name(title: str) -> str:
+    """The title without the characters that Excel forbids, and short enough."""
+    return re.sub(r"[][:*?/\\]", " ", title)[:_LONGEST_SHEET_NAME]
 
 
 def _sheets(view: View, details: ReportDetails) -> dict[str, Iterable[Row]]:
@@ -70,14 +77,14 @@ def _sheets(view: View, details: ReportDetails) -> dict[str, Iterable[Row]]:
     def joined(sheet: str) -> Iterator[Row]:
         return (row for analysis in analyses.on if analysis.sheet == sheet for row in analysis.rows())
 
-    own = {re.sub(r"[][:*?/\\]", " ", one.title)[:_LONGEST_SHEET_NAME]: one for one in analyses.on if not one.sheet}
+    with_own_sheet = {_sheet_name(analysis.title): analysis for analysis in analyses.on if not analysis.sheet}
     sheets: dict[str, Iterable[Row]] = {
         "Summary": _summary(analyses, details),
         "Thresholds": chain([FIGURES_HEADER], analyses.test_rows(), joined("Thresholds")),
         "Points": point_rows(view),
         "Comparisons": chain([FIGURES_HEADER], joined("Comparisons")),
         "Cases": case_rows(view, _THRESHOLDS_WITH_CASES),
-        **{name: _own_sheet(analysis) for name, analysis in own.items()},
+        **{name: _own_sheet(analysis) for name, analysis in with_own_sheet.items()},
     }
     if analyses.leader:
         del sheets["Points"], sheets["Comparisons"]
@@ -87,7 +94,7 @@ def _sheets(view: View, details: ReportDetails) -> dict[str, Iterable[Row]]:
 
 
 def write_workbook(view: View, details: ReportDetails, stream: BinaryIO, progress: Progress = no_progress) -> None:
-    """A table past Excel's limit goes on in further sheets."""
+    """Writes a study's results as a workbook. A table past Excel's limit goes on in further sheets."""
     with new_workbook(stream, progress) as book:
         bold = book.add_format({"bold": True, "bottom": 1})
         marked = book.add_format({"bold": True, "bg_color": PRINT.marked})

@@ -12,6 +12,7 @@ from rocviewer.support import formatting
 _PADDING = 0.05
 _MOST_TICKS = 7
 _OTHER_UNIT = 3  # Results that are so many times larger are on another scale.
+_LEAST_FILLED = 0.45  # of a shared axis, by each method's results
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ class Stretch:
 
     @classmethod
     def over(cls, values: Floats, is_log: bool) -> "Stretch":
+        """The stretch that holds these values, with a little room at each end."""
         sizes = np.abs(values[values != 0])
         knee = None
         if is_log and len(sizes):
@@ -36,17 +38,20 @@ class Stretch:
         return values if self.knee is None else np.arcsinh(values / self.knee)
 
     def places(self, values: Floats) -> Floats:
+        """Where these results lie along the axis. One beyond its ends lies outside 0 to 1."""
         return (self._warped(values) - self.low) / (self.high - self.low)
 
     def place(self, value: float) -> float:
-        """Within the plot."""
+        """Where one result lies along the axis, kept within the plot."""
         return float(self.places(np.array([value])).clip(0, 1)[0])
 
     def values(self, places: Floats) -> Floats:
+        """The results that lie at these places."""
         warped = self.low + places * (self.high - self.low)
         return warped if self.knee is None else np.sinh(warped) * self.knee
 
     def axis(self, name: str, unit: str = "") -> Axis:
+        """The axis to draw, with its label and round ticks."""
         notes = ", ".join(filter(None, (unit, "" if self.knee is None else "log axis")))
         ticks = tuple((self.place(tick), formatting.number(tick).replace("-", "−")) for tick in self._ticks())
         return Axis(f"{name} ({notes})" if notes else name, 0, 1, ticks)
@@ -58,12 +63,14 @@ class Stretch:
         nearest = max(low, self.knee * 0.9)
         powers = range(math.floor(math.log10(nearest)), math.ceil(math.log10(max(high, -low))) + 1)
         for factors in ((1, 2, 5), (1, 3), (1,)):
-            sizes = [size for power in powers for factor in factors if (size := float(f"{factor}e{power}")) >= nearest]
+            candidates = (float(f"{factor}e{power}") for power in powers for factor in factors)
+            sizes = [size for size in candidates if size >= nearest]
             ticks = sorted(tick for tick in (0.0, *sizes, *(-size for size in sizes)) if low <= tick <= high)
             if len(ticks) <= _MOST_TICKS:
                 break
         every = math.ceil(len(ticks) / _MOST_TICKS) or 1
-        return ticks[ticks.index(0) % every if 0 in ticks else 0 :: every]
+        first = ticks.index(0) % every if 0 in ticks else 0  # Thinning them must keep zero.
+        return ticks[first::every]
 
 
 def spans_decades(values: Floats) -> bool:
@@ -73,10 +80,13 @@ def spans_decades(values: Floats) -> bool:
 
 
 def stretches(x: Floats, y: Floats, is_log: bool | None) -> tuple[Stretch, Stretch]:
-    """One stretch serves both, so that the identity is the diagonal, unless the methods have quite other units."""
+    """The stretches of the old method's axis and of the new one's.
+
+    One serves both, so that the identity is the diagonal, unless the methods have quite other units.
+    """
     is_log = spans_decades(x) if is_log is None else is_log
     shared = Stretch.over(np.concatenate([x, y]), is_log)
     smaller, larger = sorted(float(np.median(np.abs(values))) for values in (x, y))
-    if larger <= _OTHER_UNIT * smaller and min(np.ptp(shared.places(x)), np.ptp(shared.places(y))) > 0.45:
+    if larger <= _OTHER_UNIT * smaller and min(np.ptp(shared.places(x)), np.ptp(shared.places(y))) > _LEAST_FILLED:
         return shared, shared
     return Stretch.over(x, is_log), Stretch.over(y, is_log)

@@ -21,36 +21,46 @@ _NONE = Estimate(None)
 
 @dataclass(frozen=True, eq=False)
 class Transferred:
+    """One new method's carried cut-off, with its intervals and the calls that it changes."""
+
     result: TestResult
     resamples: Resampled | None = None  # None until they are drawn, and where there can be none
     is_validation: bool = False
 
     @property
     def dataset(self) -> Dataset:
+        """The specimens that the methods measured."""
         return self.result.in_use.specimens.dataset
 
     @property
     def confidence(self) -> float:
+        """The level of the intervals."""
         return self.result.in_use.settings.confidence
 
     @cached_property
     def carried(self) -> Carried:
+        """The line between the methods, and the cut-off that it gives."""
         return carried_to(self.dataset, self.result.test, self.confidence)
 
     @cached_property
     def clusters(self) -> Ints | None:
+        """The patient of each specimen on the line, or None where specimens are independent."""
         clusters = self.result.ranked.cases.clusters
         return None if clusters is None else clusters[self.carried.entries]
 
     @property
     def why_no_interval(self) -> str:
-        if self.clusters is None or (count := len(np.unique(self.clusters))) >= FEWEST_SPECIMENS:
+        """Says that there are too few patients for intervals, or nothing if there are enough."""
+        if self.clusters is None:
+            return ""
+        count = len(np.unique(self.clusters))
+        if count >= FEWEST_SPECIMENS:
             return ""
         return f"The intervals are withheld: they take {FEWEST_SPECIMENS} independent patients, and there are {count}."
 
     @property
     def job(self) -> Job[Resampled] | None:
-        """It goes by the specimens' results, so it outlasts a move of the old cut-off."""
+        """The job that resamples the line. It goes by the results, so it outlasts a move of the old cut-off."""
         line = self.carried.line
         if line is None or self.why_no_interval:
             return None
@@ -76,6 +86,7 @@ class Transferred:
 
     @cached_property
     def equivalent(self) -> Estimate:
+        """The line's height at the old cut-off, with limits once there are resamples."""
         carried = self.carried
         if carried.equivalent is None or carried.line is None or self.resamples is None:
             return Estimate(carried.equivalent)
@@ -94,7 +105,7 @@ class Transferred:
 
     @cached_property
     def contradiction(self) -> str:
-        """About the limits that the line leaves out, if they speak against it."""
+        """Names the specimens whose results are only limits and speak against the line. Empty if there are none."""
         cases = self.carried.contradicting(self.result.scores, self.dataset.truth.positive)
         if not len(cases):
             return ""
@@ -107,7 +118,7 @@ class Transferred:
 
     @cached_property
     def bias(self) -> Estimate:
-        """As a share of the baseline, which must then be above zero."""
+        """The equivalent's distance from the baseline as a share of it. It has no value unless that is above zero."""
         at = self.baseline
         if at <= 0:
             return _NONE
@@ -117,7 +128,7 @@ class Transferred:
 
     @property
     def absolute_bias(self) -> Estimate:
-        """Its upper limit is the farther one."""
+        """The size of the bias, whichever its sign. Its upper limit is the farther one."""
         bias = self.bias
         if bias.value is None or bias.low is None or bias.high is None:
             return Estimate(None if bias.value is None else abs(bias.value))
@@ -142,10 +153,10 @@ class Transferred:
 
     @cached_property
     def changed_if_kept(self) -> Mask:
-        """Those that would lose the old method's call, if the new one kept its cut-off."""
+        """The entries that would lose the old method's call, if the new one kept its cut-off."""
         return self._differing(self.calls_if_kept)
 
     @cached_property
     def changed_in_use(self) -> Mask:
-        """Those that lose it at the threshold in use."""
+        """The entries that lose the old method's call at the threshold in use."""
         return self._differing(self.result.in_use.calls)

@@ -36,22 +36,25 @@ def _inside(x: Floats, y: Floats, colour: str, width: float, dash: tuple[float, 
 
 @dataclass(frozen=True, eq=False)
 class Plots:
+    """The two figures of one transfer, and what can be dragged or picked in them."""
+
     view: View
     transferred: Transferred
 
     @property
     def carried(self) -> Carried:
+        """The line and the cut-off that are drawn."""
         return self.transferred.carried
 
     @cached_property
     def cases(self) -> Ints:
-        """Those that have a dot. A limit stands at its value."""
+        """The cases that have a dot. A limit stands at its value."""
         has_place = np.isfinite(self.carried.old) & np.isfinite(self.carried.new)
         return np.flatnonzero(self.transferred.compared & has_place)
 
     @cached_property
     def axes(self) -> tuple[Stretch, Stretch]:
-        """They go by the measured results, since whether a limit has a call changes during a drag."""
+        """The stretches across and up. They go by the measured results, since a drag changes which limits count."""
         carried = self.carried
         shown = carried.entries if len(carried.entries) else self.cases
         if not len(shown):
@@ -60,6 +63,7 @@ class Plots:
 
     @cached_property
     def places(self) -> tuple[Floats, Floats]:
+        """Where every case lies across the scatter plot, and where up it."""
         across, up = self.axes
         return across.places(self.carried.old).clip(0, 1), up.places(self.carried.new).clip(0, 1)
 
@@ -69,7 +73,7 @@ class Plots:
         return radius * 1.3 if self.view.palette.for_print else radius
 
     def _kept(self, kind: str, build: Callable[[], Base]) -> Base:
-        """The same object throughout a drag, so that the window does not draw it again."""
+        """A figure's base, which is the same object throughout a drag, so that the window does not draw it again."""
         carried = self.carried
         names = carried.name, carried.comparator.name
         inputs = carried.x.tobytes(), carried.y.tobytes(), self.axes, names, self.view.palette
@@ -104,17 +108,20 @@ class Plots:
         return Base(x, y, shapes, self.view.palette, _MARGINS, height=420)
 
     def _dots(self, cases: Ints, x: Floats, y: Floats) -> Iterator[Shape]:
-        """Coloured by the old method's call. A ring marks a call that keeping the old cut-off would change."""
+        """The dots, coloured by the old method's call. A ring marks a call that keeping its cut-off would change."""
         transferred = self.transferred
         palette = self.view.palette
         is_positive = transferred.dataset.truth.positive[cases]
         is_limit = np.isin(cases, self.carried.limits)
         for colour, within in ((palette.tn, ~is_positive), (palette.tp, is_positive)):
-            if len(measured := cases[within & ~is_limit]):
+            measured = cases[within & ~is_limit]
+            limits = cases[within & is_limit]
+            if len(measured):
                 yield Dots(x[measured], y[measured], colour, self._radius)
-            if len(limits := cases[within & is_limit]):
+            if len(limits):
                 yield Dots(x[limits], y[limits], colour, self._radius, "diamond")
-        if len(changed := cases[transferred.changed_if_kept[cases]]):
+        changed = cases[transferred.changed_if_kept[cases]]
+        if len(changed):
             gap = 2.8 if len(changed) <= _MOST_WIDE_RINGS else 0.6
             yield Dots(x[changed], y[changed], palette.ink, self._radius + gap, "open")
 
@@ -180,6 +187,7 @@ class Plots:
         yield Label(x, 1, f"↔ {text}" if is_live else text, palette.ink, "centre", (0, -10), True, counts=True)
 
     def scatter(self) -> Figure:
+        """The new method's results against the old one's, with the line and both cut-offs."""
         carried = self.carried
         overlay = *self._cut_offs(), *self._dots(self.cases, *self.places)
         caption = f"{carried.name} against {carried.comparator.name}. {self.key}"
@@ -187,13 +195,17 @@ class Plots:
 
     @property
     def key(self) -> str:
+        """Says what the scatter plot's lines and marks mean."""
         line = f"Solid: the line, with its {self.view.interval}. " if self.carried.line else ""
         limits = " Diamonds: limits." if len(self.carried.limits) else ""
         kept = old_value(self.carried)
         return f"{line}Dashed: equal results. Dotted: {kept} kept. Ringed: calls that keeping it would change.{limits}"
 
     def differences(self) -> Figure:
-        """Where results span decades their differences do too, so those are shares, or else on a log axis."""
+        """The plot of the new method's results minus the old one's.
+
+        Where results span decades their differences do too, so those are shares, or else on a log axis.
+        """
         carried = self.carried
         palette = self.view.palette
         cases = np.unique(carried.entries)
@@ -219,12 +231,13 @@ class Plots:
         return Figure(self._kept("transfer differences", base), overlay, caption)
 
     def cases_within(self, box: Box) -> Ints:
+        """The cases whose dots lie in this box of the scatter plot."""
         left, bottom, right, top = box
         x, y = (places[self.cases] for places in self.places)
         return self.cases[(x >= left) & (x <= right) & (y >= bottom) & (y <= top)]
 
     def handles(self) -> tuple[Handle, ...]:
-        """The old cut-off moves in round steps, and stops while there is still a specimen on either side."""
+        """The handle that drags the old cut-off in round steps, as long as a specimen is left on either side."""
         carried = self.carried
         across = self.axes[0]
         levels = np.unique(carried.x)
@@ -234,8 +247,8 @@ class Plots:
         low, high = levels[[1, -1] if carried.comparator.cut.rule in (">=", "<") else [0, -2]].tolist()
 
         def step_at(place: float) -> float:
-            here, there = across.values(np.array([place, place + 1 / _KEY_STEPS])).tolist()
-            return float(10.0 ** math.floor(math.log10(there - here)))
+            start, end = across.values(np.array([place, place + 1 / _KEY_STEPS])).tolist()
+            return float(10.0 ** math.floor(math.log10(end - start)))
 
         def moved(value: float, step: float) -> Edit:
             rounded = float(f"{round(value / step) * step:.12g}")

@@ -33,6 +33,8 @@ _NO_METHOD = "A cut-off is carried only to a column of measured results, and thi
 
 
 class CarriedCutOff(Analysis):
+    """The analysis that finds a new method's or lot's cut-off from the old one's."""
+
     key = "transfer"
     title = "Carry a cut-off"
     purpose = "Finds the cut-off on a new method or lot that matches the old one, from specimens that both measured."
@@ -53,7 +55,11 @@ class CarriedCutOff(Analysis):
         except InputError:
             return False
         results = study.dataset.scores.values()
-        return bool(results) and not study.dataset.weighting and all(look_alike(study.dataset, one) for one in results)
+        return (
+            bool(results)
+            and not study.dataset.weighting
+            and all(look_alike(study.dataset, scores) for scores in results)
+        )
 
     @classmethod
     @override
@@ -85,7 +91,7 @@ class CarriedCutOff(Analysis):
 
     @override
     def page(self) -> Iterator[Block]:
-        """The line shows at once, and its band when the resamples are there."""
+        # The line shows at once, and its band when the resamples are there.
         transferred = self._transferred(self.view.result, waits=False)
         plots = Plots(self.view, transferred)
         handles = plots.handles()
@@ -193,11 +199,11 @@ class CarriedCutOff(Analysis):
     def measure(self, result: TestResult, key: str) -> Estimate:
         if not can_carry(self.view.study, result.test):
             return Estimate(None)
-        biases = [cohort._transferred(there).absolute_bias for cohort, there in self._in_each_cohort(result)]
+        biases = [cohort._transferred(in_cohort).absolute_bias for cohort, in_cohort in self._in_each_cohort(result)]
         return Estimate(*(_largest([getattr(bias, part) for bias in biases]) for part in ("value", "low", "high")))
 
     def _in_each_cohort(self, result: TestResult) -> list[tuple["CarriedCutOff", TestResult]]:
-        """A validation cannot make good what failed where the cut-off was carried, so both are judged."""
+        """The analysis and this test in each cohort, since a validation cannot make good what failed before it."""
         development = self.view.development
         if development is None:
             return [(self, result)]
@@ -205,10 +211,10 @@ class CarriedCutOff(Analysis):
 
     @override
     def obstacle(self, result: TestResult, key: str) -> str:
-        for cohort, there in self._in_each_cohort(result):
-            if not can_carry(cohort.view.study, there.test):
+        for cohort, in_cohort in self._in_each_cohort(result):
+            if not can_carry(cohort.view.study, in_cohort.test):
                 return _NO_METHOD
-            transferred = Transferred(there)
+            transferred = Transferred(in_cohort)
             if obstacle := transferred.carried.reason or transferred.contradiction:
                 return f"{cohort.view.cohort} cohort: {obstacle}" if cohort.view.cohort else obstacle
         return ""
@@ -266,7 +272,7 @@ def _largest(values: list[float | None]) -> float | None:
 
 
 def _changes_table(transferred: Transferred) -> ResultTable:
-    """Specimens go by their rows, since IDs enter an export only when they are asked for."""
+    """The calls that change, by their rows, since IDs enter an export only when they are asked for."""
     listing = sentences.changes_listing(transferred, shows_ids=False)
     places = range(len(listing.headings))
     rows = ([listing.cell(line, place) for place in places] for line in range(listing.length))

@@ -20,7 +20,7 @@ CHANGES = "Calls that would change"
 
 
 def level_kind(carried: Carried) -> Kind:
-    """For results of the new method: with the decimals of its cut-off."""
+    """How the new method's results are printed: with the decimals of its cut-off."""
     places = carried.places
     if carried.equivalent is None and len(carried.y) and (spread := float(np.ptp(carried.y))):
         places = max(3 - math.floor(math.log10(spread)), 0)
@@ -32,6 +32,7 @@ def _level(value: float, places: int) -> str:
 
 
 def old_value(carried: Carried) -> str:
+    """The old cut-off as it is printed."""
     return formatting.number(carried.at).replace("-", "−")
 
 
@@ -43,6 +44,7 @@ def _in_use(transferred: Transferred) -> str:
 
 
 def finding(transferred: Transferred) -> str:
+    """Says what the old cut-off is on the new method, and how many calls keeping it would change."""
     carried = transferred.carried
     old = old_value(carried)
     if carried.reason:
@@ -64,6 +66,7 @@ def finding(transferred: Transferred) -> str:
 
 
 def remarks(transferred: Transferred) -> Iterator[str]:
+    """The notes under the line's table: what it leaves out, and why it may have no intervals."""
     carried = transferred.carried
     if limits := transferred.dataset.size_of(carried.limits):
         yield f"The line leaves out {formatting.counted(limits, 'specimen')} with a result that is only a limit."
@@ -72,6 +75,7 @@ def remarks(transferred: Transferred) -> Iterator[str]:
 
 
 def line_table(transferred: Transferred, interval: str) -> ResultTable:
+    """The table of the new cut-off, its bias, and the line that gave it."""
     carried = transferred.carried
     slope, intercept = transferred.coefficients
     level = level_kind(carried)
@@ -81,17 +85,13 @@ def line_table(transferred: Transferred, interval: str) -> ResultTable:
     linearity = formatting.DASH
     if carried.line:
         linearity = "No departure found" if carried.line.is_linear else "Not straight (p < 0.05)"
+    cut_off_name = "New cut-off" if transferred.result.in_use.follows_transfer else "Equivalent here"
+    bias_name = "Bias at the cut-off"
+    if transferred.is_validation:
+        bias_name = f"Bias from {formatting.number(transferred.baseline)}"
     rows: list[tuple[str, Value]] = [
-        (
-            "New cut-off" if transferred.result.in_use.follows_transfer else "Equivalent here",
-            Typed(level, transferred.cut_off),
-        ),
-        (
-            f"Bias from {formatting.number(transferred.baseline)}"
-            if transferred.is_validation
-            else "Bias at the cut-off",
-            bias,
-        ),
+        (cut_off_name, Typed(level, transferred.cut_off)),
+        (bias_name, bias),
         ("Slope", Typed(DIFFERENCE, slope)),
         ("Intercept", Typed(level, intercept)),
         ("Linearity (cusum)", linearity),
@@ -106,12 +106,13 @@ def line_table(transferred: Transferred, interval: str) -> ResultTable:
 
 
 def changed_cases(transferred: Transferred) -> Ints:
-    """Those that either cut-off calls otherwise than the old method, from its lowest result."""
+    """The cases that either cut-off calls otherwise than the old method, from its lowest result."""
     cases = np.flatnonzero(transferred.changed_if_kept | transferred.changed_in_use)
     return cases[np.argsort(transferred.carried.old[cases], kind="stable")]
 
 
 def changes_listing(transferred: Transferred, shows_ids: bool) -> Listing:
+    """The specimens whose calls change, with both results and the call at each cut-off."""
     carried = transferred.carried
     dataset = transferred.dataset
     cases = changed_cases(transferred)

@@ -8,6 +8,7 @@ from rocviewer.model.study import CohortNames, Study
 
 
 def name_cohorts(study: Study, development: str, validation: str) -> Study:
+    """The study with these names for its cohorts. Raises InputError for a name that cannot be used."""
     development = checked_name(development, (), "cohort")
     validation = checked_name(validation, (development,), "cohort")
     return replace(study, cohort_names=CohortNames(development, validation))

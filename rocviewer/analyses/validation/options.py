@@ -19,6 +19,8 @@ from rocviewer.support.remedies import Remedy
 
 @dataclass(frozen=True)
 class SecondFile(Options):
+    """The cases of another file, on which the study's thresholds are tried unchanged."""
+
     dataset: Dataset
 
     @property
@@ -29,10 +31,10 @@ class SecondFile(Options):
     @override
     def for_dataset(self, dataset: Dataset, progress: Progress) -> "SecondFile":
         # What the user said about the second file's own cells still holds.
-        said = self.dataset.choice
-        own_treats = [treat for treat in said.treats if treat.column and treat not in dataset.choice.treats]
+        own_choice = self.dataset.choice
+        own_treats = [treat for treat in own_choice.treats if treat.column and treat not in dataset.choice.treats]
         handed_on = *about_dates(dataset.choice.answers), *about_groups(dataset.choice.answers)
-        answers = tuple(dict.fromkeys((*said.answers, *handed_on)))
+        answers = tuple(dict.fromkeys((*own_choice.answers, *handed_on)))
         of_unverified = [answer for answer in dataset.choice.answers if answer.code == UNVERIFIED]
         if of_unverified or dataset.choice.verified_by:  # Both cohorts are corrected in the same way.
             answers = (*(answer for answer in answers if answer.code != UNVERIFIED), *of_unverified)

@@ -17,7 +17,7 @@ from rocviewer.model.results.shift import Shifts, can_shift, shifts_from
 
 
 class CohortShift:
-    """Of the development view's active test."""
+    """How far the active test's results moved between the cohorts, in each class."""
 
     def __init__(self, development: View, validation: View) -> None:
         self._first = development
@@ -37,6 +37,7 @@ class CohortShift:
 
     @property
     def exists(self) -> bool:
+        """Whether the shift can be measured. The sentence, the figure and the table need that."""
         return self._has_results and not self.withheld
 
     @cached_property
@@ -46,19 +47,24 @@ class CohortShift:
 
     @property
     def is_clear(self) -> bool:
+        """Whether some class moved by more than chance would give."""
         return least_p([self._shifts])[0] < 1 - self._first.settings.confidence
 
     def sentence(self) -> str:
+        """Describes the shift, and what it does to the threshold."""
         names = self._first.cohort, self._second.cohort
         return shift_sentence(self._first, names, self._shifts, self._second.threshold, self.is_clear)
 
     def figure(self) -> Figure:
+        """Each class's results in both cohorts."""
         return levels_figure(self._first, [(view.cohort, view.result.ranked) for view in (self._first, self._second)])
 
     def table(self) -> ResultTable:
+        """Each class's shift from the first cohort to the second."""
         return shift_table(self._first, self._first.cohort, [(self._second.cohort, self._shifts)], "Cohort")
 
     def record(self) -> Json | None:
+        """Each class's shift for the JSON, or None if it cannot be measured."""
         if not self.exists:
             return None
         return {
@@ -70,5 +76,8 @@ class CohortShift:
         }
 
     def rows(self) -> Iterator[Row]:
-        for side, shift in self._shifts.items() if self.exists else ():
+        """Each class's shift for the CSV, if it can be measured."""
+        if not self.exists:
+            return
+        for side, shift in self._shifts.items():
             yield from figure_rows(Subject(self._first.result.name), shift_figures(shift), f"shift.{side}")

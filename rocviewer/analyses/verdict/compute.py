@@ -21,8 +21,8 @@ from rocviewer.model.results.results import Results
 from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.screened import is_screened
 
-_STEPS = 60
-_FINE_STEPS = 10_000
+_STEPS = 60  # points along the edge of the region that meets the criteria
+_FINE_STEPS = 10_000  # in the smaller class, where cases are weighted
 _SHARES = {"equivocal": Call.EQUIVOCAL, "invalid": Call.INVALID}
 _OF_THE_CASES = "invalid", "positives", "negatives", "prevalence", "baseline_accuracy"  # No choice can flatter these.
 
@@ -33,6 +33,8 @@ Flattery = Literal["threshold", "typed", "panel", "marker", TooFew]
 
 @dataclass(frozen=True)
 class Check:
+    """One test held against one criterion."""
+
     test: str
     requirement: Requirement
     estimate: Estimate
@@ -43,11 +45,13 @@ class Check:
 
     @property
     def observed(self) -> float | None:
+        """The figure that is judged: the estimate, or the limit that the criterion names."""
         value: float | None = getattr(self.estimate, self.requirement.part)
         return value
 
     @property
     def passed(self) -> bool:
+        """Whether that figure, unrounded, meets the criterion."""
         return self.requirement.is_met_by(self.observed)
 
     @property
@@ -67,7 +71,7 @@ class Check:
 
     @property
     def is_narrow(self) -> bool:
-        """Met by the estimate, but not by its whole interval."""
+        """Whether the criterion is met by the estimate, but not by its whole interval."""
         ends = self.estimate.low, self.estimate.high
         return (
             self.passed
@@ -94,29 +98,30 @@ class Check:
 
 
 def outcome_of(checks: Sequence[Check]) -> Outcome:
+    """The verdict of these checks together. It is provisional if any rests on a choice, or is still awaited."""
     if not all(check.passed or check.is_pending for check in checks):
         return "fails"
     return "provisional" if any(check.rests_on or check.is_pending for check in checks) else "meets"
 
 
 def checks_of(
-    own: Results, judged: Results, requirements: Sequence[Requirement], leader: Analysis | None
+    development: Results, judged: Results, requirements: Sequence[Requirement], leader: Analysis | None
 ) -> list[Check]:
-    """By test, and then in the order given. `leader` is the leading analysis of the judged cases."""
+    """Every check, by test and then in the order given. `leader` is the leading analysis of the judged cases."""
     checks = []
-    for shown in own.shown:
+    for shown in development.shown:
         result = next((result for result in judged.tests if result.id == shown.id), None)
         for requirement in requirements:
             if result is None:
                 checks.append(Check(shown.name, requirement, Estimate(None)))
                 continue
-            if misfit := requirement.misfit_in(own.study):
+            if misfit := requirement.misfit_in(development.study):
                 checks.append(Check(shown.name, requirement, Estimate(None), obstacle=misfit.problem))
                 continue
             if requirement.analysis:
                 checks.append(_of_leader(leader, requirement, result, shown.name))
                 continue
-            rests_on = _rests_on(judged, result, requirement) if judged is own else None
+            rests_on = _rests_on(judged, result, requirement) if judged is development else None
             if rests_on is None and requirement.is_met_by(_estimate(requirement, result).value):
                 rests_on = too_few(result, requirement)
             checks.append(Check(shown.name, requirement, _estimate(requirement, result), result.in_use, rests_on))
@@ -145,7 +150,9 @@ def _estimate(requirement: Requirement, result: TestResult) -> Estimate:
         return threshold.metrics[key]
     if key == "auc":
         return Estimate(result.auc.value, result.auc.low, result.auc.high) if result.auc else Estimate(None)
-    return threshold.share_of(_SHARES[key]) if key in _SHARES else Estimate(getattr(threshold.counts.seen, key))
+    if key in _SHARES:
+        return threshold.share_of(_SHARES[key])
+    return Estimate(getattr(threshold.counts.seen, key))
 
 
 def _rests_on(results: Results, result: TestResult, requirement: Requirement) -> Flattery | None:
@@ -194,7 +201,10 @@ def class_sizes(counts: Confusion) -> tuple[int, int]:
 
 
 def meeting_region(threshold: ThresholdResult, requirements: Sequence[Requirement]) -> tuple[list[float], list[float]]:
-    """Its outline, for criteria that more hits and fewer false alarms only help. Empty if no point meets them."""
+    """The outline of the points of ROC space that meet the criteria, or nothing if none does.
+
+    It holds only for criteria that more hits and fewer false alarms can only help.
+    """
     positives, negatives = class_sizes(threshold.counts)
     settings = threshold.settings
 
@@ -211,7 +221,7 @@ def meeting_region(threshold: ThresholdResult, requirements: Sequence[Requiremen
         return all(map(Requirement.is_met_by, requirements, observed(tp, fp)))
 
     # Some ratios do not exist where no case is missed, or where there is no false alarm.
-    top = positives - (None in observed(positives, 1))
+    top = positives - 1 if None in observed(positives, 1) else positives
     most = bisect_left(range(1, negatives + 1), True, key=lambda fp: not meets(top, fp))
     columns = [fp for fp in np.unique(np.linspace(0, most, _STEPS).round()).astype(int).tolist() if meets(top, fp)]
     if not columns:

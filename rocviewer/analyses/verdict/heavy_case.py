@@ -24,7 +24,9 @@ def too_few(result: TestResult, requirement: Requirement) -> TooFew | None:
     pairs = ((getattr(counts, outcome), getattr(counts.seen, outcome)) for outcome in OUTCOMES)
     lightest = min((people / cases for people, cases in pairs if cases), default=0.0)
     for outcome, weight in reversed(list(zip(OUTCOMES, counts.heaviest, strict=True))):
-        value = _with_one_more(result, counts, requirement.key, outcome, weight) if weight > _HEAVY * lightest else None
+        if not weight > _HEAVY * lightest:
+            continue
+        value = _with_one_more(result, counts, requirement.key, outcome, weight)
         if value is not None and not requirement.is_met_by(value):
             if weighting.kind != "verification":
                 return "heavy case"
@@ -39,7 +41,9 @@ def _with_one_more(result: TestResult, counts: WeightedCounts, key: str, outcome
         return (result.auc.value * counts.positives + outranked * weight) / (counts.positives + weight)
     if key not in METRICS:
         return None
-    squares = [square + weight**2 * (cell == outcome) for cell, square in zip(OUTCOMES, counts.squares, strict=True)]
+    squares = [
+        square + weight**2 if cell == outcome else square for cell, square in zip(OUTCOMES, counts.squares, strict=True)
+    ]
     more = replace(counts, by_cluster=None, squares=squares, **{outcome: getattr(counts, outcome) + weight})
     if key in ("ppv", "npv") and settings.prevalence is not None:
         return predictive_values(more, settings.prevalence, settings.confidence)[key].value

@@ -34,11 +34,14 @@ _SPANS = {
 
 
 def measures() -> list[str]:
+    """Every name that a criterion can use for what it measures."""
     return [*METRICS, *_ALIASES, *_OTHERS, *(key for kind in leading_kinds() for key in kind.measures)]
 
 
 @dataclass(frozen=True)
 class Requirement:
+    """One criterion: a figure, or one of its confidence limits, must lie on one side of a value."""
+
     measure: str  # as the user named it
     rule: Sign
     value: float
@@ -46,6 +49,7 @@ class Requirement:
 
     @property
     def key(self) -> str:
+        """The measure's key, in which PPA and NPA are sensitivity and specificity."""
         return _ALIASES.get(self.measure, self.measure)
 
     @property
@@ -55,6 +59,7 @@ class Requirement:
 
     @property
     def of_analysis(self) -> Measure | None:
+        """How that analysis describes the measure. None for a measure of the test's calls or curve."""
         return self.analysis.measures[self.key] if self.analysis else None
 
     def suits(self, leader: type[Analysis] | None) -> bool:
@@ -81,32 +86,39 @@ class Requirement:
 
     @property
     def style(self) -> str:
+        """What kind of number the measure is: a rate, an index, a ratio, a level or a count."""
         if self.of_analysis:
             return self.of_analysis.style
         return METRICS[self.key].style if self.key in METRICS else _OTHERS[self.key]
 
     @property
     def code(self) -> str:
-        """As the command line and the JSON write it."""
-        return f"{self.measure}{f'.{self.part}' * (self.part != 'value')}{self.rule}{formatting.number(self.value)}"
+        """The criterion as the command line and the JSON write it."""
+        limit = "" if self.part == "value" else f".{self.part}"
+        return f"{self.measure}{limit}{self.rule}{formatting.number(self.value)}"
 
     def is_met_by(self, observed: float | None) -> bool:
-        """A value that does not exist fails."""
+        """Whether this figure meets the criterion. One that does not exist fails."""
         return observed is not None and bool(Cut(self.rule, self.value).is_met_by(observed))
 
 
 @dataclass(frozen=True)
 class Requirements(Options):
+    """The criteria of a study's verdict, in the order given."""
+
     items: tuple[Requirement, ...]
 
     @override
     def is_sound(self, dataset: Dataset) -> bool:
-        is_known = all(one.measure in measures() and math.isfinite(one.value) for one in self.items)
+        is_known = all(item.measure in measures() and math.isfinite(item.value) for item in self.items)
         return is_known and 0 < len(self.items) <= MOST_CRITERIA
 
 
 def requirement(measure: str, part: Part, rule: Sign, text: str, name: str = "") -> Requirement:
-    """Raises InputError for a value that this measure cannot have. The message calls it `name`, if one is given."""
+    """A criterion with the value that was typed.
+
+    Raises InputError for a value that this measure cannot have. The message calls it `name`, if one is given.
+    """
     style = Requirement(measure, rule, 0).style
     low, high, example = _SPANS[style]
     value = typed_rate(text, None if style == "rate" else False)
@@ -119,20 +131,22 @@ def requirement(measure: str, part: Part, rule: Sign, text: str, name: str = "")
 
 
 def parse_requirement(text: str) -> Requirement:
-    found = re.fullmatch(r"(.*?)(?:\.(low|high))? ?([<>≤≥].*)", folded(text))
-    rule, value = split_rule(found[3]) if found else (None, "")
-    if found is None or rule is None:
+    """Reads a criterion such as `sensitivity.low>=80%`. Raises InputError if it is none."""
+    match = re.fullmatch(r"(?P<measure>.*?)(?:\.(?P<limit>low|high))? ?(?P<bound>[<>≤≥].*)", folded(text))
+    rule, value = split_rule(match["bound"]) if match else (None, "")
+    if match is None or rule is None:
         raise InputError(f"--require cannot use {quoted(text)}.", 'Write it in quotes, as "sensitivity.low>=80%".')
-    if found[1] not in measures():
-        raise InputError(f"There is no measure {quoted(found[1])}.", nearest(found[1], measures()))
+    measure = match["measure"]
+    if measure not in measures():
+        raise InputError(f"There is no measure {quoted(measure)}.", nearest(measure, measures()))
     parts: dict[str, Part] = {"low": "low", "high": "high"}
-    return requirement(found[1], parts.get(found[2], "value"), rule, value)
+    return requirement(measure, parts.get(match["limit"], "value"), rule, value)
 
 
 def requiring(study: Study, new: Requirement | None, old: Requirement | None = None) -> Study:
     """Puts `new` in the place of `old`. With no `old`, it adds `new`; with no `new`, it removes `old`."""
     items = requirements_of(study)
-    changed = [new if one == old else one for one in items] if old else [*items, new]
+    changed = [new if item == old else item for item in items] if old else [*items, new]
     kept = tuple(dict.fromkeys(filter(None, changed)))
     if len(kept) > MOST_CRITERIA:
         raise InputError(f"A study has at most {MOST_CRITERIA} criteria.", "Remove one first.")
@@ -140,6 +154,7 @@ def requiring(study: Study, new: Requirement | None, old: Requirement | None = N
 
 
 def requirements_of(study: Study) -> tuple[Requirement, ...]:
+    """This study's criteria. Without any, it has no verdict."""
     return chosen.items if (chosen := study.chosen(Requirements)) else ()
 
 

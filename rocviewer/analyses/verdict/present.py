@@ -38,6 +38,8 @@ _STYLES: dict[Outcome, TextStyle] = {"meets": "pass", "fails": "fail", "provisio
 
 
 class Verdict(Analysis):
+    """The analysis that holds each test against the criteria that were set beforehand."""
+
     # It belongs to no section, since a report must not be able to leave out a verdict.
     key = "acceptance"
     title = "Verdict"
@@ -59,11 +61,12 @@ class Verdict(Analysis):
 
     @cached_property
     def judged(self) -> View:
-        """The validation data where there are any."""
+        """The cohort that the verdict is about: the validation data, where there are any."""
         return Together(self.view, self.kinds).cohorts()[-1]
 
     @cached_property
     def checks(self) -> list[Check]:
+        """Every shown test against every criterion."""
         development = self.view.development or self.view
         leader = Together(self.judged, self.kinds).leader
         return checks_of(development.results, self.judged.results, self.chosen(Requirements).items, leader)
@@ -76,9 +79,11 @@ class Verdict(Analysis):
 
     @property
     def outcome(self) -> Outcome:
+        """The verdict over all the shown tests."""
         return outcome_of(self.checks)
 
     def checks_for(self, test: str) -> list[Check]:
+        """The checks of the test that has this name."""
         return [check for check in self.checks if check.test == test]
 
     @property
@@ -90,12 +95,12 @@ class Verdict(Analysis):
         return "the cases set aside" if self.view.dataset.set_aside else self.judged.dataset.table.source.name
 
     def _subject(self, test: str) -> str:
-        """Where no call is judged, the test's column is no assay, but such as the level of a dilution."""
+        """What the verdict calls a test. Where no call is judged, its column is no assay but, say, a dilution."""
         leader = leader_of(self.view.study)
         return "The assay" if leader and not leader.judges_calls and len(self.view.results.shown) == 1 else test
 
     def headline(self) -> str:
-        """Each test has its own verdict."""
+        """The verdict in one line, with a clause for each test."""
         names = [result.name for result in self.view.results.shown]
         verdicts = (f"{self._subject(name)} {sentences.headline(self.checks_for(name))}" for name in names)
         return f"{sentences.SIGNS[self.outcome]} {'; '.join(verdicts)}{self._where}"
@@ -143,10 +148,8 @@ class Verdict(Analysis):
         view = self.view
 
         def interval(check: Check) -> str:
-            kind = {"rate": RATE, "ratio": RATIO, "level": Kind(sentences.level_text)}.get(
-                check.requirement.style, INDEX
-            )
-            return kind.text(check.estimate, "interval")
+            kinds = {"rate": RATE, "ratio": RATIO, "level": Kind(sentences.level_text)}
+            return kinds.get(check.requirement.style, INDEX).text(check.estimate, "interval")
 
         def cases(check: Check) -> str:
             return "{:,} of {:,}".format(*check.fraction) if check.fraction else ""
@@ -154,14 +157,16 @@ class Verdict(Analysis):
         has_cases = self.is_about_calls and not self.judged.dataset.weighting
         right = replace(TEXT, is_number=True)
         columns: list[ResultColumn[Check]] = [
-            ResultColumn("classifier", "Test" * (len(view.results.shown) > 1), TEXT, lambda one: one.test, 0.2),
-            ResultColumn("requirement", "", TEXT, lambda one: one.requirement.code),
-            ResultColumn("", "Criterion", TEXT, lambda one: sentences.criterion_text(one.requirement, view), 0.4),
+            ResultColumn(
+                "classifier", "Test" if len(view.results.shown) > 1 else "", TEXT, lambda check: check.test, 0.2
+            ),
+            ResultColumn("requirement", "", TEXT, lambda check: check.requirement.code),
+            ResultColumn("", "Criterion", TEXT, lambda check: sentences.criterion_text(check.requirement, view), 0.4),
             ResultColumn("", "Cases" if has_cases else "", right, cases, 0.15),
-            ResultColumn("observed", "", NUMBER, lambda one: one.observed),
+            ResultColumn("observed", "", NUMBER, lambda check: check.observed),
             ResultColumn("", "Observed", right, sentences.observed_text, 0.13, "strong"),
             ResultColumn("", view.interval, right, interval, 0.17),
-            ResultColumn("passed", "", TEXT, lambda one: one.passed),
+            ResultColumn("passed", "", TEXT, lambda check: check.passed),
             ResultColumn("", "Result", right, sentences.outcome_text, 0.15, "strong"),
         ]
         yield tabulate("Criteria", columns, self.checks, "checks")
@@ -219,7 +224,7 @@ class Verdict(Analysis):
     @override
     def roc_layer(self) -> RocLayer | None:
         view = self.view
-        wanted = tuple(one for one in self.chosen(Requirements).items if one.key in METRICS)
+        wanted = tuple(item for item in self.chosen(Requirements).items if item.key in METRICS)
         # With validation data, no point of this plot is what is judged.
         if not wanted or self.judged is not view or not view.threshold.has_both_classes:
             return None
@@ -230,7 +235,7 @@ class Verdict(Analysis):
             return None
         # With clusters or weights, a rate's limits depend on more than its place in the plot.
         is_plain = view.results.cases.are_independent and view.dataset.weighting is None
-        if not is_plain and any(one.part != "value" for one in wanted):
+        if not is_plain and any(item.part != "value" for item in wanted):
             return None
 
         has_others = len(wanted) < len(self.chosen(Requirements).items)
@@ -240,7 +245,7 @@ class Verdict(Analysis):
             if not x:
                 return RocLayer(caption="With these numbers of cases, no threshold could meet the criteria.")
             shapes = Area(x, y, view.palette.good, 0.22), Line(x[:-1], y[:-1], view.palette.good, 1.2)
-            which = " that depend on the threshold" * has_others
+            which = " that depend on the threshold" if has_others else ""
             return RocLayer(shapes, caption=f"The green region meets the criteria{which}.")
 
         sizes = class_sizes(view.threshold.counts)

@@ -48,6 +48,7 @@ _FLATTERY: dict[Flattery, tuple[str, str]] = {
 
 
 def measure_name(key: str, view: View) -> str:
+    """What this study calls a measure. A predictive value says at which prevalence it holds."""
     if measure := Requirement(key, ">=", 0).of_analysis:
         return measure.label
     if key in _OTHERS:
@@ -60,13 +61,16 @@ def measure_name(key: str, view: View) -> str:
 
 
 def required_text(requirement: Requirement) -> str:
-    return (formatting.level if requirement.style == "rate" else formatting.number)(requirement.value)
+    """The value that a criterion asks for, as it is printed."""
+    if requirement.style == "rate":
+        return formatting.level(requirement.value)
+    return formatting.number(requirement.value)
 
 
 def criterion_text(requirement: Requirement, view: View) -> str:
-    """Such as "Sensitivity, lower 95% limit, ≥ 80%"."""
+    """A criterion in words, such as "Sensitivity, lower 95% limit, ≥ 80%"."""
     end = {"value": "", "low": "lower", "high": "upper"}[requirement.part]
-    limit = f", {end} {formatting.level(view.settings.confidence)} limit," * bool(end)
+    limit = f", {end} {formatting.level(view.settings.confidence)} limit," if end else ""
     return f"{measure_name(requirement.key, view)}{limit} {SYMBOLS[requirement.rule]} {required_text(requirement)}"
 
 
@@ -76,31 +80,37 @@ def _level_decimals(value: float) -> int:
 
 
 def level_text(value: float) -> str:
+    """A level in the test's own unit, to at least three significant figures."""
     return formatting.decimals(value, _level_decimals(value))
 
 
 def observed_text(check: Check) -> str:
-    """With as many digits as it takes not to look like the required value when it is not."""
+    """The judged figure, with as many digits as it takes not to look like the required value when it is not."""
     value = check.observed
     requirement = check.requirement
     if check.is_pending:
         return "…"
     if check.is_unknown:
         return "unknown"
-    if value is None or requirement.style == "count":
-        return "no value" if value is None else f"{value:,.0f}"
+    if value is None:
+        return "no value"
+    if requirement.style == "count":
+        return f"{value:,.0f}"
     is_rate = requirement.style == "rate"
     decimals = {"rate": 1, "ratio": 2, "index": 3, "level": _level_decimals(value)}[requirement.style]
     while True:
         text = formatting.percent(value, decimals) if is_rate else formatting.decimals(value, decimals)
-        shown = float(text.rstrip("%").replace(",", "").replace("−", "-") + "e-2" * is_rate)
-        is_true = requirement.is_met_by(shown) == check.passed and (shown == requirement.value) <= (value == shown)
-        if is_true or decimals >= _MOST_DECIMALS:
+        digits = text.rstrip("%").replace(",", "").replace("−", "-")
+        shown = float(f"{digits}e-2" if is_rate else digits)  # Dividing by 100 would round a second time.
+        gives_same_outcome = requirement.is_met_by(shown) == check.passed
+        only_looks_equal = shown == requirement.value and value != shown
+        if (gives_same_outcome and not only_looks_equal) or decimals >= _MOST_DECIMALS:
             return text
         decimals += 1
 
 
 def outcome_text(check: Check) -> str:
+    """What the table's Result column says of a check."""
     if check.is_pending:
         return "calculating"
     if not check.passed:
@@ -125,9 +135,9 @@ def _was_not_judged(check: Check) -> bool:
 
 
 def headline(checks: Sequence[Check]) -> str:
-    """Of one test. It names any invalid results and cases of no group, since no rate shows them."""
+    """One test's verdict. It names any invalid results and cases of no group, since no rate shows them."""
     total = len(checks)
-    whole = "its criterion" if total == 1 else "both criteria" if total == 2 else f"all {total} criteria"
+    whole = {1: "its criterion", 2: "both criteria"}.get(total, f"all {total} criteria")
     if any(check.is_pending for check in checks):
         return "is being judged…"
     outcome = outcome_of(checks)
@@ -135,7 +145,8 @@ def headline(checks: Sequence[Check]) -> str:
         failed = sum(not check.passed for check in checks)
         # A test that could not be judged has not been shown to be poor.
         verb = "CANNOT BE SHOWN TO MEET" if failed == sum(map(_was_not_judged, checks)) else "FAILS"
-        text = f"{verb} {whole if total == 1 else f'{failed} of {total} criteria'}"
+        which = whole if total == 1 else f"{failed} of {total} criteria"
+        text = f"{verb} {which}"
     else:
         text = f"MEETS {whole}" if outcome == "meets" else f"has a provisional pass on {whole}"
     threshold = next((check.threshold for check in checks if check.threshold), None)
@@ -163,7 +174,7 @@ def what_settles(checks: Sequence[Check]) -> str:
 
 def reason(check: Check, view: View, with_test: bool) -> str:
     """Why a criterion is not met, down to the cases where that can be told."""
-    lead = f"{check.test}: " * with_test
+    lead = f"{check.test}: " if with_test else ""
     criterion = criterion_text(check.requirement, view)
     if check.obstacle:
         return f"{lead}{criterion} cannot be judged. {check.obstacle}"
@@ -172,14 +183,19 @@ def reason(check: Check, view: View, with_test: bool) -> str:
     if check.observed is None:
         return f"{lead}{criterion} is not met, since that figure does not exist for these data."
     sentence = f"{lead}{criterion} is not met: it is {observed_text(check)}"
-    if (fraction := check.fraction) is None or (threshold := check.threshold) is None:
+    threshold = check.threshold
+    if check.fraction is None or threshold is None:
         return f"{sentence}."
     is_positive = check.requirement.key == "sensitivity"
     decided = threshold.tally.decided.seen
     plain = decided.fn if is_positive else decided.fp
-    doubtful = fraction[1] - fraction[0] - plain
-    parts = [f"called {plain:,} {'negative' if is_positive else 'positive'}"] * bool(plain)
-    reading = phrases.counted_as(view.settings.equivocal, view.words)
-    parts += [f"gave {formatting.counted(doubtful, 'equivocal result')}, {reading}"] * bool(doubtful)
+    right, cases = check.fraction
+    doubtful = cases - right - plain
+    parts = []
+    if plain:
+        parts.append(f"called {plain:,} {'negative' if is_positive else 'positive'}")
+    if doubtful:
+        reading = phrases.counted_as(view.settings.equivocal, view.words)
+        parts.append(f"gave {formatting.counted(doubtful, 'equivocal result')}, {reading}")
     rest = f"; the test {listed(parts)}" if parts else ""
-    return f"{sentence} ({fraction[0]:,} of {fraction[1]:,}{rest})."
+    return f"{sentence} ({right:,} of {cases:,}{rest})."

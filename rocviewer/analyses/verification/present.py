@@ -46,6 +46,8 @@ class _Change(NamedTuple):
 
 
 class WhoWasVerified(Analysis):
+    """The analysis that explains a correction for partial verification, or the lack of one."""
+
     key = "verification"
     title = "Who was verified"
     phase = "threshold"
@@ -62,18 +64,18 @@ class WhoWasVerified(Analysis):
     @property
     @override
     def is_wanted(self) -> bool:
-        """The validation cohort alone may be corrected, and the report must still say how."""
+        # The validation cohort alone may be corrected, and the report must still say how.
         return self._is_settled or bool(self._formulas)
 
     @property
     def _formulas(self) -> list[str]:
-        """Those of every cohort that is corrected."""
+        """The formulas that give the strata, in every cohort that is corrected."""
         corrected = (dataset for dataset in self.view.study.datasets if dataset.verification)
         return list(dict.fromkeys(formula for dataset in corrected for formula in dataset.choice.verified_by))
 
     @property
     def _is_settled(self) -> bool:
-        """An open question has a notice of its own, and changes nothing else."""
+        """Whether it is decided what becomes of the unverified. An open question has a notice of its own."""
         verification = self.view.dataset.verification
         if verification is None:
             return False

@@ -19,7 +19,7 @@ from rocviewer.support.errors import listed, quoted
 
 
 class _Overall(NamedTuple):
-    """Of all the cases that have a class."""
+    """The weights of all the cases that have a class, summed up."""
 
     lightest: float
     heaviest: float
@@ -47,6 +47,8 @@ def _figures_of(stratum: Stratum) -> dict[str, float | None]:
 
 
 class Weights(Analysis):
+    """The analysis that tells a reader that the cases are weighted, and how."""
+
     # It belongs to no section, since a report must not be able to leave out that its figures are estimates.
     key = "weighting"
     title = "Weights"
@@ -91,7 +93,7 @@ class Weights(Analysis):
             yield from figure_rows(Subject(stratum.name), _figures_of(stratum), f"{self.key}.strata")
 
     def _in_brief(self) -> Iterator[str]:
-        """The other two sources have analyses of their own, which explain them."""
+        """Says that a column gives the weights. The other two sources have analyses that explain them."""
         if column := self._column:
             yield f"Each case is weighted by {quoted(column, 40)}, so the figures are for the population sampled."
 

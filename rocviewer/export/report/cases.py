@@ -31,6 +31,7 @@ _LISTED_ORDER = np.array([1, 2, 0, 3, 4])
 
 
 def flow(view: View) -> Iterator[Block]:
+    """The section that accounts for every case, from the file to the matrix."""
     yield heading("Flow of cases")
     yield flow_of_cases(view)
     if view.dataset.weighting:
@@ -49,7 +50,7 @@ def left_out(view: View) -> Iterator[Block]:
 
 
 def wrong_calls(view: View, wanted: Sequence[str], lead: str) -> Iterator[Block]:
-    """Each case's row, ID, truth and result. Any other column of the file appears only if it is `wanted`."""
+    """Lists the false negatives and positives. Beyond row, ID, truth and result, it has just the `wanted` columns."""
     threshold = view.threshold
     words = view.words
     columns = _columns(view, wanted)
@@ -76,14 +77,12 @@ def discordant(view: View, wanted: Sequence[str], is_asked_for: bool) -> Iterato
         differs = truth.known & (calls != np.where(truth.positive, Call.POSITIVE, Call.NEGATIVE))
         cases = view.results.cases.members(differs)
         cases = cases[np.argsort(_LISTED_ORDER[calls[cases]], kind="stable")]
-        sizes: dict[str, tuple[Call, ...]] = {"discordant": (Call.POSITIVE, Call.NEGATIVE)}
-        sizes |= {call.text: (call,) for call in (Call.EQUIVOCAL, Call.INVALID, Call.NO_RESULT)}
-        parts = [
-            f"{size:,} {name}"
-            for name, own in sizes.items()
-            if (size := dataset.size_of(cases[np.isin(calls[cases], own)]))
-        ]
-        yield heading(f"Discordant specimens{f' of {at.result.name}' * (len(view.results.shown) > 1)}")
+        kinds: dict[str, tuple[Call, ...]] = {"discordant": (Call.POSITIVE, Call.NEGATIVE)}
+        kinds |= {call.text: (call,) for call in (Call.EQUIVOCAL, Call.INVALID, Call.NO_RESULT)}
+        sizes = {name: dataset.size_of(cases[np.isin(calls[cases], codes)]) for name, codes in kinds.items()}
+        parts = [f"{size:,} {name}" for name, size in sizes.items() if size]
+        whose = f" of {at.result.name}" if len(view.results.shown) > 1 else ""
+        yield heading(f"Discordant specimens{whose}")
         more = ""
         with_result = cases[calls[cases] != Call.NO_RESULT]
         if len(with_result) > most or (is_asked_for and len(cases) > most):
@@ -93,12 +92,16 @@ def discordant(view: View, wanted: Sequence[str], is_asked_for: bool) -> Iterato
             more = " Those with no result are not listed; export the cases as CSV for all."
         yield Text(f"{listed(parts) or 'None'}.{more}", "note", keep_with_next=bool(len(cases)))
         if len(cases):
-            finding = ResultColumn[int]("", "Finding", TEXT, lambda case, calls=calls: _FINDINGS[calls[case]], 0.6)  # type: ignore[misc]
-            yield _specimens([*_columns(at, wanted), finding], cases[:most].tolist())
+            yield _specimens([*_columns(at, wanted), _finding_column(at)], cases[:most].tolist())
+
+
+def _finding_column(view: View) -> ResultColumn[int]:
+    calls = view.threshold.counted_calls.codes
+    return ResultColumn("", "Finding", TEXT, lambda case: _FINDINGS[calls[case]], 0.6)
 
 
 def _specimens(columns: Sequence[ResultColumn[int]], cases: Sequence[int]) -> Block:
-    """A long list with few columns stands in two halves, which saves a page."""
+    """The table of these specimens. A long list with few columns stands in two halves, which saves a page."""
     table = tabulate("Discordant specimens", columns, cases)
     is_narrow = all(len(" ".join(row)) <= _LONGEST_HALF_ROW for row in (table.headings, *table.texts))
     if not (is_narrow and _FEWEST_IN_HALVES <= len(cases) <= _MOST_UNASKED):
@@ -132,16 +135,23 @@ def _columns(view: View, wanted: Sequence[str]) -> list[ResultColumn[int]]:
         spelled = with_point if table.found.decimal == "," and column is not dataset.id_column else str
         return ResultColumn("", column.name, TEXT, lambda case: _brief(spelled(column.cell(row(case)))))
 
+    def truth(case: int) -> str:
+        return classes.positive if dataset.truth.positive[case] else classes.negative
+
     ids = dataset.id_column
     counts = dataset.counts
-    others = [column for name in wanted if table.has(name) and (column := table.column(name)) is not ids]
-    weights = dataset.weighting.weights if dataset.weighting else None
-    return [
-        ResultColumn("", "Row", TEXT, lambda case: int(table.row_numbers[row(case)]), 0.5),
-        *([of_file(ids)] if ids else []),
-        ResultColumn("", view.words.truth, TEXT, lambda case: classes[not dataset.truth.positive[case]]),
-        ResultColumn("", result.name, TEXT, lambda case: _result_text(view, case)),
-        *map(of_file, others[:MOST_CASE_COLUMNS]),
-        *([] if counts is None else [ResultColumn[int]("", "Cases", COUNT, lambda case: int(counts[case]), 0.5)]),
-        *([] if weights is None else [ResultColumn[int]("", "Weight", _WEIGHT, weights.item, 0.6)]),
+    asked_for = [table.column(name) for name in wanted if table.has(name)]
+    others = [column for column in asked_for if column is not ids]
+    columns: list[ResultColumn[int]] = [
+        ResultColumn("", "Row", TEXT, lambda case: int(table.row_numbers[row(case)]), 0.5)
     ]
+    if ids:
+        columns.append(of_file(ids))
+    columns.append(ResultColumn("", view.words.truth, TEXT, truth))
+    columns.append(ResultColumn("", result.name, TEXT, lambda case: _result_text(view, case)))
+    columns += map(of_file, others[:MOST_CASE_COLUMNS])
+    if counts is not None:
+        columns.append(ResultColumn("", "Cases", COUNT, lambda case: int(counts[case]), 0.5))
+    if dataset.weighting:
+        columns.append(ResultColumn("", "Weight", _WEIGHT, dataset.weighting.weights.item, 0.6))
+    return columns

@@ -32,12 +32,15 @@ def sections() -> dict[str, str]:
 
 
 def offered_sections(study: Study) -> set[str]:
-    """Those that this study has something to put in."""
+    """The keys of the sections that this study has something to put in."""
     leader = leader_of(study)
     keys = {"methods", "record"}
     if leader is None:
-        keys |= {"cases", "discordant"} if study.is_agreement else {"cases"}
-        keys |= {"curve"} if purpose_of(study) == "verification" else set()
+        keys.add("cases")
+        if study.is_agreement:
+            keys.add("discordant")
+        if purpose_of(study) == "verification":
+            keys.add("curve")
     for kind in ANALYSES:
         if kind.suits(leader):
             is_on = kind.has_options_in(study)
@@ -46,14 +49,14 @@ def offered_sections(study: Study) -> set[str]:
 
 
 def including(details: ReportDetails, keys: Iterable[str]) -> ReportDetails:
-    """With these sections ticked."""
+    """The report's details with these sections ticked."""
     wanted = list(keys)
     omitted = tuple(key for key in details.omitted if key not in wanted)
     return replace(details, included=tuple(dict.fromkeys((*details.included, *wanted))), omitted=omitted)
 
 
 def ticked(details: ReportDetails, studies: Iterable[Study], key: str, is_on: bool) -> ReportDetails:
-    """With this section in or out of the report. Only a departure from the usual is recorded."""
+    """The report's details with this section in or out. Only a departure from the usual is recorded."""
     usual = replace(
         details,
         included=tuple(other for other in details.included if other != key),
@@ -72,7 +75,7 @@ class Kept:
     study: Study
 
     def has(self, key: str | None) -> bool:
-        """None stands for what belongs to no section, and so cannot be left out."""
+        """Whether this section is printed. None stands for what belongs to no section, and so cannot be left out."""
         if key is None:
             return True
         if key in self.details.omitted:
@@ -88,6 +91,7 @@ class Kept:
 
     @property
     def is_verification(self) -> bool:
+        """Whether the report's purpose is to verify an assay."""
         return purpose_of(self.study) == "verification"
 
     def requested(self, analysis: Analysis) -> list[str]:

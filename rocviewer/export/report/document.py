@@ -33,13 +33,15 @@ _FOR_AUTHORS = "For the authors: warnings that are not part of the tables"
 
 
 def report_title(details: ReportDetails, views: Sequence[View]) -> str:
-    """The user's, or else the usual one for these studies."""
+    """The title that the user gave, or else the usual one for these studies."""
     if details.title:
         return details.title
     leaders = {leader_of(view.study) for view in views}
     if len(leaders) == 1 and (leader := leaders.pop()):
         return leader.report_title or leader.title
-    return min(views, key=lambda view: view.words.is_agreement).words.report_title
+    # It is a report of agreement only if every study is one.
+    naming = next((view for view in views if not view.words.is_agreement), views[0])
+    return naming.words.report_title
 
 
 def build_document(details: ReportDetails, views: Sequence[View], today: date) -> Document:
@@ -56,13 +58,14 @@ def build_document(details: ReportDetails, views: Sequence[View], today: date) -
             blocks += kind(views[0], ANALYSES).report()
     for number, view in enumerate(views, 1):
         if not is_single:
-            blocks += [NewPage(part := f"Study {number}: {view.study.title}", may_run_on=True), Text(part, "title")]
+            part = f"Study {number}: {view.study.title}"
+            blocks += [NewPage(part, may_run_on=True), Text(part, "title")]
         blocks += said_once(_study(view, details, is_single, joined), analyses_of(view))
     if any(Kept(details, view.study).has("record") for view in views):
         decision = _APPROVAL if any(_needs_approval(view.study) for view in views) else ""
         blocks.append(Signatures(("Analyst", "Reviewer"), decision))
-    for view in (view for view in views if details.lists_cases and not view.words.is_agreement):
-        if leader_of(view.study) is None:
+    for view in views:
+        if details.lists_cases and not view.words.is_agreement and leader_of(view.study) is None:
             blocks += wrong_calls(view, details.case_columns, "" if is_single else f"{view.study.title}: ")
     return _document(name, details, today, blocks)
 
@@ -76,6 +79,7 @@ def _paper_tables() -> list[type[Analysis]]:
 
 
 def tables_document(details: ReportDetails, view: View, today: date) -> Document:
+    """A paper's tables, each on its own page, followed by any warnings for its authors."""
     analyses = (kind(view, ANALYSES) for kind in _paper_tables())
     blocks: list[Block] = []
     for table in (table for analysis in analyses if not analysis.lacks() for table in analysis.tables()):
@@ -173,7 +177,10 @@ def _content(block: Block) -> object:
 
 
 def _shows_curve(analyses: Together, kept: Kept) -> bool:
-    """A verification has its table instead, unless something is drawn on the curve or the table cannot be known."""
+    """Whether page 1 has the ROC curve.
+
+    A verification has its table instead, unless something is drawn on the curve or the table cannot be known.
+    """
     results = analyses.view.results
     if results.leads_with_table:
         return False

@@ -62,7 +62,7 @@ def _uncapitalised(phrase: str) -> str:
 
 
 def tests_table(view: View) -> ResultTable:
-    """A test's name and AUC stand only beside its threshold in use."""
+    """The table of every shown threshold. A test's name and AUC stand only beside its threshold in use."""
     if view.results.has_unverified_strata:
         return yields_table(view)
 

@@ -15,22 +15,24 @@ from rocviewer.document.view import View
 
 
 def leading_finding(leader: Analysis) -> Text:
+    """The leading analysis's answer, or why it is withheld, under its cohort's name."""
     sentences = leader.withheld or " ".join(leader.findings())
     cohort = leader.view.cohort
     return Text(f"{cohort} cohort: {sentences}" if cohort else sentences, "finding")
 
 
 def leading_blocks(analyses: Together) -> Iterator[Block]:
-    """Its finding, figure and table, for each cohort."""
+    """The leading analysis's finding, figure and table, for each cohort."""
     for cohort in analyses.cohorts():
         leader = Together(cohort, analyses.all[0].kinds).leader
         if leader and cohort.results.shown:
             yield leading_finding(leader)
-            yield from () if leader.withheld else leader.opening()
+            if not leader.withheld:
+                yield from leader.opening()
 
 
 def _has_calls(analyses: Together) -> bool:
-    """A threshold that the program chose is no part of such a study, unless the verdict rests on it."""
+    """Whether the report has a table of calls. A chosen threshold gets none, unless the verdict rests on it."""
     if (verdict := analyses.find(Verdict)) and verdict.is_about_calls:
         return True
     is_chosen = any(result.in_use.is_chosen for result in analyses.view.results.shown)
@@ -53,7 +55,7 @@ def calls(analyses: Together) -> Iterator[Block]:
 
 
 def led_methods(analyses: Together) -> Iterator[Method]:
-    """Those of the table of calls."""
+    """The methods behind the table of calls, if the report has one."""
     if _has_calls(analyses):
         proportions = inference_of(analyses.view.study).proportions
         yield Method(f"The rates of the calls have {proportions.name} intervals", (proportions.paper,))

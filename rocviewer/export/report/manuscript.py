@@ -26,7 +26,10 @@ _CURVES_HEIGHT = 340
 
 
 def manuscript(analyses: Together, kept: Kept, notes: str, joined: Sequence[type[Analysis]]) -> Iterator[Block]:
-    """The `joined` analyses have been printed once for all studies. The record follows only if it is ticked."""
+    """One study's results, figures, tables and methods, in a paper's order.
+
+    The `joined` analyses have been printed once for all studies. The record follows only if it is ticked.
+    """
     view = analyses.view
     details = kept.details
     if verdict := analyses.find(Verdict):
@@ -46,7 +49,7 @@ def manuscript(analyses: Together, kept: Kept, notes: str, joined: Sequence[type
     yield from _sections(analyses, kept, joined)
     yield from _further_thresholds(analyses)
     if view.words.is_agreement and (details.lists_cases or kept.has("discordant")):
-        yield from discordant(view, details.case_columns * details.lists_cases, details.lists_cases)
+        yield from discordant(view, details.case_columns if details.lists_cases else (), details.lists_cases)
     yield from reported_figures(view)
     # The results of a validation cohort stand in place of the rates corrected for optimism.
     with_corrections = len(analyses.cohorts()) == 1 or kept.has("metrics")
@@ -55,7 +58,7 @@ def manuscript(analyses: Together, kept: Kept, notes: str, joined: Sequence[type
 
 
 def _sections(analyses: Together, kept: Kept, joined: Sequence[type[Analysis]]) -> Iterator[Block]:
-    """Tests are compared where they were validated. The table of tests has their differences in both cohorts."""
+    """The analyses' parts. Tests are compared where they were validated, since the table of tests has both cohorts."""
     cohorts = analyses.cohorts()
     for analysis in analyses.on:
         is_due = kept.holds(analysis) and type(analysis) not in joined
@@ -75,7 +78,11 @@ def _curves_or_table(analyses: Together) -> Iterator[Block]:
             yield from full_table.leading()
         return
     figures = [tuple(_curves(cohort)) for cohort in analyses.cohorts() if cohort.results.shown]
-    yield SideBySide(figures[0], figures[1]) if len(figures) > 1 else SideBySide(figures[0][:1], figures[0][1:], 0.6)
+    if len(figures) > 1:
+        yield SideBySide(figures[0], figures[1])
+    else:
+        picture, caption = figures[0]
+        yield SideBySide((picture,), (caption,), 0.6)
     yield Text(f"Circles mark the thresholds; the box spans the {view.interval}s.", "note")
     if view.briefly_named is not view:
         yield Text("; ".join(map(view.keyed_name, view.results.shown)) + ".", "note")
@@ -90,7 +97,7 @@ def _curves(view: View) -> Iterator[Block]:
 
 
 def _further_thresholds(analyses: Together) -> Iterator[Block]:
-    """The table of tests has only those in use. A validation lists them all itself."""
+    """A table of every threshold, where the table of tests lacks some. A validation lists them all itself."""
     view = analyses.view
     if len(analyses.cohorts()) > 1 or all(len(result.listed_thresholds) == 1 for result in view.results.shown):
         return

@@ -20,9 +20,11 @@ _MOST_TESTS = 4  # that get a sentence; the table of tests has them all
 
 
 def results_paragraphs(analyses: Together) -> list[str]:
+    """The paragraphs of the Results, without any that has nothing to say."""
     cohorts = analyses.cohorts()
     paragraphs = (_who(analyses), _accuracy(cohorts[0], cohorts[-1]), _differences(cohorts))
-    return [text for sentences in paragraphs if (text := " ".join(filter(None, sentences)))]
+    texts = (" ".join(filter(None, sentences)) for sentences in paragraphs)
+    return [text for text in texts if text]
 
 
 def _who(analyses: Together) -> Iterator[str]:
@@ -46,7 +48,7 @@ def _cases(view: View) -> str:
 
 
 def _missing(view: View) -> Iterator[str]:
-    """So that a reader can tell why a test's denominators are smaller than the classes."""
+    """Says how many results each test lacks, which explains why its denominators are smaller than the classes."""
     names_by_size: dict[int, list[str]] = {}
     for result in view.results.shown:
         if size := sum(view.dataset.size_of(group.cases) for group in result.left_out if group.kind != "equivocal"):
@@ -93,7 +95,7 @@ def _origins(view: View, results: Sequence[TestResult], where: str) -> Iterator[
 
 
 def _cautions(view: View, results: Sequence[TestResult]) -> Iterator[str]:
-    """Without a validation cohort, what was chosen or fitted is judged on its own cases."""
+    """Warns that, without a validation cohort, what was chosen or fitted is judged on its own cases."""
     origins = list(_origins(view, results, "in these same cases"))
     yield from origins
     if origins or any(result.in_use.is_chosen for result in results):
@@ -137,7 +139,7 @@ def _test(view: View) -> str:
 
 
 def _rate(view: View, key: str) -> str:
-    """Such as "71.4% (10 of 14; 45.4–88.3%)"."""
+    """A rate with its cases and interval, such as "71.4% (10 of 14; 45.4–88.3%)"."""
     counts = view.threshold.counts
     estimate = view.threshold.metrics[key]
     if estimate.value is None:
@@ -154,7 +156,7 @@ def _rate(view: View, key: str) -> str:
 
 
 def _differences(cohorts: Sequence[View]) -> Iterator[str]:
-    """In the validation cohort, unless that has only one of the tests."""
+    """Says how the tests differ in the validation cohort, unless that has only one of them."""
     comparisons = (Comparison(view, ANALYSES) for view in reversed(cohorts))
     if comparison := next((comparison for comparison in comparisons if comparison.is_on), None):
         if comparison.view is not cohorts[-1]:

@@ -30,14 +30,14 @@ def methods_of(
 
 
 def _bears_on_page_one(analysis: Analysis) -> bool:
-    """A follow-up adds no sentence there, but every rate rests on its weights."""
+    """Whether page 1 rests on this analysis. A follow-up adds no sentence there, but weights every rate."""
     return isinstance(analysis, InTime) or any(analysis.findings())
 
 
 def methods(
     view: View, analyses: Iterable[Analysis], others: Iterable[Method] = (), with_corrections: bool = True
 ) -> Iterator[Block]:
-    """Papers are numbered in the order in which they are first cited."""
+    """The Methods paragraph and its papers, which are numbered in the order in which they are first cited."""
     level = formatting.level(view.settings.confidence)
     sentences = [f"Data were analysed with {APP_NAME} {__version__}; intervals are at {level}."]
     numbers: dict[str, int] = {}

@@ -42,7 +42,7 @@ def title(name: str, details: ReportDetails, today: date, facts: Iterable[tuple[
 def study_facts(view: View, with_name: bool = True) -> Iterator[tuple[str, str]]:
     """Which cases a study is about."""
     source = view.dataset.table.source
-    yield "Study", view.study.name * with_name
+    yield "Study", view.study.name if with_name else ""
     yield "Data", f"{source.name} ({source.note})" if source.note else source.name
     yield "Prepared", phrases.preparation_summary(view.dataset)
     yield "Rows", rows_accounted_for(view.dataset)
@@ -56,7 +56,7 @@ def studies_compared(views: Sequence[View], details: ReportDetails) -> Iterator[
         yield Text(f"Study {number}: {view.study.title}", "heading", keep_with_next=True)
         source = view.titled(view.dataset.table.source.name)
         yield Text(f"{source}, {phrases.case_counts(view)}.", "note", keep_with_next=True)
-        chosen = " This threshold was chosen from these data." * view.threshold.is_chosen
+        chosen = " This threshold was chosen from these data." if view.threshold.is_chosen else ""
         if verdict := analyses_of(view).find(Verdict):
             yield next(verdict.opening())
         if leader := analyses_of(view).leader:
@@ -67,9 +67,8 @@ def studies_compared(views: Sequence[View], details: ReportDetails) -> Iterator[
             if reading := phrases.with_equivocal(view.results.thresholds, view.words):
                 yield Text(f"The table gives the rates{reading}.", "note")
         if warnings := len(warnings_of(analyses_of(view))):
-            yield Text(
-                f"Read the {'notice' if warnings == 1 else f'{warnings} notices'} in this study's own part.", "note"
-            )
+            notices = "notice" if warnings == 1 else f"{warnings} notices"
+            yield Text(f"Read the {notices} in this study's own part.", "note")
     yield from _notes(details.notes)
 
 
@@ -129,7 +128,7 @@ def _curve_and_matrix(analyses: Together) -> Iterator[Block]:
 
 
 def _leading_metrics(view: View, metrics: Sequence[Metric]) -> ResultTable:
-    """With a stated prevalence, the predictive values are at that prevalence."""
+    """Page 1's table of metrics. With a stated prevalence, the predictive values are at that prevalence."""
     return metrics_table(view, metrics, short=True, at_stated_prevalence=has_crowd(view))
 
 
@@ -144,7 +143,7 @@ def _people_screened(view: View) -> Iterator[Block]:
 
 
 def _tables_alone(analyses: Together, with_lesson: bool) -> Iterator[Block]:
-    """Where a curve can be asked for, the lesson's picture comes with it."""
+    """Page 1 without a curve. Where a curve can be asked for, the lesson's picture comes only with that."""
     view = analyses.view
     if full_table := analyses.find(FullTable):
         yield from full_table.leading()

@@ -40,19 +40,19 @@ def part_of(
 
 
 def said_once(blocks: Iterable[Block], analyses: Together) -> Iterator[Block]:
-    """A section does not repeat a verdict that an earlier page gave."""
+    """The blocks, without any that repeats a verdict that an earlier page gave."""
     verdicts = {sentence for analysis in analyses.on for sentence in analysis.verdicts()}
-    said: set[str] = set()
+    given: set[str] = set()
     for block in blocks:
         if isinstance(block, Text) and block.text in verdicts:
-            if block.text in said:
+            if block.text in given:
                 continue
-            said.add(block.text)
+            given.add(block.text)
         yield block
 
 
 def named(blocks: Iterable[Block], view: View) -> Iterator[Block]:
-    """With the cohort's name in every heading and caption, since a section may run over several pages."""
+    """The blocks with the cohort's name in every heading and caption, since a section may run over several pages."""
     for block in blocks:
         if isinstance(block, Text) and block.style in ("heading", "subheading"):
             is_named = block.text.endswith(view.titled(""))

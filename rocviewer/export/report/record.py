@@ -41,12 +41,12 @@ def record_facts(analyses: Together) -> Iterator[tuple[str, str]]:
             unstated = "the weighted sample's" if weighting.unverified is None else "cannot be known"
         yield "Prevalence", unstated if stated is None else f"{formatting.level(stated)}, as stated"
     yield from (fact for analysis in analyses.all if _is_recorded(analysis, analyses) for fact in analysis.facts())
-    yield "Resampling", f"{ROUNDS:,} rounds, seed {settings.seed}, numpy {np.__version__}" * (not is_brief)
+    yield "Resampling", "" if is_brief else f"{ROUNDS:,} rounds, seed {settings.seed}, numpy {np.__version__}"
     yield "Program", f"{APP_NAME} {__version__}"
 
 
 def _is_recorded(analysis: Analysis, analyses: Together) -> bool:
-    """The validation's file is recorded even where a leading analysis reports on it instead."""
+    """Whether its facts are recorded. A validation's are, even where a leading analysis reports on it instead."""
     return analysis in analyses.on or (analysis.is_on and analysis.validation_cohort() is not None)
 
 
@@ -59,5 +59,5 @@ def _for_areas(view: View) -> str:
 
 
 def record(analyses: Together) -> Block:
-    """`SideBySide` keeps the table in one piece, on the same page as the lines to sign."""
+    """The table of the record. `SideBySide` keeps it in one piece, on the same page as the lines to sign."""
     return SideBySide((facts_table("Record", record_facts(analyses)),), (), 1, keep_with_next=True)
