@@ -13,7 +13,11 @@ Texts = NDArray[np.object_]
 
 
 def distinct(*parts: Ints) -> Ints:
-    """The parts' distinct values, sorted. For a few thousand, sorting is many times as quick as numpy's `unique`."""
+    """The parts' distinct values, sorted. For a few thousand, sorting is many times as quick as numpy's `unique`.
+
+    >>> distinct(np.array([3, 1]), np.array([2, 3])).tolist()
+    [1, 2, 3]
+    """
     ordered = np.sort(np.concatenate(parts))
     kept: Ints = ordered[np.append(True, ordered[1:] != ordered[:-1])]
     return kept

@@ -20,6 +20,8 @@ CountedAs = Literal["wrong", "positive", "negative", "left-out"]
 
 
 class Call(IntEnum):
+    """What a test says of one case. Its value is its place in a `Tally`."""
+
     POSITIVE = 0
     EQUIVOCAL = 1
     NEGATIVE = 2
@@ -28,6 +30,7 @@ class Call(IntEnum):
 
     @property
     def text(self) -> str:
+        """The call as it is written for people, such as "no result"."""
         return self.name.lower().replace("_", " ")
 
 
@@ -49,7 +52,17 @@ CELLS: dict[CountedAs, Cells] = {
 
 @dataclass(frozen=True, eq=False)
 class Calls:
-    """One call for each entry. An entry that is in none of these sets has no result."""
+    """One call for each entry. An entry that is in none of these sets has no result.
+
+    >>> nobody = CaseSet.empty(3)
+    >>> first = CaseSet.of(np.array([True, False, False]))
+    >>> second = CaseSet.of(np.array([False, True, False]))
+    >>> calls = Calls(3, positive=first, equivocal=nobody, negative=second, invalid=nobody)
+    >>> [calls.of(entry).text for entry in range(3)]
+    ['positive', 'negative', 'no result']
+    >>> calls.within(second).valid.size(None)
+    1
+    """
 
     length: int
     positive: CaseSet
@@ -59,6 +72,7 @@ class Calls:
 
     @cached_property
     def valid(self) -> CaseSet:
+        """The entries that are called positive, equivocal or negative."""
         return self.positive | self.equivocal | self.negative
 
     def among(self, calls: Sequence[Call]) -> CaseSet:
@@ -70,7 +84,7 @@ class Calls:
         return entries
 
     def within(self, entries: CaseSet) -> "Calls":
-        """With no result for any other entry."""
+        """The same calls for these entries, and no result for any other."""
         sets = self.positive, self.equivocal, self.negative, self.invalid
         return Calls(self.length, *(called & entries for called in sets))
 
@@ -79,7 +93,8 @@ class Calls:
         """Each entry's `Call`."""
         codes = np.full(self.length, Call.NO_RESULT, np.int8)
         for call in (Call.POSITIVE, Call.EQUIVOCAL, Call.NEGATIVE, Call.INVALID):
-            if not (entries := self.among([call])).is_empty:
+            entries = self.among([call])
+            if not entries.is_empty:
                 # Arithmetic is ten times as quick as assigning through a mask.
                 codes += entries.mask(self.length).view(np.int8) * (np.int8(call) - codes)
         return codes
@@ -91,7 +106,11 @@ class Calls:
 
 
 def outcome_of(call: Call, has_condition: bool, counted_as: CountedAs) -> str | None:
-    """The cell of the matrix that such a case is counted in, if any."""
+    """The cell of the matrix that such a case is counted in, if any.
+
+    >>> outcome_of(Call.EQUIVOCAL, True, "wrong"), outcome_of(Call.EQUIVOCAL, True, "left-out")
+    ('fn', None)
+    """
     cells = zip(OUTCOMES, HAS_CONDITION, CELLS[counted_as], strict=True)
     return next((outcome for outcome, side, calls in cells if side == has_condition and call in calls), None)
 
@@ -110,7 +129,16 @@ class Weighed:
 
 @dataclass(frozen=True)
 class Tally:
-    """Five calls by two classes. Each class has a count of the cases seen for each `Call`."""
+    """How many cases of each class got each `Call`, from which every matrix and rate at a threshold is made.
+
+    >>> tally = Tally(ill=(8, 1, 1, 0, 0), well=(2, 3, 15, 1, 0))  # in the order of `Call`
+    >>> tally.decided
+    Confusion(tp=8, fp=2, tn=15, fn=1)
+    >>> tally.confusion("wrong")
+    Confusion(tp=8, fp=5, tn=15, fn=2)
+    >>> tally.equivocal, tally.invalid
+    (4, 1)
+    """
 
     ill: tuple[int, ...]
     well: tuple[int, ...]
@@ -124,19 +152,22 @@ class Tally:
         return (self.weighed.ill, self.weighed.well) if self.weighed else (self.ill, self.well)
 
     def count(self, call: Call) -> int:
+        """How many cases seen, of both classes, got this call."""
         return self.ill[call] + self.well[call]
 
     @property
     def equivocal(self) -> int:
+        """How many cases seen were called equivocal."""
         return self.count(Call.EQUIVOCAL)
 
     @property
     def invalid(self) -> int:
+        """How many cases seen had an invalid result."""
         return self.count(Call.INVALID)
 
     @property
     def decided(self) -> Confusion:
-        """The calls that are plainly positive or negative."""
+        """The matrix of the calls that are plainly positive or negative."""
         return self.confusion("left-out")
 
     def confusion(self, counted_as: CountedAs) -> Confusion:
@@ -149,7 +180,7 @@ class Tally:
         return self._in_cells(([call], [call], others, others))
 
     def share_of(self, call: Call, confidence: float, interval: IntervalMethod) -> Estimate:
-        """Equivocal calls among the valid ones, or invalid ones among all results."""
+        """The share of equivocal calls among the valid ones, or of invalid ones among all results."""
         if self.weighed and any(self.weighed.unverified[: Call.NO_RESULT]):
             return Estimate(None)  # The cases seen leave out whole kinds of result.
         return share(self.with_only(call), lambda cells: (cells.tp + cells.fp, cells.total), confidence, interval)
@@ -158,14 +189,14 @@ class Tally:
         counts = _summed(cells, self.ill, self.well)
         by_cluster = None if self.by_cluster is None else partial(self.by_cluster, cells)
         if weighed := self.weighed:
-            has_unverified = [any(weighed.unverified[call] for call in calls) for calls in cells]
+            in_tp, in_fp, in_tn, in_fn = (any(weighed.unverified[call] for call in calls) for calls in cells)
             return WeightedCounts(
                 **_summed(cells, weighed.ill, weighed.well),
                 cases=Seen(**counts),
                 squares=tuple(_summed(cells, weighed.ill_squares, weighed.well_squares).values()),
                 heaviest=tuple(max(weighed.heaviest[call] for call in calls) for calls in cells),
-                has_unverified_positives=has_unverified[0] or has_unverified[1],
-                has_unverified_negatives=has_unverified[2] or has_unverified[3],
+                has_unverified_positives=in_tp or in_fp,
+                has_unverified_negatives=in_tn or in_fn,
                 by_cluster=by_cluster,
             )
         if by_cluster is None:

@@ -23,7 +23,21 @@ _RESULTS = Call.POSITIVE, Call.EQUIVOCAL, Call.NEGATIVE, Call.INVALID
 
 @dataclass(frozen=True, eq=False)
 class Cases:
-    """Each array has an entry for each row. An entry that is in neither class is no case here."""
+    """Who has the condition and who has not, with the counts, weights and clusters that every statistic must honour.
+
+    Each array has an entry for each row. An entry that is in neither class is no case here.
+
+    >>> ill = np.array([True, True, False, False])
+    >>> cases = Cases(ill, ~ill, counts=np.array([9, 1, 2, 8]))
+    >>> cases.sizes
+    (10, 10)
+    >>> called = np.array([True, False, True, False])
+    >>> nobody = CaseSet.empty(4)
+    >>> cases.tally(Calls(4, CaseSet.of(called), nobody, CaseSet.of(~called), nobody)).decided
+    Confusion(tp=9, fp=2, tn=8, fn=1)
+    >>> cases.curve(np.array([1.0, 0.0, 1.0, 0.0]), "higher").auc.value  # (0.9 + 0.8) / 2
+    0.85
+    """
 
     positive: Mask
     negative: Mask
@@ -38,6 +52,7 @@ class Cases:
 
     @cached_property
     def known(self) -> Mask:
+        """Which entries are in either class."""
         return self.positive | self.negative
 
     @cached_property
@@ -47,11 +62,13 @@ class Cases:
 
     @cached_property
     def sizes(self) -> tuple[int, int]:
+        """How many cases were seen with the condition, and how many without."""
         ill, well = self.classes
         return ill.size(self.counts), well.size(self.counts)
 
     @property
     def are_independent(self) -> bool:
+        """Whether each case comes from a patient of its own, so that there are no clusters."""
         return self.clusters is None
 
     def subset(self, entries: Mask) -> "Cases":
@@ -68,18 +85,21 @@ class Cases:
     @cached_property
     def amounts(self) -> Amounts | None:
         """How many people each entry stands for, by its count and its weight. None where each is one."""
-        if self.weights is None or self.counts is None:
-            return self.counts if self.weights is None else self.weights
+        if self.weights is None:
+            return self.counts
+        if self.counts is None:
+            return self.weights
         return self.weights * self.counts
 
     @cached_property
     def weighing(self) -> Weighing | None:
+        """What sums these cases' weights over a set of entries or over calls. None without weights."""
         if self.weights is None:
             return None
         return Weighing(self.positive, self.negative, self.weights, self.counts, self.sizes)
 
     def people(self, entries: CaseSet) -> tuple[float, float]:
-        """Like `split`, but the people that the cases stand for. Rates are made of these."""
+        """How many people with the condition these entries stand for, and how many without. Rates use these."""
         if self.weighing is None:
             return self.split(entries)
         ill, well = (self.weighing.people(entries & side) for side in self.classes)
@@ -109,12 +129,12 @@ class Cases:
         return np.ones(len(entries), np.int64) if self.counts is None else self.counts[entries]
 
     def each(self, entries: Ints) -> tuple[Ints, Ints]:
-        """The same, as cases with the condition and cases without."""
+        """For each of these entries, how many cases with the condition it stands for, and how many without."""
         sizes = self.sizes_of(entries)
         return self.positive[entries].astype(np.int64) * sizes, self.negative[entries].astype(np.int64) * sizes
 
     def curve(self, values: Floats, direction: Direction) -> RocCurve:
-        """Of the cases whose value is not NaN. It may lack a class, and then has counts but no AUC."""
+        """The curve of the cases whose value is not NaN. It may lack a class, and then has counts but no AUC."""
         usable = self.known & ~np.isnan(values)
         if self.weights is not None and self.counts is not None:
             usable &= self.counts > 0
@@ -135,18 +155,20 @@ class Cases:
         return 0 if self.clusters is None else int(self.clusters.max()) + 1
 
     def tally(self, calls: Calls) -> Tally:
+        """Count these calls in each class."""
         ill, well = zip(*(self.split(calls.among([call])) for call in _RESULTS), strict=True)
         return self.tally_of(ill, well, lambda: calls)
 
     def tally_of(
         self, ill: Sequence[int], well: Sequence[int], calls: Callable[[], Calls], matrix: Confusion | None = None
     ) -> Tally:
-        """From the counts of the four results, where those are known without looking at every call.
+        """The tally from the counts of the four results, where those are known without looking at every call.
 
         With weights every call is looked at, unless each case has a positive or a negative one or no result, and
         `matrix` is theirs.
         """
-        rest = self.sizes[0] - sum(ill), self.sizes[1] - sum(well)
+        ill_without_result = self.sizes[0] - sum(ill)
+        well_without_result = self.sizes[1] - sum(well)
 
         def by_cluster(cells: Cells) -> Floats:
             return np.array([self.by_cluster(entries) for entries in self.cells(calls(), cells)])
@@ -157,7 +179,12 @@ class Cases:
         elif self.weighing:
             called = calls()
             weighed = self.weighing.of_calls(called, self._unverified_by_call(called))
-        return Tally((*ill, rest[0]), (*well, rest[1]), None if self.clusters is None else by_cluster, weighed)
+        return Tally(
+            ill=(*ill, ill_without_result),
+            well=(*well, well_without_result),
+            by_cluster=None if self.clusters is None else by_cluster,
+            weighed=weighed,
+        )
 
     def _unverified_by_call(self, calls: Calls) -> tuple[int, ...]:
         with_result = [self.unverified_among(calls.among([call])) for call in _RESULTS]

@@ -31,6 +31,8 @@ class Areas:
 
 @dataclass(frozen=True)
 class Difference:
+    """One AUC less another, with its interval and the two-sided test that it is zero."""
+
     estimate: Estimate
     z: float | None = None
     p: float | None = None
@@ -39,6 +41,8 @@ class Difference:
 
 @dataclass(frozen=True)
 class Joint:
+    """The chi-squared test that several AUCs are all equal, or the reason why it cannot be made."""
+
     df: int
     chi2: float | None = None
     p: float | None = None
@@ -57,11 +61,12 @@ def _placements(positive: Mask, scores: Floats, amounts: Amounts | None, out: Fl
     del ordered
     run = np.cumsum(is_last, dtype=np.int32) - is_last
     for side in (is_ill, ~is_ill):
+        # How many of the other class lie below each run, and then how many there are in all.
         upto = np.append(0, np.cumsum(~side if amounts is None else amounts[order] * ~side)[is_last])
         for members, shares in ((side, out), (~side, swapped)):
             if shares is not None:
-                own = np.compress(members, run)
-                below = (upto[own] + upto[own + 1]) / (2 * upto[-1])
+                their_runs = np.compress(members, run)
+                below = (upto[their_runs] + upto[their_runs + 1]) / (2 * upto[-1])
                 shares[np.compress(members, order)] = below if side is is_ill else 1 - below
 
 
@@ -72,7 +77,18 @@ def paired_areas(
     clusters: Ints | None = None,
     weights: Floats | None = None,
 ) -> Areas | None:
-    """Higher scores must indicate the condition. None where a class is missing."""
+    """The AUCs of several tests on the same cases, with their covariance. None where a class is missing.
+
+    Higher scores must indicate the condition. The covariance is that of DeLong, DeLong and Clarke-Pearson (1988),
+    Biometrics 44: 837–845, or with clusters that of Obuchowski (1997), Biometrics 53: 567–578.
+
+    The first test here has the placements 0.5 and 1 in each class. The second is perfect, so it has no spread.
+
+    >>> tests = [np.array([1.0, 3.0, 2.0, 4.0]), np.array([1.0, 2.0, 3.0, 4.0])]
+    >>> areas = paired_areas(np.array([False, False, True, True]), tests, None)
+    >>> areas.values.tolist(), areas.covariance.diagonal().round(6).tolist()
+    ([0.75, 1.0], [0.125, 0.0])
+    """
     sides = positive, ~positive
     sizes = [int(np.count_nonzero(side) if counts is None else counts[side].sum()) for side in sides]
     if min(sizes) == 0:
@@ -97,8 +113,11 @@ def paired_areas(
     def clustered(clusters: Ints) -> Floats | None:
         length = int(clusters.max()) + 1
         shares = [side * (1 if amounts is None else amounts) / total for side, total in zip(sides, people, strict=True)]
-        ill, well = (np.array([np.bincount(clusters, row * own, length) for row in placed], float) for own in shares)
-        return obuchowski(ill, well, *(np.bincount(clusters, own, length) > 0 for own in shares))
+        ill, well = (
+            np.array([np.bincount(clusters, row * share, length) for row in placed], float) for share in shares
+        )
+        has_ill, has_well = (np.bincount(clusters, share, length) > 0 for share in shares)
+        return obuchowski(ill, well, has_ill, has_well)
 
     def independent(out: Floats | None) -> Floats:
         classes = zip(sizes, people, strict=True)
@@ -126,7 +145,10 @@ def paired_areas(
 
 
 def _with_half_a_case(values: Floats, covariance: Floats, deviations: Floats, people: Amounts, weight: float) -> Areas:
-    """It is like the heavy cases, whose placements less the AUCs are given. `weight` is a share of its class."""
+    """The areas once half a heavy case, whose `weight` is a share of its class, is added to that class.
+
+    It is like the heavy cases, whose placements less the AUCs are the `deviations`.
+    """
     chances = people / people.sum()
     moved = deviations @ chances * weight / (2 + weight)
     about = deviations - moved[:, None]
@@ -142,15 +164,25 @@ def _tested(difference: float, variance: float, confidence: float) -> Difference
 
 
 def paired_difference(areas: Areas | None, a: int, b: int, confidence: float) -> Difference:
-    """With weights it has the outer limits, and the least significant p, of the areas and of the padded ones."""
+    """The AUC of test `a` less that of test `b`, on the same cases.
+
+    DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44: 837–845. With weights it has the outer limits, and the
+    least significant p, of the areas and of the padded ones.
+
+    >>> areas = Areas(np.array([0.9, 0.8]), np.array([[0.002, 0.00075], [0.00075, 0.002]]))
+    >>> difference = paired_difference(areas, 0, 1, 0.95)
+    >>> round(difference.z, 3), round(difference.p, 4)  # 0.1 / √(0.002 + 0.002 − 2 × 0.00075)
+    (2.0, 0.0455)
+    """
     if areas is None:
         return Difference(Estimate(None), reason="they do not share both positive and negative cases")
     plain = _paired_difference(areas, a, b, confidence)
     if plain.reason or not areas.padded:
         return plain
-    every = [plain, *(_paired_difference(padded, a, b, confidence) for padded in areas.padded)]
-    limits = [limit for one in every for limit in (one.estimate.low, one.estimate.high) if limit is not None]
-    z = least_significant([one.z for one in every if one.z is not None])
+    versions = [plain, *(_paired_difference(padded, a, b, confidence) for padded in areas.padded)]
+    estimates = [version.estimate for version in versions]
+    limits = [limit for estimate in estimates for limit in (estimate.low, estimate.high) if limit is not None]
+    z = least_significant([version.z for version in versions if version.z is not None])
     return Difference(Estimate(plain.estimate.value, min(limits), max(limits)), z, two_sided_p(z))
 
 
@@ -158,9 +190,9 @@ def _paired_difference(areas: Areas, a: int, b: int, confidence: float) -> Diffe
     difference = float(areas.values[a] - areas.values[b])
     if areas.covariance is None:
         return Difference(Estimate(difference), reason="they share only one positive or one negative case or cluster")
-    own = float(areas.covariance[a, a] + areas.covariance[b, b])
-    variance = own - 2 * float(areas.covariance[a, b])
-    if variance > 1e-13 * own + 1e-28:
+    summed_variances = float(areas.covariance[a, a] + areas.covariance[b, b])
+    variance = summed_variances - 2 * float(areas.covariance[a, b])
+    if variance > 1e-13 * summed_variances + 1e-28:  # more than rounding can leave
         return _tested(difference, variance, confidence)
     if abs(difference) < 1e-12:
         return Difference(Estimate(0.0, 0.0, 0.0), 0.0, 1.0, "they rank these cases alike")
@@ -170,7 +202,14 @@ def _paired_difference(areas: Areas, a: int, b: int, confidence: float) -> Diffe
 def group_difference(
     curves: tuple[RocCurve, RocCurve], aucs: tuple[Auc | None, Auc | None], shares_negatives: bool, confidence: float
 ) -> Difference:
-    """The first group's AUC less the second's, allowing for whatever cases or clusters the two have in common."""
+    """The first group's AUC less the second's, allowing for whatever cases or clusters the two have in common.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curves = roc_curve([0, 0, 1, 1], [1, 3, 2, 4]), roc_curve([0, 0, 1, 1], [1, 3, 0, 2])
+    >>> difference = group_difference(curves, (curves[0].auc, curves[1].auc), False, 0.95)
+    >>> difference.estimate.value, round(difference.z, 3)  # Each AUC has a variance of 0.125.
+    (0.5, 1.0)
+    """
     first, second = curves
     if isinstance(first, WeightedCurve) and isinstance(second, WeightedCurve):
         return weighted_difference(first, second, shares_negatives, confidence)
@@ -182,7 +221,17 @@ def group_difference(
 
 
 def weighted_difference(a: WeightedCurve, b: WeightedCurve, shares_negatives: bool, confidence: float) -> Difference:
-    """From the two AUCs' own limits, which allow for a heavy case that happened not to be drawn."""
+    """One weighted group's AUC less another's.
+
+    The limits are recovered from the two AUCs' own, which allow for a heavy case that happened not to be drawn, by the
+    method of Zou and Donner (2008), Statistics in Medicine 27: 1693–1702.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> a = roc_curve([0, 0, 1, 1], [1, 3, 2, 4], weights=[1, 1, 1, 3])  # 7 of 8 pairs of people are in order.
+    >>> b = roc_curve([0, 0, 1, 1], [1, 3, 2, 4], weights=[1, 1, 3, 1])  # 5 of 8 are.
+    >>> weighted_difference(a, b, False, 0.95).estimate.value
+    0.25
+    """
     if not (a.positives and b.positives and a.negatives and b.negatives):
         return unpaired_difference(None, None, confidence)
     if a.auc.se is None or b.auc.se is None:
@@ -204,12 +253,21 @@ def _weighted_covariance(a: WeightedCurve, b: WeightedCurve, shares_negatives: b
     if not shares_negatives:
         return 0.0
     well_a, well_b = (curve.placements()[1] for curve in (a, b))
-    in_a, in_b = well_a.squares > 0, well_b.squares > 0  # the negatives' distinct scores, which both curves have
+    # These pick out the negatives' distinct scores, which both curves have.
+    in_a = well_a.squares > 0
+    in_b = well_b.squares > 0
     products = (well_a.shares[in_a] - a.auc.value) * (well_b.shares[in_b] - b.auc.value)
     return well_a.correction * float(well_a.squares[in_a] @ products) / well_a.people**2
 
 
 def unpaired_difference(a: Auc | None, b: Auc | None, confidence: float) -> Difference:
+    """One AUC less another from independent cases, so that their variances add.
+
+    >>> a = Auc(0.9, 0.84, 0.96, se=0.03, p=None, method="delong")
+    >>> b = Auc(0.8, 0.72, 0.88, se=0.04, p=None, method="delong")
+    >>> round(unpaired_difference(a, b, 0.95).z, 3)  # 0.1 / √(0.03² + 0.04²)
+    2.0
+    """
     if a is None or b is None:
         return Difference(Estimate(None), reason="a group lacks positive or negative cases")
     if a.se is None or b.se is None:
@@ -218,25 +276,48 @@ def unpaired_difference(a: Auc | None, b: Auc | None, confidence: float) -> Diff
 
 
 def clustered_difference(a: ClusteredCurve, b: ClusteredCurve, confidence: float) -> Difference:
-    """For two groups, whose AUCs covary through the clusters that have cases in both."""
+    """One group's AUC less another's, where they covary through the clusters that have cases in both.
+
+    It applies the sums by cluster of Obuchowski (1997), Biometrics 53: 567–578, to two groups. Here each AUC has a
+    variance of 1/8, and clusters 0 and 1 give them a covariance of 4/3 × 2/64.
+
+    >>> from rocviewer.core.clustered_curve import clustered_curve
+    >>> ill = np.array([False, False, True, True])
+    >>> a = clustered_curve(ill, np.array([1.0, 3, 2, 4]), "higher", None, np.array([0, 1, 2, 3]), 6)
+    >>> b = clustered_curve(ill, np.array([1.0, 3, 0, 2]), "higher", None, np.array([0, 1, 4, 5]), 6)
+    >>> round(clustered_difference(a, b, 0.95).z, 3)  # 0.5 / √(1/4 − 1/12)
+    1.225
+    """
     if not (a.positives and b.positives and a.negatives and b.negatives):
         return unpaired_difference(None, None, confidence)
     if a.auc.se is None or b.auc.se is None:
         return unpaired_difference(a.auc, b.auc, confidence)
     first, second = (np.add(*curve.deviations(curve.auc.value)) for curve in (a, b))
-    own = a.auc.se**2 + b.auc.se**2
+    summed_variances = a.auc.se**2 + b.auc.se**2
     clusters = max(a.clusters, b.clusters)
-    return _spread(a.auc.value - b.auc.value, own, clusters / (clusters - 1) * float(first @ second), confidence)
+    covariance = clusters / (clusters - 1) * float(first @ second)
+    return _spread(a.auc.value - b.auc.value, summed_variances, covariance, confidence)
 
 
-def _spread(difference: float, own: float, covariance: float, confidence: float) -> Difference:
-    if own - 2 * covariance <= 1e-13 * own:
+def _spread(difference: float, summed_variances: float, covariance: float, confidence: float) -> Difference:
+    """Test a difference between two AUCs that covary, unless that leaves it no variance."""
+    if summed_variances - 2 * covariance <= 1e-13 * summed_variances:
         return Difference(Estimate(difference), reason="the difference has no spread")
-    return _tested(difference, own - 2 * covariance, confidence)
+    return _tested(difference, summed_variances - 2 * covariance, confidence)
 
 
 def shared_negatives_difference(a: RocCurve, b: RocCurve, confidence: float) -> Difference:
-    """For two groups of positives against the same negatives, through which the AUCs covary."""
+    """One AUC less another, for two groups of positives against the same negatives.
+
+    The AUCs covary through the negatives' term of DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44: 837–845.
+    Here each has a variance of 1/8, and their covariance is 1/16.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> a = roc_curve([0, 0, 1, 1], [1, 3, 2, 4])
+    >>> b = roc_curve([0, 0, 1, 1], [1, 3, 0, 2])
+    >>> round(shared_negatives_difference(a, b, 0.95).z, 3)  # 0.5 / √(1/4 − 1/8)
+    1.414
+    """
     if not (a.positives and b.positives and a.negatives):
         return unpaired_difference(None, None, confidence)
     if a.auc.se is None or b.auc.se is None:
@@ -254,7 +335,15 @@ def shared_negatives_difference(a: RocCurve, b: RocCurve, confidence: float) -> 
 
 
 def joint_test(areas: Areas | None, tests: int) -> Joint:
-    """The chi-squared test that all the AUCs are equal."""
+    """The chi-squared test that all the AUCs are equal.
+
+    DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44: 837–845. For two tests it is the square of their z.
+
+    >>> areas = Areas(np.array([0.9, 0.8]), np.array([[0.002, 0.00075], [0.00075, 0.002]]))
+    >>> joint = joint_test(areas, 2)
+    >>> joint.df, round(joint.chi2, 3), round(joint.p, 4)
+    (1, 4.0, 0.0455)
+    """
     from scipy.special import chdtrc
 
     if areas is None or areas.covariance is None:
@@ -270,10 +359,18 @@ def joint_test(areas: Areas | None, tests: int) -> Joint:
 
 
 def holm(p_values: Sequence[float | None]) -> list[float | None]:
-    """Holm's (1979) adjustment, over the tests that could be made."""
+    """The p-values adjusted for their number, counting only the tests that could be made.
+
+    Holm (1979), Scandinavian Journal of Statistics 6: 65–70. The smallest of m is multiplied by m, the next by m − 1,
+    and so on, and none may fall below an earlier one.
+
+    >>> holm([0.04, None, 0.01, 0.03])
+    [0.06, None, 0.03, 0.06]
+    """
     ranked = sorted((p, place) for place, p in enumerate(p_values) if p is not None)
     adjusted: list[float | None] = [None] * len(p_values)
     largest = 0.0
     for done, (p, place) in enumerate(ranked):
-        adjusted[place] = largest = max(largest, min(1.0, (len(ranked) - done) * p))
+        largest = max(largest, min(1.0, (len(ranked) - done) * p))
+        adjusted[place] = largest
     return adjusted

@@ -18,9 +18,19 @@ MAX_CASES = 1_000_000_000  # products of two counts must fit in 64 bits
 
 @dataclass(frozen=True, eq=False)
 class RocCurve:
-    """Made by `roc_curve`. Point i calls the cases with the first i `scores` positive.
+    """The cases that each threshold calls positive. Point i calls those with the first i `scores` positive.
 
     `scores` runs from the most to the least suspicious. `tp` and `fp` are one longer: they start with nobody positive.
+
+    Make one with `roc_curve`.
+
+    >>> curve = roc_curve([0, 0, 1, 1], [1, 3, 2, 4])
+    >>> curve.scores.tolist(), curve.tp.tolist(), curve.fp.tolist()
+    ([4.0, 3.0, 2.0, 1.0], [0, 1, 1, 2, 2], [0, 0, 1, 1, 2])
+    >>> curve.at(2)
+    Confusion(tp=2, fp=1, tn=1, fn=0)
+    >>> curve.auc.value  # Three of the four pairs are in the right order.
+    0.75
     """
 
     scores: Floats
@@ -36,11 +46,13 @@ class RocCurve:
 
     @property
     def negatives(self) -> float:
+        """How many are without the condition: cases or, with weights, estimated people."""
         total: float = self.fp.item(-1)
         return total
 
     @property
     def is_weighted(self) -> bool:
+        """Whether `tp` and `fp` are sums of weights, and not counts of cases."""
         return False
 
     @property
@@ -55,7 +67,7 @@ class RocCurve:
 
     @property
     def worth(self) -> tuple[float, float]:
-        """As how many cases of equal weight those of each class count."""
+        """The effective size of each class: how many cases of equal weight would be as precise."""
         return self.cases
 
     def resampler(self, points: Ints) -> draws.Resampler:
@@ -72,7 +84,10 @@ class RocCurve:
         return self.auc_at(0.95)
 
     def auc_at(self, confidence: float, interval: AucInterval = "cautious") -> Auc:
-        """With the cautious interval goes the rank test's p, and with DeLong's goes DeLong's."""
+        """The area with its interval at this level of confidence.
+
+        With the cautious interval goes the rank test's p, and with DeLong's goes DeLong's.
+        """
         auc = with_interval(*self._area_and_se, *self.cases, confidence, interval)
         return replace(auc, p=self._rank_p) if interval == "cautious" else auc
 
@@ -95,10 +110,23 @@ class RocCurve:
 
 
 def ascending_scores(curve: RocCurve) -> Floats:
+    """The curve's distinct scores from the lowest to the highest, whatever its direction.
+
+    >>> ascending_scores(roc_curve([0, 1, 1], [5, 9, 5])).tolist()
+    [5.0, 9.0]
+    """
     return curve.scores[::-1] if curve.direction == "higher" else curve.scores
 
 
 def point_of(curve: RocCurve, cut: Cut) -> int:
+    """The point of the curve that a threshold gives, which is how many distinct scores it calls positive.
+
+    Raises ValueError for a threshold that is NaN or contradicts the curve's direction.
+
+    >>> curve = roc_curve([0, 0, 1, 1], [1, 3, 2, 4])
+    >>> point_of(curve, Cut(">=", 3)), point_of(curve, Cut(">", 3))
+    (2, 1)
+    """
     if cut.rule not in RULES[curve.direction]:
         allowed = " or ".join(RULES[curve.direction])
         raise ValueError(f"the rule {cut.rule!r} contradicts the direction {curve.direction!r}; use {allowed}")
@@ -109,17 +137,31 @@ def point_of(curve: RocCurve, cut: Cut) -> int:
 
 
 def cut_at(curve: RocCurve, point: int) -> Cut:
-    """The threshold on an observed value that gives this point."""
+    """The threshold on an observed value that gives this point.
+
+    >>> curve = roc_curve([0, 0, 1, 1], [1, 3, 2, 4])
+    >>> cut_at(curve, 2), cut_at(curve, 0)
+    (Cut(rule='>=', value=3.0), Cut(rule='>', value=4.0))
+    """
     including, excluding = RULES[curve.direction]
     return Cut(including, float(curve.scores[point - 1])) if point else Cut(excluding, float(curve.scores[0]))
 
 
 def counts_at(curve: RocCurve, point: int) -> Confusion:
+    """The matrix at a point of the curve.
+
+    >>> counts_at(roc_curve([0, 0, 1, 1], [1, 3, 2, 4]), 1)  # Only the 4 is called positive.
+    Confusion(tp=1, fp=0, tn=2, fn=1)
+    """
     return curve._between(0, point)
 
 
 def counts_between(curve: RocCurve, start: int, end: int) -> Confusion:
-    """With the cases between these two points as the positive calls."""
+    """The matrix whose positive calls are the cases between these two points.
+
+    >>> counts_between(roc_curve([0, 0, 1, 1], [1, 3, 2, 4]), 1, 3)  # the scores 3 and 2
+    Confusion(tp=1, fp=1, tn=1, fn=1)
+    """
     return curve._between(start, end)
 
 
@@ -136,6 +178,11 @@ def roc_curve(
     `direction` says which scores indicate the condition, `counts` how many cases each entry is, and `weights` how many
     people each of its cases stands for. Counts narrow the intervals, while the scale of the weights changes none.
     Raises ValueError for missing scores, other labels or a single class: nothing is dropped or flipped silently.
+
+    >>> roc_curve([0, 0, 1, 1], [1, 3, 2, 4], direction="lower").auc.value
+    0.25
+    >>> roc_curve([1, 1, 0, 0], [1, 0, 1, 0], counts=[9, 1, 2, 8]).at(1)
+    Confusion(tp=9, fp=2, tn=8, fn=1)
     """
     if direction not in RULES:
         raise ValueError(f"direction must be 'higher' or 'lower', not {direction!r}")
@@ -154,10 +201,18 @@ def roc_curve(
 
 
 def tallied(positive: Mask, values: Floats, direction: Direction, counts: Ints | None) -> RocCurve:
-    """Without checks: with a class missing it still counts the cases at a threshold, but has no AUC."""
-    distinct, with_condition, without = (
-        _tally(positive, values) if counts is None else _tally_counts(positive, values, counts)
-    )
+    """The curve of arrays that are known to be sound, so without the checks of `roc_curve`.
+
+    With a class missing it still counts the cases at a threshold, but has no AUC.
+
+    >>> curve = tallied(np.array([True, True, True]), np.array([5.0, 9.0, 5.0]), "higher", None)
+    >>> curve.tp.tolist(), curve.negatives
+    ([0, 1, 3], 0)
+    """
+    if counts is None:
+        distinct, with_condition, without = _tally(positive, values)
+    else:
+        distinct, with_condition, without = _tally_counts(positive, values, counts)
     order = slice(None, None, -1 if direction == "higher" else 1)
     arrays = distinct[order], _cumulative(with_condition[order]), _cumulative(without[order])
     for array in arrays:
@@ -199,7 +254,8 @@ def _checked_weights(weights: ArrayLike, length: int) -> Floats:
 
 
 def _tally(positive: Mask, values: Floats) -> tuple[Floats, Ints, Ints]:
-    """Sorts values, never indices: argsort is several times slower. Only the rarer class is then looked up."""
+    """The distinct scores in ascending order, and how many positives and negatives have each."""
+    # Values are sorted, never indices: argsort is several times slower. Only the rarer class is then looked up.
     ordered = np.sort(values)
     starts_run = np.ones(len(ordered) + 1, dtype=np.bool_)
     np.not_equal(ordered[1:], ordered[:-1], out=starts_run[1:-1])

@@ -20,25 +20,40 @@ _COMPARE = {">=": operator.ge, ">": operator.gt, "<=": operator.le, "<": operato
 
 @dataclass(frozen=True)
 class Cut:
-    """A rule and its value, such as `>= 0.22`."""
+    """A rule and its value, such as `>= 0.22`.
+
+    >>> import numpy as np
+    >>> cut = Cut(">", 2)
+    >>> cut.calls(np.array([1.0, 2.0, 3.0])).tolist()
+    [False, False, True]
+    >>> cut.direction, cut.is_met_by(2)
+    ('higher', False)
+    """
 
     rule: Sign
     value: float
 
     @property
     def direction(self) -> Direction:
+        """Which scores this rule takes to indicate the condition."""
         return "higher" if self.rule in RULES["higher"] else "lower"
 
     def calls(self, scores: Floats) -> Mask:
+        """Which of these scores are called positive. NaN never is."""
         called: Mask = _COMPARE[self.rule](scores, self.value)
         return called
 
     def is_met_by(self, score: float) -> bool:
+        """Whether this score is called positive."""
         return bool(_COMPARE[self.rule](score, self.value))
 
 
 def split_rule(text: str) -> tuple[Sign | None, str]:
-    """Separate a leading rule from the rest: `"≥ 5"` gives `(">=", "5")`."""
+    """Separate a leading rule, if there is one, from the rest of a text.
+
+    >>> split_rule("≥ 5"), split_rule("5")
+    (('>=', '5'), (None, '5'))
+    """
     text = text.strip()
     for spelling, rule in _SPELLINGS.items():
         if text.startswith(spelling):

@@ -23,6 +23,7 @@ class Along(NamedTuple):
 
     @classmethod
     def of(cls, counts: "RocCurve | Sweep", points: Ints) -> "Along":
+        """The matrices at these points of a curve or sweep, whose classes are the same size throughout."""
         positives = np.full(len(points), counts.positives)
         negatives = np.full(len(points), counts.negatives)
         return cls(counts.tp[points], counts.fp[points], positives, negatives)
@@ -30,7 +31,13 @@ class Along(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """`tp` and `fp` have an entry for each point of the test's own curve."""
+    """The counts among which a criterion chooses. `tp` and `fp` have an entry for each point of the test's curve.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> sweep = Sweep.of(roc_curve([0, 0, 1, 1], [1, 3, 2, 4]))
+    >>> sweep.tp.tolist(), sweep.fp.tolist()
+    ([0, 1, 1, 2, 2], [0, 0, 1, 1, 2])
+    """
 
     tp: Amounts
     fp: Amounts
@@ -41,11 +48,12 @@ class Sweep:
 
     @classmethod
     def of(cls, curve: RocCurve) -> "Sweep":
-        """For a test that calls every result positive or negative."""
+        """The sweep of a test that calls every result positive or negative."""
         return cls(curve.tp, curve.fp, curve.positives, curve.negatives, curve)
 
     @property
     def is_weighted(self) -> bool:
+        """Whether the counts are estimated from weights."""
         return self.steps.is_weighted
 
     def own_points(self, points: Ints) -> tuple[Ints, Mask]:
@@ -58,9 +66,17 @@ class Sweep:
 
 
 def swept(cases: Cases, open_from: Floats, positive_from: Floats, last: int, counted_as: CountedAs) -> Sweep:
-    """An entry is negative before one point, equivocal from there, and positive from the other. NaN is no result.
+    """The sweep of a test with equivocal calls, which are counted in the given way.
 
-    A point past `last` is never reached.
+    An entry is negative before the point `open_from`, equivocal from there, and positive from the point
+    `positive_from`. NaN is no result, and a point past `last` is never reached.
+
+    Here both cases are equivocal at point 1, where the positive counts as missed and the negative as a false alarm.
+
+    >>> cases = Cases(np.array([True, False]), np.array([False, True]))
+    >>> sweep = swept(cases, np.array([1.0, 1.0]), np.array([2.0, 2.0]), 2, "wrong")
+    >>> sweep.tp.tolist(), sweep.fp.tolist()
+    ([0, 0, 1], [0, 1, 1])
     """
     points = np.arange(last + 1)
 
