@@ -32,7 +32,7 @@ _LONGEST_SHEET_NAME = 28  # Excel takes 31 characters, and a long table's furthe
 
 def _summary(analyses: Together, details: ReportDetails) -> Iterator[Row]:
     view = analyses.view
-    name, *figures = (column.of(lambda at: at.test) for column in columns_of_tests(view))
+    name, *figures = (column.of(lambda at: at.result) for column in columns_of_tests(view))
     threshold = ResultColumn[View]("", "Threshold", TEXT, lambda at: at.threshold.name)
     rule, *rates = (column.of(lambda at: at.threshold) for column in (RULE, *rate_columns(view)))
     rows = (view.at(one.address) for one in view.results.thresholds)

@@ -212,7 +212,7 @@ class RandomUser:
         if not (view.isVisible() and view.frame and self.window.session.has_test):
             return
         at = getattr(view, "marker_position", None) or view.line_position
-        starts = [at(threshold.address) for threshold in self.window.session.shown.test.thresholds]
+        starts = [at(threshold.address) for threshold in self.window.session.shown.result.thresholds]
         if hasattr(view, "lines"):
             starts = [line.handle for line in view.lines()]
         press(view, self.random.choice(starts))

@@ -77,9 +77,9 @@ def tests_table(view: View) -> ResultTable:
 
     left_aligned = replace(INDEX, is_number=False)
     columns: list[ResultColumn[View]] = [
-        ResultColumn("", "Test", TEXT, lambda at: view.keyed_name(at.test) if is_first(at) else "", 0.19),
+        ResultColumn("", "Test", TEXT, lambda at: view.keyed_name(at.result) if is_first(at) else "", 0.19),
         ResultColumn(
-            "", f"AUC ({view.interval})", left_aligned, lambda at: printed_auc(at.test) if is_first(at) else "", 0.22
+            "", f"AUC ({view.interval})", left_aligned, lambda at: printed_auc(at.result) if is_first(at) else "", 0.22
         ),
         ResultColumn("", "Positive if", TEXT, rule, 0.21),
         *(column.of(lambda at: at.threshold) for column in rate_columns(view, 0.2)),

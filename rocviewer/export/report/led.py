@@ -43,7 +43,7 @@ def calls(analyses: Together) -> Iterator[Block]:
         return
     view = analyses.cohorts()[-1]
     columns: list[ResultColumn[View]] = [
-        ResultColumn("", "Test", TEXT, lambda at: at.test.name, 0.2),
+        ResultColumn("", "Test", TEXT, lambda at: at.result.name, 0.2),
         ResultColumn("", "Positive if", TEXT, lambda at: at.threshold.text_with_unit, 0.18),
         *(column.of(lambda at: at.threshold) for column in rate_columns(view, 0.24)),
     ]
