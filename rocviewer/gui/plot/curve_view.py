@@ -24,22 +24,26 @@ from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.study import Address
 from rocviewer.support import formatting
 
+# In pixels.
 _MARKER_REACH = 15
 _CURVE_REACH = 8
+_MARKER_RADIUS = 4
 
 
 def share_along(parts: Amounts, wholes: Amounts) -> Floats:
-    """Zero where the whole is. A sum of weights can be below 1."""
+    """Each part as a share of its whole, and zero where the whole is zero. A sum of weights can be below 1."""
     return parts / np.where(wholes > 0, wholes, 1)
 
 
 class CurveView(ThresholdView):
+    """A curve for each shown test, with a marker to drag for each threshold. A subclass says what the axes are."""
+
     def __init__(self, session: Session, name: str) -> None:
         self.tracks: dict[int, tuple[Ints, Floats, Floats]] = {}  # where markers can stop, by test id
         super().__init__(session, name)
 
     def place_of(self, threshold: ThresholdResult) -> tuple[float, float] | None:
-        """None for a threshold that has no marker."""
+        """Where this threshold's marker stands, or None if it has no marker."""
         raise NotImplementedError
 
     def places_along(self, counts: Along) -> tuple[Floats, Floats]:
@@ -53,18 +57,18 @@ class CurveView(ThresholdView):
 
     @override
     def base_key(self) -> object:
-        curves = [(one.curve, one.name, one.index, one.id) for one in self.session.shown.results.shown]
+        curves = [(result.curve, result.name, result.index, result.id) for result in self.session.shown.results.shown]
         return curves, self.session.active.test, colours()
 
     def set_curves(self, base: Base) -> None:
-        """The legend of several tests gets room for their thresholds."""
+        """Sets the base, with room in the legend of several tests for their thresholds."""
         if texts := live_thresholds(self.session.shown):
             rows = zip(base.legend, texts, strict=False)
             base = replace(base, legend=tuple(replace(entry, thresholds=(text,)) for entry, text in rows))
         self.set_base(base)
 
     def set_markers(self, overlay: tuple[Shape, ...]) -> None:
-        """Where the legend names the thresholds, the active one has its label only while it is dragged."""
+        """Sets the overlay. Where the legend names thresholds, the active one is labelled only while it is dragged."""
         texts = live_thresholds(self.session.shown)
         if texts and self._drag is None:
             overlay = tuple(shape for shape in overlay if not isinstance(shape, Callout))
@@ -85,6 +89,7 @@ class CurveView(ThresholdView):
             self.redraw(with_base=False)
 
     def marker_position(self, address: Address) -> QPointF:
+        """The pixel at which this threshold's marker stands."""
         assert self.frame is not None
         place = self.place_of(self.session.shown.results.at(address))
         assert place is not None
@@ -92,19 +97,31 @@ class CurveView(ThresholdView):
 
     @override
     def grip_at(self, position: QPointF) -> Grip | None:
+        return self._marker_at(position) or self._curve_at(position)
+
+    def _marker_at(self, position: QPointF) -> Grip | None:
         assert self.frame is not None
-        active = self.session.active
-        markers = [
-            (QLineF(at, position).length() - 0.5 * (one.address == active), one.address, at)
-            for result in self.session.shown.results.shown
-            for one in result.thresholds
-            if self.place_of(one) and self.frame.shows(at := self.marker_position(one.address))
-        ]
-        if markers and (marker := min(markers))[0] <= _MARKER_REACH:
-            return Grip(marker[1], marker[2])
+        markers = []
+        for result in self.session.shown.results.shown:
+            for threshold in result.thresholds:
+                if not self.place_of(threshold):
+                    continue
+                at = self.marker_position(threshold.address)
+                if self.frame.shows(at):
+                    lead = 0.5 if threshold.address == self.session.active else 0  # The active marker wins a tie.
+                    markers.append((QLineF(at, position).length() - lead, threshold.address, at))
+        if not markers:
+            return None
+        distance, address, at = min(markers)
+        return Grip(address, at) if distance <= _MARKER_REACH else None
+
+    def _curve_at(self, position: QPointF) -> Grip | None:
+        assert self.frame is not None
         if not (self.tracks and self.frame.plot.adjusted(-6, -6, 6, 6).contains(position)):
             return None
-        distances = {test_id: self._distance(test_id, position) - (test_id == active.test) for test_id in self.tracks}
+        distances = {test_id: self._distance(test_id, position) for test_id in self.tracks}
+        if self.session.active.test in distances:
+            distances[self.session.active.test] -= 1  # The active curve wins a tie.
         test_id = min(distances, key=distances.__getitem__)
         if distances[test_id] > _CURVE_REACH:
             return None
@@ -116,11 +133,12 @@ class CurveView(ThresholdView):
         return x - position.x(), y - position.y()
 
     def _distance(self, test_id: int, position: QPointF) -> float:
-        """In pixels, to the nearest segment of a curve; or for a yes/no test, to its one point."""
+        """The pixels to the nearest segment of a test's curve; or for a yes/no test, to its one marker."""
         x, y = self._offsets(test_id, position)
         if self.session.shown.results.test(test_id).has_one_point:
-            return math.hypot(x[1], y[1]) - 4
+            return math.hypot(x[1], y[1]) - _MARKER_RADIUS
         dx, dy = np.diff(x), np.diff(y)
+        # How far along each segment its nearest point lies, from 0 to 1.
         along = (-(x[:-1] * dx + y[:-1] * dy) / np.maximum(dx * dx + dy * dy, 1e-12)).clip(0, 1)
         return float(np.hypot(x[:-1] + along * dx, y[:-1] + along * dy).min())
 
@@ -129,11 +147,13 @@ class CurveView(ThresholdView):
         test_id = self.session.active.test
         if test_id not in self.tracks:
             return self.session.shown.threshold.point
-        return int(self.tracks[test_id][0][np.argmin(np.hypot(*self._offsets(test_id, position)))])
+        points = self.tracks[test_id][0]
+        distances = np.hypot(*self._offsets(test_id, position))
+        return int(points[np.argmin(distances)])
 
     @override
     def point_for_handle(self, position: QPointF) -> int:
-        """Equivocal calls take a marker off its curve, and it then runs along the places that it would have."""
+        # Equivocal calls take a marker off its curve, and it then runs along the places that it would have.
         assert self.frame is not None
         threshold = self.session.shown.threshold
         if threshold.address.test not in self.tracks or not (threshold.zone or threshold.tally.equivocal):
@@ -148,6 +168,7 @@ class CurveView(ThresholdView):
         return int(nearest[np.argmin(abs(nearest - threshold.point))])
 
     def name_at(self, position: QPointF) -> str:
+        """The tooltip for this place: the test there, the threshold if it is a marker, and the AUC."""
         grip = self.grip_at(position) if self.frame else None
         if grip is None:
             return ""
@@ -156,6 +177,7 @@ class CurveView(ThresholdView):
         area = "" if result.is_yes_no or result.auc is None else f" (AUC {formatting.index(result.auc.value)})"
         return f"{result.name}{marker}{area}"
 
+    @override
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
             QToolTip.showText(event.globalPos(), tooltip(self.name_at(QPointF(event.pos()))), self)
@@ -164,6 +186,8 @@ class CurveView(ThresholdView):
 
 
 class PrecisionView(CurveView):
+    """The live precision-recall plot."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Precision-recall curves")
 
@@ -184,6 +208,8 @@ class PrecisionView(CurveView):
         if with_base:
             self.set_curves(precision_base(view))
             drawn = () if view.results.has_unverified_strata else view.results.shown
-            stops = {one.id: (one.curve, precision_points(one.curve)) for one in drawn}
-            self.tracks = {test_id: (at, *recall_and_precision(curve, at)) for test_id, (curve, at) in stops.items()}
+            self.tracks = {}
+            for result in drawn:
+                points = precision_points(result.curve)
+                self.tracks[result.id] = (points, *recall_and_precision(result.curve, points))
         self.set_markers(marker_shapes(view, self.place_of))

@@ -25,6 +25,8 @@ _DOT_REACH = 8
 
 
 class DistributionView(ThresholdView):
+    """The active test's scores in each class, with a line to drag for each threshold."""
+
     handle_cursor = drag_cursor = Qt.CursorShape.SizeHorCursor
 
     def __init__(self, session: Session, name: str = "Score distribution") -> None:
@@ -34,9 +36,11 @@ class DistributionView(ThresholdView):
         return distribution_of(self.session.shown.results, self.session.shown.result)
 
     def is_log(self) -> bool:
+        """Whether the scores are on a logarithmic axis now."""
         return self._shape().axis.kind == "log"
 
     def can_be_log(self) -> bool:
+        """Whether a logarithmic axis is possible: the scores lie on a number line, and none is negative."""
         axis = self._shape().axis
         return axis.kind != "slots" and bool(axis.scores[axis.first] >= 0)
 
@@ -56,14 +60,16 @@ class DistributionView(ThresholdView):
         return self.frame.point(self._shape().axis.line_position(cut), 0)
 
     def line_position(self, address: Address) -> QPointF:
+        """The pixel at which this threshold's line crosses the baseline."""
         return self._position_of(self.session.shown.results.at(address).cut)
 
     def zone_position(self) -> QPointF | None:
+        """Where the other edge of the active threshold's equivocal zone crosses the baseline, if it has one."""
         zone = self.session.shown.threshold.zone
         return self._position_of(zone.cut) if zone else None
 
     def lines(self) -> Iterator[Grip]:
-        """A threshold that differs by group has a line for each group, and none of its own."""
+        """The active test's lines that can be gripped. A threshold that differs by group has only its groups' lines."""
         for threshold in self.session.shown.result.thresholds:
             for group in threshold.groups:
                 yield Grip(threshold.address, self._position_of(group.cut), group=group.name)
@@ -87,7 +93,8 @@ class DistributionView(ThresholdView):
 
         def distance(grip: Grip) -> float:
             assert grip.handle is not None
-            return abs(grip.handle.x() - position.x()) - 0.5 * (grip.address == active)
+            lead = 0.5 if grip.address == active else 0  # The active line wins a tie.
+            return abs(grip.handle.x() - position.x()) - lead
 
         nearest = min(self.lines(), key=distance)
         return nearest if distance(nearest) <= _LINE_REACH else Grip(active)
@@ -95,9 +102,8 @@ class DistributionView(ThresholdView):
     @override
     def point_at(self, position: QPointF) -> int:
         assert self.frame is not None
-        return self._shape().axis.point_near(
-            self.session.shown.result.curve, (position.x() - self.frame.plot.left()) / self.frame.plot.width()
-        )
+        x = (position.x() - self.frame.plot.left()) / self.frame.plot.width()
+        return self._shape().axis.point_near(self.session.shown.result.curve, x)
 
     def cases_at(self, position: QPointF) -> Ints:
         """The cases of the dot or the bar at this place."""
@@ -105,9 +111,12 @@ class DistributionView(ThresholdView):
         result = self.session.shown.result
         if frame is None or not frame.plot.adjusted(-_DOT_REACH, 0, _DOT_REACH, 0).contains(position):
             return np.empty(0, np.int64)
-        is_positive = position.y() < frame.point(0, 0).y()
-        width, height = frame.plot.width(), frame.point(0, 0).y() - frame.point(0, 1).y()
-        x, y = (position.x() - frame.plot.left()) / width, (frame.point(0, 0).y() - position.y()) / height
+        baseline = frame.point(0, 0).y()
+        is_positive = position.y() < baseline
+        width = frame.plot.width()
+        height = baseline - frame.point(0, 1).y()
+        x = (position.x() - frame.plot.left()) / width
+        y = (baseline - position.y()) / height
         low, high = self._shape().scores_at(x, y, (_DOT_REACH / width, _DOT_REACH / height))
         dataset = self.session.shown.dataset
         scores = result.scores.values
@@ -120,6 +129,8 @@ class DistributionView(ThresholdView):
 
 
 class SweepView(DistributionView):
+    """The active test's rates at every threshold, on the same axis of scores as its distribution."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Rates by threshold")
 

@@ -30,7 +30,10 @@ class _Layer(QGraphicsWidget):
 
 
 class FigureView(pg.GraphicsView):  # type: ignore[misc]
-    """The scene's units are pixels. `box` lies over the plot area and holds its range, for zooming and panning."""
+    """Shows one figure. The scene's units are pixels.
+
+    `box` lies over the plot area and holds its range, for zooming and panning.
+    """
 
     def __init__(self, name: str) -> None:
         self.frame: Frame | None = None
@@ -56,10 +59,12 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         for item in (self.box, *self._layers):
             self.addItem(item)
 
+    @override
     def sizeHint(self) -> QSize:
         return QSize(self.minimumSize())
 
     def set_base(self, base: Base | None) -> None:
+        """Lays out and redraws the still part of the figure. None leaves the view empty."""
         area = QRectF(self.rect())
         self._canvas = Canvas(base, area) if base else None
         self.frame = self._canvas.frame if self._canvas else None
@@ -72,24 +77,27 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.viewport().update()
 
     def show_figure(self, figure: Figure) -> None:
-        """The base is drawn again only if it is another object."""
+        """Shows a whole figure. Its base is drawn again only if it is another object."""
         if self.frame is None or self.frame.base is not figure.base:
             self.set_base(figure.base)
         self.set_overlay(figure.overlay)
 
     def set_overlay(self, overlay: tuple[Shape, ...]) -> None:
+        """Sets the shapes that move, and repaints only the area where they changed."""
         earlier = self.overlay
         self.overlay = overlay
         if self.frame:  # Updating through the scene would repaint one frame later than the sidebars.
             self.viewport().update(changed_area(self.frame, earlier, overlay).toAlignedRect())
 
     def set_thresholds(self, texts: tuple[str, ...]) -> None:
+        """Sets the threshold written in each row of the legend, and repaints the rows that changed."""
         cells = self._canvas.threshold_cells if self._canvas else ()
         for row, cell in enumerate(cells):
             if texts[row : row + 1] != self.thresholds[row : row + 1]:
                 self.viewport().update(cell.adjusted(-2, -2, 2, 2).toAlignedRect())
         self.thresholds = texts
 
+    @override
     def paintEvent(self, event: QPaintEvent) -> None:
         self._changed = event.region()
         super().paintEvent(event)
@@ -110,16 +118,19 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
             self._shows_focus = is_shown
             self.viewport().update()
 
+    @override
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         if event.reason() == Qt.FocusReason.MouseFocusReason:
             keyboard.set_in_use(False)
         self._show_focus(keyboard.is_in_use())
 
+    @override
     def focusOutEvent(self, event: QFocusEvent) -> None:
         super().focusOutEvent(event)
         self._show_focus(False)
 
+    @override
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if self.frame:

@@ -18,6 +18,8 @@ from rocviewer.model.results.threshold import ThresholdResult
 
 
 class FoundView(CurveView):
+    """Stands in for the ROC plot where some strata were never verified, so that the rates cannot be known."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "Cases found against false alarms")
 

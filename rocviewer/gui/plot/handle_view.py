@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QRubberBand
+from typing_extensions import override
 
 from rocviewer.document.blocks import Picture
 from rocviewer.document.figures.shapes import Dots, Figure
@@ -16,7 +17,10 @@ from rocviewer.gui.plot.threshold_view import KEY_STEPS, SLOP
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets import keyboard
 
-_REACH, _DOT_REACH = 7, 4  # pixels
+# In pixels.
+_REACH = 7
+_DOT_REACH = 4
+_MARKER_RADIUS = 5
 _KEYS = "The arrow keys move it, and Space goes to the next."
 
 
@@ -28,6 +32,8 @@ class _Drag:
 
 
 class HandleView(FigureView):
+    """Shows a `Picture`, and turns drags and keys on its handles into edits of the study."""
+
     def __init__(self, session: Session, name: str, leave_out: LeaveOut | None = None) -> None:
         super().__init__(name)
         self._session = session
@@ -39,6 +45,7 @@ class HandleView(FigureView):
         self._band = QRubberBand(QRubberBand.Shape.Rectangle, self.viewport())
 
     def show_picture(self, picture: Picture) -> None:
+        """Shows the picture, with a ring on the handle that the keys move. A frozen study gets no handles."""
         if self._session.is_frozen:
             picture = replace(picture, handles=())
         self.picture = picture
@@ -53,9 +60,11 @@ class HandleView(FigureView):
 
     @property
     def is_held(self) -> bool:
+        """Whether a mouse button is down on the figure, to drag a handle or to pick cases."""
         return self._drag is not None
 
     def _keyed(self) -> Handle | None:
+        """The handle that the arrow keys move."""
         handles = self.picture.handles if self.picture else ()
         return handles[self._current % len(handles)] if handles else None
 
@@ -77,24 +86,31 @@ class HandleView(FigureView):
 
         def distance(handle: Handle) -> float:
             away = frame.point(handle.x or 0, handle.y or 0) - position
+            across = 0 if handle.x is None else away.x()
+            down = 0 if handle.y is None else away.y()
             is_marker = handle.x is not None and handle.y is not None
-            return math.hypot(away.x() * (handle.x is not None), away.y() * (handle.y is not None)) - 5 * is_marker
+            return math.hypot(across, down) - (_MARKER_RADIUS if is_marker else 0)
 
-        near = sorted((one for one in self.picture.handles if distance(one) <= _REACH), key=distance, reverse=True)
-        return list({(one.x is None, one.y is None): one for one in near}.values())
+        near = [handle for handle in self.picture.handles if distance(handle) <= _REACH]
+        near.sort(key=distance, reverse=True)  # The nearest of each kind comes last, and so is the one kept.
+        by_kind = {(handle.x is None, handle.y is None): handle for handle in near}
+        return list(by_kind.values())
 
     def _apply(self, handle: Handle, edit: Edit, gesture: object) -> None:
         self._session.activate(handle.active)
         self._session.apply(handle.label, edit, gesture=gesture, about=handle.active, is_slow=handle.is_slow)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton or not self.picture:
             super().mousePressEvent(event)
             return
-        self._drag = _Drag(event.position(), held := self._at(event.position()))
+        held = self._at(event.position())
+        self._drag = _Drag(event.position(), held)
         if held:
             self._current = self.picture.handles.index(held[0])
 
+    @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position()
         drag = self._drag
@@ -112,7 +128,7 @@ class HandleView(FigureView):
             self._band.show()
 
     def _hover(self, handles: list[Handle]) -> None:
-        moves = any(one.x is not None for one in handles), any(one.y is not None for one in handles)
+        moves = any(handle.x is not None for handle in handles), any(handle.y is not None for handle in handles)
         cursors = {
             (True, True): Qt.CursorShape.OpenHandCursor,
             (True, False): Qt.CursorShape.SplitHCursor,
@@ -120,6 +136,7 @@ class HandleView(FigureView):
         }
         self.viewport().setCursor(cursors.get(moves, Qt.CursorShape.ArrowCursor))
 
+    @override
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         drag = self._drag
         self._drag = None
@@ -128,15 +145,15 @@ class HandleView(FigureView):
             return
         reach = 0 if drag.has_moved else _DOT_REACH
         area = QRectF(drag.pressed, event.position()).normalized().adjusted(-reach, -reach, reach, reach)
-        if len(
-            cases := self.picture.pick((*self.frame.values(area.bottomLeft()), *self.frame.values(area.topRight())))
-        ):
+        cases = self.picture.pick((*self.frame.values(area.bottomLeft()), *self.frame.values(area.topRight())))
+        if len(cases):
             if handle := self._keyed():
                 self._session.activate(handle.active)
             # A second file's cases are changed in that file.
             leave_out = None if self._session.on_show.is_second_file else self._leave_out
             PickedCases(self, self._session.shown, cases, leave_out).show_at(event.globalPosition().toPoint())
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         key = Qt.Key(event.key())
         handle = self._keyed()

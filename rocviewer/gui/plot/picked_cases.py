@@ -19,6 +19,8 @@ LeaveOut = Callable[[int, str], object]  # takes a case's row in the table, and 
 
 
 class PickedCases(QFrame):
+    """A pop-up table of these cases, which can be copied or, given `leave_out`, left out one at a time."""
+
     def __init__(self, parent: QWidget, view: View, cases: Ints, leave_out: LeaveOut | None = None) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -43,6 +45,7 @@ class PickedCases(QFrame):
         self.resize(620, 88 + ROW_HEIGHT * min(len(cases), _MOST_ROWS_IN_VIEW))
 
     def show_at(self, at: QPoint) -> None:
+        """Opens beside this point of the screen, without running off its edge."""
         room = self.screen().availableGeometry()
         self.move(min(at.x() + 10, room.right() - self.width()), min(at.y() + 10, room.bottom() - self.height()))
         self.show()

@@ -22,6 +22,8 @@ _EDGE_REACH = 7
 
 
 class RocView(CurveView):
+    """The ROC curves of the shown tests. `zoom_changed` says whether it is now zoomed in."""
+
     zoom_changed = Signal(bool)
 
     def __init__(self, session: Session) -> None:
@@ -34,13 +36,16 @@ class RocView(CurveView):
         session.opened.connect(self.reset_zoom)
 
     def shown_range(self) -> Box:
+        """The part of the unit square that is in view."""
         (left, right), (bottom, top) = self.box.viewRange()
         return WHOLE if min(right - left, top - bottom) > 0.9999 else (left, bottom, right, top)
 
     def reset_zoom(self) -> None:
+        """Brings the whole unit square into view."""
         self.box.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
 
     def zoom(self, factor: float) -> None:
+        """Scales the range in view about the active threshold's marker. A factor below 1 zooms in."""
         self.box.scaleBy((factor, factor), QPointF(*position(self.session.shown.threshold)))
 
     def _zoomed(self) -> None:
@@ -70,8 +75,10 @@ class RocView(CurveView):
         analyses = analyses_of(view)
         if with_base:
             self.set_curves(roc_base(view, analyses.roc_layers(), zoom))
-            stops = {one.id: (one.curve, visible_points(one.curve, zoom)) for one in view.results.shown}
-            self.tracks = {test_id: (points, *rates(curve, points)) for test_id, (curve, points) in stops.items()}
+            self.tracks = {}
+            for result in view.results.shown:
+                points = visible_points(result.curve, zoom)
+                self.tracks[result.id] = (points, *rates(result.curve, points))
         self.set_markers(analyses.roc_overlay())
 
     def _span(self) -> Span | None:
@@ -99,7 +106,8 @@ class RocView(CurveView):
         span = self._span()
         if span and self._edge_drag and event.buttons() & Qt.MouseButton.LeftButton:
             at = self.box.mapSceneToView(event.position())
-            bound = min(max(round(1 - at.x() if span.axis == "spec" else at.y(), 2), 0.0), 0.99)
+            rate = 1 - at.x() if span.axis == "spec" else at.y()
+            bound = min(max(round(rate, 2), 0.0), 0.99)
             moved = PartialRange(replace(span, bound=bound))
             self.session.apply("move range", lambda old: old.choosing(moved), gesture=self._edge_drag)
             return

@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QShowEvent
+from typing_extensions import override
 
 from rocviewer.core.curve import cut_at, point_of
 from rocviewer.core.rules import Cut
@@ -44,6 +45,8 @@ class _Drag:
 
 
 class ThresholdView(FigureView):
+    """A figure that follows the session and moves its thresholds. A subclass draws, and says what lies where."""
+
     handle_cursor = Qt.CursorShape.OpenHandCursor
     drag_cursor = Qt.CursorShape.ClosedHandCursor
 
@@ -60,9 +63,11 @@ class ThresholdView(FigureView):
         raise NotImplementedError
 
     def redraw(self, with_base: bool) -> None:
+        """Draws the overlay from the session, and the base too if asked."""
         raise NotImplementedError
 
     def grip_at(self, position: QPointF) -> Grip | None:
+        """What a press at this place would take hold of, if anything."""
         raise NotImplementedError
 
     def point_at(self, position: QPointF) -> int:
@@ -74,22 +79,24 @@ class ThresholdView(FigureView):
         return self.point_at(position)
 
     def drag_ended(self) -> None:
-        """For a figure that shows something only during a drag."""
+        """Lets a figure put away what it shows only during a drag."""
 
     def rightwards(self) -> int:
         """Whether points count up (1) or down (-1) from left to right."""
         return 1
 
     def suits_the_study(self) -> bool:
-        """A figure that the cases cannot give draws nothing, even for the moment before its page puts it away."""
+        """Whether the cases can give this figure. If not, it draws nothing, even before its page puts it away."""
         return True
 
     def forget(self) -> None:
+        """Empties the figure, letting go of the data that it was drawn from."""
         self._drag = self._drawn_from = None
         self.set_base(None)
         self.set_overlay(())
 
     def refresh(self) -> None:
+        """Redraws what has changed in the session, or forgets everything while there is nothing to show."""
         if not (self.session.is_open and self.isVisible() and self.suits_the_study()):
             self.forget()
             return
@@ -101,6 +108,7 @@ class ThresholdView(FigureView):
         self.redraw(with_base=earlier is None or base != earlier[0])
         self.setAccessibleDescription(f"{self.session.shown.result.name} at {self.session.shown.threshold.text}")
 
+    @override
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self.refresh()
@@ -108,6 +116,7 @@ class ThresholdView(FigureView):
     def _is_live(self) -> bool:
         return self.frame is not None and bool(self.session.shown.results.shown)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         position = event.position()
         grip = self.grip_at(position) if self._is_live() and event.button() == Qt.MouseButton.LeftButton else None
@@ -118,17 +127,20 @@ class ThresholdView(FigureView):
         if not self._can_move(grip):
             return
         jumps = grip.handle is None
-        self._drag = _Drag(position, QPointF() if grip.handle is None else grip.handle - position, jumps, grip)
+        offset = QPointF() if grip.handle is None else grip.handle - position
+        self._drag = _Drag(position, offset, has_moved=jumps, grip=grip)
         self.viewport().setCursor(self.drag_cursor)
         if jumps:
             self.session.move_to(self.point_at(position), self._drag)
 
+    @override
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self._is_live() and self.grip_at(event.position()):
             self.mousePressEvent(event)
         else:
             super().mouseDoubleClickEvent(event)
 
+    @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position = event.position()
         drag = self._drag
@@ -171,6 +183,7 @@ class ThresholdView(FigureView):
         result = self.session.shown.result
         return result.scale.simplified(cut_at(result.curve, min(point, len(result.curve.scores))))
 
+    @override
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._drag is None:
             super().mouseReleaseEvent(event)
@@ -190,6 +203,7 @@ class ThresholdView(FigureView):
         else:
             self.viewport().unsetCursor()
 
+    @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = KEY_STEPS.get(Qt.Key(event.key()))
         if event.key() == Qt.Key.Key_Escape and self._drag:

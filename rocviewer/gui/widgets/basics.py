@@ -34,6 +34,7 @@ L = TypeVar("L", bound=QBoxLayout)
 
 
 def set_role(widget: QWidget, role: str, name: str = "role") -> None:
+    """Changes the property by which the style sheet picks a widget's look, and restyles the widget."""
     if widget.property(name) != role:
         widget.setProperty(name, role)
         widget.style().unpolish(widget)
@@ -42,6 +43,7 @@ def set_role(widget: QWidget, role: str, name: str = "role") -> None:
 
 
 def paint_focus(painter: QPainter, box: QRectF, colour: str) -> None:
+    """Draws the outline that shows where the keyboard's focus is, just inside the box."""
     painter.setPen(pen(colour, 1.5))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(box.adjusted(0.75, 0.75, -0.75, -0.75))
@@ -54,6 +56,7 @@ class _Label(QLabel):
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """A label of plain text. `role` picks its look in the style sheet."""
     made = _Label()
     made.setTextFormat(Qt.TextFormat.PlainText)
     made.setText(text)
@@ -63,6 +66,7 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def button(text: str, on_click: Callable[[], object] | None = None, role: str = "", tip: str = "") -> QPushButton:
+    """A push button that a click does not focus. `role` picks its look in the style sheet."""
     made = QPushButton(menu_text(text))
     made.setProperty("role", role)
     made.setAutoDefault(False)
@@ -78,7 +82,7 @@ def button(text: str, on_click: Callable[[], object] | None = None, role: str = 
 
 
 def action_button(action: QAction) -> QAbstractButton:
-    """For a menu's command. One that is on or off becomes a tick."""
+    """A button for a menu's command. One that is on or off becomes a tick."""
     text = action.text().replace("&", "")
     if not action.isCheckable():
         return button(text, action.trigger)
@@ -89,6 +93,7 @@ def action_button(action: QAction) -> QAbstractButton:
 
 
 def checkbox(text: str, checked: bool) -> QCheckBox:
+    """A tick box, whose text may hold an ampersand."""
     made = QCheckBox(menu_text(text))
     made.setChecked(checked)
     return made
@@ -97,12 +102,15 @@ def checkbox(text: str, checked: bool) -> QCheckBox:
 class _Combo(QComboBox):
     @override
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling a sidebar past it must not change the study."""
+        # Scrolling a sidebar past it must not change the study.
         event.ignore()
 
 
 def combo(name: str, options: Iterable[tuple[str, object]] = (), characters: int = 0) -> QComboBox:
-    """`characters` fixes the width, so that one long name or thousands of short ones are not measured."""
+    """A drop-down list of texts with their values, which ignores the mouse wheel.
+
+    `characters` fixes the width, so that one long name or thousands of short ones are not measured.
+    """
     made = _Combo()
     made.setAccessibleName(name)
     made.setMaxVisibleItems(16)
@@ -124,15 +132,16 @@ def list_columns(box: QComboBox, names: Sequence[str]) -> None:
 
 
 def select_column(box: QComboBox, name: str | None, first: int = 0) -> None:
-    """The names start at `first`. An entry before them stands for none."""
+    """Selects a column by its exact name. The names start at `first`; an entry before them stands for none."""
     model = box.model()
     if name is None or box.currentIndex() < first or box.currentText() != name:
         exactly = Qt.MatchFlag.MatchExactly | Qt.MatchFlag.MatchCaseSensitive
-        found = model.match(model.index(first, 0), Qt.ItemDataRole.DisplayRole, name, 1, exactly) if name else []
-        box.setCurrentIndex(found[0].row() if found else first - 1)
+        matches = model.match(model.index(first, 0), Qt.ItemDataRole.DisplayRole, name, 1, exactly) if name else []
+        box.setCurrentIndex(matches[0].row() if matches else first - 1)
 
 
 def select(box: QComboBox, value: object) -> None:
+    """Selects the entry with this value, or else the first."""
     box.setCurrentIndex(max(box.findData(value), 0))
 
 
@@ -147,19 +156,23 @@ def _filled(layout: L, items: Iterable[Item], spacing: int, margins: Margins) ->
         elif isinstance(item, QLayout):
             layout.addLayout(item)
         else:
-            layout.addWidget(item, int(isinstance(item, ElidedLabel) and isinstance(layout, QHBoxLayout)))
+            stretches = isinstance(item, ElidedLabel) and isinstance(layout, QHBoxLayout)
+            layout.addWidget(item, 1 if stretches else 0)
     return layout
 
 
 def row(*items: Item, spacing: int = 6, margins: Margins = (0, 0, 0, 0)) -> QHBoxLayout:
+    """Lays the items out from left to right. A number is a gap, and None a stretch."""
     return _filled(QHBoxLayout(), items, spacing, margins)
 
 
 def column(*items: Item, spacing: int = 6, margins: Margins = (0, 0, 0, 0)) -> QVBoxLayout:
+    """Lays the items out from top to bottom. A number is a gap, and None a stretch."""
     return _filled(QVBoxLayout(), items, spacing, margins)
 
 
 def frame(layout: QLayout | None = None, role: str = "") -> QFrame:
+    """A widget to hold a layout. `role` picks its look in the style sheet."""
     made = QFrame()
     made.setProperty("role", role)
     if layout is not None:
@@ -175,6 +188,7 @@ def opaque(layout: QLayout) -> QFrame:
 
 
 def scrolled(layout: QLayout) -> QScrollArea:
+    """An area in which the layout scrolls up and down, never sideways."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -190,6 +204,7 @@ def pop_up(menu: QMenu, at: QPoint) -> None:
 
 
 def clear(layout: QLayout, keep: int = 0) -> None:
+    """Deletes a layout's widgets, after its first `keep` items."""
     while layout.count() > keep:
         item = layout.takeAt(keep)
         if item and (widget := item.widget()):

@@ -9,10 +9,14 @@ from rocviewer.gui.widgets.markup import tooltip
 
 
 class Explained(QWidget):
+    """The base of widgets whose tooltip depends on where it is asked for."""
+
     def explanation(self, at: QPoint) -> list[str]:
+        """The lines of the tooltip for this point of the widget."""
         raise NotImplementedError
 
     def explain(self, at: QPoint) -> None:
+        """Shows the tooltip for this point of the widget."""
         QToolTip.showText(self.mapToGlobal(at), tooltip(*self.explanation(at)), self)
 
     @override

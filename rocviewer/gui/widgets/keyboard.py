@@ -31,6 +31,7 @@ def is_in_use() -> bool:
 
 
 def set_in_use(is_used: bool) -> None:
+    """Records whether the user is working by keyboard, and so needs to see the focus."""
     global _is_in_use
     _is_in_use = is_used
 
@@ -60,8 +61,13 @@ def _within(widget: QWidget) -> Iterator[QWidget]:
 
 
 def move_focus(window: QWidget, forwards: bool, *parts: QWidget) -> bool:
-    """Qt also calls this when the focused widget goes away. The search then starts at that widget's parent."""
-    widgets = [widget for part in parts or (window,) for widget in _within(part)][:: 1 if forwards else -1]
+    """Moves the focus on or back by one widget, among `parts` if any are given. False if none can take it.
+
+    Qt also calls this when the focused widget goes away. The search then starts at that widget's parent.
+    """
+    widgets = [widget for part in parts or (window,) for widget in _within(part)]
+    if not forwards:
+        widgets.reverse()
     current: QWidget | None = window.focusWidget()
     if current in widgets:
         set_in_use(True)
@@ -89,7 +95,10 @@ def reveal(widget: QWidget, at: QPoint | None = None) -> None:
 
 
 def press_focused_button(window: QWidget, event: QKeyEvent) -> bool:
-    """Whether Enter pressed it. On a tick, or a toggle that is already on, Enter is left to the main button."""
+    """Clicks the focused button if the key is Enter, and says whether it did.
+
+    On a tick, or a toggle that is already on, Enter is left to the main button.
+    """
     focused = window.focusWidget()
     if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter) or not isinstance(focused, QAbstractButton):
         return False
@@ -100,9 +109,10 @@ def press_focused_button(window: QWidget, event: QKeyEvent) -> bool:
 
 
 class ShortcutsPastFields(QObject):
-    """A text field would keep Undo, Redo and Export to itself even when nothing is being typed in it."""
+    """Lets Undo, Redo and Export past a text field in which nothing is being typed. Qt's would keep them."""
 
     def follow(self, _left: QWidget | None, entered: QWidget | None) -> None:
+        """Starts watching a text field of this window when the focus enters it."""
         if isinstance(entered, QLineEdit) and entered.window() is self.parent():
             entered.installEventFilter(self)
 

@@ -55,6 +55,8 @@ class ElidedLabel(_PaintedLabel):
 
 
 class WrappedLabel(_PaintedLabel):
+    """As many lines as the text needs. The layout is redone only when their number changes."""
+
     @override
     def _fit(self) -> None:
         self.ensurePolished()

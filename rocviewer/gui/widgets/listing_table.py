@@ -9,6 +9,8 @@ _WIDE = 300  # pixels
 
 
 class ListingTable(LiveTable):
+    """Shows a `Listing`, asking only for the cells in view."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setShowGrid(False)
@@ -16,7 +18,7 @@ class ListingTable(LiveTable):
         self.horizontalHeader().setStretchLastSection(True)
 
     def show_listing(self, listing: Listing) -> None:
-        """The same list with other calls keeps its place."""
+        """Shows the list. One with the same headings and length keeps its widths and its place."""
         if (listing.headings, listing.length) == (self.lazy.header, self.lazy.length):
             self.lazy.cell = listing.cell
             self.viewport().update()

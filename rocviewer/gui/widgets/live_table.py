@@ -23,7 +23,8 @@ _FACE = Face(13, plain=True)
 _BASELINE = 16
 _PADDING = 6
 _SORT_ARROW = 22
-_WIDEST_COLUMN, _SLACK = 260, 6  # the slack is given up before a table scrolls sideways
+_WIDEST_COLUMN = 260
+_SLACK = 6  # what a column gives up before a table scrolls sideways
 _MOST_CHARACTERS = 500
 _MEASURED_ROWS = 40
 _MEASURED_COLUMNS = 60
@@ -48,6 +49,16 @@ def _fitted(cell: Cell, room: int) -> str:
     return isolated(text if _width(text) <= room else shortened(text, _FACE, room))
 
 
+def _width_needed(heading: str, texts: list[str]) -> int:
+    widest = max([_lines_width(heading) + _SLACK, *map(_lines_width, texts)])
+    return min(round(widest) + 14, _WIDEST_COLUMN)
+
+
+def _right_edge(columns: Columns) -> int:
+    left, width = max(columns.values())
+    return left + width
+
+
 def _sections(header: QHeaderView, start: int, end: int) -> range:
     """The rows or columns between two pixels."""
     first = header.logicalIndexAt(start)
@@ -56,6 +67,8 @@ def _sections(header: QHeaderView, start: int, end: int) -> range:
 
 
 class LiveTable(TableView):
+    """A table of text that paints its own cells, quickly enough to follow a drag."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.verticalHeader().hide()
@@ -109,7 +122,7 @@ class LiveTable(TableView):
                 paint_focus(painter, QRectF(self.visualRect(self.currentIndex())), colours().ink)
 
     def _paint_rules(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
-        right = sum(max(columns.values())) - 1
+        right = _right_edge(columns) - 1
         bottom = max(tops.values()) + ROW_HEIGHT - 1
         if not self.showGrid():
             for y in (y for line, y in tops.items() if line % 2):
@@ -159,6 +172,7 @@ class ReportTable(LiveTable):
         self.horizontalHeader().setStretchLastSection(True)
 
     def show_table(self, table: ResultTable) -> None:
+        """Shows the table. One with the same headings and as many rows keeps its widths while its texts fit."""
         earlier = self.table
         self.table = table
         if table is earlier or (earlier and (earlier.headings, earlier.texts) == (table.headings, table.texts)):
@@ -174,13 +188,9 @@ class ReportTable(LiveTable):
         if is_alike:
             self.set_rows(len(table.texts), cell)
         else:
-            self.show_model(
-                _ReportModel([name.replace(" (", "\n(") for name in table.headings], len(table.texts), cell)
-            )
-        needs = [
-            min(round(max(_lines_width(heading) + _SLACK, *map(_lines_width, ("", *texts)))) + 14, _WIDEST_COLUMN)
-            for heading, *texts in zip(self.lazy.header, *table.texts, strict=True)
-        ]
+            headings = [name.replace(" (", "\n(") for name in table.headings]
+            self.show_model(_ReportModel(headings, len(table.texts), cell))
+        needs = [_width_needed(heading, texts) for heading, *texts in zip(self.lazy.header, *table.texts, strict=True)]
         self._needs = needs
         # Columns that still hold their text stay as they are, so that they do not jitter during a drag.
         if not is_alike or any(need - _SLACK > self.columnWidth(place) for place, need in enumerate(needs)):
@@ -188,16 +198,17 @@ class ReportTable(LiveTable):
 
     @override
     def _paint_rules(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
-        """Stripes would compete with marked cells. These have a frame too, so that no colour is needed to see them."""
+        # Stripes would compete with marked cells. These have a frame too, so that no colour is needed to see them.
         if not (self.table and self.table.marked):
             super()._paint_rules(painter, tops, columns)
             return
         for y in tops.values():
-            painter.fillRect(0, y + ROW_HEIGHT - 1, sum(max(columns.values())), 1, tint(colours().grid, 1))
+            painter.fillRect(0, y + ROW_HEIGHT - 1, _right_edge(columns), 1, tint(colours().grid, 1))
         painter.setPen(tint(colours().good, 1))
         for line, place in self.table.marked:
             if line in tops and place in columns:
-                cell = QRect(columns[place][0], tops[line], columns[place][1] - 1, ROW_HEIGHT - 1)
+                left, width = columns[place]
+                cell = QRect(left, tops[line], width - 1, ROW_HEIGHT - 1)
                 painter.fillRect(cell, tint(colours().marked, 1))
                 painter.drawRect(cell)
 
@@ -213,7 +224,7 @@ class ReportTable(LiveTable):
         for place, need in enumerate(self._needs):
             self.setColumnWidth(place, need + spare // len(self._needs))
         rows = self.horizontalHeader().sizeHint().height() + ROW_HEIGHT * self.lazy.length
-        self.setFixedHeight(rows + (2 if fits else 14))
+        self.setFixedHeight(rows + (2 if fits else 14))  # the frame, and a scroll bar if it does not fit
 
     @override
     def keyPressEvent(self, event: QKeyEvent) -> None:

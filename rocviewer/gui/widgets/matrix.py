@@ -33,6 +33,8 @@ def _meaning(matrix: Matrix, key: str) -> list[str]:
 
 
 class MatrixView(Explained):
+    """The four cells of a matrix. `cell_clicked` gives the key of the one chosen, such as "tp"."""
+
     cell_clicked = Signal(str)
 
     def __init__(self, is_clickable: bool = True) -> None:
@@ -48,6 +50,7 @@ class MatrixView(Explained):
         self.setAccessibleName("Confusion matrix")
 
     def show_matrix(self, matrix: Matrix) -> None:
+        """Shows these counts, and words them for a screen reader."""
         self.matrix = matrix
         self.setAccessibleDescription(", ".join(_spoken(matrix, key) for key in CELLS))
         self.update()
@@ -58,8 +61,10 @@ class MatrixView(Explained):
     def _base(self, matrix: Matrix) -> QPixmap:
         counts = matrix.counts
         sides = matrix.words, None if counts.is_weighted else (counts.positives, counts.negatives)
-        if (drawn_from := (sides, self.size(), self.devicePixelRatio(), colours())) != self._drawn_from:
-            self._drawn_from, self._picture = drawn_from, QPixmap(self.size() * self.devicePixelRatio())
+        drawn_from = sides, self.size(), self.devicePixelRatio(), colours()
+        if drawn_from != self._drawn_from:
+            self._drawn_from = drawn_from
+            self._picture = QPixmap(self.size() * self.devicePixelRatio())
             self._picture.setDevicePixelRatio(self.devicePixelRatio())
             self._picture.fill(QColor(colours().paper))
             with QPainter(self._picture) as painter:

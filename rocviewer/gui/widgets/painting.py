@@ -9,18 +9,24 @@ _put_off: set[QWidget] = set()
 
 
 def settle_layouts() -> None:
-    """Qt passes a change of size up by one layout at each turn of the event loop, and would paint after each."""
-    for _ in range(0 if _put_off else _DEEPEST_LAYOUT):
+    """Finishes every pending layout now, unless a widget is waiting in `paint_later`.
+
+    Qt passes a change of size up by one layout at each turn of the event loop, and would paint after each.
+    """
+    if _put_off:
+        return
+    for _ in range(_DEEPEST_LAYOUT):
         QCoreApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
 
 
 def paint_later(widget: QWidget) -> None:
-    """Filling a page, laying it out and painting it each take a while, so input gets a turn between them."""
+    """Puts off laying a widget out, and then painting it, so that input gets a turn before each."""
 
     def lay_out() -> None:
         _put_off.discard(widget)
-        settle_layouts()
-        QTimer.singleShot(1, widget, paint)
+        if isValid(widget):  # It may have been deleted meanwhile.
+            settle_layouts()
+            QTimer.singleShot(1, widget, paint)
 
     def paint() -> None:
         widget.setUpdatesEnabled(True)
@@ -30,4 +36,4 @@ def paint_later(widget: QWidget) -> None:
     if widget.updatesEnabled():
         widget.setUpdatesEnabled(False)
         _put_off.add(widget)
-        QTimer.singleShot(1, lambda: lay_out() if isValid(widget) else _put_off.discard(widget))
+        QTimer.singleShot(1, lay_out)

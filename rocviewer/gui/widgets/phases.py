@@ -16,6 +16,7 @@ PHASES = {
 
 
 def tab_bar(name: str) -> QTabBar:
+    """An empty bar of tabs, which a click does not focus. `name` is for a screen reader."""
     bar = QTabBar()
     bar.setAccessibleName(name)
     bar.setDrawBase(False)

@@ -28,20 +28,27 @@ from rocviewer.support.errors import InputError
 Role = Qt.ItemDataRole
 _AMBER = "#f0b030"
 _NOTES = "What was done"
+_NEEDS_ANSWER = "Needs your answer below"
 _MOST_SEARCHED = 50_000  # texts; more would hold up the window
 
 
 class PreviewModel(LazyModel):
+    """A table's cells, or only those of `rows`. A line is a row's place among those on show.
+
+    Once a step has touched single rows, a first column says what it did.
+    """
+
     def __init__(
         self, table: Table, rows: Ints | None = None, preparation: Preparation | None = None, has_roles: bool = False
     ) -> None:
-        """Only these rows, if any are given. Once a step has touched single rows, a first column says what it did."""
         self._table = table
         self._rows = rows
         self._preparation = preparation
         self._notes = RowNotes(preparation, len(table))
-        self._first = int(bool(self._notes))
-        names = [_NOTES] * self._first + [column.name for column in table.columns]
+        self._first = 1 if self._notes else 0  # the place of the table's own first column
+        names = [column.name for column in table.columns]
+        if self._notes:
+            names.insert(0, _NOTES)
         super().__init__(names, len(table) if rows is None else len(rows), self._cell)
         self._roles: dict[str, str] = {}
         self._problems: dict[str | None, list[tuple[Ints, str]]] = {}  # by column; None for whole rows
@@ -50,20 +57,23 @@ class PreviewModel(LazyModel):
         self.has_roles = has_roles
 
     def copy(self) -> "PreviewModel":
+        """Another model of the same rows, without marks or roles."""
         return PreviewModel(self._table, self._rows, self._preparation)
 
     def row_at(self, line: int) -> int:
-        """The index in the table."""
+        """The index in the table of the row on this line."""
         return line if self._rows is None else self._rows.item(line)
 
     def line_of(self, row: int) -> int:
-        """Of a row that is on show."""
+        """The line of a row of the table, which must be on show."""
         return row if self._rows is None else int(np.searchsorted(self._rows, row))
 
     def column_name(self, place: int) -> str | None:
+        """The name of the table's column at this place, or None for the column of notes."""
         return self.header[place] if place >= self._first else None
 
     def is_struck(self, line: int) -> bool:
+        """Whether a step removed the row on this line."""
         return self._notes.is_removed(self.row_at(line))
 
     def _cell(self, line: int, place: int) -> Cell:
@@ -83,6 +93,7 @@ class PreviewModel(LazyModel):
         truth: str = "true condition",
         question: Question | None = None,
     ) -> None:
+        """Marks the chosen columns with their roles, and the cells that were left out or that the question is about."""
         groups = choice.groups or ("", "")
         roles = {choice.truth: truth, choice.count: "counts", groups[0]: "positive", groups[1]: "negative"}
         if choice.follow_up:
@@ -91,11 +102,9 @@ class PreviewModel(LazyModel):
             roles[choice.weight] = "weights"
         pooled = [column for column in self._table.columns if column.replicate_of and column.replicate_of in groups]
         roles |= {column.name: roles[column.replicate_of] for column in pooled}
-        self._roles = {
-            name: role
-            for name, role in ({choice.id: "case ID"} | dict.fromkeys(choice.scores, "test") | roles).items()
-            if name
-        }
+        # A column with several roles shows the last of these.
+        roles = {choice.id: "case ID"} | dict.fromkeys(choice.scores, "test") | roles
+        self._roles = {name: role for name, role in roles.items() if name}
         self._problems = {}
         self._asked = question
         self._asked_rows = _rows_in_question(question, self._table)
@@ -133,14 +142,15 @@ class PreviewModel(LazyModel):
         return None if first is None else texts.index(first)
 
     def problem(self, line: int, column: int) -> str:
+        """Why this cell is marked, or an empty text if it is not."""
         name = self.column_name(column)
         row = self.row_at(line)
         if name not in self._roles:
             return ""
-        if self._asked_rows[row] or (
-            self._asked and _is_in_question(self._asked, name, cell_shown(self._cell(line, column)))
-        ):
-            return "Needs your answer below"
+        if self._asked_rows[row]:
+            return _NEEDS_ANSWER
+        if self._asked and _is_in_question(self._asked, name, cell_shown(self._cell(line, column))):
+            return _NEEDS_ANSWER
         for rows, reason in (*self._problems.get(None, ()), *self._problems.get(name, ())):
             place = np.searchsorted(rows, row)
             if place < len(rows) and rows[place] == row:
@@ -148,6 +158,7 @@ class PreviewModel(LazyModel):
         return ""
 
     def is_used(self, column: int) -> bool:
+        """Whether the column at this place has a role, such as a test or the true condition."""
         return self.column_name(column) in self._roles
 
     @override
@@ -164,17 +175,18 @@ class PreviewModel(LazyModel):
             return str(self._table.row_numbers[self.row_at(section)]) if role == Role.DisplayRole else None
         name = self.header[section]
         if role == Role.DisplayRole:
-            return (
-                f"{name}{' ƒ' * (name in self._notes.computed)}\n{self._roles.get(name, '')}"
-                if self.has_roles
-                else name
-            )
+            if not self.has_roles:
+                return name
+            formula_sign = " ƒ" if name in self._notes.computed else ""
+            return f"{name}{formula_sign}\n{self._roles.get(name, '')}"
         if role == Role.ForegroundRole and name in self._roles:
             return QColor(colours().accent)
         return tooltip(name) if role == Role.ToolTipRole else None
 
 
 class PreviewTable(LiveTable):
+    """Paints a `PreviewModel` with its tints and struck rows, beside the file's row numbers."""
+
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.verticalHeader().show()
@@ -189,19 +201,21 @@ class PreviewTable(LiveTable):
         struck = {line: y for line, y in tops.items() if model.is_struck(line)}
         others = {line: y for line, y in tops.items() if line not in struck}
         for place, (x, width) in columns.items():
-            for line, y in others.items() if model.is_used(place) else ():
-                fill = tint(_AMBER, 0.45) if model.problem(line, place) else tint(palette.selection, 1)
-                painter.fillRect(x, y, width - 1, ROW_HEIGHT - 1, fill)
+            if model.is_used(place):
+                for line, y in others.items():
+                    fill = tint(_AMBER, 0.45) if model.problem(line, place) else tint(palette.selection, 1)
+                    painter.fillRect(x, y, width - 1, ROW_HEIGHT - 1, fill)
             painter.setPen(QColor(palette.ink if model.is_used(place) or not model.has_roles else palette.muted))
             self._paint_cells(painter, others, {place: (x, width)})
             painter.setPen(QColor(palette.muted))
             self._paint_cells(painter, struck, {place: (x, width)})
-            for y in struck.values() if model.column_name(place) else ():
-                painter.fillRect(x, y + ROW_HEIGHT // 2, width, 1, QColor(palette.muted))
+            if model.column_name(place):
+                for y in struck.values():
+                    painter.fillRect(x, y + ROW_HEIGHT // 2, width, 1, QColor(palette.muted))
 
 
 def _rows_in_question(question: Question | None, table: Table) -> Mask:
-    """Those of the opened file that it doubts as a whole, such as sums at the foot."""
+    """The rows of the opened file that the question doubts as a whole, such as sums at the foot."""
     if question is None or not question.row_numbers or not question.about.startswith(table.sha256):
         return np.zeros(len(table), np.bool_)
     rows: Mask = np.isin(table.row_numbers, question.row_numbers)

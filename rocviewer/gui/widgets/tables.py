@@ -29,7 +29,7 @@ _MOST_COPIED_CELLS = 100_000
 
 
 def copy_rows(rows: Iterable[Row]) -> None:
-    """As text for a spreadsheet, and as a table for a word processor."""
+    """Puts the rows on the clipboard, as text for a spreadsheet and as a table for a word processor."""
     listed = list(rows)
     mark = QLocale().decimalPoint()
     content = QMimeData()
@@ -43,6 +43,8 @@ def _no_cell(_row: int, _column: int) -> None:
 
 
 class LazyModel(QAbstractTableModel):
+    """A table's model that stores no cells: it calls `cell` with a row and a column for each one wanted."""
+
     def __init__(self, header: Sequence[str], length: int, cell: Callable[[int, int], Cell]) -> None:
         super().__init__()
         self.header = header
@@ -89,6 +91,8 @@ class _Header(QHeaderView):
 
 
 class TableView(QTableView):
+    """A view of a `LazyModel`, with rows of one height and a menu for copying."""
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -112,7 +116,7 @@ class TableView(QTableView):
         self.setModel(self.lazy)
 
     def show_model(self, model: LazyModel) -> None:
-        """The view owns its model. Qt deletes a model's selection together with it."""
+        """Shows the model, which the view then owns, and deletes the earlier one together with its selection."""
         earlier = self.lazy
         self.lazy = model
         model.setParent(self)
@@ -124,10 +128,11 @@ class TableView(QTableView):
         earlier.deleteLater()
 
     def empty(self) -> None:
+        """Shows nothing, letting go of the data behind the cells."""
         self.show_model(LazyModel((), 0, _no_cell))
 
     def set_rows(self, length: int, cell: Callable[[int, int], Cell]) -> None:
-        """Other rows under the same columns, keeping their widths and the place scrolled to."""
+        """Shows other rows under the same columns, keeping their widths and the place scrolled to."""
         model = self.lazy
         self.clearSelection()
         if length > model.length:
@@ -156,10 +161,11 @@ class TableView(QTableView):
         pop_up(menu, event.globalPos() if by_mouse else self.viewport().mapToGlobal(self.visualRect(index).center()))
 
     def copy_all(self) -> None:
+        """Copies the whole table to the clipboard, with its headings."""
         self._copy(range(self.lazy.length), range(len(self.lazy.header)))
 
     def copy(self) -> None:
-        """The selected rectangle, or else the whole table."""
+        """Copies the selected rectangle, or else the whole table."""
         parts = self.selectionModel().selection().toList()
         if not parts:
             self.copy_all()
@@ -169,13 +175,15 @@ class TableView(QTableView):
 
     def _copy(self, rows: range, span: range) -> None:
         columns = [column for column in span if not self.isColumnHidden(column)]
-        said = f"Copied {formatting.counted(len(rows), 'row')}."
+        message = f"Copied {formatting.counted(len(rows), 'row')}."
         if len(rows) * len(columns) > _MOST_COPIED_CELLS:
-            said = "That is too much for the clipboard, so nothing was copied. Select fewer rows, or export a CSV file."
+            message = (
+                "That is too much for the clipboard, so nothing was copied. Select fewer rows, or export a CSV file."
+            )
         else:
             header = tuple(" ".join(self.lazy.header[column].split()) for column in columns)
             copy_rows([header, *(tuple(self.lazy.cell(row, column) for column in columns) for row in rows)])
-        QToolTip.showText(self.mapToGlobal(self.rect().center()), said, self)
+        QToolTip.showText(self.mapToGlobal(self.rect().center()), message, self)
 
     @override
     def event(self, event: QEvent) -> bool:

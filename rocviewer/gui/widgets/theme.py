@@ -16,18 +16,23 @@ _applied: Palette | None = None
 
 
 def colours() -> Palette:
+    """The palette of the theme in use."""
     return _applied or LIGHT
 
 
 @cache
 def set_style_and_font() -> None:
-    """Before any widget is made. The theme comes after them, since its style sheet makes building them slower."""
+    """Sets the application's style and font, which must come before any widget is made.
+
+    The theme comes after the widgets, since its style sheet makes building them slower.
+    """
     start_drawing()
     QApplication.setStyle("Fusion")
     QApplication.setFont(qt_font(Face(13)))
 
 
 def apply_theme(theme: str) -> None:
+    """Gives the whole application the look that this key of `THEMES` names."""
     global _applied
     application = QApplication.instance()
     assert isinstance(application, QApplication)
@@ -44,20 +49,20 @@ def apply_theme(theme: str) -> None:
 
 
 def _qt_palette(palette: Palette) -> QPalette:
-    role = QPalette.ColorRole
+    part = QPalette.ColorRole
     made = QPalette(QColor(palette.paper), QColor(palette.paper))
     for colour, roles in (
-        (palette.paper, (role.Window, role.Base, role.Button, role.ToolTipBase)),
-        (palette.backdrop, (role.AlternateBase,)),
-        (palette.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
-        (palette.muted, (role.PlaceholderText,)),
-        (palette.accent, (role.Highlight, role.Link, role.Accent)),
-        (ink_on(palette.accent), (role.HighlightedText,)),
+        (palette.paper, (part.Window, part.Base, part.Button, part.ToolTipBase)),
+        (palette.backdrop, (part.AlternateBase,)),
+        (palette.ink, (part.WindowText, part.Text, part.ButtonText, part.ToolTipText)),
+        (palette.muted, (part.PlaceholderText,)),
+        (palette.accent, (part.Highlight, part.Link, part.Accent)),
+        (ink_on(palette.accent), (part.HighlightedText,)),
     ):
-        for one in roles:
-            made.setColor(one, QColor(colour))
+        for role in roles:
+            made.setColor(role, QColor(colour))
     faded = QColor(palette.muted)
     faded.setAlpha(150)
-    for one in (role.WindowText, role.Text, role.ButtonText):
-        made.setColor(QPalette.ColorGroup.Disabled, one, faded)
+    for role in (part.WindowText, part.Text, part.ButtonText):
+        made.setColor(QPalette.ColorGroup.Disabled, role, faded)
     return made

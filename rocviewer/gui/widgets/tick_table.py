@@ -24,7 +24,7 @@ class _TickModel(LazyModel):
 
 
 class TickTable(TableView):
-    """A click on a tick, or Space, emits `toggled`. The owner keeps the state of the ticks."""
+    """A table whose owner keeps the ticks. A click on one, or Space, emits `toggled` with its row."""
 
     toggled = Signal(int)
 
@@ -39,6 +39,7 @@ class TickTable(TableView):
     def show_ticks(
         self, header: Sequence[str], length: int, cell: Callable[[int, int], Cell], is_ticked: Callable[[int], bool]
     ) -> None:
+        """Shows these rows, asking `is_ticked` about each one as it is painted."""
         model = _TickModel(header, length, cell)
         model.is_ticked = is_ticked
         self.show_model(model)

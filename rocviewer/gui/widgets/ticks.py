@@ -12,6 +12,8 @@ from rocviewer.gui.widgets.markup import menu_text, tooltip
 
 
 class Ticks(QWidget):
+    """A column of tick boxes, each known by a key. It hides itself while it has none."""
+
     toggled = Signal(object, bool)  # the item's key, and whether it is now ticked
 
     def __init__(self) -> None:
@@ -21,7 +23,7 @@ class Ticks(QWidget):
         self.setLayout(self._lines)
 
     def show_ticks(self, items: Mapping[Any, tuple[str, bool]]) -> None:
-        """Each item's text, and whether it is ticked, by its key."""
+        """Shows a box for each key, with its text and whether it is ticked."""
         if list(items) != list(self.boxes):
             clear(self._lines)
             self.boxes = {key: checkbox("", False) for key in items}

@@ -5,13 +5,15 @@ from PySide6.QtWidgets import QLineEdit
 
 
 class ValueBox(QLineEdit):
+    """A centred text field that follows the project, except while the user is typing in it."""
+
     def __init__(self, name: str) -> None:
         super().__init__(maxLength=200)
         self.setAccessibleName(name)
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)
 
     def show_value(self, text: str) -> None:
-        """What is being typed stays, so that a bootstrap that finishes does not undo it."""
+        """Shows the text, unless something is being typed: a bootstrap that finishes must not undo that."""
         if not self.isModified() and text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
