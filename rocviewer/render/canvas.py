@@ -21,12 +21,14 @@ _BESIDE = 14  # the gaps on the two sides of a legend beside the plot
 
 
 def _square(room: QRectF, side: float) -> QRectF:
-    """In the middle of the room, on whole pixels."""
+    """A square with this side in the middle of the room, on whole pixels."""
     side = max(side, 20)
     return QRectF(round(room.center().x() - side / 2), round(room.center().y() - side / 2), int(side), int(side))
 
 
 class Canvas:
+    """Lays out and paints a figure's base in this area. `frame` says where its parts came to lie."""
+
     def __init__(self, base: Base, area: QRectF) -> None:
         self._base = base
         self._typeface = Typeface.on_screen(base.palette)
@@ -46,7 +48,8 @@ class Canvas:
             return plot, QRectF()
         wanted = self._set_table(math.inf, side).width()
         fits_beside = room.width() - side + base.margins[2] - _BESIDE >= wanted
-        if not (fits_beside and (base.legend_hides_data or wanted > side * 0.55)):
+        is_in_the_way = base.legend_hides_data or wanted > side * 0.55
+        if not (fits_beside and is_in_the_way):
             size = self._set_table(side - 12, side)
             curves = (shape for shape in base.shapes if shape.colour != base.palette.muted)  # not the line of chance
             crowding = Frame(base, room, plot, QRectF()).crowding_by(curves)
@@ -55,7 +58,7 @@ class Canvas:
         return self._fit_outside(room, wanted)
 
     def _fit_outside(self, room: QRectF, wanted: float) -> tuple[QRectF, QRectF]:
-        """With the legend beside the plot or under it, whichever leaves the larger plot."""
+        """The plot and the legend's box, which is beside it or under it, whichever leaves the larger plot."""
         _, _, right, bottom = self._base.margins
         across = room.width() + right - _BESIDE
         width = min(wanted, max(across - room.height(), across * 0.45))
@@ -82,12 +85,13 @@ class Canvas:
         return [cell.translated(corner) for cell in self._legend.threshold_cells]
 
     def paint_thresholds(self, painter: QPainter, texts: Sequence[str], changed: QRegion) -> None:
-        """They are no part of the still picture, since they follow a drag."""
+        """Writes the thresholds in the legend's cells that have changed. They follow a drag, unlike the base."""
         for cell, text in zip(self.threshold_cells, texts, strict=False):
             if changed.intersects(cell.toAlignedRect()):
                 self._typeface.set(text, cell.width(), "right").at(cell.right(), cell.top(), 0).paint(painter)
 
     def paint(self, painter: QPainter) -> None:
+        """Paints the axes, the base's shapes and the legend."""
         frame = self.frame
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -20,14 +20,15 @@ def missing_font(drawn: Document | Illustration) -> Notice | None:
     """The notice that quotes the characters which would be lost from this document or figure, if there are any."""
     start_drawing()
     characters = dict.fromkeys(character for text in _texts(drawn) for character in without_controls(text))
-    lacking = [one for one in characters if not (one.isascii() or one.isspace() or _has_glyph(one))]
+    lacking = [char for char in characters if not (char.isascii() or char.isspace() or _has_glyph(char))]
     if not lacking:
         return None
     # Whatever shows this notice may lack the font too, so each character also goes by its number.
-    named = listed([f"“{one}” (U+{ord(one):04X})" for one in lacking], _MOST_QUOTED)
+    named = listed([f"“{char}” (U+{ord(char):04X})" for char in lacking], _MOST_QUOTED)
+    kind = "report" if isinstance(drawn, Document) else "figure"
     return Notice(
         "missing-font",
-        f"No font on this computer has {named}, so the {'report' if isinstance(drawn, Document) else 'figure'} has a "
+        f"No font on this computer has {named}, so the {kind} has a "
         "gap or a box there. Install a font for that script, or change the name, and export again.",
     )
 
@@ -46,7 +47,7 @@ def _texts(part: object) -> Iterator[str]:
 
 
 def _has_glyph(character: str) -> bool:
-    """Laid out as in a real line, so that Qt's choice among the system's fonts counts."""
+    """Whether some font draws the character. It is laid out as in a real line, so that Qt's fallbacks count."""
     WINDOW_PRIORITY.give_way()
     layout = QTextLayout(character, qt_font(Face(12)))
     layout.beginLayout()

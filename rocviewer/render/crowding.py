@@ -9,11 +9,15 @@ from rocviewer.core.arrays import Floats
 from rocviewer.document.figures.shapes import Coordinates, Dots, Line, Shape
 
 Pixels = Callable[[Coordinates, Coordinates], tuple[Floats, Floats]]
-NEAREST, FURTHEST = 8, 56  # how far a label stands from its point
-_STEP = 4
+# How far a label stands from its point.
+NEAREST = 8
+FURTHEST = 56
+_STEP = 4  # pixels between the samples of a line
 
 
 class Crowding:
+    """The pixels that a plot's lines and dots pass through, sampled so that a box can be tested against them."""
+
     def __init__(self, shapes: Iterable[Shape], plot: QRectF, pixels: Pixels) -> None:
         drawn = (shape for shape in shapes if isinstance(shape, Line | Dots))
         self._x, self._y = np.concatenate(
@@ -53,10 +57,19 @@ def _samples(shape: Line | Dots, plot: QRectF, pixels: Pixels) -> Floats:
 
 
 def places_round(point: QPointF, size: QSizeF, gaps: Iterable[float] = (NEAREST, 30, FURTHEST)) -> Iterator[QRectF]:
-    """The nearest first. A ROC curve never enters the space above-left or below-right of its own point."""
+    """Boxes in which a label could stand round this point, the nearest first.
+
+    Above-left and below-right come first, since a ROC curve never enters those from its own point.
+    """
     for gap in gaps:
+        # -1 is to the left or above, and 1 to the right or below. At -0.6 the label hangs over its point.
         for across, down in ((-1, -1), (1, 1), (-0.6, -1), (1, 0), (-1, 0), (1, -1), (-1, 1)):
-            x = point.x() + (across > 0) * gap + min(across, 0) * size.width() - (across == -1) * gap
+            if across == 1:
+                x = point.x() + gap
+            elif across == -1:
+                x = point.x() - size.width() - gap
+            else:
+                x = point.x() + across * size.width()
             y = point.y() + down * gap + (down - 1) * size.height() / 2
             yield QRectF(QPointF(x, y), size)
 
@@ -64,8 +77,10 @@ def places_round(point: QPointF, size: QSizeF, gaps: Iterable[float] = (NEAREST,
 def places_along(box: QRectF, plot: QRectF) -> list[QRectF]:
     """This box, and others at its level across the plot. The nearest come first."""
     lefts = np.linspace(plot.left() + 6, plot.right() - 6 - box.width(), 9) if box.width() < plot.width() - 12 else ()
-    return [box, *(box.translated(shift, 0) for shift in sorted((left - box.left() for left in lefts), key=abs))]
+    shifts = sorted((left - box.left() for left in lefts), key=abs)
+    return [box, *(box.translated(shift, 0) for shift in shifts)]
 
 
 def nearest_on(box: QRectF, point: QPointF) -> QPointF:
+    """The point of the box that is nearest to this one."""
     return QPointF(min(max(point.x(), box.left()), box.right()), min(max(point.y(), box.top()), box.bottom()))

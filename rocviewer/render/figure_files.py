@@ -27,6 +27,7 @@ def _paint_on(device: QPaintDevice, sheet: Sheet, zoom: float = 1) -> None:
 
 
 def sheet_image(sheet: Sheet, dpi: float) -> QImage:
+    """The sheet as pixels at this resolution. Raises InputError if there would be too many."""
     size: QSize = (sheet.size_mm * (dpi / 25.4)).toSize()
     if (pixels := size.width() * size.height()) > MOST_PIXELS:
         raise InputError(
@@ -43,11 +44,13 @@ def sheet_image(sheet: Sheet, dpi: float) -> QImage:
 
 
 def figure_image(drawn: Illustration) -> QImage:
+    """The figure as pixels, at its plan's resolution and in grey if the plan says so."""
     image = sheet_image(Sheet(drawn), drawn.plan.dpi)
     return image.convertToFormat(QImage.Format.Format_Grayscale8) if drawn.plan.grey else image
 
 
 def figure_bytes(drawn: Illustration, file_format: FigureFormat) -> bytes:
+    """The content of a file of this format that holds the figure."""
     if file_format == "png":
         return image_bytes(figure_image(drawn))
     if file_format == "tiff":  # Journals ask for RGB, of a grey figure too.
@@ -69,11 +72,12 @@ def figure_bytes(drawn: Illustration, file_format: FigureFormat) -> bytes:
     generator.setTitle(" ".join(filter(str.isprintable, drawn.caption.split())))
     _paint_on(generator, sheet)
     # An SVG file names its font without holding it, and the reader's machine may lack ours.
-    named, with_fallback = (f'font-family="{family}"' for family in (FAMILY, f"{FAMILY}, Arial, sans-serif"))
+    named = f'font-family="{FAMILY}"'
+    with_fallback = f'font-family="{FAMILY}, Arial, sans-serif"'
     # Each stretch of one direction is already an element with its own place, where half an isolate could only do harm.
     return without_controls(bytes(buffer.data().data()).decode()).replace(named, with_fallback).encode()
 
 
 def picture_width(content: bytes) -> int:
-    """In pixels, or 0 if the file cannot be read back."""
+    """The width in pixels of the picture in a file's content, or 0 if it cannot be read back."""
     return QImage.fromData(content).width()

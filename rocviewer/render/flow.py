@@ -23,6 +23,8 @@ def _inset(width: float) -> float:
 
 
 class FlowLayout:
+    """A flow diagram fitted to a width. `height` is what it then needs."""
+
     def __init__(self, flow: Flow, width: float, palette: Palette = PRINT, face: Face = _FACE) -> None:
         self._palette = palette
         self._face = face
@@ -37,7 +39,7 @@ class FlowLayout:
         return box
 
     def _place(self, flow: Flow, left: float, room: float, top: float) -> float:
-        """Returns how far down this branch reaches."""
+        """Places this box and its branches, and gives how far down they reach."""
         if not flow.text:  # The stem ends here, and another layout goes on from it.
             return top
         centre = left + room / 2
@@ -60,6 +62,7 @@ class FlowLayout:
             yield self._place(branch, left + place * share, share, top)
 
     def paint(self, painter: QPainter, x: float, y: float) -> None:
+        """Paints the diagram with its top left corner at this place."""
         painter.setPen(pen(self._palette.muted, 0.8))
         for line in self._lines:
             painter.drawPolyline(QPolygonF(line).translated(x, y))

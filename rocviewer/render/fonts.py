@@ -16,7 +16,10 @@ _ALL_ZEROS = str.maketrans("123456789", "0" * 9)
 
 @cache
 def start_drawing() -> QCoreApplication:
-    """Call from the main thread before drawing anything. Without a window it needs no display."""
+    """Starts Qt if need be, and loads the bundled font. Without a window it needs no display.
+
+    Call it from the main thread before drawing anything.
+    """
     application = QGuiApplication.instance()
     if application is None:
         os.environ.setdefault("QT_LOGGING_RULES", "qt.qpa.*=false;qt.text.*=false")
@@ -41,6 +44,7 @@ class Face(NamedTuple):
 
 @cache
 def qt_font(face: Face) -> QFont:
+    """Qt's font for this face. It is shared, so do not change it."""
     made = QFont(face.family)
     made.setPixelSize(face.size)
     made.setWeight(QFont.Weight.DemiBold if face.bold else QFont.Weight.Normal)
@@ -56,6 +60,7 @@ def qt_font(face: Face) -> QFont:
 
 
 def text_width(text: str, face: Face) -> float:
+    """How many pixels the text takes on one line."""
     return _measured(text.translate(_ALL_ZEROS) if face.tabular else text, face)
 
 
@@ -65,10 +70,12 @@ def _measured(text: str, face: Face) -> float:
 
 
 def shortened(text: str, face: Face, room: float) -> str:
+    """The text, with an ellipsis in place of whatever does not fit the room."""
     return text if text_width(text, face) <= room else elided(text, QFontMetricsF(qt_font(face)), room)
 
 
 def elided(text: str, metrics: QFontMetricsF, room: float) -> str:
+    """The text cut to the room at its end, except that "column = label" loses the column's name first."""
     # In "Classification = 2" it is the end that tells the two groups apart.
     column, equals, label = text.partition(" = ")
     if not equals:

@@ -17,6 +17,8 @@ TEXT_SIZE = 12  # At the smallest scale that is used, this prints at 7.5 points.
 
 @dataclass(frozen=True, eq=False)
 class Frame:
+    """The boxes of a figure's canvas, plot and legend, with the mapping between its values and pixels."""
+
     base: Base
     canvas: QRectF
     plot: QRectF
@@ -32,11 +34,12 @@ class Frame:
 
     @cached_property
     def clip(self) -> QRectF:
-        """A little more than the plot, so that a line along its edge keeps its width."""
+        """The box that shapes are cut to: a little more than the plot, so that a line on its edge keeps its width."""
         return self.plot.adjusted(-1.5, -1.5, 1.5, 1.5)
 
     @cached_property
     def crowding(self) -> Crowding:
+        """Where the base's shapes lie, for labels to keep clear of."""
         return self.crowding_by(self.base.shapes)
 
     def crowding_by(self, shapes: Iterable[Shape]) -> Crowding:
@@ -45,27 +48,32 @@ class Frame:
         return Crowding(data, self.plot, self.pixels)
 
     def pixels(self, x: Coordinates, y: Coordinates) -> tuple[Floats, Floats]:
+        """The pixels of many points, given on the axes' scales."""
         across, left, down, bottom = self._affine
         return np.asarray(x, np.float64) * across + left, np.asarray(y, np.float64) * down + bottom
 
     def point(self, x: float, y: float) -> QPointF:
+        """The pixel of one point, given on the axes' scales."""
         across, left, down, bottom = self._affine
         return QPointF(x * across + left, y * down + bottom)
 
     def values(self, point: QPointF) -> tuple[float, float]:
+        """The x and y on the axes' scales that this pixel stands for."""
         across, left, down, bottom = self._affine
         return (point.x() - left) / across, (point.y() - bottom) / down
 
     def rects(self, boxes: Floats | Sequence[Box]) -> list[QRectF]:
+        """The rectangles in pixels of boxes given on the axes' scales."""
         listed = boxes.tolist() if isinstance(boxes, np.ndarray) else boxes
         return list(starmap(partial(_rect, self._affine), listed))
 
     def shows(self, point: QPointF) -> bool:
+        """Whether this pixel lies in the plot or on its edge."""
         return self.clip.contains(point)
 
 
 @lru_cache(maxsize=1024)
 def _rect(affine: tuple[float, float, float, float], x0: float, y0: float, x1: float, y1: float) -> QRectF:
-    """Most of an overlay's boxes are the same from one step of a drag to the next."""
+    """One box in pixels. Remembered, since most stay the same from one step of a drag to the next."""
     across, left, down, bottom = affine
     return QRectF(x0 * across + left, y0 * down + bottom, (x1 - x0) * across, (y1 - y0) * down).normalized()

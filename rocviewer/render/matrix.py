@@ -25,10 +25,12 @@ def _heading_lines(name: str, width: float) -> list[str]:
 
 
 def cell_boxes(matrix: Matrix, box: QRectF) -> dict[str, QRectF]:
+    """Where each outcome's cell lies when the matrix, with its headings and totals, fills this box."""
     widest = formatting.people(matrix.counts.total)
     margin = min(max(text_width(widest, Face(12, tabular=True)) + 10, 40), box.width() / 4)
     width = (box.width() - _SIDE - margin - _GAP) / 2
-    header = _HEADER + _LINE * any(len(_heading_lines(name, width)) > 1 for name in matrix.words.classes)
+    has_two_lines = any(len(_heading_lines(name, width)) > 1 for name in matrix.words.classes)
+    header = _HEADER + _LINE if has_two_lines else _HEADER
     height = (box.height() - header - _FOOTER - _GAP) / 2
     left = box.left() + _SIDE
     top = box.top() + header
@@ -39,12 +41,13 @@ def cell_boxes(matrix: Matrix, box: QRectF) -> dict[str, QRectF]:
 
 
 def paint_matrix(painter: QPainter, matrix: Matrix, box: QRectF, palette: Palette) -> None:
+    """Paints the whole matrix in this box."""
     paint_matrix_base(painter, matrix, box, palette)
     paint_matrix_counts(painter, matrix, box, palette)
 
 
 def total_text(counts: Confusion, *outcomes: str) -> str:
-    """For the margins, which have no room to say that it is an estimate or that it is unknown."""
+    """The sum of these cells for a margin, which has no room to mark an estimate. "?" if it is unknown."""
     amount = shown_amount(counts, *outcomes)
     return "?" if amount is None else formatting.people(amount)
 
@@ -66,7 +69,7 @@ def _total_face(palette: Palette) -> Face:
 
 
 def paint_matrix_base(painter: QPainter, matrix: Matrix, box: QRectF, palette: Palette) -> None:
-    """All that stays the same while a threshold moves."""
+    """Paints all that stays the same while a threshold moves."""
     counts = matrix.counts
     cells = cell_boxes(matrix, box)
     small = Face(12)
@@ -112,6 +115,7 @@ def _paint_class_totals(
 
 
 def paint_matrix_counts(painter: QPainter, matrix: Matrix, box: QRectF, palette: Palette) -> None:
+    """Paints the numbers that change as a threshold moves, over the base."""
     counts = matrix.counts
     cells = cell_boxes(matrix, box)
     large = Face(19, bold=True) if palette.for_print else Face(22, bold=True, tabular=True)

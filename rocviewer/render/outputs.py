@@ -17,6 +17,7 @@ _LZW = 1
 
 
 def open_buffer() -> QBuffer:
+    """A file in memory for Qt to write to. Drawing is started too, if need be."""
     start_drawing()
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
@@ -24,6 +25,7 @@ def open_buffer() -> QBuffer:
 
 
 def image_bytes(image: QImage, file_format: str = "png") -> bytes:
+    """The content of a PNG or TIFF file of the image. Raises InputError if Qt cannot write it."""
     buffer = open_buffer()
     if file_format.encode() not in QImageWriter.supportedImageFormats():
         raise InputError(
@@ -39,6 +41,7 @@ def image_bytes(image: QImage, file_format: str = "png") -> bytes:
 
 
 def pdf_writer(buffer: QBuffer, size: QPageSize) -> QPdfWriter:
+    """A device that writes pages of this size, without margins, to the buffer as a PDF."""
     writer = QPdfWriter(buffer)
     writer.setResolution(DPI)
     writer.setPageSize(size)
@@ -48,6 +51,7 @@ def pdf_writer(buffer: QBuffer, size: QPageSize) -> QPdfWriter:
 
 
 def document_pdf(document: Document, progress: Progress = no_progress) -> bytes:
+    """The content of a PDF file of the document. A long one gets bookmarks."""
     buffer = open_buffer()
     pages = Pages(document)
     writer = pdf_writer(buffer, QPageSize(PAPERS[document.paper]))

@@ -30,6 +30,8 @@ _CONTENTS = heading("Contents")
 
 
 class Pages:
+    """A document laid out on its paper. One that `is_long` has its list of contents filled in."""
+
     def __init__(self, document: Document) -> None:
         start_drawing()
         self._document = document
@@ -43,22 +45,24 @@ class Pages:
         self._pages = paginate([strip for part in parts for strip in part], self._room)
         self.is_long = len(self) > _LONGEST_WITHOUT_CONTENTS and Contents() in document.blocks
         # The list of contents moves what follows it, so its page numbers are only right the second time.
-        for _ in range(2 * self.is_long):
-            parts[document.blocks.index(Contents())] = list(strips(self._contents(), self._width, self._room))
-            self._pages = paginate([strip for part in parts for strip in part], self._room)
+        if self.is_long:
+            for _ in range(2):
+                parts[document.blocks.index(Contents())] = list(strips(self._contents(), self._width, self._room))
+                self._pages = paginate([strip for part in parts for strip in part], self._room)
 
     def headings(self) -> list[tuple[Text, int]]:
         """The headings after page 1, each with the index of its page."""
-        found = ((strip.heading, index) for index, page in enumerate(self._pages) for strip, _ in page)
-        return [(text, index) for text, index in found if text and index]
+        placed = ((strip.heading, index) for index, page in enumerate(self._pages) for strip, _ in page)
+        return [(text, index) for text, index in placed if text and index]
 
     def _contents(self) -> list[Block]:
         entries = [entry for entry in self.headings() if entry[0] != _CONTENTS]
         columns: list[ResultColumn[tuple[Text, int]]] = [
-            ResultColumn("", "Section", TEXT, lambda one: one[0].text, 7),
-            ResultColumn("", "Page", COUNT, lambda one: one[1] + 1),
+            ResultColumn("", "Section", TEXT, lambda item: item[0].text, 7),
+            ResultColumn("", "Page", COUNT, lambda item: item[1] + 1),
         ]
-        halves = entries[: (len(entries) + 1) // 2], entries[(len(entries) + 1) // 2 :]
+        middle = (len(entries) + 1) // 2
+        halves = entries[:middle], entries[middle:]
         left, right = (replace(tabulate("Contents", columns, half), has_header=False) for half in halves)
         return [_CONTENTS, SideBySide((left,), (right,))]
 
@@ -83,6 +87,7 @@ class Pages:
         draw_fitted(painter, foot, where, Face(10), PRINT.muted, "right")
 
     def image(self, index: int, height: int) -> QImage:
+        """The page at this index as a picture, `height` pixels tall."""
         scale = height / self.size.height()
         image = QImage((self.size * scale).toSize(), QImage.Format.Format_RGB32)
         image.fill(QColor(PRINT.paper))
@@ -95,7 +100,10 @@ class Pages:
     def print_on(
         self, device: QPagedPaintDevice, progress: Progress, abandon: Callable[[], object] = lambda: None
     ) -> bool:
-        """Whether the device took every page. If not, `abandon` may withdraw the job. Pages shrink to fit the paper."""
+        """Paints every page on the device, shrunk to fit its paper, and says whether it took them all.
+
+        If it did not, `abandon` is called, and may withdraw the job.
+        """
         painter = QPainter()
         is_whole = False
         if not painter.begin(device):

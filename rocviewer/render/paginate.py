@@ -34,6 +34,7 @@ def _height(strips: Sequence[Strip]) -> float:
 
 
 def _chain(pieces: Sequence[Strip], start: int) -> list[Strip]:
+    """The strip at `start`, with those after it that should share its page."""
     end = start
     while end + 1 < len(pieces) and (pieces[end].keep_with_next or pieces[end + 1].never_alone):
         end += 1
@@ -41,8 +42,9 @@ def _chain(pieces: Sequence[Strip], start: int) -> list[Strip]:
 
 
 def _squeezed(chain: list[Strip], left: float) -> list[Strip]:
-    """As much of the chain as fits in what is left of a page, where a picture may shrink to help. It never ends in
-    a heading or a table's first row.
+    """As much of the chain as fits in what is left of a page, where a picture may shrink to help.
+
+    It never ends in a heading or a table's first row.
     """
     for end in range(len(chain), 0, -1):
         part = chain[:end]
@@ -69,15 +71,19 @@ def paginate(pieces: Sequence[Strip], room: float) -> list[list[tuple[Strip, flo
         starts_page = chain[0].starts_page and not (has_gap and chain[0].may_run_on)
         if starts_page or top + _height(chain) > room:
             has_gap = has_gap and not starts_page
-            if part := has_gap and _squeezed(chain, room - top):
+            part = _squeezed(chain, room - top) if has_gap else []
+            # A chain that no page could hold may as well begin to fill this one.
+            begins_here = has_gap and _height(chain) > room and top + _height(chain[:1]) <= room
+            if part:
                 chain = part
-            elif not top or (_height(chain) > room and top + _height(chain[:1]) <= room and has_gap):
+            elif not top or begins_here:
                 chain = chain[:1]
             else:
                 header = chain[0].header
                 pages.append([(header, 0.0)] if header else [])
                 top = header.height if header else 0.0
-                chain = chain if top + _height(chain) <= room else _squeezed(chain, room - top) or chain[:1]
+                if top + _height(chain) > room:
+                    chain = _squeezed(chain, room - top) or chain[:1]
         for strip in chain:
             top += strip.space_above if top else 0
             pages[-1].append((strip, top))

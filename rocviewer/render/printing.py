@@ -13,7 +13,7 @@ _STOPPED = (QPrinter.PrinterState.Aborted, QPrinter.PrinterState.Error)
 
 
 def print_document(document: Document, printer: QPrinter, progress: Progress) -> None:
-    """Raises InputError unless the printer took every page."""
+    """Prints the document. Raises InputError unless the printer took every page."""
     is_whole = Pages(document).print_on(printer, progress, abandon=printer.abort)
     if not is_whole or printer.printerState() in _STOPPED or _file_is_cut_short(printer):
         raise InputError(
@@ -23,7 +23,7 @@ def print_document(document: Document, printer: QPrinter, progress: Progress) ->
 
 
 def _file_is_cut_short(printer: QPrinter) -> bool:
-    """When it prints to a PDF file, Qt does not notice a full disk."""
+    """Whether a PDF file that was printed to lacks its end. Qt does not notice a full disk."""
     path = Path(printer.outputFileName())
     is_pdf_file = printer.outputFormat() == QPrinter.OutputFormat.PdfFormat and path.is_file()
     return is_pdf_file and not path.read_bytes().rstrip().endswith(b"%%EOF")

@@ -1,5 +1,6 @@
 """Paints a figure's shapes. The window and every export use this same code."""
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -28,13 +29,14 @@ from rocviewer.render.text import SHIFT, draw_line
 
 _CALLOUT_HEIGHT = 21
 _CALLOUT_FACE = Face(TEXT_SIZE, bold=True)
-_STRETCH = 64
-_CAP = 4.5
+_STRETCH = 64  # how many points of a long line are stroked at a time
+_CAP = 4.5  # half the length of a whisker's end
 _LARGEST_DOT = 8  # a radius: the overlay of a plot that is not square reaches no further below its axis
 
 
 @lru_cache(maxsize=256)
 def pen(colour: str, width: float = 1.0, dash: Dash = ()) -> QPen:
+    """A pen with flat ends and round joins. It is shared, so do not change it."""
     made = QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.RoundJoin)
     if dash:
         made.setDashPattern(list(dash))
@@ -43,12 +45,14 @@ def pen(colour: str, width: float = 1.0, dash: Dash = ()) -> QPen:
 
 @lru_cache(maxsize=256)
 def tint(colour: str, opacity: float) -> QColor:
+    """The colour at an opacity from 0 to 1. It is shared, so do not change it."""
     made = QColor(colour)
     made.setAlphaF(opacity)
     return made
 
 
 def paint_shapes(painter: QPainter, frame: Frame, shapes: Iterable[Shape]) -> None:
+    """Paints the shapes in order. A callout keeps clear of the legend, and of earlier markers and callouts."""
     taken = [frame.legend]
     for shape in shapes:
         if isinstance(shape, Line | Area | Boxes):
@@ -74,11 +78,11 @@ def changed_area(frame: Frame, old: Sequence[Shape], new: Sequence[Shape]) -> QR
     above_axis.setBottom(frame.plot.bottom() + _LARGEST_DOT)
     if len(old) != len(new):
         return frame.canvas
-    for pair in zip(old, new, strict=True):
-        if not all(map(_is_small, pair)):
+    for before, after in zip(old, new, strict=True):
+        if not (_is_small(before) and _is_small(after)):
             return frame.canvas if frame.base.square else above_axis
-        if isinstance(pair[0], Callout) or vars(pair[0]) != vars(pair[1]):  # a callout also gives way to the others
-            area |= _reach(frame, pair[0]) | _reach(frame, pair[1])
+        if isinstance(before, Callout) or vars(before) != vars(after):  # a callout also gives way to the others
+            area |= _reach(frame, before) | _reach(frame, after)
     return area
 
 
@@ -108,7 +112,7 @@ def _points(frame: Frame, x: Coordinates, y: Coordinates) -> list[QPointF]:
 
 
 def _polygon(frame: Frame, x: Coordinates, y: Coordinates) -> QPolygonF:
-    """Filled through its memory, since making thousands of points one by one would hold up the window."""
+    """The points in pixels. It is filled through its memory, since making them one by one would be too slow."""
     polygon = QPolygonF()
     if len(x):
         polygon.resize(len(x))
@@ -117,21 +121,26 @@ def _polygon(frame: Frame, x: Coordinates, y: Coordinates) -> QPolygonF:
     return polygon
 
 
+def _paint_line(painter: QPainter, frame: Frame, line: Line) -> None:
+    painter.setPen(pen(line.colour, line.width, line.dash))
+    if len(line.x) == 2:
+        ends = _points(frame, line.x, line.y)
+        painter.drawLine(*ends)
+        if isinstance(line, Whisker):
+            cap = QPointF(0, _CAP) if line.y[0] == line.y[1] else QPointF(_CAP, 0)
+            for end in ends:
+                painter.drawLine(end - cap, end + cap)
+    elif line.dash or len(line.x) <= _STRETCH or frame.base.palette.for_print:
+        painter.drawPolyline(_polygon(frame, line.x, line.y))
+    else:  # on screen, the time to stroke a line grows faster than its length
+        for start in range(0, len(line.x) - 1, _STRETCH):
+            stretch = slice(start, start + _STRETCH + 2)
+            painter.drawPolyline(_polygon(frame, line.x[stretch], line.y[stretch]))
+
+
 def _paint_geometry(painter: QPainter, frame: Frame, shape: Line | Area | Boxes) -> None:
     if isinstance(shape, Line):
-        painter.setPen(pen(shape.colour, shape.width, shape.dash))
-        if len(shape.x) == 2:
-            painter.drawLine(*(ends := _points(frame, shape.x, shape.y)))
-            for end in ends if isinstance(shape, Whisker) else ():
-                cap = QPointF(0, _CAP) if shape.y[0] == shape.y[1] else QPointF(_CAP, 0)
-                painter.drawLine(end - cap, end + cap)
-        elif shape.dash or len(shape.x) <= _STRETCH or frame.base.palette.for_print:
-            painter.drawPolyline(_polygon(frame, shape.x, shape.y))
-        else:  # on screen, the time to stroke a line grows faster than its length
-            for start in range(0, len(shape.x) - 1, _STRETCH):
-                painter.drawPolyline(
-                    _polygon(frame, shape.x[start : start + _STRETCH + 2], shape.y[start : start + _STRETCH + 2])
-                )
+        _paint_line(painter, frame, shape)
         return
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint(shape.colour, shape.opacity))
@@ -142,6 +151,7 @@ def _paint_geometry(painter: QPainter, frame: Frame, shape: Line | Area | Boxes)
 
 
 def paint_dot(painter: QPainter, centre: QPointF, dots: Dots, paper: str) -> None:
+    """Paints one dot in the style of `dots`. `paper` is the colour of its rim, or of its inside if it is hollow."""
     radius = dots.radius
     painter.setBrush(QColor(paper if dots.style == "hollow" else dots.colour))
     if dots.style == "plain":
@@ -160,7 +170,7 @@ def paint_dot(painter: QPainter, centre: QPointF, dots: Dots, paper: str) -> Non
 
 
 def paint_sample(painter: QPainter, entry: LegendEntry, start: QPointF, length: float, paper: str) -> None:
-    """What stands before a name in a legend."""
+    """Paints the piece of line, or the diamond, that stands before a name in a legend."""
     if entry.is_point:
         paint_dot(painter, start + QPointF(length / 2, 0), Dots((), (), entry.colour, 6, "diamond"), paper)
     else:
@@ -186,7 +196,7 @@ def _paint_label(painter: QPainter, frame: Frame, label: Label) -> None:
 
 
 def _callout_text(frame: Frame, callout: Callout) -> tuple[str, float]:
-    """With the width of its tag."""
+    """What the callout says, shortened to suit the plot, with the width of its tag."""
     lead = shortened(callout.lead, _CALLOUT_FACE, frame.plot.width() * 0.35)
     text = shortened(f"{lead}: {callout.text}" if lead else callout.text, _CALLOUT_FACE, frame.plot.width() * 0.9)
     return text, text_width(text, _CALLOUT_FACE) + 16
@@ -202,7 +212,8 @@ def _paint_callout(painter: QPainter, frame: Frame, callout: Callout, taken: lis
         box = QRectF(left, anchor.y() - _CALLOUT_HEIGHT, width, _CALLOUT_HEIGHT)
     else:
         box = _free_place(frame, anchor, QSizeF(width, _CALLOUT_HEIGHT), taken)
-        if (step := nearest_on(box, anchor) - anchor).manhattanLength() > 2 * NEAREST + 1:
+        step = nearest_on(box, anchor) - anchor
+        if step.manhattanLength() > 2 * NEAREST + 1:
             painter.setPen(pen(callout.colour))
             painter.drawLine(anchor, anchor + step)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -213,11 +224,16 @@ def _paint_callout(painter: QPainter, frame: Frame, callout: Callout, taken: lis
 
 
 def _free_place(frame: Frame, anchor: QPointF, size: QSizeF, taken: list[QRectF]) -> QRectF:
-    """The nearest that covers nothing, or else the one that covers least."""
-    tried: list[tuple[float, QRectF]] = []
+    """The nearest box round the anchor that covers nothing, or else the one that covers least."""
+    best = QRectF(anchor + QPointF(NEAREST, NEAREST), size)  # if none lies within the plot
+    least_covered = math.inf
     for box in places_round(anchor, size):
-        if frame.plot.contains(box):
-            tried.append((100 * sum(map(box.intersects, taken)) + frame.crowding.under(box), box))
-            if not tried[-1][0]:
-                break
-    return min(tried, key=lambda one: one[0])[1] if tried else QRectF(anchor + QPointF(NEAREST, NEAREST), size)
+        if not frame.plot.contains(box):
+            continue
+        covered = 100 * sum(map(box.intersects, taken)) + frame.crowding.under(box)
+        if not covered:
+            return box
+        if covered < least_covered:
+            best = box
+            least_covered = covered
+    return best

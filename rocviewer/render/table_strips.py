@@ -31,13 +31,14 @@ def _longest_words(table: ResultTable, size: int, header: Face) -> list[float]:
     for place, column in enumerate(table.shown.values()):
         words = sorted({word for row in table.texts for word in _WORD.findall(row[place])}, key=len)[-12:]
         widths = [text_width(word, Face(size, column.style == "strong" or bool(table.marked))) for word in words]
-        widths += [text_width(word, header) for word in column.heading.split() * table.has_header]
+        if table.has_header:
+            widths += [text_width(word, header) for word in column.heading.split()]
         needs.append(max(widths, default=0) + _PADDING)
     return needs
 
 
 def _capped(needs: Sequence[float], width: float) -> list[float]:
-    """Where no size fits, only the widest columns give way, so that numbers stay whole."""
+    """The widths where no size of text fits. Only the widest columns give way, so that numbers stay whole."""
     for place, need in enumerate(sorted(needs)):
         share = width / (len(needs) - place)
         if need > share:
@@ -49,7 +50,10 @@ def _capped(needs: Sequence[float], width: float) -> list[float]:
 def column_widths(
     table: ResultTable, width: float, header_face: Callable[[int], Face] = _header_face
 ) -> tuple[list[float], int]:
-    """With the size of the text. Columns have their own shares, but one that would break a word takes from the rest."""
+    """The width of each column, and the size of the text.
+
+    Columns have their own shares, but one that would break a word takes from the rest.
+    """
     for size in _SIZES:
         needs = _longest_words(table, size, header_face(size))
         if sum(needs) <= width:
@@ -62,10 +66,11 @@ def column_widths(
     if (slack := sum(wanted) - sum(needs)) <= 0:
         return needs, size
     kept = (width - sum(needs)) / slack
-    return [need + (own - need) * kept for own, need in zip(wanted, needs, strict=True)], size
+    return [need + (wish - need) * kept for wish, need in zip(wanted, needs, strict=True)], size
 
 
 def table_strips(table: ResultTable, width: float) -> Iterator[Strip]:
+    """The table's header and rows as strips. Each row carries the header, to repeat it on a new page."""
     table = table.stacked()
     widths, size = column_widths(table, width)
     header = _row(table, table.headings, widths, size, is_header=True) if table.has_header else None
@@ -83,7 +88,7 @@ def table_strips(table: ResultTable, width: float) -> Iterator[Strip]:
 
 
 def broken(text: str, face: Face, room: float) -> str:
-    """An interval that does not fit beside its estimate goes under it whole."""
+    """The text, with a line break before its closing interval or count if it does not fit on one line."""
     fits = text_width(text, face) <= room
     return text if fits else re.sub(r" (?=\((?:[−\d][^()]*\d|[\d.]+% CI|n = [\d,]+)\)$)", "\n", text)
 
@@ -104,7 +109,8 @@ def _row(
         colour = PRINT.muted if is_header or column.style == "muted" else PRINT.ink
         side: Align = "centre" if table.marked else "right"
         paragraph = Paragraph(broken(text, face, width - 6), face, width - 6, side if column.kind.is_number else "left")
-        placed.append((paragraph, left + (3 if table.marked else 6) * column.kind.is_number, colour))
+        indent = 3 if table.marked else 6
+        placed.append((paragraph, left + indent if column.kind.is_number else left, colour))
         left += width
     height = max(paragraph.height for paragraph, _, _ in placed) + 2 * padding
 

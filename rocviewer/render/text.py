@@ -28,27 +28,27 @@ qt_colour = cache(QColor)
 
 
 def legible(text: str) -> str:
-    """With a space for each control character, which no font can draw and no SVG or Word file can hold."""
+    """The text with a space for each control character, which no font draws and no SVG or Word file can hold."""
     return _NOT_XML.sub(" ", text)
 
 
 def draw_line(painter: QPainter, x: float, y: float, text: str, face: Face, colour: str, align: Align = "left") -> None:
-    """One line whose capitals are centred on `y`."""
+    """Draws one line, aligned at `x` and with its capitals centred on `y`."""
     text = legible(text)
     painter.setFont(qt_font(face))
     painter.setPen(qt_colour(colour))
-    shift = SHIFT[align] and SHIFT[align] * text_width(text, face)
+    shift = 0.0 if align == "left" else SHIFT[align] * text_width(text, face)
     painter.drawText(QPointF(x - shift, y + _HALF_CAPITAL * face.size), isolated(text))
 
 
 def draw_fitted(painter: QPainter, box: QRectF, text: str, face: Face, colour: str, align: Align = "centre") -> None:
-    """One line inside a box, ending in an ellipsis if it must."""
+    """Draws one line inside a box, ending in an ellipsis if it must."""
     x = box.left() + SHIFT[align] * box.width()
     draw_line(painter, x, box.center().y(), shortened(text, face, box.width()), face, colour, align)
 
 
 def draw_number(painter: QPainter, box: QRectF, text: str, face: Face, colour: str, align: Align = "centre") -> None:
-    """A number is never cut; it gets smaller instead."""
+    """Draws one line inside a box, smaller if it must be: a number is never cut."""
     while text_width(text, face) > box.width() and face.size > 6:
         face = face._replace(size=face.size - 1)
     draw_line(painter, box.left() + SHIFT[align] * box.width(), box.center().y(), text, face, colour, align)
@@ -57,12 +57,14 @@ def draw_number(painter: QPainter, box: QRectF, text: str, face: Face, colour: s
 def _end_well(line: QTextLine, text: str) -> None:
     """Ends the line earlier rather than at a bad break. Invisible joiners would spoil a search of the PDF."""
     start = line.textStart()
-    while _BAD_BREAK.match(text, end := start + line.textLength()) and " " in text[start:end].strip():
+    end = start + line.textLength()
+    while _BAD_BREAK.match(text, end) and " " in text[start:end].strip():
         line.setLineWidth(line.naturalTextWidth() - 1)
+        end = start + line.textLength()
 
 
 def _laid_out(text: str, face: Face, width: float, align: Align = "left") -> QTextLayout:
-    """Wrapped to a width, within a word if it must."""
+    """The text wrapped to a width, within a word if it must."""
     option = QTextOption(_QT_ALIGN[align])
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     option.setUseDesignMetrics(True)
@@ -80,14 +82,21 @@ def _laid_out(text: str, face: Face, width: float, align: Align = "left") -> QTe
 
 
 def wrapped(text: str, face: Face, width: float) -> tuple[str, ...]:
-    if not (text := " ".join(legible(text).split())) or text_width(text, face) <= width:
-        return (text,) * bool(text)
-    layout, units = _laid_out(text, face, width), text.encode("utf-16-le", "replace")  # Qt counts in UTF-16.
+    """The lines that the text takes at this width, with its spaces tidied. Blank text has none."""
+    text = " ".join(legible(text).split())
+    if not text:
+        return ()
+    if text_width(text, face) <= width:
+        return (text,)
+    layout = _laid_out(text, face, width)
+    units = text.encode("utf-16-le", "replace")  # Qt counts in UTF-16.
     spans = ((line.textStart(), line.textLength()) for line in map(layout.lineAt, range(layout.lineCount())))
     return tuple(units[2 * start : 2 * (start + length)].decode("utf-16-le").strip() for start, length in spans)
 
 
 class Paragraph:
+    """Text wrapped to a width once, so that its `height` is known before it is drawn."""
+
     def __init__(self, text: str, face: Face, width: float, align: Align = "left", leading: float = 1.38) -> None:
         self._layout = _laid_out(isolated(text), face, width, align)
         step = face.size * leading
@@ -96,5 +105,6 @@ class Paragraph:
             line.setPosition(QPointF(0, place * step + (step - line.height()) / 2))
 
     def draw(self, painter: QPainter, x: float, y: float, colour: str) -> None:
+        """Draws the text with its top left corner at this place."""
         painter.setPen(qt_colour(colour))
         self._layout.draw(painter, QPointF(x, y))

@@ -42,9 +42,8 @@ _LOGO_HEIGHT = 46
 _CAPTION_ROOM = 130
 _LONGEST_LEGEND = 8
 _LINES_TOGETHER = 4
-_SMALLEST_DRAWING = (
-    0.78  # of its size, to which a flow, a finished figure or a joined block shrinks rather than leave a gap
-)
+# The share of its size to which a flow, a finished figure or a joined block shrinks rather than leave a gap.
+_SMALLEST_DRAWING = 0.78
 
 
 @dataclass(frozen=True)
@@ -74,7 +73,7 @@ _STYLES = {
 
 
 def strips(blocks: Sequence[Block], width: float, room: float) -> Iterator[Strip]:
-    """`room` is the height of a page, which no strip exceeds."""
+    """The blocks as strips of this width. `room` is the height of a page, which no strip exceeds."""
     for block in blocks:
         WINDOW_PRIORITY.give_way()
         if isinstance(block, Text):
@@ -101,13 +100,13 @@ def strips(blocks: Sequence[Block], width: float, room: float) -> Iterator[Strip
 
 def _new_page(block: NewPage) -> Strip:
     start = Strip(0, lambda *_: None, starts_page=True, footer=block.footer)
-    return (
-        replace(start, space_above=_BETWEEN_PARTS, keep_with_next=True, may_run_on=True) if block.may_run_on else start
-    )
+    if block.may_run_on:
+        return replace(start, space_above=_BETWEEN_PARTS, keep_with_next=True, may_run_on=True)
+    return start
 
 
 def _texts(block: Text, width: float, room: float) -> Iterator[Strip]:
-    """A long paragraph goes on over the page only if that would otherwise be too empty."""
+    """A text as one strip, or as several if it is long: it goes on over a page that would otherwise be too empty."""
     whole = _text(block, width)
     style = _STYLES[block.style]
     if whole.height < room / (2 if style.fill else 5):
@@ -160,7 +159,7 @@ def _matrix(block: Matrix, width: float) -> Strip:
 
 
 def _picture(block: Picture, width: float, room: float) -> Strip:
-    """It grows beyond its height where its text needs that."""
+    """A figure as a strip, which grows beyond the block's height where its text needs that."""
     figure = block.figure
     legend = block.figure.base.legend
     if len(legend) > _LONGEST_LEGEND:
@@ -176,7 +175,7 @@ def _picture(block: Picture, width: float, room: float) -> Strip:
 
 
 def _illustration(block: Illustration, width: float, room: float) -> Strip:
-    """At its printed size, unless that is larger than the page."""
+    """A finished figure at its printed size, unless that is larger than the page."""
     try:
         sheet = Sheet(block)
     except InputError:  # A height that cannot hold its text must not stop the whole report.
@@ -200,7 +199,7 @@ def _shrinkable(strip: Strip, width: float) -> Strip:
 
 
 def _flow(block: Flow, width: float, room: float) -> Iterator[Strip]:
-    """In one piece, unless a long stem of steps has to go on over the page."""
+    """A flow diagram in one piece, unless a long stem of steps has to go on over the page."""
     whole = FlowLayout(block, width)
     if whole.height < room / 2:
         yield _shrinkable(Strip(whole.height, whole.paint, 6), width)
@@ -208,11 +207,11 @@ def _flow(block: Flow, width: float, room: float) -> Iterator[Strip]:
     is_first = True
     while len(block.branches) == 1 and block.branches[0].branches:
         layout = FlowLayout(replace(block, branches=(Flow(""),)), width)
-        yield Strip(layout.height, layout.paint, 6 * is_first, keep_with_next=True, may_end_page=not is_first)
+        yield Strip(layout.height, layout.paint, 6 if is_first else 0, keep_with_next=True, may_end_page=not is_first)
         block = block.branches[0]
         is_first = False
     layout = FlowLayout(block, width)
-    yield Strip(layout.height, layout.paint, 6 * is_first)
+    yield Strip(layout.height, layout.paint, 6 if is_first else 0)
 
 
 def _logo(block: Logo, width: float) -> Strip:
@@ -242,7 +241,7 @@ def _signatures(block: Signatures, width: float) -> Strip:
 
 
 def _side_by_side(block: SideBySide, width: float, room: float) -> Iterator[Strip]:
-    """Where the two would be too tall to keep whole, one follows the other."""
+    """Two columns of blocks. Where they would be too tall to keep whole, one follows the other."""
     joined = _joined(block, width, room)
     *first, last = [joined] if joined.height < 0.6 * room else strips((*block.left, *block.right), width, room)
     yield from (*first, replace(last, keep_with_next=block.keep_with_next))
@@ -269,11 +268,11 @@ def _joined(block: SideBySide, width: float, room: float) -> Strip:
 
     def lowered(by: float) -> Strip:
         left, right = (
-            tuple(replace(one, height=one.height - by) if isinstance(one, Picture) else one for one in blocks)
+            tuple(replace(part, height=part.height - by) if isinstance(part, Picture) else part for part in blocks)
             for blocks in (block.left, block.right)
         )
         return _joined(replace(block, left=left, right=right), width, room)
 
-    has_picture = any(isinstance(one, Picture) for one in (*block.left, *block.right))
+    has_picture = any(isinstance(part, Picture) for part in (*block.left, *block.right))
     whole = Strip(height, paint, 8, block.keep_with_next)
     return replace(whole, lowered=lowered) if has_picture else _shrinkable(whole, width)

@@ -74,10 +74,11 @@ _STYLES = {
     "provisional": ("Criteria met provisionally", 13, 10, PRINT.warning_paper),
     "cell": ("Table text", 8, 1, ""),
 }
+_BOLD_STYLES = ("title", "heading", "subheading", "pass", "fail", "provisional")
 
 
 def _add_text(paragraph: Paragraph, text: str, bold: bool = False) -> None:
-    """A right-to-left name is a run of its own, between two marks, or it would turn the signs beside it round."""
+    """Adds the text. A right-to-left name gets its own run between two marks, or it would turn signs round."""
     for stretch, is_from_right in stretches(legible(text)):
         if is_from_right:
             paragraph.add_run(_LEFT_TO_RIGHT_MARK)
@@ -90,7 +91,7 @@ def _add_text(paragraph: Paragraph, text: str, bold: bool = False) -> None:
 
 
 def _property(text: str) -> str:
-    """Word's document properties hold 255 characters."""
+    """The text cut to the 255 characters that a property of a Word document holds."""
     return legible(text)[:255]
 
 
@@ -105,7 +106,7 @@ def _add_field(paragraph: Paragraph, code: str, shown: object) -> None:
 
 
 def _remove_margins(picture: InlineShape) -> None:
-    """LibreOffice would add some, and push a wide picture off the text."""
+    """Sets a picture's side margins to zero. LibreOffice would add some, and push a wide one off the text."""
     for side in ("distL", "distR"):
         picture._inline.set(side, "0")
 
@@ -182,14 +183,7 @@ class _WordFile:
             style.element._remove_rPr()  # The template's headings have a theme's font and colour.
             style.font.name = "Arial"
             style.font.size = Pt(size)
-            style.font.bold = style.font.cs_bold = key in (
-                "title",
-                "heading",
-                "subheading",
-                "pass",
-                "fail",
-                "provisional",
-            )
+            style.font.bold = style.font.cs_bold = key in _BOLD_STYLES
             # Right-to-left scripts have a font and a size of their own.
             style.element.rPr.rFonts.set(qn("w:cs"), "Arial")
             style.element.rPr.sz.addnext(_element("szCs", val=round(2 * size)))
@@ -212,14 +206,14 @@ class _WordFile:
         return paragraph
 
     def _caption(self, kind: str, text: str) -> None:
-        """Numbered by a field, so that Word renumbers it in a manuscript."""
+        """Adds a caption, numbered by a field so that Word renumbers it in a manuscript."""
         self._numbers[kind] += 1
         paragraph = self._paragraph(f"{kind} ", "caption", keep_with_next=kind == "Table")
         _add_field(paragraph, f"SEQ {kind} \\* ARABIC", self._numbers[kind])
         _add_text(paragraph, f". {text}")
 
     def add(self, blocks: Sequence[Block], width: float | None, progress: Progress, after: Block | None = None) -> None:
-        """`after` is the block that follows the last of them."""
+        """Adds the blocks to the file. `after` is the block that follows the last of them."""
         for block, following in zip(blocks, [*blocks[1:], after], strict=False):
             progress(None)
             if isinstance(block, Text):
@@ -242,7 +236,7 @@ class _WordFile:
                 self._starts_page = not block.may_run_on
 
     def _text(self, text: Text, following: Block | None) -> None:
-        """A picture brings its own caption, and a table's caption stands for a subheading that would say the same."""
+        # A picture brings its own caption, and a table's caption stands for a subheading that would say the same.
         is_title_of_table = isinstance(following, ResultTable) and following.has_header and following.title == text.text
         if text.style == "caption" or (is_title_of_table and text.style != "heading"):
             return
@@ -253,8 +247,8 @@ class _WordFile:
             paragraph.paragraph_format.space_before = Pt(28)
 
     def _add_both(self, block: SideBySide, progress: Progress, following: Block | None) -> None:
-        """One under the other, where they can be edited. Two halves of a table become one, as do two pictures."""
-        both = [*block.left, *block.right]
+        """Adds the sides one under the other, to be edited. Two halves of a table become one, as do two pictures."""
+        parts = [*block.left, *block.right]
         pictures = [_lone_picture(side) for side in (block.left, block.right)]
         if pictures[0] and pictures[1]:
             pair = replace(block, left=(pictures[0],), right=(pictures[1],))
@@ -262,10 +256,10 @@ class _WordFile:
             right = pictures[1].figure.caption
             self._drawing(pair, self._width, f"Left: {left} Right: {right}")
             return
-        tables = [one for one in both if isinstance(one, ResultTable)]
-        if len(tables) == len(both) == 2 and tables[0].headings == tables[1].headings:
-            both = [replace(tables[0], rows=tables[0].rows + tables[1].rows)]
-        self.add(list(map(_lowered, both)), self._width * 0.75, progress, following)
+        tables = [part for part in parts if isinstance(part, ResultTable)]
+        if len(tables) == len(parts) == 2 and tables[0].headings == tables[1].headings:
+            parts = [replace(tables[0], rows=tables[0].rows + tables[1].rows)]
+        self.add(list(map(_lowered, parts)), self._width * 0.75, progress, following)
 
     def _logo(self, logo: Logo, width: float) -> None:
         size = QImage.fromData(logo.png).size()
@@ -316,28 +310,32 @@ class _WordFile:
         for line, texts in enumerate(lines):
             row = made.add_row()
             is_header = table.has_header and not line
-            row._tr.get_or_add_trPr().extend(map(_element, ("cantSplit", "tblHeader")[: 1 + is_header]))
-            is_kept = (
-                is_header or table.keeps_next(line - table.has_header) or (keep_with_next and line == len(lines) - 1)
-            )
+            is_last = line == len(lines) - 1
+            table_row = line - 1 if table.has_header else line
+            properties = ("cantSplit", "tblHeader") if is_header else ("cantSplit",)
+            row._tr.get_or_add_trPr().extend(map(_element, properties))
+            is_kept = is_header or table.keeps_next(table_row) or (keep_with_next and is_last)
             cells = zip(row.cells, texts, table.shown.values(), widths, strict=True)
             for place, (cell, text, described, width) in enumerate(cells):
-                is_marked = (line - table.has_header, place) in table.marked
+                is_marked = (table_row, place) in table.marked
                 paragraph = cell.paragraphs[0]
                 paragraph._p.style = style  # By its name, python-docx would search the styles for every cell.
                 is_bold = is_header or is_marked or described.style == "strong"
                 _add_text(paragraph, broken(text, Face(size), width - 4), is_bold)
-                for run in paragraph.runs if size < _CELL_PIXELS else ():
-                    run.font.size = Pt(int(2 * _STYLES["cell"][1] * size / _CELL_PIXELS) / 2)
+                if size < _CELL_PIXELS:
+                    half_points = int(2 * _STYLES["cell"][1] * size / _CELL_PIXELS)
+                    for run in paragraph.runs:
+                        run.font.size = Pt(half_points / 2)
                 paragraph.alignment = of_numbers if described.kind.is_number else None
                 paragraph.paragraph_format.keep_with_next = is_kept
                 if table.has_header:
-                    _underline(cell, "000000" if is_header or line == len(lines) - 1 else PRINT.border[1:])
+                    _underline(cell, "000000" if is_header or is_last else PRINT.border[1:])
                 if is_marked:
                     cell._tc.get_or_add_tcPr().append(_element("shd", val="clear", fill=PRINT.marked[1:]))
 
 
 def document_docx(document: Document, progress: Progress) -> bytes:
+    """The content of a Word file of the document."""
     start_drawing()
     word = _WordFile(document)
     written = io.BytesIO()

@@ -15,12 +15,12 @@ _TICK = 4
 
 
 def y_tick_texts(axis: Axis, typeface: Typeface, room: float) -> list[Lettering]:
-    """In the order of the ticks, and not yet placed."""
+    """The texts of the y axis's ticks, in their order and not yet placed."""
     return typeface.quiet().set_alike([text for _, text in axis.ticks], room, "right", shrink=3)
 
 
 def y_title(axis: Axis, typeface: Typeface, room: float) -> Lettering:
-    """Turned upright, and not yet placed."""
+    """The y axis's title, turned to read upwards and not yet placed."""
     return typeface.set(axis.label, room, "centre", larger=1).turned()
 
 
@@ -34,21 +34,22 @@ class Axes:
         self.texts: list[Lettering] = []  # A plate adds its labels, so that those keep clear of the axes.
 
     def is_free(self, box: QRectF) -> bool:
+        """Whether the box keeps clear of all the text so far."""
         padded = box.adjusted(-2, 0, 2, 0)
         return not any(padded.intersects(text.box) for text in self.texts)
 
     def inside(self, text: Lettering) -> Lettering:
-        """Moved sideways until it is on the canvas."""
+        """The text, moved sideways until it is on the canvas."""
         canvas = self._frame.canvas
         shift = max(canvas.left() - text.box.left(), 0) + min(canvas.right() - text.box.right(), 0)
         return replace(text, box=text.box.translated(shift, 0)) if shift else text
 
     def bottom(self) -> float:
-        """Of the plot and all the text so far."""
+        """How far down the plot and all the text so far reach."""
         return max([self._frame.plot.bottom() + 1, *(text.box.bottom() for text in self.texts)])
 
     def set_y(self, ticks: list[Lettering], title: Lettering, gutter: float) -> None:
-        """`gutter` is the room between the title and the plot."""
+        """Places the y axis's ticks and title. `gutter` is the room between the title and the plot."""
         plot = self._frame.plot
         for (value, _), unplaced in zip(self._frame.base.y.ticks, ticks, strict=True):
             y = self._frame.point(0, value).y()
@@ -62,6 +63,7 @@ class Axes:
             self._rules.append((plot.topLeft(), plot.bottomLeft()))
 
     def set_x(self) -> None:
+        """Places the x axis's ticks, title and note under the plot."""
         axis = self._frame.base.x
         plot = self._frame.plot
         look = self._typeface.look
@@ -78,7 +80,7 @@ class Axes:
         self._set_x_title(axis)
 
     def _set_x_title(self, axis: Axis) -> None:
-        """The note goes under the title. On a canvas that ends there, it goes in the corner instead."""
+        """Places the title with the note under it. On a canvas that ends there, the note goes in the corner."""
         plot = self._frame.plot
         canvas = self._frame.canvas
         muted = self._frame.base.palette.muted
@@ -96,10 +98,12 @@ class Axes:
             self.texts.append(self.inside(text.at(self._frame.plot.center().x(), self.bottom() + 2, 0)))
 
     def paint_rules(self, painter: QPainter) -> None:
+        """Paints the tick marks, and the lines of the axes if the look has them."""
         painter.setPen(pen(self._typeface.look.rule, self._typeface.look.rule_width))
         for start, end in self._rules:
             painter.drawLine(start, end)
 
     def paint_texts(self, painter: QPainter) -> None:
+        """Paints all the text that has been placed."""
         for text in self.texts:
             text.paint(painter)

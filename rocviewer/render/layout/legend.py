@@ -19,7 +19,7 @@ _SPARE = 8
 
 @dataclass
 class Legend:
-    """Laid out from its own top left corner."""
+    """A legend's texts and samples, laid out from its own top left corner."""
 
     size: QSizeF = field(default_factory=QSizeF)
     texts: list[Lettering] = field(default_factory=list)
@@ -27,6 +27,7 @@ class Legend:
     threshold_cells: list[QRectF] = field(default_factory=list)
 
     def paint(self, painter: QPainter, corner: QPointF, paper: str) -> None:
+        """Paints the legend with its top left corner here. The window writes `threshold_cells` itself."""
         painter.save()
         painter.translate(corner)
         for entry, start in self.samples:
@@ -37,7 +38,7 @@ class Legend:
 
 
 def _columns(base: Base, typeface: Typeface) -> list[list[Lettering]]:
-    """Those after the names, each with its heading first."""
+    """The table's columns after the names, each with its heading first."""
 
     def column(heading: str, cells: list[str]) -> list[Lettering]:
         lettered = (typeface.set(cell, align="right", bold=typeface.look.has_bold_figures) for cell in cells)
@@ -61,7 +62,7 @@ def _has_thresholds(base: Base) -> bool:
 
 
 def _thresholds_cell(entry: LegendEntry, typeface: Typeface) -> Lettering:
-    """One to a line. The window's cell is blank, with room to spare, since its text changes during a drag."""
+    """An entry's thresholds, one to a line. The window's cell is blank and roomy, since a drag changes it."""
     texts = [typeface.set(text, _WIDEST_THRESHOLD, "right") for text in entry.thresholds or ("",)]
     if typeface.look.is_cramped:
         return replace(texts[0], lines=(), box=QRectF(0, 0, _widest(texts) + _SPARE, LINE_HEIGHT))
@@ -74,14 +75,14 @@ def _widest(texts: list[Lettering]) -> float:
 
 
 def narrowest_table(base: Base, typeface: Typeface) -> float:
-    """The least room in which the names can still be read."""
+    """The least room in which a table legend's names can still be read."""
     names = _widest([typeface.set(entry.name) for entry in base.legend])
     figures = sum(_GAP + _widest(column) for column in _columns(base, typeface))
     return _SAMPLE + min(names, max(_NARROWEST_NAME, names / 3)) + figures + 1
 
 
 def table_legend(base: Base, typeface: Typeface, room: float, most_rows: float = math.inf) -> Legend:
-    """Where the entries exceed `most_rows`, the last row says how many more there are."""
+    """A legend with a row for each entry. Beyond `most_rows`, the last row says how many more there are."""
     entries = base.legend if len(base.legend) <= most_rows else base.legend[: int(most_rows) - 1]
     columns = _columns(base, typeface)
     widths = [_GAP + _widest(column) for column in columns]
@@ -115,11 +116,11 @@ def table_legend(base: Base, typeface: Typeface, room: float, most_rows: float =
 
 
 def line_legend(base: Base, typeface: Typeface, room: float) -> Legend:
-    """The names and then the title. They run on to further lines, unless the look is cramped."""
+    """A legend of the names and then the title. They run on to further lines, unless the look is cramped."""
     legend = Legend()
     is_one_line = typeface.look.is_cramped
     x = top = bottom = right = 0.0
-    for entry in (*base.legend, None):
+    for entry in (*base.legend, None):  # None stands for the title.
         indent = _SAMPLE if entry else 0
         if entry:
             text = typeface.set(entry.name, room - indent)
@@ -130,7 +131,8 @@ def line_legend(base: Base, typeface: Typeface, room: float) -> Legend:
             top = bottom
         if entry:
             legend.samples.append((entry, QPointF(x, top + LINE_HEIGHT / 2)))
-        text = text.at(x + indent, top + max(LINE_HEIGHT - text.box.height(), 0) / 2 if text.lines else top, 0)
+        drop = max(LINE_HEIGHT - text.box.height(), 0) / 2 if text.lines else 0  # centres small text on the line
+        text = text.at(x + indent, top + drop, 0)
         legend.texts.append(text)
         x = text.box.right() + typeface.look.name_gap
         bottom = max(bottom, text.box.bottom())

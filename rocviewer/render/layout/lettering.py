@@ -19,6 +19,8 @@ LINE_HEIGHT = TEXT_SIZE * _LEADING
 
 @dataclass(frozen=True)
 class Lettering:
+    """Lines of text that are ready to paint, with the box that they fill."""
+
     lines: tuple[str, ...]
     face: Face
     colour: str
@@ -28,16 +30,18 @@ class Lettering:
     backing: str = ""  # a colour behind it, so that no line strikes it through
 
     def at(self, x: float, y: float, down: float = 0.5) -> "Lettering":
-        """`x` is where it is aligned. `down` says which part of it lies at `y`, from 0 for its top to 1."""
+        """The text, aligned at `x`. `down` says which part of it lies at `y`, from 0 for its top to 1."""
         width = self.box.width()
         height = self.box.height()
         box = QRectF(x - SHIFT[self.align] * width, y - down * height, width, height)
         return Lettering(self.lines, self.face, self.colour, self.align, box, self.is_turned, self.backing)
 
     def turned(self) -> "Lettering":
+        """The text turned to read upwards."""
         return replace(self, box=self.box.transposed(), is_turned=True)
 
     def paint(self, painter: QPainter) -> None:
+        """Paints the text in its box, over its backing if it has one."""
         if self.backing:
             painter.fillRect(self.box.adjusted(-2, 1, 2, -1), QColor(self.backing))
         if not self.is_turned:
@@ -74,16 +78,20 @@ class Look:
 
 @dataclass(frozen=True)
 class Typeface:
+    """Makes a figure's `Lettering` in one font and colour, fitted to its room as the look says."""
+
     family: str
     ink: str
     look: Look
 
     @classmethod
     def in_print(cls, palette: Palette, family: str = "") -> "Typeface":
+        """The typeface of exported figures, in this family or else the bundled one."""
         return cls(family or FAMILY, palette.ink, Look(palette.ink, palette.ink))
 
     @classmethod
     def on_screen(cls, palette: Palette) -> "Typeface":
+        """The typeface of the window's figures, whose room is fixed."""
         look = Look(
             palette.border,
             palette.muted,
@@ -99,17 +107,19 @@ class Typeface:
         return cls(FAMILY, palette.ink, look)
 
     def quiet(self) -> "Typeface":
+        """The same typeface in the colour of ticks and headings."""
         return Typeface(self.family, self.look.quiet, self.look)
 
     def set(
         self, text: str, room: float = math.inf, align: Align = "left", bold: bool = False, larger: int = 0
     ) -> Lettering:
-        """Text that is too long for its room is wrapped, or shortened where the look is cramped."""
+        """The text fitted to its room: wrapped if it is too long, or shortened where the look is cramped."""
         if not self.look.is_cramped:
             return self.wrap(text, room, align, bold, larger)
         return _on_one_line(text, self._face(bold, larger), self.ink, align, room)
 
     def wrap(self, text: str, room: float, align: Align = "left", bold: bool = False, larger: int = 0) -> Lettering:
+        """The text wrapped to its room, whatever the look. `larger` adds to the usual size, in pixels."""
         face = self._face(bold, larger)
         return _lettering(wrapped(text, face, room), face, self.ink, align)
 
@@ -132,7 +142,7 @@ class Typeface:
 
 @lru_cache(maxsize=512)
 def _on_one_line(text: str, face: Face, colour: str, align: Align, room: float) -> Lettering:
-    """Remembered, since the window sets the same texts again at every edit."""
+    """The text shortened to its room. Remembered, since the window sets the same texts at every edit."""
     line = shortened(" ".join(legible(text).split()), face, room)
     return _lettering((line,) if line else (), face, colour, align)
 

@@ -13,6 +13,7 @@ from rocviewer.render.layout.axes import PAD, Axes, y_tick_texts, y_title
 from rocviewer.render.layout.legend import Legend, line_legend, narrowest_table, table_legend
 from rocviewer.render.layout.lettering import Lettering, Typeface
 from rocviewer.render.shapes import paint_shapes, pen
+from rocviewer.render.text import Align
 
 LOWEST_PLOT = 60
 SMALLEST_SQUARE = 150
@@ -36,12 +37,17 @@ def _round(point: QPointF) -> QRectF:
 def _radius(dots: Dots, shrink: float) -> float:
     if dots.style == "diamond":  # Its corners show round a threshold's circle.
         return min(dots.radius, 11) * max(shrink, 0.75)
-    least = 4.2 if len(dots.x) == 1 else 1.5 if dots.style == "plain" else 2
+    if len(dots.x) == 1:
+        least = 4.2
+    elif dots.style == "plain":
+        least = 1.5
+    else:
+        least = 2
     return max(min(dots.radius * shrink, 6), min(dots.radius, least))
 
 
 class Plate:
-    """The plot's top is at 0. `top` and `height` take in all that lies above and below it."""
+    """A figure laid out to a width. The plot's top is at 0; `top` and `height` take in all above and below it."""
 
     def __init__(self, figure: Figure, width: float, plot_height: float | None, font: str) -> None:
         self._base = figure.base
@@ -65,22 +71,27 @@ class Plate:
                 self._set_label(shape)
         self._callouts = [shape for shape in self._shapes if isinstance(shape, Callout)]
         # The best marker takes the corner above all the curves, and the others go below, the outermost first.
-        best = max(self._callouts, key=lambda one: one.y - one.x, default=None)
-        for callout in sorted(self._callouts, key=lambda one: (not one.above, one is not best, -one.x)):
+        best = max(self._callouts, key=lambda tag: tag.y - tag.x, default=None)
+        for callout in sorted(self._callouts, key=lambda tag: (not tag.above, tag is not best, -tag.x)):
             self._set_callout(callout)
         self.top = min([-5, *(text.box.top() for text in self._texts)])
         self.height = max(self._axes.bottom(), self._legend_box.bottom()) - self.top
 
     def _side_rows(self, side: str) -> list[tuple[float, list[Lettering]]]:
         """The labels in one margin, stacked by the level that they stand at."""
-        labels = [one for one in self._shapes if isinstance(one, Label) and one.side == side]
-        room = self._width * (0.45 if side == "right" else 0.3 if self._base.y.low > self._base.y.high else 0.22)
+        labels = [shape for shape in self._shapes if isinstance(shape, Label) and shape.side == side]
+        if side == "right":
+            share = 0.45
+        elif self._base.y.low > self._base.y.high:  # The plot is a list of rows, which these labels name.
+            share = 0.3
+        else:
+            share = 0.22
+        align: Align = "left" if side == "right" else "right"
 
         def lettered(label: Label) -> Lettering:
-            align = "left" if side == "right" else "right"
-            return replace(self._typeface.set(label.text, room, align, label.bold), colour=label.colour)  # type: ignore[arg-type]
+            return replace(self._typeface.set(label.text, self._width * share, align, label.bold), colour=label.colour)
 
-        return [(level, list(map(lettered, own))) for level, own in groupby(labels, key=lambda label: label.y)]
+        return [(level, list(map(lettered, stack))) for level, stack in groupby(labels, key=lambda label: label.y)]
 
     def _set_plot(self, wanted: float | None) -> None:
         base = self._base
@@ -94,7 +105,8 @@ class Plate:
             room = self._width - title_room - self._gutter - right
             height = max(self._plot_height(room, wanted), self._rows_height())
             self._y_title = y_title(base.y, self._typeface, max(height + 10, 110))
-            if (needed := (self._y_title.box.width() + 3) * bool(base.y.label)) <= title_room:
+            needed = self._y_title.box.width() + 3 if base.y.label else 0
+            if needed <= title_room:
                 break
             title_room = needed
         spare = room - height if base.square else 0
@@ -113,14 +125,15 @@ class Plate:
         return wanted or (usual if self._rows["right"] else min(usual, room))
 
     def _rows_height(self) -> float:
-        """The least at which the labels in the margins keep apart, and within the plot's height."""
+        """The least height of the plot at which the labels in the margins keep apart, and within it."""
         y = self._base.y
         least = [0.0]
         for rows in self._rows.values():
             stacks = [((at - y.low) / (y.high - y.low), sum(text.box.height() for text in row)) for at, row in rows]
             ends = [(0, 0)] if y.low > y.high else [(0, 0), (1, 0)]  # A list's first row may rise above the plot.
-            pairs = pairwise(sorted([*ends, *stacks])) if stacks else ()
-            least += [(low[1] + high[1] + 4) / 2 / (high[0] - low[0]) for low, high in pairs]
+            if stacks:
+                for (low, low_height), (high, high_height) in pairwise(sorted([*ends, *stacks])):
+                    least.append((low_height + high_height + 4) / 2 / (high - low))
         return max(least)
 
     def _is_free(self, box: QRectF) -> bool:
@@ -158,7 +171,7 @@ class Plate:
         if label.counts and label.align == "left":  # It wraps, or the edge would push it back over its threshold.
             room = min(room, max(self._width - at.x(), _NARROWEST_COUNT))
         text = self._typeface.set(label.text, room, label.align, label.bold)
-        text = replace(text, colour=label.colour, backing=self._base.palette.paper * label.backed)
+        text = replace(text, colour=label.colour, backing=self._base.palette.paper if label.backed else "")
         text = text.at(at.x(), at.y() + 7.5, 1) if at.y() < 0 else text.at(at.x(), at.y())
         if label.slides:
             places = filter(self._is_free, places_along(text.box, self.plot))
@@ -166,11 +179,13 @@ class Plate:
         self._settle(text)
 
     def _settle(self, text: Lettering) -> None:
-        """At the nearest free level. One that belongs above the plot only ever moves up."""
+        """Places the text at the nearest free level. One that belongs above the plot only ever moves up."""
         text = self._axes.inside(text)
         for distance in count(0, 4):
-            for shift in (-distance, distance)[: 1 if text.box.top() < 0 else 2]:
-                if self._is_free(box := text.box.translated(0, shift)):
+            shifts = (-distance,) if text.box.top() < 0 else (-distance, distance)
+            for shift in shifts:
+                box = text.box.translated(0, shift)
+                if self._is_free(box):
                     self._texts.append(replace(text, box=box))
                     return
 
@@ -190,8 +205,10 @@ class Plate:
             self._settle(replace(text, backing=self._base.palette.paper).at(point.x(), point.y() - 2, 1))
             return
         box = min(places, key=lambda place: self._cost(place, point))
-        self._texts.append(replace(text, box=box, backing=self._base.palette.paper * bool(self._crowding.under(box))))
-        if (step := nearest_on(box, point) - point).manhattanLength() > 2 * NEAREST + 1:
+        backing = self._base.palette.paper if self._crowding.under(box) else ""
+        self._texts.append(replace(text, box=box, backing=backing))
+        step = nearest_on(box, point) - point
+        if step.manhattanLength() > 2 * NEAREST + 1:
             self._leaders.append((QLineF(point + step * (7 / step.manhattanLength()), point + step), callout.colour))
 
     def _hides(self, box: QRectF) -> bool:
@@ -212,24 +229,31 @@ class Plate:
         return [box for box in boxes if not self._hides(box) and self._is_free(box)]
 
     def _cost(self, box: QRectF, point: QPointF) -> float:
-        """A label should hide no data, cross no other, and not seem to belong to another marker."""
+        """How bad this box is for a label, which should hide no data, cross no other, and not seem another marker's."""
         leader = QLineF(point, nearest_on(box, point))
         crossings = sum(leader.intersects(other)[0] == _BOUNDED for other, _ in self._leaders)
-        others = [at for one in self._callouts if (at := self._frame.point(one.x, one.y)) != point]
+        markers = (self._frame.point(callout.x, callout.y) for callout in self._callouts)
+        others = [at for at in markers if at != point]
         strays = sum(box.adjusted(-14, -14, 14, 14).contains(at) or _passes(leader, _round(at)) for at in others)
-        hidden = 1000 * (self._hides(box) + self._strikes(box, point)) + 60 * self._crowding.under(box)
+        clashes = sum((self._hides(box), self._strikes(box, point)))
+        hidden = 1000 * clashes + 60 * self._crowding.under(box)
         return hidden + 300 * crossings + 150 * strays + leader.length()
 
     def _drawn(self) -> list[Shape]:
-        """Dots and lines are finer than on screen, where they have to be gripped."""
+        """The shapes other than text. Dots and lines are finer than on screen, where they have to be gripped."""
         shrink = min(max(self.plot.width() / _SCREEN_PLOT, 0.62), 1)
-        dots = [replace(one, radius=_radius(one, shrink)) if isinstance(one, Dots) else one for one in self._shapes]
-        finer = [
-            replace(one, width=min(one.width, 0.8 + one.width / 2)) if isinstance(one, Line) else one for one in dots
-        ]
-        return [shape for shape in finer if not isinstance(shape, Label | Callout)]
+        drawn: list[Shape] = []
+        for shape in self._shapes:
+            if isinstance(shape, Dots):
+                drawn.append(replace(shape, radius=_radius(shape, shrink)))
+            elif isinstance(shape, Line):
+                drawn.append(replace(shape, width=min(shape.width, 0.8 + shape.width / 2)))
+            elif not isinstance(shape, Label | Callout):
+                drawn.append(shape)
+        return drawn
 
     def paint(self, painter: QPainter, x: float, y: float) -> None:
+        """Paints the plate with its top left corner at this place."""
         painter.save()
         painter.translate(x, y - self.top)
         paint_shapes(painter, self._frame, self._drawn())
@@ -245,7 +269,8 @@ class Plate:
 def fitted_plate(figure: Figure, width: float, height: float, font: str = "") -> Plate:
     """The largest plate that fits this height. Where none does, the smallest that can still be read."""
     lowest = SMALLEST_SQUARE if figure.base.square else min(LOWEST_PLOT, height)
-    plate = Plate(figure, width, wanted := max(height, lowest), font)
+    wanted = max(height, lowest)
+    plate = Plate(figure, width, wanted, font)
     while plate.height > height + 0.01 and wanted > lowest:
         step = min(plate.height - height, 24 if figure.base.square else height)
         wanted = max(min(wanted, plate.plot.height()) - max(step, 1), lowest)

@@ -41,6 +41,8 @@ class _Cell:
 
 
 class Sheet:
+    """The parts of an illustration, one or two to a row. Raises InputError if the plan's height is too small."""
+
     def __init__(self, drawn: Illustration) -> None:
         start_drawing()
         self._drawn = drawn
@@ -52,7 +54,7 @@ class Sheet:
         across = 1 if len(drawn.parts) == 1 or self._width < 2 * _NARROWEST + _GAP else 2
         rows = [range(first, min(first + across, len(drawn.parts))) for first in range(0, len(drawn.parts), across)]
         wanted = plan.height_mm or (_SLIDE_HEIGHT if drawn.width_mm == PRESETS["slide"] and len(rows) == 1 else None)
-        room = wanted and (wanted * self._unit - 2 * _MARGIN - _GAP * (len(rows) - 1)) / len(rows)
+        room = (wanted * self._unit - 2 * _MARGIN - _GAP * (len(rows) - 1)) / len(rows) if wanted else None
         bottom = float(-_GAP)
         for row in rows:
             bottom = self._place(row, bottom + _GAP, room)
@@ -66,14 +68,18 @@ class Sheet:
         self.size_mm = QSizeF(drawn.width_mm, max(wanted or 0, needed))
 
     def _place(self, row: range, top: float, room: float | None) -> float:
-        """The plots of a row start level. One that can stretch is as tall as a square one beside it."""
+        """Places a row of parts, and gives its bottom.
+
+        Its plots start level. One that can stretch is as tall as a square one beside it.
+        """
         width = (self._width - _GAP * (len(row) - 1)) / len(row)
         cells = [self._cell(place, width, room) for place in row]
-        if room is None and (squares := [cell.height for cell in cells if cell.is_square]):
+        squares = [cell.height for cell in cells if cell.is_square]
+        if room is None and squares:
             cells = [self._cell(place, width, None, min(max(squares), width)) for place in row]
         level = max(cell.head_room for cell in cells)
         if room:
-            cells = [self._cell(at, width, room - level + one.head_room) for at, one in zip(row, cells, strict=True)]
+            cells = [self._cell(at, width, room - level + cell.head_room) for at, cell in zip(row, cells, strict=True)]
         for place, cell in enumerate(cells):
             self._placed.append((cell, place * (width + _GAP), top, top + level - cell.above_plot))
         return top + max(level - cell.above_plot + cell.height for cell in cells)
@@ -84,18 +90,21 @@ class Sheet:
         typeface = Typeface.in_print(GREY if plan.grey else PRINT, plan.font)
         letter = typeface.set(self._drawn.letter(place), bold=True, larger=5)
         title = typeface.set(plan.parts[place].title, width - 44, "centre", bold=True, larger=2)
-        heads = letter, replace(title, box=title.box.adjusted(0, 0, 0, 4 * bool(title.lines))).at(width / 2, 0, 0)
+        if title.lines:
+            title = replace(title, box=title.box.adjusted(0, 0, 0, 4))  # a gap under it
+        heads = letter, title.at(width / 2, 0, 0)
         if isinstance(part, Flow):
             face = Face(TEXT_SIZE, family=typeface.family)
             flow = FlowLayout(part, width, GREY if plan.grey else PRINT, face)
             return _Cell(heads, flow.paint, flow.height + 1)
-        room = room and room - max(text.box.height() for text in heads)
+        if room:
+            room -= max(text.box.height() for text in heads)
         height = room or (stretched if _stretches(part) else None)
         plate = fitted_plate(part, width, height, plan.font) if height else Plate(part, width, None, plan.font)
         return _Cell(heads, plate.paint, plate.height, -plate.top, part.base.square)
 
     def paint(self, painter: QPainter) -> None:
-        """In pixels at 96 to the inch."""
+        """Paints the whole sheet on white, in pixels at 96 to the inch."""
         painter.save()
         painter.fillRect(QRectF(QPointF(), self.size_mm * PER_MM), QColor(PRINT.paper))
         painter.scale(self._scale, self._scale)
