@@ -1,6 +1,6 @@
 """One test in the list, with its thresholds while it is the active one."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import takewhile
 
@@ -49,6 +49,7 @@ class NamedFigure(QAbstractButton):
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_text(self, name: str, figure: str, bold: bool, dot: str = "") -> None:
+        """Shows the name and the figure. `dot` is the colour of a threshold's marker before them, if it has one."""
         if (name, figure, bold, dot) != (self.name, self.figure, self._bold, self._dot):
             self.name = name
             self.figure = figure
@@ -83,7 +84,7 @@ class NamedFigure(QAbstractButton):
 
 
 def _brief(threshold: ThresholdResult) -> str:
-    """A threshold that differs by group is named after its column, so its values are enough."""
+    """A threshold's values in few words. One that differs by group is named after its column, so that is enough."""
     if len(threshold.groups) > _MOST_VALUES:
         return f"{len(threshold.groups)} values"
     return ", ".join(part.text for part in threshold.groups or [threshold])
@@ -100,6 +101,8 @@ def _pop_up(parent: QWidget, items: MenuItems, where: QPoint) -> None:
 
 
 class ThresholdRow(QWidget):
+    """One of the active test's thresholds: a click activates it, and its menu renames or removes it."""
+
     def __init__(self, address: Address, session: Session, commands: Commands) -> None:
         super().__init__()
         self.address = address
@@ -126,6 +129,8 @@ class ThresholdRow(QWidget):
 
 
 class TestCard(QFrame):
+    """A test's tick, name, AUC and direction. A click makes it the active test."""
+
     def __init__(self, test_id: int, session: Session, commands: Commands) -> None:
         super().__init__()
         self._id = test_id
@@ -173,19 +178,22 @@ class TestCard(QFrame):
         )
 
     def refresh(self, is_dominated: bool) -> None:
+        """Shows the test as it is now. `is_dominated` says that no point of its curve is on the convex hull."""
         result = self._session.results.test(self._id)
         active = self._session.active
         is_active = active.test == self._id and result.test.visible
         colour = colours().colour(result.index)
         view = self._session.shown
         counted = view.results.test(self._id) if view.has(self._id) else result
-        honest = cross_validated_text(view, counted) if counted.test.score.is_fitted and not view.is_validation else ""
+        cross_validated = (
+            cross_validated_text(view, counted) if counted.test.score.is_fitted and not view.is_validation else ""
+        )
         figure = INDEX.text(counted.auc, "value")
         interval = INDEX.text(counted.auc, "interval")
         has_calls = self._session.shows_calls
         has_thresholds = has_calls and not result.is_yes_no
         if self._session.leader:
-            figure = interval = honest = ""
+            figure = interval = cross_validated = ""
         elif not view.has(self._id):
             figure = DASH
             interval = "no results"
@@ -202,7 +210,7 @@ class TestCard(QFrame):
         shown = (
             figure,
             interval,
-            honest,
+            cross_validated,
             result.name,
             result.auc,
             result.curve.direction,
@@ -229,13 +237,16 @@ class TestCard(QFrame):
             self.interval.setText(interval)
             self._thresholds.setVisible(is_active and has_thresholds)
             self.direction.setHidden(bool(result.test.score.made_from) or not has_calls)
-            self.cross_validated.setText(f"cross-validated {honest}")
-            self.cross_validated.setVisible(bool(honest))
+            self.cross_validated.setText(f"cross-validated {cross_validated}")
+            self.cross_validated.setVisible(bool(cross_validated))
             self.dominated.setVisible(is_dominated)
         self._in_use_line.setVisible(len(result.thresholds) > 1 and has_thresholds)
         value = "" if is_active else f" {_brief(result.in_use)}"  # The active test's rows give its values.
         self.in_use.show_text(f"In use: {result.in_use.name}{value}")
-        thresholds = result.thresholds if is_active and has_thresholds else ()
+        self._show_rows(result.thresholds if is_active and has_thresholds else (), active, colour)
+
+    def _show_rows(self, thresholds: Sequence[ThresholdResult], active: Address, colour: str) -> None:
+        """Gives each threshold a row. The leading rows that still stand for the same thresholds are kept."""
         pairs = zip(self.rows, thresholds, strict=False)
         kept = len(list(takewhile(lambda pair: pair[0].address == pair[1].address, pairs)))
         clear(self._rows, keep=kept)

@@ -15,7 +15,7 @@ _TEXT_INSET = 4
 
 
 class _NameField(QLineEdit):
-    """Until it is being edited, a name that is too long is shortened instead of cut off."""
+    """A field that shortens a name that is too long, instead of cutting it off, until it is being edited."""
 
     def shown_text(self) -> str:
         return elided(self.text(), QFontMetricsF(self.font()), self.width() - 2 * _TEXT_INSET)
@@ -25,7 +25,8 @@ class _NameField(QLineEdit):
         if self.hasFocus() or (text := self.shown_text()) == self.text():
             super().paintEvent(event)
             return
-        self.initStyleOption(option := QStyleOptionFrame())
+        option = QStyleOptionFrame()
+        self.initStyleOption(option)
         with QPainter(self) as painter:
             self.style().drawPrimitive(QStyle.PrimitiveElement.PE_PanelLineEdit, option, painter, self)
             painter.drawText(self.rect().adjusted(_TEXT_INSET, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, isolated(text))
@@ -51,6 +52,7 @@ class ClassRow(QWidget):
         self.setLayout(row(self._dot, self.name, label(side, "muted"), self.cases, spacing=5))
 
     def show_class(self, name: str, labels: str, cases: int, colour: str) -> None:
+        """Shows the class's name, size and colour. `labels` is what the file calls it, for the tooltip."""
         self._shown = name
         self._restore()
         self.name.setToolTip(tooltip(name, f"In the file: {labels}. Click to give these cases another name."))
@@ -62,7 +64,7 @@ class ClassRow(QWidget):
         self.name.setCursorPosition(0)
 
     def _take(self) -> None:
-        """The field goes back to the old name, which stays if the new one is refused."""
+        """Reports a new name. The field goes back to the old one, which stays if the new one is refused."""
         typed = self.name.text()
         self._restore()
         if typed != self._shown:

@@ -53,6 +53,8 @@ _LINES = {"The usual": "", "Solid": "solid", "Dashed": "dashed", "Dotted": "dott
 
 
 class FigureEditor(QFrame):
+    """The controls for the plan of the figure on the desk. They follow the project, and edit it at once."""
+
     def __init__(self, session: Session, desk: FigureDesk, prompts: Prompts) -> None:
         super().__init__()
         self._session = session
@@ -92,9 +94,10 @@ class FigureEditor(QFrame):
             box.clicked.connect(lambda is_on, key=key: self._desk.set(**{key: is_on}))
         self.elements = {key: checkbox(text, False) for key, text in _ELEMENTS.items()}
         for box in self.elements.values():
-            box.clicked.connect(
-                lambda: self._desk.set(hidden=tuple(key for key, own in self.elements.items() if not own.isChecked()))
-            )
+            box.clicked.connect(self._hide_unticked)
+
+    def _hide_unticked(self) -> None:
+        self._desk.set(hidden=tuple(key for key, box in self.elements.items() if not box.isChecked()))
 
     def _make_part(self) -> None:
         self.parts = combo("Panel", characters=2)
@@ -105,7 +108,8 @@ class FigureEditor(QFrame):
         self.parts.activated.connect(self._turn_to)
         self.kind.activated.connect(self._choose_kind)
         self.test.activated.connect(lambda: self._set_part(None, **self._picked(self.test)._asdict()))
-        self.add_part, self.remove_part = button("Add a panel", self._add_part), button("Remove", self._remove_part)
+        self.add_part = button("Add a panel", self._add_part)
+        self.remove_part = button("Remove", self._remove_part)
         self.titles = {key: QLineEdit(maxLength=LONGEST_NAME) for key in _TITLES}
         for key, field in self.titles.items():
             field.setPlaceholderText("whose cases, or none" if key == "title" else "the usual title")
@@ -113,7 +117,7 @@ class FigureEditor(QFrame):
         self._gestures: dict[object, object] = {}
 
     def _gesture(self, key: str) -> object:
-        """Typing in one field of one part is one entry of undo."""
+        """The gesture for typing in this field of the current part, which makes it all one entry of undo."""
         return self._gestures.setdefault((self._desk.place, self._part, key), object())
 
     def _make_curve(self) -> None:
@@ -158,16 +162,17 @@ class FigureEditor(QFrame):
         self.setLayout(column(scrolled(column(label("FIGURE", "heading"), fields, None, margins=(16, 14, 12, 8)))))
 
     def _fill(self, box: QComboBox, options: list[tuple[str, Any]], chosen: object) -> Any:
-        """Returns what is now chosen: the first, where the one asked for is not among them."""
+        """Offers these options in the box, and gives the one now chosen: the first, if `chosen` is not among them."""
         if [text for text, _ in options] != [box.itemText(place) for place in range(box.count())]:
             box.clear()
             box.addItems([text for text, _ in options])
         self._offered[box] = values = [value for _, value in options]
-        box.setCurrentIndex(place := values.index(chosen) if chosen in values else 0)
+        place = values.index(chosen) if chosen in values else 0
+        box.setCurrentIndex(place)
         return values[place]
 
     def _picked(self, box: QComboBox) -> Any:
-        """By the menu as it is shown, which lags behind the study while work is under way."""
+        """The value chosen in the box as it is shown, which lags behind the study while work is under way."""
         return self._offered[box][box.currentIndex()]
 
     def _study_of(self, part: FigurePart) -> Study:
@@ -177,18 +182,18 @@ class FigureEditor(QFrame):
     def _cases(self, part: FigurePart) -> list[tuple[str, tuple[int, bool]]]:
         """Each cohort of this study and of the report's others, as a part's `study` and `is_validation`."""
         project = self._session.project
-        own = project.current
-        others = [study for study in project.studies if study.id != own.id]
+        current = project.current
+        others = [study for study in project.studies if study.id != current.id]
         others = [study for study in others if study in project.reported or study.id == part.study]
         options = []
-        for study in (own, *others):
+        for study in (current, *others):
             is_chosen = study is self._study_of(part)
             has_cohorts = len(study.datasets) > 1 and part.kind not in OF_WHOLE_STUDY
             # A panel whose cohort has been removed still lists it, so that another can be chosen in its place.
             names = study.cohort_names if has_cohorts or (is_chosen and part.is_validation) else ("",)
             for place, cohort in enumerate(names):
                 text = ", ".join(filter(None, (study.title if others else "", cohort)))
-                options.append((text, (0 if study is own else study.id, place > 0)))
+                options.append((text, (0 if study is current else study.id, place > 0)))
         return options
 
     def _on_cases(self, part: FigurePart, cases: tuple[int, bool]) -> FigurePart:
@@ -213,10 +218,11 @@ class FigureEditor(QFrame):
 
     def _kinds(self) -> list[tuple[str, str]]:
         part = self._desk.plan.parts[self._part]
-        own = part.kind
         study = self._study_of(part)
         return [
-            (name.replace("&", ""), key) for key, name in figure_names().items() if key == own or can_draw(key, study)
+            (name.replace("&", ""), key)
+            for key, name in figure_names().items()
+            if key == part.kind or can_draw(key, study)
         ]
 
     def _addresses(self) -> list[tuple[str, Address]]:
@@ -227,7 +233,11 @@ class FigureEditor(QFrame):
             shown = ()
         if not shown:
             return [(test.name, test.in_use) for test in study.tests]
-        return [(f"{result.name} at {one.text}", one.address) for result in shown for one in result.thresholds]
+        return [
+            (f"{result.name} at {threshold.text}", threshold.address)
+            for result in shown
+            for threshold in result.thresholds
+        ]
 
     def _curves(self) -> list[tuple[str, str]]:
         tests = [(result.name, curve_key(result.id)) for result in self._session.results.shown]
@@ -259,15 +269,16 @@ class FigureEditor(QFrame):
         at = self._part
 
         def changed(plan: FigurePlan) -> FigurePlan:
-            parts = (replace(one, **changes) if place == at else one for place, one in enumerate(plan.parts))
+            parts = (replace(part, **changes) if place == at else part for place, part in enumerate(plan.parts))
             return replace(plan, parts=tuple(parts))
 
         self._desk.edit(changed, gesture)
 
     def _add_part(self) -> None:
-        """A second part goes beside the first, which needs two columns."""
+        """Adds a panel and turns to it. A second one goes beside the first, which needs two columns."""
         plan = self._desk.plan
-        kind = next((key for _, key in self._kinds() if key not in {part.kind for part in plan.parts}), "distribution")
+        in_use = {part.kind for part in plan.parts}
+        kind = next((key for _, key in self._kinds() if key not in in_use), "distribution")
         width = plan.width_mm if len(plan.parts) > 1 else max(plan.width_mm or 0, PRESETS["two-column"])
         added = FigurePart(kind, *self._session.active)
         first = plan.parts[0]
@@ -314,17 +325,22 @@ class FigureEditor(QFrame):
     def _refresh(self) -> None:
         self.setEnabled(self._session.has_test)
         if self.isVisible() and self._session.has_test and not self._session.runner.is_busy:
-            self._show_size(plan := self._desk.plan)
+            plan = self._desk.plan
+            self._show_size(plan)
             self._show_part(plan)
             self._curve = self._fill(self.curves, self._curves(), self._curve)
             look = plan.look(self._curve)
-            self.colour.setCurrentIndex(self.colour.findData(look.colour) % self.colour.count())
+            place = self.colour.findData(look.colour)
+            self.colour.setCurrentIndex(place if place >= 0 else self.colour.count() - 1)  # The last is "Another…".
             select(self.line, look.line)
             self.marked.setChecked(look.has_markers)
             self.marked.setEnabled(self._curve not in self._other_curves)
 
     def _show_size(self, plan: FigurePlan) -> None:
-        select(self.preset, plan.width_mm and not plan.height_mm and plan.width_mm % 1 == 0 and round(plan.width_mm))
+        if plan.width_mm and plan.width_mm % 1 == 0 and not plan.height_mm:
+            select(self.preset, round(plan.width_mm))
+        else:
+            select(self.preset, None)
         select(self.fonts, plan.font)
         self.problem.hide()
         for key, field in self.sizes.items():

@@ -24,6 +24,8 @@ _MOST_ROWS = 3.5  # Half a row shows that there are more.
 
 
 class GroupRow(QWidget):
+    """One group's name and rule, with a box for its value of the threshold."""
+
     def __init__(self, group: str, name: str) -> None:
         super().__init__()
         self.group = group
@@ -37,6 +39,8 @@ class GroupRow(QWidget):
 
 
 class GroupsEditor(ThresholdPart):
+    """Lets the active threshold differ by a column, with a value to type for each group."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "value for each group", "by sex, age or another column")
         self._listed: object = None

@@ -33,9 +33,12 @@ _IN_POPULATION = "in this population"
 _MORE = "▶ More"
 _LEADING = "sensitivity", "specificity", "ppv", "npv"
 _LEADING_IN_AGREEMENT = "sensitivity", "specificity", "accuracy"
+_KEY_STEPS = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_Space: 0, Qt.Key.Key_Return: 0}
 
 
 class MetricRow(Explained):
+    """One metric's name, value and interval, with a bar if it is a rate. Its tooltip works the figure out."""
+
     def __init__(self, metric: Metric) -> None:
         super().__init__()
         self._metric = metric
@@ -52,6 +55,7 @@ class MetricRow(Explained):
         self.setAccessibleName(metric.label)
 
     def show_words(self, words: Glossary) -> None:
+        """Names and explains the metric in this study's words."""
         metric = self._metric
         self._name = words.label(metric)
         self._title = words.label(metric, False)
@@ -60,6 +64,7 @@ class MetricRow(Explained):
         self.update()
 
     def show_figure(self, counts: Confusion, estimate: Estimate, colour: str, prevalence: float | None = None) -> None:
+        """Shows the estimate from these counts. `prevalence` is the stated one, if the figure holds at that."""
         earlier = (self._estimate, self._colour, self.value_text, self._kind)
         if counts.is_weighted != self._counts.is_weighted or prevalence != self._prevalence:
             self.update()  # The note beside its name changes.
@@ -76,7 +81,7 @@ class MetricRow(Explained):
 
     @property
     def note(self) -> str:
-        """Where a predictive value holds."""
+        """The words beside a predictive value that say where it holds. Other metrics have none."""
         if not self._metric.depends_on_prevalence:
             return ""
         if self._prevalence is not None:
@@ -154,7 +159,10 @@ class MetricRow(Explained):
 
 
 class MetricsView(QWidget):
-    """The list is a single stop for Tab. Within it, ↑ and ↓ go through the metrics and explain each."""
+    """The leading metrics, and the others on request.
+
+    The list is a single stop for Tab. Within it, ↑ and ↓ go through the metrics and explain each.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -181,9 +189,11 @@ class MetricsView(QWidget):
             self.show_view(self._view)
 
     def forget(self) -> None:
+        """Lets go of the results that were on show."""
         self._view = None
 
     def show_view(self, view: View) -> None:
+        """Shows the metrics at this view's threshold."""
         self._view = view
         threshold = view.threshold
         stated = threshold.at_prevalence or {}
@@ -199,7 +209,8 @@ class MetricsView(QWidget):
                 line.show_figure(threshold.counts, threshold.metrics[key], colour)
 
     def _arrange(self, words: Glossary, has_prevalence: bool) -> None:
-        if (wanted := (words, has_prevalence, self._shows_all)) == self._arranged_for:
+        wanted = words, has_prevalence, self._shows_all
+        if wanted == self._arranged_for:
             return
         self._arranged_for = wanted
         leading = _LEADING_IN_AGREEMENT if words.is_agreement else _LEADING
@@ -214,9 +225,7 @@ class MetricsView(QWidget):
 
     @override
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1, Qt.Key.Key_Space: 0, Qt.Key.Key_Return: 0}.get(
-            Qt.Key(event.key())
-        )
+        step = _KEY_STEPS.get(Qt.Key(event.key()))
         rows = self._shown_rows
         place = next((place for place, line in enumerate(rows) if line.hasFocus()), None)
         if step is None or place is None:

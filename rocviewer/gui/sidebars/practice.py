@@ -33,6 +33,8 @@ _PICTURE_HEIGHT = HEIGHT + 6
 
 
 class CrowdView(QWidget):
+    """A picture of what would happen to a crowd of people screened at the active threshold."""
+
     def __init__(self) -> None:
         super().__init__()
         self.crowd: Confusion | None = None
@@ -41,6 +43,7 @@ class CrowdView(QWidget):
         self.setAccessibleName("Expected outcomes of screening")
 
     def show_crowd(self, crowd: Confusion, words: Glossary) -> None:
+        """Shows these expected outcomes, and words them for a screen reader."""
         self.crowd = crowd
         self._words = words
         self.setAccessibleDescription(phrases.crowd_outcomes(crowd, words))
@@ -64,6 +67,7 @@ class LessonView(QWidget):
         self.setAccessibleName("Why accuracy misleads")
 
     def show_lesson(self, figure: Figure | None) -> None:
+        """Shows the figure, or nothing if there is none."""
         self.figure = figure
         caption = figure.caption if figure else ""
         if caption != self.accessibleDescription():
@@ -84,6 +88,8 @@ class LessonView(QWidget):
 
 
 class PracticeView(QWidget):
+    """The screened crowd with its field for the prevalence, and what to expect of the threshold in new cases."""
+
     finished = Signal()
 
     def __init__(self, session: Session, figures: FigureDesk) -> None:
@@ -114,6 +120,7 @@ class PracticeView(QWidget):
         self.setLayout(column(self._pictures, self._screened, self.expectation, spacing=4))
 
     def refresh(self) -> None:
+        """Shows the active threshold's outcomes, leaving alone a prevalence that is being typed."""
         threshold = self._session.shown.threshold
         stated = self._session.study.settings.prevalence
         words = self._session.shown.words
@@ -127,24 +134,25 @@ class PracticeView(QWidget):
             return
         self.lesson.show_lesson(lesson_figure(threshold.counts, words, colours()))
         self._pictures.setCurrentWidget(self.lesson if self.lesson.figure or words.is_agreement else self.picture)
-        self.picture.show_crowd(crowd := threshold.crowd, words)
+        crowd = threshold.crowd
+        self.picture.show_crowd(crowd, words)
         self.heading.setText(f"PER {crowd.total:,} SCREENED")
         self.outcomes.show_text(phrases.crowd_outcomes(crowd, words))
         self.prevalence.setPlaceholderText(formatting.percent(threshold.counts.positives / threshold.counts.total))
         is_being_typed = self.prevalence.hasFocus() and self.prevalence.isModified()
         if not is_being_typed:  # a finished bootstrap must not undo typing
             self.prevalence.setText("" if stated is None else formatting.level(stated))
-        self._object("")
+        self._show_problem("")
 
     def _show_expectation(self, text: str) -> None:
-        """Its first sentence. How far the threshold moved in resamples comes on pointing at it."""
+        """Shows the text's first sentence. The rest, on how far the threshold moved, goes in the tooltip."""
         first, stop, rest = text.partition(". ")
         self.expectation.show_text(first + stop.strip())
         if rest != self.expectation.accessibleDescription():
             self.expectation.setAccessibleDescription(rest)
             self.expectation.setToolTip(tooltip(rest, _CORRECTED, CORRECTION_CAVEAT))
 
-    def _object(self, problem: str) -> None:
+    def _show_problem(self, problem: str) -> None:
         self.problem.show_text(problem)
         self.problem.setVisible(bool(problem))
         set_role(self.prevalence, "true" if problem else "false", "invalid")
@@ -156,7 +164,7 @@ class PracticeView(QWidget):
         try:
             prevalence = parse_prevalence(text, bare_is_percent=True) if text.strip() else None
         except InputError as error:
-            self._object(str(error))
+            self._show_problem(str(error))
             keyboard.reveal(self.outcomes)
             return
         self.prevalence.setModified(False)

@@ -42,6 +42,8 @@ _DETAILS = ("title", "analyst", "laboratory")
 
 
 class ReportSidebar(QFrame):
+    """The fields for the report's details, and the ticks for its studies, sections and list of cases."""
+
     def __init__(self, session: Session, prompts: Prompts) -> None:
         super().__init__()
         self._session = session
@@ -49,17 +51,18 @@ class ReportSidebar(QFrame):
         self._listed_table: object = None
         self._make_details()
         self._make_contents()
-        self._details = details = form(
+        self._details = form(
             *((RUN_DETAILS.get(key) or f"&{key.capitalize()}", field) for key, field in self.lines.items()),
-            *(("&Notes", self.notes), ("Paper", row(self.paper, self.logo, None))),
+            ("&Notes", self.notes),
+            ("Paper", row(self.paper, self.logo, None)),
         )
         self._purpose_row = form(("P&urpose", self.purpose))
-        self._own_heading = ElidedLabel("heading")
-        self._own = frame(column(self._own_heading, self._purpose_row, self.agreement))
+        self._study_heading = ElidedLabel("heading")
+        self._this_study = frame(column(self._study_heading, self._purpose_row, self.agreement))
         self._studies = frame(column(label("STUDIES", "heading"), self.studies, margins=(0, 8, 0, 0)))
         self._columns = frame(column(self.columns, self.add_column, margins=(22, 0, 0, 0)))
         content = column(
-            *(label("DETAILS", "heading"), details, self.problem, self._studies, 4, self._own, 8),
+            *(label("DETAILS", "heading"), self._details, self.problem, self._studies, 4, self._this_study, 8),
             *(label("SECTIONS", "heading"), self.sections, self.lists_cases, self._columns, None),
             margins=(16, 14, 16, 8),
         )
@@ -77,7 +80,8 @@ class ReportSidebar(QFrame):
         self.notes.setFixedHeight(70)
         self.notes.textChanged.connect(self._type_notes)
         self.problem.hide()
-        self.paper, self.logo = combo("Paper", [("A4", "a4"), ("US Letter", "letter")]), button("", self._choose_logo)
+        self.paper = combo("Paper", [("A4", "a4"), ("US Letter", "letter")])
+        self.logo = button("", self._choose_logo)
         self.paper.activated.connect(lambda: self._change(paper=self.paper.currentData()))
         self.purpose = combo("Purpose", [(title, key) for key, title in PURPOSES.items()])
         self.purpose.activated.connect(lambda: self._change_study(purpose=self.purpose.currentData()))
@@ -105,8 +109,10 @@ class ReportSidebar(QFrame):
         self._session.apply("change the report", lambda old: replace(old, **changes))
 
     def _include(self, field: str, item: object, is_included: bool) -> None:
-        others = [one for one in getattr(self._session.project.report, field) if one != item]
-        self._change(None, **{field: (*others, *[item] * is_included)})
+        items = [other for other in getattr(self._session.project.report, field) if other != item]
+        if is_included:
+            items.append(item)
+        self._change(None, **{field: tuple(items)})
 
     def _tick(self, section: str, is_on: bool) -> None:
         self._session.change(
@@ -123,8 +129,10 @@ class ReportSidebar(QFrame):
 
     def _type_notes(self) -> None:
         text = self.notes.toPlainText()
-        is_too_long = len(text) > MOST_NOTES
-        self._say(f"The notes have {len(text):,} characters; the report takes the first {MOST_NOTES:,}." * is_too_long)
+        if len(text) > MOST_NOTES:
+            self._say(f"The notes have {len(text):,} characters; the report takes the first {MOST_NOTES:,}.")
+        else:
+            self._say("")
         self._type("notes", self.notes, text[:MOST_NOTES])
 
     def _say(self, problem: str) -> None:
@@ -172,16 +180,17 @@ class ReportSidebar(QFrame):
         select(self.purpose, purpose_of(study))
         self.agreement.setChecked(study.is_agreement)
         # Agreement is a setting of the current study, so it is hidden if the report omits it.
-        self._own.setVisible(study.id not in details.omitted_studies and not leader_of(study))
-        self._own_heading.show_text(f"IN THE STUDY {study.title}")
-        self._own_heading.setVisible(len(self._session.project.studies) > 1)
+        self._this_study.setVisible(study.id not in details.omitted_studies and not leader_of(study))
+        self._study_heading.show_text(f"IN THE STUDY {study.title}")
+        self._study_heading.setVisible(len(self._session.project.studies) > 1)
 
     def _show_contents(self) -> None:
         project = self._session.project
         table = self._session.study.dataset.table
         details = project.report
         self._studies.setVisible(len(project.studies) > 1)
-        self.studies.show_ticks({one.id: (one.title, one.id not in details.omitted_studies) for one in project.studies})
+        omitted = details.omitted_studies
+        self.studies.show_ticks({study.id: (study.title, study.id not in omitted) for study in project.studies})
         leaders = [leader_of(study) for study in project.studies]
         is_all_agreement = all(study.is_agreement for study in project.studies)
         self.lists_cases.setText(
@@ -202,4 +211,4 @@ class ReportSidebar(QFrame):
         self.add_column.setVisible(len(details.case_columns) < MOST_CASE_COLUMNS)
         if details.lists_cases and table is not self._listed_table:
             self._listed_table = table
-            list_columns(self.add_column, ["Show another column…", *(one.name for one in table.columns)])
+            list_columns(self.add_column, ["Show another column…", *(source.name for source in table.columns)])

@@ -16,7 +16,7 @@ from rocviewer.model.rules.by_group import ByGroup
 
 
 class RoundingQuestion(QFrame):
-    """Of several groups, it asks about one at a time."""
+    """Offers two answers: the value was set beforehand, or rounded. Of several groups, it takes one at a time."""
 
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
@@ -39,6 +39,7 @@ class RoundingQuestion(QFrame):
         return next((part for part in threshold.groups or [threshold] if part.near), None)
 
     def refresh(self) -> None:
+        """Shows the question if the active threshold, or one of its groups, is in doubt, and hides it if not."""
         part = self._in_doubt()
         self.setVisible(part is not None)
         if part is None or part.near is None:

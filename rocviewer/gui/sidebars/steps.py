@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFrame, QMenu
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 from typing_extensions import override
 
 from rocviewer.data.dataset import Dataset
@@ -23,6 +23,8 @@ _NO_STEPS = (
 
 
 class StepLine(QFrame):
+    """One step, with a tick to switch it off, what it did, and buttons to change or remove it."""
+
     def __init__(self, step: Step, effect: Effect | None, services: Services, show_rows: Callable[[], object]) -> None:
         super().__init__()
         commands = services.steps
@@ -33,16 +35,15 @@ class StepLine(QFrame):
         text = label(step.text if len(step.text) < 160 else step.text[:159] + "…", "" if effect else "muted", wrap=True)
         text.setMinimumWidth(40)
         summary = effect.summary if effect else "switched off"
+        outcome: list[QWidget] = []
         if effect and len(effect.rows):
-            outcome = [button(f"{summary} ›", show_rows, "link", "Show these rows")]
-        else:
-            outcome = [label(summary, "muted")] * bool(summary)  # type: ignore[list-item]
-        change, remove = (
-            button(name, partial(run, step), "quiet")
-            for name, run in (("Change…", commands.edit), ("Remove", commands.remove))
-        )
-        for one in (change, remove):
-            one.setAccessibleName(f"{one.text().rstrip('…')}: {step.text}")
+            outcome.append(button(f"{summary} ›", show_rows, "link", "Show these rows"))
+        elif summary:
+            outcome.append(label(summary, "muted"))
+        change = button("Change…", partial(commands.edit, step), "quiet")
+        change.setAccessibleName(f"Change: {step.text}")
+        remove = button("Remove", partial(commands.remove, step), "quiet")
+        remove.setAccessibleName(f"Remove: {step.text}")
         if services.session.on_show.is_second_file:
             for control in (self.tick, change, remove):
                 control.hide()
@@ -53,6 +54,8 @@ class StepLine(QFrame):
 
 
 class StepsSidebar(QFrame):
+    """Lists the steps, and then how the file was read, what the true condition is and who the cases are."""
+
     rows_wanted = Signal(object)  # a step
 
     def __init__(self, services: Services) -> None:
@@ -62,7 +65,8 @@ class StepsSidebar(QFrame):
         self._shown: object = None
         self._most = _AT_ONCE
         self.lines: list[StepLine] = []
-        self._list, self.menu = column(), QMenu(self)
+        self._list = column()
+        self.menu = QMenu(self)
         self.start = label(role="strong", wrap=True)
         self.end = label(role="strong")
         self.add = button("+ Add a step")
@@ -126,6 +130,6 @@ class StepsSidebar(QFrame):
             self.add.setFocus()
 
     def _show_more(self) -> None:
-        self._most = self._most + _AT_ONCE
+        self._most += _AT_ONCE
         self._shown = None
         self._refresh()

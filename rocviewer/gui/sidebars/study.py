@@ -26,6 +26,8 @@ _CAUTIOUS = (
 
 
 class StudySidebar(QFrame):
+    """The menu of studies, the current one's classes, and a card for each of its tests."""
+
     def __init__(
         self,
         session: Session,
@@ -116,27 +118,25 @@ class StudySidebar(QFrame):
         place = [study.id for study in studies].index(self._session.study.id) + 1
         self._heading.setText(f"STUDY {place} OF {len(studies)}" if len(studies) > 1 else "STUDY")
         self._show_title()
-        self._about.show_text(
-            " · ".join(
-                filter(None, (view.cohort, source.note or source.name, formatting.counted(dataset.total, "case")))
-            )
-        )
+        about = view.cohort, source.note or source.name, formatting.counted(dataset.total, "case")
+        self._about.show_text(" · ".join(filter(None, about)))
         self.classes[0].show_class(names.positive, truth.positive_name, dataset.positives, view.palette.tp)
         self.classes[1].show_class(names.negative, truth.negative_name, dataset.negatives, view.palette.tn)
         for class_row in self.classes:
             class_row.setHidden(dataset.choice.is_unsplit)
         self._left_out.setVisible(dataset.leaves_any_out)
         is_cautious = view.settings.auc_interval == "cautious" and dataset.weighting is None
-        self._interval.setText(f"AUC ({'cautious ' * is_cautious}{view.interval})")
-        self._interval.setToolTip(tooltip(_AUC, _CAUTIOUS * is_cautious))
+        self._interval.setText(f"AUC (cautious {view.interval})" if is_cautious else f"AUC ({view.interval})")
+        self._interval.setToolTip(tooltip(_AUC, _CAUTIOUS if is_cautious else ""))
 
     def _show_title(self) -> None:
-        title = self._session.study.title
+        study = self._session.study
+        title = study.title
         self.study.ensurePolished()
         metrics = self.study.fontMetrics()
         room = self.width() - 72
         shown = metrics.elidedText(title, Qt.TextElideMode.ElideMiddle, room)
-        if shown != title and not (study := self._session.study).name and not study.dataset.choice.is_unsplit:
+        if shown != title and not study.name and not study.dataset.choice.is_unsplit:
             # Each class is shortened by itself, so that the title still says that two are compared.
             ending = title.removeprefix(" vs ".join(study.classes))
             half = (room - metrics.horizontalAdvance(f" vs {ending}")) // 2

@@ -20,6 +20,8 @@ from rocviewer.model.notices import threshold_notices
 
 
 class ThresholdSidebar(QFrame):
+    """The threshold's editor, matrix, metrics and warnings, which follow the session while they are in view."""
+
     def __init__(self, session: Session, commands: Commands, exporter: Exporter, figures: FigureDesk) -> None:
         super().__init__()
         self._session = session
@@ -54,14 +56,13 @@ class ThresholdSidebar(QFrame):
             self.metrics.forget()
             return
         view = self._session.shown
-        threshold = self._session.shown.threshold
+        threshold = view.threshold
         self.editor.refresh()
         self.matrix.show_matrix(Matrix(threshold.counts, view.words))
         title = "AGAINST THE COMPARATOR" if view.words.is_agreement else "CONFUSION MATRIX"
         self._heading.show_text(f"{title} · {view.cohort.upper()}" if view.cohort else title)
-        self.lines.show_text(
-            "\n".join(line for analysis in analyses_of(view).on for line in analysis.beside_threshold())
-        )
+        lines = [line for analysis in analyses_of(view).on for line in analysis.beside_threshold()]
+        self.lines.show_text("\n".join(lines))
         self.lines.setVisible(bool(self.lines.text()))
         self.metrics.show_view(view)
         self.practice.refresh()

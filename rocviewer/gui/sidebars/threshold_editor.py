@@ -27,10 +27,14 @@ from rocviewer.support.formatting import criterion_amount
 
 
 class ThresholdEditor(QWidget):
+    """The fields in which the active threshold is typed or chosen. `is_wide` lays them out above a page.
+
+    `finished` says that the user is done typing, so that the keys can go back to the figure.
+    """
+
     finished = Signal()
 
     def __init__(self, session: Session, commands: Commands, is_wide: bool = False) -> None:
-        """`is_wide` lays it out as a line above a page."""
         super().__init__()
         self._session = session
         self._commands = commands
@@ -90,11 +94,13 @@ class ThresholdEditor(QWidget):
         self.more_menu.popup(self.more.mapToGlobal(self.more.rect().bottomLeft()))
 
     def forget(self) -> None:
+        """Lets go of the threshold that was on show, and of whatever was being typed."""
         self._shown = None
         for part in self._parts:
             part.forget()
 
     def refresh(self) -> None:
+        """Shows the active threshold. What is being typed stays, unless the threshold has changed."""
         view = self._session.view
         result = self._session.result
         threshold = self._session.threshold
@@ -176,8 +182,10 @@ class ThresholdEditor(QWidget):
         reach = binding_reach(self._session.result.ranked)
         # Against a comparator, nothing is an error or has a cost.
         kinds = [kind for kind in CRITERIA.values() if not (words.is_agreement and kind.depends_on_prevalence)]
+        if reach:  # Only its edge is offered, below.
+            kinds = []
         carries = can_carry(self._session.study, self._session.result.test)
-        for kind in () if reach else kinds:
+        for kind in kinds:
             if kind.promises and self._session.study.dataset.weighting:
                 continue
             text = words.fill(kind.purpose) + (" …" if kind.amount else "")

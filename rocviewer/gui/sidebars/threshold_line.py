@@ -17,6 +17,8 @@ from rocviewer.model.notices import threshold_notices
 
 
 class ThresholdLine(QFrame):
+    """A one-line stand-in for the threshold's sidebar: its editor, sensitivity, specificity and warnings."""
+
     def __init__(self, session: Session, commands: Commands) -> None:
         super().__init__()
         self._session = session

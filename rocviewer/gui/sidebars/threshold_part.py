@@ -15,6 +15,8 @@ from rocviewer.support.errors import InputError
 
 
 class ThresholdPart(QWidget):
+    """The base of the editors of a threshold's zone and groups. Each is hidden until it is started or used."""
+
     finished = Signal()
 
     def __init__(self, session: Session, name: str, purpose: str) -> None:
@@ -31,31 +33,39 @@ class ThresholdPart(QWidget):
         self.problem.hide()
 
     def is_offered(self) -> bool:
+        """Whether the active test can have this part, so that the menu lists it."""
         raise NotImplementedError
 
     def is_used(self) -> bool:
+        """Whether the active threshold has this part now."""
         raise NotImplementedError
 
     def boxes(self) -> Sequence[ValueBox]:
+        """The boxes in which the part's values are typed."""
         raise NotImplementedError
 
     def show_values(self) -> None:
+        """Fills the boxes from the active threshold."""
         raise NotImplementedError
 
     def removed(self, study: Study, at: Address) -> Study:
+        """The study with this part taken off the threshold at this address."""
         raise NotImplementedError
 
     def forget(self) -> None:
+        """Lets go of the threshold that was on show, and of whatever was being typed."""
         self._about = self._stored = None
         self.drop_typing()
 
     def drop_typing(self) -> None:
+        """Abandons what was typed and not yet taken, together with any complaint about it."""
         self._is_started = False
         self._say("")
         for box in self.boxes():
             box.setModified(False)
 
     def refresh(self) -> None:
+        """Shows the part's boxes if it is used or just started, and otherwise its menu entry if it is offered."""
         session = self._session
         about = session.study.id, session.active, session.study.dataset
         stored = session.study.threshold(session.active)

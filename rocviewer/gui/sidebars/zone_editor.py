@@ -15,6 +15,8 @@ from rocviewer.model.study import Address, Study
 
 
 class ZoneEditor(ThresholdPart):
+    """Two boxes in which the equivocal zone is typed, as the range from its lower end to its upper one."""
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "equivocal zone", "type the range that your assay reports as equivocal")
         self.low = ValueBox("Equivocal from")
@@ -45,7 +47,7 @@ class ZoneEditor(ThresholdPart):
         return zone_edits.remove_zone(study, at)
 
     def _outer_and_inner(self) -> Sequence[ValueBox]:
-        """The inner end is the threshold itself."""
+        """The boxes of the zone's outer end and of its inner one, which is the threshold itself."""
         return self.boxes() if self._session.result.curve.direction == "higher" else self.boxes()[::-1]
 
     @override
@@ -61,7 +63,7 @@ class ZoneEditor(ThresholdPart):
         self.setFocusProxy(outer)
 
     def _leave(self, left: ValueBox) -> None:
-        """The two ends are taken together, since one alone may lie beyond where the other still is."""
+        """Takes the two ends once the focus has left both, since one alone may lie beyond where the other still is."""
         if not any(box.hasFocus() for box in self.boxes() if box is not left):
             self._take()
 
