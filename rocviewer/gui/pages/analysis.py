@@ -37,6 +37,8 @@ _WITHOUT_MATRIX = (*_WITH_THRESHOLD_LINE, "tests", "validate")
 
 
 class AnalysisPage(Page):
+    """The page of one analysis, or of several that share it. The first of them says what it is called."""
+
     def __init__(
         self,
         session: Session,
@@ -45,7 +47,6 @@ class AnalysisPage(Page):
         changer: DataChanger,
         prompts: Prompts,
     ) -> None:
-        """The first of the analyses that share the page says what it is called."""
         super().__init__(session)
         self.takes_drops = next((flag for kind in kinds for flag in kind.flags if flag.takes == "results"), None)
         self._kinds = kinds
@@ -99,8 +100,8 @@ class AnalysisPage(Page):
         if commands != self._commands:
             self._commands = commands
             clear(self._buttons)
-            for action in map(self.actions_by_key.__getitem__, commands):
-                self._buttons.addWidget(action_button(action))
+            for key in commands:
+                self._buttons.addWidget(action_button(self.actions_by_key[key]))
 
     @override
     def forget(self) -> None:
@@ -123,7 +124,9 @@ class AnalysisPage(Page):
             # What is withheld and was never asked for goes unsaid, unless the page would be empty.
             told = [analysis for analysis in analyses if not analysis.withheld or analysis.is_wanted] or analyses
             lacks = [(analysis, _lack(analysis)) for analysis in told]
-            commands = (key for analysis, lack in lacks for key in ([lack.command] if lack else analysis.commands))
+            commands: list[str] = []
+            for analysis, lack in lacks:
+                commands += [lack.command] if lack else analysis.commands
             self._offer(tuple(filter(None, commands)))
             self.lack.setText("\n\n".join(lack.sentence for _, lack in lacks if lack and lack.sentence))
             self.lack.setVisible(bool(self.lack.text()))
@@ -136,7 +139,7 @@ class AnalysisPage(Page):
         shown = [_blocks(analysis) for analysis in analyses if not (analysis.withheld or analysis.lacks())]
         # Rebuilding the page would take a figure from under the mouse that is dragging on it.
         if not (_WAITING in shown and self.blocks.is_held()):
-            self.blocks.show_blocks([block for own in shown for block in own])
+            self.blocks.show_blocks([block for blocks in shown for block in blocks])
 
 
 def _lack(analysis: Analysis) -> Lack | None:

@@ -25,10 +25,13 @@ from rocviewer.render.flow import FlowLayout
 Exportable = Callable[[QWidget, str], QWidget]  # gives a figure the buttons that save it
 _ROLES = {"finding": "strong", "body": "", "note": "muted", "notice": "error"}  # every other style is a heading
 _WIDEST_SIDE = 480
-_FLOW_SCALE, _WIDEST_FLOW = 1.3, 900  # The diagram is laid out for print, where text is smaller.
+_WIDEST_FLOW = 900
+_FLOW_SCALE = 1.3  # The diagram is laid out for print, where text is smaller.
 
 
 class FlowView(QWidget):
+    """The diagram of the flow of cases, as tall as its width makes it."""
+
     def __init__(self) -> None:
         super().__init__()
         self.flow: Flow | None = None
@@ -38,6 +41,7 @@ class FlowView(QWidget):
         return FlowLayout(flow, min(self.width(), _WIDEST_FLOW) / _FLOW_SCALE, colours())
 
     def show_flow(self, flow: Flow) -> None:
+        """Shows the diagram, and words it for a screen reader."""
         self.flow = flow
         self.setAccessibleDescription(" ".join(_flow_texts(flow)))
         self.setFixedHeight(round(self._layout(flow).height * _FLOW_SCALE) + 4)
@@ -58,20 +62,20 @@ class FlowView(QWidget):
 
 
 class _Halves(QFrame):
-    """The right half takes more than its share where a table in it would otherwise scroll sideways."""
+    """Two widgets side by side. The right takes more than its share where its tables would scroll sideways."""
 
     def __init__(self, left: QWidget, right: QWidget, left_share: float) -> None:
         super().__init__()
-        self._both = row(left, right, spacing=0)
+        self._sides = row(left, right, spacing=0)
         self._left_share = left_share
         self._tables = right.findChildren(ReportTable)
-        self.setLayout(self._both)
+        self.setLayout(self._sides)
 
     def divide(self) -> None:
         needed = (table.narrowest for table in self._tables)
         right = max([round(self.width() * (1 - self._left_share)), *needed])
-        self._both.setStretch(0, max(self.width() - right, 1))
-        self._both.setStretch(1, right)
+        self._sides.setStretch(0, max(self.width() - right, 1))
+        self._sides.setStretch(1, right)
 
     @override
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -94,11 +98,13 @@ def _outline(block: Block) -> object:
 
 
 def _flattened(blocks: Iterable[Block]) -> list[Block]:
-    return [
-        inner
-        for block in blocks
-        for inner in (_flattened((*block.left, *block.right)) if isinstance(block, SideBySide) else [block])
-    ]
+    flat: list[Block] = []
+    for block in blocks:
+        if isinstance(block, SideBySide):
+            flat += _flattened((*block.left, *block.right))
+        else:
+            flat.append(block)
+    return flat
 
 
 def _grows(block: Block) -> bool:
@@ -108,6 +114,8 @@ def _grows(block: Block) -> bool:
 
 
 class BlocksView(QWidget):
+    """A column of texts, tables and figures: one widget for each block."""
+
     def __init__(self, session: Session, exportable: Exportable) -> None:
         super().__init__()
         self._session = session
@@ -120,7 +128,9 @@ class BlocksView(QWidget):
         self.setLayout(self._lines)
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
-        if (outline := [_outline(block) for block in blocks]) != self._outline:
+        """Shows the blocks. The widgets are built again only if the kinds or the order of the blocks change."""
+        outline = [_outline(block) for block in blocks]
+        if outline != self._outline:
             self._outline = outline
             self._updates = []
             self._halves = []
@@ -129,15 +139,18 @@ class BlocksView(QWidget):
             self._fill(self._lines, blocks)
         for update, block in zip(self._updates, _flattened(blocks), strict=True):
             update(block)
-        for halves in () if self._session.is_mid_gesture else self._halves:  # A plot must not move under the mouse.
-            halves.divide()
+        if not self._session.is_mid_gesture:  # A plot must not move under the mouse.
+            for halves in self._halves:
+                halves.divide()
 
     def is_held(self) -> bool:
+        """Whether a mouse button is down on one of its figures."""
         return any(view.is_held for view in self.findChildren(HandleView))
 
     def _fill(self, layout: QVBoxLayout, blocks: Sequence[Block]) -> QVBoxLayout:
         for block in blocks:
-            layout.addWidget(widget := self._widget(block), int(_grows(block)))
+            widget = self._widget(block)
+            layout.addWidget(widget, 1 if _grows(block) else 0)
             if layout is self._lines:
                 widget.show()  # Left to the event loop, the page would flash empty first.
         if not any(map(_grows, blocks)):
@@ -155,17 +168,20 @@ class BlocksView(QWidget):
         if isinstance(block, Picture):
             return self._picture(block)
         if isinstance(block, ResultTable):
-            self._updates.append((table := ReportTable(block.title)).show_table)
+            table = ReportTable(block.title)
+            self._updates.append(table.show_table)
             return table
         if isinstance(block, Listing):
             listing = ListingTable(block.title)
             self._updates.append(listing.show_listing)
             return listing
         if isinstance(block, Flow):
-            self._updates.append((flow := FlowView()).show_flow)
+            flow = FlowView()
+            self._updates.append(flow.show_flow)
             return flow
         if isinstance(block, Matrix):
-            self._updates.append((matrix := MatrixView(is_clickable=False)).show_matrix)
+            matrix = MatrixView(is_clickable=False)
+            self._updates.append(matrix.show_matrix)
             return matrix
         assert isinstance(block, Text), f"the window cannot show a {type(block).__name__}"
         if block.style in _ROLES:
@@ -184,6 +200,6 @@ class BlocksView(QWidget):
         else:
             view.setFixedHeight(round(block.height))
         self._updates.append(
-            view.show_picture if isinstance(view, HandleView) else lambda one: view.show_figure(one.figure)
+            view.show_picture if isinstance(view, HandleView) else lambda picture: view.show_figure(picture.figure)
         )
         return self._exportable(view, block.kind) if block.kind else view

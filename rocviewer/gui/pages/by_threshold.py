@@ -47,11 +47,14 @@ def _operating_points(threshold: ThresholdResult, block: int) -> list[Row]:
     along = threshold.counts_along(points)
     tp, fp, positives, negatives = along
     rates = (
-        [DASH if math.isnan(one) else percent(one) for one in part.tolist()]
+        [DASH if math.isnan(value) else percent(value) for value in part.tolist()]
         for part in rates_along(along, settings.prevalence)
     )
     counts = (map(PEOPLE.spell, part.tolist()) for part in (tp, positives - tp, fp, negatives - fp))
-    further = [[None if math.isnan(one) else one for one in part.tolist()] for part in further_figures(along, settings)]
+    # Two likelihood ratios and Youden's index, and then the low and high limits of sensitivity and of specificity.
+    further = [
+        [None if math.isnan(value) else value for value in part.tolist()] for part in further_figures(along, settings)
+    ]
     ratios = (map(kind.text, part) for kind, part in zip((RATIO, RATIO, INDEX), further, strict=False))
     limits: Iterable[Iterable[str]] = (map(_limits, further[at], further[at + 1]) for at in (3, 5))
     if curve.is_weighted:
@@ -61,7 +64,10 @@ def _operating_points(threshold: ThresholdResult, block: int) -> list[Row]:
 
 
 def _weighted_limits(threshold: ThresholdResult, points: Ints, along: Along, key: str) -> Iterator[str]:
-    """None with clusters, or where equivocal calls move the counts: each point would need a pass over the cases."""
+    """The interval of a weighted rate at each point, as text.
+
+    It is a dash with clusters, or where equivocal calls move the counts: each point would need a pass over the cases.
+    """
     settings = threshold.settings
     for point, *cells in zip(points.tolist(), *along, strict=True):
         counts = counts_between(threshold.curve, 0, point)
@@ -78,6 +84,8 @@ def _limits(low: float | None, high: float | None) -> str:
 
 
 class ByThresholdPage(Page):
+    """The active test's rates as a plot and as a table, in which picking a row moves the threshold there."""
+
     id = "by-threshold"
     title = "By threshold"
     has_distribution = False
@@ -178,12 +186,13 @@ class ByThresholdPage(Page):
             self._is_following = False
 
     def _fit_columns(self) -> None:
-        """To the widest that a number can be, so that none is cut further down."""
+        """Fits the columns to rows sampled from the whole table, so that no number is cut further down."""
         model = self.table.lazy
         header = self.table.horizontalHeader()
         for place in range(len(model.header)):
             cells = (str(model.cell(line, place)) for line in np.linspace(0, model.length - 1, 7, dtype=int).tolist())
-            widest = max(text_width(text, Face(13, plain=True)) for text in cells) + 14 + 12 * (place == 0)
+            padding = 26 if place == 0 else 14
+            widest = max(text_width(text, Face(13, plain=True)) for text in cells) + padding
             self.table.setColumnWidth(place, min(max(round(widest), header.sectionSizeHint(place) + 4), 260))
 
     def _pick(self, current: QModelIndex) -> None:

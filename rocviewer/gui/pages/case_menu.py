@@ -17,7 +17,7 @@ _MOST_CASES = 25
 
 
 def fill_case_menu(menu: QMenu, session: Session, steps: StepCommands, row: int, column: str) -> None:
-    """`row` is in the table of the cohort on show."""
+    """Adds the entries that leave out or correct a case. `row` is in the table of the cohort on show."""
     if session.on_show.is_second_file:
         name = menu_text(session.shown.dataset.first_table.source.name)
         menu.addAction(f"To leave out or correct a case, edit {name} and choose it again").setEnabled(False)
@@ -26,7 +26,7 @@ def fill_case_menu(menu: QMenu, session: Session, steps: StepCommands, row: int,
 
 
 def offer_cases(view: DistributionView, steps: StepCommands, show_row: Callable[[int], object]) -> None:
-    """A dot or a bar may stand for several cases, each of which then has its own entry."""
+    """Gives the distribution a context menu, with an entry for each case of the dot or bar under the mouse."""
 
     def show(at: QPoint) -> None:
         menu = QMenu(view)
@@ -35,15 +35,15 @@ def offer_cases(view: DistributionView, steps: StepCommands, show_row: Callable[
         dataset = session.shown.dataset
         if len(cases) > _MOST_CASES:
             menu.addAction(f"{len(cases):,} cases lie here. Find the one under Cases.").setEnabled(False)
-        for case in cases.tolist() if len(cases) <= _MOST_CASES else ():
-            row, column = dataset.cell_of(case, session.shown.result.test.score.text)
-            name = dataset.ids(np.array([case]))[0] or f"Row {dataset.table.row_numbers[row]}"
-            title = menu_text(
-                f"{name[:40]}: {session.shown.result.scale.text(float(session.shown.result.scores.values[case]))}"
-            )
-            of_case = menu if len(cases) == 1 else menu.addMenu(title)
-            of_case.addAction(f"Show {menu_text(name[:40])} in the table", partial(show_row, row))
-            fill_case_menu(of_case, session, steps, row, column)
+        else:
+            for case in cases.tolist():
+                result = session.shown.result
+                row, column = dataset.cell_of(case, result.test.score.text)
+                name = dataset.ids(np.array([case]))[0] or f"Row {dataset.table.row_numbers[row]}"
+                score = result.scale.text(float(result.scores.values[case]))
+                of_case = menu if len(cases) == 1 else menu.addMenu(menu_text(f"{name[:40]}: {score}"))
+                of_case.addAction(f"Show {menu_text(name[:40])} in the table", partial(show_row, row))
+                fill_case_menu(of_case, session, steps, row, column)
         if menu.isEmpty():
             menu.deleteLater()
         else:

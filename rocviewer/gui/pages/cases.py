@@ -9,6 +9,7 @@ from typing_extensions import override
 
 from rocviewer.data.table import Column
 from rocviewer.document.case_listing import CaseListing
+from rocviewer.document.view import View
 from rocviewer.gui.commands.exporter import Exporter
 from rocviewer.gui.commands.steps import StepCommands
 from rocviewer.gui.pages.case_menu import fill_case_menu
@@ -27,6 +28,8 @@ _FILTERS = (None, "tp", "fn", "fp", "tn")
 
 
 class CasesPage(Page):
+    """The cases with their outcomes at the active threshold, in a table that filters, sorts and exports."""
+
     id = "cases"
     is_about = "calls"
     title = "Cases"
@@ -55,6 +58,7 @@ class CasesPage(Page):
         self.setLayout(column(opaque(column(tools, self.about, self.table)), margins=CARD_MARGINS))
 
     def show_outcome(self, outcome: str | None) -> None:
+        """Lists only the cases with this outcome, such as "fn", or all of them for None."""
         self._outcome = outcome
         self.refresh()
 
@@ -68,7 +72,8 @@ class CasesPage(Page):
     def _sort_by(self, place: int) -> None:
         if self.listing:
             key = self.listing.keys[place]
-            self._sort = key, self._sort == (key, False)
+            is_reversed = self._sort == (key, False)  # A second click turns the order round.
+            self._sort = key, is_reversed
             self.refresh()
 
     @override
@@ -81,9 +86,10 @@ class CasesPage(Page):
     @override
     def refresh(self) -> None:
         view = self.session.shown
-        result = self.session.shown.result
-        threshold = self.session.shown.threshold
-        if self._columns_for != (columns_for := (view.dataset, result.test.score.recipe, result.name)):
+        result = view.result
+        threshold = view.threshold
+        columns_for = view.dataset, result.test.score.recipe, result.name
+        if self._columns_for != columns_for:
             self.forget()
             self._columns_for = columns_for
         for outcome, toggle in self.filters.items():
@@ -116,24 +122,29 @@ class CasesPage(Page):
             self.table.selectionModel().setCurrentIndex(top, QItemSelectionModel.SelectionFlag.NoUpdate)
         order = Qt.SortOrder.DescendingOrder if is_reversed else Qt.SortOrder.AscendingOrder
         self.table.horizontalHeader().setSortIndicator(self.listing.keys.index(key), order)
+        self._describe(view)
+
+    def _describe(self, view: View) -> None:
+        """Says above the table which cases it lists, and what can be done with them."""
+        threshold = view.threshold
         total = getattr(threshold.counts.seen, self._outcome or "total")
-        what = formatting.counted(
-            total,
-            view.words.outcomes.of(self._outcome).lower() if self._outcome and not view.words.is_agreement else "case",
-        )
+        noun = "case"
+        if self._outcome and not view.words.is_agreement:
+            noun = view.words.outcomes.of(self._outcome).lower()
+        counted = formatting.counted(total, noun)
         if threshold.counts.is_weighted:
-            what += " seen"
-        how = (
-            "The Menu key sorts by a column."
-            if keyboard.is_in_use()
-            else "Right-click a case to leave it out or correct it."
-        )
-        if self.session.on_show.is_second_file and not keyboard.is_in_use():
-            how = ""
-        self.about.show_text(f"{view.titled(f'{what} of {result.name} at {threshold.text}')}. {how}".strip())
+            counted += " seen"
+        if keyboard.is_in_use():
+            hint = "The Menu key sorts by a column."
+        elif self.session.on_show.is_second_file:
+            hint = ""
+        else:
+            hint = "Right-click a case to leave it out or correct it."
+        title = view.titled(f"{counted} of {view.result.name} at {threshold.text}")
+        self.about.show_text(f"{title}. {hint}".strip())
 
     def _fit_outcomes(self, names: Iterable[str], has_equivocal: bool) -> None:
-        """To the longest that any row may have, since outcomes change while a threshold is dragged."""
+        """Widens the column of outcomes to the longest that any row may have, since a drag changes them."""
         texts = [f"Equivocal ({name})" if has_equivocal else name for name in names]
         need = max(map(self.table.fontMetrics().horizontalAdvance, texts)) + 16
         self.table.setColumnWidth(1, max(need, self.table.columnWidth(1)))

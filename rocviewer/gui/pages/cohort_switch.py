@@ -17,6 +17,8 @@ _WIDEST_NAME = 130  # pixels
 
 
 class CohortSwitch(QFrame):
+    """Two buttons that choose which cohort is on show, with a note on what is frozen and a link to rename them."""
+
     def __init__(self, session: Session, prompts: Prompts) -> None:
         super().__init__()
         self._session = session
@@ -32,7 +34,7 @@ class CohortSwitch(QFrame):
         self.setLayout(layout)
 
     def refresh(self, is_wanted: bool) -> None:
-        """`is_wanted` says whether the page on show has a use for it."""
+        """Shows the switch if the study has two cohorts and `is_wanted`, which says that the page has a use for it."""
         session = self._session
         is_shown = is_wanted and session.is_open and bool(session.view.cohort)
         self.setVisible(is_shown)

@@ -20,7 +20,10 @@ from rocviewer.support.progress import Progress
 
 
 class Control(QWidget):
-    """An empty field, an empty tick, "Nothing" and "Remove it" all clear the flag."""
+    """The field, tick, list or button that sets a flag in the current study.
+
+    An empty field, an empty tick, "Nothing" and "Remove it" all clear the flag.
+    """
 
     def __init__(
         self,
@@ -105,9 +108,11 @@ class Control(QWidget):
         )
 
     def forget(self) -> None:
+        """Lets go of the dataset whose columns were listed."""
         self._listed = None
 
     def refresh(self) -> None:
+        """Shows the flag's value in the study, unless it is being typed. A flag that is not offered is hidden."""
         study = self._session.study
         field = self.field
         current = self._flag.current(study)

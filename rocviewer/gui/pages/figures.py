@@ -32,6 +32,8 @@ class _Drawn(NamedTuple):
 
 
 class FiguresPage(Page):
+    """Previews the study's figures, with the buttons that add, remove, copy and save one."""
+
     id = "figures"
     title = "Figures"
     phase = "report"
@@ -111,7 +113,8 @@ class FiguresPage(Page):
         true_dpi = min(max(self.screen().physicalDotsPerInch(), 90), 200)  # Some screens report nonsense.
 
         def draw(progress: Progress) -> _Drawn:
-            sheet = Sheet(drawn := illustration(view_of(project, project.current, progress), plan))
+            drawn = illustration(view_of(project, project.current, progress), plan)
+            sheet = Sheet(drawn)
             width, height = sheet.size_mm.width(), sheet.size_mm.height()
             dpi = min(room / width * 25.4, true_dpi * (3 if is_enlarged else 1))
             shown = "its printed size" if dpi == true_dpi else f"{dpi / true_dpi:.0%} of its printed size"

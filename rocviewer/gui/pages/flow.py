@@ -13,6 +13,8 @@ from rocviewer.gui.widgets.basics import button, column, row, scrolled
 
 
 class FlowPage(Page):
+    """The diagram of where the file's cases went, over a table of those left out."""
+
     id = "flow-of-cases"
     is_about = "calls"
     title = "Flow of cases"
@@ -35,9 +37,8 @@ class FlowPage(Page):
     @override
     def refresh(self) -> None:
         view = self.session.shown
-        table = view.kept(
-            "left out", tuple((one.name, one.scores) for one in view.results.shown), lambda: left_out_table(view)
-        )
+        depends_on = tuple((result.name, result.scores) for result in view.results.shown)
+        table = view.kept("left out", depends_on, lambda: left_out_table(view))
         has_steps = any(step.is_on and step.removes_rows for step in self.session.on_show.prepared.steps)
         none = "No case is left out after the steps." if has_steps else "No case is left out."
         rest: list[Block] = [subheading(table.title), table] if table.rows else [Text(none, "note")]

@@ -10,6 +10,8 @@ from rocviewer.workflows.leading import offered_in
 
 
 class OfferLine(QFrame):
+    """A line above the page that suggests a bench job in place of the curves, until it is taken or dismissed."""
+
     def __init__(self, session: Session, commands: VerifyCommands) -> None:
         super().__init__()
         self._session = session

@@ -42,6 +42,7 @@ class Page(QFrame):
         return not (self.needs_true_condition and study.is_agreement)
 
     def has_tab_in(self, study: Study) -> bool:
+        """Whether the page is listed for this study: it is offered, and suits any analysis that leads the study."""
         leader = leader_of(study)
         return self.is_offered(study) and (leader is None or self.suits(leader, study))
 
@@ -50,7 +51,7 @@ class Page(QFrame):
         return self.is_about == "cases" or (self.is_about == "calls" and leader.keeps_matrix)
 
     def refresh(self) -> None:
-        pass
+        """Brings the page up to date with the session. It is called when that changes, and when the page is shown."""
 
     def forget(self) -> None:
         """Lets go of the data, when the page is hidden or has nothing to show."""
@@ -67,7 +68,7 @@ class Page(QFrame):
 
 
 def offer_export(view: QWidget, kind: str, figures: FigureDesk) -> None:
-    """For a figure that has no room for a Save button."""
+    """Gives a figure "Save…" in its context menu, where it has no room for a button."""
     view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
     view.addAction("Save…", lambda: figures.open(kind))
 

@@ -19,6 +19,8 @@ from rocviewer.model.edits.project_edits import change_report
 
 
 class TablesPage(AnalysisPage):
+    """The page of the tables, with a tick that puts the report's studies side by side and a menu to rename them."""
+
     id = "tables"
 
     def __init__(

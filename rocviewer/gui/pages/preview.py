@@ -21,6 +21,8 @@ _MARGIN = 30
 
 
 class PreviewPage(Page):
+    """The report as it will be exported, painted on a worker a few pages at a time."""
+
     id = "preview"
     is_about = "cases"
     title = "Preview"
@@ -64,7 +66,8 @@ class PreviewPage(Page):
     @override
     def refresh(self) -> None:
         project = self.session.project
-        if (drawn_from := (project, project.place, self._page_width())) != self._drawn_from:
+        drawn_from = project, project.place, self._page_width()
+        if drawn_from != self._drawn_from:
             self._drawn_from = drawn_from
             self.timer.start(200 if self.sheets else 0)
 
@@ -106,7 +109,8 @@ class PreviewPage(Page):
         clear(self._sheets, keep=len(images))
         del self.sheets[len(images) :]
         for _ in images[len(self.sheets) :]:
-            self.sheets.append(sheet := QLabel(alignment=Qt.AlignmentFlag.AlignHCenter))
+            sheet = QLabel(alignment=Qt.AlignmentFlag.AlignHCenter)
+            self.sheets.append(sheet)
             sheet.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             self._sheets.addWidget(sheet)
         for number, (sheet, image) in enumerate(zip(self.sheets, images, strict=True), self._first + 1):

@@ -25,7 +25,10 @@ from rocviewer.support import formatting
 
 
 class RocPage(Page):
-    """Where some kind of result was never verified, it plots those found against the false alarms instead."""
+    """The ROC plot, with bars for the hull and a partial area.
+
+    Where some kind of result was never verified, it plots those found against the false alarms instead.
+    """
 
     id = "roc"
 
@@ -73,7 +76,8 @@ class RocPage(Page):
         return "Found and false alarms" if is_unknown else "ROC"
 
     def _choose_plot(self, is_unknown: bool) -> None:
-        if is_unknown != self._yields.isHidden():
+        shows_yields = not self._yields.isHidden()
+        if shows_yields == is_unknown:
             return
         had_keyboard = self.hasFocus()
         self._curves.setHidden(is_unknown)
@@ -83,12 +87,13 @@ class RocPage(Page):
             self.setFocus()
 
     def offer(self, actions: Sequence[QAction]) -> None:
+        """Puts these commands in the plot's "Show" menu."""
         self._menu.addActions(actions)
 
     @override
     def refresh(self) -> None:
         view = self.session.shown
-        results = self.session.shown.results
+        results = view.results
         hull = view.study.chosen(ShowHull)
         partial = view.study.chosen(PartialRange)
         self._choose_plot(results.has_unverified_strata)
@@ -101,7 +106,8 @@ class RocPage(Page):
             self.hull.setText(
                 f"Hull: the best of all tests. Red dashes: equal cost. {cheapest_verdict(results, vertices)}"
             )
-            self.cost.setText(f"1 miss = {formatting.number(cost)} false alarm{'s' * (cost != 1)}…")
+            alarms = "false alarm" if cost == 1 else "false alarms"
+            self.cost.setText(f"1 miss = {formatting.number(cost)} {alarms}…")
             owners = cheapest(results, vertices)[0][0].owners
             self.adopt.setEnabled(bool(owners) and not results.shown[owners[0][0]].is_yes_no)
             self.adopt.setHidden(view.is_validation)
@@ -114,6 +120,8 @@ class RocPage(Page):
 
 
 class PrecisionPage(Page):
+    """The precision-recall plot, whose markers are dragged like those of the ROC plot."""
+
     id = "precision-recall"
     title = "Precision–recall"
     needs_true_condition = True
@@ -126,5 +134,5 @@ class PrecisionPage(Page):
 
     @override
     def is_offered(self, study: Study) -> bool:
-        """Recall is sensitivity, which cannot be known where some kind of result was never verified."""
+        # Recall is sensitivity, which cannot be known where some kind of result was never verified.
         return super().is_offered(study) and not study.dataset.has_unverified_strata

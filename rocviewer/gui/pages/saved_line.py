@@ -11,6 +11,8 @@ from rocviewer.support.errors import listed
 
 
 class SavedLine(QFrame):
+    """Says which files an export wrote. It is hidden until there are some."""
+
     def __init__(self, prompts: Prompts) -> None:
         super().__init__()
         self._first = Path()
@@ -23,6 +25,7 @@ class SavedLine(QFrame):
         self.hide()
 
     def show_saved(self, paths: list[Path]) -> None:
+        """Names these files, and offers to open the first of them or its folder."""
         self._first = paths[0]
         self.text.show_text(f"✓ Saved {listed([path.name for path in paths], 4)} in {paths[0].parent}")
         self.open.setText(f"Open the {paths[0].suffix[1:].upper()}")

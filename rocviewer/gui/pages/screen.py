@@ -35,12 +35,15 @@ _HOW = "The order is by p, so a marker with many gaps comes lower than its AUC. 
 class _RankingView(FigureView):
     clicked = Signal(QPointF)
 
+    @override
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
             self.clicked.emit(event.position())
 
 
 class ScreenPage(Page):
+    """The ranking of every column of numbers, in which a tick makes a marker one of the study's tests."""
+
     id = Screen.page_id()
     title = "Screen"
     phase = "compare"
@@ -49,7 +52,7 @@ class ScreenPage(Page):
 
     def __init__(self, session: Session, figures: FigureDesk) -> None:
         super().__init__(session)
-        self._found: Screened | None = None
+        self._screened: Screened | None = None
         self._listed: Ints = np.empty(0, np.int64)
         self._marker = 0
         self.about = label(wrap=True)
@@ -74,31 +77,31 @@ class ScreenPage(Page):
         self.plot.clicked.connect(self._pick_dot)
         for view in (self.plot, self.curve):
             view.setMinimumSize(250, 110)
-        both = row(
+        halves = row(
             column(row(self.search, self.stop, spacing=12), self.table, self.apart),
             column(exportable(self.plot, "screen", figures), self._name, self.curve, spacing=2),
         )
-        both.setStretch(0, 5)
-        both.setStretch(1, 4)
-        self._both = frame(both)
-        self._both.hide()
-        layout = column(self.about, row(self.start, None), self._both, None, spacing=8, margins=CARD_MARGINS)
-        layout.setStretchFactor(self._both, 1000)
+        halves.setStretch(0, 5)
+        halves.setStretch(1, 4)
+        self._results = frame(halves)
+        self._results.hide()
+        layout = column(self.about, row(self.start, None), self._results, None, spacing=8, margins=CARD_MARGINS)
+        layout.setStretchFactor(self._results, 1000)
         self.setLayout(layout)
         self.setFocusProxy(self.table)
 
     @override
     def is_offered(self, study: Study) -> bool:
-        """One marker, or groups in columns, leave nothing to rank."""
+        # One marker, or groups in columns, leave nothing to rank.
         dataset = study.dataset
         return Screen.has_options_in(study) or (len(dataset.table.columns) > 2 and not dataset.choice.groups)
 
     @override
     def forget(self) -> None:
-        if self._found:
-            self._found = None
+        if self._screened:
+            self._screened = None
             self.table.empty()
-            self._both.hide()
+            self._results.hide()
 
     @override
     def refresh(self) -> None:
@@ -106,49 +109,52 @@ class ScreenPage(Page):
         lack = screen.lacks()
         self.start.setVisible(bool(lack) and not (screen.withheld or self.session.study.dataset.choice.groups))
         try:
-            found = None if lack else screen.found
+            screened = None if lack else screen.found
             self.about.setText(lack.sentence if lack else f"{screen.outcome()} {_HOW}")
         except NotReady as waiting:
             # After a tick the ranking comes back as it was, so the table keeps its place meanwhile.
-            if str(waiting) or not self._found:
+            if str(waiting) or not self._screened:
                 self.about.setText(f"This could not be calculated: {waiting}" if str(waiting) else "Ranking…")
-                self._both.hide()
+                self._results.hide()
             return
-        self._both.setVisible(bool(found and found.names))
-        if not (found and found.names):
+        self._results.setVisible(bool(screened and screened.names))
+        if not (screened and screened.names):
             self.forget()
             return
         self.apart.setText(screen.not_ranked())
-        self.apart.setVisible(bool(found.apart))
-        if found is not self._found:
-            self._found = found
-            self._marker = int(found.order[0])
+        self.apart.setVisible(bool(screened.apart))
+        if screened is not self._screened:
+            self._screened = screened
+            self._marker = int(screened.order[0])
             self._list()
         self.table.viewport().update()
         self._preview(self._marker)
 
     def _list(self) -> None:
-        if (found := self._found) is None:
+        if (screened := self._screened) is None:
             return
         header = self.table.horizontalHeader()
         sought = self.search.text().strip().casefold()
-        listed = found.order
-        keys = np.char.lower(found.names), found.areas.auc < 0.5, -found.folded_auc, found.p, found.q
-        listed = listed[keys[header.sortIndicatorSection()][listed].argsort(kind="stable")]
-        listed = listed if header.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else listed[::-1]
-        self._listed = listed = listed[np.char.find(keys[0][listed], sought) >= 0]
+        listed = screened.order
+        names = np.char.lower(screened.names)
+        keys = names, screened.areas.auc < 0.5, -screened.folded_auc, screened.p, screened.q  # one for each column
+        key = keys[header.sortIndicatorSection()]
+        listed = listed[key[listed].argsort(kind="stable")]
+        if header.sortIndicatorOrder() != Qt.SortOrder.AscendingOrder:
+            listed = listed[::-1]
+        self._listed = listed = listed[np.char.find(names[listed], sought) >= 0]
 
         @lru_cache(maxsize=128)
         def texts(at: int) -> tuple[str, ...]:
             figures = (
-                INDEX.text(found.folded_auc.item(at)),
-                SMALL_P.text(found.p.item(at)),
-                SMALL_P.text(found.q.item(at)),
+                INDEX.text(screened.folded_auc.item(at)),
+                SMALL_P.text(screened.p.item(at)),
+                SMALL_P.text(screened.q.item(at)),
             )
-            return found.names[at], found.direction(at), *figures
+            return screened.names[at], screened.direction(at), *figures
 
         def is_test(line: int) -> bool:
-            return self.session.is_open and found.names[listed[line]] in self.session.study.dataset.scores
+            return self.session.is_open and screened.names[listed[line]] in self.session.study.dataset.scores
 
         self.table.show_ticks(list(_HEADER), len(listed), lambda line, place: texts(listed.item(line))[place], is_test)
         for place, width in enumerate(_HEADER.values()):
@@ -161,20 +167,21 @@ class ScreenPage(Page):
             self._preview(self._listed.item(current.row()))
 
     def _pick_dot(self, at: QPointF) -> None:
-        if self._found and self.plot.frame:
-            x, y = self.plot.frame.pixels(self._found.folded_auc, heights(self._found))
-            if (distances := np.hypot(x - at.x(), y - at.y())).min() <= _REACH:
+        if self._screened and self.plot.frame:
+            x, y = self.plot.frame.pixels(self._screened.folded_auc, heights(self._screened))
+            distances = np.hypot(x - at.x(), y - at.y())
+            if distances.min() <= _REACH:
                 self.search.clear()
                 self.table.selectRow(int(np.flatnonzero(self._listed == distances.argmin())[0]))
 
     def _preview(self, marker: int) -> None:
-        if found := self._found:
+        if screened := self._screened:
             self._marker = marker
             view = self.session.shown
-            self.plot.show_figure(ranking_figure(view, found, marker))
-            self.curve.show_figure(marker_figure(view, found, marker))
+            self.plot.show_figure(ranking_figure(view, screened, marker))
+            self.curve.show_figure(marker_figure(view, screened, marker))
             self._name.show_text(
-                f"{found.names[marker]}: {INDEX.text(found.auc(marker))}, {found.size(marker):,} cases"
+                f"{screened.names[marker]}: {INDEX.text(screened.auc(marker))}, {screened.size(marker):,} cases"
             )
 
     def _switch(self) -> None:
@@ -187,9 +194,9 @@ class ScreenPage(Page):
         if self.session.is_frozen:
             cohort = self.session.view.cohort
             self.session.refused.emit(f"A marker picked here would not be validated. Pick it in the {cohort} cohort.")
-        elif found := self._found:
-            name = found.names[self._listed[line]]
-            direction = found.direction(self._listed[line])
+        elif screened := self._screened:
+            name = screened.names[self._listed[line]]
+            direction = screened.direction(self._listed[line])
 
             def edit(project: Project, progress: Progress) -> Project:
                 return project.with_study(toggle_marker(project.current, name, direction, progress))

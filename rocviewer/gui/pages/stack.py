@@ -49,10 +49,14 @@ def _analysis_pages(services: Services) -> list[AnalysisPage]:
 
 
 class PageStack(QFrame):
+    """Holds every page and shows one, emitting `turned` when it turns to a page.
+
+    `line` sets the threshold above the pages that have no panel beside them.
+    """
+
     turned = Signal()
 
     def __init__(self, services: Services, line: QWidget) -> None:
-        """`line` sets the threshold above the pages that have no panel beside them."""
         super().__init__()
         self._session = session = services.session
         exporter = services.exporter
@@ -163,7 +167,7 @@ class PageStack(QFrame):
         return self.pages[leader.page_id()] if leader else self.first
 
     def _note_absent(self) -> bool:
-        """Whether the pages on offer have changed."""
+        """Notes which pages this study has no tab for, hides the empty phases, and says whether that changed."""
         earlier = self._absent
         self._absent = set()
         if self._session.is_open:
@@ -179,6 +183,7 @@ class PageStack(QFrame):
         return self._absent != earlier
 
     def has_phase(self, phase: str) -> bool:
+        """Whether this study has any page in the phase."""
         return bool(self._of_phase(phase))
 
     def _of_phase(self, phase: str) -> list[Page]:
@@ -187,10 +192,12 @@ class PageStack(QFrame):
         return sorted((page for page in pages if page.id not in self._absent), key=lambda page: page is not home)
 
     def show_phase(self, phase: str) -> None:
+        """Turns to the page that the phase was left on, or else to its first."""
         if self.has_phase(phase):
             self.show_page((self._latest.get(phase) or self._of_phase(phase)[0]).id)
 
     def show_page(self, page_id: str) -> None:
+        """Turns to this page and its phase. If the study has no such page, it turns to the one that it is about."""
         self._note_absent()
         page = self.pages[page_id]
         if page not in self._of_phase(page.phase):
@@ -214,28 +221,30 @@ class PageStack(QFrame):
             self.take_keyboard()
 
     def _show_other_file(self, page_id: str) -> None:
-        """A bench job shows a new validation cohort on its own page."""
+        """Turns to the page that a new file was for. A bench job shows a validation cohort on its own page."""
         if page_id == ValidatePage.id and self._session.leader:
             self._session.show_cohort(True)
             page_id = self._home.id
         self.show_page(page_id)
 
     def stop_drawing(self) -> None:
-        """So that no page starts work after the window has closed."""
+        """Has every page let go of its data, so that none starts work after the window has closed."""
         for page in self.pages.values():
             page.forget()
 
     def next_page(self, offset: int) -> None:
-        """Within the current phase."""
+        """Turns on or back by this many pages, going round within the current phase."""
         self.tabs.setCurrentIndex((self.tabs.currentIndex() + offset) % self.tabs.count())
 
     def list_cases(self, outcome: str) -> None:
+        """Turns to the Cases page, listing those with this outcome."""
         self.show_page(self.cases.id)
         self.cases.show_outcome(outcome)
         if keyboard.is_in_use():
             self.cases.table.setFocus()
 
     def list_rows(self, step: Step) -> None:
+        """Turns to the table, listing the rows that this step's count is about."""
         self.show_page(self.table.id)
         self.table.show_rows_of(step)
 
@@ -245,13 +254,15 @@ class PageStack(QFrame):
 
     @property
     def has_distribution(self) -> bool:
-        """Beside a leading analysis, only its own page may ask for it."""
+        """Whether the distribution stands under the page. In a study that an analysis leads, only its page may ask."""
         return self.page.has_distribution and (not self._session.leader or self.page is self._home)
 
     def take_keyboard(self) -> None:
-        """The arrow keys go to the figure that has the threshold."""
+        """Gives the focus to the page, or to the figure that has the threshold, so that the arrow keys move that."""
         if self._session.is_open:
-            (self.page.focusProxy() or (self.distribution if self.has_distribution else self.page)).setFocus()
+            fallback = self.distribution if self.has_distribution else self.page
+            target = self.page.focusProxy() or fallback
+            target.setFocus()
 
     def _refresh(self) -> None:
         if self._session.is_mid_gesture and self._stack.currentWidget() is self.page:
@@ -259,7 +270,8 @@ class PageStack(QFrame):
         if self._note_absent():
             self.show_page(self.page.id)
         for place in range(self.tabs.count()):  # The ROC page's title goes by the study.
-            if (title := self.pages[self.tabs.tabData(place)].title) != self.tabs.tabText(place):
+            title = self.pages[self.tabs.tabData(place)].title
+            if title != self.tabs.tabText(place):
                 self.tabs.setTabText(place, title)
         can_show = self._session.has_test or not (self._session.is_open and self.page.needs_test)
         self.cohorts.refresh(self.page.has_cohorts and self.page.phase != "report" and not self.page.fills_page)

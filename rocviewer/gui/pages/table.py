@@ -31,6 +31,8 @@ _READ_ONLY = "A second file's cases cannot be left out or corrected here. Amber:
 
 
 class TablePage(Page):
+    """The rows of the cohort on show after the steps, or only those that one step touched."""
+
     id = "table"
     is_about = "cases"
     title = "Table"
@@ -51,14 +53,14 @@ class TablePage(Page):
         self.setLayout(column(row(self.about, self.show_all), self.table, margins=CARD_MARGINS))
 
     def show_rows_of(self, step: Step | None) -> None:
-        """Only the rows that this step's count is about."""
+        """Lists only the rows that this step's count is about, or all of them for None."""
         self._only = step
         self._shown = None
         self.table.scrollToTop()
         self.refresh()
 
     def select_row(self, row: int) -> None:
-        """`row` is in the table of the cohort on show."""
+        """Selects a row of the table of the cohort on show, and scrolls to it."""
         self.show_rows_of(None)
         model = self.table.lazy
         assert isinstance(model, PreviewModel)
@@ -76,7 +78,8 @@ class TablePage(Page):
     def refresh(self) -> None:
         session = self.session
         dataset = session.shown.dataset
-        if (shown := (dataset, session.study.is_agreement)) == self._shown:
+        shown = dataset, session.study.is_agreement
+        if shown == self._shown:
             return
         self._shown = shown
         preparation = session.on_show.prepared.preparation
@@ -134,7 +137,8 @@ class TablePage(Page):
 
 def _set_aside(dataset: Dataset, preparation: Preparation) -> tuple[Ints, Preparation]:
     """The validation cohort's rows, and a record of the steps by which only those left out are struck out."""
-    rows = np.union1d(preparation.of_kind(SetAside)[0][1].rows, np.flatnonzero(left_out_of_validation(dataset)))
+    _, set_aside = preparation.of_kind(SetAside)[0]
+    rows = np.union1d(set_aside.rows, np.flatnonzero(left_out_of_validation(dataset)))
     pairs = zip(preparation.steps, preparation.effects, strict=True)
     effects = tuple(None if isinstance(step, SetAside) else effect for step, effect in pairs)
     return rows, replace(preparation, effects=effects)

@@ -11,6 +11,8 @@ _PURPOSE = "Judge it on other specimens: a second file with the same columns, or
 
 
 class ValidatePage(AnalysisPage):
+    """The validation's page. In a study that a bench job leads, it points to that job's page for the results."""
+
     id = "validate"
 
     @override
@@ -19,7 +21,7 @@ class ValidatePage(AnalysisPage):
 
     @override
     def _show_results(self, analyses: list[Analysis]) -> None:
-        """Beside a bench job, curves say nothing: the job's own page shows either cohort."""
+        # Beside a bench job, curves say nothing: the job's own page shows either cohort.
         leader = self.session.leader
         if leader is None:
             super()._show_results(analyses)

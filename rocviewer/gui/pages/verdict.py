@@ -57,9 +57,8 @@ class Gauge(QWidget):
         def at(value: float) -> float:
             return self.width() / 2 + (value - wanted) / reach * (self.width() / 2 - 4)
 
-        colour = {"meets": palette.good, "fails": palette.positive_ink, "provisional": palette.warning_ink}[
-            outcome_of([check])
-        ]
+        inks = {"meets": palette.good, "fails": palette.positive_ink, "provisional": palette.warning_ink}
+        colour = inks[outcome_of([check])]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.fillRect(QRectF(0, 9.5, self.width(), 1), tint(palette.border, 1))
@@ -72,6 +71,8 @@ class Gauge(QWidget):
 
 
 class CheckRow(QFrame):
+    """One criterion, with the figure observed, a gauge, the outcome, and buttons to change or remove it."""
+
     def __init__(self, requirement: Requirement, commands: VerifyCommands) -> None:
         super().__init__()
         self.text = WrappedLabel()
@@ -89,6 +90,7 @@ class CheckRow(QFrame):
         self.setLayout(layout)
 
     def show_check(self, check: Check, view: View) -> None:
+        """Shows how the criterion fared, in this view's words."""
         self.text.show_text(sentences.criterion_text(check.requirement, view))
         self.observed.show_text(sentences.observed_text(check))
         self.outcome.show_text(sentences.outcome_text(check))
@@ -98,6 +100,8 @@ class CheckRow(QFrame):
 
 
 class VerdictPage(Page):
+    """The study's verdict, with a row for each criterion of the active test."""
+
     id = "verdict"
     is_about = "cases"
     title = "Verdict"
@@ -123,15 +127,14 @@ class VerdictPage(Page):
         self._counted = frame(row(label("Equivocal results are"), self.reading))
         self.blocks = BlocksView(session, lambda view, _: view)
         content = column(
-            *(
-                self.banner,
-                self.reasons,
-                self._rows,
-                self.basis,
-                row(self.add, None, *self.settle.values(), spacing=14),
-                frame(role="rule"),
-            ),
-            *(row(self._counted, None, spacing=14), self.blocks),
+            self.banner,
+            self.reasons,
+            self._rows,
+            self.basis,
+            row(self.add, None, *self.settle.values(), spacing=14),
+            frame(role="rule"),
+            row(self._counted, None, spacing=14),
+            self.blocks,
             spacing=8,
             margins=(0, 0, 4, 0),
         )
@@ -156,9 +159,11 @@ class VerdictPage(Page):
         view = self.session.view
         verdict = Verdict(view, ANALYSES)
         checks = [check for check in verdict.checks if check.test == view.result.name] if verdict.is_on else []
-        if (listed := [check.requirement for check in checks]) != self._listed:
+        listed = [check.requirement for check in checks]
+        if listed != self._listed:
             clear(self._rows)
-            self._listed, self.rows = listed, [CheckRow(one, self._commands) for one in listed]
+            self.rows = [CheckRow(requirement, self._commands) for requirement in listed]
+            self._listed = listed
             for line in self.rows:
                 self._rows.addWidget(line)
         for line, check in zip(self.rows, checks, strict=True):
@@ -188,8 +193,10 @@ class VerdictPage(Page):
             set_role(self.banner, banner)
             set_role(self.headline, headline)
             self.headline.show_text(verdict.headline())
-            several = f" The lines above are for {verdict.view.result.name}." * (len(verdict.view.results.shown) > 1)
-            self.basis.show_text(verdict.basis() + several)
+            basis = verdict.basis()
+            if len(verdict.view.results.shown) > 1:
+                basis += f" The lines above are for {verdict.view.result.name}."
+            self.basis.show_text(basis)
 
     def _show_equivocal(self, view: View, judged: View, has_calls: bool) -> None:
         for place, reading in enumerate(_READINGS):

@@ -25,6 +25,8 @@ _FORMULA = "What decided who was verified"
 
 
 class VerificationPage(AnalysisPage):
+    """The verification's page, with how unverified cases are handled and the rules that decided who was."""
+
     id = "verification"
 
     def __init__(
