@@ -46,6 +46,7 @@ class Flag:
 
     @property
     def takes_file(self) -> bool:
+        """Whether the flag's value is read from a file."""
         return self.takes in ("cases", "results")
 
 
@@ -79,6 +80,7 @@ class Measure(NamedTuple):
 
 
 def _with_note(table: ResultTable) -> Iterable[Block]:
+    """The table, and under it any note that it has."""
     yield table
     if table.note:
         yield Text(table.note, "note")
@@ -120,7 +122,10 @@ class Analysis:
     json_when_off: ClassVar[Json | None] = None  # by default its key, with null
 
     def __init__(self, view: View, kinds: Sequence[type["Analysis"]]) -> None:
-        """`kinds` are all the analyses, for one that shows what the others add or runs them on other cases."""
+        """Bind the analysis to a view.
+
+        `kinds` are all the analyses, for one that shows what the others add or runs them on other cases.
+        """
         self.view = view
         self.kinds = kinds
 
@@ -139,7 +144,7 @@ class Analysis:
 
     @classmethod
     def has_page_in(cls, study: Study) -> bool:
-        """False for a study that its page could never have anything to say about."""
+        """Whether it gets a tab: not in a study that its page could never have anything to say about."""
         return cls.has_options_in(study) if cls.leads else True
 
     @classmethod
@@ -157,8 +162,8 @@ class Analysis:
     @classmethod
     def sections_in(cls, study: Study) -> Iterable[str]:
         """The keys of the report's sections to which it can add something, in a study that switches it on."""
-        own = [] if cls.section is None else [cls.section or cls.key]
-        return [*own, *cls.on_request]
+        main_section = [] if cls.section is None else [cls.section or cls.key]
+        return [*main_section, *cls.on_request]
 
     @classmethod
     def is_usual_in(cls, study: Study, section: str) -> bool:
@@ -184,7 +189,8 @@ class Analysis:
     def withheld(self) -> str:
         """Why these cases cannot give it, if they cannot."""
         chosen = self.view.study.chosen(self.options) if self.options else None
-        needs_curve = self.is_about != "cases" and not (self.leads or (chosen and chosen.datasets))
+        has_other_cases = chosen and chosen.datasets
+        needs_curve = self.is_about != "cases" and not (self.leads or has_other_cases)
         if needs_curve and not self.view.dataset.negatives:
             return f"“{self.title}” is withheld: every replicate was detected."
         weighting = self.view.dataset.weighting
@@ -196,7 +202,10 @@ class Analysis:
 
     @property
     def is_on(self) -> bool:
-        """While it is off, the JSON still uses `test_json` and `json_when_off`. Its page goes by `lacks` instead."""
+        """Whether the study asks for it, and its cases can give it.
+
+        While it is off, the JSON still uses `test_json` and `json_when_off`. Its page goes by `lacks` instead.
+        """
         return self.is_wanted and not self.withheld
 
     def chosen(self, kind: type[Chosen]) -> Chosen:
@@ -230,7 +239,7 @@ class Analysis:
             yield from _with_note(table)
 
     def requested(self, section: str) -> Iterable[Block]:
-        """One of its sections `on_request`."""
+        """The blocks of one of its sections `on_request`."""
         raise KeyError(section)
 
     def appendix(self) -> Iterable[Block]:
@@ -283,7 +292,7 @@ class Analysis:
         return ()
 
     def measure(self, result: TestResult, key: str) -> Estimate:
-        """One of its `measures`, for this test."""
+        """This test's estimate of one of its `measures`."""
         raise KeyError(key)
 
     def obstacle(self, result: TestResult, key: str) -> str:
@@ -303,6 +312,7 @@ class Analysis:
         return self.verdicts()
 
     def methods(self) -> Iterable[Method]:
+        """Its sentences of the report's Methods paragraph."""
         return ()
 
     def facts(self) -> Iterable[tuple[str, str]]:
@@ -314,7 +324,7 @@ class Analysis:
         return ()
 
     def figure(self, key: str) -> Figure:
-        """One of its `figures`."""
+        """Draw the one of its `figures` that has this key."""
         raise KeyError(key)
 
     def roc_layer(self) -> RocLayer | None:

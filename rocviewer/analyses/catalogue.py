@@ -84,7 +84,7 @@ def purpose_of(study: Study) -> Purpose:
 
 
 def option_kinds() -> dict[str, type[Options]]:
-    """By their tags in a project file."""
+    """The class of each analysis's options, by its tag in a project file."""
     return {kind.key: kind.options for kind in ANALYSES if kind.options}
 
 

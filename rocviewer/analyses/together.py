@@ -31,16 +31,19 @@ _ABOUT_CHOOSING = ("trivial-threshold", "tied-thresholds")
 
 
 def all_questions(study: Study, kinds: Sequence[type[Analysis]]) -> list[Question]:
-    """Those about its data and those of its analyses, answered or not."""
+    """The questions about the study's data and those of its analyses, answered or not."""
     of_analyses = (question for kind in kinds if kind.has_options_in(study) for question in kind.questions(study))
     return [*data_questions(study), *of_analyses]
 
 
 def open_questions(study: Study, kinds: Sequence[type[Analysis]]) -> list[Question]:
+    """The study's questions that have no answer yet."""
     return unanswered(all_questions(study, kinds), answers_of(study))
 
 
 class Together:
+    """All the analyses of one view, and what they give jointly: notices, cohorts, exports and the ROC figure."""
+
     def __init__(self, view: View, kinds: Sequence[type[Analysis]]) -> None:
         self.view = view
         self._kinds = kinds
@@ -48,7 +51,7 @@ class Together:
 
     @cached_property
     def on(self) -> list[Analysis]:
-        """Those that are on, and that suit the one that leads."""
+        """The analyses that are on, and that suit the one that leads."""
         leader = leader_of(self.view.study)
         return [analysis for analysis in self.all if analysis.suits(leader) and analysis.is_on]
 
@@ -62,7 +65,7 @@ class Together:
         return next((analysis for analysis in self.on if isinstance(analysis, kind)), None)
 
     def answers(self) -> list[Answer]:
-        """Those that bear on these results. An answer lapses with the cells or the file that it was about."""
+        """The answers that bear on these results. One lapses with the cells or the file that it was about."""
         study = self.view.study
         subjects = {(question.code, question.about) for question in all_questions(study, self._kinds)}
         subjects |= {("repeated-ids", folded(dataset.patient_column or "")) for dataset in study.datasets}
@@ -74,6 +77,7 @@ class Together:
         return [answer for answer in given if (answer.code, answer.about) in subjects or answer.about.startswith(files)]
 
     def source_json(self) -> Json:
+        """The name, checksum and length of the study's first table, for the JSON."""
         table = self.view.dataset.first_table
         return {"name": table.source.name, "sha256": table.sha256, "rows": len(table)}
 
@@ -93,17 +97,19 @@ class Together:
         """The results in a few lines of text."""
         view = self.view
         data = f"{view.dataset.table.source.name}, {phrases.case_counts(view)}\n{phrases.truth_definition(view)}"
-        data += f"\n{steps}" if (steps := phrases.preparation_summary(view.dataset)) else ""
+        if steps := phrases.preparation_summary(view.dataset):
+            data += f"\n{steps}"
         paragraphs = [paragraph for analysis in self.on for paragraph in analysis.summary()]
-        for cohort in self.cohorts()[1:] if self.leader else ():
-            leader = Together(cohort, self._kinds).leader
-            if leader and leader.is_on and cohort.results.shown:
-                paragraphs += [f"In the {cohort.cohort} cohort:", *leader.summary()]
+        if self.leader:
+            for cohort in self.cohorts()[1:]:
+                leader = Together(cohort, self._kinds).leader
+                if leader and leader.is_on and cohort.results.shown:
+                    paragraphs += [f"In the {cohort.cohort} cohort:", *leader.summary()]
         return "\n\n".join([data, *paragraphs])
 
     def study_notices(self) -> list[Notice]:
         """The notices that do not change as a threshold moves, the gravest first."""
-        own = (notice for analysis in self.on for notice in analysis.notices())
+        of_analyses = (notice for analysis in self.on for notice in analysis.notices())
         of_data = list(map(self._with_cohort, data_notices(self.view.results)))
         if self.leader:
             of_data = [notice for notice in of_data if notice.code not in _ABOUT_CURVES]
@@ -118,42 +124,45 @@ class Together:
         notices = [
             *left_open,
             *of_data,
-            *own,
+            *of_analyses,
             *self._withheld(),
             *unused_options(self.view.results),
         ]
         return [self._with_encoding_advice(notice) for notice in sorted(notices, key=lambda notice: notice.rank)]
 
     def _with_cohort(self, notice: Notice) -> Notice:
-        """Saying whose cases it is about, where the study has two cohorts."""
+        """The notice, saying whose cases it is about if the study has two cohorts."""
         if not self.view.cohort:
             return notice
         cohort = f"{self.view.cohort} cohort"
         return replace(notice, message=f"{cohort}: {notice.message}", cohort=cohort)
 
     def _was_turned_on(self, analysis: Analysis) -> bool:
-        """By the user. A comparison comes by itself with a second test, and is asked for only by its margin."""
+        """Whether the user asked for this analysis.
+
+        A comparison comes by itself with a second test, and is asked for only by its margin.
+        """
         if analysis.options is None:
             return False
-        return self.view.study.chosen(analysis.options) is not None or (
-            analysis.is_wanted and analysis.validation_cohort() is not None
-        )
+        if self.view.study.chosen(analysis.options) is not None:
+            return True
+        return analysis.is_wanted and analysis.validation_cohort() is not None
 
     def _set_aside(self, leader: Analysis) -> Iterator[Notice]:
-        """For each analysis that the user turned on, but that has no place beside the one that leads."""
+        """Notices for each analysis that the user turned on, but that has no place beside the one that leads."""
         for analysis in self.all:
             if not (self._was_turned_on(analysis) and analysis.is_on) or analysis.suits(type(leader)):
                 continue
             if leader.shows_groups and analysis.options and analysis.chosen(analysis.options).group_column:
                 continue
             if analysis.validation_cohort():  # The leader itself reports on those cases.
-                own = (notice for notice in analysis.notices() if notice.about == "validation")
-                yield from (notice for notice in own if notice.code not in _ABOUT_CURVES)
+                of_validation = (notice for notice in analysis.notices() if notice.about == "validation")
+                yield from (notice for notice in of_validation if notice.code not in _ABOUT_CURVES)
             else:
                 yield Notice("withheld", f"“{analysis.title}” is left out while this study is about “{leader.title}”.")
 
     def _withheld(self) -> Iterator[Notice]:
-        """For each analysis that the user turned on, but that these cases cannot give."""
+        """A notice for each analysis that the user turned on, but that these cases cannot give."""
         for analysis in self.all:
             if analysis.withheld and self._was_turned_on(analysis) and analysis.suits(leader_of(self.view.study)):
                 yield Notice("withheld", analysis.withheld)
@@ -190,38 +199,49 @@ class Together:
         ]
 
     def all_notices(self) -> list[Notice]:
-        """Those, and then each threshold's."""
+        """The study's notices, and then each threshold's."""
         if self.leader and not self.leader.keeps_matrix:
             return self.study_notices()
         unwanted = (*_ABOUT_CURVES, *_ABOUT_CHOOSING) if self.leader else ()
-        return self.study_notices() + [
-            self._with_cohort(notice.of(f"{result.name} at {threshold.text}"))
-            for result in self.view.results.shown
-            for threshold in result.thresholds
-            for notice in threshold_notices(threshold)
-            if notice.code not in unwanted
-        ]
+        notices = self.study_notices()
+        for result in self.view.results.shown:
+            for threshold in result.thresholds:
+                for notice in threshold_notices(threshold):
+                    if notice.code not in unwanted:
+                        notices.append(self._with_cohort(notice.of(f"{result.name} at {threshold.text}")))
+        return notices
 
     def notices_for_people(self, of_thresholds: bool = True) -> list[Notice]:
-        """One for each cause, by how much it could change the conclusion, without what the flow of cases tells."""
+        """One notice for each cause, by how much it could change the conclusion.
+
+        What the flow of cases already tells is left out.
+        """
         return one_for_each_cause(self.all_notices() if of_thresholds else self.study_notices())
 
     def roc_layers(self) -> list[RocLayer]:
-        return [layer for analysis in self.on if (layer := analysis.roc_layer())] if self.view.results.shown else []
+        """What the analyses add to the still part of the ROC figure."""
+        if not self.view.results.shown:
+            return []
+        layers = (analysis.roc_layer() for analysis in self.on)
+        return [layer for layer in layers if layer]
 
     def roc_overlay(self) -> tuple[Shape, ...]:
+        """The shapes of the ROC figure that can be dragged: the analyses' own, and the thresholds' markers."""
         if not self.view.results.shown:
             return ()
         return *(shape for analysis in self.on for shape in analysis.roc_overlay()), *roc_markers(self.view)
 
     def roc_figure(self) -> Figure:
+        """The ROC figure with its caption, or the figure of cases found where some results were never verified."""
         if self.view.results.has_unverified_strata:
             return found_figure(self.view)
         view = self.view
         layers = self.roc_layers()
-        names = listed([one.name for one in view.results.ranked], 6)
-        fitted = [one.name for one in view.results.shown if one.test.score.is_fitted]
-        sentences = [f"ROC curve{'s' * (len(view.results.shown) > 1)} of {names} for {about_cases(view)}."]
-        sentences += [f"{listed(fitted)}: fitted to these cases, which flatters the curve."] * bool(fitted)
+        names = listed([result.name for result in view.results.ranked], 6)
+        fitted = [result.name for result in view.results.shown if result.test.score.is_fitted]
+        curves = "curves" if len(view.results.shown) > 1 else "curve"
+        sentences = [f"ROC {curves} of {names} for {about_cases(view)}."]
+        if fitted:
+            sentences.append(f"{listed(fitted)}: fitted to these cases, which flatters the curve.")
         caption = " ".join([*sentences, *(layer.caption for layer in layers if layer.caption)])
         return Figure(roc_base(view, layers), self.roc_overlay(), caption, markers_key(view), whiskers_key(view))

@@ -24,6 +24,7 @@ class Corrected:
 
 
 def is_too_large_to_correct(threshold: ThresholdResult) -> bool:
+    """Whether both classes are so large that the bias of choosing a threshold does not matter."""
     return min(threshold.curve.worth) > LARGE_CLASS
 
 
@@ -38,14 +39,17 @@ def corrected(view: View, threshold: ThresholdResult) -> Corrected | None:
 
 
 def optimism_of(view: View, threshold: ThresholdResult) -> Optimism | None:
-    """None where no criterion chose the threshold, where the bias is too small to matter, or while the window waits."""
+    """How much choosing the threshold from these cases has flattered its rates.
+
+    None where no criterion chose the threshold, where the bias is too small to matter, or while the window waits.
+    """
     criterion = threshold.criterion
     settings = threshold.settings
     if criterion is None or is_too_large_to_correct(threshold) or not threshold.has_both_classes:
         return None
     if threshold.ranked.cases.unverified is not None:
         return None  # Its rates cannot be known, so there is nothing to correct.
-    how = criterion, settings.prevalence_for(criterion), settings.confidence, settings.seed
+    resampling = criterion, settings.prevalence_for(criterion), settings.confidence, settings.seed
     panel = view.study.test(threshold.address.test).score
     if isinstance(panel, Panel) and panel.is_fitted and sum(threshold.ranked.valid) <= MANY_CASES:
         rule = threshold.rule
@@ -54,19 +58,23 @@ def optimism_of(view: View, threshold: ThresholdResult) -> Optimism | None:
         def refit(tick: Progress) -> Optimism:
             source = refittable(view.study, panel, tick)
             groups = threshold.specimens.groups(*grouping)[1][source.entries] if grouping else None
-            return correct_by_refitting(source.terms, source.cases, threshold.curve, *how, tick, groups)
+            return correct_by_refitting(source.terms, source.cases, threshold.curve, *resampling, tick, groups)
 
-        inputs = threshold.curve, how, grouping, refitting_inputs(view.study, panel)
+        inputs = threshold.curve, resampling, grouping, refitting_inputs(view.study, panel)
         return view.peek(view.results.job("optimism", inputs, refit))
 
     def of_part(part: ThresholdResult) -> Optimism | None:
         sweep = part.ranked.sweep(part.zone.cut if part.zone else None, settings.equivocal)
-        return view.peek(view.results.job("optimism", (sweep, how), lambda tick: correct_optimism(sweep, *how, tick)))
+        return view.peek(
+            view.results.job("optimism", (sweep, resampling), lambda tick: correct_optimism(sweep, *resampling, tick))
+        )
 
     if not threshold.groups:
         return of_part(threshold)
     sensitivity_gain = specificity_gain = 0.0
-    for group in (group for group in threshold.groups if group.criterion):
+    for group in threshold.groups:
+        if not group.criterion:
+            continue
         if (within := of_part(group)) is None:
             return None
         sensitivity_gain += within.sensitivity_gain * group.counts.positives / threshold.counts.positives
@@ -74,9 +82,9 @@ def optimism_of(view: View, threshold: ThresholdResult) -> Optimism | None:
     return Optimism(sensitivity_gain, specificity_gain, 0, 0)
 
 
-def threshold_range(threshold: ThresholdResult, found: Corrected) -> list[float]:
+def threshold_range(threshold: ThresholdResult, correction: Corrected) -> list[float]:
     """The lowest and the highest value that the threshold took in most resamples. Nothing, if it differs by group."""
     if threshold.groups:
         return []
-    points = (found.strictest, found.loosest)
+    points = (correction.strictest, correction.loosest)
     return sorted(threshold.scale.simplified(cut_at(threshold.curve, point)).value for point in points)

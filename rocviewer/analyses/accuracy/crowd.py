@@ -14,6 +14,7 @@ from rocviewer.document.glossary import Glossary
 _COLUMNS = 50
 _ROWS = 20
 _OUTCOMES = "tp", "fn", "fp", "tn"
+# Strips in the paper's colour, which cut the runs of one outcome into squares.
 _GAPS = np.array(
     [(x - 0.11, 0, x + 0.11, _ROWS) for x in range(1, _COLUMNS)]
     + [(0, y - 0.12, _COLUMNS, y + 0.12) for y in range(1, _ROWS)]
@@ -21,7 +22,10 @@ _GAPS = np.array(
 
 
 def crowd_figure(crowd: Confusion, words: Glossary, palette: Palette, screened_with: str = "") -> Figure:
-    """A figure that stands alone is told what they were `screened_with`, and has the counts under it."""
+    """Draw the outcomes of a screened crowd.
+
+    A figure that stands alone is told what they were `screened_with`, and has the counts under it.
+    """
     outcomes = phrases.crowd_outcomes(crowd, words) if screened_with else ""
     how = f" with {screened_with}" if screened_with else ""
     axes = Axis(outcomes, 0, _COLUMNS), Axis("", _ROWS, 0)
@@ -37,13 +41,16 @@ def crowd_figure(crowd: Confusion, words: Glossary, palette: Palette, screened_w
 
 
 def _run(start: int, end: int) -> list[Box]:
-    """People fill the picture column by column: the rest of one, whole ones, and the start of another."""
-    (first, top) = divmod(start, _ROWS)
-    (last, bottom) = divmod(end, _ROWS)
+    """The boxes that cover the people from `start` to `end`.
+
+    People fill the picture column by column: the rest of one, whole ones, and the start of another.
+    """
+    first, top = divmod(start, _ROWS)
+    last, bottom = divmod(end, _ROWS)
     parts: list[Box] = [(first, top, first + 1, bottom)]
     if last > first:
         parts = [(first, top, first + 1, _ROWS), (first + 1, 0, last, _ROWS), (last, 0, last + 1, bottom)]
-    return [box for box in parts if box[2] > box[0] and box[3] > box[1]]
+    return [(left, upper, right, lower) for left, upper, right, lower in parts if right > left and lower > upper]
 
 
 def _squares(crowd: Seen, palette: Palette) -> Iterator[Shape]:
@@ -56,7 +63,10 @@ def _squares(crowd: Seen, palette: Palette) -> Iterator[Shape]:
 
 
 def _magnified(crowd: Seen, words: Glossary, palette: Palette) -> Iterator[Shape]:
-    """Ten thousand squares would be too small to see. The few with the condition get one each, and the rest a bar."""
+    """The shapes for a crowd whose squares would be too small to see.
+
+    The few with the condition get a mark each, and the rest a bar.
+    """
     yield Label(0, 1.5, f"{crowd.positives:,} {words.positives}, one mark each", palette.positive_ink)
     for outcome, start, end in (("tp", 0, crowd.tp), ("fn", crowd.tp, crowd.positives)):
         yield Boxes([(place, 4, place + 0.78, 7) for place in range(start, end)], palette.outcome(outcome))

@@ -22,6 +22,8 @@ _MOST_COUNTED = 999
 
 @dataclass(frozen=True)
 class _Columns:
+    """Where the parts of a row lie: the room for its name, and the left and right ends of its two bars."""
+
     name_room: float  # on screen
     accuracy: tuple[float, float]
     right_calls: tuple[float, float]
@@ -55,7 +57,10 @@ def accuracy_misleads(counts: Confusion) -> bool:
 
 
 def lesson_figure(counts: Confusion, words: Glossary, palette: Palette) -> Figure | None:
-    """Each one's accuracy, beside how many of the rarer class it gets right. None where accuracy does not mislead."""
+    """Draw the accuracy of the lazy screener and of the threshold, beside how many of the rarer class each gets right.
+
+    None where accuracy does not mislead.
+    """
     if not accuracy_misleads(counts):
         return None
     rare = _NEGATIVES if counts.positives > counts.negatives else _POSITIVES

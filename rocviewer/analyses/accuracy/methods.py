@@ -10,6 +10,7 @@ from rocviewer.document.citations import DELONG, OBUCHOWSKI
 from rocviewer.document.inference import inference_of
 from rocviewer.document.view import View
 from rocviewer.model.notices import not_stood_for
+from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.support import formatting
 from rocviewer.support.errors import listed
 
@@ -24,7 +25,7 @@ _CRITERIA = {"youden": "Youden WJ. Cancer 1950; 3: 32–35."}
 
 
 def accuracy_methods(cohorts: Sequence[View]) -> Iterator[Method]:
-    """Only the methods that were used."""
+    """The methods behind the tests' own figures, naming only those that were used."""
     view = cohorts[0]
     settings = view.settings
     words = view.words
@@ -38,9 +39,10 @@ def accuracy_methods(cohorts: Sequence[View]) -> Iterator[Method]:
         yield from _about_intervals(cohorts)
     if view.dataset.without_truth and not_stood_for(view.dataset):
         yield Method("Cases in neither class were left out")
-    if any(not group.kind for one in view.results.shown for group in one.left_out):
+    if any(not group.kind for result in view.results.shown for group in result.left_out):
         yield Method("Cases without a result for a test were left out of that test's figures")
-    yield from () if is_brief else _about_thresholds(view)
+    if not is_brief:
+        yield from _about_thresholds(view)
     if settings.prevalence is not None and not (words.is_agreement or has_unverified):
         bayes = f"Predictive values at {formatting.level(settings.prevalence)} prevalence follow from Bayes' rule"
         if view.dataset.weighting:
@@ -50,7 +52,7 @@ def accuracy_methods(cohorts: Sequence[View]) -> Iterator[Method]:
 
 
 def metrics_methods(view: View) -> Iterator[Method]:
-    """Those of the figures that only the table of all metrics has."""
+    """The methods behind the figures that only the table of all metrics has."""
     has_areas = any(result.auc and not result.is_yes_no for result in view.results.shown)
     if has_areas and view.settings.auc_interval == "cautious" and inference_of(view.study).tests_by_rank:
         yield Method("AUCs were tested against chance by the Mann–Whitney rank test", (_MANN,))
@@ -60,6 +62,7 @@ def metrics_methods(view: View) -> Iterator[Method]:
 
 
 def about_kappa(view: View) -> Iterator[Method]:
+    """How the interval of Cohen's kappa was made, where it has one."""
     if view.dataset.weighting is None:
         yield Method("Cohen's kappa has a large-sample interval", (_FLEISS,))
     elif not view.results.has_unverified_strata:
@@ -69,8 +72,10 @@ def about_kappa(view: View) -> Iterator[Method]:
 def _about_intervals(cohorts: Sequence[View]) -> Iterator[Method]:
     view = cohorts[0]
     if not view.results.leads_with_table:
-        is_cautious = view.settings.auc_interval == "cautious"
-        yield from _about_cautious_areas(cohorts) if is_cautious else _about_plain_areas(view)
+        if view.settings.auc_interval == "cautious":
+            yield from _about_cautious_areas(cohorts)
+        else:
+            yield from _about_plain_areas(view)
     proportions = inference_of(view.study).proportions
     yield Method(f"Proportions have {proportions.name} intervals", (proportions.paper,))
     if not view.words.is_agreement:
@@ -89,11 +94,11 @@ def _widened(view: View) -> str:
 def _about_cautious_areas(cohorts: Sequence[View]) -> Iterator[Method]:
     inference = inference_of(cohorts[0].study)
     wider = ", and to ".join(filter(None, map(_widened, cohorts)))
-    here = f"That applied to {wider}" if wider else "That applied to no test's overall AUC"
+    applied = f"That applied to {wider}" if wider else "That applied to no test's overall AUC"
     yield Method(
         f"The area under the empirical ROC curve (AUC) has a cautious interval. This is {inference.areas.name}'s, "
         "except that with few cases or a high AUC it is widened to span a logit interval and a score interval. "
-        f"{here}",
+        f"{applied}",
         (inference.areas.paper, _NEWCOMBE),
     )
 
@@ -110,37 +115,54 @@ def _about_plain_areas(view: View) -> Iterator[Method]:
         )
 
 
+def _about_rounding(chosen: Sequence[ThresholdResult]) -> str:
+    """The clause that says whether all or some of these thresholds were rounded."""
+    rounded = sum(bool(threshold.rounded_from) for threshold in chosen)
+    if not rounded:
+        return ""
+    return ", and then rounded" if rounded == len(chosen) else "; some were then rounded"
+
+
+def _about_correction(view: View, chosen: Sequence[ThresholdResult]) -> Iterator[Method]:
+    done = [threshold for threshold in chosen if corrected(view, threshold)]
+    if not done:
+        return
+    rates = f"{view.words.sensitivity} and {view.words.specificity}"
+    is_all = len(done) == sum(bool(threshold.criterion or threshold.rounded_from) for threshold in chosen)
+    names = [f"{view.results.test(threshold.address.test).name} at {threshold.text}" for threshold in done]
+    whose = "" if is_all else f" of {listed(names, 6)}"
+    yield Method(
+        f"The {rates}{whose} to expect in new cases were corrected for optimism with {ROUNDS:,} stratified "
+        "resamples; the tables give the observed rates",
+        (_HARRELL,),
+        is_correction=True,
+    )
+
+
 def _about_thresholds(view: View) -> Iterator[Method]:
-    thresholds = [one for one in view.results.thresholds if one.is_single or one.groups]
+    thresholds = [threshold for threshold in view.results.thresholds if threshold.is_single or threshold.groups]
     chosen = [threshold for threshold in thresholds if threshold.is_chosen]
-    if criteria := list(dict.fromkeys(filter(None, (one.criterion or one.rounded_from for one in chosen)))):
+    chosen_by = (threshold.criterion or threshold.rounded_from for threshold in chosen)
+    criteria = list(dict.fromkeys(filter(None, chosen_by)))
+    if criteria:
         purposes = listed([f"for {phrases.purpose(criterion, view.words)}" for criterion in criteria], 20)
-        rounded = sum(bool(one.rounded_from) for one in chosen)
-        then = "" if not rounded else ", and then rounded" if rounded == len(chosen) else "; some were then rounded"
         papers = tuple(_CRITERIA[criterion.key] for criterion in criteria if criterion.key in _CRITERIA)
-        yield Method(f"Thresholds were chosen from these data {purposes}{then}", papers)
-    if done := [threshold for threshold in chosen if corrected(view, threshold)]:
-        rates = f"{view.words.sensitivity} and {view.words.specificity}"
-        is_all = len(done) == sum(bool(one.criterion or one.rounded_from) for one in chosen)
-        named = listed([f"{view.results.test(one.address.test).name} at {one.text}" for one in done], 6)
-        whose = "" if is_all else f" of {named}"
-        yield Method(
-            f"The {rates}{whose} to expect in new cases were corrected for optimism with {ROUNDS:,} stratified "
-            "resamples; the tables give the observed rates",
-            (_HARRELL,),
-            is_correction=True,
-        )
-    dragged = [one for one in chosen if one.origin == "dragged"]
-    fixed = [one for one in thresholds if one.origin == "fixed"]
+        yield Method(f"Thresholds were chosen from these data {purposes}{_about_rounding(chosen)}", papers)
+    yield from _about_correction(view, chosen)
+    fixed = [threshold for threshold in thresholds if threshold.origin == "fixed"]
     if any(threshold.is_at_edge for threshold in thresholds):
         yield Method("Thresholds named loosest or strictest known lie at the edge of the strata with verified cases")
-    if dragged:
-        yield Method(
-            f"{'Other' if criteria else 'Some' if fixed else 'The'} thresholds were chosen by inspecting the curve"
-        )
+    if any(threshold.origin == "dragged" for threshold in chosen):
+        if criteria:
+            which = "Other"
+        elif fixed:
+            which = "Some"
+        else:
+            which = "The"
+        yield Method(f"{which} thresholds were chosen by inspecting the curve")
     if fixed:
         which = "Thresholds" if len(fixed) == len(thresholds) else "The remaining thresholds"
-        if all(one.is_declared for one in fixed):
+        if all(threshold.is_declared for threshold in fixed):
             yield Method(f"{which} were set before these data were seen, as the analyst declares")
         else:
             yield Method(f"{which} were fixed values, not chosen by the program from these data")

@@ -56,6 +56,8 @@ _SUMMARY_METRICS = ("sensitivity", "specificity", "ppv", "npv")
 
 
 class Accuracy(Analysis):
+    """Each test's curve and the rates of its thresholds, with the figures that draw them."""
+
     key = "tests"
     title = "Each test"
     phase = None
@@ -77,7 +79,7 @@ class Accuracy(Analysis):
     @classmethod
     @override
     def sections_in(cls, study: Study) -> list[str]:
-        """Its own section holds only what other analyses add to each test, so they offer it."""
+        # Its own section holds only what other analyses add to each test, so they offer it.
         if study.is_agreement or study.dataset.has_unverified_strata:
             return ["metrics"]
         return list(cls.on_request)
@@ -102,10 +104,10 @@ class Accuracy(Analysis):
 
     def _test_table(self, result: TestResult) -> ResultTable:
         precision = ResultColumn[TestResult](
-            "average_precision", "", INDEX, lambda one: precision_of(self.view.results, one) if one.auc else None
+            "average_precision", "", INDEX, lambda test: precision_of(self.view.results, test) if test.auc else None
         )
         return tabulate(
-            "Test", [*columns_of_tests(self.view), precision], [result], subject=lambda one: Subject(one.name)
+            "Test", [*columns_of_tests(self.view), precision], [result], subject=lambda test: Subject(test.name)
         )
 
     def _thresholds_table(self, result: TestResult) -> ResultTable:
@@ -114,15 +116,25 @@ class Accuracy(Analysis):
             *map(self._corrected_column, ("sensitivity", "specificity", "low", "high")),
         ]
         return tabulate(
-            "Thresholds", columns, result.listed_thresholds, subject=lambda one: threshold_subject(result.name, one)
+            "Thresholds",
+            columns,
+            result.listed_thresholds,
+            subject=lambda threshold: threshold_subject(result.name, threshold),
         )
 
     def _corrected_column(self, key: str) -> ThresholdColumn:
         def value(threshold: ThresholdResult) -> Value:
-            if (found := corrected(self.view, threshold) or _needing_none(self.view, threshold)) is None:
+            correction = corrected(self.view, threshold) or _needing_none(self.view, threshold)
+            if correction is None:
                 return NOT_APPLICABLE
-            low, high = [*map(threshold.scale.plain_value, threshold_range(threshold, found))] or [None, None]
-            return {"sensitivity": found.sensitivity, "specificity": found.specificity, "low": low, "high": high}[key]
+            ends = [threshold.scale.plain_value(end) for end in threshold_range(threshold, correction)]
+            low, high = ends or [None, None]
+            return {
+                "sensitivity": correction.sensitivity,
+                "specificity": correction.specificity,
+                "low": low,
+                "high": high,
+            }[key]
 
         return ResultColumn(f"corrected.{key}", "", NUMBER, value)
 
@@ -161,7 +173,9 @@ class Accuracy(Analysis):
     @override
     def report(self) -> Iterator[Block]:
         analyses = Together(self.view, self.kinds).on
-        for result in () if self.view.results.leads_with_table else self.view.results.shown:
+        if self.view.results.leads_with_table:
+            return
+        for result in self.view.results.shown:
             if blocks := [block for analysis in analyses for block in analysis.test_report(result)]:
                 yield heading(self.view.keyed_name(result))
                 yield from blocks
@@ -191,12 +205,12 @@ class Accuracy(Analysis):
     def summary(self) -> Iterator[str]:
         view = self.view
         for result in view.results.shown:
-            area = f"{INDEX.text(result.auc, 'value')} ({view.interval} {INDEX.text(result.auc, 'interval')})"
-            lead = (
-                result.name if result.is_yes_no else f"{result.name} ({result.curve.direction} is positive): AUC {area}"
-            )
-            if result.auc is None and not result.is_yes_no:
-                lead = f"{result.name} ({result.curve.direction} is positive)"
+            lead = result.name
+            if not result.is_yes_no:
+                lead += f" ({result.curve.direction} is positive)"
+                if result.auc is not None:
+                    interval = f"{view.interval} {INDEX.text(result.auc, 'interval')}"
+                    lead += f": AUC {INDEX.text(result.auc, 'value')} ({interval})"
             lines = (_threshold_lines(view.at(threshold.address)) for threshold in result.listed_thresholds)
             yield "\n".join([lead, *chain.from_iterable(lines)])
 
@@ -206,7 +220,10 @@ class Accuracy(Analysis):
 
 
 def _needing_none(view: View, threshold: ThresholdResult) -> Corrected | None:
-    """A yes/no test keeps the keys of a chosen threshold. Nothing was chosen, so its rates need no correction."""
+    """The rates of a yes/no test, unchanged, under the keys of a chosen threshold.
+
+    Nothing was chosen, so they need no correction.
+    """
     result = view.results.test(threshold.address.test)
     follows_criterion = isinstance(view.study.threshold(threshold.address).setting, Criterion)
     if not (result.is_yes_no and follows_criterion and threshold.has_both_classes and is_complete(threshold.counts)):
@@ -216,18 +233,25 @@ def _needing_none(view: View, threshold: ThresholdResult) -> Corrected | None:
 
 
 def _threshold_report(view: View, with_matrix: bool) -> Iterator[Block]:
-    """Page 1 has the matrix of the active threshold, which is not printed again."""
+    """The blocks on all the metrics of the view's threshold.
+
+    Page 1 has the matrix of the active threshold, which is not printed again.
+    """
     threshold = view.threshold
     words = view.words
     metrics = view.words.metrics
     predictive = "" if words.is_agreement else f" Predictive values are {phrases.sample_prevalence(threshold.counts)}."
     matrix = [Matrix(threshold.counts, words)] if with_matrix else []
+    # The metrics are split so that both columns are about as tall, with the matrix in the left one.
     half = max(1, (len(metrics) + 1 - len(matrix) * _ROWS_OF_A_MATRIX) // 2)
     reading = phrases.with_equivocal([threshold], words)
 
-    def named(some: Sequence[Metric]) -> ResultTable:
-        """The table names its test, since a page break may part it from its heading and Word captions it."""
-        table = metrics_table(view, some)
+    def named(part: Sequence[Metric]) -> ResultTable:
+        """A table of these metrics that names its test.
+
+        A page break may part it from its heading, and Word captions it.
+        """
+        table = metrics_table(view, part)
         brief = view.briefly_named.result.name
         name = brief if len(view.results.shown) > 1 else "Metric"
         first = replace(table.columns[0], heading=name)
@@ -252,6 +276,7 @@ def _threshold_report(view: View, with_matrix: bool) -> Iterator[Block]:
 
 
 def _threshold_lines(view: View) -> Iterator[str]:
+    """The command line's summary of the view's threshold."""
     threshold = view.threshold
     words = view.words
     counts = view.threshold.counts
@@ -273,9 +298,9 @@ def _threshold_lines(view: View) -> Iterator[str]:
         headlines = [metric for metric in headlines if not metric.depends_on_prevalence]
     width = max(len(words.label(metric)) for metric in headlines) + 1
     for metric in headlines:
-        value, interval = (
-            metric_kind(metric, counts).text(threshold.metrics[metric.key], part) for part in ("value", "interval")
-        )
+        kind = metric_kind(metric, counts)
+        value = kind.text(threshold.metrics[metric.key], "value")
+        interval = kind.text(threshold.metrics[metric.key], "interval")
         has_note = metric.depends_on_prevalence and metric.is_knowable(counts)
         note = f"  {phrases.sample_prevalence(counts)}" if has_note else ""
         yield f"    {words.label(metric):<{width}}{value:>7}  {interval}{note}".rstrip()

@@ -1,5 +1,7 @@
 """What a threshold promises, in words."""
 
+from typing import NamedTuple
+
 from rocviewer.analyses.accuracy.compute import corrected, is_too_large_to_correct, threshold_range
 from rocviewer.core.optimism import LARGE_CLASS
 from rocviewer.core.rules import Cut
@@ -18,10 +20,18 @@ CORRECTION_CAVEAT = (
 )
 
 
-def _guarded_limit(threshold: ThresholdResult) -> tuple[str, str] | None:
+class _GuardedLimit(NamedTuple):
+    key: str  # of the metric
+    text: str  # its lower limit, as a percentage
+
+
+def _guarded_limit(threshold: ThresholdResult) -> _GuardedLimit | None:
+    """The lower limit of the rate for which the threshold's criterion sets a target."""
     key = threshold.criterion.kind.guards if threshold.criterion else None
-    low = threshold.metrics[key].low if key else None
-    return None if key is None or low is None else (key, formatting.percent(low))
+    if not key:
+        return None
+    low = threshold.metrics[key].low
+    return None if low is None else _GuardedLimit(key, formatting.percent(low))
 
 
 def target_met(view: View) -> str:
@@ -37,13 +47,13 @@ def target_met(view: View) -> str:
             return "This panel was fitted to the same cases, so this is no promise."
         if view.dataset.repeated_ids or not view.results.cases.are_independent:
             return "Some IDs repeat, so the cases are not independent and this is no promise."
-        sure = (view.settings.confidence + 1) / 2
-        rate = view.words.rate(guarded[0])
+        sure = (view.settings.confidence + 1) / 2  # Only one side of the interval matters.
+        rate = view.words.rate(guarded.key)
         return (
             f"In new cases like these, its {rate} is at least {formatting.criterion_amount(criterion)}, with "
             f"{formatting.level(round(sure, 8))} confidence. That is no promise if this test was picked from many."
         )
-    return f"The true {view.words.rate(guarded[0])} could be as low as {guarded[1]}." if guarded else ""
+    return f"The true {view.words.rate(guarded.key)} could be as low as {guarded.text}." if guarded else ""
 
 
 def criterion_detail(threshold: ThresholdResult) -> str:
@@ -56,7 +66,7 @@ def criterion_detail(threshold: ThresholdResult) -> str:
     if criterion and criterion.kind.promises:
         return "Too few cases to promise it" if threshold.broken_promise else "by its exact lower limit"
     if guarded := _guarded_limit(threshold):
-        return f"Lower {formatting.level(threshold.settings.confidence)} limit: {guarded[1]}"
+        return f"Lower {formatting.level(threshold.settings.confidence)} limit: {guarded.text}"
     if threshold.rounded_from and threshold.missed_target:
         return "and rounded below its target"
     return "and then rounded" if threshold.rounded_from else ""
@@ -68,6 +78,7 @@ def expectation(view: View) -> str:
 
 
 def expected_rates(view: View) -> str:
+    """A sentence on the rates to expect of the active threshold in new cases, if these data chose it."""
     threshold = view.threshold
     words = view.words
     if not threshold.is_chosen:
@@ -88,7 +99,8 @@ def stability(view: View) -> str:
     if not threshold.is_chosen or is_too_large_to_correct(threshold):
         return ""
     expected = corrected(view, threshold)
-    if expected is None or not (ends := threshold_range(threshold, expected)):
+    ends = threshold_range(threshold, expected) if expected else []
+    if not ends:
         return ""
     cuts = (threshold.scale.rounded(Cut(threshold.cut.rule, value), threshold.curve) for value in ends)
     low, high = (threshold.scale.short_text(cut, threshold.curve) for cut in cuts)
@@ -127,31 +139,32 @@ def what_results_mean(view: View) -> str:
 
 
 def about_test(view: View, result: TestResult, in_full: bool = True) -> str:
-    """Its AUC and direction; in full, also its test against chance and its cases."""
+    """A few sentences on a test: its AUC and direction; in full, also its test against chance and its cases."""
     if result.auc is None:
         positives, negatives = result.ranked.valid
         direction = "" if result.is_yes_no else f"{result.curve.direction.capitalize()} is positive. "
         return f"{direction}{positives:,} positive and {negatives:,} negative cases were verified."
     auc = result.auc
     source = result.test.score.text
-    column = f" Read from “{source}”." if result.name != source and not result.test.score.made_from else ""
+    provenance = f" Read from “{source}”." if result.name != source and not result.test.score.made_from else ""
     if result.test.score.is_fitted:
-        column = (
+        provenance = (
             f" It was fitted to these cases; its cross-validated AUC is {phrases.cross_validated_text(view, result)}."
         )
     area = f"AUC {INDEX.text(auc, 'value')} ({view.interval} {INDEX.text(auc, 'interval')}"
     if not in_full:
-        return f"AUC ({view.interval}) {INDEX.text(auc)}.{column}"
+        return f"AUC ({view.interval}) {INDEX.text(auc)}.{provenance}"
     is_ranked = view.settings.auc_interval == "cautious" and inference_of(view.study).tests_by_rank
     method = phrases.auc_method(auc)
     if auc.p is not None:
         method += f"; p {formatting.p_relation(auc.p)} against chance"
-        method += ", by the Mann–Whitney rank test" if is_ranked else ""
+        if is_ranked:
+            method += ", by the Mann–Whitney rank test"
     names = view.words.classes if view.words.has_named_classes else ("positive", "negative")
     left_out = "".join(f"; {part}" for part in phrases.outside_classes(view.dataset, result.excluded))
     positives, negatives = result.ranked.valid
     seen = " seen" if result.curve.is_weighted else ""
-    cases = f"{positives:,} {names[0]} and {negatives:,} {names[1]} cases{seen}{left_out}.{column}"
+    cases = f"{positives:,} {names[0]} and {negatives:,} {names[1]} cases{seen}{left_out}.{provenance}"
     if result.is_yes_no:
         return cases
     return f"{area}, {method}). {result.curve.direction.capitalize()} is positive. {cases}"

@@ -19,6 +19,7 @@ _AGREEMENT_RATES = 2  # Against a comparator there are no predictive values.
 
 
 def _styles(palette: Palette) -> list[tuple[str, float, tuple[float, ...]]]:
+    """The colour, width and dash of each rate in `SWEPT`."""
     return [
         (palette.tp, 2.2, ()),
         (palette.tn, 2.2, palette.part_dash(3)),
@@ -28,19 +29,21 @@ def _styles(palette: Palette) -> list[tuple[str, float, tuple[float, ...]]]:
 
 
 def sweep_base(view: View) -> Base:
+    """The still part of the figure: a line for each rate of the active test, across its scores."""
     result = view.result
     palette = view.palette
     shape = distribution_of(view.results, view.result)
     curve = result.curve
     in_use = result.in_use
     along = np.searchsorted(shape.axis.scores, shape.axis.values_along(600))  # so that sparse tails keep their steps
-    along = len(curve.scores) - along if curve.direction == "higher" else along
-    points = distinct(
-        visible_points(curve)[:: 1 if len(curve.scores) <= _MOST_STEPS else 4], along, np.array([len(curve.scores)])
-    )
+    if curve.direction == "higher":
+        along = len(curve.scores) - along
+    stride = 1 if len(curve.scores) <= _MOST_STEPS else 4
+    points = distinct(visible_points(curve)[::stride], along, np.array([len(curve.scores)]))
     if shape.axis.kind == "slots":
         x = points / len(curve.scores)
-        x = 1 - x if curve.direction == "higher" else x
+        if curve.direction == "higher":
+            x = 1 - x
     else:
         # A point holds from its own score until just short of the next one.
         ends = [curve.scores[np.maximum(points - 1, 0)], curve.scores[np.minimum(points, len(curve.scores) - 1)]]
@@ -61,24 +64,28 @@ def sweep_base(view: View) -> Base:
         shapes.append(Line(*simplified(x[known], rates[known]), colour, width, dash))
         legend.append(LegendEntry(name, "", colour, dash))
     x_axis = Axis(f"Threshold of {axis_title(result, shape.axis)}", 0, 1, shape.axis.ticks)
-    title = f"PPV and NPV {phrases.assumed_prevalence(in_use)}" * (not view.words.is_agreement)
+    title = "" if view.words.is_agreement else f"PPV and NPV {phrases.assumed_prevalence(in_use)}"
     return Base(x_axis, y_axis, tuple(shapes), palette, (50, 52, 20, 42), legend=tuple(legend), legend_title=title)
 
 
 def sweep_overlay(view: View) -> tuple[Shape, ...]:
+    """The part that follows a drag: the thresholds' lines, and a dot on each rate at the active one."""
     active = view.threshold
     shape = distribution_of(view.results, view.result)
     at = shape.axis.line_position(active.cut)
     estimates = active.metrics | (active.at_prevalence or {})
     rates = (estimates[metric.key].value for metric in SWEPT)
     dots = [
-        Dots([at], [rate], style[0], 4, "ringed")
-        for rate, style in zip(rates, _styles(view.palette), strict=True)
+        Dots([at], [rate], colour, 4, "ringed")
+        for rate, (colour, _, _) in zip(rates, _styles(view.palette), strict=True)
         if rate is not None and not active.groups
     ]
-    return (*threshold_lines(view, shape, 0, 1), *dots[: _AGREEMENT_RATES if view.words.is_agreement else None])
+    if view.words.is_agreement:
+        dots = dots[:_AGREEMENT_RATES]
+    return (*threshold_lines(view, shape, 0, 1), *dots)
 
 
 def sweep_figure(view: View) -> Figure:
+    """The figure of rates by threshold, with its caption."""
     caption = f"The rates at every threshold of {view.result.name}. The line is at {view.threshold.text_with_unit}."
     return Figure(sweep_base(view), sweep_overlay(view), caption)

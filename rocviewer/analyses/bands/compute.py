@@ -15,6 +15,8 @@ from rocviewer.model.study import RULE_IN, RULE_OUT
 
 @dataclass(frozen=True)
 class ScoreBand:
+    """The results between two neighbouring thresholds, or beyond the outermost, and what such a result means."""
+
     name: str  # as the JSON gives it
     label: str  # as people read it: a band is a grey zone only if the user made one
     text: str  # such as "≥ 0.08 and < 0.44"
@@ -32,7 +34,7 @@ def have_crossed(result: TestResult) -> bool:
 
 
 def bands_of(result: TestResult) -> list[ScoreBand]:
-    """From the least to the most suspicious."""
+    """The bands into which the test's thresholds cut its results, from the least to the most suspicious."""
     curve = result.curve
     settings = result.in_use.settings
     cuts = result.distinct_thresholds
@@ -44,13 +46,17 @@ def bands_of(result: TestResult) -> list[ScoreBand]:
         within = counts_between(curve, narrower, wider)
         seen = within.seen
         number = "" if len(cuts) == 2 else f" {len(bands)}"
-        name = f"Grey zone{number}" if met and unmet else "Positive" if met else "Negative"
+        if met and unmet:
+            name = f"Grey zone{number}"
+            label = name if result.has_grey_zone else f"Between{number}"
+        else:
+            name = label = "Positive" if met else "Negative"
         if_ill = within.tp / curve.positives
         if_well = within.fp / curve.negatives
         bands.append(
             ScoreBand(
                 name,
-                f"Between{number}" if met and unmet and not result.has_grey_zone else name,
+                label,
                 band_text(met, unmet),
                 seen.tp,
                 seen.fp,

@@ -25,7 +25,13 @@ _HOW = (
 )
 
 
+def _has_several_thresholds(result: TestResult) -> bool:
+    return sum(threshold.is_single for threshold in result.thresholds) > 1
+
+
 class Bands(Analysis):
+    """The bands between a test's thresholds, each with its share of the cases and its likelihood ratio."""
+
     key = "bands"
     title = "Bands"
     phase = "threshold"
@@ -48,7 +54,7 @@ class Bands(Analysis):
     def lacks(self) -> Lack | None:
         if self.view.result.is_yes_no:
             return Lack(f"{self.view.result.name} only says yes or no, so its results fall into no bands.")
-        return Lack(_PURPOSE) if sum(threshold.is_single for threshold in self.view.result.thresholds) < 2 else None
+        return None if _has_several_thresholds(self.view.result) else Lack(_PURPOSE)
 
     def _table(self, result: TestResult) -> ResultTable:
         classes = self.view.words.classes
@@ -99,6 +105,4 @@ class Bands(Analysis):
 
     @override
     def test_rows(self, result: TestResult) -> Iterable[Row]:
-        return (
-            self._table(result).figure_rows() if sum(threshold.is_single for threshold in result.thresholds) > 1 else ()
-        )
+        return self._table(result).figure_rows() if _has_several_thresholds(result) else ()

@@ -39,6 +39,8 @@ _MOST_DIGITS = 16
 
 
 class Called:
+    """A batch as one test calls it, by its threshold in use."""
+
     def __init__(self, results: Results, cases: Unlabelled, result: TestResult) -> None:
         self.result = result
         self._results = results
@@ -62,7 +64,10 @@ class Called:
 
     @cached_property
     def _is_other_test(self) -> Mask:
-        """Their cells are blank, but a formula with `missing()` could still give them a score."""
+        """The rows that hold the result of another test than the study's.
+
+        Their cells are blank, but a formula with `missing()` could still give them a score.
+        """
         rows = np.zeros(self._length, np.bool_)
         if self._cases.other_tests:
             rows[self._cases.other_tests.cases] = True
@@ -70,6 +75,7 @@ class Called:
 
     @cached_property
     def scores(self) -> Scores:
+        """The test's score for each case, which is NaN where it has none."""
         if self.problem:
             return Scores(np.full(self._length, np.nan), self.result.scale)
         scores = self.specimens.scores(self.result.test.score)
@@ -86,17 +92,19 @@ class Called:
         return np.where((codes == Call.INVALID) | self._is_other_test, np.int8(Call.NO_RESULT), codes)
 
     def call(self, row: int) -> str:
+        """This row's call, in words."""
         return Call(self.codes.item(row)).text
 
     def score(self, row: int) -> Cell:
         """The result, or else what stands in its place."""
         score = score_cell(self.scores.scale, self.scores.values.item(row))
-        if score is None and isinstance(column := self.result.test.score, ColumnScore):
-            return self.cell(column.text, row) or None
+        recipe = self.result.test.score
+        if score is None and isinstance(recipe, ColumnScore):
+            return self.cell(recipe.text, row) or None
         return score
 
     def score_text(self, row: int) -> str:
-        """For people: a measured result as the file has it, and a calculated one to a few digits."""
+        """The result for people: a measured one as the file has it, and a calculated one to a few digits."""
         score = self.score(row)
         if not isinstance(score, float):
             return cell_shown(score)
@@ -106,15 +114,17 @@ class Called:
         return written if formatting.typed_number(written) == score else self.rounded(score)
 
     def _range_text(self, low: float, high: float) -> str:
-        """Of a result that was worked out from a limit."""
+        """The range of a result that was worked out from a limit, in words."""
         if math.isinf(low) and math.isinf(high):
             return "unknown"
         if math.isinf(high):
             return f"{self.rounded(low)} or more"
-        return f"up to {self.rounded(high)}" if math.isinf(low) else f"{self.rounded(low)} to {self.rounded(high)}"
+        if math.isinf(low):
+            return f"up to {self.rounded(high)}"
+        return f"{self.rounded(low)} to {self.rounded(high)}"
 
     def rounded(self, value: float) -> str:
-        """Never so far that it would seem to lie on a threshold, or on its other side."""
+        """The value to a few digits, but never so few that it would seem to lie on a threshold or beyond it."""
         written = formatting.level if self.result.scale.is_fitted_probability else formatting.number
         whole_digits = len(f"{abs(value):.0f}")
         for digits in range(max(_FEWEST_DIGITS, whole_digits), _MOST_DIGITS):
@@ -125,8 +135,12 @@ class Called:
 
     @cached_property
     def _edges(self) -> list[float]:
+        """The values at which a call changes: those of every threshold and equivocal zone."""
         thresholds = [part for whole in self.result.thresholds for part in (whole, *whole.groups)]
-        return [*(one.cut.value for one in thresholds), *(one.zone.cut.value for one in thresholds if one.zone)]
+        return [
+            *(threshold.cut.value for threshold in thresholds),
+            *(threshold.zone.cut.value for threshold in thresholds if threshold.zone),
+        ]
 
     def cell(self, name: str, row: int) -> str:
         """A cell of the batch, unless it is free text, which can name a patient."""
@@ -193,7 +207,8 @@ class Called:
             return self._blanks()
         known = {group_key(name): group_label(rule.column, name) for name, _ in rule.cutoffs}
         names, codes = self.specimens.groups(rule.column, rule.edges)
-        groups: Texts = np.array([*(known.get(group_key(name), "") for name in names), ""], object)[codes]
+        labels = [known.get(group_key(name), "") for name in names]
+        groups: Texts = np.array([*labels, ""], object)[codes]  # The last is for the cases in no group.
         return groups
 
     @cached_property
@@ -204,13 +219,15 @@ class Called:
             return self._blanks()
         thresholds = sorted(singles.values(), key=_strictness)
         # Without their zones, which withhold a call but move no result to another band.
-        codes = np.array([self.specimens.calls(Cutoff(self.result.test.score, one.cut)).codes for one in thresholds])
+        cutoffs = (Cutoff(self.result.test.score, threshold.cut) for threshold in thresholds)
+        codes = np.array([self.specimens.calls(cutoff).codes for cutoff in cutoffs])
         is_placed = np.isin(codes, (Call.POSITIVE, Call.NEGATIVE)).all(axis=0) & ~self._is_other_test
         names = []
         for met, unmet in pairwise([None, *thresholds, None]):
             text = band_text(met, unmet)
             names.append(f"grey zone ({text})" if met and unmet and self.result.has_grey_zone else text)
-        return np.where(is_placed, np.array(names, object)[(codes == Call.POSITIVE).sum(axis=0)], "")
+        thresholds_met = (codes == Call.POSITIVE).sum(axis=0)
+        return np.where(is_placed, np.array(names, object)[thresholds_met], "")
 
     def remark(self, row: int) -> str:
         """All that its line in the list says about the call."""
@@ -235,7 +252,8 @@ class Called:
         if self.problem:
             return "the batch lacks what this test needs"
         if self.parts:
-            return "; ".join(f"{part.result.name}: {why}" for part in self.parts if (why := part.reason(row)))
+            of_parts = ((part.result.name, part.reason(row)) for part in self.parts)
+            return "; ".join(f"{name}: {why}" for name, why in of_parts if why)
         stated: str = self._stated_reasons[row]
         if stated and stated != NO_RESULT:
             return stated
@@ -266,4 +284,6 @@ class Called:
 def _strictness(threshold: ThresholdResult) -> tuple[float, bool]:
     """Sorts from the threshold that the most results meet to the one that the fewest do."""
     cut = threshold.cut
-    return cut.value if cut.direction == "higher" else -cut.value, cut.rule in ("<", ">")
+    value = cut.value if cut.direction == "higher" else -cut.value
+    is_exclusive = cut.rule in ("<", ">")
+    return value, is_exclusive

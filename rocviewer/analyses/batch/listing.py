@@ -22,7 +22,7 @@ Line = TypeVar("Line")
 
 
 def by_case_and_test(cases: Unlabelled, tests: Sequence[Called]) -> Listing:
-    """Without the columns that have nothing to say."""
+    """The screen's list, with a line for each case and test, and without the columns that have nothing to say."""
     of_case = list(_case_columns(cases))
     of_test: dict[str, Callable[[Called, int], str]] = {
         "Test": lambda test, _: test.result.name,
@@ -52,7 +52,7 @@ def by_case_and_test(cases: Unlabelled, tests: Sequence[Called]) -> Listing:
 
 
 def by_case(cases: Unlabelled, tests: Sequence[Called]) -> Iterator[ResultTable]:
-    """A strategy's tests stand before it, even if they are hidden."""
+    """The printed tables, with a line for each case. A strategy's tests stand before it, even if they are hidden."""
     listed = list({part.result.id: part for test in tests for part in test.with_parts()}.values())
     for start in range(0, len(listed), _TESTS_ACROSS):
         across = listed[start : start + _TESTS_ACROSS]
@@ -65,7 +65,7 @@ def by_case(cases: Unlabelled, tests: Sequence[Called]) -> Iterator[ResultTable]
 
 
 def _table(columns: Sequence[ResultColumn[Line]], lines: Sequence[Line], always: Iterable[str]) -> ResultTable:
-    """Without the columns that have nothing to say."""
+    """A table of calls without its empty columns, except those whose headings are `always` kept."""
     kept = set(always)
     filled = [column for column in columns if column.heading in kept or any(map(column.value, lines))]
     return tabulate(_TITLE, filled, lines)
@@ -106,13 +106,13 @@ def _test_columns(test: Called, is_alone: bool) -> Iterator[ResultColumn[int]]:
 
 
 def _call(test: Called, row: int) -> str:
-    """In a long column, "positive" and "negative" look alike."""
+    """The call, in capitals if positive. In a long column, "positive" and "negative" look alike."""
     call = test.call(row)
     return call.upper() if call == Call.POSITIVE.text else call
 
 
 def _result(test: Called, row: int) -> str:
-    """A strategy has no result besides its call."""
+    """The result to list. A strategy has no result besides its call."""
     return "" if test.parts else test.score_text(row)
 
 
@@ -131,8 +131,11 @@ def _groups(tests: Sequence[Called], row: int) -> str:
 
 
 def _reasons(tests: Sequence[Called], needs_names: bool, row: int) -> str:
-    """A strategy's reasons are those of its tests, so each is given once."""
+    """Why these tests leave the case undecided. A strategy's reasons are those of its tests, so each is given once."""
     plain = (part for test in tests for part in test.with_parts() if not part.parts)
-    reasons = {part.result.name: why for part in plain if (why := part.reason(row))}
+    reasons = {}
+    for part in plain:
+        if why := part.reason(row):
+            reasons[part.result.name] = why
     text = _named(reasons.items()) if needs_names else "".join(reasons.values())
     return "; ".join(filter(None, (text, tests[0].exclusions[row])))

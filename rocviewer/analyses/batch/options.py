@@ -1,4 +1,4 @@
-"""The batch."""
+"""The batch that a study holds, and the flag that chooses it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,6 +20,8 @@ from rocviewer.support.progress import Progress
 
 @dataclass(frozen=True)
 class Batch(Options):
+    """The cases of a file without a truth, which the study's thresholds are to call."""
+
     cases: Unlabelled
 
     @property
@@ -43,18 +45,21 @@ class Batch(Options):
     def is_sound(self, dataset: Dataset) -> bool:
         table = self.cases.table
         scores = self.cases.scores
-        left_out = (self.cases.other_tests, *(group for one in scores.values() for group in one.left_out))
+        left_out = (self.cases.other_tests, *(group for column in scores.values() for group in column.left_out))
         groups = (group.cases for group in left_out if group)
         return (
             set(scores) == set(dataset.scores)
-            and all(len(one.values) == len(table) for one in scores.values())
+            and all(len(column.values) == len(table) for column in scores.values())
             and all(((cases >= 0) & (cases < len(table))).all() for cases in groups)
             and (self.cases.id is None or table.has(self.cases.id))
         )
 
 
 def _apply(study: Study, cases: Unlabelled) -> Study:
-    """A batch that lacks a panel's columns, or the groups of a threshold, is refused, as is one that lacks a test's."""
+    """The study with this batch.
+
+    A batch that lacks a panel's columns, or the groups of a threshold, is refused, as is one that lacks a test's.
+    """
     check_units(study.dataset, panel_columns(study), cases.table, cases.table.case_rows(), cases.first)
     specimens = Specimens(study.dataset, cases.table, cases.scores)
     try:
@@ -65,6 +70,11 @@ def _apply(study: Study, cases: Unlabelled) -> Study:
     return study.choosing(Batch(cases))
 
 
+def _file_name(study: Study) -> str:
+    batch = study.chosen(Batch)
+    return batch.cases.first.source.name if batch else ""
+
+
 APPLY = Flag(
     "apply",
     "call every case of a file that has no truth, by the thresholds in use",
@@ -73,5 +83,5 @@ APPLY = Flag(
     "FILE",
     label="Choose the batch…",
     purpose=("It needs calls", "Results without a diagnosis, to call positive or negative"),
-    current=lambda study: batch.cases.first.source.name if (batch := study.chosen(Batch)) else "",
+    current=_file_name,
 )

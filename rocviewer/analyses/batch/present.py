@@ -41,6 +41,8 @@ CALLS_HEADER = ("id", "row", "classifier", "score", "rule", "call", "group", "ba
 
 
 class NewBatch(Analysis):
+    """Calls each case of a file that has no truth, by the thresholds in use."""
+
     key = "applied"
     title = "New batch"
     phase = "verify"
@@ -98,14 +100,14 @@ class NewBatch(Analysis):
             return ResultColumn(call.name.lower(), call.text.capitalize(), COUNT, lambda result: sizes[result][call])
 
         columns: list[ResultColumn[TestResult]] = [
-            ResultColumn("name", "Test", TEXT, lambda one: one.name, 2),
+            ResultColumn("name", "Test", TEXT, lambda result: result.name, 2),
             ResultColumn("", "Positive if", TEXT, lambda result: phrases.rule_in_full(result.in_use), 1.5),
             *map(column, (Call.POSITIVE, Call.NEGATIVE, Call.EQUIVOCAL, Call.NO_RESULT)),
         ]
         yield tabulate("Calls", columns, sizes, "classifiers")
 
     def call_rows(self, result: TestResult) -> Iterator[Row]:
-        """Every case, under `CALLS_HEADER`."""
+        """A row for each case, with this test's call, under `CALLS_HEADER`."""
         table = self._cases.table
         test = self._called(result)
         ids = table.column(self._cases.id) if self._cases.id else None
@@ -118,9 +120,11 @@ class NewBatch(Analysis):
             yield *case, result.name, test.score(row), rule, test.call(row), *(text or None for text in details)
 
     def printed_lists(self) -> Iterator[ResultTable]:
+        """The tables that list each case's calls by the shown tests, for print."""
         return by_case(self._cases, self._shown)
 
     def about(self) -> str:
+        """The batch's file and number of cases, in a line."""
         return f"{self._cases.first.source.name}: {counted(len(self._cases.table), 'case')}."
 
     @override
@@ -129,7 +133,10 @@ class NewBatch(Analysis):
         return distribution_with(view, self._called(view.result).scores, "New batch")
 
     def _caption(self) -> Text:
-        """The picture's counts of missed and found are not the batch's, which has no true condition."""
+        """Says whose cases the picture shows.
+
+        The picture's counts of missed and found are not the batch's, which has no true condition.
+        """
         whose = f"the {self.view.cohort} cohort's" if self.view.cohort else "the study's"
         return Text(
             f"The picture shows the batch's results of {self.view.result.name} above {whose} own cases.", "note"
@@ -158,16 +165,12 @@ class NewBatch(Analysis):
     @override
     def summary(self) -> Iterator[str]:
         table = next(self.tables())
-        lines = (
-            ", ".join(f"{cell} {name.lower()}" for name, cell in zip(table.headings[2:], row[2:], strict=True))
-            for row in table.texts
-        )
-        yield "\n".join(
-            [
-                f"New batch {self.about()}",
-                *(f"  {row[0]}: {line}" for row, line in zip(table.texts, lines, strict=True)),
-            ]
-        )
+        lines = [f"New batch {self.about()}"]
+        calls = table.headings[2:]  # after the test and its rule
+        for name, _rule, *sizes in table.texts:
+            counts = ", ".join(f"{size} {call.lower()}" for call, size in zip(calls, sizes, strict=True))
+            lines.append(f"  {name}: {counts}")
+        yield "\n".join(lines)
 
     @override
     def methods(self) -> Iterator[Method]:
@@ -179,28 +182,35 @@ class NewBatch(Analysis):
 
     @override
     def notices(self) -> Iterator[Notice]:
-        found = [(None, caution.code, caution.message) for caution in self._cases.cautions]
-        found += [(one, *notice) for one in self.view.results.shown for notice in self._about_test(one)]  # type: ignore[misc]
-        for result, code, message in found:
-            lead = f"{result.name}: " if result else ""
-            yield Notice(code, f"In the new batch: {lead}{message}", result and result.id, about="batch")
+        for caution in self._cases.cautions:
+            yield Notice(caution.code, f"In the new batch: {caution.message}", None, about="batch")
+        for result in self.view.results.shown:
+            for code, message in self._about_test(result):
+                yield Notice(code, f"In the new batch: {result.name}: {message}", result.id, about="batch")
+
+    def _beyond_range(self, test: Called) -> Iterator[tuple[str, str]]:
+        """The code and message of a notice, if some results are lower or higher than any in the study."""
+        known = ascending_scores(test.result.curve)
+        values = test.scores.values
+        rows = np.flatnonzero((values < known[0]) | (values > known[-1]))
+        if not len(rows):
+            return
+        scale = test.result.scale
+        ends = known[[0, -1]].tolist()
+        if scale.is_fitted_probability:
+            span = " to ".join(map(test.rounded, ends))
+        else:
+            span = " to ".join(cell_shown(score_cell(scale, end)) for end in ends)
+        where = self._cases.table.rows_text(rows)
+        yield "outside-range", f"{counted(len(rows), 'result')} beyond the study's range of {span} ({where})."
 
     def _about_test(self, result: TestResult) -> Iterator[tuple[str, str]]:
+        """The code and message of each notice about this test's results in the batch."""
         test = self._called(result)
         scores = test.scores
         table = self._cases.table
-        known = ascending_scores(result.curve)
-        if result.scale.kind != "grade" and len(
-            rows := np.flatnonzero((scores.values < known[0]) | (scores.values > known[-1]))
-        ):
-            ends = known[[0, -1]].tolist()
-            span = " to ".join(cell_shown(score_cell(result.scale, end)) for end in ends)
-            if result.scale.is_fitted_probability:
-                span = " to ".join(map(test.rounded, ends))
-            yield (
-                "outside-range",
-                f"{counted(len(rows), 'result')} beyond the study's range of {span} ({table.rows_text(rows)}).",
-            )
+        if result.scale.kind != "grade":
+            yield from self._beyond_range(test)
         if problem := test.problem:
             yield "unreadable", f"no case can be called. {problem}"
         if scores.unreadable:
@@ -209,7 +219,9 @@ class NewBatch(Analysis):
             yield "unreadable", f"text that is not among the study's results gives no call ({table.rows_text(rows)})."
         if marks := [mark.text for mark in scores.marks if mark.treatment is None]:
             yield "flagged", f"results marked {quoted_list(marks, 4)} were called by their number."
-        for reason, rows in () if problem else result.in_use.rule.reasons(test.specimens):
+        if problem:
+            return
+        for reason, rows in result.in_use.rule.reasons(test.specimens):
             if len(rows) and reason != IN_ZONE:
                 code = "mixed-limits" if reason == EITHER_SIDE else "excluded"
                 yield code, f"neither positive nor negative, as {reason}: {table.rows_text(rows)}."

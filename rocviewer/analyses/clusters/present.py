@@ -19,6 +19,8 @@ _RAO = "Rao JNK, Scott AJ. Biometrics 1992; 48: 577–585."
 
 
 class Clusters(Analysis):
+    """Tells the reader that the intervals allow for several results from one patient."""
+
     key = "clusters"
     title = "Clusters"
     phase = None
@@ -71,5 +73,5 @@ class Clusters(Analysis):
     def notices(self) -> Iterator[Notice]:
         if 0 < self._clusters < SMALL_CLASS:
             few = f"{quoted(self.view.settings.cluster or '')} has only {formatting.counted(self._clusters, 'value')}"
-            told = "Does it really name the patient? With so few, the intervals may be much too narrow."
-            yield Notice("few-clusters", f"{few}. {told}")
+            doubt = "Does it really name the patient? With so few, the intervals may be much too narrow."
+            yield Notice("few-clusters", f"{few}. {doubt}")

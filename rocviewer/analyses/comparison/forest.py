@@ -13,6 +13,7 @@ from rocviewer.support import formatting
 
 
 def forest_figure(view: View, rows: slice = slice(None)) -> Figure:
+    """A forest plot of the tests' AUCs, best first. `rows` picks some, on the axis that suits them all."""
     trees = [
         Tree(
             test.name,
@@ -25,6 +26,7 @@ def forest_figure(view: View, rows: slice = slice(None)) -> Figure:
         for test in view.results.ranked
         if not test.is_yes_no
     ]
+    # The axis starts at a whole tenth, below chance and below every interval.
     low = math.floor(10 * min(0.45, *(tree.low or 0 for tree in trees))) / 10
     ticks = tuple((tick, f"{tick:.1f}") for tick in round_ticks(low, 1, 7))
     caption = f"The area under each ROC curve (AUC), with its {view.interval}. The dashed line is chance."
@@ -32,21 +34,24 @@ def forest_figure(view: View, rows: slice = slice(None)) -> Figure:
 
 
 def differences_figure(view: View, pairs: Sequence[Pair], margin: float | None) -> Figure:
+    """A forest plot of each pair's differences, with lines at any margin of non-inferiority."""
     shown = view.results.shown
     trees = []
     for pair in pairs:
         trees.append(Tree(f"{shown[pair.a].name} − {shown[pair.b].name}", "", "", None, None, None))
-        for key, one in shown_differences(view.results, pair).items():
+        for key, difference in shown_differences(view.results, pair).items():
             name = "AUC" if key == "auc" else view.words.rate(key)
             colour = view.palette.colour(shown[pair.a].index)
-            trees.append(Tree(name, DIFFERENCE.text(one), colour, one.value, one.low, one.high))
+            trees.append(
+                Tree(name, DIFFERENCE.text(difference), colour, difference.value, difference.low, difference.high)
+            )
     ends = (abs(end or 0) for tree in trees for end in (tree.low, tree.high))
     reach = math.ceil(10 * max(0.01, (margin or 0) + 0.01, *ends)) / 10
     ticks = tuple((tick, formatting.number(tick).replace("-", "−")) for tick in round_ticks(-reach, reach, 6))
-    x = Axis(
-        f"Difference, with its {view.interval}" + "; solid lines are the margin" * bool(margin), -reach, reach, ticks
-    )
-    caption = f"Paired differences between tests, with {view.interval}s." + " Solid lines mark the margin." * bool(
-        margin
-    )
+    title = f"Difference, with its {view.interval}"
+    caption = f"Paired differences between tests, with {view.interval}s."
+    if margin:
+        title += "; solid lines are the margin"
+        caption += " Solid lines mark the margin."
+    x = Axis(title, -reach, reach, ticks)
     return forest(view.palette, x, trees, 0, caption, (-margin, margin) if margin else ())

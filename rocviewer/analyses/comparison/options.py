@@ -14,6 +14,8 @@ from rocviewer.support.errors import InputError, quoted
 
 @dataclass(frozen=True)
 class Margin(Options):
+    """How much worse than another a test may be, and still count as non-inferior."""
+
     amount: float
 
     @override
@@ -22,7 +24,8 @@ class Margin(Options):
 
 
 def _set_margin(study: Study, text: str) -> Study:
-    if not 0 <= (amount := typed_rate(text, None)) < 1:
+    amount = typed_rate(text, None)
+    if not 0 <= amount < 1:
         advice = "Say how much worse a test may be, from 0 to below 100%, such as 5% or 0.05."
         raise InputError(f"{quoted(text)} cannot be a margin.", advice)
     return study.choosing(Margin(amount))

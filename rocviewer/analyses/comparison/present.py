@@ -44,12 +44,16 @@ _TANGO = "Tango T. Statistics in Medicine 1998; 17: 891–908."
 _PURPOSE = "This page says which of your tests is better, and whether the data can tell. It needs two or more tests."
 _CROSSING_LEAD = 0.1
 _MOST_TREES = 13  # in one plot of the report, which a page break cannot cut
+_TREES_PER_PAIR = 4  # its name, and its three differences
+_PRINTED_SCALE = 0.84  # of a forest plot's height on screen
 _MOST_PAIRS_ON_PAGE = 10
 _MOST_LEADS_ON_PAGE = 3
 _MOST_LEADS_IN_REPORT = 6
 
 
 class Comparison(Analysis):
+    """Compares each pair of shown tests on the cases that they share, by their AUCs and their thresholds in use."""
+
     key = "comparison"
     title = "Comparison"
     page_key = "tests"
@@ -90,7 +94,7 @@ class Comparison(Analysis):
 
     @property
     def _has_only_ratios(self) -> bool:
-        """Whether some kinds of result were never verified."""
+        """Whether the tests can be compared only by ratios, since some kinds of result were never verified."""
         return self.view.results.has_unverified_strata
 
     @classmethod
@@ -124,23 +128,26 @@ class Comparison(Analysis):
         yield Text(answers, keep_with_next=not self._has_only_ratios)
         if not self._has_only_ratios:
             figure = differences_figure(view, pairs, margin)
-            yield Picture(figure, figure.base.height * (1 if on_page else 0.84), kind="differences" * on_page)
+            if on_page:
+                yield Picture(figure, figure.base.height, kind="differences")
+            else:
+                yield Picture(figure, figure.base.height * _PRINTED_SCALE)
 
     @override
     def tables(self) -> Iterator[ResultTable]:
         view = self.view
-        found = self.view.get(compared(self.view.results))
+        comparison = self.view.get(compared(self.view.results))
         # A study without weights shows no ratios, not even in a workbook.
         ratios = [column if view.dataset.weighting else replace(column, heading="") for column in ratio_columns(view)]
         figures = [*_auc_columns(view), *_rate_columns(view), *ratios, *_margin_columns(view, self._margin)]
-        yield _pairs_table(view, figures, found.pairs)
+        yield _pairs_table(view, figures, comparison.pairs)
         columns: list[ResultColumn[Joint]] = [
             ResultColumn("chi2", "χ²", NUMBER, lambda joint: joint.chi2),
             ResultColumn("df", "df", COUNT, lambda joint: joint.df),
             ResultColumn("p", "p", P_VALUE, lambda joint: joint.p),
             ResultColumn("reason", "", TEXT, lambda joint: joint.reason or None),
         ]
-        yield tabulate("Joint test", columns, filter(None, [found.joint]), "joint", lambda _: Subject())
+        yield tabulate("Joint test", columns, filter(None, [comparison.joint]), "joint", lambda _: Subject())
 
     @override
     def json(self) -> Json:
@@ -155,42 +162,42 @@ class Comparison(Analysis):
     def page(self) -> Iterator[Block]:
         view = self.view
         results = self.view.results
-        found = view.get(compared(results))
+        comparison = view.get(compared(results))
         active = results.shown.index(view.result)
-        own = [pair for pair in found.pairs if active in (pair.a, pair.b)]
-        pairs = found.pairs if len(found.pairs) <= _MOST_PAIRS_ON_PAGE else own
+        of_active = [pair for pair in comparison.pairs if active in (pair.a, pair.b)]
+        pairs = comparison.pairs if len(comparison.pairs) <= _MOST_PAIRS_ON_PAGE else of_active
         by_auc = [] if self._has_only_ratios else with_curves(results, pairs)
 
         def still_blocks() -> tuple[Block, ...]:
             forest = forest_figure(view)
             # Where every test has every case, the plot already gives their AUCs, and a small window has no room.
-            repeated = () if any(one.excluded for one in results.shown) else ("auc_a", "auc_b")
+            repeated = () if any(result.excluded for result in results.shown) else ("auc_a", "auc_b")
             columns = [column for column in _auc_columns(view) if column.key not in repeated]
             return (
                 Picture(forest, forest.base.height, kind="forest"),
                 _pairs_table(view, columns, by_auc),
-                Text(pair_notes(results, found, by_auc), "note"),
+                Text(pair_notes(results, comparison, by_auc), "note"),
             )
 
-        margin = self._beside_margin(view, own[:_MOST_LEADS_ON_PAGE], on_page=True)
+        margin = self._beside_margin(view, of_active[:_MOST_LEADS_ON_PAGE], on_page=True)
         if not self._has_only_ratios:
             yield from margin
         yield Text(_finding(view), "finding")
         if caution := cautions(results):
             yield Text(caution, "note")
-        if pairs is own:
+        if pairs is of_active:
             yield Text(f"Only the pairs with {view.result.name} are listed; the report has all.", "note")
         if by_auc:
             names = ((result.name, result.index) for result in results.shown)
-            yield from view.kept("comparison's page", (found, active, *names), still_blocks)
+            yield from view.kept("comparison's page", (comparison, active, *names), still_blocks)
             described = (
-                by_auc if len(by_auc) <= _MOST_LEADS_ON_PAGE else with_curves(results, own)[:_MOST_LEADS_ON_PAGE]
+                by_auc if len(by_auc) <= _MOST_LEADS_ON_PAGE else with_curves(results, of_active)[:_MOST_LEADS_ON_PAGE]
             )
             yield Text("\n".join(where_each_leads(view, pair) for pair in described))
         yield subheading(_rates_heading(view))
-        name = ResultColumn[TestResult]("", "Test", TEXT, lambda one: one.name)
+        name = ResultColumn[TestResult]("", "Test", TEXT, lambda result: result.name)
         figures = [metric_column(view, METRICS["ppv"])] if self._has_only_ratios else rate_columns(view)
-        in_use = [column.of(lambda one: one.in_use) for column in (RULE, *figures)]
+        in_use = [column.of(lambda result: result.in_use) for column in (RULE, *figures)]
         yield tabulate("Thresholds in use", [name, *in_use], results.ranked)
         if not self._has_only_ratios:
             yield _pairs_table(view, _rate_columns(view), pairs, "Differences in rates")
@@ -203,24 +210,24 @@ class Comparison(Analysis):
     def report(self) -> Iterator[Block]:
         view = self.view.briefly_named
         results = view.results
-        found = view.get(compared(view.results))
+        comparison = view.get(compared(view.results))
         yield heading("Comparison of tests")
         if view.is_validation:  # Page 1 gives the finding in the study's own cases.
             yield Text(f"{_finding(view)} {cautions(results)}".strip(), keep_with_next=True)
-        by_auc = [] if self._has_only_ratios else with_curves(results, found.pairs)
+        by_auc = [] if self._has_only_ratios else with_curves(results, comparison.pairs)
         if view is not self.view:
             yield Text("\n".join(map(self.view.keyed_name, self.view.results.shown)), "note")
         if by_auc:
             yield _pairs_table(view, _auc_columns(view), by_auc)
-            yield Text(pair_notes(results, found, by_auc), "note")
+            yield Text(pair_notes(results, comparison, by_auc), "note")
         yield subheading(_rates_heading(view))
         if not self._has_only_ratios:
             yield Text(rates_note(view), "note", keep_with_next=True)
-            yield _pairs_table(view, _rate_columns(view), found.pairs, "Differences in rates")
-        yield from _ratios(view, found.pairs)
-        at_once = len(found.pairs) if self._has_only_ratios else _MOST_TREES // 4
-        for start in range(0, len(found.pairs), at_once):
-            yield from self._beside_margin(view, found.pairs[start : start + at_once], on_page=False)
+            yield _pairs_table(view, _rate_columns(view), comparison.pairs, "Differences in rates")
+        yield from _ratios(view, comparison.pairs)
+        at_once = len(comparison.pairs) if self._has_only_ratios else _MOST_TREES // _TREES_PER_PAIR
+        for start in range(0, len(comparison.pairs), at_once):
+            yield from self._beside_margin(view, comparison.pairs[start : start + at_once], on_page=False)
 
     @override
     def requested(self, section: str) -> Iterator[Block]:
@@ -230,7 +237,7 @@ class Comparison(Analysis):
         curves = sum(not result.is_yes_no for result in view.results.shown) if with_curves(view.results, pairs) else 0
         for first in range(0, curves, _MOST_TREES):
             forest = forest_figure(view, slice(first, first + _MOST_TREES))
-            blocks.append(Picture(forest, forest.base.height * 0.84))
+            blocks.append(Picture(forest, forest.base.height * _PRINTED_SCALE))
         if len(pairs) <= _MOST_LEADS_IN_REPORT:
             blocks += [Text(where_each_leads(view, pair)) for pair in pairs]
         if blocks:
@@ -238,13 +245,15 @@ class Comparison(Analysis):
             yield from blocks
 
     def _sentences(self, view: View) -> Iterator[str]:
-        found = view.get(compared(view.results))
+        comparison = view.get(compared(view.results))
         margin = self._margin
         yield f"{_finding(view)} {cautions(view.results)}".strip()
-        for pair in with_curves(view.results, found.pairs) * (len(found.pairs) == 1):
-            yield from filter(None, [rates_verdict(view, pair)])
-        if margin is not None and len(found.pairs) <= _MOST_LEADS_ON_PAGE:
-            yield from non_inferiority(view, found.pairs, margin)
+        if len(comparison.pairs) == 1:
+            for pair in with_curves(view.results, comparison.pairs):
+                if about_rates := rates_verdict(view, pair):
+                    yield about_rates
+        if margin is not None and len(comparison.pairs) <= _MOST_LEADS_ON_PAGE:
+            yield from non_inferiority(view, comparison.pairs, margin)
 
     @override
     def verdicts(self) -> Iterator[str]:
@@ -266,13 +275,15 @@ class Comparison(Analysis):
         papers = inference.areas.paper, inference.paired_rates.paper
         has_areas = sum(not result.is_yes_no for result in shown) > 1
         fair = sum(not result.test.score.is_fitted for result in shown)
-        but = "" if fair == len(shown) else "; a panel was not tested on the cases of its fit"
+        caveat = "" if fair == len(shown) else "; a panel was not tested on the cases of its fit"
         if has_areas and of_areas == of_rates:
-            yield Method(f"AUCs and thresholds were compared on shared cases by {of_areas}{but}", papers)
+            yield Method(f"AUCs and thresholds were compared on shared cases by {of_areas}{caveat}", papers)
         elif has_areas:
-            yield Method(f"AUCs were compared on shared cases by {of_areas}, and thresholds by {of_rates}{but}", papers)
+            yield Method(
+                f"AUCs were compared on shared cases by {of_areas}, and thresholds by {of_rates}{caveat}", papers
+            )
         else:
-            yield Method(f"Rates were compared on shared cases by {of_rates}{but}", papers[1:])
+            yield Method(f"Rates were compared on shared cases by {of_rates}{caveat}", papers[1:])
         if self.view.dataset.weighting:
             yield Method("Differences have linearised intervals, widened for a heavy case that was not drawn")
             yield RATIOS_METHOD
@@ -292,16 +303,17 @@ class Comparison(Analysis):
         far_ahead = leads_of(self.view.results).most >= _CROSSING_LEAD
         has_curve = np.array([not result.is_yes_no for result in shown])
         far_ahead &= np.outer(has_curve, has_curve)
-        if len(pairs := np.argwhere(np.triu(far_ahead & far_ahead.T))):
+        pairs = np.argwhere(np.triu(far_ahead & far_ahead.T))  # Each is far ahead of the other somewhere.
+        if len(pairs):
             names = listed([f"{shown[a].name} with {shown[b].name}" for a, b in pairs[:3]], 3, len(pairs))
             yield Notice("curves-cross", f"Curves cross, so the higher AUC is not better everywhere: {names}.")
 
 
 def _finding(view: View) -> str:
-    found = view.get(compared(view.results))
+    comparison = view.get(compared(view.results))
     if view.results.has_unverified_strata:
-        return " ".join(ratio_sentences(view, found.pairs))
-    return f"{verdict(view.results, found)} {yes_no_verdict(view, found.pairs)}".strip()
+        return " ".join(ratio_sentences(view, comparison.pairs))
+    return f"{verdict(view.results, comparison)} {yes_no_verdict(view, comparison.pairs)}".strip()
 
 
 def _ratios(view: View, pairs: Sequence[Pair]) -> Iterator[Block]:
@@ -318,7 +330,9 @@ def _pairs_table(
     view: View, figures: Sequence[ResultColumn[Pair]], pairs: Sequence[Pair], title: str = "Pairs of tests"
 ) -> ResultTable:
     names = [result.name for result in view.results.shown]
-    marked = [result.name + " (fitted)" * result.test.score.is_fitted for result in view.results.shown]
+    marked = [
+        f"{result.name} (fitted)" if result.test.score.is_fitted else result.name for result in view.results.shown
+    ]
     columns: list[ResultColumn[Pair]] = [
         ResultColumn("a", "", TEXT, lambda pair: names[pair.a]),
         ResultColumn("b", "", TEXT, lambda pair: names[pair.b]),
@@ -326,7 +340,7 @@ def _pairs_table(
         ResultColumn("", "Test B", TEXT, lambda pair: marked[pair.b], 0.19),
     ]
     return tabulate(
-        title, [*columns, *figures], pairs, "comparisons", lambda one: Subject(f"{names[one.a]} vs {names[one.b]}")
+        title, [*columns, *figures], pairs, "comparisons", lambda pair: Subject(f"{names[pair.a]} vs {names[pair.b]}")
     )
 
 
@@ -360,7 +374,9 @@ def _margin_columns(view: View, margin: float | None) -> list[ResultColumn[Pair]
     def column(key: str) -> ResultColumn[Pair]:
         def holds(pair: Pair) -> Value:
             low = differences(view.results, pair)[key].low
-            return NOT_APPLICABLE if margin is None else None if low is None else low > -margin
+            if margin is None:
+                return NOT_APPLICABLE
+            return None if low is None else low > -margin
 
         return ResultColumn(f"non_inferior.{key}", "", COUNT, holds)
 

@@ -19,7 +19,10 @@ RATIOS_METHOD = Method("Ratios of the tests' rates have linearised intervals on 
 
 
 def ratio_columns(view: View) -> list[ResultColumn[Pair]]:
-    """Programs get all three. People are not shown that of specificity where it cannot be known."""
+    """The columns of A's rates over B's.
+
+    Programs get all three. People are not shown that of specificity where it cannot be known.
+    """
     labels = {
         "sensitivity": view.words.label(METRICS["sensitivity"]),
         "specificity": view.words.label(METRICS["specificity"]) if not view.results.has_unverified_strata else "",
@@ -31,12 +34,14 @@ def ratio_columns(view: View) -> list[ResultColumn[Pair]]:
             estimate: Estimate = getattr(paired_of(view.results, pair).ratios, key)
             return estimate
 
-        return ResultColumn(f"{key}_ratio", label and f"{label} A/B ({view.interval})", _RATIO, ratio, 0.21)
+        heading = f"{label} A/B ({view.interval})" if label else ""
+        return ResultColumn(f"{key}_ratio", heading, _RATIO, ratio, 0.21)
 
     return [column(key, label) for key, label in labels.items()]
 
 
 def ratios_note(view: View) -> str:
+    """The note under the table of ratios, on how to read them."""
     note = "A ratio above 1 means that A has more than B, on the cases that both tests have."
     if any(result.test.score.is_fitted for result in view.results.tests):
         note += " Its interval is withheld for a panel on the cases of its fit."
@@ -71,13 +76,13 @@ def _sentence(view: View, pair: Pair) -> str:
             )
     ratios = paired_of(view.results, pair).ratios
 
-    def times(ratio: Estimate, what: str) -> str:
+    def times(ratio: Estimate, rate: str) -> str:
         if ratio.low is None:
-            return f"{RATIO.text(ratio, 'value')} times the {what}"
-        return f"{RATIO.text(ratio, 'value')} times the {what} ({view.interval} {RATIO.text(ratio, 'interval')})"
+            return f"{RATIO.text(ratio, 'value')} times the {rate}"
+        return f"{RATIO.text(ratio, 'value')} times the {rate} ({view.interval} {RATIO.text(ratio, 'interval')})"
 
     named = (ratios.sensitivity, view.words.sensitivity), (ratios.false_positive, view.words.tallies.fp)
-    parts = [times(ratio, what) for ratio, what in named if ratio.value is not None]
+    parts = [times(ratio, rate) for ratio, rate in named if ratio.value is not None]
     if not parts:
         return f"{a} cannot be compared with {b}, which calls none of their shared cases positive."
     return f"Against {b}{reading_of(view, pair)}, {a} has {' and '.join(parts)}."

@@ -27,6 +27,7 @@ _ONE_POINT = "A test with only two results has one point and no curve, so judge 
 
 
 def rates_note(view: View) -> str:
+    """The note beside the table of differences in rates: their unit, their cases and their test."""
     test = inference_of(view.study).paired_rates.in_full
     note = (
         f"Differences are in percentage points, on the cases that both tests have. Each p is from {test}, not adjusted."
@@ -37,25 +38,28 @@ def rates_note(view: View) -> str:
 
 
 def name_in_sentence(result: TestResult) -> str:
-    """A name such as "A or B" is quoted, or it would read as part of the sentence."""
+    """The test's name, quoted if it is one such as "A or B", which would read as part of the sentence."""
     return quoted(result.name) if result.test.score.made_from else result.name
 
 
 def reading_of(view: View, pair: Pair) -> str:
+    """A clause on how the pair's equivocal calls were counted, if they have any."""
     return with_equivocal([view.results.shown[place].in_use for place in (pair.a, pair.b)], view.words)
 
 
 def rates_verdict(view: View, pair: Pair) -> str:
-    """Equal AUCs do not mean equal rates at the thresholds in use."""
+    """A sentence on the rates in which the pair clearly differ at their thresholds in use, or nothing.
+
+    Equal AUCs do not mean equal rates.
+    """
     a, b = (name_in_sentence(view.results.shown[place]) for place in (pair.a, pair.b))
-    clear = [
-        (
-            f"{POINTS.text(abs(gap))} points {'more' if gap > 0 else 'less'} "
-            f"{view.words.rate(key)} (p {formatting.p_relation(one.p)})"
-        )
-        for key, one in zip(("sensitivity", "specificity"), rates_of(view.results, pair), strict=True)
-        if one.p is not None and one.p < 1 - view.settings.confidence and (gap := one.difference.value)
-    ]
+    alpha = 1 - view.settings.confidence
+    clear = []
+    for key, rate in zip(("sensitivity", "specificity"), rates_of(view.results, pair), strict=True):
+        gap = rate.difference.value
+        if gap and rate.p is not None and rate.p < alpha:
+            amount = f"{POINTS.text(abs(gap))} points {'more' if gap > 0 else 'less'}"
+            clear.append(f"{amount} {view.words.rate(key)} (p {formatting.p_relation(rate.p)})")
     if not clear:
         return ""
     claim = f"{a} has {listed(clear)} than {b}"
@@ -87,6 +91,7 @@ def _no_clear_difference(view: View, pair: Pair) -> str:
 
 
 def non_inferiority(view: View, pairs: Sequence[Pair], margin: float) -> Iterator[str]:
+    """For each test of each pair, ask and answer whether it is within the margin of the other."""
     if view.results.has_unverified_strata:
         points = formatting.level(margin)[:-1]
         yield f"Whether one test is non-inferior to another within {points} points {CANNOT_BE_KNOWN}."
@@ -96,81 +101,107 @@ def non_inferiority(view: View, pairs: Sequence[Pair], margin: float) -> Iterato
 
 
 def _both_ways(view: View, pair: Pair, margin: float) -> Iterator[str]:
-    """Both ways round, since either may be the new test. The active one comes first."""
-    tests = [view.results.shown[place] for place in (pair.a, pair.b)]
-    found = shown_differences(view.results, pair)
-    ways = (tests, "low", 1), (tests[::-1], "high", -1)
-    for (own, other), end, sign in sorted(ways, key=lambda way: way[0][0].id != view.result.id):
-        limits = {"AUC" if key == "auc" else view.words.rate(key): getattr(one, end) for key, one in found.items()}
-        shown = [name for name, limit in limits.items() if limit is not None and sign * limit > -margin]
+    """The question of non-inferiority both ways round, since either may be the new test. The active one is first."""
+    a, b = (view.results.shown[place] for place in (pair.a, pair.b))
+    # The lower limit of each difference, as A less B and as B less A.
+    a_limits: dict[str, float | None] = {}
+    b_limits: dict[str, float | None] = {}
+    for key, difference in shown_differences(view.results, pair).items():
+        name = "AUC" if key == "auc" else view.words.rate(key)
+        a_limits[name] = difference.low
+        b_limits[name] = None if difference.high is None else -difference.high
+    ways = [(a, b, a_limits), (b, a, b_limits)]
+    if b.id == view.result.id:
+        ways.reverse()
+    points = formatting.level(margin)[:-1]
+    for test, other, limits in ways:
+        shown = [name for name, limit in limits.items() if limit is not None and limit > -margin]
         rest = [name for name in limits if name not in shown]
-        answers = [f"Yes in {listed(shown)}."] * bool(shown) + [f"Not established in {listed(rest)}."] * bool(rest)
-        points = formatting.level(margin)[:-1]
-        question = f"Is {name_in_sentence(own)} non-inferior to {name_in_sentence(other)} within {points} points"
-        yield " ".join([f"{question}{reading_of(view, pair)}?", *answers])
+        question = f"Is {name_in_sentence(test)} non-inferior to {name_in_sentence(other)} within {points} points"
+        sentences = [f"{question}{reading_of(view, pair)}?"]
+        if shown:
+            sentences.append(f"Yes in {listed(shown)}.")
+        if rest:
+            sentences.append(f"Not established in {listed(rest)}.")
+        yield " ".join(sentences)
 
 
 def cautions(results: Results) -> str:
-    kinds = {one.has_one_point for one in results.shown if not one.is_yes_no and one.ranked.cases.unverified is None}
-    is_fitted = any(one.test.score.is_fitted for one in results.shown)
-    return " ".join([_FITTED] * is_fitted + [_ONE_POINT] * (len(kinds) > 1))
+    """What to bear in mind when the shown tests include a fitted panel, or mix single points with curves."""
+    kinds = {
+        result.has_one_point
+        for result in results.shown
+        if not result.is_yes_no and result.ranked.cases.unverified is None
+    }
+    sentences = []
+    if any(result.test.score.is_fitted for result in results.shown):
+        sentences.append(_FITTED)
+    if len(kinds) > 1:
+        sentences.append(_ONE_POINT)
+    return " ".join(sentences)
 
 
-def verdict(results: Results, found: Compared) -> str:
+def verdict(results: Results, comparison: Compared) -> str:
     """What the data support about the AUCs, by the adjusted p. Nothing unless two tests have a curve."""
-    pairs = with_curves(results, found.pairs)
+    pairs = with_curves(results, comparison.pairs)
     if not pairs:
         return ""
     tested = sorted((pair for pair in pairs if pair.p_adjusted is not None), key=lambda pair: pair.p_adjusted or 0)
     if not tested:
         reasons = [pair.difference.reason for pair in pairs if pair.difference.reason != FLATTERED]
-        return (
-            f"These tests cannot be compared: {reasons[0]}."
-            if reasons
-            else "These data cannot say fairly which is better."
-        )
+        if reasons:
+            return f"These tests cannot be compared: {reasons[0]}."
+        return "These data cannot say fairly which is better."
     curves = [place for place, result in enumerate(results.shown) if not result.is_yes_no]
     fair = [place for place in curves if not results.shown[place].test.score.is_fitted]
-    aside = "Fitted panels are not judged here. " * (len(fair) < len(curves))
+    aside = "Fitted panels are not judged here. " if len(fair) < len(curves) else ""
     if len(fair) > _MOST_TO_NAME:
         return aside + _verdict_on_many(results, fair, tested)
-    return aside + _verdict_on_few(results, tested, sum(pair.p_adjusted is not None for pair in found.pairs))
+    return aside + _verdict_on_few(results, tested, sum(pair.p_adjusted is not None for pair in comparison.pairs))
 
 
 def _verdict_on_few(results: Results, tested: Sequence[Pair], adjusted_for: int) -> str:
     alpha = 1 - results.settings.confidence
-    many = adjusted_for > 1
+    p_name = "adjusted p" if adjusted_for > 1 else "p"
 
     def p_of(pair: Pair) -> str:
-        return f"{'adjusted ' * many}p {formatting.p_relation(pair.p_adjusted or 0)}"
+        return f"{p_name} {formatting.p_relation(pair.p_adjusted or 0)}"
 
     def better_first(pair: Pair) -> list[str]:
         places = (pair.a, pair.b) if (pair.difference.estimate.value or 0) >= 0 else (pair.b, pair.a)
         return [name_in_sentence(results.shown[place]) for place in places]
 
+    def claim(pair: Pair) -> str:
+        better, worse = better_first(pair)
+        return f"for {better} than for {worse} ({p_of(pair)})"
+
     clear = [pair for pair in tested if (pair.p_adjusted or 0) < alpha]
-    claims = ["for {} than for {}".format(*better_first(pair)) + f" ({p_of(pair)})" for pair in clear[:3]]
-    more = f", and a difference in {formatting.counted(len(clear) - 3, 'more pair')}" if len(clear) > 3 else ""
+    claims = [claim(pair) for pair in clear[:_MOST_TOLD]]
+    untold = len(clear) - len(claims)
+    more = f", and a difference in {formatting.counted(untold, 'more pair')}" if untold else ""
     supported = f"The data support a higher AUC {listed(claims)}{more}" if clear else ""
     if len(clear) == len(tested):
         return f"{supported}."
     nearest = tested[len(clear)]
     others = len(tested) - len(clear) - 1
-    undecided = "{} or {}".format(*better_first(nearest)) + f" is better ({p_of(nearest)})"
+    undecided = f"{' or '.join(better_first(nearest))} is better ({p_of(nearest)})"
     if (nearest.difference.p or 0) < alpha:
         undecided += f" once the {adjusted_for} comparisons are allowed for"
-    undecided += f", nor for {'the' if others == 1 else 'any'} other pair" if others else ""
-    return f"{f'{supported}; they' if clear else 'The data'} cannot tell whether {undecided}, {_NOT_EQUAL}."
+    if others:
+        undecided += f", nor for {'the' if others == 1 else 'any'} other pair"
+    lead = f"{supported}; they" if clear else "The data"
+    return f"{lead} cannot tell whether {undecided}, {_NOT_EQUAL}."
 
 
 def _verdict_on_many(results: Results, places: Sequence[int], tested: Sequence[Pair]) -> str:
     alpha = 1 - results.settings.confidence
     best = max(places, key=lambda place: results.shown[place].known_auc.value)
-    beaten = {
-        pair.a + pair.b - best
-        for pair in tested
-        if (pair.p_adjusted or 0) < alpha and best == (pair.a if (pair.difference.estimate.value or 0) > 0 else pair.b)
-    }
+    beaten = set()
+    for pair in tested:
+        a_is_higher = (pair.difference.estimate.value or 0) > 0
+        higher, lower = (pair.a, pair.b) if a_is_higher else (pair.b, pair.a)
+        if higher == best and (pair.p_adjusted or 0) < alpha:
+            beaten.add(lower)
     close = [results.shown[place].name for place in places if place != best and place not in beaten]
     lead = f"{results.shown[best].name} has the highest AUC. Allowing for the number of comparisons, it is above"
     if not close:
@@ -179,25 +210,25 @@ def _verdict_on_many(results: Results, places: Sequence[int], tested: Sequence[P
     return f"{lead} {others}; the data cannot tell it apart from {listed(close, 4)}, {_NOT_EQUAL}."
 
 
-def pair_notes(results: Results, found: Compared, pairs: Sequence[Pair]) -> str:
+def pair_notes(results: Results, comparison: Compared, pairs: Sequence[Pair]) -> str:
     """The method, the joint test, and why any of these pairs has no p-value."""
-    tested = sum(pair.p_adjusted is not None for pair in found.pairs)
+    tested = sum(pair.p_adjusted is not None for pair in comparison.pairs)
     holm = f"; Holm's adjustment allows for {tested:,} pairs" if tested > 1 else ""
     if holm and any(result.is_yes_no for result in results.shown):
         holm += ", counting those with a yes/no test"
     notes = [f"{inference_of(results.study).areas.in_full} on the cases that both tests have{holm}."]
-    if (joint := found.joint) and not any(result.is_yes_no for result in results.shown):
+    joint = comparison.joint
+    if joint and not any(result.is_yes_no for result in results.shown):
         outcome = (
             f"not possible, since {joint.reason}"
             if joint.p is None
             else f"χ² = {joint.chi2:.2f}, {joint.df} df, p {formatting.p_relation(joint.p)}"
         )
-        cases = formatting.counted(found.joint_cases, "case")
+        cases = formatting.counted(comparison.joint_cases, "case")
         notes.append(f"Joint test that all the AUCs are equal, on {cases}: {outcome}.")
     untested = [pair for pair in pairs if pair.difference.reason not in ("", FLATTERED)][:_MOST_REASONS]
-    notes += [
-        f"{results.shown[one.a].name} and {results.shown[one.b].name}: {one.difference.reason}." for one in untested
-    ]
+    for pair in untested:
+        notes.append(f"{results.shown[pair.a].name} and {results.shown[pair.b].name}: {pair.difference.reason}.")
     return " ".join(notes)
 
 
@@ -209,20 +240,21 @@ def where_each_leads(view: View, pair: Pair) -> str:
 
     def rates_in_use(test: TestResult) -> str:
         threshold = test.in_use
-        found, cleared = (
-            formatting.percent(threshold.metrics[key].value or 0) for key in ("sensitivity", "specificity")
-        )
+        sensitivity = formatting.percent(threshold.metrics["sensitivity"].value or 0)
+        specificity = formatting.percent(threshold.metrics["specificity"].value or 0)
         at = "" if test.is_yes_no else f" at {threshold.text}"
-        return f"{test.name}{at} has {found} {words.sensitivity} and {cleared} {words.specificity}"
+        return f"{test.name}{at} has {sensitivity} {words.sensitivity} and {specificity} {words.specificity}"
+
+    def lead(a: int, b: int) -> str:
+        if leads.most[a, b] >= _CLEAR_LEAD:
+            return (
+                f"{tests[a].name} leads {tests[b].name} most at {formatting.percent(1 - leads.at_fpr[a, b], 0)} "
+                f"{words.specificity}, by {100 * leads.most[a, b]:.0f} points of {words.sensitivity}"
+            )
+        return f"{tests[a].name} is nowhere clearly ahead of {tests[b].name}"
 
     # A yes/no test has one setting, and no curve to lead along.
     if not has_curves(view.results, pair) or tests[pair.a].has_one_point or tests[pair.b].has_one_point:
         return "; ".join(rates_in_use(tests[place]) for place in (pair.a, pair.b)) + "."
-    parts = [
-        f"{tests[a].name} leads {tests[b].name} most at {formatting.percent(1 - leads.at_fpr[a, b], 0)} "
-        f"{words.specificity}, by {100 * leads.most[a, b]:.0f} points of {words.sensitivity}"
-        if leads.most[a, b] >= _CLEAR_LEAD
-        else f"{tests[a].name} is nowhere clearly ahead of {tests[b].name}"
-        for a, b in sorted([(pair.a, pair.b), (pair.b, pair.a)], key=lambda order: -tests[order[0]].known_auc.value)
-    ]
-    return "; ".join(parts) + "."
+    higher, lower = sorted((pair.a, pair.b), key=lambda place: -tests[place].known_auc.value)
+    return f"{lead(higher, lower)}; {lead(lower, higher)}."

@@ -9,7 +9,7 @@ from rocviewer.model.study import Options
 
 @dataclass(frozen=True)
 class ShowBand(Options):
-    pass
+    """Switches the confidence band on. There is nothing else to choose."""
 
 
 BAND = Flag(

@@ -15,6 +15,8 @@ from rocviewer.document.weighted_methods import widened_for_weights
 
 
 class ConfidenceBand(Analysis):
+    """Draws a pointwise bootstrap interval round the active test's ROC curve."""
+
     key = "band"
     title = "Confidence band"
     phase = None
@@ -34,8 +36,12 @@ class ConfidenceBand(Analysis):
         band = view.peek(view.results.job("band", inputs, lambda tick: confidence_band(*inputs, tick)))
 
         def build() -> RocLayer:
-            edges = [(np.append(band.fpr, band.fpr[::-1]), np.append(band.high, band.low[::-1]))] if band else []
-            areas = tuple(Area(*edge, view.palette.colour(result.index), 0.16) for edge in edges)
+            areas: tuple[Area, ...] = ()
+            if band:
+                # Out along the upper limit, and back along the lower.
+                x = np.append(band.fpr, band.fpr[::-1])
+                y = np.append(band.high, band.low[::-1])
+                areas = (Area(x, y, view.palette.colour(result.index), 0.16),)
             caption = "The band is a pointwise bootstrap interval."
             return RocLayer(areas, (), True, f"Band: pointwise {view.interval}", caption)
 

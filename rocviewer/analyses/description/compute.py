@@ -19,6 +19,8 @@ _ROUNDING = 1e-11  # of a sum of weights
 
 @dataclass(frozen=True)
 class Summary:
+    """One column in one class: its quartiles if it is measured, and its counts if it holds labels."""
+
     cases: int  # those that have a value
     missing: int
     quartiles: dict[str, float | None]  # None where it falls on a result such as "not detected"
@@ -29,6 +31,8 @@ class Summary:
 
 @dataclass(frozen=True)
 class Described:
+    """One column of the data, summarised in both classes."""
+
     name: str
     unit: str
     sides: tuple[Summary, Summary]  # the positives, and then the negatives
@@ -36,7 +40,7 @@ class Described:
 
 
 def _quartiles(values: Floats, weights: Ints) -> dict[str, float | None]:
-    """R's type 7, as if each value stood there as often as its weight says."""
+    """The quartiles by R's type 7, as if each value stood there as often as its weight says."""
     order = values.argsort()
     values = values[order]
     through = weights[order].cumsum()
@@ -52,7 +56,7 @@ def _quartiles(values: Floats, weights: Ints) -> dict[str, float | None]:
 
 
 def _weighted_quartiles(values: Floats, people: Floats) -> dict[str, float | None]:
-    """R's type 2, which unlike type 7 does not depend on the scale of the weights."""
+    """The quartiles by R's type 2, which unlike type 7 does not depend on the scale of the weights."""
     order = values.argsort()
     ordered = values[order]
     through = people[order].cumsum()
@@ -73,7 +77,10 @@ def _weighted_pair(through: Floats, share: float) -> Ints:
 
 
 def _signs(values: Floats, ranks: Floats, amounts: Amounts) -> dict[str, str]:
-    """A limit ranks just beside its value, so counting it there gives the quartiles that it decides."""
+    """The sign, "<" or ">", of each quartile that rests on a limit.
+
+    A limit ranks just beside its value, so counting it there gives the quartiles that it decides.
+    """
     if (values == ranks).all() or not amounts.sum():
         return {}
     order = ranks.argsort()
@@ -85,9 +92,12 @@ def _signs(values: Floats, ranks: Floats, amounts: Amounts) -> dict[str, str]:
         else:
             place = share * (int(through[-1]) - 1)
             pair = order[through.searchsorted([math.floor(place), math.ceil(place)], "right")]
-        is_below = bool((ranks[pair] < values[pair]).any())
-        if is_below != (ranks[pair] > values[pair]).any():
-            signs[key] = "<" if is_below else ">"
+        is_below = (ranks[pair] < values[pair]).any()
+        is_above = (ranks[pair] > values[pair]).any()
+        if is_below and not is_above:
+            signs[key] = "<"
+        elif is_above and not is_below:
+            signs[key] = ">"
     return signs
 
 
@@ -111,22 +121,25 @@ def _describe(dataset: Dataset, name: str) -> Described:
     # A column of two codes, such as 0 and 1, is read best as counts.
     is_label = not len(present) or np.isin(present, (present.min(), present.max())).all()
     labels, codes = _labels(dataset, name) if is_label else ((), rows)
-    has = ~np.isnan(values) if len(present) else codes[rows] >= 0
+    has_value = ~np.isnan(values) if len(present) else codes[rows] >= 0
 
     def summary(side: Mask) -> Summary:
-        own = side & has
-        counts = {label: dataset.size_of(own & (codes[rows] == code)) for code, label in enumerate(labels)}
-        sizes = dataset.size_of(own), dataset.size_of(side & ~has)
-        people: Amounts = weights[own] if dataset.weighting is None else weights[own] * dataset.weighting.weights[own]
-        signs = _signs(values[own], numbers.ranks[rows][own], people) if numbers and len(present) else {}
+        used = side & has_value
+        counts = {label: dataset.size_of(used & (codes[rows] == code)) for code, label in enumerate(labels)}
+        cases = dataset.size_of(used)
+        missing = dataset.size_of(side & ~has_value)
+        people: Amounts = weights[used]
+        if dataset.weighting is not None:
+            people = weights[used] * dataset.weighting.weights[used]
+        signs = _signs(values[used], numbers.ranks[rows][used], people) if numbers and len(present) else {}
         if dataset.weighting is None:
-            return Summary(*sizes, _quartiles(values[own], weights[own]) if len(present) else {}, counts, signs)
-        total = float(people.sum())
-        shares = {
-            label: float(people @ (codes[rows][own] == code)) / total for code, label in enumerate(labels) if total
-        }
-        quartiles = _weighted_quartiles(values[own], people) if len(present) else {}
-        return Summary(*sizes, quartiles, counts, signs, shares)
+            quartiles = _quartiles(values[used], weights[used]) if len(present) else {}
+            return Summary(cases, missing, quartiles, counts, signs)
+        shares = {}
+        if total := float(people.sum()):
+            shares = {label: float(people @ (codes[rows][used] == code)) / total for code, label in enumerate(labels)}
+        quartiles = _weighted_quartiles(values[used], people) if len(present) else {}
+        return Summary(cases, missing, quartiles, counts, signs, shares)
 
     limits = dataset.size_of(numbers.is_limit[rows] & dataset.truth.known) if numbers else 0
     sides = summary(dataset.truth.positive), summary(dataset.truth.negative)
@@ -134,11 +147,15 @@ def _describe(dataset: Dataset, name: str) -> Described:
 
 
 def described(dataset: Dataset, name: str) -> Job[Described]:
+    """The job that summarises this column in each class."""
     return Job(CACHE.of(dataset), "description", name, lambda _: _describe(dataset, name))
 
 
 def described_if_there(dataset: Dataset, name: str) -> Job[Described]:
-    """Another cohort or study may lack the column or leave it empty. All its cases are then missing."""
+    """Like `described`, for another cohort or study, which may lack the column or leave it empty.
+
+    All its cases are then missing.
+    """
 
     def compute(progress: Progress) -> Described:
         try:

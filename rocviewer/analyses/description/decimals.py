@@ -11,12 +11,18 @@ _WIDE = Context(prec=700, rounding=ROUND_HALF_UP)  # digits enough for any float
 
 
 def row_decimals(sides: Sequence[Summary]) -> int:
-    """Enough for three digits of the largest median, and two of the smallest and of the widest spread."""
+    """How many decimals a row's medians and quartiles get.
+
+    They suffice for three digits of the largest median, and two of the smallest and of the widest spread.
+    """
     quartiles = [side.quartiles for side in sides if side.quartiles]
     figures = [figure for of_side in quartiles for figure in of_side.values() if figure]
     if not figures:
         return 0
-    medians = [abs(median) for of_side in quartiles if (median := of_side["median"])] or [max(map(abs, figures))]
+    middles = (of_side["median"] for of_side in quartiles)
+    medians = [abs(median) for median in middles if median]
+    if not medians:
+        medians = [max(map(abs, figures))]
     ends = ((of_side["q1"], of_side["q3"]) for of_side in quartiles)
     spread = max((q3 - q1 for q1, q3 in ends if q1 is not None and q3 is not None), default=0)
     wanted = max(_decimals_for(3, max(medians)), _decimals_for(2, min(medians)), _decimals_for(2, spread))
@@ -26,7 +32,7 @@ def row_decimals(sides: Sequence[Summary]) -> int:
 
 
 def figure_text(value: float | None, decimals: int) -> str:
-    """What is too small for these decimals never reads as zero."""
+    """A number to these decimals. What is too small for these decimals never reads as zero."""
     if value is None:
         return formatting.DASH
     step = Decimal(1).scaleb(-decimals)
@@ -37,7 +43,10 @@ def figure_text(value: float | None, decimals: int) -> str:
 
 
 def quartile_text(value: float | None, sign: str, decimals: int) -> str:
-    """One that rests on a limit is a bound, which rounding must not tighten."""
+    """A quartile to these decimals, or in full after its sign if it rests on a limit.
+
+    It is then a bound, which rounding must not tighten.
+    """
     if value is None or not sign:
         return figure_text(value, decimals)
     return f"{sign}{_exact(value).normalize():,f}".replace("-", "−")
@@ -48,5 +57,5 @@ def _decimals_for(digits: int, value: float) -> int:
 
 
 def _exact(value: float) -> Decimal:
-    """Without the noise that interpolating leaves in the last digits."""
+    """The value as a decimal, without the noise that interpolating leaves in the last digits."""
     return Decimal(f"{value + 0.0:.14g}")

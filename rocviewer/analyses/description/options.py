@@ -16,6 +16,8 @@ _MOST_COLUMNS = 60
 
 @dataclass(frozen=True)
 class DescribedColumns(Options):
+    """The columns that the table of who was studied summarises."""
+
     names: tuple[str, ...] = ()
 
     @override
@@ -31,6 +33,7 @@ class DescribedColumns(Options):
 
 
 def columns_described(study: Study) -> tuple[str, ...]:
+    """The names of the columns that this study describes, which may be none."""
     return (study.chosen(DescribedColumns) or DescribedColumns()).names
 
 

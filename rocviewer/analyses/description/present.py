@@ -35,14 +35,17 @@ _WEIGHTED_TO = {
 
 
 def _middle(side: Summary, unit: str, decimals: int) -> str:
+    """One class's median with its quartiles, such as "54 (47–62)"."""
     if not (side.cases and side.quartiles):
         return formatting.DASH
     q1, median, q3 = (quartile_text(value, side.signs.get(key, ""), decimals) for key, value in side.quartiles.items())
+    # A dash would run into a minus or a limit's sign.
     between = "–" if q1.lstrip("<")[0].isdigit() and q3[0].isdigit() else " to "
     return f"{median} ({q1}{between}{q3}) {unit}".strip()
 
 
 def _share(side: Summary, key: str) -> str:
+    """One class's count and percentage of the label that has this key."""
     if not (side.cases and side.counts):
         return formatting.DASH
     count = sum(count for label, count in side.counts.items() if label_key(label) == key)
@@ -53,13 +56,16 @@ def _share(side: Summary, key: str) -> str:
 
 
 def _is_counted(column: Sequence[Described]) -> bool:
-    """Measurements stay measurements in a group that happens to have only two different ones."""
+    """Whether the column is given as counts.
+
+    Measurements stay measurements in a group that happens to have only two different ones.
+    """
     sides = [side for group in column for side in group.sides]
     return any(side.counts for side in sides) and not any(side.quartiles and not side.counts for side in sides)
 
 
 def _row_name(column: str, study: Study) -> str:
-    """A column goes by its name for print, and a plain word starts with a capital."""
+    """The column's name for print, with a capital if it is a plain word."""
     if (name := name_of(study, column)) != column:
         return name
     is_plain_word = column.isascii() and column.isalpha() and column.islower()
@@ -73,14 +79,16 @@ def _lines(study: Study, column: Sequence[Described]) -> Iterator[Line]:
     if _is_counted(column):
         yield f"{name}, n (%)", *("" for _ in sides)
         labels: dict[str, str] = {}
-        for label in (label for side in sides for label in side.counts):
-            labels.setdefault(label_key(label), label)
+        for side in sides:
+            for label in side.counts:
+                labels.setdefault(label_key(label), label)
         for key, label in labels.items():
             yield f"\u2003{label}", *(_share(side, key) for side in sides)
     else:
         units = {group.unit for group in column if group.unit}
         shared_unit = f" ({min(units)})" if len(units) == 1 else ""
-        if len(units) <= 1 and (typed := unit_of(study, column[0].name)):
+        typed = unit_of(study, column[0].name)
+        if typed and len(units) <= 1:
             shared_unit = f" ({typed})"
         decimals = row_decimals(sides)
         cells = (_middle(side, "" if shared_unit else group.unit, decimals) for group in column for side in group.sides)
@@ -90,7 +98,7 @@ def _lines(study: Study, column: Sequence[Described]) -> Iterator[Line]:
 
 
 def _whose(group: CaseGroup) -> str:
-    """A study that goes by its classes would name them twice."""
+    """The group's name above its columns, which is only its cohort where the study's title repeats the classes."""
     classes = group.view.words.classes
     return group.view.cohort if group.study_title in (" vs ".join(classes), classes.positive) else group.name
 
@@ -145,16 +153,17 @@ def _limits_by_group(column: Sequence[Described], groups: Sequence[CaseGroup]) -
 
 
 def _record(side: Summary) -> Json:
-    return {
-        "cases": side.cases,
-        "missing": side.missing,
-        **side.quartiles,
-        **({"counts": side.counts} if side.counts else {}),
-        **({"shares": side.shares} if side.shares else {}),
-    }
+    record: Json = {"cases": side.cases, "missing": side.missing, **side.quartiles}
+    if side.counts:
+        record["counts"] = side.counts
+    if side.shares:
+        record["shares"] = side.shares
+    return record
 
 
 class Description(Analysis):
+    """The table of who was studied: chosen columns, summarised in each class of each cohort."""
+
     key = "description"
     title = "Who was studied"
     phase = "report"
@@ -175,7 +184,7 @@ class Description(Analysis):
         return list({folded(name): name for name in names}.values())
 
     @property
-    def _found(self) -> list[Described]:
+    def _described(self) -> list[Described]:
         return [self.view.get(described(self.view.dataset, name)) for name in self.chosen(DescribedColumns).names]
 
     @override
@@ -214,22 +223,22 @@ class Description(Analysis):
 
     @override
     def json(self) -> Json:
-        return {
-            self.key: [
-                {"name": one.name, **dict(zip(_SIDES, map(_record, one.sides), strict=True))} for one in self._found
-            ]
-        }
+        records = []
+        for column in self._described:
+            positive, negative = map(_record, column.sides)
+            records.append({"name": column.name, "positive": positive, "negative": negative})
+        return {self.key: records}
 
     @override
     def rows(self) -> Iterator[Row]:
-        for one in self._found:
-            for key, side in zip(_SIDES, one.sides, strict=True):
+        for column in self._described:
+            for key, side in zip(_SIDES, column.sides, strict=True):
                 figures = {"cases": side.cases, "missing": side.missing} | side.quartiles
                 prefix = f"{self.key}.{key}"
-                yield from figure_rows(Subject(one.name), figures, prefix)
+                yield from figure_rows(Subject(column.name), figures, prefix)
                 for label, count in side.counts.items():
                     share = {"share": side.shares[label]} if side.shares else {}
-                    yield from figure_rows(Subject(one.name, label), {"count": count, **share}, prefix)
+                    yield from figure_rows(Subject(column.name, label), {"count": count, **share}, prefix)
 
     @override
     def methods(self) -> Iterator[Method]:

@@ -16,11 +16,13 @@ from rocviewer.support.errors import InputError, quoted
 
 @dataclass(frozen=True)
 class FixedRates(Options):
+    """The sensitivities and specificities to hold, while the other rate is made as high as it can be."""
+
     targets: tuple[Criterion, ...]
 
     @override
     def is_sound(self, dataset: Dataset) -> bool:
-        return all(one.key in ("sens", "spec") and 0 < (one.amount or 0) <= 1 for one in self.targets)
+        return all(target.key in ("sens", "spec") and 0 < (target.amount or 0) <= 1 for target in self.targets)
 
 
 def _add_target(study: Study, given: FixedRates | str) -> Study:

@@ -24,6 +24,8 @@ from rocviewer.support import formatting
 
 
 class AtFixedRates(Analysis):
+    """Each test's best sensitivity at a fixed specificity, or the reverse, with a bootstrap interval."""
+
     key = "at"
     title = "At a fixed rate"
     phase = None
@@ -35,7 +37,10 @@ class AtFixedRates(Analysis):
     json_when_off: ClassVar[Json] = {}
 
     def _reached(self, result: TestResult) -> dict[Criterion, Estimate]:
-        """In the window they have no limits until those have been worked out."""
+        """The best that the other rate can be, for each target.
+
+        In the window they have no limits until those have been worked out.
+        """
         view = self.view
         curve = result.curve
 
@@ -44,21 +49,22 @@ class AtFixedRates(Analysis):
             inputs = curve, target, view.settings.confidence, view.settings.seed
             limits = view.peek(view.results.job("held interval", inputs, lambda tick: held_interval(*inputs, tick)))
             value = counts.tp / counts.positives if target.key == "spec" else counts.tn / counts.negatives
-            return Estimate(value, *limits or ())
+            return Estimate(value, *limits) if limits else Estimate(value)
 
         return {target: estimate(target) for target in self.chosen(FixedRates).targets}
 
     def _sentences(self, result: TestResult) -> Iterator[str]:
         words = self.view.words
         for target, estimate in self._reached(result).items():
-            held, best = (words.specificity, words.sensitivity)[:: 1 if target.key == "spec" else -1]
+            held = words.specificity if target.key == "spec" else words.sensitivity
+            best = words.sensitivity if target.key == "spec" else words.specificity
             point = choice_of(self.view.study, result.curve, target).get().point
             wanted = f"{held} of at least {formatting.criterion_amount(target)}"
             if not estimate.value:
                 yield f"No threshold gives {wanted} together with any {best}."
                 continue
             rule = result.scale.point_text(result.curve, point)
-            where = f", at {rule}" * (not result.test.score.made_from)
+            where = "" if result.test.score.made_from else f", at {rule}"
             yield f"With {wanted}, the best {best} is {RATE.text(estimate)}{where}."
 
     @override
@@ -76,7 +82,9 @@ class AtFixedRates(Analysis):
     @override
     def test_json(self, result: TestResult) -> Json:
         reached = self._reached(result).items() if self.is_on else ()
-        return {self.key: [{"target": formatting.criterion_code(target), **vars(one)} for target, one in reached]}
+        return {
+            self.key: [{"target": formatting.criterion_code(target), **vars(estimate)} for target, estimate in reached]
+        }
 
     @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
@@ -95,16 +103,24 @@ class AtFixedRates(Analysis):
         reached = self._reached(self.view.result)
         ink = self.view.palette.ink
 
-        def shapes(target: Criterion, one: Estimate) -> tuple[Shape, ...]:
-            rates = [one.value or 0 if end is None else end for end in (one.low, one.value, one.high)]
+        def shapes(target: Criterion, estimate: Estimate) -> tuple[Shape, ...]:
+            value = estimate.value or 0
+            rates = [value if end is None else end for end in (estimate.low, value, estimate.high)]
             held = target.amount or 0
-            x, y = ([1 - held] * 3, rates) if target.key == "spec" else ([1 - rate for rate in rates], [held] * 3)
+            if target.key == "spec":
+                x = [1 - held] * 3
+                y = rates
+            else:
+                x = [1 - rate for rate in rates]
+                y = [held] * 3
             return Line(x, y, ink, 1.4), Dots(x[1:2], y[1:2], ink, 3)
 
         def build() -> RocLayer:
-            over = tuple(shape for pair in reached.items() if pair[1].value for shape in shapes(*pair))
-            return RocLayer(
-                over=over, caption="A black bar is the interval at a fixed specificity or sensitivity." * bool(over)
-            )
+            over: list[Shape] = []
+            for target, estimate in reached.items():
+                if estimate.value:
+                    over += shapes(target, estimate)
+            caption = "A black bar is the interval at a fixed specificity or sensitivity." if over else ""
+            return RocLayer(over=tuple(over), caption=caption)
 
         return self.view.kept("fixed rates' layer", tuple(reached.items()), build)

@@ -21,12 +21,17 @@ _FEWEST_CASES = 5  # in either class, below which the line would only be noise
 
 @dataclass(frozen=True, eq=False)
 class AucInTime:
+    """One test's AUC at each horizon that leaves enough cases in both classes."""
+
     horizons: tuple[float, ...]
     areas: tuple[Auc, ...]
 
 
 def auc_in_time(results: Results, result: TestResult, cohort: Cohort) -> Job[AucInTime]:
-    """A panel keeps the equation, and a strategy the thresholds, that it has at the present horizon."""
+    """The job that finds this test's AUC at round horizons across the follow-up.
+
+    A panel keeps the equation, and a strategy the thresholds, that it has at the present horizon.
+    """
     study = results.study
     test = result.test
     settings = study.settings
@@ -52,7 +57,10 @@ def auc_in_time(results: Results, result: TestResult, cohort: Cohort) -> Job[Auc
 
 
 def _by_call(view: View) -> CountedAs:
-    """Counting an equivocal result as wrong would choose its group by its outcome."""
+    """How equivocal results count when cases are grouped by their call.
+
+    Counting an equivocal result as wrong would choose its group by its outcome.
+    """
     return "left-out" if view.settings.equivocal == "wrong" else view.settings.equivocal
 
 
@@ -65,7 +73,9 @@ def incidences_at_horizon(view: View) -> list[Estimate]:
     """The share who had the event among those called positive, negative and, if they are a group, equivocal."""
     metrics = view.threshold.metrics_as(_by_call(view))
     npv = metrics["npv"]
-    shares = [metrics["ppv"], Estimate(*(None if end is None else 1 - end for end in (npv.value, npv.high, npv.low)))]
+    # Among those called negative it is 1 − NPV, whose limits change places.
+    value, low, high = (None if part is None else 1 - part for part in (npv.value, npv.high, npv.low))
+    shares = [metrics["ppv"], Estimate(value, low, high)]
     if has_equivocal_group(view):
         counts = view.threshold.tally.with_only(Call.EQUIVOCAL)
         shares.append(measure(counts, confidence=view.settings.confidence, interval=view.settings.interval)["ppv"])

@@ -67,7 +67,7 @@ def _horizon_line(view: View, cohort: Cohort, base: Base) -> Iterator[Shape]:
 def _auc_base(view: View, cohort: Cohort, lines: list[tuple[TestResult, AucInTime | None]], bottom: float) -> Base:
     palette = view.palette
     x = _time_axis("Horizon", cohort)
-    y = Axis("AUC", bottom, 1, tuple((tick, formatting.decimals(tick, 1)) for tick in _tenths(bottom)))
+    y = Axis("AUC", bottom, 1, tuple((tick, formatting.decimals(tick, 1)) for tick in round_ticks(bottom, 1, 5)))
     shapes = [*_grid(x, y, view), Line((x.low, x.high), (0.5, 0.5), palette.muted, 0.8, (5, 4))]
     drawn = [(result, line) for result, line in lines if line and line.horizons]
     for result, line in drawn:
@@ -84,14 +84,14 @@ def _auc_base(view: View, cohort: Cohort, lines: list[tuple[TestResult, AucInTim
     return Base(x, y, tuple(shapes), palette, _MARGINS, legend=legend, legend_hides_data=True, height=_HEIGHT)
 
 
-def _tenths(bottom: float) -> list[float]:
-    return round_ticks(bottom, 1, 5)
-
-
 def auc_figure(view: View, cohort: Cohort) -> Figure:
-    """A line that is still being worked out is left off, so that the horizon never waits for it."""
+    """Draw each shown test's AUC against the horizon.
+
+    A line that is still being worked out is left off, so that the horizon never waits for it.
+    """
     shown = view.results.shown
     lines = [(result, view.peek(auc_in_time(view.results, result, cohort))) for result in shown]
+    # The axis starts at a whole tenth, at chance or below every interval.
     lows = [area.low for _, line in lines if line for area in line.areas]
     bottom = math.floor(10 * min(0.5, *lows, *(result.known_auc.value for result in shown))) / 10
     inputs = tuple((result.name, result.index, line) for result, line in lines), bottom, view.palette
@@ -106,7 +106,7 @@ def auc_figure(view: View, cohort: Cohort) -> Figure:
 
 
 def _coarse_points(curve: RocCurve) -> Ints:
-    """Enough for a small figure that is drawn again at every step of a drag."""
+    """Just enough of the curve's points for a small figure that is drawn again at every step of a drag."""
     lines = np.linspace(0, 1, _ROC_GRID + 1)
     crossings = np.concatenate([np.searchsorted(counts, lines * counts[-1]) for counts in (curve.tp, curve.fp)])
     last = len(curve.scores)
@@ -114,7 +114,10 @@ def _coarse_points(curve: RocCurve) -> Ints:
 
 
 def small_roc_figure(view: View) -> Figure:
-    """The curves lie in the overlay, since the horizon moves them. The plot of AUCs names the tests."""
+    """Draw the ROC curves at the present horizon, without a legend: the plot of AUCs names the tests.
+
+    The curves lie in the overlay, since the horizon moves them.
+    """
     palette = view.palette
     inputs = palette, view.words.false_positive_axis, view.words.true_positive_axis
     base = view.results.cache.lasting.get("empty ROC plot", inputs, lambda: roc_space(view, (), (), WHOLE, False))
@@ -143,8 +146,9 @@ def _steps(times: Floats, shares: Floats, horizon: float, at_horizon: float | No
 def _call_styles(view: View, colour: str) -> list[tuple[str, str, tuple[int, ...]]]:
     """Each group's name, ink and dashes."""
     styles = [("Called positive", colour, ()), ("Called negative", view.palette.muted, _NEGATIVE_DASH)]
-    equivocal = [("Equivocal", view.palette.warning_ink, _EQUIVOCAL_DASH)] if has_equivocal_group(view) else []
-    return [*styles, *equivocal]
+    if has_equivocal_group(view):
+        styles.append(("Equivocal", view.palette.warning_ink, _EQUIVOCAL_DASH))
+    return styles
 
 
 def _incidence_base(view: View, cohort: Cohort, colour: str, top: float) -> Base:
@@ -156,6 +160,7 @@ def _incidence_base(view: View, cohort: Cohort, colour: str, top: float) -> Base
 
 
 def incidence_figure(view: View, cohort: Cohort) -> Figure:
+    """Draw the share who have had the event as time goes on, for each call of the active threshold."""
     times, *lines = incidences(view, cohort)
     horizon = horizon_of(view.study)
     colour = view.palette.colour(view.result.index)
@@ -171,13 +176,10 @@ def incidence_figure(view: View, cohort: Cohort) -> Figure:
     overlay = list(_horizon_line(view, cohort, base))
     groups = list(zip(lines, marks, _call_styles(view, colour), strict=True))
     for shares, mark, (_, ink, dash) in reversed(groups):
-        value = mark.value
-        low = mark.low
-        high = mark.high
-        overlay.append(Line(*_steps(times, shares, horizon, value), ink, 1.8, dash))
-        if value is not None and low is not None and high is not None:
-            overlay.append(Whisker((horizon, horizon), (low, min(high, top)), ink, 1.8))
-            overlay.append(Dots([horizon], [value], ink, 4.5, "ringed"))
+        overlay.append(Line(*_steps(times, shares, horizon, mark.value), ink, 1.8, dash))
+        if mark.value is not None and mark.low is not None and mark.high is not None:
+            overlay.append(Whisker((horizon, horizon), (mark.low, min(mark.high, top)), ink, 1.8))
+            overlay.append(Dots([horizon], [mark.value], ink, 4.5, "ringed"))
     test = f"{view.result.name} at {view.threshold.text_with_unit}"
     caption = f"Cumulative incidence of {cohort.ever.positive_name} by the call of {test}."
     return Figure(base, tuple(overlay), caption, f"Dots mark {cohort.times.text(horizon)}, with {view.interval}s.")

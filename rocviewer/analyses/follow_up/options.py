@@ -28,6 +28,7 @@ _QUICK_TO_READ = 3_000  # The same, where a panel is fitted or a second file rea
 
 
 def horizon_of(study: Study) -> float:
+    """The time by which the event counts as the true condition, in a study of an outcome in time."""
     assert study.dataset.choice.follow_up is not None
     return study.dataset.choice.follow_up.horizon
 
@@ -79,16 +80,21 @@ def threshold_handles(view: View) -> tuple[Handle, ...]:
 
 
 def horizon_handle(view: View, cohort: Cohort) -> Handle:
-    """It moves by round steps, and stops where any cohort of the study would lose a class."""
+    """The handle that drags the horizon.
+
+    It moves by round steps, and stops where any cohort of the study would lose a class.
+    """
     cohorts = [dataset.cohort.times for dataset in view.study.datasets if dataset.cohort]
     step = round_step(cohort.times.last, _MOST_STEPS)
-    first = max(math.ceil(max(each.first_event for each in cohorts) / step - 1e-9), 1)
-    last = math.floor(min(each.last for each in cohorts) / step + 1e-9)
+    # In steps. The 1e-9 keeps a time that lies on a step from being rounded to the next.
+    first = max(math.ceil(max(times.first_event for times in cohorts) / step - 1e-9), 1)
+    last = math.floor(min(times.last for times in cohorts) / step + 1e-9)
 
     def at_step(study: Study, steps: int) -> Study:
         steps = min(max(steps, first), last)
         # Everybody who is left at the very end may have had the event.
-        for nearest in (steps, steps - 1) if steps == last else (steps,):
+        candidates = [steps, steps - 1] if steps == last else [steps]
+        for nearest in candidates:
             with suppress(InputError):
                 return set_horizon(study, float(f"{nearest * step:.12g}"))
         return study

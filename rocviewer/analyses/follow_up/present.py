@@ -1,7 +1,7 @@
 """The page on which the horizon drags, and what the report says of an outcome in time."""
 
 from collections.abc import Iterator, Mapping
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from typing_extensions import override
 
@@ -26,7 +26,17 @@ _GROUPS = "those called positive", "those called negative", "those with an equiv
 _HOW = "Drag the upright line to move the horizon, and the dot on the ROC curve to move the threshold."
 
 
+class _Line(NamedTuple):
+    """A row of the table of AUCs."""
+
+    test: str
+    horizon: float
+    auc: Auc
+
+
 class InTime(Analysis):
+    """For an event by a horizon: each test's AUC as the horizon moves, and the cumulative incidence by call."""
+
     key = "in_time"
     title = "In time"
     purpose = "It needs a column of follow-up times."
@@ -115,17 +125,21 @@ class InTime(Analysis):
 
     @override
     def tables(self) -> Iterator[ResultTable]:
-        rows: list[tuple[str, float, Auc]] = []
+        rows: list[_Line] = []
         for result in self.view.results.shown:
             line = self.view.get(auc_in_time(self.view.results, result, self._cohort))
-            rows += [(result.name, horizon, area) for horizon, area in zip(line.horizons, line.areas, strict=True)]
-        columns: list[ResultColumn[tuple[str, float, Auc]]] = [
-            ResultColumn("classifier", "Test", TEXT, lambda row: row[0], measure=""),
-            ResultColumn("horizon", "Horizon", NUMBER, lambda row: row[1], measure=""),
-            ResultColumn("auc", f"AUC ({self.view.interval})", INDEX, lambda row: row[2]),
+            rows += [_Line(result.name, horizon, area) for horizon, area in zip(line.horizons, line.areas, strict=True)]
+        columns: list[ResultColumn[_Line]] = [
+            ResultColumn("classifier", "Test", TEXT, lambda row: row.test, measure=""),
+            ResultColumn("horizon", "Horizon", NUMBER, lambda row: row.horizon, measure=""),
+            ResultColumn("auc", f"AUC ({self.view.interval})", INDEX, lambda row: row.auc),
         ]
         yield tabulate(
-            "AUC at each horizon", columns, rows, "auc", lambda row: Subject(row[0], self._cohort.times.text(row[1]))
+            "AUC at each horizon",
+            columns,
+            rows,
+            "auc",
+            lambda row: Subject(row.test, self._cohort.times.text(row.horizon)),
         )
 
     @override

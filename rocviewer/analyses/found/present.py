@@ -18,7 +18,7 @@ NOTICE = "never-verified"
 
 
 def yields_table(view: View) -> ResultTable:
-    """A row for each threshold of each shown test."""
+    """The table of what screening yields, with a row for each threshold of each shown test."""
 
     def test(at: View) -> str:
         return view.keyed_name(at.result) if at.active == at.result.test.in_use else ""
@@ -42,7 +42,10 @@ def yields_table(view: View) -> ResultTable:
 
 
 class Found(Analysis):
-    """Its figures stand on page 1 and with each threshold in the JSON, so it has no section of its own."""
+    """The cases found and the false alarms, where some kind of result was never verified.
+
+    Its figures stand on page 1 and with each threshold in the JSON, so it has no section of its own.
+    """
 
     key = "unknown"
     title = "Found and false alarms"

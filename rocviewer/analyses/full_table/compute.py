@@ -14,11 +14,14 @@ from rocviewer.support.errors import InputError
 
 @dataclass(frozen=True)
 class Crossed:
+    """How many cases have each call, in each class of the truth and outside both."""
+
     others: tuple[str, ...]  # why the cases of each further column are in neither class
     rows: dict[Call, list[int]]  # the positives, the negatives, and then those others
 
 
 def crossed(results: Results, threshold: ThresholdResult) -> Crossed:
+    """Count every case by this threshold's call and its truth. Of the other calls, only those that occur get a row."""
     dataset = results.dataset
     tally = threshold.tally
     others = [_calls_among(results, threshold, group) for group in dataset.truth.left_out]
@@ -28,7 +31,10 @@ def crossed(results: Results, threshold: ThresholdResult) -> Crossed:
 
 
 def _calls_among(results: Results, threshold: ThresholdResult, group: LeftOut) -> list[int]:
-    """The study never read the results of cases in neither class, so they are read as a batch's would be."""
+    """How many of a group in neither class get each call.
+
+    The study never read their results, so they are read as a batch's would be.
+    """
     dataset = results.dataset
     specimens = results.cache.get("neither class", group, lambda: _as_batch(dataset, group))
     try:

@@ -19,7 +19,8 @@ def _count_as(study: Study, text: str) -> Study:
 
 
 def _zone(study: Study, words: Sequence[str]) -> Study:
-    return add_zoned_threshold(study, find_test(study, words[0], "--equivocal-zone").id, words[1], words[2])
+    name, low, high = words
+    return add_zoned_threshold(study, find_test(study, name, "--equivocal-zone").id, low, high)
 
 
 ZONE = Flag(

@@ -24,7 +24,8 @@ from rocviewer.support import formatting
 from rocviewer.support.formatting import counted
 
 _READINGS: tuple[CountedAs, ...] = get_args(CountedAs)
-Line = tuple[str, list[int]]
+Line = tuple[str, list[int]]  # a row's name, and its counts
+_CallsLine = tuple[str, list[Call]]  # a row's name, and the calls that it adds up
 
 
 def _counts(counts: Confusion) -> Json:
@@ -46,6 +47,8 @@ def _about_equivocal(threshold: ThresholdResult) -> str:
 
 
 class FullTable(Analysis):
+    """Every call against every label of the truth, and the rates under each way of counting equivocal results."""
+
     # It belongs to no section, since a report must not be able to leave out that some results were equivocal.
     key = "full-table"
     title = "Full table"
@@ -58,23 +61,31 @@ class FullTable(Analysis):
     needs = "verified cases"
 
     def _tests(self) -> list[TestResult]:
-        return [one for one in self.view.results.shown if self.view.words.is_agreement or one.in_use.has_other_calls]
+        return [
+            result
+            for result in self.view.results.shown
+            if self.view.words.is_agreement or result.in_use.has_other_calls
+        ]
 
     def _table(self, result: TestResult) -> ResultTable:
         view = self.view
-        found = crossed(self.view.results, result.in_use)
-        names = [*view.words.classes, *(name[0].upper() + name[1:] for name in found.others)]
-        lines = [(phrases.call_name(result.in_use, call), row) for call, row in found.rows.items()]
-        lines.append(("Total", [sum(column) for column in zip(*found.rows.values(), strict=True)]))
+        crossing = crossed(self.view.results, result.in_use)
+        names = [*view.words.classes, *(name[0].upper() + name[1:] for name in crossing.others)]
+        lines = [(phrases.call_name(result.in_use, call), row) for call, row in crossing.rows.items()]
+        lines.append(("Total", [sum(column) for column in zip(*crossing.rows.values(), strict=True)]))
+
+        def column(place: int) -> ResultColumn[Line]:
+            return ResultColumn("", names[place], COUNT, lambda line: line[1][place])
+
         columns = [
             ResultColumn[Line]("", result.name, TEXT, lambda line: line[0], 1.3),
-            *(ResultColumn[Line]("", name, COUNT, lambda line, at=at: line[1][at]) for at, name in enumerate(names)),  # type: ignore[misc]
+            *map(column, range(len(names))),
             ResultColumn[Line]("", "Total", COUNT, lambda line: sum(line[1]), 0.6, "strong"),
         ]
         return tabulate(self._title(result, ": cases seen" if result.curve.is_weighted else ""), columns, lines)
 
-    def _title(self, result: TestResult, what: str) -> str:
-        return self.view.titled(f"{result.name} against the {self.view.words.truth.lower()}{what}")
+    def _title(self, result: TestResult, suffix: str) -> str:
+        return self.view.titled(f"{result.name} against the {self.view.words.truth.lower()}{suffix}")
 
     def _people_table(self, result: TestResult, weighed: Weighed) -> ResultTable:
         """The two classes as the people whom their cases stand for, which takes in those who have no truth."""
@@ -85,16 +96,17 @@ class FullTable(Analysis):
             if call in (Call.POSITIVE, Call.NEGATIVE) or threshold.tally.count(call) or weighed.unverified[call]
         ]
 
-        def column(heading: str, *sides: Sequence[float]) -> ResultColumn[tuple[str, list[Call]]]:
-            def people(line: tuple[str, list[Call]]) -> str:
-                if any(weighed.unverified[call] for call in line[1]):
+        def column(heading: str, *sides: Sequence[float]) -> ResultColumn[_CallsLine]:
+            def people(line: _CallsLine) -> str:
+                _, summed = line
+                if any(weighed.unverified[call] for call in summed):
                     return UNKNOWN
-                return estimate_text(sum(formatting.people_rounded(side[call]) for side in sides for call in line[1]))
+                return estimate_text(sum(formatting.people_rounded(side[call]) for side in sides for call in summed))
 
             return ResultColumn("", heading, COUNT, people)
 
         classes = self.view.words.classes
-        columns: list[ResultColumn[tuple[str, list[Call]]]] = [
+        columns: list[ResultColumn[_CallsLine]] = [
             ResultColumn("", result.name, TEXT, lambda line: line[0], 1.3),
             column(classes.positive, weighed.ill),
             column(classes.negative, weighed.well),
@@ -108,16 +120,17 @@ class FullTable(Analysis):
         metrics = {reading: result.in_use.metrics_as(reading) for reading in _READINGS}
 
         def name(reading: CountedAs) -> str:
-            return phrases.counted_as(reading, view.words).capitalize() + " (used)" * (
-                reading == view.settings.equivocal
-            )
+            text = phrases.counted_as(reading, view.words).capitalize()
+            return f"{text} (used)" if reading == view.settings.equivocal else text
 
         def rate(key: str) -> ResultColumn[CountedAs]:
             title = f"{view.words.label(METRICS[key])} ({view.interval})"
             kind = metric_kind(METRICS[key], result.in_use.tally.confusion("wrong"))
             return ResultColumn("", title, kind, lambda reading: metrics[reading][key])
 
-        keys = "sensitivity", "specificity", *["accuracy"] * view.words.is_agreement
+        keys = ["sensitivity", "specificity"]
+        if view.words.is_agreement:
+            keys.append("accuracy")
         columns = [ResultColumn[CountedAs]("", "Equivocal results", TEXT, name, 1.2), *map(rate, keys)]
         return tabulate("The four readings", columns, _READINGS)
 
@@ -129,7 +142,8 @@ class FullTable(Analysis):
         if is_brief:  # The people are what is judged, unless their numbers cannot be known.
             tables = tables[:1] if is_complete(threshold.counts) else tables[-1:]
         for table in tables:
-            yield from (subheading(table.title), table)
+            yield subheading(table.title)
+            yield table
         if threshold.tally.equivocal or threshold.zone:
             yield subheading(_about_equivocal(threshold))
             yield self._readings(result)
@@ -141,7 +155,10 @@ class FullTable(Analysis):
         return self._blocks(self.view.result)
 
     def beside_verdict(self) -> Iterator[Block]:
-        """With one table, where a weighted study's report has both the people and the cases seen."""
+        """The active test's blocks for the verdict's page.
+
+        They hold one table, where a weighted study's report has both the people and the cases seen.
+        """
         return self._blocks(self.view.result, is_brief=True)
 
     def leading(self) -> Iterator[Block]:
@@ -151,7 +168,8 @@ class FullTable(Analysis):
 
     @override
     def report(self) -> Iterator[Block]:
-        if (tests := self._tests()) and not self.view.results.leads_with_table:
+        tests = self._tests()
+        if tests and not self.view.results.leads_with_table:
             yield heading("Every result")
             yield from (block for result in tests for block in self._blocks(result))
 
@@ -163,8 +181,8 @@ class FullTable(Analysis):
     @override
     def summary(self) -> Iterator[str]:
         for result in self.view.results.shown:
-            if (threshold := result.in_use).has_other_calls:
-                tally = threshold.tally
+            if result.in_use.has_other_calls:
+                tally = result.in_use.tally
                 seen = " seen" if tally.weighed else ""
                 if tally.weighed and self.view.dataset.choice.verified_by:
                     seen = " among the verified"
@@ -194,7 +212,8 @@ class FullTable(Analysis):
 
     @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
-        if (threshold := result.in_use).has_other_calls:
+        threshold = result.in_use
+        if threshold.has_other_calls:
             yield from figure_rows(Subject(result.name), self._figures(result), "equivocal")
             for reading in _READINGS:
                 counts = threshold.tally.confusion(reading)
@@ -212,5 +231,6 @@ class FullTable(Analysis):
 
     @override
     def facts(self) -> Iterator[tuple[str, str]]:
-        for result in (result for result in self.view.results.shown if result.in_use.zone):
-            yield "Equivocal", f"{result.name}: {phrases.zone_text(result.in_use)}"
+        for result in self.view.results.shown:
+            if result.in_use.zone:
+                yield "Equivocal", f"{result.name}: {phrases.zone_text(result.in_use)}"

@@ -42,6 +42,8 @@ class Ungraded:
 
 @dataclass(frozen=True, eq=False)
 class Graded:
+    """One test's grades paired with the comparator's, and the specimens that lack either."""
+
     ladder: Ladder
     pairs: GradedPairs
     cases: Ints  # the dataset's index of each pair
@@ -49,6 +51,7 @@ class Graded:
 
     @property
     def grades(self) -> tuple[str, ...]:
+        """The names of the grades, from the lowest."""
         return self.ladder.names
 
     @property
@@ -89,7 +92,8 @@ def _graded(dataset: Dataset, score: Score, cluster: str | None) -> Graded:
     scores = _test_results(dataset, name, rows & (labels.codes >= 0))
     theirs, kinds, given = _comparator_ranks(dataset, labels, name, scores.scale)
     ungraded = [Ungraded(comparator, True, _NO_RESULT, np.flatnonzero(rows & (labels.codes < 0)))]
-    ungraded += [Ungraded(comparator, True, kind, np.flatnonzero(labels.rows_with(own))) for kind, own in kinds.items()]
+    for kind, codes in kinds.items():
+        ungraded.append(Ungraded(comparator, True, kind, np.flatnonzero(labels.rows_with(codes))))
     lacking = ~np.isnan(theirs) & np.isnan(scores.values)
     for group in scores.left_out:
         if group.kind:
@@ -113,14 +117,19 @@ def _graded(dataset: Dataset, score: Score, cluster: str | None) -> Graded:
 def _merged(groups: list[Ungraded]) -> tuple[Ungraded, ...]:
     """One group for each column and kind, however many words it has."""
     merged: dict[tuple[bool, str], Ungraded] = {}
-    for group in (group for group in groups if len(group.cases)):
+    for group in groups:
+        if not len(group.cases):
+            continue
         earlier = merged.get((group.is_comparator, group.kind), group)
         merged[group.is_comparator, group.kind] = replace(group, cases=np.union1d(earlier.cases, group.cases))
     return tuple(merged.values())
 
 
 def _test_results(dataset: Dataset, name: str, wanted: Mask) -> Scores:
-    """The study read only the results of its two classes, so a comparator's grade in neither has them read here."""
+    """The test's scores in the wanted rows.
+
+    The study read only those of its two classes, so any whose comparator's grade is in neither are read here.
+    """
     from rocviewer.data.columns.labels import read_labels
     from rocviewer.data.columns.scores import read_scores
 
@@ -185,13 +194,17 @@ def _comparator_ranks(
 
 
 def _named(dataset: Dataset, strangers: list[Label], labels: "Labels | None") -> str:
-    """A rare text could name a patient, so it goes by its rows, unless the user has made it a class."""
+    """Labels that fit no grade, listed for a message.
+
+    A rare text could name a patient, so it goes by its rows, unless the user has made it a class.
+    """
     from rocviewer.data.columns.grades import may_name_grade
 
     classes = (*dataset.choice.positive, *dataset.choice.negative)
     named = [label for label in strangers if may_name_grade(label) or any(map(label.answers_to, classes))]
     parts = [quoted(label.text, 30) for label in named]
-    if labels and (others := [labels.labels.index(label) for label in strangers if label not in named]):
+    if labels and len(named) < len(strangers):
+        others = [labels.labels.index(label) for label in strangers if label not in named]
         parts.append(f"other text in {dataset.table.rows_text(np.flatnonzero(labels.rows_with(others)), 5)}")
     return listed(parts, 12)
 
@@ -201,14 +214,15 @@ def _too_many(column: str) -> InputError:
 
 
 def _check_counts(dataset: Dataset, cases: Ints) -> None:
-    """Only the counts of the two classes were checked when the file was read."""
+    """Refuse a count that is no whole number. Only those of the two classes were checked when the file was read."""
     from rocviewer.data.columns.scores import read_scores
 
     if dataset.choice.count is None or dataset.counts is None or dataset.truth.known[cases].all():
         return
     column = dataset.table.column(dataset.choice.count)
     written = read_scores(dataset.table, column, dataset.table.case_rows(), {}, None).values
-    if len(bad := cases[written[cases] != dataset.counts[cases]]):
+    bad = cases[written[cases] != dataset.counts[cases]]
+    if len(bad):
         raise InputError(f"{quoted(column.name)} has no whole number in {dataset.table.rows_text(bad, 5)}.")
 
 

@@ -22,6 +22,8 @@ _ROUNDED_DILUTION = 0.1  # of a step: 0.06 and 0.12 stand for 1/16 and 1/8
 
 @dataclass(frozen=True)
 class Ladder:
+    """The grades in order: the rows and columns of the table."""
+
     ranks: tuple[float, ...]  # on the test's scale, from the lowest
     names: tuple[str, ...]
 
@@ -38,7 +40,8 @@ def rank_of(label: Label, scale: Scale) -> float | None:
     cell = read_cell(label.text) if label.is_measured else None
     if cell is None:
         return -math.inf if scale.kind == "titre" and label.key in words.NEGATIVE_RESULTS else None
-    if (cell.unit and scale.unit and unit_key(cell.unit) != unit_key(scale.unit)) or cell.marks:
+    has_other_unit = cell.unit and scale.unit and unit_key(cell.unit) != unit_key(scale.unit)
+    if has_other_unit or cell.marks:
         return None
     value = cell.readings.get("," if scale.decimal_comma else ".", next(iter(cell.readings.values())))
     return value if cell.limit is None else limit_rank(Cut(cell.limit, value))
@@ -68,7 +71,10 @@ def ladder_of(scale: Scale, of_test: Collection[float], of_comparator: Mapping[f
 
 
 def _with_skipped(names: Mapping[float, str]) -> dict[float, str]:
-    """An order is proposed from the grades in the file, so it lacks a 1+ that nobody gave."""
+    """The names by rank, with the grades between them.
+
+    An order is proposed from the grades in the file, so it lacks a 1+ that nobody gave.
+    """
     listed = set(map(grade_meaning, names.values()))
     complete = dict(names)
     for low, high in pairwise(sorted(filter(math.isfinite, names))):
@@ -79,21 +85,26 @@ def _with_skipped(names: Mapping[float, str]) -> dict[float, str]:
 
 
 def _limits_among(names: Iterable[str], scale: Scale) -> dict[float, Cut]:
-    """Those written as a limit, such as `<x` or `≥x`, by their ranks."""
-    cells = (read_cell(scale.with_points(name)) for name in names)
-    cuts = [
-        Cut(cell.limit, cell.readings.get(".", next(iter(cell.readings.values()))))
-        for cell in cells
-        if cell and cell.limit
-    ]
-    return {limit_rank(cut): cut for cut in cuts}
+    """The grades that are written as a limit, such as `<x` or `≥x`, by their ranks."""
+    limits = {}
+    for name in names:
+        cell = read_cell(scale.with_points(name))
+        if cell and cell.limit:
+            value = cell.readings.get(".", next(iter(cell.readings.values())))
+            cut = Cut(cell.limit, value)
+            limits[limit_rank(cut)] = cut
+    return limits
 
 
 def _check_limits(limits: Mapping[float, Cut], of_other_side: set[float], scale: Scale) -> None:
-    """One side's `>1:640` takes in the other's 1:1280, so the two are neither the same grade nor different ones."""
+    """Refuse a limit that takes in a grade of the other side.
+
+    One side's `>1:640` takes in the other's 1:1280, so the two are neither the same grade nor different ones.
+    """
     for rank, limit in limits.items():
         for other in sorted(of_other_side):
-            if other < rank if limit.direction == "lower" else other > rank:
+            is_taken_in = other < rank if limit.direction == "lower" else other > rank
+            if is_taken_in:
                 raise InputError(
                     f"The grades do not match: {quoted(scale.text(rank))} on one side takes in "
                     f"{quoted(scale.text(other))} on the other.",

@@ -35,6 +35,8 @@ _MOST_ON_THE_PAGE = 40  # More than these go in a list that scrolls.
 
 
 class Grades(Analysis):
+    """Compares each test with the comparator grade by grade: exact and near agreement, and weighted kappa."""
+
     key = "graded"
     title = "Grades"
     phase = "verify"
@@ -65,31 +67,33 @@ class Grades(Analysis):
         if not FEWEST_GRADES <= len(set(map(comparator.cell, looked_at))) <= _MOST_SPELLINGS:
             return False
         for test in study.tests:
-            found = graded(study.dataset, test.score, study.settings.cluster)
-            if isinstance(found, Graded):
-                table = found.pairs.table
-                if np.count_nonzero(table.any(axis=0) & table.any(axis=1)) >= FEWEST_GRADES:
+            grading = graded(study.dataset, test.score, study.settings.cluster)
+            if isinstance(grading, Graded):
+                table = grading.pairs.table
+                is_used_by_both = table.any(axis=0) & table.any(axis=1)
+                if np.count_nonzero(is_used_by_both) >= FEWEST_GRADES:
                     return True
         return False
 
     def _of(self, result: TestResult) -> Graded | str:
         return graded(result.in_use.specimens.dataset, result.test.score, result.in_use.settings.cluster)
 
-    def _each(self) -> Iterator[tuple[TestResult, Graded]]:
+    def _graded_tests(self) -> Iterator[tuple[TestResult, Graded]]:
         """The shown tests that have a table."""
         for result in self.view.results.shown:
-            if isinstance(found := self._of(result), Graded):
-                yield result, found
+            grading = self._of(result)
+            if isinstance(grading, Graded):
+                yield result, grading
 
     @override
     def measure(self, result: TestResult, key: str) -> Estimate:
-        found = self._of(result)
-        if isinstance(found, str) or self.withheld:
+        grading = self._of(result)
+        if isinstance(grading, str) or self.withheld:
             return Estimate(None)
         settings = self.view.settings
         if key == "weighted_kappa":
-            return found.pairs.weighted_kappa(settings.confidence)
-        return found.pairs.agreement(tables.STEPS[key], settings.confidence, settings.interval)
+            return grading.pairs.weighted_kappa(settings.confidence)
+        return grading.pairs.agreement(tables.STEPS[key], settings.confidence, settings.interval)
 
     def _estimates(self, result: TestResult) -> dict[str, Estimate]:
         return {key: self.measure(result, key) for key in self.measures}
@@ -99,10 +103,10 @@ class Grades(Analysis):
         return self.view.dataset.truth.column or "the comparator"
 
     def _finding(self, result: TestResult) -> str:
-        found = self._of(result)
-        if isinstance(found, str):
-            return f"{result.name} cannot be compared grade by grade. {found}"
-        pairs = found.pairs
+        grading = self._of(result)
+        if isinstance(grading, str):
+            return f"{result.name} cannot be compared grade by grade. {grading}"
+        pairs = grading.pairs
         estimates = self._estimates(result)
         sentence = (
             f"{result.name} gave the same grade as {self._comparator} in {pairs.within(0):,} of "
@@ -111,26 +115,26 @@ class Grades(Analysis):
         )
         if estimates["weighted_kappa"].value is not None:
             sentence += f" Weighted kappa is {tables.KAPPA.text(estimates['weighted_kappa'], 'value')}."
-        if ungraded := self._ungraded(found):
+        if ungraded := self._ungraded(grading):
             sentence += f" Another {ungraded:,} had no grade on one side or both."
         return sentence
 
-    def _ungraded(self, found: Graded) -> int:
-        return sum(self.view.dataset.size_of(group.cases) for group in found.ungraded)
+    def _ungraded(self, grading: Graded) -> int:
+        return sum(self.view.dataset.size_of(group.cases) for group in grading.ungraded)
 
     @override
     def findings(self) -> Iterator[str]:
         return map(self._finding, self.view.results.shown)
 
-    def _cross_table(self, result: TestResult, found: Graded) -> ResultTable:
+    def _cross_table(self, result: TestResult, grading: Graded) -> ResultTable:
         title = self.view.titled(f"{result.name} (rows) against {self._comparator} (columns)")
-        return tables.cross_table(title, result.name, found)
+        return tables.cross_table(title, result.name, grading)
 
-    def _measures_table(self, result: TestResult, found: Graded) -> ResultTable:
-        total = found.pairs.total
+    def _measures_table(self, result: TestResult, grading: Graded) -> ResultTable:
+        total = grading.pairs.total
         lines = []
         for key, estimate in self._estimates(result).items():
-            fraction = (found.pairs.within(tables.STEPS[key]), total) if key in tables.STEPS else None
+            fraction = (grading.pairs.within(tables.STEPS[key]), total) if key in tables.STEPS else None
             lines.append(tables.Line(self.measures[key].label, estimate, fraction))
         if self._shows_split:
             threshold = result.in_use
@@ -163,8 +167,8 @@ class Grades(Analysis):
             sentence += ", which was chosen on these specimens"
         return f"{sentence}{phrases.with_equivocal([threshold], self.view.words)}."
 
-    def _about_table(self, result: TestResult, found: Graded) -> str:
-        pairs = found.pairs
+    def _about_table(self, result: TestResult, grading: Graded) -> str:
+        pairs = grading.pairs
         higher = pairs.size_of(pairs.steps > 0)
         lower = pairs.size_of(pairs.steps < 0)
         sentences = [
@@ -172,23 +176,23 @@ class Grades(Analysis):
             f"{result.name} read higher than {self._comparator} in {higher:,}, and lower in {lower:,}.",
         ]
         is_unused = ~(pairs.table.any(axis=0) | pairs.table.any(axis=1))
-        if unused := [found.grades[place] for place in np.flatnonzero(is_unused)]:
+        if unused := [grading.grades[place] for place in np.flatnonzero(is_unused)]:
             counts = "it still counts as a step" if len(unused) == 1 else "they still count as steps"
             sentences.append(f"No specimen has {quoted_list(unused)}, but {counts}.")
         return " ".join(sentences)
 
-    def _account(self, found: Graded) -> str:
-        """Of the specimens that are in no cell."""
+    def _account(self, grading: Graded) -> str:
+        """Sentences that account for the specimens that are in no cell."""
         dataset = self.view.dataset
-        pairs = found.pairs
+        pairs = grading.pairs
         parts = [
             f"{dataset.size_of(group.cases):,} {group.kind} on {group.column} "
             f"({dataset.table.rows_text(group.cases, 5)})"
-            for group in found.ungraded
+            for group in grading.ungraded
         ]
-        sentence = f"Of {counted(pairs.total + self._ungraded(found), 'specimen')}, the table and its three measures"
+        sentence = f"Of {counted(pairs.total + self._ungraded(grading), 'specimen')}, the table and its three measures"
         sentence += f" leave out {listed(parts)}."
-        doubts = [group for group in found.ungraded if group.kind == "equivocal" and not group.is_comparator]
+        doubts = [group for group in grading.ungraded if group.kind == "equivocal" and not group.is_comparator]
         if equivocal := sum(dataset.size_of(group.cases) for group in doubts):
             exact, near = (RATE.text(pairs.within(steps) / (pairs.total + equivocal)) for steps in (0, 1))
             sentence += (
@@ -197,22 +201,33 @@ class Grades(Analysis):
             )
         return sentence
 
-    def _blocks(self, result: TestResult, found: Graded) -> Iterator[Block]:
-        table = self._cross_table(result, found)
-        yield from (subheading(table.title), table, Text(self._about_table(result, found), "note"))
-        if found.ungraded:
-            yield Text(self._account(found), "note")
-        measures = self._measures_table(result, found)
+    def _blocks(self, result: TestResult, grading: Graded) -> Iterator[Block]:
+        table = self._cross_table(result, grading)
+        yield from (subheading(table.title), table, Text(self._about_table(result, grading), "note"))
+        if grading.ungraded:
+            yield Text(self._account(grading), "note")
+        measures = self._measures_table(result, grading)
         yield from (subheading(measures.title), measures)
         if self._shows_split:
             yield Text(self._about_split(result), "note")
 
-    def _far_title(self, result: TestResult, found: Graded) -> str:
-        far = found.pairs.total - found.pairs.within(1)
+    def _far_title(self, result: TestResult, grading: Graded) -> str:
+        far = grading.pairs.total - grading.pairs.within(1)
         return self._named(f"More than one grade apart ({counted(far, 'specimen') if far else 'none'})", result)
 
-    def _far_apart(self, result: TestResult, found: Graded, most: int | None = None) -> ResultTable:
-        return tables.far_apart(self._far_title(result, found), self.view.dataset, result.name, found, most)
+    def _far_apart(self, result: TestResult, grading: Graded, most: int | None = None) -> ResultTable:
+        return tables.far_apart(self._far_title(result, grading), self.view.dataset, result.name, grading, most)
+
+    def _far_listing(self, result: TestResult, grading: Graded) -> Listing:
+        """The specimens that lie far apart, as a list that scrolls."""
+        far = grading.far_apart
+        columns = tables.specimen_columns(self.view.dataset, result.name, grading)
+
+        def cell(line: int, place: int) -> str:
+            column = columns[place]
+            return column.kind.text(column.value(int(far[line])))
+
+        return Listing(self._far_title(result, grading), tuple(column.heading for column in columns), len(far), cell)
 
     def _of_each_cohort(self) -> list["Grades"]:
         return [Grades(cohort, self.kinds) for cohort in Together(self.view, self.kinds).cohorts()]
@@ -223,59 +238,57 @@ class Grades(Analysis):
 
     @override
     def page(self) -> Iterator[Block]:
-        """A validation cohort comes first, since it is what the verdict judges."""
+        # A validation cohort comes first, since it is what the verdict judges.
         return (block for cohort in reversed(self._of_each_cohort()) for block in cohort._page())
 
     def _tables(self) -> Iterator[ResultTable]:
         for result in self.view.results.shown:
-            found = self._of(result)
-            if isinstance(found, str):
-                yield tables.sentence_table(result.name, "Reason", found)
+            grading = self._of(result)
+            if isinstance(grading, str):
+                yield tables.sentence_table(result.name, "Reason", grading)
                 continue
-            table = self._cross_table(result, found)
+            table = self._cross_table(result, grading)
             # A sheet has no title over its first table.
             yield replace(table, columns=(replace(table.columns[0], heading=table.title), *table.columns[1:]))
-            yield self._measures_table(result, found)
-            notes = [self._about_table(result, found)]
-            notes += [self._account(found)] if found.ungraded else []
-            notes += [self._about_split(result)] if self._shows_split else []
+            yield self._measures_table(result, grading)
+            notes = [self._about_table(result, grading)]
+            if grading.ungraded:
+                notes.append(self._account(grading))
+            if self._shows_split:
+                notes.append(self._about_split(result))
             yield tables.sentence_table(self._named("Notes", result), "Note", *notes)
-            if len(found.far_apart):
-                yield self._far_apart(result, found)
+            if len(grading.far_apart):
+                yield self._far_apart(result, grading)
 
     def _page(self) -> Iterator[Block]:
         lead = f"{self.view.cohort} cohort: " if self.view.cohort else ""
         for result in self.view.results.shown:
-            found = self._of(result)
-            yield Text(lead + self._finding(result), "notice" if isinstance(found, str) else "finding")
-            if isinstance(found, str):
+            grading = self._of(result)
+            yield Text(lead + self._finding(result), "notice" if isinstance(grading, str) else "finding")
+            if isinstance(grading, str):
                 continue
-            yield from self._blocks(result, found)
-            yield subheading(self._far_title(result, found))
-            if len(far := found.far_apart) > _MOST_ON_THE_PAGE:
-                columns = tables.specimen_columns(self.view.dataset, result.name, found)
-
-                def cell(line: int, place: int, far: np.ndarray = far, columns: tables.Columns = columns) -> str:
-                    return columns[place].kind.text(columns[place].value(int(far[line])))
-
-                yield Listing(self._far_title(result, found), tuple(one.heading for one in columns), len(far), cell)
-            elif len(far):
-                yield self._far_apart(result, found)
+            yield from self._blocks(result, grading)
+            yield subheading(self._far_title(result, grading))
+            far = len(grading.far_apart)
+            if far > _MOST_ON_THE_PAGE:
+                yield self._far_listing(result, grading)
+            elif far:
+                yield self._far_apart(result, grading)
 
     @override
     def opening(self) -> Iterator[Block]:
-        for result, found in self._each():
-            yield from self._blocks(result, found)
+        for result, grading in self._graded_tests():
+            yield from self._blocks(result, grading)
 
     @override
     def report(self) -> Iterator[Block]:
-        for result, found in self._each():
-            far = len(found.far_apart)
-            yield replace(heading(self._far_title(result, found)), keep_with_next=far > 0)
+        for result, grading in self._graded_tests():
+            far = len(grading.far_apart)
+            yield replace(heading(self._far_title(result, grading)), keep_with_next=far > 0)
             if far > _MOST_PRINTED:
                 yield Text(f"These are the {_MOST_PRINTED} farthest apart; the workbook lists all.", "note", True)
             if far:
-                yield self._far_apart(result, found, _MOST_PRINTED)
+                yield self._far_apart(result, grading, _MOST_PRINTED)
 
     @override
     def summary(self) -> Iterator[str]:
@@ -285,14 +298,18 @@ class Grades(Analysis):
         lead = f"{self.view.cohort} cohort: " if self.view.cohort else ""
         for result in self.view.results.shown:
             lines = [lead + self._finding(result)]
-            if isinstance(found := self._of(result), Graded):
-                table = self._cross_table(result, found)
+            grading = self._of(result)
+            if isinstance(grading, Graded):
+                table = self._cross_table(result, grading)
                 lines += ["", table.title, *tables.as_text(table), ""]
-                lines += tables.as_text(self._measures_table(result, found))
-                lines += [self._about_split(result)] if self._shows_split else []
-                lines += [self._account(found)] if found.ungraded else []
-                if len(far := found.far_apart):
-                    rows = self.view.dataset.table.rows_text(np.sort(found.cases[far]), _MOST_PRINTED)
+                lines += tables.as_text(self._measures_table(result, grading))
+                if self._shows_split:
+                    lines.append(self._about_split(result))
+                if grading.ungraded:
+                    lines.append(self._account(grading))
+                far = grading.far_apart
+                if len(far):
+                    rows = self.view.dataset.table.rows_text(np.sort(grading.cases[far]), _MOST_PRINTED)
                     lines.append(f"More than one grade apart: {rows}.")
             yield "\n".join(lines)
 
@@ -304,9 +321,9 @@ class Grades(Analysis):
     def rows(self) -> tuple[()]:
         return ()
 
-    def _ungraded_counts(self, found: Graded) -> dict[str, dict[str, int]]:
+    def _ungraded_counts(self, grading: Graded) -> dict[str, dict[str, int]]:
         sides = {side: {"equivocal": 0, "invalid": 0, "no_result": 0} for side in ("test", "comparator")}
-        for group in found.ungraded:
+        for group in grading.ungraded:
             side = sides["comparator" if group.is_comparator else "test"]
             side[group.kind if group.kind in side else "no_result"] += self.view.dataset.size_of(group.cases)
         return sides
@@ -315,34 +332,34 @@ class Grades(Analysis):
     def test_json(self, result: TestResult) -> Json:
         if not self.is_wanted:
             return {}
-        found = self.withheld or self._of(result)
+        grading = self.withheld or self._of(result)
         figures: Json = {key: vars(estimate) for key, estimate in self._estimates(result).items()}
-        if isinstance(found, str):
+        if isinstance(grading, str):
             empty = dict.fromkeys(("grades", "table", "cases", *figures, "far_apart_rows", "left_out"))
-            return {self.key: empty | {"reason": found}}
+            return {self.key: empty | {"reason": grading}}
         return {
             self.key: {
-                "grades": list(found.grades),
-                "table": found.pairs.table.tolist(),
-                "cases": found.pairs.total,
+                "grades": list(grading.grades),
+                "table": grading.pairs.table.tolist(),
+                "cases": grading.pairs.total,
                 **figures,
-                "far_apart_rows": self.view.dataset.row_numbers(found.cases[found.far_apart]).tolist(),
-                "left_out": self._ungraded_counts(found),
+                "far_apart_rows": self.view.dataset.row_numbers(grading.cases[grading.far_apart]).tolist(),
+                "left_out": self._ungraded_counts(grading),
                 "reason": None,
             }
         }
 
     @override
     def test_rows(self, result: TestResult) -> Iterator[Row]:
-        found = self._of(result)
+        grading = self._of(result)
         yield from figure_rows(Subject(result.name), self._estimates(result), self.key)
-        if isinstance(found, str):
+        if isinstance(grading, str):
             return
-        yield from figure_rows(Subject(result.name), {"cases": found.pairs.total}, self.key)
-        for side, counts in self._ungraded_counts(found).items():
+        yield from figure_rows(Subject(result.name), {"cases": grading.pairs.total}, self.key)
+        for side, counts in self._ungraded_counts(grading).items():
             yield from figure_rows(Subject(result.name), counts, f"{self.key}.left_out.{side}")
-        for ours, row in zip(found.grades, found.pairs.table.tolist(), strict=True):
-            for theirs, cases in zip(found.grades, row, strict=True):
+        for ours, row in zip(grading.grades, grading.pairs.table.tolist(), strict=True):
+            for theirs, cases in zip(grading.grades, row, strict=True):
                 cell = f"{result.name} {ours}, {self._comparator} {theirs}"
                 yield from figure_rows(Subject(result.name, cell), {"table": cases}, self.key)
 
@@ -364,12 +381,13 @@ class Grades(Analysis):
 
     @override
     def basis(self) -> str:
-        if ungraded := max((self._ungraded(found) for _, found in self._each()), default=0):
+        ungraded = max((self._ungraded(grading) for _, grading in self._graded_tests()), default=0)
+        if ungraded:
             most = "up to " if len(self.view.results.shown) > 1 else ""
             return f"The measures of grades leave out {most}{counted(ungraded, 'specimen')} without both grades."
         return ""
 
     @override
     def facts(self) -> Iterator[tuple[str, str]]:
-        for grades in dict.fromkeys(found.grades for _, found in self._each()):
+        for grades in dict.fromkeys(grading.grades for _, grading in self._graded_tests()):
             yield "Grades", f"From the lowest: {', '.join(grades)}"

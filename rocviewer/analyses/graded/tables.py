@@ -26,14 +26,15 @@ class Line(NamedTuple):
     fraction: tuple[int, int] | None
 
 
-def cross_table(title: str, test: str, found: Graded) -> ResultTable:
-    table = found.pairs.table
-    lines = [*zip(found.grades, table.tolist(), strict=True), ("Total", table.sum(axis=0).tolist())]
+def cross_table(title: str, test: str, grading: Graded) -> ResultTable:
+    """The test's grades (rows) against the comparator's (columns), with totals and the diagonal marked."""
+    table = grading.pairs.table
+    lines = [*zip(grading.grades, table.tolist(), strict=True), ("Total", table.sum(axis=0).tolist())]
 
     def column(place: int) -> ResultColumn[tuple[str, list[int]]]:
-        return ResultColumn("", found.grades[place], COUNT, lambda line: line[1][place])
+        return ResultColumn("", grading.grades[place], COUNT, lambda line: line[1][place])
 
-    places = range(len(found.grades))
+    places = range(len(grading.grades))
     columns: list[ResultColumn[tuple[str, list[int]]]] = [
         ResultColumn("", test, TEXT, lambda line: line[0], 1.3),
         *map(column, places),
@@ -43,6 +44,8 @@ def cross_table(title: str, test: str, found: Graded) -> ResultTable:
 
 
 def measures_table(title: str, lines: Sequence[Line], interval: str) -> ResultTable:
+    """The measures of agreement, each with its estimate and, for a rate, its count of specimens."""
+
     def fraction(line: Line) -> str:
         return "{:,} of {:,}".format(*line.fraction) if line.fraction else ""
 
@@ -57,16 +60,19 @@ def measures_table(title: str, lines: Sequence[Line], interval: str) -> ResultTa
     return tabulate(title, columns, lines)
 
 
-def specimen_columns(dataset: Dataset, test: str, found: Graded) -> Columns:
-    """For the pairs' indices. A specimen goes by its row, and by an ID only if the user chose a column of them."""
-    pairs = found.pairs
-    cases = found.cases
+def specimen_columns(dataset: Dataset, test: str, grading: Graded) -> Columns:
+    """The columns of a list of specimens, whose rows are the pairs' indices.
+
+    A specimen goes by its row, and by an ID only if the user chose a column of them.
+    """
+    pairs = grading.pairs
+    cases = grading.cases
     columns: Columns = [ResultColumn("", "Row", TEXT, lambda pair: dataset.table.row_numbers.item(cases[pair]), 0.5)]
     if (ids := dataset.id_column) is not None:
         columns.append(ResultColumn("", ids.name, TEXT, lambda pair: ids.cell(cases.item(pair))))
     columns += [
-        ResultColumn("", dataset.truth.column or "", TEXT, lambda pair: found.grades[pairs.comparator[pair]]),
-        ResultColumn("", test, TEXT, lambda pair: found.grades[pairs.test[pair]]),
+        ResultColumn("", dataset.truth.column or "", TEXT, lambda pair: grading.grades[pairs.comparator[pair]]),
+        ResultColumn("", test, TEXT, lambda pair: grading.grades[pairs.test[pair]]),
         ResultColumn("", "Difference", _DIFFERENCE, pairs.steps.item),
     ]
     if dataset.counts is not None:
@@ -74,17 +80,19 @@ def specimen_columns(dataset: Dataset, test: str, found: Graded) -> Columns:
     return columns
 
 
-def far_apart(title: str, dataset: Dataset, test: str, found: Graded, most: int | None) -> ResultTable:
-    table = tabulate(title, specimen_columns(dataset, test, found), found.far_apart[:most].tolist())
+def far_apart(title: str, dataset: Dataset, test: str, grading: Graded, most: int | None) -> ResultTable:
+    """The specimens that differ by more than one grade, the farthest first: the first `most`, or all for None."""
+    table = tabulate(title, specimen_columns(dataset, test, grading), grading.far_apart[:most].tolist())
     return replace(table, is_tight=True)
 
 
 def sentence_table(title: str, name: str, *sentences: str) -> ResultTable:
+    """A table of one column, with a sentence in each row."""
     return text_table(title, {name: 1}, ([sentence] for sentence in sentences))
 
 
 def as_text(table: ResultTable) -> list[str]:
-    """For a terminal, where brackets mark a cell."""
+    """The table as aligned lines for a terminal, where brackets mark a cell."""
     lines = [list(table.headings), *map(list, table.texts)]
     for row, place in table.marked:
         lines[row + 1][place] = f"[{lines[row + 1][place]}]"

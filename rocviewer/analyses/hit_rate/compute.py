@@ -35,6 +35,8 @@ _NO_CURVE: dict[NoCurve, str] = {
 
 @dataclass(frozen=True)
 class Level:
+    """The replicates at one concentration, and how many of them were detected."""
+
     value: float  # a rank, where the level is no plain number
     hits: int
     replicates: int
@@ -69,20 +71,22 @@ class Detection:
     @property
     def has_false_hits(self) -> bool:
         """Whether blanks are detected more than 5% of the time, by a one-sided exact test at 5%."""
-        if not (blanks := self.blanks) or not blanks.hits:
+        blanks = self.blanks
+        if not blanks or not blanks.hits:
             return False
         from scipy.special import bdtrc
 
         return bool(bdtrc(blanks.hits - 1, blanks.replicates, _BLANK_RATE) < 0.05)
 
     def judged_level(self, rate: float) -> Estimate:
-        """The highest among the lots, and so are its limits."""
+        """The level for this rate that a criterion judges: the highest among the lots, as are its limits."""
         levels = [lot.level_for(rate) for lot in self.lots or (self,)]
         parts = ([getattr(level, part) for level in levels] for part in ("value", "low", "high"))
         return Estimate(*(None if None in values else max(values) for values in parts))
 
     @property
     def blanks(self) -> Level | None:
+        """The level of zero, if any valid replicate was tested at it."""
         return next((level for level in self.levels if level.is_blank and level.replicates), None)
 
     @property
@@ -92,13 +96,16 @@ class Detection:
 
     @property
     def fit_p(self) -> float | None:
+        """The p-value of Pearson's test of the curve's fit, or None without a curve or with too few levels."""
         return self.curve.fit_p if self.curve else None
 
     @property
     def fits_poorly(self) -> bool:
+        """Whether the test of fit rejects the curve."""
         return self.fit_p is not None and self.fit_p < POOR_FIT
 
     def level_for(self, rate: float) -> Estimate:
+        """The level that the curve detects at this rate, with its interval. It has no value without a curve."""
         return self.curve.level_for(rate, self.confidence) if self.curve else Estimate(None)
 
     def beyond(self, rate: float) -> str:
@@ -112,11 +119,14 @@ class Detection:
 
     def obstacle(self, rate: float) -> str:
         """Why this rate's level can meet no criterion: the panel has not shown it."""
-        if (blanks := self.blanks) and self.has_false_hits:
+        blanks = self.blanks
+        if blanks and self.has_false_hits:
             return f"{blanks.hits:,} of {blanks.replicates:,} blanks were detected, which is clearly more than 5%."
         if self.lots or self.no_lots:
-            obstacles = (f"{lot.name}: {obstacle}" for lot in self.lots if (obstacle := lot.obstacle(rate)))
-            return next(obstacles, self.no_lots)
+            for lot in self.lots:
+                if obstacle := lot.obstacle(rate):
+                    return f"{lot.name}: {obstacle}"
+            return self.no_lots
         if self.curve is None:
             return "No curve could be fitted."
         if side := self.beyond(rate):
@@ -125,7 +135,7 @@ class Detection:
 
 
 def detection_of(results: Results, result: TestResult) -> Detection:
-    """It is quick, and is kept while the line is dragged."""
+    """This test's hit rates and probit curve. It is quick, and is kept while the line is dragged."""
     inputs = result.test.score, results.settings, lots_column(results.study)
     return results.cache.get("detection", inputs, lambda: _with_lots(results, result), keep=2 * len(results.tests))
 
@@ -191,12 +201,14 @@ def _detection(results: Results, result: TestResult, rows: Mask) -> Detection:
     hits = hits[:, tested]
     valid = valid[:, tested]
     lowest = lowest_reaching(hits.sum(axis=0), valid.sum(axis=0), 95)
+    is_clustered = len(hits) > 1
     curve = None
     reason = _unusable(result, values[tested], has_level & truth.known)
     if not reason and tested and np.array_equal(hits, valid):
         reason = _ALL_DETECTED
     if not reason:
-        fit = fit_probit(values[tested], *((hits, valid) if len(hits) > 1 else (hits[0], valid[0])))
+        tallies = (hits, valid) if is_clustered else (hits[0], valid[0])
+        fit = fit_probit(values[tested], *tallies)
         if isinstance(fit, Probit):
             curve = fit
         else:
@@ -210,23 +222,27 @@ def _detection(results: Results, result: TestResult, rows: Mask) -> Detection:
         reason,
         None if lowest is None else levels[tested[lowest]],
         0 if truth.implied_misses is None else dataset.size_of(truth.implied_misses & has_level),
-        is_clustered=len(hits) > 1,
+        is_clustered=is_clustered,
         holds_logs=holds_logs,
     )
 
 
 def _clusters(clusters: Ints | None, entries: Mask, places: Ints) -> Ints:
-    """Numbered from 0. Where each level is one cluster, as one pool is, they say nothing that the levels do not."""
+    """Each entry's cluster, numbered from 0.
+
+    Where each level is one cluster, as one pool is, they say nothing that the levels do not, and all count as one.
+    """
     alone = np.zeros(len(places), np.int64)
     if clusters is None:
         return alone
     numbered: Ints = np.unique(clusters[entries], return_inverse=True)[1]
+    # How many different pairs of a cluster and a level occur.
     pairs = len(np.unique(numbered * (MOST_LEVELS + 1) + places))
     return alone if pairs == len(np.unique(numbered)) == len(np.unique(places)) else numbered
 
 
 def _rate(hits: Floats, replicates: Floats, settings: Settings) -> Estimate:
-    """From each cluster's counts at one level."""
+    """The hit rate at one level, from each cluster's counts there."""
     if len(hits) == 1:
         return proportion(int(hits[0]), int(replicates[0]), settings.confidence, settings.interval)
     misses = replicates - hits

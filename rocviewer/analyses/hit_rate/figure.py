@@ -29,7 +29,7 @@ _DRAWN_PROBITS = np.linspace(-4.5, 4.5, 61)
 
 @dataclass(frozen=True)
 class _LogAxis:
-    """Positions run from 0 to 1."""
+    """A log axis of levels, whose positions run from 0 to 1."""
 
     low: float  # the logs of its ends
     high: float
@@ -42,23 +42,25 @@ class _LogAxis:
 
 
 def can_be_drawn(detection: Detection) -> bool:
+    """Whether the tested levels fit a log axis: all are numbers above zero, and none is a logarithm already."""
     numbers = [detection.scale.plain_value(level.value) for level in detection.tested]
     return bool(numbers) and not detection.holds_logs and all(number is not None and number > 0 for number in numbers)
 
 
 def _axis_of(detection: Detection) -> _LogAxis:
-    """It reaches out to C5 and C95, but no further than leaves the tested levels a third of it."""
+    """The axis of levels. It reaches out to C5 and C95, but no further than leaves the tested levels a third of it."""
     low = math.log(detection.tested[0].value)
     high = math.log(detection.tested[-1].value)
     span = high - low or 1
-    fitted = [math.log(level) for rate in (0.05, 0.95) if (level := detection.level_for(rate).value)]
+    ends = (detection.level_for(rate).value for rate in (0.05, 0.95))
+    fitted = [math.log(level) for level in ends if level]
     reach_down = max(min([low, *fitted]), low - span)
     reach_up = min(max([high, *fitted]), high + span)
     return _LogAxis(reach_down - 0.1 * span, reach_up + 0.1 * span)
 
 
 def _ticks(detection: Detection, axis: _LogAxis) -> tuple[tuple[float, str], ...]:
-    """At the tested levels, as far as their labels have room."""
+    """A tick at each tested level, as far as their labels have room."""
     ticks: list[tuple[float, str]] = []
     for level in detection.tested:
         position = axis.position(level.value)
@@ -69,8 +71,8 @@ def _ticks(detection: Detection, axis: _LogAxis) -> tuple[tuple[float, str], ...
 
 
 def _curve(detection: Detection, curve: Probit, axis: _LogAxis, colour: str) -> Iterator[Shape]:
-    """Its band holds the interval of the level for each rate. Beyond the tested levels it is dashed."""
-    rates = [math.erfc(-probit / math.sqrt(2)) / 2 for probit in _DRAWN_PROBITS]
+    """The probit curve, dashed beyond the tested levels, in a band that holds the interval of each rate's level."""
+    rates = [math.erfc(-probit / math.sqrt(2)) / 2 for probit in _DRAWN_PROBITS]  # the normal distribution function
     limits = [(detection.level_for(rate), rate) for rate in rates]
     lows = [(axis.position(level.low), rate) for level, rate in limits if level.low]
     highs = [(axis.position(level.high), rate) for level, rate in limits if level.high]
@@ -103,7 +105,7 @@ def _base(view: View, result: TestResult, detection: Detection) -> Base:
 
 
 def hit_rate_figure(view: View, result: TestResult, detection: Detection, rate: float) -> Figure:
-    """With the level for this rate marked."""
+    """Draw the hit rates and their curve, with the level for this rate marked."""
     base = view.kept(
         ("hit rates", result.id), (detection, result.name, result.index), lambda: _base(view, result, detection)
     )
@@ -124,7 +126,7 @@ def hit_rate_figure(view: View, result: TestResult, detection: Detection, rate: 
 
 
 def reading_handles(view: View, detection: Detection, rate: float) -> tuple[Handle, ...]:
-    """The upright line and the level one, each of which takes the other along the curve."""
+    """The handles of the upright line and the level one, each of which takes the other along the curve."""
     curve = detection.curve
     level = detection.level_for(rate).value
     if curve is None or level is None:
@@ -150,6 +152,9 @@ def reading_handles(view: View, detection: Detection, rate: float) -> tuple[Hand
 
 
 def _stepped(panel: DilutionPanel, steps: int) -> DilutionPanel:
-    """A typed rate may lie between two stops, from where one step reaches either."""
+    """The panel with its line moved by this many stops.
+
+    A typed rate may lie between two stops, from where one step reaches either.
+    """
     start = bisect_right(_STOPS, panel.read_at) - 1 if steps > 0 else bisect_left(_STOPS, panel.read_at)
     return replace(panel, read_at=_STOPS[min(max(start + steps, 0), len(_STOPS) - 1)])

@@ -13,10 +13,12 @@ from rocviewer.support.errors import InputError, quoted
 
 
 def lots_column(study: Study) -> str | None:
+    """The column whose groups are judged as lots: the first by which any of the study's options group cases."""
     return next(filter(None, (options.group_column for options in study.options)), None)
 
 
 def lot_questions(study: Study) -> list[Question]:
+    """Whether to pool the lots, asked for each column that looks like one of lots unless a column is already chosen."""
     dataset = study.dataset
     if lots_column(study):
         return []

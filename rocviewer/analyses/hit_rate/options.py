@@ -22,6 +22,8 @@ HIGHEST_RATE = 0.999
 
 @dataclass(frozen=True)
 class DilutionPanel(Options):
+    """Marks the study as replicates at known levels, and says where its curve is read."""
+
     read_at: float = 0.95  # where the line stands; C5, C50 and C95 do not depend on it
     asked_for: float = 0.95  # the rate that was typed. Exports go by it, since a drag only explores.
     lots: str | None = None  # the column whose groups are judged one by one
@@ -41,11 +43,15 @@ class DilutionPanel(Options):
 
 
 def panel_of(study: Study) -> DilutionPanel:
+    """The study's options for a dilution panel, or the defaults if it has none."""
     return study.chosen(DilutionPanel) or DilutionPanel()
 
 
 def _reread(study: Study, is_dilution: bool) -> Study:
-    """A panel counts as misses some rows that another study leaves out."""
+    """The study with its data read as a panel, or no longer so.
+
+    A panel counts as misses some rows that another study leaves out.
+    """
     choice = study.dataset.choice
     if choice.is_dilution == is_dilution or choice.groups:
         return study

@@ -31,6 +31,8 @@ _FINNEY = "Finney DJ. Probit Analysis, 3rd ed. Cambridge University Press, 1971.
 
 
 class HitRates(Analysis):
+    """For replicates at known levels: the hit rate at each, a probit curve, and the limit of detection."""
+
     key = "hit_rate"
     title = "Hit rate"
     purpose = "For replicates at known levels: the hit rate at each, and the limit of detection."

@@ -22,7 +22,7 @@ LEVEL = Kind(level_text, between=" to ", unbounded="none: one cluster")
 
 
 def name_of(rate: float) -> str:
-    """Such as C95."""
+    """The name of the level that is detected at this rate, such as C95."""
     return "C" + formatting.level(rate).removesuffix("%")
 
 
@@ -31,6 +31,7 @@ def _with_unit(detection: Detection, text: str) -> str:
 
 
 def tested_text(detection: Detection, level: Level) -> str:
+    """A tested level, with its unit."""
     return _with_unit(detection, detection.scale.text(level.value))
 
 
@@ -39,11 +40,13 @@ def _estimate_text(detection: Detection, estimate: Estimate, interval: str) -> s
 
 
 def beyond_text(detection: Detection, rate: float) -> str:
+    """A phrase that puts this rate's level above or below the tested ones, or nothing if it lies among them."""
     side = detection.beyond(rate)
     return f"{side} the tested levels" if side else ""
 
 
 def headline(detection: Detection, interval: str) -> str:
+    """The limit of detection in words, or why there is none. With lots, it is that of the worst."""
     if detection.lots:
         worst = detection.worst
         text = f"{worst.name}, the worst of {len(detection.lots)}: {headline(worst, interval)}"
@@ -61,9 +64,12 @@ def headline(detection: Detection, interval: str) -> str:
 
 
 def reading(detection: Detection, rate: float, interval: str) -> str:
+    """A sentence on the level that the curve detects at this rate."""
     level = _estimate_text(detection, detection.level_for(rate), interval)
-    beyond = beyond_text(detection, rate)
-    return f"{formatting.level(rate)} of replicates are detected at {level}{f', which is {beyond}' if beyond else ''}."
+    sentence = f"{formatting.level(rate)} of replicates are detected at {level}"
+    if beyond := beyond_text(detection, rate):
+        sentence += f", which is {beyond}"
+    return f"{sentence}."
 
 
 def observed(detection: Detection) -> str:
@@ -81,6 +87,7 @@ def observed(detection: Detection) -> str:
 
 
 def fit_text(detection: Detection) -> str:
+    """A sentence on how well the curve fits the observed rates."""
     if detection.fit_p is None:
         return "With two levels, the fit of the curve cannot be tested."
     degrees = formatting.counted(len(detection.tested) - 2, "degree")
@@ -105,13 +112,15 @@ def _about_curve(detection: Detection) -> Iterator[tuple[str, str]]:
             f"The probit curve fits the hit rates poorly (p {formatting.p_relation(detection.fit_p or 0)}), so its "
             "levels can meet no criterion. Check the dilutions, and go by the observed rates.",
         )
-    if beyond := [name_of(rate) for rate in RATES.values() if rate > 0.05 and detection.beyond(rate)]:
+    beyond = [name_of(rate) for rate in (RATES["c50"], RATES["c95"]) if detection.beyond(rate)]
+    if beyond:
         verb = "lies" if len(beyond) == 1 else "lie"
         yield "extrapolated", f"{listed(beyond)} {verb} beyond the tested levels. Test levels on both sides."
 
 
 def _about_replicates(detection: Detection) -> Iterator[tuple[str, str]]:
-    if (blanks := detection.blanks) and blanks.hits:
+    blanks = detection.blanks
+    if blanks and blanks.hits:
         yield (
             "blank-hits",
             f"{blanks.hits:,} of {blanks.replicates:,} blanks were detected. False hits also raise the rate at low "

@@ -13,6 +13,7 @@ from rocviewer.model.results.results import Results
 
 
 def hull_of(results: Results) -> Job[list[Vertex]]:
+    """The job that finds the vertices of the convex hull of the shown curves."""
     curves = tuple(result.curve for result in results.shown)
     return results.job("hull", curves, lambda _: hull.convex_hull(curves))
 

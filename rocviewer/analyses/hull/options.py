@@ -11,11 +11,11 @@ from rocviewer.model.typed import parse_cost
 
 @dataclass(frozen=True)
 class ShowHull(Options):
-    pass
+    """Adds the hull and the line of equal cost to the ROC figure."""
 
 
 def _show_hull(study: Study, cost: str | None) -> Study:
-    """Without a cost, the study keeps the one that it has."""
+    """The study with its hull drawn. Without a cost, the study keeps the one that it has."""
     if cost is not None:
         study = change_settings(study, cost=parse_cost(cost))
     return study.choosing(ShowHull())

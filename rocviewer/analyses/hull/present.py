@@ -27,6 +27,8 @@ _MOST_MARKED_VERTICES = 40
 
 
 class Hull(Analysis):
+    """The convex hull of the shown curves: which tests are never the best, and which threshold costs least."""
+
     key = "hull"
     title = "Convex hull"
     phase = None
@@ -49,7 +51,7 @@ class Hull(Analysis):
     @property
     @override
     def is_wanted(self) -> bool:
-        """The JSON always has the hull. The options only add it to the ROC figure, with the line of equal cost."""
+        # The JSON always has the hull. The options only add it to the ROC figure, with the line of equal cost.
         return True
 
     @property
@@ -58,9 +60,8 @@ class Hull(Analysis):
 
     @override
     def json(self) -> Json:
-        shown = self.view.results.shown
         columns: list[ResultColumn[Vertex]] = [
-            ResultColumn("classifier", "Test", TEXT, lambda vertex: shown[vertex.owners[0][0]].name),
+            ResultColumn("classifier", "Test", TEXT, lambda vertex: _owner(self.view.results, vertex).name),
             ResultColumn("fpr", "False positive rate", RATE, lambda vertex: float(vertex.fpr)),
             ResultColumn("tpr", "True positive rate", RATE, lambda vertex: float(vertex.tpr)),
         ]
@@ -113,18 +114,25 @@ class Hull(Analysis):
             )
 
 
+def _owner(results: Results, vertex: Vertex) -> TestResult:
+    """The first of the shown tests that reach this vertex."""
+    place, _ = vertex.owners[0]
+    return results.shown[place]
+
+
 def _shapes(view: View, vertices: Sequence[Vertex], with_cost: bool) -> tuple[Shape, ...]:
-    """Where no cost was stated, no threshold is pointed out as the cheapest."""
+    """The hull's line and vertices, and `with_cost` the line of equal cost through the cheapest of them."""
     palette = view.palette
-    shown = view.results.shown
-    x, y = ([0, *(float(getattr(vertex, rate)) for vertex in vertices), 1] for rate in ("fpr", "tpr"))
+    x = [0, *(float(vertex.fpr) for vertex in vertices), 1]
+    y = [0, *(float(vertex.tpr) for vertex in vertices), 1]
     shapes: list[Shape] = [Line(x, y, palette.ink, 1.3)]
-    for vertex in vertices if len(vertices) <= _MOST_MARKED_VERTICES else ():
-        shapes.append(
-            Dots([float(vertex.fpr)], [float(vertex.tpr)], palette.colour(shown[vertex.owners[0][0]].index), 3)
-        )
+    if len(vertices) <= _MOST_MARKED_VERTICES:
+        for vertex in vertices:
+            colour = palette.colour(_owner(view.results, vertex).index)
+            shapes.append(Dots([float(vertex.fpr)], [float(vertex.tpr)], colour, 3))
     if with_cost:
-        (best, *_), slope = cheapest(view.results, vertices)
+        touching, slope = cheapest(view.results, vertices)
+        best = touching[0]
         across = np.array([-1, 1]) * min(1, 1 / float(slope))
         shapes.append(Line(float(best.fpr) + across, float(best.tpr) + across * float(slope), palette.tp, 1.3, (6, 3)))
         shapes.append(Dots([float(best.fpr)], [float(best.tpr)], palette.tp, 5, "diamond"))
@@ -147,8 +155,9 @@ def cheapest_verdict(results: Results, vertices: Sequence[Vertex]) -> str:
         lead = f"At {formatting.level(stated)} prevalence"
     if not best.owners:
         return f"{lead}, no test costs less than calling everyone {'positive' if best.tpr else 'negative'}."
-    test = results.shown[best.owners[0][0]]
-    rule = test.scale.point_text(test.curve, best.owners[0][1])
+    place, point = best.owners[0]
+    test = results.shown[place]
+    rule = test.scale.point_text(test.curve, point)
     ties = sum(len(vertex.owners) for vertex in touching) - 1
     tied = f" It ties with {formatting.counted(ties, 'other threshold')}, and misses no more." if ties else ""
     return f"{lead}, {test.name} at {rule} costs least.{tied}"
