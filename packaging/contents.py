@@ -65,6 +65,7 @@ def wanted_binaries(binaries: list[Entry]) -> list[Entry]:
 
 
 def wanted_data(datas: list[Entry], binaries: list[Entry]) -> list[Entry]:
+    """The data files without translations, tests, stubs, and links to libraries that were left out."""
     names = {entry[0] for entry in binaries}
     unused = re.compile(r"/translations/|/tests/|pyqtgraph/(colors/maps|icons/peegee)/|\.pyi$")
     return [
@@ -73,6 +74,7 @@ def wanted_data(datas: list[Entry], binaries: list[Entry]) -> list[Entry]:
 
 
 def licence_entries(modules: list[Entry], binaries: list[Entry], folder: Path) -> list[Entry]:
+    """Lists the licence of everything in the build, for Help → About. A missing one stops the build."""
     owners = metadata.packages_distributions()
     packages = {re.split(r"[./\\]", entry[0])[0] for entry in (*modules, *binaries)} - {"rocviewer"}
     distributions = {owner for package in packages for owner in owners.get(package, ())} | {"pyinstaller"}

@@ -38,14 +38,16 @@ WINDOW_LIBRARIES = {
 
 
 class SetupError(Exception):
-    pass
+    """A failure to report in one message, with no traceback."""
 
 
 def tool(name: str) -> str:
+    """The path of a program in .venv."""
     return str(VENV / "Scripts" / f"{name}.exe" if os.name == "nt" else VENV / "bin" / name)
 
 
 def call(*command: str | Path, env: Mapping[str, str] | None = None, cwd: Path = ROOT) -> None:
+    """Runs a command with these further variables, and raises SetupError if it fails."""
     words = list(map(str, command))
     status = subprocess.call(words, cwd=cwd, env={**os.environ, **(env or {})})
     if status:
@@ -53,6 +55,8 @@ def call(*command: str | Path, env: Mapping[str, str] | None = None, cwd: Path =
 
 
 def missing_packages(libraries: Mapping[str, str]) -> list[str]:
+    """The Debian packages of those libraries that cannot be loaded. Other systems never lack any."""
+
     def loads(library: str) -> bool:
         try:
             ctypes.CDLL(library)
@@ -63,13 +67,19 @@ def missing_packages(libraries: Mapping[str, str]) -> list[str]:
     return [package for library, package in libraries.items() if sys.platform == "linux" and not loads(library)]
 
 
+def qt_packages(with_window: bool) -> list[str]:
+    """The Debian packages that Qt still needs here, to draw or also to open a window."""
+    return missing_packages(DRAWING_LIBRARIES | WINDOW_LIBRARIES if with_window else DRAWING_LIBRARIES)
+
+
 def require_programs(programs: Mapping[str, str]) -> None:
-    """Program: Debian packages."""
+    """Installs the programs that are not on the path. Each is given with its Debian packages."""
     missing = [packages for program, packages in programs.items() if not shutil.which(program)]
     install_system_packages(" ".join(missing).split())
 
 
 def install_system_packages(packages: Iterable[str]) -> None:
+    """Installs Debian packages as root, and otherwise stops with the command that would."""
     names = list(packages)
     if not names:
         return
@@ -88,7 +98,8 @@ def install_system_packages(packages: Iterable[str]) -> None:
 
 
 def set_up(extras: str, with_window: bool) -> None:
-    packages = missing_packages(DRAWING_LIBRARIES | (WINDOW_LIBRARIES if with_window else {}))
+    """Makes .venv hold the program and these extras. It is quick when nothing has changed since the last time."""
+    packages = qt_packages(with_window)
     has_pip = Path(tool("pip")).exists() and Path(tool("python")).exists()
     if not has_pip and importlib.util.find_spec("ensurepip") is None:
         packages.append(f"python{sys.version_info.major}.{sys.version_info.minor}-venv")

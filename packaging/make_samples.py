@@ -22,6 +22,7 @@ RATED = {"Normal": (33, 6, 6, 11, 2), "Abnormal": (3, 2, 2, 11, 33)}
 
 
 def screening() -> list[str]:
+    """Three tests of differing quality at 10% prevalence: a score, a probability and a skewed load."""
     random = np.random.default_rng(SEED)
     diseased = random.permutation(CASES) < POSITIVES
     shared = random.normal(size=CASES)  # tests on one specimen err together
@@ -43,6 +44,7 @@ def screening() -> list[str]:
 
 
 def verification() -> list[str]:
+    """A new yes/no assay beside the old one, with a few equivocal and invalid results."""
     results = ("Positive", "Equivocal", "Negative", "Invalid")
     table = {"Positive": (61, 2, 1, 1), "Negative": (1, 1, 112, 1)}
     pairs = [
@@ -55,7 +57,10 @@ def verification() -> list[str]:
 
 
 def markers() -> list[str]:
-    """A and B each rise in one kind of tumour, so they add to each other. C and D rise a little, and the rest not."""
+    """Twelve tumour markers at two sites.
+
+    A and B each rise in one kind of tumour, so they add to each other. C and D rise a little, and the rest not.
+    """
     random = np.random.default_rng(SEED)
     cases = 360
     ill = random.permutation(cases) < 120
@@ -75,7 +80,10 @@ def markers() -> list[str]:
 
 
 def programme() -> list[str]:
-    """Those positive on either test are sent for a biopsy, which nine in ten attend, and so is one in eight others."""
+    """A screening programme in which only some have a biopsy.
+
+    Those positive on either test are sent for one, which nine in ten attend, and so is one in eight others.
+    """
     random = np.random.default_rng(SEED)
     cases = 12_000
     ill = random.random(cases) < 0.03
@@ -90,13 +98,17 @@ def programme() -> list[str]:
 
 
 def ratings() -> list[str]:
+    """The published rating table, with a count in each row."""
     return ["Truth,Rating,Cases"] + [
         f"{truth},{rating},{cases}" for truth, row in RATED.items() for rating, cases in zip(RATINGS, row, strict=True)
     ]
 
 
 def relapses() -> list[str]:
-    """The marker foretells early relapses, and the gene score late ones too. Deaths of other causes compete."""
+    """Patients followed over time, in whom deaths of other causes compete.
+
+    The marker foretells early relapses, and the gene score late ones too.
+    """
     random = np.random.default_rng(SEED)
     patients = 500
     marker, genes = random.normal(size=(2, patients))
@@ -114,7 +126,10 @@ def relapses() -> list[str]:
 
 
 def lots() -> list[str]:
-    """The new lot reads 12% higher. Errors grow with the level, and the lowest results are reported as a limit."""
+    """Specimens measured on two lots, of which the new one reads 12% higher.
+
+    Errors grow with the level, and the lowest results are reported as a limit.
+    """
     random = np.random.default_rng(SEED)
     true = np.exp(random.normal(np.log(16), 0.9, 100))
     errors = random.normal(size=(2, len(true))) * (0.2 + 0.035 * true)
@@ -164,6 +179,7 @@ def rated_cases(folder: Path) -> None:
 
 
 def main(resources: Path) -> None:
+    """Writes every sample under this folder."""
     folder = resources / "samples"
     for made in (folder, resources / "verification"):
         made.mkdir(exist_ok=True)

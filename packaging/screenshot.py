@@ -28,6 +28,7 @@ SHOTS = {
 
 
 def main() -> None:
+    """Grabs each picture from a window off screen, and then writes the report of the last."""
     _application = QApplication(["screenshot", "-platform", "offscreen"])
     with tempfile.TemporaryDirectory() as scratch:
         window = MainWindow(QSettings(f"{scratch}/settings.ini", QSettings.Format.IniFormat))

@@ -26,7 +26,7 @@ ICON = BUILD / "rocviewer.ico"
 
 
 def write_icon() -> None:
-    """An .ico file is a short index followed by PNG pictures; Qt writes only one size into one."""
+    """Makes the Windows icon: a short index followed by PNG pictures. Qt would write only one size into it."""
     start_drawing()
     sizes = (16, 24, 32, 48, 64, 256)
     index = b""
@@ -43,7 +43,7 @@ def write_icon() -> None:
 
 
 def freeze(for_wine: bool) -> Path:
-    """The app's folder."""
+    """Runs PyInstaller, adds the licences, and gives the app's folder."""
     parent, work = (DIST / "windows", BUILD / "windows" / "work") if for_wine else (DIST, BUILD / "work")
     arguments: list[str | Path] = ["-m", "PyInstaller", "--noconfirm", "--clean", "--log-level", "WARN"]
     arguments += ["--distpath", parent, "--workpath", work, PACKAGING / "rocviewer.spec"]
@@ -53,16 +53,18 @@ def freeze(for_wine: bool) -> Path:
         call(sys.executable, *arguments)
     folder = parent / "rocviewer"
     components = json.loads(folder.joinpath("_internal", "rocviewer", "resources", *BUILT_LIST).read_bytes())
-    notices = (f"{'=' * 79}\n{one['name']} {one['version']}\n{'=' * 79}\n\n{one['text']}\n\n" for one in components)
+    rule = "=" * 79
+    notices = (f"{rule}\n{part['name']} {part['version']}\n{rule}\n\n{part['text']}\n\n" for part in components)
     (folder / "THIRD-PARTY-LICENCES.txt").write_text("".join(notices), encoding="utf-8")
     return folder
 
 
 def tarball(folder: Path) -> Path:
+    """Packs the app for Linux or macOS, without the builder's user name."""
     if sys.platform == "linux":
         # Only these carry debugging data; stripping libraries that a wheel has patched can break them.
         patterns = ("libpython*", "**/lib-dynload/*.so")
-        call("strip", "--strip-debug", *(path for one in patterns for path in (folder / "_internal").glob(one)))
+        call("strip", "--strip-debug", *(path for pattern in patterns for path in (folder / "_internal").glob(pattern)))
         (folder / APP_NAME).symlink_to("rocviewer")
         for path in (*(PACKAGING / "linux").iterdir(), resource("icons", "rocviewer.svg")):
             shutil.copy(path, folder)
@@ -82,6 +84,7 @@ def tarball(folder: Path) -> Path:
 
 
 def windows_downloads(folder: Path) -> list[Path]:
+    """Packs the portable zip and, where NSIS is installed, the installer."""
     stem = DIST / f"rocviewer-{__version__}-windows-x64"
     downloads = [Path(shutil.make_archive(f"{stem}-portable", "zip", folder.parent, folder.name))]
     if not shutil.which("makensis"):
@@ -94,12 +97,14 @@ def windows_downloads(folder: Path) -> list[Path]:
 
 
 def write_checksums() -> None:
+    """Lists every download of this version in SHA256SUMS."""
     downloads = sorted(DIST.glob(f"rocviewer-{__version__}-*"))
     lines = [f"{hashlib.sha256(path.read_bytes()).hexdigest()}  {path.name}\n" for path in downloads]
     (DIST / "SHA256SUMS").write_text("".join(lines), encoding="utf-8", newline="\n")
 
 
 def main(for_wine: bool) -> None:
+    """Builds for this platform, or under Wine for Windows."""
     if for_wine:
         require_programs({"wine": "wine wine64", "makensis": "nsis", "xvfb-run": "xvfb", "xauth": "xauth"})
         require_programs({"x86_64-w64-mingw32-ld": "binutils-mingw-w64-x86-64"})

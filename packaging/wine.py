@@ -26,6 +26,7 @@ ENVIRONMENT = {
 
 
 def windows_path(path: str | Path) -> str:
+    """A path as programs under Wine see it. Any other argument stays as it is."""
     return "Z:" + str(path).replace("/", "\\") if isinstance(path, Path) else path
 
 
@@ -66,6 +67,7 @@ def _supply_random_numbers() -> None:
 
 
 def run_python(arguments: Sequence[str | Path]) -> None:
+    """Runs the Windows Python, which is set up first if need be."""
     _set_up()
     # Libraries such as ffi-8.dll lie here. Only the build may see them, or a missing one would go unnoticed.
     environment = {**os.environ, **ENVIRONMENT, "WINEPATH": windows_path(PYTHON / "Library" / "bin")}
@@ -83,7 +85,7 @@ def run_python(arguments: Sequence[str | Path]) -> None:
     done = subprocess.run(
         command, env=environment, input=b"", stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False
     )
-    said = done.stdout.decode(errors="replace")
-    print(said)
-    if done.returncode or "Library not found" in said:
+    output = done.stdout.decode(errors="replace")
+    print(output)
+    if done.returncode or "Library not found" in output:
         raise SetupError("The Windows build failed, or lacks a library; see above.")
