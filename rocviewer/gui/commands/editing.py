@@ -30,7 +30,7 @@ class Commands(QObject):
     """Where no test or threshold is named, the active one is meant."""
 
     page_wanted = Signal(str)  # by its id
-    said = Signal(str)
+    status_message = Signal(str)
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
         super().__init__(window)
@@ -120,7 +120,9 @@ class Commands(QObject):
         focus = None
         if threshold_edits.is_untouched(self._session.result.test):
             replaced = self._session.threshold.text
-            self.said.emit(f"The grey zone's two thresholds take the place of {replaced}. Undo brings it back.")
+            self.status_message.emit(
+                f"The grey zone's two thresholds take the place of {replaced}. Undo brings it back."
+            )
             focus = partial(last_threshold, test_id=at.test, back=2)
         self._session.apply(
             "add grey zone",

@@ -53,7 +53,7 @@ _FIGURE_KINDS = {
 class Exporter(QObject):
     """Exports take their turns, so a second one never cancels the first."""
 
-    said = Signal(str)
+    status_message = Signal(str)
     saved = Signal(list)
     page_wanted = Signal(str)
 
@@ -124,7 +124,7 @@ class Exporter(QObject):
             self.runner.queue("Printing", work, partial(self._say, "The report was sent to the printer."), refused)
 
     def _say(self, message: str, notice: Notice | None) -> None:
-        self.said.emit(message)
+        self.status_message.emit(message)
         if notice:
             self._prompts.tell("Some characters are missing", f"{message}\n\n{notice.text}")
 
@@ -192,7 +192,7 @@ class Exporter(QObject):
 
     def copy_numbers(self) -> None:
         copy_rows(threshold_rows(self._session.shown))
-        self.said.emit("The matrix and metrics are copied. Paste them into a spreadsheet.")
+        self.status_message.emit("The matrix and metrics are copied. Paste them into a spreadsheet.")
 
     def _home(self) -> Path:
         documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)

@@ -21,7 +21,7 @@ class FigureDesk(QObject):
     """A study without figures shows a default ROC figure. The first edit stores that figure in the study."""
 
     page_wanted = Signal(str)
-    said = Signal(str)
+    status_message = Signal(str)
     turned = Signal()  # to another figure
     drawn = Signal(list)  # the names in its legends that are not tests
 
@@ -110,4 +110,4 @@ class FigureDesk(QObject):
 
     def copy_caption(self, caption: str) -> None:
         QGuiApplication.clipboard().setText(caption)
-        self.said.emit("The caption is copied.")
+        self.status_message.emit("The caption is copied.")

@@ -34,7 +34,7 @@ class PanelCommands(QObject):
     """Commands act on the active test if that is a panel, and otherwise on the first panel on show."""
 
     page_wanted = Signal(str)
-    said = Signal(str)
+    status_message = Signal(str)
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts, runner: Runner) -> None:
         super().__init__(window)
@@ -89,7 +89,7 @@ class PanelCommands(QObject):
             headings, formula = written
             header = clipboard_text([(*headings, test.name)], notation.decimal_mark)
             QGuiApplication.clipboard().setText(header + "\t" * len(headings) + formula)
-            self.said.emit(
+            self.status_message.emit(
                 "The equation is copied. Paste it into cell A1 of a spreadsheet, and fill in row 2. "
                 "It shows #N/A until it can read every cell."
             )

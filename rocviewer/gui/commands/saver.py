@@ -157,7 +157,7 @@ class Saver(QObject):
             write_all([(path, partial(write_project, copy, progress=progress))], inputs, progress)
 
         def done(_nothing: None) -> None:
-            self._exporter.said.emit(f"A copy to share is saved as {path}.")
+            self._exporter.status_message.emit(f"A copy to share is saved as {path}.")
 
         self.runner.queue(f"Saving {path.name}", work, done, self._refuse)
 

@@ -33,7 +33,7 @@ from rocviewer.support.progress import Progress
 
 
 class StepCommands(QObject):
-    said = Signal(str)
+    status_message = Signal(str)
 
     def __init__(
         self, window: QWidget, session: Session, prompts: Prompts, changer: DataChanger, opener: Opener
@@ -161,7 +161,7 @@ class StepCommands(QObject):
             if new and not old:
                 done = self._session.study.dataset.preparation
                 joins = done.of_kind(Join) if done else []
-                self.said.emit(f"{new.text}. It is listed under Data, and Undo takes it back.")
+                self.status_message.emit(f"{new.text}. It is listed under Data, and Undo takes it back.")
                 unmatched = _unmatched(self._session.study.dataset) - unmatched_before
                 if isinstance(new, Append) and unmatched > 0:
                     self._offer_join(joins[-1][0], unmatched)

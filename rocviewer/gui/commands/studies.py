@@ -28,7 +28,7 @@ def ask_for_name(session: Session, prompts: Prompts, study_id: int) -> None:
 
 
 class StudyCommands(QObject):
-    said = Signal(str)
+    status_message = Signal(str)
 
     def __init__(self, parent: QWidget, session: Session, prompts: Prompts, changer: DataChanger) -> None:
         super().__init__(parent)
@@ -88,7 +88,7 @@ class StudyCommands(QObject):
         def say() -> None:
             added = len(self._session.project.studies) - before
             outcome = f"Added {added} of {len(splits)}: the project had the rest." if added < len(splits) else "Added."
-            self.said.emit(f"{outcome} Report → Tables has the studies side by side.")
+            self.status_message.emit(f"{outcome} Report → Tables has the studies side by side.")
 
         self._changer.refit("add studies", lambda old, progress: add_splits(old, study, splits, progress), say)
 
@@ -106,7 +106,7 @@ class StudyCommands(QObject):
         self._session.change(
             "remove study",
             lambda old, _: project_edits.remove_study(old, study.id),
-            then=lambda: self.said.emit(f"The study {quoted(study.title)} is removed. Undo brings it back."),
+            then=lambda: self.status_message.emit(f"The study {quoted(study.title)} is removed. Undo brings it back."),
         )
 
     def name_class(self, is_positive: bool, name: str) -> None:

@@ -10,6 +10,8 @@ from rocviewer.gui.widgets.basics import button, label, row
 
 
 class Activity(QWidget):
+    """Shows the progress of the first of its runners that is busy, with a button to cancel it."""
+
     def __init__(self, runners: Sequence[Runner]) -> None:
         super().__init__()
         self._runners = runners

@@ -22,14 +22,16 @@ DELAY_MS = 2000
 
 
 def _locked(folder: Path) -> QLockFile | None:
-    """None while another running copy owns the folder. A lock whose process has died is taken over."""
+    """A lock on the folder, or None while another running copy owns it. One whose process has died is taken over."""
     lock = QLockFile(str(folder / "lock"))
     lock.setStaleLockTime(0)
     return lock if lock.tryLock(0) else None
 
 
 class Autosave(QObject):
-    said = Signal(str)
+    """Writes a recovery copy soon after each edit, and removes it once nothing is unsaved."""
+
+    status_message = Signal(str)
 
     def __init__(self, parent: QObject, session: Session, prompts: Prompts, settings: QSettings) -> None:
         super().__init__(parent)
@@ -44,9 +46,11 @@ class Autosave(QObject):
         session.changed.connect(self._follow)
 
     def is_on(self) -> bool:
+        """Whether the user wants recovery copies to be kept."""
         return bool(self._settings.value("autosave", True, bool))
 
     def toggle(self) -> None:
+        """Switches recovery copies on or off, for this and later runs."""
         self._settings.setValue("autosave", not self.is_on())
         self._follow()
 
@@ -71,7 +75,7 @@ class Autosave(QObject):
         )
 
     def _failed(self, error: InputError) -> None:
-        self.said.emit(f"No recovery copy could be kept, so save your work. {error.problem}")
+        self.status_message.emit(f"No recovery copy could be kept, so save your work. {error.problem}")
 
     def _own_copy(self) -> RecoveryCopy:
         if self._owned is None:
@@ -83,15 +87,16 @@ class Autosave(QObject):
         return self._owned[0]
 
     def remove(self) -> None:
+        """Deletes this window's recovery copy, and calls off the next writing of it."""
         self.timer.stop()
         self._written = None
         if self._owned:
-            (copy, lock) = self._owned
+            copy, lock = self._owned
             self._owned = None
             self.runner.start("Removing the recovery copy", lambda _: _delete(copy, lock))
 
     def offer_recovery(self, runner: Runner) -> bool:
-        """Whether earlier work is now being opened."""
+        """Offers the copies that crashes left, the newest first. Gives whether one is now being opened."""
         with suppress(OSError):
             for folder in sorted(recovery.recovery_root().glob("*"), key=lambda path: -path.stat().st_mtime):
                 if (lock := _locked(folder)) and self._offer(RecoveryCopy(folder), lock, runner):
@@ -100,11 +105,12 @@ class Autosave(QObject):
 
     def _offer(self, copy: RecoveryCopy, lock: QLockFile, runner: Runner) -> bool:
         def restore(ready: tuple[Project, Results]) -> None:
-            self._session.open(ready[0], is_modified=True)
+            project, _ = ready
+            self._session.open(project, is_modified=True)
             self.remove()
             self._owned = copy, lock  # kept until this work is saved or discarded
             self._follow()
-            self.said.emit("Your work is restored. It is in no project file until you save it.")
+            self.status_message.emit("Your work is restored. It is in no project file until you save it.")
 
         def refused(error: InputError) -> None:
             self._prompts.tell("The work cannot be restored", str(error))

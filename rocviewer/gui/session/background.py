@@ -11,6 +11,8 @@ T = TypeVar("T")
 
 
 class Background(QObject):
+    """Runs the jobs that views ask for while they redraw, and drops those that nobody needs any more."""
+
     ended = Signal()
     failed = Signal(str)
 
@@ -19,12 +21,13 @@ class Background(QObject):
         self.runner = Runner(self)
         self.runner.ended.connect(self.ended)
         self._needed: dict[object, Job[Any]] = {}
-        self._in_hand: object = None
+        self._in_hand: object = None  # the key of the job that was started last
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._work_ahead)
 
     @property
     def is_working(self) -> bool:
+        """Whether a job is being worked out, or is about to be."""
         return self._soon.isActive() or self.runner.is_busy
 
     def need(self, job: Job[T]) -> T | None:
@@ -36,13 +39,13 @@ class Background(QObject):
         return result
 
     def forget_needs(self) -> None:
-        """Work in hand is cancelled unless a view asks for it again."""
+        """Forgets what was asked for, before a redraw. Work in hand is cancelled unless a view asks for it again."""
         self._needed = {}
         if self._in_hand is not None:
             self._soon.start()
 
     def hold_back(self, milliseconds: int) -> None:
-        """Work starts only once nothing new has been asked for so long. With 0 it starts at once, as usual."""
+        """Delays work until nothing new has been asked for so long. With 0 it starts at once, as usual."""
         self._soon.setInterval(milliseconds)
         if milliseconds:
             self.runner.cancel()
@@ -57,5 +60,6 @@ class Background(QObject):
             self.runner.start("Calculating", work, refused=lambda error: self.failed.emit(str(error)))
 
     def stop(self) -> None:
+        """Cancels the job in hand without starting the next."""
         self._soon.stop()
         self.runner.cancel()

@@ -14,13 +14,15 @@ from rocviewer.model.results.results import analyse
 
 @dataclass(frozen=True)
 class OnShow:
+    """A project, with the views of its current study that the window draws."""
+
     project: Project
     development: View
     validation: View | None  # only while the switch shows that cohort, and the active test has results there
 
     @classmethod
     def of(cls, project: Project, earlier: "OnShow | None", background: Background) -> "OnShow":
-        """Whatever still holds of the earlier results is kept."""
+        """Analyses a project's current study. Whatever still holds of the earlier results is kept."""
         study = project.current
         results = analyse(study, earlier.development.results if earlier else None)
         active = results.nearest(project.place.active_in(study.id))
@@ -31,11 +33,15 @@ class OnShow:
 
     @property
     def cohort(self) -> View:
+        """The view of whichever cohort the switch shows."""
         return self.validation or self.development
 
     @property
     def is_second_file(self) -> bool:
-        """Then no step may be made from a row on show: it would name the development case with that row."""
+        """Whether the cases on show come from a validation file.
+
+        Then no step may be made from a row on show: it would name the development case with that row.
+        """
         return self.validation is not None and self.development.dataset.set_aside is None
 
     @property

@@ -9,11 +9,15 @@ from rocviewer.model.project import ReportDetails
 
 
 def local_csv_style() -> CsvStyle:
+    """The style of CSV that spreadsheets expect here: semicolons where the decimal mark is a comma."""
     return "semicolon" if QLocale().decimalPoint() == "," else "comma"
 
 
 def remembered_details(settings: QSettings) -> ReportDetails:
-    """A title, notes and lists of cases belong to one project, so they are not among them."""
+    """The details that a new project's report starts with.
+
+    A title, notes and lists of cases belong to one project, so they are not among them.
+    """
     uses_letter = QLocale().territory() in (QLocale.Country.UnitedStates, QLocale.Country.Canada)
     paper = settings.value("export/paper", "letter" if uses_letter else "a4")
     logo = settings.value("export/logo")
@@ -27,6 +31,9 @@ def remembered_details(settings: QSettings) -> ReportDetails:
 
 
 def remember_details(settings: QSettings, details: ReportDetails) -> None:
-    values: dict[str, object] = {key: getattr(details, key) for key in ("analyst", "laboratory", "paper")}
-    for key, value in (values | {"logo": QByteArray(details.logo), "omitted": " ".join(details.omitted)}).items():
-        settings.setValue(f"export/{key}", value)
+    """Keeps those details of a report that the next new project should start with."""
+    settings.setValue("export/analyst", details.analyst)
+    settings.setValue("export/laboratory", details.laboratory)
+    settings.setValue("export/paper", details.paper)
+    settings.setValue("export/logo", QByteArray(details.logo))
+    settings.setValue("export/omitted", " ".join(details.omitted))

@@ -27,7 +27,7 @@ _MANY_MODULES = 50
 class _Request:
     work: Callable[[Progress], Any]
     deliver: Callable[[Any, Exception | None], object]
-    after: Event | None
+    after: Event | None  # the end of an earlier request, which this one waits for
     ended: Event = field(default_factory=Event)
     share: float | None = None
     is_cancelled: bool = False
@@ -82,19 +82,20 @@ class _Job(QThread):
 
 
 class _Workers:
-    """The cycle collector runs on whichever thread sets it off, and Qt objects must die on the interface thread.
+    """The jobs at work, during which the cycle collector rests.
 
-    So it rests while any job is at work.
+    It runs on whichever thread sets it off, and Qt objects must die on the interface thread.
     """
 
     def __init__(self) -> None:
         self.jobs: set[_Job] = set()
-        self._modules = 0
+        self._modules = 0  # how many were loaded at the first job, or when objects were last frozen
 
     def start(self, request: _Request) -> None:
         self._modules = self._modules or len(sys.modules)
         gc.disable()
-        self.jobs.add(job := _Job(request))
+        job = _Job(request)
+        self.jobs.add(job)
         job.start()
 
     def resume_collecting(self) -> None:
@@ -126,6 +127,8 @@ def end_all_work() -> None:
 
 
 class Runner(QObject):
+    """Runs one piece of work at a time on a worker, and hands its outcome to the interface thread."""
+
     busy_changed = Signal()
     ended = Signal()  # The work is over, whether it gave a result or failed.
     cancelled = Signal()
@@ -142,10 +145,12 @@ class Runner(QObject):
 
     @property
     def is_busy(self) -> bool:
+        """Whether there is work in hand. Cancelled work that is winding down does not count."""
         return self._current is not None
 
     @property
     def share(self) -> float | None:
+        """How much of the work in hand is done, from 0 to 1, if that is known."""
         return self._current.share if self._current else None
 
     def start(
@@ -156,7 +161,10 @@ class Runner(QObject):
         refused: Callable[[InputError], object] = lambda _: None,
         finally_: Callable[[], object] = lambda: None,
     ) -> None:
-        """Cancels the work in hand. `finally_` runs after `done` or `refused`, and also after an unexpected error."""
+        """Starts work, and cancels any in hand. `activity` names it beside the progress bar.
+
+        `finally_` runs after `done` or `refused`, and also after an unexpected error.
+        """
 
         def deliver(result: T, error: Exception | None) -> None:
             if not isValid(self):  # Its window or dialog has gone meanwhile, and nobody waits for this.
@@ -177,7 +185,8 @@ class Runner(QObject):
 
         if self._current:
             self._current.is_cancelled = True
-        self.activity, self._current = activity, _Request(work, deliver, self._last_ended if self._in_turn else None)
+        self.activity = activity
+        self._current = _Request(work, deliver, after=self._last_ended if self._in_turn else None)
         self._last_ended = self._current.ended
         _WORKERS.start(self._current)
         self.busy_changed.emit()
@@ -206,11 +215,12 @@ class Runner(QObject):
             self.cancelled.emit()
 
     def cancel_all(self) -> None:
+        """Stops the work in hand, and drops what is queued."""
         self._queued.clear()
         self.cancel()
 
     def wait(self) -> None:
-        """Until all work is over. Meanwhile the window is painted, but takes no input."""
+        """Returns once all work is over. Meanwhile the window is painted, but takes no input."""
         loop = QEventLoop()
         self.busy_changed.connect(loop.quit)
         while self.is_busy:

@@ -18,9 +18,10 @@ _QUIET_SECONDS = 5
 
 
 def guard_overrides(base: type = QObject) -> None:
-    """PySide 6.9 crashes on an exception that leaves an overridden Qt method before Python 3.11 has built its object.
+    """Wraps each Qt method that the program overrides, so that a fault in it reaches the log like any other.
 
-    Catching and raising it again builds that object, so the fault reaches the log like any other.
+    PySide 6.9 crashes on an exception that leaves such a method before Python 3.11 has built its object. Catching and
+    raising it again builds that object.
     """
 
     def guarded(method: Callable[..., object]) -> Callable[..., object]:
@@ -45,6 +46,8 @@ def guard_overrides(base: type = QObject) -> None:
 
 
 class Watchdog(QObject):
+    """Logs the exceptions that nothing has caught, and tells the user of them."""
+
     _caught = Signal(str)
 
     def __init__(self, parent: QObject, prompts: Prompts) -> None:
@@ -55,12 +58,14 @@ class Watchdog(QObject):
         self._caught.connect(self._tell, Qt.ConnectionType.QueuedConnection)
 
     def install(self) -> None:
+        """Takes over the uncaught exceptions of every thread."""
         sys.excepthook = lambda _kind, error, _trace: self.report(error)
         threading.excepthook = lambda caught: self.report(caught.exc_value or caught.exc_type())
         with suppress(OSError):
             faulthandler.enable(open_log(), all_threads=False)  # a crash below Python still leaves a trace
 
     def report(self, error: BaseException) -> None:
+        """Logs a fault, and tells the user unless they have only just been told of one."""
         message = log_unexpected(error)
         if time.monotonic() >= self._quiet_until:  # a fault in painting comes again with every repaint
             self._quiet_until = float("inf")

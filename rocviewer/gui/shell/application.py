@@ -30,13 +30,15 @@ _QUIET_MS = 300
 
 
 def create_application(cannot_open: Callable[[str], int]) -> QApplication:
+    """Starts Qt. If that fails, the process ends with the status that `cannot_open` gives for the reason."""
     use_one_heap()
-    said: list[str] = []
+    messages: list[str] = []
 
     def listen(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:
-        said.append(message)
+        messages.append(message)
         if kind == QtMsgType.QtFatalMsg:
-            os._exit(cannot_open(f"no display can be reached ({said[0].strip().splitlines()[0]})."))
+            first_line = messages[0].strip().splitlines()[0]
+            os._exit(cannot_open(f"no display can be reached ({first_line})."))
 
     qInstallMessageHandler(listen)
     application = QApplication(sys.argv[:1])
@@ -50,6 +52,7 @@ def create_application(cannot_open: Callable[[str], int]) -> QApplication:
 
 
 def show_window(settings: QSettings, prompts: Prompts | None = None) -> MainWindow:
+    """Shows the main window at once, and then loads what opening a file will need."""
     window = MainWindow(settings, prompts)
     window.show()
     gc.freeze()  # The objects made at start-up last, so later collections can skip them.
@@ -69,13 +72,16 @@ def show_window(settings: QSettings, prompts: Prompts | None = None) -> MainWind
         window.workspace.ensurePolished()
         chores.start("", lambda _: load_reader())
 
+    def tidy() -> None:
+        chores.start("", lambda _: release_memory())
+
     soon(prepare)
-    window.session.opened.connect(lambda: soon(lambda: chores.start("", lambda _: release_memory())))
+    window.session.opened.connect(lambda: soon(tidy))
     return window
 
 
 def _tidy_when_stopped(application: QApplication) -> None:
-    """A signal ends the program once its workers have removed their unfinished files. The recovery file stays."""
+    """Has a signal end the program only once workers have removed their unfinished files. The recovery file stays."""
     # Python cannot run a handler while Qt waits for events, but it can write the signal's number to a socket.
     receiver, sender = socket.socketpair()
     sender.setblocking(False)
@@ -92,6 +98,7 @@ def _tidy_when_stopped(application: QApplication) -> None:
 
 
 def run(path: Path | None, sample: bool, cannot_open: Callable[[str], int]) -> int:
+    """Runs the window until it closes, and gives the exit status. Restored work goes before a file or the sample."""
     application = create_application(cannot_open)
     _tidy_when_stopped(application)
     window = show_window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, APP_NAME, "settings"))

@@ -15,7 +15,7 @@ def _refuse(reason: str) -> int:
 
 
 def cannot_open(reason: str) -> int:
-    """Gives Qt's reason only if the loader finds every library."""
+    """Prints why there is no window, and gives the exit status. Missing libraries take the place of Qt's reason."""
     from rocviewer.gui.shell.libraries import how_to_install, missing_libraries
 
     if missing := missing_libraries():
@@ -25,6 +25,7 @@ def cannot_open(reason: str) -> int:
 
 
 def launch(path: Path | None, sample: bool) -> int:
+    """Runs the window on a file, the sample or the welcome page, and gives the exit status."""
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         return _refuse("there is no display.")
     gc.disable()  # Start-up makes little garbage. `show_window` switches collection on again.

@@ -14,7 +14,10 @@ _GLIB = re.compile(r"libg(?:lib|thread|object|module|io)-2\.0")
 
 
 def missing_libraries() -> list[str]:
-    """As the loader tells them. Qt blames libxcb-cursor whatever is missing, and an import names only the first."""
+    """The libraries that Qt needs and the loader cannot find.
+
+    Qt itself blames libxcb-cursor whatever is missing, and an import names only the first.
+    """
     if sys.platform != "linux" or not shutil.which("ldd"):
         return []
     qt = Path(PySide6.__file__).parent / "Qt"
@@ -24,7 +27,7 @@ def missing_libraries() -> list[str]:
 
 
 def how_to_install(libraries: list[str]) -> str:
-    """A sentence with this system's command."""
+    """A sentence that gives this system's command for installing these libraries."""
     if shutil.which("apt-get"):
         packages = dict.fromkeys(map(_debian_package, libraries))
         return f"To install: sudo apt-get install {' '.join(packages)}"
@@ -34,7 +37,7 @@ def how_to_install(libraries: list[str]) -> str:
 
 
 def _debian_package(library: str) -> str:
-    """Debian names a package after its library: libxcb-cursor.so.0 is in libxcb-cursor0."""
+    """The package that holds a library, which Debian names after it: libxcb-cursor.so.0 is in libxcb-cursor0."""
     name, _, version = library.lower().partition(".so.")
     if _GLIB.fullmatch(name):
         return "libglib2.0-0"

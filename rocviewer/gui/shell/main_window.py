@@ -28,10 +28,13 @@ from rocviewer.io.project.ending import is_project
 if TYPE_CHECKING:
     from rocviewer.gui.shell.workspace import Workspace
 
+_MESSAGE_MS = 8000
 _HINT = "Drag a marker, or press ← → · Click a cell for its cases · F1 opens the guide"
 
 
 class MainWindow(QMainWindow):
+    """Puts the services, menus and screens together, and takes the window's keys, drops and closing."""
+
     def __init__(self, settings: QSettings, prompts: Prompts | None = None) -> None:
         set_style_and_font()
         super().__init__()
@@ -56,17 +59,21 @@ class MainWindow(QMainWindow):
 
     @property
     def workspace(self) -> "Workspace":
-        """It is built when first needed, so that the welcome page does not wait for the plotting library."""
+        """The screen of an open project.
+
+        It is built when first needed, so that the welcome page does not wait for the plotting library.
+        """
         if self._workspace is None:
             from rocviewer.gui.shell.workspace import Workspace
 
             guard_overrides()
-            self._workspace = made = Workspace(self.services, self.menus, self._settings)
-            self._screens.addWidget(made)
-            self._toolbar.insertWidget(1, made.pages.phases)
-            made.pages.phases.ensurePolished()  # While the toolbar is hidden, Qt would measure it without its style.
-            made.pages.phases.updateGeometry()
-            made.turned.connect(self._show_hint)
+            self._workspace = Workspace(self.services, self.menus, self._settings)
+            self._screens.addWidget(self._workspace)
+            phases = self._workspace.pages.phases
+            self._toolbar.insertWidget(1, phases)
+            phases.ensurePolished()  # While the toolbar is hidden, Qt would measure it without its style.
+            phases.updateGeometry()
+            self._workspace.turned.connect(self._show_hint)
             self.session.announce()
         return self._workspace
 
@@ -87,16 +94,16 @@ class MainWindow(QMainWindow):
             services.panels,
             services.figures,
         ):
-            speaker.said.connect(lambda message: self.statusBar().showMessage(message, 8000))
-        services.saver.saved.connect(lambda path: self.statusBar().showMessage(f"Saved {path}", 8000))
+            speaker.status_message.connect(lambda message: self.statusBar().showMessage(message, _MESSAGE_MS))
+        services.saver.saved.connect(lambda path: self.statusBar().showMessage(f"Saved {path}", _MESSAGE_MS))
         QGuiApplication.styleHints().colorSchemeChanged.connect(lambda: services.show_theme())
 
     def _tool(self, key: str, text: str, role: str = "") -> QPushButton:
         action = self.menus.actions[key]
-        made = button(text, action.trigger, role)
-        action.enabledChanged.connect(made.setEnabled)
-        self.tools[key] = made
-        return made
+        tool = button(text, action.trigger, role)
+        action.enabledChanged.connect(tool.setEnabled)
+        self.tools[key] = tool
+        return tool
 
     def _arrange(self) -> None:
         self.tools: dict[str, QPushButton] = {}
@@ -148,8 +155,15 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         session = self.session
-        name = session.path.name if session.path else session.study.dataset.table.source.name if session.is_open else ""
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – {APP_NAME}" if name else f"{APP_NAME}[*]")
+        if session.path:
+            name = session.path.name
+        elif session.is_open:
+            name = session.study.dataset.table.source.name
+        else:
+            name = ""
+        # Qt puts its mark of unsaved work at [*], and shows a doubled one as it is.
+        name = name.replace("[*]", "[*][*]")
+        self.setWindowTitle(f"{name}[*] – {APP_NAME}" if name else f"{APP_NAME}[*]")
 
     def _show_hint(self) -> None:
         if not self.session.is_open:

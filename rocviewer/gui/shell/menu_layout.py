@@ -45,6 +45,8 @@ _ABOUT_CALLS = (
 
 
 class MenuLayout:
+    """Lists every command, with its text, its shortcuts and when it can be used."""
+
     def __init__(
         self, services: Services, pages: Callable[[], "PageStack"], close_window: Callable[[], object]
     ) -> None:
@@ -54,6 +56,7 @@ class MenuLayout:
         self._close_window = close_window
 
     def menus(self) -> list[Submenu]:
+        """The menus of the bar, from left to right."""
         return [
             Submenu("&File", self._file()),
             Submenu("&Edit", self._edit()),
@@ -63,6 +66,7 @@ class MenuLayout:
         ]
 
     def on_pages(self) -> list[Entry]:
+        """The commands that are in no menu of the bar, since a page, a sidebar or the toolbar offers them."""
         services = self._services
         exporter = services.exporter
         set_aside = partial(services.steps.add, SetAside)
@@ -89,7 +93,10 @@ class MenuLayout:
         return self._session.is_open
 
     def _can_add_step(self) -> bool:
-        """A step is made from the first file's rows, which must not be taken for those of a second file on show."""
+        """Whether the first file is on show.
+
+        A step is made from the first file's rows, which must not be taken for those of a second file on show.
+        """
         return self._session.is_open and not self._session.on_show.is_second_file
 
     def _has_test(self) -> bool:
@@ -119,7 +126,7 @@ class MenuLayout:
             Submenu("Open &recent", fill=self._fill_recent),
             Submenu(
                 "Open sa&mple",
-                [Entry(key, one.title, partial(opener.open_sample, one)) for key, one in SAMPLES.items()],
+                [Entry(key, sample.title, partial(opener.open_sample, sample)) for key, sample in SAMPLES.items()],
             ),
             Entry("new-data", "New &data…", services.steps.new_data, enabled=is_open),
             Entry("counts", "Enter cou&nts…", opener.enter_counts, ["Ctrl+N"]),
@@ -139,10 +146,12 @@ class MenuLayout:
     def _edit(self) -> Items:
         session = self._session
         exporter = self._services.exporter
+
+        def can_undo() -> bool:
+            return bool(session.undo_label) or session.runner.is_busy  # A worker may be making the first edit.
+
         return [
-            Entry(
-                "undo", "&Undo", session.undo, ["Ctrl+Z"], lambda: bool(session.undo_label) or session.runner.is_busy
-            ),
+            Entry("undo", "&Undo", session.undo, ["Ctrl+Z"], can_undo),
             Entry("redo", "&Redo", session.redo, ["Ctrl+Y", "Ctrl+Shift+Z"], lambda: session.redo_label is not None),
             None,
             Entry("copy", "&Copy matrix and metrics", exporter.copy_numbers, ["Ctrl+C"], self._has_test),
@@ -177,7 +186,9 @@ class MenuLayout:
         commands = self._services.commands
         has_test = self._has_test
         themes = [
-            Entry(key, name, partial(services.set_theme, key), checked=partial(lambda own: services.theme == own, key))
+            Entry(
+                key, name, partial(services.set_theme, key), checked=partial(lambda theme: services.theme == theme, key)
+            )
             for key, name in THEMES.items()
         ]
         return [
@@ -232,9 +243,8 @@ class MenuLayout:
                 "risk",
                 "This test's results are ris&ks",
                 commands.toggle_risk,
-                (),
-                has_test,
-                lambda: session.result.test.is_risk,
+                enabled=has_test,
+                checked=lambda: session.result.test.is_risk,
             ),
             None,
             Submenu("Kind of stud&y", self._kinds()),
@@ -257,7 +267,7 @@ class MenuLayout:
                 f"&{JOBS[kind.key].title}",
                 partial(verify.toggle_leader, kind),
                 enabled=self._has_test,
-                checked=partial(lambda own: session.leader is own, kind),
+                checked=partial(lambda leader: session.leader is leader, kind),
             )
             for kind in LEADERS
         )
@@ -265,30 +275,32 @@ class MenuLayout:
 
     def _combinations(self) -> list[Entry]:
         panels = self._services.panels
-        others = self._services.combinations
+        strategies = self._services.combinations
 
         def has_panel() -> bool:
             return panels.panel() is not None
 
         def has_strategy() -> bool:
-            return others.strategy() is not None
+            return strategies.strategy() is not None
 
         return [
             Entry("panel", "&New panel…", panels.add, enabled=self._is_open),
             Entry("change-panel", "C&hange panel…", panels.change, enabled=has_panel),
             Entry("copy-equation", "&Copy equation", panels.copy_equation, enabled=has_panel),
             Entry("remove-panel", "&Remove panel", panels.remove, enabled=has_panel),
-            Entry("strategy", "New &strategy…", others.add_strategy, enabled=self._has_test),
-            Entry("change-strategy", "Change strateg&y…", others.change_strategy, enabled=has_strategy),
-            Entry("remove-strategy", "Re&move strategy", others.remove_strategy, enabled=has_strategy),
+            Entry("strategy", "New &strategy…", strategies.add_strategy, enabled=self._has_test),
+            Entry("change-strategy", "Change strateg&y…", strategies.change_strategy, enabled=has_strategy),
+            Entry("remove-strategy", "Re&move strategy", strategies.remove_strategy, enabled=has_strategy),
         ]
 
     def _help(self) -> Items:
         desk = self._services.help
+
+        def show_guide() -> None:
+            desk.show_guide(self._pages().page.id if self._is_open() else "top")
+
         return [
-            Entry(
-                "guide", "&Guide", lambda: desk.show_guide(self._pages().page.id if self._is_open() else "top"), ["F1"]
-            ),
+            Entry("guide", "&Guide", show_guide, ["F1"]),
             Entry("verify", "&Verify installation…", desk.verify),
             Entry("about", "&About and licences", desk.show_about),
         ]

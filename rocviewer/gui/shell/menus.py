@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 @dataclass(frozen=True)
 class Entry:
+    """A command: what it is called, what it does, and when it can be used or has a tick."""
+
     key: str
     text: str
     run: Callable[[], object]
@@ -19,12 +21,16 @@ class Entry:
 
 @dataclass(frozen=True)
 class Submenu:
+    """A menu of the bar, or one within another."""
+
     text: str
     items: Sequence["Entry | Submenu | None"] = ()  # None is a separator
     fill: Callable[[QMenu], object] | None = None  # for a menu that changes
 
 
 class Menus:
+    """Makes the window's menus and actions from their entries, and keeps them up to date."""
+
     def __init__(
         self,
         window: QWidget,
@@ -69,6 +75,7 @@ class Menus:
         return action
 
     def refresh(self) -> None:
+        """Shows, enables and ticks each action as its entry now says, and hides the menus left empty."""
         idle = self._idle()
         for entry in self._entries:
             is_shown = entry.key not in idle
@@ -79,4 +86,5 @@ class Menus:
             if entry.checked:
                 action.setChecked(enabled and entry.checked())
         for menu in self._submenus:
-            menu.menuAction().setVisible(any(one.isVisible() and not one.isSeparator() for one in menu.actions()))
+            has_entries = any(item.isVisible() and not item.isSeparator() for item in menu.actions())
+            menu.menuAction().setVisible(has_entries)

@@ -25,6 +25,8 @@ _JOBS = {
 
 
 class Welcome(QFrame):
+    """The first screen: ways to bring data in, a card for each job, and the recent files."""
+
     def __init__(self, opener: Opener, plan: Callable[[], object]) -> None:
         super().__init__()
         self._opener = opener
@@ -47,16 +49,17 @@ class Welcome(QFrame):
 
     def _verifications(self) -> QFrame:
         """The jobs that end in a signed verdict. They share one card, so that the page stays calm."""
-        words = {"verification": ("A yes/no assay", "Against a comparator.")}
-        samples = {sample.page: key for key, sample in SAMPLES.items()}
-        pages = {kind.key: kind.page_id() for kind in LEADERS}
+        words = {"verification": ("A yes/no assay", "Against a comparator.")}  # by the key of the job's sample
+        sample_of_page = {sample.page: key for key, sample in SAMPLES.items()}
+        page_of_job = {kind.key: kind.page_id() for kind in LEADERS}
         for key, job in JOBS.items():
-            if sample := samples.get(pages.get(key, key)):
+            if sample := sample_of_page.get(page_of_job.get(key, key)):
                 words[sample] = job.title, job.sentence
         jobs = row(spacing=12)
         for key, (title, sentence) in words.items():
             texts = label(title, "strong"), label(sentence, wrap=True)
-            jobs.addWidget(frame(column(*texts, None, row(*self._links(key, title), None, spacing=12), spacing=2)), 1)
+            links = row(*self._links(key, title), None, spacing=12)
+            jobs.addWidget(frame(column(*texts, None, links, spacing=2)), 1)
         heading = row(label("Verify an assay", "large"), label("and sign a verdict", "muted"), None)
         return frame(column(heading, jobs, spacing=8, margins=(16, 12, 12, 10)), "card")
 
@@ -65,17 +68,17 @@ class Welcome(QFrame):
 
     def _links(self, key: str, title: str) -> tuple[QPushButton, QPushButton]:
         sample = SAMPLES[key]
-        own = button("Open data…", partial(self._opener.choose_file, sample.page, sample.purpose), "link")
-        tried = button("Try a sample", partial(self._opener.open_sample, sample), "link", sample.description)
-        for made in (own, tried):
-            made.setAccessibleName(f"{title}: {made.text()}")
-        self.sample_buttons[key] = tried
-        return own, tried
+        opening = button("Open data…", partial(self._opener.choose_file, sample.page, sample.purpose), "link")
+        trying = button("Try a sample", partial(self._opener.open_sample, sample), "link", sample.description)
+        for link in (opening, trying):
+            link.setAccessibleName(f"{title}: {link.text()}")
+        self.sample_buttons[key] = trying
+        return opening, trying
 
     def _drop_zone(self) -> QFrame:
         icon = QLabel()
         icon.setPixmap(QIcon(str(resource("icons", "rocviewer.svg"))).pixmap(44))
-        *formats, last = (name for one in FORMATS for name in one.names)
+        *formats, last = (name for file_format in FORMATS for name in file_format.names)
         lines = [
             icon,
             label("Drop a data file here", "title"),
@@ -98,7 +101,8 @@ class Welcome(QFrame):
             folder = ElidedLabel("muted")
             folder.show_text(str(path.parent))
             link = button(name, partial(self._opener.open_path, path), "link", str(path))
-            self._recent_files.addWidget(frame(column(link, folder, spacing=0)), *divmod(place, 2))
+            line, side = divmod(place, 2)
+            self._recent_files.addWidget(frame(column(link, folder, spacing=0)), line, side)
         self._recent.setVisible(bool(self._opener.recent()))
 
 

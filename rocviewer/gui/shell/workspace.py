@@ -19,6 +19,8 @@ from rocviewer.gui.widgets.painting import settle_layouts
 
 
 class Workspace(QSplitter):
+    """The study's sidebar, the pages, and the sidebar that goes with the page on show."""
+
     turned = Signal()
 
     def __init__(self, services: Services, menus: Menus, settings: QSettings) -> None:
@@ -60,7 +62,7 @@ class Workspace(QSplitter):
                 splitter.restoreState(state)
 
     def _offer(self, menus: Menus) -> None:
-        """Buttons in the sidebars share the menus' commands."""
+        """Hands the menus' actions to the pages and sidebars that have buttons for them."""
         self.pages.first.offer([menus.actions[key] for key in EXTRAS])
         self.steps.menu.addActions([menus.actions[key] for key in STEP_ENTRIES])
         for page in self.pages.analyses:
@@ -70,13 +72,18 @@ class Workspace(QSplitter):
         return {"layout/columns": self, "layout/figures": self.pages.splitter}
 
     def remember_layout(self) -> None:
+        """Keeps the splitters' positions for the next run."""
         for key, splitter in self._splitters().items():
             self._settings.setValue(key, splitter.saveState())
 
     def _follow_phase(self) -> None:
         page = self.pages.page
-        sidebars = {"data": self.steps, "report": self.figure_editor if page.id == FiguresPage.id else self.report}
-        self._right.setCurrentWidget(sidebars.get(page.phase, self.threshold))
+        if page.phase == "data":
+            self._right.setCurrentWidget(self.steps)
+        elif page.phase == "report":
+            self._right.setCurrentWidget(self.figure_editor if page.id == FiguresPage.id else self.report)
+        else:
+            self._right.setCurrentWidget(self.threshold)
         self._show_sidebar()
         self.turned.emit()
 
