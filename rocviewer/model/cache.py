@@ -32,7 +32,7 @@ class DatasetCache:
 
     @property
     def lasting(self) -> "DatasetCache":
-        """For results that no horizon changes. The datasets of one followed cohort share it."""
+        """The cache for results that no horizon changes. The datasets of one followed cohort share it."""
         return self._of_cohort or self
 
     def find(self, kind: Hashable, inputs: Hashable) -> Any:
@@ -52,7 +52,7 @@ class DatasetCache:
         return result
 
     def of_score(self, kind: str, score: "Score", compute: Callable[[], T], inputs: Hashable = ()) -> T:
-        """For results that may hold a value per case. A drag keeps changing a derived score, so only two are kept."""
+        """A result that may hold a value per case. A drag keeps changing a derived score, so only two are kept."""
         return self.get((kind, score.recipe), (score, inputs), compute, keep=2)
 
 
@@ -68,6 +68,7 @@ class Job(Generic[T]):
 
     @property
     def key(self) -> Hashable:
+        """What is equal for two jobs that would give the same result."""
         return self.cache, self.kind, self.inputs
 
     @property
@@ -92,7 +93,10 @@ class Job(Generic[T]):
 
 
 class Cache:
-    """A dataset's results last while some `Results` holds them. A few others stay too, so that undo is quick."""
+    """Every dataset's results.
+
+    A dataset's results last while some `Results` holds them. A few others stay too, so that undo is quick.
+    """
 
     def __init__(self) -> None:
         self._in_use: WeakValueDictionary[Dataset, DatasetCache] = WeakValueDictionary()
@@ -116,7 +120,7 @@ class Cache:
             return cache
 
     def of_file(self, dataset: Dataset) -> DatasetCache:
-        """For small results that outlast a change of the truth. Their inputs must hold the numbers they rest on."""
+        """The cache for small results that outlast a change of truth. Their inputs must hold all their numbers."""
         with self._lock:
             return self._of_files.setdefault(dataset.first_table, DatasetCache(dataset))
 

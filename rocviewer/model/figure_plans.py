@@ -35,6 +35,8 @@ class FigurePart:
 
 @dataclass(frozen=True)
 class CurveLook:
+    """How the user wants one curve drawn. An empty colour or line leaves the usual one."""
+
     curve: str  # "test 3" for a test, by its id; any other goes by its name in the legend
     colour: str = ""
     line: LineStyle = ""
@@ -42,12 +44,13 @@ class CurveLook:
 
 
 def curve_key(test_id: int) -> str:
+    """The name by which a `CurveLook` refers to a test's curve."""
     return f"test {test_id}"
 
 
 @dataclass(frozen=True)
 class FigurePlan:
-    """A size of None follows what the figure shows."""
+    """One figure for a manuscript: its panels, size and look. A size of None follows what the figure shows."""
 
     parts: tuple[FigurePart, ...] = ()
     width_mm: float | None = None
@@ -61,10 +64,12 @@ class FigurePlan:
     is_reported: bool = False
 
     def look(self, curve: str) -> CurveLook:
+        """The look that was chosen for this curve, or else the usual one."""
         return next((look for look in self.looks if look.curve == curve), CurveLook(curve))
 
     @property
     def is_sound(self) -> bool:
+        """Whether the values from a project file are ones that the program could have saved."""
         sizes = ((getattr(self, field), low, high) for field, (_, low, high) in _LIMITS.items())
         return (
             0 < len(self.parts) <= MOST_PARTS
@@ -74,11 +79,11 @@ class FigurePlan:
 
 
 def typed_size(field: str, text: str) -> float | None:
-    """For one of a plan's fields. Nothing typed gives None."""
-    (what, low, high) = _LIMITS[field]
+    """The width, height or resolution that was typed for this field of a plan. Nothing typed gives None."""
+    label, low, high = _LIMITS[field]
     presets = PRESETS if field == "width_mm" else {}
     value = presets.get(text.strip().lower()) or typed_number(text.lower().strip().removesuffix("mm"))
     if text.strip() and (value is None or not low <= value <= high):
         named = "".join(f", {name} ({number(width)})" for name, width in presets.items())
-        raise InputError(f"{quoted(text)} cannot be the figure's {what}.", f"Use {low} to {high}{named}.")
+        raise InputError(f"{quoted(text)} cannot be the figure's {label}.", f"Use {low} to {high}{named}.")
     return value

@@ -12,7 +12,7 @@ from rocviewer.model.study import ColumnLabel, Study
 
 
 def label_of(study: Study, column: str) -> ColumnLabel:
-    """A test and its column have one name."""
+    """A column's name and typed unit for print. A test and its column have one name."""
     key = folded(column)
     label = next((label for label in study.column_labels if folded(label.column) == key), ColumnLabel(column, column))
     for test in study.tests:
@@ -22,6 +22,7 @@ def label_of(study: Study, column: str) -> ColumnLabel:
 
 
 def name_of(study: Study, column: str) -> str:
+    """What a column is called in print."""
     return label_of(study, column).name
 
 

@@ -8,15 +8,15 @@ from rocviewer.model.project import LONGEST_NAME
 from rocviewer.support.errors import InputError, quoted
 
 
-def checked_name(name: str, taken: Iterable[str], what: str) -> str:
+def checked_name(name: str, taken: Iterable[str], noun: str) -> str:
     """The name without stray spaces. An empty, overlong or taken one is refused."""
     name = " ".join(name.split())
     if not name:
-        raise InputError(f"A {what} needs a name.")
+        raise InputError(f"A {noun} needs a name.")
     if len(name) > LONGEST_NAME:
         raise InputError(f"The name {quoted(name)} is too long.", f"Shorten it to {LONGEST_NAME} characters.")
     if folded(name) in map(folded, taken):
-        raise InputError(f"Another {what} is already called {quoted(name)}.", "Choose a different name.")
+        raise InputError(f"Another {noun} is already called {quoted(name)}.", "Choose a different name.")
     return name
 
 

@@ -20,7 +20,7 @@ from rocviewer.support.errors import InputError
 
 
 def group_questions(study: Study) -> Iterator[Question]:
-    """About added cases, the next period's, and those for validation."""
+    """The questions about new groups in added cases, in the next period's, and in those for validation."""
     for at, groups in _groupings(study):
         for dataset in study.datasets:
             for question in _questions(study.dataset, dataset, groups):
@@ -28,11 +28,12 @@ def group_questions(study: Study) -> Iterator[Question]:
 
 
 def batch_group_questions(study: Study, batch: Table) -> Iterator[Question]:
-    """Until one is answered, its cases get no result, with that reason."""
+    """The questions about new groups in a batch. Until one is answered, its cases get no result, with that reason."""
 
     def ask(groups: PerGroup) -> list[Question]:
         with suppress(InputError):
-            return list(about_new_groups(study.dataset, groups.column, _known(study.dataset, groups, False), "", batch))
+            known = _known(study.dataset, groups, is_own=False)
+            return list(about_new_groups(study.dataset, groups.column, known, "", batch))
         return []
 
     for _, groups in _groupings(study):
@@ -48,7 +49,7 @@ def _groupings(study: Study) -> Iterator[tuple[Address, PerGroup]]:
 
 
 def _naming_threshold(question: Question, study: Study, at: Address) -> Question:
-    """No page shows the threshold for all others while every group has its own, so the choice gives its value."""
+    """The question with the value of the threshold for all others, which no page shows while every group has its own."""
     keep = question.choice("keep")
     if keep is None:
         return question
@@ -62,7 +63,7 @@ def _naming_threshold(question: Question, study: Study, at: Address) -> Question
 
 
 def _questions(first: Dataset, dataset: Dataset, groups: PerGroup) -> list[Question]:
-    """These are asked for after every edit, so they are worked out once."""
+    """The questions about one dataset's groups. They are asked for after every edit, so they are worked out once."""
     is_own = dataset is first
     own_threshold = ""
     if is_own and not groups.is_closed:

@@ -71,10 +71,13 @@ def treat_names(dataset: Dataset) -> dict[Treat, str]:
 
 
 def unused_options(results: Results) -> Iterator[Notice]:
-    """A treatment is in use if any of the study's files needs it."""
+    """A notice of the treatments that matched no text. A treatment is in use if any of the study's files needs it."""
     datasets = results.study.datasets
     unused = [text for text in datasets[0].unused_treats if all(text in other.unused_treats for other in datasets)]
-    for panel in (test.score for test in results.study.tests if isinstance(test.score, Panel) and unused):
+    panels = [test.score for test in results.study.tests if isinstance(test.score, Panel)]
+    for panel in panels:
+        if not unused:
+            break
         treated = {key for dataset in datasets for key in operands_read(dataset, panel).treated}
         unused = [text for text in unused if label_key(text) not in treated]
     if unused:
@@ -85,25 +88,28 @@ def unused_options(results: Results) -> Iterator[Notice]:
 
 def _reasons(dataset: Dataset, groups: tuple[LeftOut, ...], is_agreement: bool = False) -> str:
     total = sum(dataset.size_of(group.cases) for group in groups)
-    parts = [
-        (f"{dataset.size_of(group.cases):,} × " if len(groups) > 1 else "")
-        + f"{group.why(is_agreement)} ({dataset.rows_text(group, 5 if len(groups) == 1 else 3)})"
-        for group in groups[:_MOST_REASONS]
-    ]
+    most_rows = 5 if len(groups) == 1 else 3
+    parts = []
+    for group in groups[:_MOST_REASONS]:
+        times = f"{dataset.size_of(group.cases):,} × " if len(groups) > 1 else ""
+        parts.append(f"{times}{group.why(is_agreement)} ({dataset.rows_text(group, most_rows)})")
     if len(groups) > _MOST_REASONS:
         parts.append(f"and {formatting.counted(len(groups) - _MOST_REASONS, 'other reason')}")
     return f"{formatting.counted(total, 'case')} left out{_one_class(dataset, groups, total)}: {'; '.join(parts)}."
 
 
 def _one_class(dataset: Dataset, groups: tuple[LeftOut, ...], total: int) -> str:
-    """Gaps that all lie in one class are seldom chance."""
-    sides = {"positive": dataset.truth.positive, "negative": dataset.truth.negative}
-    whole = (name for name, side in sides.items() if all(side[group.cases].all() for group in groups))
-    return next((f", all of them {name} cases" for name in whole), "") if total >= _FEWEST_FOR_A_PATTERN else ""
+    """A clause that says so if every gap lies in one class. Gaps that all lie in one class are seldom chance."""
+    if total < _FEWEST_FOR_A_PATTERN:
+        return ""
+    for name, side in (("positive", dataset.truth.positive), ("negative", dataset.truth.negative)):
+        if all(side[group.cases].all() for group in groups):
+            return f", all of them {name} cases"
+    return ""
 
 
 def _rank_of_gaps(dataset: Dataset, groups: tuple[LeftOut, ...]) -> Rank:
-    """Left-out cases could bias the figures if they are many, or all of one class."""
+    """How grave these gaps are. Left-out cases could bias the figures if they are many, or all of one class."""
     total = sum(dataset.size_of(group.cases) for group in groups)
     everyone = dataset.positives + dataset.negatives
     everyone += sum(dataset.size_of(group.cases) for group in dataset.truth.left_out)
@@ -113,29 +119,31 @@ def _rank_of_gaps(dataset: Dataset, groups: tuple[LeftOut, ...]) -> Rank:
 
 
 def _marks(marks: tuple[Mark, ...]) -> str:
-    parts = (f"{quoted(one.text)} on {one.cells:,} ({_MARKED_AS[one.treatment]})" for one in marks)
+    parts = (f"{quoted(mark.text)} on {mark.cells:,} ({_MARKED_AS[mark.treatment]})" for mark in marks)
     advice = (
-        "" if all(one.treatment for one in marks) else " If a mark means out of range or invalid, say how it counts."
+        "" if all(mark.treatment for mark in marks) else " If a mark means out of range or invalid, say how it counts."
     )
     return f"some results carry a mark: {', '.join(parts)}.{advice}"
 
 
 def _uneven_gaps(dataset: Dataset, result: TestResult) -> tuple[str, str] | None:
-    """The message, and its figures in a few words."""
+    """If one class lacks far more results than the other, the message and its figures in a few words."""
     positives = dataset.positives
     negatives = dataset.negatives
     ill, well = result.ranked.valid
-    failed = result.ranked.cases.split(result.scores.worded[1])
-    gaps = positives - ill - failed[0], negatives - well - failed[1]
+    ill_failed, well_failed = result.ranked.cases.split(result.scores.worded[1])
+    ill_gaps = positives - ill - ill_failed
+    well_gaps = negatives - well - well_failed
     if dataset.weighting:
-        return _uneven_weighted_gaps(result) if any(gaps) else None
-    if 100 * abs(gaps[0] * negatives - gaps[1] * positives) < _UNEVEN_POINTS * positives * negatives:
+        return _uneven_weighted_gaps(result) if ill_gaps or well_gaps else None
+    # The difference of the two shares, multiplied out so that it stays in whole numbers.
+    if 100 * abs(ill_gaps * negatives - well_gaps * positives) < _UNEVEN_POINTS * positives * negatives:
         return None
     return (
-        f"results are missing for {formatting.percent(gaps[0] / positives)} of the positive cases "
-        f"({gaps[0]:,} of {positives:,}) and {formatting.percent(gaps[1] / negatives)} of the negative ones "
-        f"({gaps[1]:,} of {negatives:,}). If the gaps depend on the result, the figures are biased.",
-        _shares_missing(gaps[0] / positives, gaps[1] / negatives),
+        f"results are missing for {formatting.percent(ill_gaps / positives)} of the positive cases "
+        f"({ill_gaps:,} of {positives:,}) and {formatting.percent(well_gaps / negatives)} of the negative ones "
+        f"({well_gaps:,} of {negatives:,}). If the gaps depend on the result, the figures are biased.",
+        _shares_missing(ill_gaps / positives, well_gaps / negatives),
     )
 
 
@@ -144,7 +152,10 @@ def _shares_missing(ill: float, well: float) -> str:
 
 
 def _uneven_weighted_gaps(result: TestResult) -> tuple[str, str] | None:
-    """Gaps that are uneven only among the cases seen come of who was seen, which the weights have allowed for."""
+    """The same in estimated people.
+
+    Gaps that are uneven only among the cases seen come of who was seen, which the weights have allowed for.
+    """
     cases = result.ranked.cases
     if cases.unverified is not None:
         return None
@@ -163,7 +174,7 @@ def _uneven_weighted_gaps(result: TestResult) -> tuple[str, str] | None:
 
 
 def _heavy_cases(curve: RocCurve) -> str | None:
-    """Enough cases were seen, but so few carry a class's weight that it is as uncertain as a small one."""
+    """The message if enough cases were seen, but so few carry a class's weight that it is as uncertain as a small one."""
     for name, seen, worth in zip(("positive", "negative"), curve.cases, curve.worth, strict=True):
         if worth < min(SMALL_CLASS, seen / 2):
             return (
@@ -183,8 +194,9 @@ def not_stood_for(dataset: Dataset) -> tuple[LeftOut, ...]:
 
 
 def _about_cases(dataset: Dataset, is_agreement: bool, cluster: str | None, is_cluster_found: bool) -> Iterator[Notice]:
-    for _, effect in dataset.preparation.done() if dataset.preparation else ():
-        yield from effect.cautions
+    if dataset.preparation:
+        for _, effect in dataset.preparation.done():
+            yield from effect.cautions
     # A table of grades takes in those of neither class, and itself accounts for the rest.
     if (left_out := not_stood_for(dataset)) and not dataset.choice.is_graded:
         yield Notice("excluded", _reasons(dataset, left_out, is_agreement), own_rank=_rank_of_gaps(dataset, left_out))
@@ -234,7 +246,8 @@ def _about_test(dataset: Dataset, result: TestResult, confidence: float, trusts_
         )
     if unread := [group for group in scores.left_out if is_unreadable(group.reason)]:
         cases = formatting.counted(sum(dataset.size_of(group.cases) for group in unread), "case")
-        words = [quote for group in unread if (quote := group.reason.removeprefix(UNREADABLE).strip())]
+        quotes = (group.reason.removeprefix(UNREADABLE).strip() for group in unread)
+        words = [quote for quote in quotes if quote]
         examples = f" such as {listed(words, 4)}" if words else ""
         yield notice("unreadable", f"text{examples} could not be read as a result, which leaves out {cases}.", cases)
     if scores.marks:
@@ -295,12 +308,13 @@ def _parted_by_rounding(threshold: ThresholdResult) -> str:
     cut = threshold.cut
     rounded = [float(f"{score:.15g}") for score in near]
     is_twin = len(near) == 2 and rounded[0] == rounded[1]
-    slips = (
-        plain
-        for score, plain in zip(near, rounded, strict=True)
-        if is_twin or (score != cut.value == plain and cut.is_met_by(score) != cut.is_met_by(plain))
-    )
-    return "" if limits.intersection(near) else next(map(formatting.number, slips), "")
+    if limits.intersection(near):
+        return ""
+    for score, plain in zip(near, rounded, strict=True):
+        stands_for_cut = score != cut.value and plain == cut.value
+        if is_twin or (stands_for_cut and cut.is_met_by(score) != cut.is_met_by(plain)):
+            return formatting.number(plain)
+    return ""
 
 
 def _split_limits(threshold: ThresholdResult) -> list[str]:
@@ -317,7 +331,8 @@ def threshold_notices(threshold: ThresholdResult) -> Iterator[Notice]:
     if threshold.choice and threshold.point in (0, len(curve.scores)):
         who = "everybody" if threshold.point else "nobody"
         yield Notice("trivial-threshold", f"No threshold suits this purpose better than calling {who} positive.", test)
-    if threshold.choice and len(tied := threshold.choice.tied):
+    if threshold.choice and len(threshold.choice.tied):
+        tied = threshold.choice.tied
         others = [threshold.scale.point_text(curve, int(point)) for point in tied[::-1][:4]]
         message = (
             f"A tie: {listed(others, 4, len(tied))} would do equally well. This one calls the most cases positive."

@@ -31,10 +31,13 @@ from rocviewer.support.remedies import Remedy
 
 MOST_COEFFICIENTS = 100
 _MOST_COUNTED = 5_000_000
+_LARGEST_VALUE = 1e150  # so that its square does not overflow
 
 
 @dataclass(frozen=True, eq=False)
 class Design:
+    """A panel's terms as numbers, in the cases that it can be fitted to."""
+
     terms: tuple[Term, ...]
     values: Floats  # a row for each coefficient, over the cases that have every term
     entries: Ints  # those cases in the dataset; a row that stands for several is repeated
@@ -54,6 +57,8 @@ class Refittable:
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
+    """A panel's logistic fit, with how many cases it rests on and what reading its terms turned up."""
+
     terms: tuple[Term, ...]
     fit: Fit
     cases: int
@@ -63,13 +68,14 @@ class Fitted:
 
 
 def design_of(dataset: Dataset, formulas: Sequence[str], cluster: str | None = None) -> Design:
-    """A row that stands for several cases is repeated."""
+    """Read these terms in the cases that have them all. A row that stands for several cases is repeated."""
     rows = dataset.rows_with_truth()
     history = dataset.history
     read = [read_term(Term(formula), dataset.table, rows, dataset.choice.treats, history) for formula in formulas]
     complete = np.logical_and.reduce([rows, *(cells.is_known for cells in read)])
     read = [cells.with_levels(complete) for cells in read]
-    entries = _repeated(dataset, np.flatnonzero(complete[dataset.rows_in_table(np.arange(len(dataset)))]))
+    row_of_entry = dataset.rows_in_table(np.arange(len(dataset)))
+    entries = _repeated(dataset, np.flatnonzero(complete[row_of_entry]))
     values = np.array([part[dataset.rows_in_table(entries)] for cells in read for part in cells.numbers()])
     cautions = tuple(dict.fromkeys(caution for cells in read for caution in cells.cautions))
     terms = tuple(cells.term for cells in read)
@@ -86,6 +92,8 @@ def _repeated(dataset: Dataset, cases: Ints) -> Ints:
 
 
 def fitted(dataset: Dataset, formulas: tuple[str, ...], cluster: str | None = None) -> Job[Fitted]:
+    """The logistic fit of these terms to the dataset. It raises InputError for terms that cannot be fitted."""
+
     def compute(progress: Progress) -> Fitted:
         design = design_of(dataset, formulas, cluster)
         _check(design)
@@ -101,13 +109,13 @@ def _check(design: Design) -> None:
     if min(positives, negatives) < 2:
         have = f"{positives:,} positive and {negatives:,} negative cases have every term"
         raise InputError(f"Only {have}, and each class needs two.", "Leave out the term with the most gaps.")
-    if len(parts) > (most := min(MOST_COEFFICIENTS, len(design.cases) - 1)):
+    most = min(MOST_COEFFICIENTS, len(design.cases) - 1)
+    if len(parts) > most:
         problem = f"With {len(design.cases):,} cases it can have at most {most} coefficients besides the intercept"
         raise InputError(f"{problem}, and {quoted(parts[most])} is one too many.", "Use fewer terms.")
-    if np.abs(design.values).max() > 1e150:
-        raise InputError(
-            f"{quoted(parts[int(np.abs(design.values).max(axis=1).argmax())])} is too large.", "Take its logarithm."
-        )
+    if np.abs(design.values).max() > _LARGEST_VALUE:
+        largest = int(np.abs(design.values).max(axis=1).argmax())
+        raise InputError(f"{quoted(parts[largest])} is too large.", "Take its logarithm.")
     if (place := first_dependent(design.values)) is not None:
         why = "is the same in every case" if np.ptp(design.values[place]) == 0 else "follows from the terms before it"
         problem = with_unmatched(f"The term {quoted(parts[place])} {why}.", design.unmatched)
@@ -123,7 +131,7 @@ class OperandsRead:
 
 
 def operands_read(dataset: Dataset, panel: Panel, batch: Table | None = None) -> OperandsRead:
-    """In the dataset's cases, or in a batch that is read as they were."""
+    """What a panel's columns turn up in the dataset's cases, or in a batch that is read as they were."""
 
     def read() -> OperandsRead:
         table = batch or dataset.table
@@ -138,20 +146,20 @@ def operands_read(dataset: Dataset, panel: Panel, batch: Table | None = None) ->
         for formula in formulas_of(panel):
             with suppress(InputError):
                 if parse(formula).kind != "column":
-                    questions += Evaluation(
-                        formula, table, rows, dataset.choice.treats, history=dataset.history
-                    ).date_questions
+                    evaluation = Evaluation(formula, table, rows, dataset.choice.treats, history=dataset.history)
+                    questions += evaluation.date_questions
         return OperandsRead(tuple(questions), frozenset(treated))
 
     return CACHE.of(dataset).get("operands", (formulas_of(panel), batch), read, keep=20)
 
 
 def formulas_of(panel: Panel) -> tuple[str, ...]:
+    """The panel's terms as formulas, from which it can be fitted again."""
     return tuple(term.formula for term in panel.terms)
 
 
 def fit_panel(dataset: Dataset, name: str, terms: Sequence[str], progress: Progress = no_progress) -> Panel:
-    """Each term is a column's name or a formula."""
+    """Fit a new panel to the dataset's cases. Each term is a column's name or a formula."""
     try:
         if dataset.choice.groups:
             raise InputError(
@@ -165,12 +173,11 @@ def fit_panel(dataset: Dataset, name: str, terms: Sequence[str], progress: Progr
         formulas = tuple(term_formula(text, dataset.table) for text in terms)
         for formula in formulas:
             _check_columns(dataset, name, formula)
-        found = fitted(dataset, formulas).get(progress)
+        model = fitted(dataset, formulas).get(progress)
     except InputError as error:
         raise error.within(f"Panel {quoted(name)}") from None
-    return Panel(name, found.terms, tuple(found.fit.coefficients.tolist()), unmatched=found.unmatched).having_met(
-        dataset
-    )
+    panel = Panel(name, model.terms, tuple(model.fit.coefficients.tolist()), unmatched=model.unmatched)
+    return panel.having_met(dataset)
 
 
 def refitted(test: Test, dataset: Dataset, progress: Progress = no_progress) -> Panel:
@@ -196,13 +203,16 @@ def _check_columns(dataset: Dataset, name: str, formula: str) -> None:
         barred.append((follow_up.time, "the follow-up time, which is only known afterwards"))
     if dataset.choice.weight is not None:
         barred.append((dataset.choice.weight, "the sampling weights, which a new patient does not have"))
-    for own, what in barred:
-        if folded(own) in used:
-            raise InputError(f"The term {quoted(formula)} holds {what}.", "Leave it out.")
+    for column, role in barred:
+        if folded(column) in used:
+            raise InputError(f"The term {quoted(formula)} holds {role}.", "Leave it out.")
 
 
 def refittable(study: Study, panel: Panel, progress: Progress) -> Refittable:
-    """A panel of screened markers is made again from the screening on, which had every case with a truth."""
+    """What it takes to fit this panel again in folds or resamples.
+
+    A panel of screened markers is made again from the screening on, which had every case with a truth.
+    """
     dataset = study.dataset
     picked = screened_columns(study, panel)
     if not picked:
@@ -224,7 +234,7 @@ def refitting_inputs(study: Study, panel: Panel) -> Hashable:
 
 
 def cross_validated(study: Study, panel: Panel) -> Job[float]:
-    """Its AUC, or NaN where there are too few clusters."""
+    """A panel's cross-validated AUC, or NaN where there are too few clusters."""
     seed = study.settings.seed
 
     def compute(progress: Progress) -> float:

@@ -23,6 +23,8 @@ RUN_DETAILS = {
 
 @dataclass(frozen=True)
 class ReportDetails:
+    """What the user chose and typed for the report: its heading, its paper and its sections."""
+
     title: str = ""  # empty for the usual one
     analyst: str = ""
     laboratory: str = ""
@@ -53,17 +55,22 @@ class Place:
     shows_validation: bool = False  # in each study that has such a cohort
 
     def active_in(self, study_id: int) -> Address | None:
+        """The threshold that is active in this study, or at which it was left."""
         return self.active if study_id == self.study else dict(self.left).get(study_id)
 
     def at(self, study_id: int, active: Address | None = None) -> "Place":
-        """In this study: at this threshold, or else where the study was left."""
-        left = dict(self.left) | ({self.study: self.active} if self.active else {})
+        """The place in this study: at this threshold, or else where the study was left."""
+        left = dict(self.left)
+        if self.active:
+            left[self.study] = self.active
         earlier = left.pop(study_id, None)
         return replace(self, study=study_id, active=active or earlier, left=tuple(left.items()))
 
 
 @dataclass(frozen=True)
 class Project:
+    """The studies, the report's details and where the user is. An edit makes a new one."""
+
     studies: tuple[Study, ...]
     report: ReportDetails = ReportDetails()
     place: Place = field(default=Place(), compare=False)  # going somewhere else is no edit
@@ -71,6 +78,7 @@ class Project:
     left_out_columns: tuple[str, ...] = ()  # not saved, unless they are in use
 
     def study(self, study_id: int) -> Study:
+        """The study that has this id."""
         return next(study for study in self.studies if study.id == study_id)
 
     @property
@@ -86,7 +94,7 @@ class Project:
 
     @property
     def joined_studies(self) -> list[Study]:
-        """Those that stand side by side in a paper's tables. None where each study has tables of its own."""
+        """The studies that stand side by side in a paper's tables. Empty where each has tables of its own."""
         return self.reported if self.report.joins_tables and len(self.reported) > 1 else []
 
     @property
@@ -104,10 +112,11 @@ class Project:
 
     @property
     def file_names(self) -> list[str]:
+        """The name of every file that the project was read from, each once."""
         return list(dict.fromkeys(name for table in self.tables_read for name in (table.source.name, *table.files)))
 
     def choosing_columns(self, kept: Sequence[str], left_out: Sequence[str]) -> "Project":
-        """Earlier choices about other columns stand."""
+        """With these columns marked to be saved or left out. Earlier choices about other columns stand."""
         chosen = set(map(folded, (*kept, *left_out)))
         if set(kept) <= set(self.kept_columns) and set(left_out) <= set(self.left_out_columns):
             return self
@@ -118,15 +127,18 @@ class Project:
         )
 
     def keeps(self, column: str) -> bool:
+        """Whether the user chose to save this column, although it could identify someone."""
         return folded(column) in map(folded, self.kept_columns)
 
     def has_choice_about(self, column: str) -> bool:
+        """Whether the user has said if this column is to be saved."""
         return folded(column) in map(folded, (*self.kept_columns, *self.left_out_columns))
 
     def with_study(self, changed: Study) -> "Project":
         """With this study in place of the one that has its id."""
         if changed.repeat:
             plain = replace(changed, repeat=0)
-            others = (one.title for one in self.studies if one.id != changed.id)
-            changed = changed if plain.title in others else plain
+            other_titles = (study.title for study in self.studies if study.id != changed.id)
+            if plain.title not in other_titles:
+                changed = plain
         return replace(self, studies=tuple(changed if study.id == changed.id else study for study in self.studies))

@@ -52,7 +52,7 @@ def data_questions(study: Study) -> Iterator[Question]:
 
 
 def panel_codes(study: Study, table: Table, treats: tuple[Treat, ...]) -> list[Question]:
-    """About codes in another file, in the columns that the study's panels rest on."""
+    """The questions about codes in another file, in the columns that the study's panels rest on."""
     columns = tuple(panel_columns(study))
     if not columns or table is study.dataset.table:
         return []
@@ -64,7 +64,7 @@ def panel_codes(study: Study, table: Table, treats: tuple[Treat, ...]) -> list[Q
 
 
 def _about_validation(study: Study, other: Dataset) -> list[Question]:
-    """These are asked for after every edit, so they are worked out once."""
+    """The questions about a validation cohort. They are asked for after every edit, so they are worked out once."""
     cluster = study.settings.cluster
     added = (step.table for step in study.dataset.steps if isinstance(step, Append) and step.is_on)
     tables = () if other is study.dataset.set_aside else (study.dataset.first_table, *added)
@@ -77,7 +77,7 @@ def _about_validation(study: Study, other: Dataset) -> list[Question]:
 
 
 def wrong_way_questions(study: Study) -> Iterator[Question]:
-    """For a study that calls or judges cases: the tests that point the wrong way beyond doubt."""
+    """A question for each test that points the wrong way beyond doubt, in a study that calls or judges cases."""
     for test in study.tests:
         if not test.visible or test.score.made_from:
             continue
@@ -115,7 +115,7 @@ def answers_of(study: Study) -> list[Answer]:
 
 
 def choices_in(study: Study, question: Question) -> tuple[Choice, ...]:
-    """Those that `answered` can make. The others need a file to be read again, or a dialog of their own."""
+    """The choices that `answered` can make. The others need a file to be read again, or a dialog of their own."""
     possible = {
         "keep",
         "fractions",
@@ -187,7 +187,7 @@ def _leaving_out(study: Study, question: Question, picked: Choice, progress: Pro
 
 
 def remade(study: Study, makings: Makings, progress: Progress) -> Study:
-    """The study on the dataset that these make."""
+    """The study on the dataset that these makings give. Raises InputError if anything in it no longer fits."""
     dataset = makings.dataset(progress)
     with suppress(InputError):  # A grade that no remaining case has stays on the scale.
         dataset = on_scales_of(study.dataset, dataset)

@@ -28,6 +28,7 @@ class Repicker:
     picked: Sequence[str]  # the panel's columns that are among the markers
 
     def __call__(self, draws: Ints, tick: Tick) -> Iterator[Floats]:
+        """The panel's terms in each round of the draws, with a row for each coefficient."""
         names = list(self.markers)
         places = {folded(name): place for place, name in enumerate(names)}
         with_all_cases = np.vstack([np.ones_like(draws[0]), draws])

@@ -1,4 +1,4 @@
-"""Where a test's scores come from: a column, or a panel. Every kind is listed in `derived.SCORE_KINDS`."""
+"""Where a test's scores come from: a column, or a panel. Every kind is listed in `strategy.SCORE_KINDS`."""
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
@@ -67,11 +67,13 @@ class Score(ABC):
 
     @abstractmethod
     def of_rows(self, study: Dataset, table: Table) -> Scores:
-        """For every row of a table that is read as the study's was. Raises InputError if that cannot be done."""
+        """A score for every row of a table that is read as the study's was. Raises InputError if it cannot be."""
 
 
 @dataclass(frozen=True)
 class ColumnScore(Score):
+    """The results in one column, as they were read."""
+
     column: str
 
     @property
@@ -116,6 +118,7 @@ class Panel(Score):
 
     @property
     def parts(self) -> tuple[str, ...]:
+        """The name of what each coefficient after the intercept multiplies."""
         return tuple(part for term in self.terms for part in term.parts)
 
     @property
@@ -134,7 +137,7 @@ class Panel(Score):
 
     @override
     def of(self, dataset: Dataset) -> Scores:
-        """Cases whose terms cannot be read have no score."""
+        # Cases whose terms cannot be read have no score.
         values = np.full(len(dataset), np.nan)
         is_unmet = np.zeros(len(dataset), np.bool_)
         with suppress(InputError):
@@ -157,7 +160,7 @@ class Panel(Score):
 
     @property
     def _all_words(self) -> list[MetWords]:
-        """With the levels of each term that is a column of words."""
+        """The words that its fit met, with the levels of each term that is a column of words."""
         columns = ((parse(term.formula), term.levels) for term in self.terms if term.levels)
         levels = (MetWords(node.text, tuple(map(label_key, texts))) for node, texts in columns if node.kind == "column")
         return [*self.words, *levels]

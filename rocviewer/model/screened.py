@@ -31,11 +31,13 @@ def columns_with_roles(study: Study) -> frozenset[str]:
 
 
 def _measurements(dataset: Dataset, column: Column, rows: Mask) -> Floats | None:
-    """Read as a test's would be. None for a column that holds no measurements."""
+    """A column's results, read as a test's would be. None for a column that holds no measurements."""
     if column.texts is None and not column.labels and not dataset.choice.treats:
         return column.numbers
     numbers = column_numbers(dataset.table, column, rows, dataset.choice.treats)
-    return numbers.ranks if numbers and numbers.is_measured and not np.isnan(numbers.ranks[rows]).all() else None
+    if numbers and numbers.is_measured and not np.isnan(numbers.ranks[rows]).all():
+        return numbers.ranks
+    return None
 
 
 def read_markers(
@@ -48,8 +50,11 @@ def read_markers(
     for done, column in enumerate(dataset.table.columns):
         if done % 64 == 0:
             progress(done / len(dataset.table.columns))
+        if folded(column.name) in taken:
+            continue
         try:
-            if folded(column.name) not in taken and (results := _measurements(dataset, column, rows)) is not None:
+            results = _measurements(dataset, column, rows)
+            if results is not None:
                 markers[column.name] = results
         except InputError as error:
             unreadable[column.name] = error.problem
@@ -69,7 +74,7 @@ def _is_marker(dataset: Dataset, name: str) -> bool:
 
 
 def is_open_to_screening(study: Study, column: str) -> bool:
-    """False without a screening, and for a marker that was picked on earlier data."""
+    """Whether the study screens this column. False for a marker that was picked on earlier data."""
     return any(options.screens(column) for options in study.options)
 
 

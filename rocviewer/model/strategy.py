@@ -25,7 +25,10 @@ _JOINTS = {"either": " or ", "both": " and ", "reflex": ", then "}
 
 @dataclass(frozen=True)
 class Strategy(Score):
-    """A study saves only which tests it is made from. It has results once `analyse` has given it their rules."""
+    """Two tests that are read together.
+
+    A study saves only which tests it is made from. It has results once `analyse` has given it their rules.
+    """
 
     name: str
     tests: tuple[int, ...]  # their ids
@@ -65,7 +68,7 @@ class Strategy(Score):
 
 @dataclass(frozen=True, kw_only=True)
 class RuledStrategy(Strategy):
-    """Its scores are its rule's calls, as 1 and 0."""
+    """A strategy that has been given its tests' rules. Its scores are its calls, as 1 and 0."""
 
     pair: Pair
     parts: tuple[Score, ...]

@@ -23,7 +23,9 @@ PURPOSES: dict[Purpose, str] = {
     "verification": "Verify an assay",
     "manuscript": "Write a manuscript",
 }
-RULE_OUT, RULE_IN = "Rule out", "Rule in"  # the names of a grey zone's thresholds
+# The names of a grey zone's thresholds.
+RULE_OUT = "Rule out"
+RULE_IN = "Rule in"
 
 
 class Address(NamedTuple):
@@ -35,7 +37,7 @@ class Address(NamedTuple):
 
 @dataclass(frozen=True)
 class ZoneEdge:
-    """A result that meets this cut, but not its threshold, is equivocal."""
+    """The outer edge of an equivocal zone. A result that meets this cut, but not its threshold, is equivocal."""
 
     cut: Cut
     dragged: bool = False
@@ -51,6 +53,8 @@ class Nearby:
 
 @dataclass(frozen=True)
 class GroupCut:
+    """The value that was set for one group."""
+
     group: str
     cut: Cut
     dragged: bool = False
@@ -59,7 +63,10 @@ class GroupCut:
 
 @dataclass(frozen=True)
 class PerGroup:
-    """A group without a cut follows the criterion, or else takes the threshold's own setting."""
+    """How a threshold differs by group.
+
+    A group without a cut follows the criterion, or else takes the threshold's own setting.
+    """
 
     column: str
     edges: tuple[float, ...] = ()  # where a column of numbers is cut into groups
@@ -88,11 +95,12 @@ class Threshold:
 
     @property
     def zone_cut(self) -> Cut | None:
+        """The outer edge of its equivocal zone, if it has one."""
         return self.zone.cut if self.zone else None
 
     @property
     def origin(self) -> str:
-        """As the JSON gives it: a criterion's code, "dragged" or "fixed"."""
+        """Where its value came from, as the JSON gives it: a criterion's code, "dragged" or "fixed"."""
         criterion = self.setting if isinstance(self.setting, Criterion) else self.rounded_from
         if criterion:
             return formatting.criterion_code(criterion)
@@ -101,7 +109,7 @@ class Threshold:
 
 @dataclass(frozen=True)
 class Test:
-    """A score with its direction."""
+    """A score with its direction and its thresholds."""
 
     id: int
     name: str
@@ -125,6 +133,8 @@ class Test:
 
 @dataclass(frozen=True)
 class Settings:
+    """The choices that hold for every test of a study."""
+
     confidence: float = 0.95
     interval: IntervalMethod = "wilson"
     prevalence: float | None = None  # where the test will be used; None for the sample's own
@@ -143,7 +153,10 @@ class Settings:
         return replace(self, cluster=cluster, is_cluster_found=cluster is not None)
 
     def prevalence_for(self, criterion: Criterion) -> float | None:
-        """Only a cost depends on the prevalence, so other choices are not made again when it changes."""
+        """The prevalence that this criterion goes by.
+
+        Only a cost depends on the prevalence, so other choices are not made again when it changes.
+        """
         return self.prevalence if criterion.kind.amount == "cost" else None
 
 
@@ -231,6 +244,8 @@ class ColumnLabel:
 
 @dataclass(frozen=True)
 class Study:
+    """One question: a dataset, its tests, and every choice about how they are analysed."""
+
     dataset: Dataset
     tests: tuple[Test, ...]
     id: int = 1
@@ -254,12 +269,13 @@ class Study:
     @property
     def classes(self) -> ClassNames:
         """The names to show for the two classes."""
-        own = self.class_names
+        given = self.class_names
         truth = self.dataset.truth
-        return ClassNames(own.positive or truth.positive_name, own.negative or truth.negative_name)
+        return ClassNames(given.positive or truth.positive_name, given.negative or truth.negative_name)
 
     @property
     def title(self) -> str:
+        """The user's name for it, or else one made from its classes."""
         about = " vs ".join(self.classes)
         if self.dataset.choice.is_unsplit:
             about = f"Grades of {self.dataset.truth.column}"
@@ -271,16 +287,22 @@ class Study:
     def datasets(self) -> tuple[Dataset, ...]:
         """Its own cases, those set aside, and those that its options hold."""
         held = (dataset for options in self.options for dataset in options.datasets)
-        return self.dataset, *filter(None, [self.dataset.set_aside]), *held
+        if set_aside := self.dataset.set_aside:
+            return self.dataset, set_aside, *held
+        return self.dataset, *held
 
     def test(self, test_id: int) -> Test:
+        """The test that has this id."""
         return next(test for test in self.tests if test.id == test_id)
 
     def threshold(self, at: Address) -> Threshold:
-        return next(one for one in self.test(at.test).thresholds if one.id == at.threshold)
+        """The threshold that has this address."""
+        return next(threshold for threshold in self.test(at.test).thresholds if threshold.id == at.threshold)
 
     def has(self, at: Address) -> bool:
-        return any(one.id == at.threshold for test in self.tests if test.id == at.test for one in test.thresholds)
+        """Whether this address still names one of its thresholds."""
+        tests = (test for test in self.tests if test.id == at.test)
+        return any(threshold.id == at.threshold for test in tests for threshold in test.thresholds)
 
     def chosen(self, kind: type[Kind]) -> Kind | None:
         """The options of this kind, if the user has chosen any."""
@@ -289,14 +311,15 @@ class Study:
     def choosing(self, options: Options) -> "Study":
         """With these options in place of any of their kind. The order is fixed, so that equal choices compare equal."""
         others = self.without(type(options)).options
-        return replace(self, options=tuple(sorted((*others, options), key=lambda one: type(one).__name__)))
+        return replace(self, options=tuple(sorted((*others, options), key=lambda chosen: type(chosen).__name__)))
 
     def without(self, kind: type[Options]) -> "Study":
+        """With no options of this kind, which turns their analysis off."""
         return replace(self, options=tuple(options for options in self.options if not isinstance(options, kind)))
 
 
 def new_study(dataset: Dataset) -> Study:
-    """With a test for each chosen column."""
+    """A study of this dataset, with a test for each chosen column."""
     tests = (
         Test(number, column, ColumnScore(column), chooses_round_values=True)
         for number, column in enumerate(dataset.scores, 1)

@@ -48,13 +48,18 @@ class Transfer(Options):
 
 @dataclass(frozen=True, eq=False)
 class Comparator:
+    """The old method: its results in every row, and the cut-off that makes them the truth."""
+
     name: str
     scores: Scores
     cut: Cut
 
 
 def comparator_of(dataset: Dataset) -> Comparator:
-    """Raises InputError unless the truth is one cut-off on measured numbers."""
+    """The old method behind the dataset's truth.
+
+    Raises InputError unless the truth is one cut-off on measured numbers.
+    """
     return CACHE.of(dataset).get("comparator", (), lambda: _comparator(dataset))
 
 
@@ -107,7 +112,7 @@ def _too_many(size: int) -> str:
 
 
 def _is_measured(scores: Scores) -> Mask:
-    """Neither a limit, nor a word that ranks above or below the numbers."""
+    """Which results are neither a limit, nor a word that ranks above or below the numbers."""
     is_measured: Mask = np.isfinite(scores.values)
     if ranges := scores.all_ranges:
         is_measured[ranges.cases] = False
@@ -151,14 +156,17 @@ class Carried:
 
     @cached_property
     def x(self) -> Floats:
+        """The old method's results for the specimens in the fit."""
         return self.old[self.entries]
 
     @cached_property
     def y(self) -> Floats:
+        """The new method's results for the specimens in the fit."""
         return self.new[self.entries]
 
     @property
     def at(self) -> float:
+        """The old cut-off's value, at which the line is read."""
         return self.comparator.cut.value
 
     @property
@@ -187,9 +195,10 @@ class Carried:
             span = " to ".join(formatting.number(end) for end in (self.x.min(), self.x.max()))
             return f"The cut-off lies outside the results that {old} measured ({span}), where the line is not known."
         if departure := departure_at(self.x, self.y, self.fit, self.at):
+            distance = formatting.number(float(f"{abs(departure):.2g}"))
+            side = "above" if departure > 0 else "below"
             return (
-                f"The line does not hold near the cut-off: there {new} reads about "
-                f"{formatting.number(float(f'{abs(departure):.2g}'))} {'above' if departure > 0 else 'below'} it. "
+                f"The line does not hold near the cut-off: there {new} reads about {distance} {side} it. "
                 "Keep only specimens nearer the cut-off."
             )
         return ""
@@ -216,6 +225,7 @@ class Carried:
 
     @cached_property
     def equivalent(self) -> float | None:
+        """The new method's value at the old cut-off, before rounding. None if there is a `reason`."""
         return None if self.reason or self.fit is None else float(f"{self.fit.at(self.at):.12g}")
 
     @cached_property
@@ -249,11 +259,12 @@ class Carried:
 
     @property
     def origin(self) -> str:
+        """The origin of a threshold that follows this, as the JSON gives it."""
         return NOT_CARRIED if self.reason else CARRIED
 
 
 def can_carry(study: Study, test: Test) -> bool:
-    """A panel or a strategy is no method of its own."""
+    """Whether the study carries a cut-off to this test. A panel or a strategy is no method of its own."""
     if study.chosen(Transfer) is None or not isinstance(test.score, ColumnScore):
         return False
     try:
@@ -264,11 +275,15 @@ def can_carry(study: Study, test: Test) -> bool:
 
 
 def follows_transfer(study: Study, test: Test, threshold: Threshold) -> bool:
+    """Whether this threshold takes the carried cut-off, as one does that nobody has set."""
     return threshold.setting == Threshold().setting and can_carry(study, test)
 
 
 def carried_to(dataset: Dataset, test: Test, confidence: float) -> Carried:
-    """The line is kept by its specimens' results, so that moving the old cut-off never fits it again."""
+    """The comparator's cut-off, carried to this test.
+
+    The line is kept by its specimens' results, so that moving the old cut-off never fits it again.
+    """
 
     def build() -> Carried:
         scores = test.score.of(dataset)

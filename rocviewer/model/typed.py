@@ -13,7 +13,10 @@ _MOST_SEED = 2**32 - 1
 
 
 def typed_rate(text: str, bare_is_percent: bool | None) -> float:
-    """NaN for what is no number. With `bare_is_percent` None, a bare number above 1 is a percentage."""
+    """A typed percentage or fraction, as a fraction.
+
+    NaN for what is no number. With `bare_is_percent` None, a bare number above 1 is a percentage.
+    """
     value = formatting.typed_number(text.strip().removesuffix("%"))
     if value is None or not math.isfinite(value):
         return math.nan
@@ -22,7 +25,9 @@ def typed_rate(text: str, bare_is_percent: bool | None) -> float:
 
 
 def parse_confidence(text: str) -> float:
-    if not 0.5 <= (value := typed_rate(text, None)) <= 0.9999:
+    """A confidence level from 50% to 99.99%, as a fraction."""
+    value = typed_rate(text, bare_is_percent=None)
+    if not 0.5 <= value <= 0.9999:
         raise InputError(
             f"{quoted(text)} is not a usable confidence level.", "Use one from 50% to 99.99%, such as 95%."
         )
@@ -30,14 +35,16 @@ def parse_confidence(text: str) -> float:
 
 
 def parse_prevalence(text: str, bare_is_percent: bool) -> float:
-    """Never guessed from its size: 0.5 is a plausible fraction and a plausible percentage."""
-    if not 1e-9 <= (value := typed_rate(text, bare_is_percent)) < 1:
+    """A prevalence as a fraction. Its size never decides: 0.5 is a plausible fraction and a plausible percentage."""
+    value = typed_rate(text, bare_is_percent)
+    if not 1e-9 <= value < 1:
         advice = "It must lie between 0 and 100%, such as 2%."
         raise InputError(f"{quoted(text)} cannot be a prevalence.", advice, Remedy.GIVE_PREVALENCE)
     return value
 
 
 def parse_horizon(text: str) -> float:
+    """The time above zero by which an event counts as positive."""
     horizon = formatting.typed_number(text)
     if horizon is None or not 0 < horizon < math.inf:
         raise InputError(f"{quoted(text)} cannot be the horizon.", "Give a time above zero, in the follow-up's unit.")
@@ -47,18 +54,22 @@ def parse_horizon(text: str) -> float:
 
 
 def parse_seed(text: str) -> int:
+    """The whole number from which every bootstrap starts."""
     if not (text.strip().isdecimal() and len(text) < 20 and int(text) <= _MOST_SEED):
         raise InputError(f"{quoted(text)} cannot be a seed.", f"Use a whole number from 0 to {_MOST_SEED}.")
     return int(text)
 
 
-def parse_target(text: str, what: str) -> float:
-    if not 0 < (value := typed_rate(text, None)) <= 1:
-        raise InputError(f"{quoted(text)} cannot be a {what}.", "It must be above 0 and at most 100%, such as 95%.")
+def parse_target(text: str, noun: str) -> float:
+    """A rate above 0 and at most 100%, as a fraction. A refusal calls it by the noun."""
+    value = typed_rate(text, bare_is_percent=None)
+    if not 0 < value <= 1:
+        raise InputError(f"{quoted(text)} cannot be a {noun}.", "It must be above 0 and at most 100%, such as 95%.")
     return value
 
 
 def parse_cost(text: str) -> float:
+    """How many false alarms one miss is worth."""
     value = formatting.typed_number(text)
     if value is None or not 1e-6 <= value <= 1e6:
         advice = "Say how many false alarms one miss is worth: above 0 and at most a million, such as 5."
@@ -69,6 +80,7 @@ def parse_cost(text: str) -> float:
 
 
 def parse_amount(kind: CriterionKind, text: str) -> Criterion:
+    """A criterion of this kind, with the typed cost or rate."""
     amount = parse_cost(text) if kind.amount == "cost" else parse_target(text, kind.guards or "rate")
     if kind.promises and amount == 1:
         raise InputError("No number of cases can promise 100%.", "Give a lower rate, such as 90%.")
@@ -76,11 +88,13 @@ def parse_amount(kind: CriterionKind, text: str) -> Criterion:
 
 
 def known_criteria() -> str:
+    """Every criterion as it is typed, in a list for messages and help."""
     codes = [formatting.criterion_code(Criterion(key, kind.usual_amount)) for key, kind in CRITERIA.items()]
     return listed(codes, most=len(codes))
 
 
 def parse_criterion(text: str) -> Criterion:
+    """The criterion that a code stands for: its key, and after a colon its amount if it takes one."""
     key, colon, amount = folded(text).partition(":")
     kind = CRITERIA.get(key.strip())
     if kind is None or bool(kind.amount) != bool(colon):

@@ -33,12 +33,17 @@ class Part:
 
     @property
     def is_chosen(self) -> bool:
+        """Whether these data had a say in the test's score or in one of its edges."""
         return self.result.test.score.is_fitted or any(edge.threshold.is_chosen for edge in self.edges)
 
 
 def parts_of(strategy: Strategy, first: TestResult, second: TestResult) -> tuple[Part, Part]:
-    """Each test at its threshold in use. A reflex also takes the first test's zone, or else its other threshold."""
-    return _between_two(first) if strategy.rule == "reflex" else _at_one(first), _at_one(second)
+    """How a strategy reads its two tests: each at its threshold in use.
+
+    A reflex also takes the first test's zone, or else its other threshold.
+    """
+    first_part = _between_two(first) if strategy.rule == "reflex" else _at_one(first)
+    return first_part, _at_one(second)
 
 
 def _edge(threshold: ThresholdResult) -> Edge:
@@ -67,21 +72,27 @@ def _between_two(result: TestResult) -> Part:
 
 
 def _strictness(result: TestResult, cut: Cut) -> tuple[int, float]:
-    """Two values may split these cases alike, and still differ for a batch."""
+    """A key that sorts cuts from the widest to the strictest.
+
+    Two values may split these cases alike, and still differ for a batch.
+    """
     return -point_of(result.curve, cut), cut.value if cut.direction == "higher" else -cut.value
 
 
 def ruled(strategy: Strategy, first: Part, second: Part) -> RuledStrategy:
+    """The strategy with the rule that its two parts make together."""
     pair: Pair
     if strategy.rule == "reflex":
         pair = Reflex(first.rule, second.rule, confirms=len(first.edges) == 1)
+    elif strategy.rule == "either":
+        pair = Either(first.rule, second.rule)
     else:
-        pair = (Either if strategy.rule == "either" else Both)(first.rule, second.rule)
+        pair = Both(first.rule, second.rule)
     parts = first.result.test.score, second.result.test.score
     return RuledStrategy(strategy.name, strategy.tests, strategy.rule, pair=pair, parts=parts)
 
 
 def spelled(strategy: Strategy, first: Part, second: Part) -> str:
-    """What stands for its threshold."""
+    """A strategy's rule in words, which stands for its threshold."""
     wide, *strict = first.edges
     return "".join(f"{edge.text}; or " for edge in strict) + strategy.usual_name([wide.text, second.edges[0].text])

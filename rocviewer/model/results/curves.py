@@ -38,7 +38,7 @@ def cases_of(study: Study) -> Cases:
 
 
 def cases_in(dataset: Dataset, column: str | None) -> Cases:
-    """The same without a study. The column names the clusters."""
+    """A dataset's cases, with their counts and weights, and the clusters that the column names."""
 
     def build() -> Cases:
         cases = Cases(dataset.truth.positive, dataset.truth.negative, dataset.counts, clusters_of(dataset, column))
@@ -74,7 +74,9 @@ def ranked_of(study: Study, test: Test) -> Ranked:
         cases = cases_of(study)
         specimens = Specimens(study.dataset)
         scores = writing_of(study, test).applied_to(specimens.scores(test.score))
-        if (in_time := ranked_in_time(study, test)) and (follow_up := study.dataset.choice.follow_up):
+        in_time = ranked_in_time(study, test)
+        follow_up = study.dataset.choice.follow_up
+        if in_time and follow_up:
             return Ranked(cases, scores, in_time.curve(follow_up.horizon), scores.outermost_limits(cases.known))
         if not isinstance(test.score, RuledStrategy):
             return Ranked.of(cases, scores, test.direction)
@@ -106,7 +108,7 @@ def is_ranked(study: Study, test: Test) -> bool:
 
 
 def group_curves(study: Study, test: Test, groups: PerGroup) -> Job[GroupCurves]:
-    """The same within each group."""
+    """The cases of each group, in the order of this test's results."""
 
     def compute(progress: Progress) -> GroupCurves:
         names, codes = Specimens(study.dataset).groups(groups.column, groups.edges)
@@ -122,11 +124,14 @@ def group_curves(study: Study, test: Test, groups: PerGroup) -> Job[GroupCurves]
 
 
 def auc_of(curve: RocCurve, settings: Settings) -> Auc:
+    """A curve's AUC, with the interval that the settings ask for."""
     return curve.auc_at(settings.confidence, settings.auc_interval)
 
 
 def choice_of(study: Study, counts: Sweep | RocCurve, criterion: Criterion) -> Job[Choice]:
+    """The point that a criterion picks from these counts, at the study's prevalence and confidence."""
     prevalence = study.settings.prevalence_for(criterion)
     confidence = study.settings.confidence
-    inputs = counts, criterion, prevalence, confidence if criterion.kind.promises else None
+    promised_confidence = confidence if criterion.kind.promises else None
+    inputs = counts, criterion, prevalence, promised_confidence
     return Job(CACHE.of(study.dataset), "choice", inputs, lambda _: criterion.choose(counts, prevalence, confidence))

@@ -21,7 +21,7 @@ from rocviewer.support.batches import batches
 SortKey = Literal["row", "score", "outcome", "weight"] | Column
 _SORTED_OUTCOMES = "tn", "fp", "fn", "tp"
 
-_SORTED_BYTES = 64
+_SORTED_BYTES = 64  # how much of a text decides its place
 # Cases, or None for the dataset's entries; and which of them belong, or None for all.
 Part = tuple[Ints, CaseSet | None] | tuple[None, CaseSet]
 
@@ -35,7 +35,10 @@ def _length(part: Part) -> int:
 
 
 class CaseList:
-    """Finds a case only when it is asked for, since a screen shows twenty of perhaps a million."""
+    """The case on each line of a list.
+
+    Finds a case only when it is asked for, since a screen shows twenty of perhaps a million.
+    """
 
     def __init__(self, parts: Sequence[Part] = (), is_reversed: bool = False) -> None:
         self._parts = parts
@@ -47,12 +50,15 @@ class CaseList:
         return sum(self._lengths)
 
     def reversed(self) -> "CaseList":
+        """The same cases, from last to first."""
         return CaseList(self._parts, not self._is_reversed)
 
     def __getitem__(self, line: int) -> int:
-        if (latest := self._latest)[0] != line:
-            self._latest = latest = line, self._find(len(self) - 1 - line if self._is_reversed else line)
-        return latest[1]
+        latest_line, case = self._latest
+        if latest_line != line:
+            case = self._find(len(self) - 1 - line if self._is_reversed else line)
+            self._latest = line, case
+        return case
 
     def _find(self, place: int) -> int:
         for (cases, chosen), length in zip(self._parts, self._lengths, strict=True):
@@ -65,7 +71,7 @@ class CaseList:
 
 @dataclass(frozen=True, eq=False)
 class SortedCases:
-    """Sorted once; a threshold then only filters them."""
+    """A test's cases in the order of a list. They are sorted once; a threshold then only filters them."""
 
     cases: Ints
     entries: int  # of the dataset
@@ -73,10 +79,12 @@ class SortedCases:
     is_in_place: bool  # They rise as the dataset's entries do, so that a set of entries lists them in order.
 
     def with_outcome(self, threshold: ThresholdResult, outcome: str | None) -> CaseList:
-        """Those in one cell of the threshold's matrix, or else all that are in any."""
+        """The cases in one cell of the threshold's matrix, or without an outcome all that are in any."""
         cells = dict(zip(OUTCOMES, threshold.cells, strict=True))
-        if outcome or self.by_outcome:
-            sets = [cells[key] for key in ((outcome,) if outcome else _SORTED_OUTCOMES)]
+        if outcome:
+            sets = [cells[outcome]]
+        elif self.by_outcome:
+            sets = [cells[key] for key in _SORTED_OUTCOMES]
         else:
             sets = [cells["tp"] | cells["fp"] | cells["tn"] | cells["fn"]]
         return CaseList([self._part(entries) for entries in sets])
@@ -96,7 +104,10 @@ class SortedCases:
 
 
 def sorted_cases(results: Results, result: TestResult, key: SortKey = "row") -> Job[SortedCases]:
-    """Only the last two orders are kept, since each takes as much memory as a curve."""
+    """The cases that have a truth and a valid result of this test, in the order of the key.
+
+    Only the last two orders are kept, since each takes as much memory as a curve.
+    """
     dataset = results.dataset
 
     def compute(_progress: object) -> SortedCases:
@@ -109,13 +120,14 @@ def sorted_cases(results: Results, result: TestResult, key: SortKey = "row") -> 
             cases = cases[np.argsort(dataset.weighting.weights[cases], kind="stable")]
         else:
             cases = cases[np.argsort(scores[cases] if key == "score" else dataset.row_numbers(cases), kind="stable")]
-        return SortedCases(cases, len(scores), key == "outcome", bool((np.diff(cases) > 0).all()))
+        is_in_place = bool((np.diff(cases) > 0).all())
+        return SortedCases(cases, len(scores), by_outcome=key == "outcome", is_in_place=is_in_place)
 
     return Job(results.cache, "cases", (result.test.score, key), compute, keep=2)
 
 
 def _order_by(dataset: Dataset, column: Column, cases: Ints) -> Ints:
-    """A test by its ranks; otherwise numbers first, by value, and then texts."""
+    """The order of the cases by a column: a test by its ranks; otherwise numbers first, by value, and then texts."""
     if column.name in dataset.scores and not dataset.choice.groups:
         return np.argsort(dataset.scores[column.name].values[cases], kind="stable")
     rows = dataset.rows_in_table(cases)
@@ -129,7 +141,7 @@ def _order_by(dataset: Dataset, column: Column, cases: Ints) -> Ints:
 
 
 def _text_keys(texts: list[str]) -> tuple[np.ndarray, ...]:
-    """From the least to the most telling: the words, the number that a text spells, and whether it is blank."""
+    """Sort keys, from least to most telling: the words, the number that a text spells, and whether it is blank."""
     words = np.array([text.casefold().encode(errors="replace")[:_SORTED_BYTES] for text in texts])
     return words, np.array([_spelled_number(text) for text in texts]), np.array([not text for text in texts])
 

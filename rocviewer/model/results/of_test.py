@@ -15,6 +15,8 @@ from rocviewer.model.study import RULE_IN, RULE_OUT, Test
 
 @dataclass(frozen=True, eq=False)
 class TestResult:
+    """What a study's cases say of one test: its curve, its AUC and each of its thresholds."""
+
     test: Test
     index: int  # of its colour and dashes in a palette
     ranked: Ranked
@@ -24,29 +26,34 @@ class TestResult:
 
     @property
     def id(self) -> int:
+        """The id by which addresses refer to the test."""
         return self.test.id
 
     @property
     def name(self) -> str:
+        """What the test is called on screen and in exports."""
         return self.test.name
 
     @property
     def scores(self) -> Scores:
+        """The test's result for each entry of the dataset."""
         return self.ranked.scores
 
     @property
     def curve(self) -> RocCurve:
+        """The ROC curve of the cases that have a number."""
         return self.ranked.curve
 
     @property
     def known_auc(self) -> Auc:
-        """For an analysis that is withheld wherever the AUC cannot be known."""
+        """The AUC, for an analysis that is withheld wherever it cannot be known."""
         if self.auc is None:
             raise ValueError("the AUC cannot be known where a stratum has nobody verified")
         return self.auc
 
     @property
     def scale(self) -> Scale:
+        """What turns the test's ranks back into text."""
         return self.scores.scale
 
     @cached_property
@@ -61,7 +68,7 @@ class TestResult:
 
     @property
     def listed_thresholds(self) -> list[ThresholdResult]:
-        """For an export: the one in use, and then the others."""
+        """Its thresholds as an export lists them: the one in use, and then the others."""
         return sorted(self.thresholds, key=lambda threshold: threshold is not self.in_use)
 
     @property
@@ -76,21 +83,23 @@ class TestResult:
 
     @property
     def is_probability(self) -> bool:
+        """Whether its results are plain numbers that all lie from 0 to 1."""
         ends = self.curve.scores[[0, -1]]
         return self.scale.kind == "number" and bool(((ends >= 0) & (ends <= 1)).all())
 
     @property
     def has_grey_zone(self) -> bool:
-        """Whether the user made one. Two thresholds for other purposes have no grey zone between them."""
+        """Whether it has thresholds named to rule out and to rule in. Two for other purposes make no grey zone."""
         return {RULE_OUT, RULE_IN} <= {threshold.name for threshold in self.thresholds}
 
     @property
     def distinct_thresholds(self) -> list[ThresholdResult]:
-        """Those that are one value, from the one that calls the most cases positive to the one that calls fewest."""
+        """Its one-value thresholds, one for each point, from the most cases called positive to the fewest."""
         by_point = {threshold.point: threshold for threshold in reversed(self.thresholds) if not threshold.groups}
         return [by_point[point] for point in sorted(by_point, reverse=True)]
 
     def threshold(self, threshold_id: int) -> ThresholdResult:
+        """The result at the threshold that has this id."""
         return next(threshold for threshold in self.thresholds if threshold.address.threshold == threshold_id)
 
 

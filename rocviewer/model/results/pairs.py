@@ -22,6 +22,8 @@ NEVER_VERIFIED = "some kinds of result were never verified, so their AUCs and ra
 
 @dataclass(frozen=True)
 class Pair:
+    """Two tests' AUCs and their difference, on the cases that both have a result for."""
+
     a: int  # these two are positions among the shown tests
     b: int
     cases: int
@@ -32,6 +34,8 @@ class Pair:
 
 @dataclass(frozen=True, eq=False)
 class Compared:
+    """Every pair of shown tests and, for three or more, the test that all their AUCs are equal."""
+
     pairs: tuple[Pair, ...]
     joint: Joint | None
     joint_cases: int
@@ -58,24 +62,29 @@ def compared(results: Results) -> Job[Compared]:
 
     def compute(progress: Progress) -> Compared:
         common = _shared(results, tests)
-        everything = _areas(results, tests, common)
+        common_areas = _areas(results, tests, common)
         common_cases = dataset.size_of(common)
         places = list(combinations(range(len(tests)), 2))
-        found: list[tuple[int, tuple[float | None, float | None], Difference]] = []
+        unadjusted: list[tuple[int, tuple[float | None, float | None], Difference]] = []
         for done, (a, b) in enumerate(places):
             progress(done / len(places))
             shared = _shared(results, (tests[a], tests[b]))
-            is_common = (cases := dataset.size_of(shared)) == common_cases
-            areas, own = (everything, (a, b)) if is_common else (_areas(results, (tests[a], tests[b]), shared), (0, 1))
-            values = (areas.values.item(own[0]), areas.values.item(own[1])) if areas else (None, None)
-            difference = compare.paired_difference(areas, *own, confidence)
+            cases = dataset.size_of(shared)
+            if cases == common_cases:
+                areas = common_areas
+                first, second = a, b
+            else:
+                areas = _areas(results, (tests[a], tests[b]), shared)
+                first, second = 0, 1
+            values = (areas.values.item(first), areas.values.item(second)) if areas else (None, None)
+            difference = compare.paired_difference(areas, first, second, confidence)
             if is_unknowable:
                 difference = Difference(Estimate(None), reason=NEVER_VERIFIED)
             elif areas and (is_fitted[a] or is_fitted[b]):
                 difference = Difference(Estimate(difference.estimate.value), reason=FLATTERED)
-            found.append((cases, values, difference))
-        adjusted = compare.holm([difference.p for *_, difference in found])
-        pairs = tuple(Pair(a, b, *one, p) for (a, b), one, p in zip(places, found, adjusted, strict=True))
+            unadjusted.append((cases, values, difference))
+        adjusted = compare.holm([difference.p for *_, difference in unadjusted])
+        pairs = tuple(Pair(a, b, *figures, p) for (a, b), figures, p in zip(places, unadjusted, adjusted, strict=True))
         # Loading SciPy and filling the caches of `paired_of` here spares the window's thread both.
         rate_tests.mcnemar(0, 0)
         for pair in pairs[: len(tests) - 1]:
@@ -83,17 +92,18 @@ def compared(results: Results) -> Job[Compared]:
         if len(tests) <= 2:
             return Compared(pairs, None, common_cases)
         if is_unknowable:
-            return Compared(pairs, Joint(len(tests) - 1, reason=NEVER_VERIFIED), common_cases)
-        joint = (
-            Joint(len(tests) - 1, reason=FLATTERED) if any(is_fitted) else compare.joint_test(everything, len(tests))
-        )
+            joint = Joint(len(tests) - 1, reason=NEVER_VERIFIED)
+        elif any(is_fitted):
+            joint = Joint(len(tests) - 1, reason=FLATTERED)
+        else:
+            joint = compare.joint_test(common_areas, len(tests))
         return Compared(pairs, joint, common_cases)
 
     return results.job("comparison", (tuple(test.curve for test in tests), confidence), compute)
 
 
 def paired_of(results: Results, pair: Pair) -> Paired:
-    """At each test's threshold in use. A fitted panel's rates are not tested."""
+    """Two tests' rates, compared at each one's threshold in use. A fitted panel's rates are not tested."""
     first = results.shown[pair.a].in_use
     second = results.shown[pair.b].in_use
     settings = results.settings

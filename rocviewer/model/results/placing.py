@@ -31,7 +31,7 @@ _MOST_GROUPS_SPELLED = 3
 
 
 def placed_thresholds(study: Study, test: Test, ranked: Ranked) -> Iterator[ThresholdResult]:
-    """Of a test that has results of its own, as a strategy has not."""
+    """The result at each of a test's thresholds. The test must have results of its own, as a strategy has not."""
     for stored, placed in zip(test.thresholds, _placed(study, test, ranked), strict=True):
         promise = promise_of(stored) if study.dataset.weighting else None
         yield replace(placed, withdrawn_promise=promise) if promise else placed
@@ -51,7 +51,7 @@ def _placed(study: Study, test: Test, ranked: Ranked) -> Iterator[ThresholdResul
         )
     edge_name = ""
     if reach:
-        edge_name = "Its result" if positive else EDGE_NAMES[reach.edge[1]]
+        edge_name = "Its result" if positive else EDGE_NAMES[reach.edge[1]]  # by the edge's origin
     carried_name = ""
     if any(follows_transfer(study, test, threshold) for threshold in thresholds):
         carried_name = CARRIED_NAMES[carried_to(study.dataset, test, study.settings.confidence).origin]
@@ -131,7 +131,10 @@ def _single(study: Study, test: Test, ranked: Ranked, threshold: Threshold, name
 def _at_positive_result(
     study: Study, test: Test, ranked: Ranked, threshold: Threshold, name: str, positive: Cut
 ) -> ThresholdResult:
-    """No criterion, value or group may overrule what a yes/no test itself reports."""
+    """A threshold at a yes/no test's positive result.
+
+    No criterion, value or group may overrule what a yes/no test itself reports.
+    """
     setting = threshold.setting
     says_the_same = isinstance(setting, Cut) and point_of(ranked.curve, setting) == point_of(ranked.curve, positive)
     is_between_both = says_the_same and len(ranked.curve.scores) == 2
@@ -145,8 +148,10 @@ def _by_group(study: Study, test: Test, common: ThresholdResult, per_group: PerG
     can_choose = per_group.criterion and not binding_reach(common.ranked)
     groups = []
     for name, ranked in group_curves(study, test, per_group).get():
-        if own := given.get(group_key(name)):
-            setting = Threshold(own.cut, own.dragged, zone=common.zone, near=own.near, id=common.address.threshold)
+        if given_cut := given.get(group_key(name)):
+            setting = Threshold(
+                given_cut.cut, given_cut.dragged, zone=common.zone, near=given_cut.near, id=common.address.threshold
+            )
         elif per_group.is_closed:
             continue
         elif can_choose and per_group.criterion and ranked.curve.positives and ranked.curve.negatives:
@@ -211,7 +216,8 @@ def threshold_names(
             title = threshold.kept_as.partition(" in ")[0]  # The file is told as its origin, where there is room.
             name = free_name(f"Kept {title[:1].lower()}{title[1:]}", taken)
         else:
-            name = next(name for number in count(place) if folded(name := f"Threshold {number}") not in taken)
+            numbered = (f"Threshold {number}" for number in count(place))
+            name = next(candidate for candidate in numbered if folded(candidate) not in taken)
         names.append(name)
         taken.add(folded(name))
     return names

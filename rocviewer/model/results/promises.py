@@ -1,4 +1,4 @@
-"""A promise rests on an exact limit, which weighted cases do not have. It then only aims at its rate."""
+"""Promises in a weighted study, which has no exact limit for them to rest on. They then only aim at their rates."""
 
 from dataclasses import replace
 
@@ -15,7 +15,7 @@ def as_target(criterion: Criterion) -> Criterion:
 
 
 def promise_of(threshold: Threshold) -> Criterion | None:
-    """The promise that it follows, in all cases or within groups, or that it was rounded from."""
+    """The promise that a threshold follows, in all cases or within groups, or that it was rounded from."""
     within_groups = threshold.per_group.criterion if threshold.per_group else None
     for setting in (within_groups, threshold.setting, threshold.rounded_from):
         if isinstance(setting, Criterion) and setting.kind.promises:
@@ -32,6 +32,6 @@ def as_placed(study: Study, threshold: Threshold) -> Threshold:
     return replace(
         threshold,
         setting=as_target(setting) if isinstance(setting, Criterion) else setting,
-        rounded_from=threshold.rounded_from and as_target(threshold.rounded_from),
+        rounded_from=as_target(threshold.rounded_from) if threshold.rounded_from else None,
         per_group=replace(groups, criterion=as_target(groups.criterion)) if groups and groups.criterion else groups,
     )

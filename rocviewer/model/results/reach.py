@@ -20,7 +20,7 @@ WHY_UNKNOWN = "some kinds of result were never verified"
 
 @dataclass(frozen=True, eq=False)
 class Reach:
-    """Of one test, in a study where a stratum has nobody verified."""
+    """Where one test's unverified results lie, in a study where a stratum has nobody verified."""
 
     curve: RocCurve  # of the verified
     unverified: Floats  # the ranks of the others' results
@@ -40,12 +40,18 @@ class Reach:
 
     @cached_property
     def last_point(self) -> int:
-        """It is 0 where the most suspicious results were never verified, so that no threshold's positives were."""
+        """The last point of the test's own curve that calls none of the unverified positive.
+
+        It is 0 where the most suspicious results were never verified, so that no threshold's positives were.
+        """
         return self.last_point_on(self.curve)
 
     @cached_property
     def everyone(self) -> RocCurve:
-        """Only for its scores. A value that is shortened or rounded must split the unverified as it did, too."""
+        """A curve of the verified and the unverified together, of which only the scores mean anything.
+
+        A value that is shortened or rounded must split the unverified as it did, too.
+        """
         values = np.concatenate([self.curve.scores, self.unverified])
         return tallied(np.zeros(len(values), np.bool_), values, self.curve.direction, None)
 
@@ -66,7 +72,7 @@ _REACHES: WeakKeyDictionary[Ranked, Reach] = WeakKeyDictionary()
 
 
 def reach_of(ranked: Ranked) -> Reach | None:
-    """None where every kind of case has someone verified."""
+    """The reach of a test's thresholds. None where every kind of case has someone verified."""
     cases = ranked.cases
     if cases.unverified is None:
         return None
@@ -86,6 +92,6 @@ def reach_of(ranked: Ranked) -> Reach | None:
 
 
 def binding_reach(ranked: Ranked) -> Reach | None:
-    """The same, but None too for a test that none of the unverified had, whose rates are known at every threshold."""
+    """The reach where it limits a test. One that none of the unverified had has known rates at every threshold."""
     reach = reach_of(ranked)
     return reach if reach and len(reach.unverified) else None

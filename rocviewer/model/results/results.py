@@ -31,45 +31,56 @@ _MOST_UNSORTED = 6
 
 @dataclass(frozen=True, eq=False)
 class Results:
+    """A study with each test's curve and thresholds worked out. Analyses and views start from it."""
+
     study: Study
     tests: tuple[TestResult, ...]
     cache: DatasetCache  # holding it keeps this dataset's results from being dropped
 
     @property
     def dataset(self) -> Dataset:
+        """The cases that the study is about."""
         return self.study.dataset
 
     @property
     def settings(self) -> Settings:
+        """The study's choices that hold for every test, such as the confidence level."""
         return self.study.settings
 
     @cached_property
     def shown(self) -> tuple[TestResult, ...]:
-        """Hidden tests stay out of figures and reports."""
+        """The tests that are ticked, in the study's order. Hidden tests stay out of figures and reports."""
         return tuple(result for result in self.tests if result.test.visible)
 
     @property
     def ranked(self) -> list[TestResult]:
+        """The shown tests in the order of a table or legend."""
         return in_listed_order(self.shown)
 
     @property
     def thresholds(self) -> list[ThresholdResult]:
-        """Those of every shown test."""
+        """The thresholds of every shown test."""
         return [threshold for result in self.shown for threshold in result.thresholds]
 
     def test(self, test_id: int) -> TestResult:
+        """The result of the test that has this id, shown or not."""
         return next(result for result in self.tests if result.id == test_id)
 
     def at(self, address: Address) -> ThresholdResult:
+        """The result at the threshold that has this address."""
         return self.test(address.test).threshold(address.threshold)
 
     def nearest(self, wanted: Address | None) -> Address:
         """The threshold in use of this test if it is on show, or else that of the first test."""
-        test = next((result for result in self.shown if wanted and result.id == wanted.test), None)
-        return (test or (self.ranked or self.tests)[0]).test.in_use
+        shown = next((result for result in self.shown if wanted and result.id == wanted.test), None)
+        if shown is None:
+            candidates = self.ranked or self.tests
+            return candidates[0].test.in_use
+        return shown.test.in_use
 
     @property
     def cases(self) -> Cases:
+        """Who is positive in this study, with counts, weights and clusters."""
         return cases_of(self.study)
 
     @property
@@ -100,14 +111,14 @@ class Results:
 
 
 def in_listed_order(results: Sequence[TestResult]) -> list[TestResult]:
-    """A few tests stay in the user's order; many go by AUC."""
+    """Tests as a table lists them: a few stay in the user's order, and many go by AUC."""
     if len(results) <= _MOST_UNSORTED:
         return list(results)
     return sorted(results, key=lambda result: -result.auc.value if result.auc else 0)
 
 
 def analyse(study: Study, earlier: Results | None = None) -> Results:
-    """The tests that are as they were in `earlier` keep their results."""
+    """Work out a study's results. The tests that are as they were in `earlier` keep their results."""
     cache = CACHE.of(study.dataset)
     kept = dict[int, TestResult]()
     if earlier and earlier.study.chosen(Transfer) != study.chosen(Transfer):
@@ -149,7 +160,10 @@ def _is_placed(study: Study, test: Test, threshold: Threshold) -> bool:
 
 
 def scores_of(study: Study, test: Test) -> Scores:
-    return analyse_test(study, test.id).scores if test.score.made_from else Specimens(study.dataset).scores(test.score)
+    """A test's result for each entry. A strategy's come from its parts' thresholds, so it is analysed for them."""
+    if test.score.made_from:
+        return analyse_test(study, test.id).scores
+    return Specimens(study.dataset).scores(test.score)
 
 
 def analyse_test(study: Study, test_id: int) -> TestResult:
@@ -183,6 +197,7 @@ def _strategy(study: Study, test: Test, strategy: Strategy) -> tuple[Test, Ranke
     test = replace(test, score=score)
     ranked = ranked_of(study, test)
     is_chosen = any(part.is_chosen for part in parts)
+    edges = [edge for part in parts for edge in part.edges]
     threshold = ThresholdResult(
         test.in_use,
         study.threshold(test.in_use).name,
@@ -193,7 +208,7 @@ def _strategy(study: Study, test: Test, strategy: Strategy) -> tuple[Test, Ranke
         CALLED,
         origin="dragged" if is_chosen else "fixed",
         is_chosen=is_chosen,
-        near=next(filter(None, (edge.threshold.near for part in parts for edge in part.edges)), None),
+        near=next((edge.threshold.near for edge in edges if edge.threshold.near), None),
         spelled=combining.spelled(strategy, *parts),
     )
     return test, ranked, (threshold,)

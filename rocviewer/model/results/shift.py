@@ -23,7 +23,7 @@ Median = float | str | None  # a text for a limit, a grade or a word, and None f
 
 @dataclass(frozen=True)
 class Shift:
-    """Of one class. It has no `change` unless both medians are numbers."""
+    """How one class's median moved. It has no `change` unless both medians are numbers."""
 
     before: Median
     after: Median
@@ -36,12 +36,12 @@ Shifts = dict[Side, Shift]
 
 
 def can_shift(result: TestResult) -> bool:
-    """A strategy and a yes/no test give only calls."""
+    """Whether a test has results with a median. A strategy and a yes/no test give only calls."""
     return not (result.is_yes_no or result.test.score.made_from)
 
 
 def shifts_from(results: Results, first: Ranked, others: Sequence[Ranked]) -> Job[list[Shifts]]:
-    """From the first set of cases to each of the others."""
+    """The shift of each class from the first set of cases to each of the others."""
     seed = results.settings.seed
     confidence = results.settings.confidence
 
@@ -59,6 +59,7 @@ def shifts_from(results: Results, first: Ranked, others: Sequence[Ranked]) -> Jo
 
 
 def median_of(ranked: Ranked, side: Side) -> Median:
+    """One class's median result: a number, or else the text of the one or two results in the middle."""
     if not cumulative(ranked.curve, side)[-1]:
         return None
     pair = middle(ranked.curve, side)
@@ -76,7 +77,7 @@ def _text(ranked: Ranked, rank: float) -> str:
 
 
 def _means(ranked: Ranked, pairs: Floats) -> Floats:
-    """NaN where a result only has a rank, so that no arithmetic is done on it."""
+    """The mean of each pair. It is NaN where a result only has a rank, so that no arithmetic is done on it."""
     scores = ranked.scores
     is_number = np.isfinite(pairs) & ~np.isin(pairs, list(scores.scale.names)) & (scores.scale.kind == "number")
     if scores.ranges:
@@ -139,7 +140,8 @@ def changed_calls(later: ThresholdResult, shifts: Shifts) -> tuple[float, float]
             counts = cumulative(part.curve, side)
             # Between these pairs of counts lie the cases that would cross the threshold, or its zone's other edge.
             spans = []
-            for cut in (part.cut, part.zone.cut) if part.zone else (part.cut,):
+            edges = (part.cut, part.zone.cut) if part.zone else (part.cut,)
+            for cut in edges:
                 points = [point_of(part.curve, cut), point_of(part.curve, move(cut, shift))]
                 spans.append(sorted(counts[points].tolist()))
             counted_to = 0  # A case that crosses both edges counts once.
@@ -151,7 +153,10 @@ def changed_calls(later: ThresholdResult, shifts: Shifts) -> tuple[float, float]
 
 
 def _moved(cut: Cut, shift: Shift) -> Cut:
-    """Moving the threshold along with the results does the same as moving them back."""
+    """The cut, moved as the results did.
+
+    Moving the threshold along with the results does the same as moving them back.
+    """
     if shift.change is None or shift.change.value is None or shift.before == shift.after:
         return cut
     value = cut.value * shift.change.value if shift.is_ratio else cut.value + shift.change.value
@@ -159,7 +164,7 @@ def _moved(cut: Cut, shift: Shift) -> Cut:
 
 
 def _moved_in_odds(cut: Cut, shift: Shift) -> Cut:
-    """For a fitted probability, which a plain ratio could push past 100%."""
+    """The cut, moved by the ratio of the medians' odds. A plain ratio could push a fitted probability past 100%."""
     assert isinstance(shift.before, float)
     assert isinstance(shift.after, float)
     if shift.before == shift.after or not 0 < cut.value < 1:

@@ -32,6 +32,8 @@ from rocviewer.support import formatting
 
 @dataclass(frozen=True, eq=False)
 class ThresholdResult:
+    """One threshold of one test: where it lies, how it came there, and the counts and rates that it gives."""
+
     address: Address
     name: str
     rule: Rule
@@ -60,10 +62,12 @@ class ThresholdResult:
 
     @property
     def curve(self) -> RocCurve:
+        """The test's curve in the cases that this threshold is counted in."""
         return self.ranked.curve
 
     @property
     def scale(self) -> Scale:
+        """What turns the test's ranks back into text."""
         return self.ranked.scores.scale
 
     @property
@@ -78,6 +82,7 @@ class ThresholdResult:
 
     @cached_property
     def point(self) -> int:
+        """Its place on the curve, which is how many distinct scores meet it."""
         return point_of(self.curve, self.cut)
 
     @property
@@ -93,7 +98,8 @@ class ThresholdResult:
     def last_point_on(self, curve: RocCurve) -> int:
         """How far it can be dragged along its test's curve: while its positives are known, if any threshold's are."""
         reach = reach_of(self.ranked)
-        return (reach and reach.last_point_on(curve)) or len(curve.scores)
+        last_known = reach.last_point_on(curve) if reach else 0
+        return last_known or len(curve.scores)
 
     @property
     def calls(self) -> Calls:
@@ -102,10 +108,12 @@ class ThresholdResult:
 
     @cached_property
     def counted_calls(self) -> Calls:
+        """The calls that enter the rates."""
         return self.rule.counted(self.specimens)
 
     @cached_property
     def tally(self) -> Tally:
+        """How many of each class got each call."""
         return self.rule.tally(self.specimens, self.ranked)
 
     @cached_property
@@ -143,6 +151,7 @@ class ThresholdResult:
 
     @cached_property
     def metrics(self) -> dict[str, Estimate]:
+        """Every rate and ratio of its matrix, with its interval, by the metric's key."""
         return measure(self.counts, confidence=self.settings.confidence, interval=self.settings.interval)
 
     @cached_property
@@ -155,13 +164,14 @@ class ThresholdResult:
         return yields_of(self.tally, self.counts, self.settings.confidence, by_cluster)
 
     def metrics_as(self, counted_as: CountedAs) -> dict[str, Estimate]:
-        """With equivocal calls counted in another way."""
+        """The metrics with equivocal calls counted in another way."""
         counts = self.tally.confusion(counted_as)
         if counts == self.counts and not self.tally.equivocal:
             return self.metrics
         return measure(counts, confidence=self.settings.confidence, interval=self.settings.interval)
 
     def share_of(self, call: Call) -> Estimate:
+        """The share of equivocal calls among the valid ones, or of invalid ones among all results."""
         return self.tally.share_of(call, self.settings.confidence, self.settings.interval)
 
     @property
@@ -171,6 +181,7 @@ class ThresholdResult:
 
     @property
     def has_both_classes(self) -> bool:
+        """Whether its matrix holds someone with the condition and someone without."""
         return bool(self.counts.positives and self.counts.negatives)
 
     @cached_property
@@ -206,7 +217,10 @@ class ThresholdResult:
     def broken_promise(self) -> str:
         """Why there are too few cases for the promise that it follows, or nothing."""
         if self.groups:
-            return next((f"In {group.name}: {why}" for group in self.groups if (why := group.broken_promise)), "")
+            for group in self.groups:
+                if why := group.broken_promise:
+                    return f"In {group.name}: {why}"
+            return ""
         criterion = self.criterion
         if criterion is None or not criterion.kind.promises or criterion.amount is None:
             return ""
@@ -215,16 +229,17 @@ class ThresholdResult:
         if cases >= needed:
             return ""
         side = "positive" if criterion.kind.guards == "sensitivity" else "negative"
-        at = f"{formatting.level(criterion.amount)} at {formatting.level(self.settings.confidence)} confidence"
-        return f"A promise of {at} takes at least {needed:,} {side} cases, and there are {cases:,}."
+        promised = f"{formatting.level(criterion.amount)} at {formatting.level(self.settings.confidence)} confidence"
+        return f"A promise of {promised} takes at least {needed:,} {side} cases, and there are {cases:,}."
 
     @property
     def value(self) -> float | None:
-        """As a number, if it is one."""
+        """Its value as a number. None where it differs by group, or is a limit or a grade."""
         return None if self.groups else self.scale.plain_value(self.cut.value)
 
     @cached_property
     def value_text(self) -> str:
+        """Its value in print: whole where it was given, and otherwise as short as makes the same calls."""
         # Both cohorts print one value, unless the digits that it leaves off decide a call here.
         if self.printed_as is not None and point_of(self.curve, Cut(self.cut.rule, self.printed_as)) == self.point:
             return formatting.number(self.printed_as)
@@ -240,9 +255,11 @@ class ThresholdResult:
 
     @property
     def text(self) -> str:
+        """The rule in print: its sign and value, or words where those would not say it."""
         return self.spelled or self.cut_text
 
     @property
     def text_with_unit(self) -> str:
+        """The rule in print, followed by the test's unit where its value is a number."""
         has_unit = self.scale.printed_unit and self.value is not None
         return f"{self.text} {self.scale.printed_unit}" if has_unit else self.text

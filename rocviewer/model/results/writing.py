@@ -21,11 +21,14 @@ _DIGITS_OF_A_PERCENTAGE = 2
 
 
 class Writing(NamedTuple):
+    """What a study knows of a column that decides how its numbers are printed."""
+
     unit: str = ""
     is_risk: bool = False
     is_computed: bool = False
 
     def applied_to(self, scores: Scores) -> Scores:
+        """The same scores, on a scale that prints them in this way."""
         scale = scores.scale
         if self == Writing() or scale.kind != "number":
             return scores
@@ -39,6 +42,7 @@ class Writing(NamedTuple):
 
 
 def writing_of(study: Study, test: Test) -> Writing:
+    """How a test's numbers are printed. Only a column's depend on the study."""
     if not isinstance(test.score, ColumnScore):
         return Writing()
     column = test.score.column

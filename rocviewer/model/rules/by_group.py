@@ -18,7 +18,7 @@ from rocviewer.model.scores import Score
 
 @dataclass(frozen=True)
 class ByGroup(Rule):
-    """A case that is in none of these groups has no result."""
+    """A cutoff for each group. A case that is in none of these groups has no result."""
 
     score: Score
     column: str
@@ -63,6 +63,7 @@ class ByGroup(Rule):
 
     @property
     def why_ungrouped(self) -> str:
+        """The reason that is given for a case that has a result but no group."""
         return f"in no known group of {self.column}"
 
     def ungrouped(self, specimens: Specimens) -> CaseSet:
@@ -71,4 +72,5 @@ class ByGroup(Rule):
         return (scores.numbered | scores.worded[0]) - specimens.calls(self).valid
 
     def without_zone(self) -> "ByGroup":
+        """The same cutoffs, with no equivocal zone in any group."""
         return replace(self, cutoffs=tuple((name, replace(cutoff, zone=None)) for name, cutoff in self.cutoffs))

@@ -21,7 +21,10 @@ IN_ZONE = "in the equivocal zone"
 
 @dataclass(frozen=True)
 class Cutoff(Rule):
-    """A result that meets the zone's edge but not the cut is equivocal. So is a limit that could lie on either side."""
+    """Calls a case positive if its result meets the cut.
+
+    A result that meets the zone's edge but not the cut is equivocal. So is a limit that could lie on either side.
+    """
 
     score: Score
     cut: Cut

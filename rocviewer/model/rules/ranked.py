@@ -27,13 +27,16 @@ class Spans:
 
     @classmethod
     def of(cls, ranges: Ranges, scores: Scores, direction: Direction) -> "Spans":
+        """The ranges, with their ends named by what is suspicious in this direction."""
         least, most = (ranges.low, ranges.high) if direction == "higher" else (ranges.high, ranges.low)
         return cls(scores.values[ranges.cases], least, most)
 
     def surely_meet(self, cut: Cut, outermost: tuple[float, ...]) -> Mask:
+        """Which of them meet the cut wherever in its range the result lies."""
         return self._meet(cut, self.least, outermost)
 
     def may_meet(self, cut: Cut, outermost: tuple[float, ...]) -> Mask:
+        """Which of them meet the cut somewhere in their range."""
         return self._meet(cut, self.most, outermost)
 
     def _meet(self, cut: Cut, ends: Floats, outermost: tuple[float, ...]) -> Mask:
@@ -45,6 +48,8 @@ class Spans:
 
 @dataclass(frozen=True, eq=False)
 class Ranked:
+    """Some cases with one test's results and curve, from which any cutoff's counts are read."""
+
     cases: Cases
     scores: Scores
     curve: RocCurve  # of the cases that have a number. It may lack a class.
@@ -53,9 +58,11 @@ class Ranked:
 
     @classmethod
     def of(cls, cases: Cases, scores: Scores, direction: Direction) -> "Ranked":
+        """Rank these cases by these scores."""
         return cls(cases, scores, cases.curve(scores.values, direction), scores.outermost_limits(cases.known))
 
     def subset(self, entries: Mask) -> "Ranked":
+        """The same test in some of the cases. The outermost limits stay those of the whole study."""
         cases = self.cases.subset(entries)
         return Ranked(cases, self.scores, cases.curve(self.scores.values, self.curve.direction), self.outermost)
 
@@ -83,7 +90,7 @@ class Ranked:
         return Spans(*ends[:, starts]), ill, well
 
     def tally(self, cut: Cut, zone: Cut | None, calls: Callable[[], Calls]) -> Tally:
-        """By binary search, so that a drag stays quick. `calls` are only asked for where that cannot tell."""
+        """A cutoff's tally, by binary search to keep a drag quick. `calls` are only asked for where that fails."""
         ill, well = self._counts(cut, zone)
         others = (side[call] for side in (ill, well) for call in (Call.EQUIVOCAL, Call.INVALID))
         matrix = None
@@ -111,15 +118,16 @@ class Ranked:
                 edges = (cut, zone) if zone else (cut,)
                 as_ranked = np.logical_or.reduce([edge.calls(spans.ranks) for edge in edges])
                 may_meet = np.logical_or.reduce([spans.may_meet(edge, self.outermost) for edge in edges])
-                positive += int(
-                    sizes[side] @ spans.surely_meet(cut, self.outermost) - sizes[side] @ cut.calls(spans.ranks)
-                )
+                surely_meet = spans.surely_meet(cut, self.outermost)
+                # The curve counted each range by its rank. Swap that count for the one by its ends.
+                positive += int(sizes[side] @ surely_meet - sizes[side] @ cut.calls(spans.ranks))
                 not_negative += int(sizes[side] @ may_meet - sizes[side] @ as_ranked)
             equivocal, invalid = (words[side] for words in self._worded)
             by_class.append([positive, not_negative - positive + equivocal, upto.item(-1) - not_negative, invalid])
         return by_class[0], by_class[1]
 
     def known_sweep(self, zone: Cut | None, counted_as: CountedAs) -> Sweep | None:
+        """What `sweep` gives, if it has been worked out already."""
         return self._sweeps.get((zone, counted_as))
 
     def sweep(self, zone: Cut | None, counted_as: CountedAs) -> Sweep:
@@ -175,7 +183,7 @@ class Ranked:
         return np.where(is_named, by_rank, open_from), np.where(is_named, by_rank, positive_from)
 
     def _first_point_met_by(self, values: Floats) -> Ints:
-        """One past the last point for a value that meets none."""
+        """The first point that calls each value positive: one past the last for a value that meets none."""
         scores = ascending_scores(self.curve)
         if self.curve.direction == "higher":
             return len(scores) - np.searchsorted(scores, values, "right") + 1

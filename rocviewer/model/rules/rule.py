@@ -26,14 +26,14 @@ class Rule(ABC):
 
     @abstractmethod
     def call(self, specimens: "Specimens") -> Calls:
-        """Use `Specimens.calls`, which remembers them."""
+        """Work out each entry's call. Others should use `Specimens.calls`, which remembers them."""
 
     def counted(self, specimens: "Specimens") -> Calls:
         """The calls that enter its rates."""
         return specimens.calls(self)
 
     def tally(self, specimens: "Specimens", ranked: Ranked) -> Tally:
-        """Of these ranked cases, which are some or all of the specimens."""
+        """Count its calls in these ranked cases, which are some or all of the specimens."""
         return ranked.cases.tally(self.counted(specimens))
 
     def reasons(self, specimens: "Specimens") -> Iterator[tuple[str, Ints]]:
@@ -50,7 +50,7 @@ class Specimens:
     read: Mapping[str, Scores] = field(default_factory=dict, compare=False)  # the table's scores, as far as known
 
     def scores(self, score: Score) -> Scores:
-        """Raises InputError if the table lacks what the score is made from."""
+        """Each entry's result. Raises InputError if the table lacks what the score is made from."""
         dataset = self.dataset
         table = self.table
         if table is None:
@@ -60,7 +60,7 @@ class Specimens:
         return CACHE.of(dataset).get(("row scores", table), score, lambda: score.of_rows(dataset, table), keep=50)
 
     def outermost_limits(self, score: Score) -> tuple[float, ...]:
-        """Those of the dataset's own cases, so that no call depends on what else a batch holds."""
+        """The limits at the ends of the dataset's own results, so that no call depends on what else a batch holds."""
         scores = Specimens(self.dataset).scores(score)
         known = self.dataset.truth.known
         return CACHE.of(self.dataset).of_score("outermost", score, lambda: scores.outermost_limits(known))
@@ -76,12 +76,13 @@ class Specimens:
         return CACHE.of(self.dataset).get("groups", (column, edges, self.table), read, keep=8)
 
     def calls(self, rule: Rule) -> Calls:
+        """Each entry's call by this rule, from the cache if it is there."""
         kind = "calls", rule.subject
         return CACHE.of(self.dataset).get(kind, (rule, self.table), lambda: rule.call(self), _CALLS_KEPT)
 
 
 def _own_scores(score: Score, dataset: Dataset) -> Scores:
-    """With the scale on which its thresholds are written."""
+    """The dataset's scores, with the scale on which their thresholds are written."""
     scores = score.of(dataset)
     if isinstance(score, Panel):
         return replace(scores, scale=replace(scores.scale, is_fitted_probability=True))

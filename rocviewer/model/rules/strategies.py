@@ -13,6 +13,8 @@ from rocviewer.model.rules.rule import Rule, Specimens
 
 @dataclass(frozen=True)
 class Pair(Rule):
+    """A rule that is made of two tests' rules."""
+
     first: Rule
     second: Rule
 
@@ -27,8 +29,7 @@ class _BothDone(Pair):
 
     @override
     def counted(self, specimens: Specimens) -> Calls:
-        """Only cases with both results: one result can settle some others, but counting those would flatter it."""
-
+        # Only cases with both results: one result can settle some others, but counting those would flatter it.
         def with_both_results() -> Calls:
             first = specimens.calls(self.first)
             second = specimens.calls(self.second)
@@ -40,7 +41,7 @@ class _BothDone(Pair):
 
 
 def _undecided(first: Calls, second: Calls, positive: CaseSet, negative: CaseSet) -> Calls:
-    """The other cases are equivocal, invalid or without a result: the first of those that either test gave."""
+    """Calls in which the undecided are equivocal, invalid or without a result: the first that either test gave."""
     decided = positive | negative
     equivocal = (first.equivocal | second.equivocal) - decided
     invalid = (first.invalid | second.invalid) - decided - equivocal
@@ -48,6 +49,8 @@ def _undecided(first: Calls, second: Calls, positive: CaseSet, negative: CaseSet
 
 
 class Either(_BothDone):
+    """Positive if either test is, and negative if both are."""
+
     @override
     def call(self, specimens: Specimens) -> Calls:
         first = specimens.calls(self.first)
@@ -56,6 +59,8 @@ class Either(_BothDone):
 
 
 class Both(_BothDone):
+    """Positive if both tests are, and negative if either is."""
+
     @override
     def call(self, specimens: Specimens) -> Calls:
         first = specimens.calls(self.first)
@@ -65,13 +70,19 @@ class Both(_BothDone):
 
 @dataclass(frozen=True)
 class Reflex(Pair):
-    """Where the second test is called for, its call is the case's, whatever that is."""
+    """The first test decides who has the second.
+
+    Where the second test is called for, its call is the case's, whatever that is.
+    """
 
     confirms: bool  # The second test also decides the first's positives, and not only what that leaves open.
 
     def retested(self, specimens: Specimens) -> CaseSet:
+        """The entries for which the second test is called for."""
         first = specimens.calls(self.first)
-        return first.equivocal | first.positive if self.confirms else first.equivocal
+        if self.confirms:
+            return first.equivocal | first.positive
+        return first.equivocal
 
     @override
     def call(self, specimens: Specimens) -> Calls:
