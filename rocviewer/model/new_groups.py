@@ -49,7 +49,7 @@ def _groupings(study: Study) -> Iterator[tuple[Address, PerGroup]]:
 
 
 def _naming_threshold(question: Question, study: Study, at: Address) -> Question:
-    """The question with the value of the threshold for all others, which no page shows while every group has its own."""
+    """The question with the value of the threshold for all others, which no page shows if each group has its own."""
     keep = question.choice("keep")
     if keep is None:
         return question

@@ -174,7 +174,7 @@ def _uneven_weighted_gaps(result: TestResult) -> tuple[str, str] | None:
 
 
 def _heavy_cases(curve: RocCurve) -> str | None:
-    """The message if enough cases were seen, but so few carry a class's weight that it is as uncertain as a small one."""
+    """A message if enough cases were seen, but so few carry a class's weight that it is as uncertain as a small one."""
     for name, seen, worth in zip(("positive", "negative"), curve.cases, curve.worth, strict=True):
         if worth < min(SMALL_CLASS, seen / 2):
             return (
