@@ -1,4 +1,4 @@
-"""Remakes the pictures and the sample report from the real window: .venv/bin/python packaging/screenshot.py"""
+"""Remakes the pictures and the sample report from the real window. Run it with the Python of .venv."""
 
 import tempfile
 from dataclasses import replace

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 
 from rocviewer.gui.plot.handle_view import HandleView
 from rocviewer.model.edits.combination_edits import set_strategy
-from rocviewer.model.study import Address
 from tests.benchmarks.driving import open_file, settle, start
 from tests.benchmarks.measuring import report, seconds
 from tests.gui.driving import move, press, release
@@ -17,19 +16,24 @@ from tests.gui.driving import move, press, release
 SHARES = np.abs(np.arange(301) * 0.0271 % 1.5 - 0.75) + 0.03  # to and fro along the curve, never to the same place
 
 
-def drag_steps(window, page):
-    """In milliseconds."""
-    window.workspace.pages.show_page(page.id)
-    settle(window)
-    view = getattr(page, "view", window.workspace.pages.distribution)
+def places_along(window, view):
+    """Where the active threshold's handle stands at each of the shares. It is left at the last."""
     session = window.session
     handle = getattr(view, "marker_position", None) or view.line_position
     places = []
     for share in SHARES:
         session.move_to(int(share * len(session.result.curve.scores)))
-        places.append(handle(Address()))
+        places.append(handle(session.active))
     settle(window)
-    return timed_steps(view, places, lambda: session.threshold.point)
+    return places
+
+
+def drag_steps(window, page):
+    """The time of each step of a drag on this page, in milliseconds."""
+    window.workspace.pages.show_page(page.id)
+    settle(window)
+    view = getattr(page, "view", window.workspace.pages.distribution)
+    return timed_steps(view, places_along(window, view), lambda: window.session.threshold.point)
 
 
 def line_steps(window):

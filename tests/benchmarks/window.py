@@ -31,7 +31,7 @@ def starting(folder):
         lambda code=code: subprocess.run([sys.executable, "-c", code], check=True, env=environment)
         for code in (OURS, BARE)
     )
-    report("Start to a window, beside a bare pyqtgraph window", *side_by_side(*starts, rounds=12), 1.25)
+    report("Start to a window, beside a bare pyqtgraph window", *side_by_side(*starts, rounds=12), 1.15)
 
 
 def part(name, *paths):
@@ -40,6 +40,7 @@ def part(name, *paths):
 
 def main(folder):
     starting(folder)
+    part("bare_plot")
     table = simulated(1_000_000, tests=5)
     million, thousand, worded, workbook = (folder / name for name in ("a.csv", "b.csv", "c.csv", "d.xlsx"))
     table.to_csv(million, index=False)
