@@ -14,6 +14,8 @@ from rocviewer.model.study import Test
 
 
 class CombinationCommands(QObject):
+    """The edits to strategies, which read two tests together."""
+
     page_wanted = Signal(str)
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
@@ -23,14 +25,16 @@ class CombinationCommands(QObject):
         self._prompts = prompts
 
     def strategy(self) -> Test | None:
-        """The one on the Combine page."""
+        """The strategy on the Combine page, if that shows one."""
         shown = self._session.view.combination if self._session.has_test else None
         return shown.test if shown and isinstance(shown.test.score, Strategy) else None
 
     def add_strategy(self) -> None:
+        """Asks for two tests and a rule, and adds their strategy."""
         self._ask(None)
 
     def change_strategy(self) -> None:
+        """Asks for other tests or another rule for the strategy on show."""
         self._ask(self.strategy())
 
     def _ask(self, old: Test | None) -> None:
@@ -45,6 +49,7 @@ class CombinationCommands(QObject):
             )
 
     def remove_strategy(self) -> None:
+        """Removes the strategy on show from the study."""
         if test := self.strategy():
             remove = partial(combination_edits.remove_combination, test_id=test.id)
             self._session.apply(f"remove {test.name}", remove, about=test.in_use)

@@ -41,9 +41,12 @@ Refit = Callable[[Project, Progress], tuple[Project, list[InputError]]]
 _NEXT_PERIOD = "The next period"
 _CHOOSE = "Choose its new file…"
 _KEEP = "Keep this one"
+_OVERTAKEN = InputError("The study changed while that file was being read.", "Choose the file again.")
 
 
 class DataChanger(QObject):
+    """Reads other columns or another file for the open project, and asks whatever that raises."""
+
     page_wanted = Signal(str)
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts, runner: Runner) -> None:
@@ -84,9 +87,12 @@ class DataChanger(QObject):
         return next(filter(None, (options.group_column for options in self._session.study.options)), None)
 
     def is_current(self, dataset: Dataset) -> bool:
+        """Whether the study on show still has this dataset, as it may not once slow work has ended."""
         return self._session.is_open and self._session.study.dataset is dataset
 
     def change_columns(self, steps: tuple[Step, ...] | None = None, treats: tuple[Treat, ...] = ()) -> None:
+        """Asks for the current study's columns anew, perhaps after other steps, and fits the study to them."""
+
         def refit(dataset: Dataset, project: Project, progress: Progress) -> tuple[Project, list[InputError]]:
             study, misfits = change_dataset(project.current, dataset, progress)
             return project.with_study(study), misfits
@@ -108,7 +114,8 @@ class DataChanger(QObject):
 
         def edit(project: Project, progress: Progress) -> Project:
             before.update({study.id: study for study in project.studies})
-            project, misfits[:] = refit(project, progress)
+            project, dropped = refit(project, progress)
+            misfits[:] = dropped  # A question makes the edit run again.
             return project
 
         def tell() -> None:
@@ -134,11 +141,13 @@ class DataChanger(QObject):
                 return
             self._session.apply(flag.name, lambda old: flag.apply(old, cases), then=lambda: self.page_wanted.emit(page))
 
-        if (source := self._source(flag.label.rstrip("…"), path)) and flag.takes == "cases":
-            self._with_own_files(
-                source, Purpose.VALIDATION, partial(self._read_alike, source, take, Purpose.VALIDATION)
-            )
-        elif source:
+        source = self._source(flag.label.rstrip("…"), path)
+        if source is None:
+            return
+        if flag.takes == "cases":
+            read = partial(self._read_alike, source, take, Purpose.VALIDATION)
+            self._with_own_files(source, Purpose.VALIDATION, read)
+        else:
             self._read_batch(source, take)
 
     def _read_batch(
@@ -162,7 +171,10 @@ class DataChanger(QObject):
         self._runner.start(f"Reading {source.name}", work, ask_or_take, refused)
 
     def _ask_decimal(self, question: Question, read_again: Callable[[DecimalMark], None]) -> None:
-        """Either answer settles how the file is read, so it is asked before the study takes the file."""
+        """Asks for a file's decimal mark.
+
+        Either answer settles how the file is read, so it is asked before the study takes the file.
+        """
         if picked := ask_question(self._window, self._prompts, question, question.choices):
             read_again(cast(DecimalMark, picked.value or "."))
 
@@ -194,7 +206,9 @@ class DataChanger(QObject):
 
         def refit(old: Project, progress: Progress) -> tuple[Project, list[InputError]]:
             project, misfits = with_next_batch(old, dataset, files, keeps_values, progress)
-            return replace(project, report=old.report) if keeps_details else project, misfits
+            if keeps_details:
+                project = replace(project, report=old.report)
+            return project, misfits
 
         self.refit("replace data", refit)
 
@@ -209,7 +223,8 @@ class DataChanger(QObject):
             return files_wanted(first, read_other(source, first.first_table.asked, progress), purpose)
 
         def ask(wanted: list[WantedFile]) -> None:
-            if (sources := self._own_sources(source, wanted)) is not None:
+            sources = self._own_sources(source, wanted)
+            if sources is not None:
                 self._runner.start("Reading", partial(read, sources), then, self._refuse)
 
         def read(sources: dict[Table, Source | None], progress: Progress) -> OwnFiles:
@@ -224,21 +239,24 @@ class DataChanger(QObject):
             name = file.table.source.name
             answer = _CHOOSE
             if file.need != "needed":
-                what = "cases" if file.is_added else "columns"
-                message = f"The open data also have {what} from {name}. Does {source.name} come with such a file?"
+                additions = "cases" if file.is_added else "columns"
+                message = f"The open data also have {additions} from {name}. Does {source.name} come with such a file?"
                 other = _KEEP if file.need == "same may serve" else "Do without it"
                 answer = self._prompts.choose("New data", message, (_CHOOSE, other, "Cancel"))
+            if answer == "Cancel":
+                return None
             if answer == _CHOOSE:
-                sources[file.table] = self._source(f"Choose the file like {name} for {source.name}", None, source.path)
+                chosen = self._source(f"Choose the file like {name} for {source.name}", None, source.path)
+                if chosen is None:
+                    return None
+                sources[file.table] = chosen
             elif answer != _KEEP:
                 sources[file.table] = None
-            if answer == "Cancel" or (answer == _CHOOSE and sources[file.table] is None):
-                return None
         return sources
 
     def _source(self, title: str, path: Path | None, beside: Path | None = None) -> Source | None:
-        own = beside or self._session.study.dataset.table.source.path or self._session.path
-        path = path or self._prompts.file_to_open(own and own.parent, title)
+        neighbour = beside or self._session.study.dataset.table.source.path or self._session.path
+        path = path or self._prompts.file_to_open(neighbour.parent if neighbour else None, title)
         return Source(path.name, path.absolute()) if path else None
 
     def _read_alike(
@@ -252,8 +270,14 @@ class DataChanger(QObject):
         """Reads another file by the columns of the open one."""
         first = self._session.study.dataset
 
+        def take_if_current(dataset: Dataset) -> None:
+            if self.is_current(first):
+                take(dataset)
+            else:
+                self._refuse(_OVERTAKEN)
+
         def deliver(dataset: Dataset) -> None:
-            self._session.in_turn(lambda: take(dataset) if self.is_current(first) else self._refuse(_OVERTAKEN))
+            self._session.in_turn(partial(take_if_current, dataset))
 
         def look(progress: Progress) -> Survey:
             table = read_other(source, reading_like(first, decimal), progress)
@@ -294,6 +318,3 @@ class DataChanger(QObject):
 
 def _about_decimal(questions: list[Question]) -> Question | None:
     return next((question for question in questions if question.code == "decimal"), None)
-
-
-_OVERTAKEN = InputError("The study changed while that file was being read.", "Choose the file again.")

@@ -27,7 +27,7 @@ from rocviewer.support.progress import Progress
 
 
 class Commands(QObject):
-    """Where no test or threshold is named, the active one is meant."""
+    """Edits tests, thresholds and settings. Where no test or threshold is named, the active one is meant."""
 
     page_wanted = Signal(str)  # by its id
     status_message = Signal(str)
@@ -43,10 +43,12 @@ class Commands(QObject):
         self._session.apply(label, lambda old: edit(old, test.id), about=test.in_use)
 
     def edit_threshold(self, label: str, edit: Callable[[Study, Address], Study], at: Address | None = None) -> None:
+        """Makes an edit of one threshold, which Undo will call `label`."""
         address = at or self._session.active
         self._session.apply(label, lambda old: edit(old, address), about=address)
 
     def choose_test(self, test_id: int) -> None:
+        """Goes to a test's threshold in use, and shows the test if it was hidden."""
         test = self._session.study.test(test_id)
         if not test.visible:
             show = partial(study_edits.change_test, test_id=test_id, visible=True)
@@ -55,37 +57,46 @@ class Commands(QObject):
             self._session.activate(test.in_use)
 
     def next_threshold(self, step: int) -> None:
+        """Goes forwards (1) or back (-1) through the thresholds on show, wrapping round at the ends."""
         order = [threshold.address for threshold in self._session.results.thresholds]
         if self._session.active in order:
             self._session.activate(order[(order.index(self._session.active) + step) % len(order)])
 
     def show_test(self, test_id: int, visible: bool) -> None:
+        """Shows or hides a test."""
         self._edit_test(
             "show test" if visible else "hide test", partial(study_edits.change_test, visible=visible), test_id
         )
 
     def rename_test(self, test_id: int | None = None) -> None:
+        """Asks for the study's names and units, with the cursor on this test's."""
         session = self._session
         dialog = LabelsDialog(self._window, session.project, session.study, test_id or session.active.test)
         if self._prompts.run(dialog):
             session.change("rename", lambda old, _: dialog.applied_to(old))
 
     def flip_direction(self, test_id: int | None = None) -> None:
+        """Switches whether a test's high or low results point to the condition."""
         self._edit_test("switch direction", study_edits.flip_direction, test_id)
 
     def swap_labels(self) -> None:
+        """Makes the positive class the negative one, and the other way round."""
         self._session.apply("swap labels", study_edits.swap_labels)
 
     def use_log_axis(self, log: bool) -> None:
+        """Puts the active test's scores on a logarithmic or a linear axis."""
         self._edit_test("change axis", partial(study_edits.change_test, log_axis=log), None)
 
     def add_threshold(self) -> None:
+        """Gives the active test another threshold, and goes to it."""
         at = self._session.active
-        add, added = (partial(one, test_id=at.test) for one in (threshold_edits.add_threshold, last_threshold))
-        self._session.apply("add threshold", add, added, about=at)  # type: ignore[arg-type]
+        add = partial(threshold_edits.add_threshold, test_id=at.test)
+        self._session.apply("add threshold", add, partial(last_threshold, test_id=at.test), about=at)
 
     def follow(self, kind: CriterionKind) -> None:
-        if criterion := self._ask_amount(kind) if kind.amount else Criterion(kind.key):
+        """Has the active threshold follow a criterion, after asking for its target or cost if it has one."""
+        criterion = self._ask_amount(kind) if kind.amount else Criterion(kind.key)
+        if criterion:
             self.edit_threshold("choose threshold", partial(threshold_edits.follow_criterion, criterion=criterion))
 
     def _ask_amount(self, kind: CriterionKind) -> Criterion | None:
@@ -104,7 +115,7 @@ class Commands(QObject):
 
         def checked(text: str) -> Criterion:
             criterion = parse_amount(kind, text)
-            if kind.promises:
+            if kind.promises:  # Tried here, so that a promise that cannot be kept is refused in the dialog.
                 threshold_edits.follow_criterion(session.study, session.active, criterion)
             return criterion
 
@@ -112,10 +123,17 @@ class Commands(QObject):
         return entered(self._window, self._prompts, kind.title, note, field, checked)
 
     def declare_fixed(self) -> None:
+        """Records that the active threshold was set before these data were seen."""
         self.edit_threshold("declare threshold as set beforehand", threshold_edits.fix_threshold)
 
     def add_grey_zone(self) -> None:
+        """Gives the active test the two thresholds of a grey zone."""
         at = self._session.active
+
+        def show_bands() -> None:
+            if self._session.leader is None:
+                self.page_wanted.emit("bands")
+
         # A threshold that the user has set stays in use.
         focus = None
         if threshold_edits.is_untouched(self._session.result.test):
@@ -128,19 +146,23 @@ class Commands(QObject):
             "add grey zone",
             lambda old: threshold_edits.add_grey_zone(old, at.test),
             focus,
-            then=lambda: self.page_wanted.emit("bands") if self._session.leader is None else None,
+            then=show_bands,
             about=at,
         )
 
     def rename_threshold(self, address: Address | None = None) -> None:
+        """Asks for a threshold's new name."""
         at = address or self._session.active
-        if (name := self._prompts.text("Rename threshold", self._session.results.at(at).name)) is not None:
+        name = self._prompts.text("Rename threshold", self._session.results.at(at).name)
+        if name is not None:
             self.edit_threshold("rename threshold", partial(threshold_edits.rename_threshold, name=name), at)
 
     def remove_threshold(self, address: Address | None = None) -> None:
+        """Takes a threshold from its test."""
         self.edit_threshold("remove threshold", threshold_edits.remove_threshold, address)
 
     def change_settings(self) -> None:
+        """Asks for the study's confidence level, intervals, column of patients and seed."""
         dialog = SettingsDialog(self._window, self._session.study)
         if self._prompts.run(dialog):
             self._use_settings("change settings", dialog.settings)
@@ -155,14 +177,17 @@ class Commands(QObject):
         self._session.change(label, edit, is_slow=settings.cluster != self._session.study.settings.cluster)
 
     def cluster_by(self, column: str | None) -> None:
+        """Names the column of patients that the intervals allow for. With None every row is independent."""
         label = "allow for repeated patients" if column else "take rows as independent"
         self._use_settings(label, replace(self._session.study.settings, cluster=column))
 
     def toggle_risk(self) -> None:
+        """Switches whether the active test's results are read as risks, and shows the page about that."""
         test = self._session.result.test
         edit = partial(mark_as_risk, test_id=test.id, is_on=not test.is_risk)
         self._session.apply("treat as a risk", edit, then=lambda: self.page_wanted.emit("risk"), about=test.in_use)
 
     def list_left_out(self, dataset: Dataset | None = None) -> None:
+        """Lists the cases that were left out of this dataset, or else of the one on show."""
         cases = dataset or self._session.shown.dataset
         self._prompts.run(LeftOutDialog(self._window, cases, self._session.study.is_agreement))

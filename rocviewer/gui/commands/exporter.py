@@ -40,7 +40,7 @@ from rocviewer.workflows import calls, exporting, plan_page, planning
 from rocviewer.workflows.targets import data_files_among, harmless
 from rocviewer.workflows.verification import Verification
 
-Plan = dict[Path, Callable[[Progress], Writer]]
+Plan = dict[Path, Callable[[Progress], Writer]]  # the files of one export, each with what prepares its writer
 _FIGURE_KINDS = {
     ".png": "PNG picture",
     ".tiff": "TIFF picture",
@@ -51,7 +51,7 @@ _FIGURE_KINDS = {
 
 
 class Exporter(QObject):
-    """Exports take their turns, so a second one never cancels the first."""
+    """Saves, prints and copies results. Exports take their turns, so a second one never cancels the first."""
 
     status_message = Signal(str)
     saved = Signal(list)
@@ -67,6 +67,7 @@ class Exporter(QObject):
         self._folder: Path | None = None  # of the latest export since the window opened
 
     def export_report(self) -> None:
+        """Asks which of the report's files are wanted, and writes or prints them."""
         self._session.runner.wait()  # An edit that is under way belongs in the report.
         project = self._session.project
         if not project.reported:
@@ -89,19 +90,20 @@ class Exporter(QObject):
             return partial(kind.write, exporting.Export(project, study, style, progress))
 
         def plan(named: Path) -> Plan:
-            return {
-                path: partial(writer, *file) for path, file in exporting.planned_files(project, kinds, named).items()
-            }
+            files = exporting.planned_files(project, kinds, named)
+            return {path: partial(writer, kind, study) for path, (kind, study) in files.items()}
 
         suggested = self.suggested(f"-report{kinds[0].tag}{kinds[0].ending}")
         endings = {kind.ending: kind.title for kind in kinds}
         self._save("Export report", suggested, endings, plan)
 
     def export_calls(self) -> None:
+        """Saves the calls of the batch as a CSV file."""
         view = self._printed_view()
         self.save_rows(lambda: calls.call_rows(view(no_progress)), "calls", calls.batch_source(self._session.view))
 
     def print_calls(self) -> None:
+        """Prints the calls of the batch."""
         project = self._session.project
         view = self._printed_view()
         self._print(project, lambda progress: calls.calls_document(view(progress), project.report))
@@ -132,16 +134,20 @@ class Exporter(QObject):
         return partial(exporting.view_of, self._session.project, self._session.project.current)
 
     def save_figure(self, figure: FigurePlan, name: str) -> None:
+        """Saves a figure in the format that the user picks. `name` ends the name that is suggested for the file."""
         view = self._printed_view()
 
         def plan(path: Path) -> Plan:
             self._settings.setValue("export/figure", path.suffix.lower())
             return {path: lambda progress: exporting.figure_writer(view(progress), figure, path)}
 
-        kinds = dict(sorted(_FIGURE_KINDS.items(), key=lambda kind: kind[0] != self._settings.value("export/figure")))
+        last_used = self._settings.value("export/figure")
+        endings = sorted(_FIGURE_KINDS, key=lambda ending: ending != last_used)  # That one goes first.
+        kinds = {ending: _FIGURE_KINDS[ending] for ending in endings}
         self._save("Save figure", self.suggested(f"-{name}"), kinds, plan)
 
     def save_tables(self) -> None:
+        """Saves the tables for a paper as a Word file, after a warning if that of who was studied is missing."""
         if not any(study.chosen(DescribedColumns) for study in tabled_studies(self._session.view)):
             problem = "The table of who was studied needs its columns: Describe the cases, under Report, Tables."
             if not self._prompts.ask("Only one table so far", problem, "Save only how the tests did"):
@@ -156,26 +162,35 @@ class Exporter(QObject):
         self._save("Save the tables", self.suggested("-tables.docx"), {".docx": "Word"}, plan)
 
     def save_rows(self, rows: Callable[[], Iterable[Row]], name: str, source: Source | None = None) -> None:
+        """Saves a list as a CSV file. `rows` is called on a worker."""
+
+        def writer(progress: Progress) -> Writer:
+            return lambda stream: write_csv(rows(), stream, local_csv_style(), progress)
+
         def plan(path: Path) -> Plan:
-            return {path: lambda progress: lambda stream: write_csv(rows(), stream, local_csv_style(), progress)}
+            return {path: writer}
 
         self._save("Export the list", self.suggested(f"-{name}.csv", source), {".csv": "CSV"}, plan)
 
     def save_verification(self, verification: Verification) -> None:
+        """Saves the check of the installation as a PDF."""
+
         def plan(path: Path) -> Plan:
             return {path: lambda _: verification.pdf_writer()}
 
         self._save("Save the verification", self._home() / verification.file_name, {".pdf": "PDF"}, plan)
 
-    def save_plan(self, made: planning.Plan) -> None:
+    def save_plan(self, study_plan: planning.Plan) -> None:
+        """Saves a study plan as a PDF to sign. No project need be open."""
         details = self._session.project.report if self._session.is_open else remembered_details(self._settings)
 
         def plan(path: Path) -> Plan:
-            return {path: lambda _: partial(plan_page.write_plan, made, details)}
+            return {path: lambda _: partial(plan_page.write_plan, study_plan, details)}
 
         self._save("Save the plan", self._home() / "study-plan.pdf", {".pdf": "PDF"}, plan)
 
     def copy_figure(self, figure: FigurePlan) -> None:
+        """Puts a picture of a figure on the clipboard."""
         view = self._printed_view()
 
         def draw(progress: Progress) -> tuple[QImage, Notice | None]:
@@ -183,14 +198,16 @@ class Exporter(QObject):
             return figure_image(drawn), missing_font(drawn)
 
         def done(drawn: tuple[QImage, Notice | None]) -> None:
-            QGuiApplication.clipboard().setImage(drawn[0])
-            self._say("The figure is copied.", drawn[1])
+            image, notice = drawn
+            QGuiApplication.clipboard().setImage(image)
+            self._say("The figure is copied.", notice)
 
         self.runner.queue(
             "Drawing the figure", draw, done, lambda error: self._prompts.tell("Nothing was copied", str(error))
         )
 
     def copy_numbers(self) -> None:
+        """Puts the matrix and metrics on show on the clipboard, as cells."""
         copy_rows(threshold_rows(self._session.shown))
         self.status_message.emit("The matrix and metrics are copied. Paste them into a spreadsheet.")
 
@@ -200,7 +217,7 @@ class Exporter(QObject):
         return next((folder for folder in folders if folder.is_dir()), Path.home())
 
     def suggested(self, ending: str, source: Source | None = None) -> Path:
-        """Named after this file, or else after the study's."""
+        """The path to propose for an export. It is named after `source`, or else after the study's file."""
         source = source or self._session.study.dataset.table.source
         beside_data = source.path.parent if source.path and not source.note else None
         folder = self._folder or beside_data or self._home()
@@ -219,7 +236,7 @@ class Exporter(QObject):
             return data_files_among(targets, project) if project else []
 
         def may_write(targets: Plan) -> bool:
-            """Writing refuses a data file, so replacing one is never offered."""
+            """Asks about the files that exist. Writing refuses a data file, so replacing one is never offered."""
             return self.may_replace([target for target in targets if target not in data_files(targets)])
 
         path = self._prompts.file_to_save(title, harmless(suggested, project), endings)
@@ -248,14 +265,14 @@ class Exporter(QObject):
         self.runner.queue(f"Writing {first.name}", work, done, refused)
 
     def _has_ending(self, path: Path, endings: dict[str, str]) -> bool:
-        if not (is_known := path.suffix.lower() in endings):
-            problem = (
-                f"{path.name} ends in {path.suffix}, which cannot be saved here. End it in {' or '.join(endings)}."
-            )
-            self._prompts.tell("Choose another ending", problem)
-        return is_known
+        if path.suffix.lower() in endings:
+            return True
+        problem = f"{path.name} ends in {path.suffix}, which cannot be saved here. End it in {' or '.join(endings)}."
+        self._prompts.tell("Choose another ending", problem)
+        return False
 
     def may_replace(self, paths: list[Path]) -> bool:
+        """Whether these paths may be written. The user is asked if any of them exists."""
         existing = [path.name for path in paths if path.is_file()]
         verb = "exists" if len(existing) == 1 else "exist"
         return not existing or self._prompts.ask("Replace?", f"{listed(existing)} already {verb}.", "Replace")

@@ -17,8 +17,15 @@ from rocviewer.model.study import Study
 from rocviewer.support.errors import InputError
 
 
+def _untitled_parts(plan: FigurePlan) -> tuple[FigurePart, ...]:
+    return tuple(replace(part, title="", x_title="", y_title="") for part in plan.parts)
+
+
 class FigureDesk(QObject):
-    """A study without figures shows a default ROC figure. The first edit stores that figure in the study."""
+    """Knows which of the study's figures is on show, and edits, saves and copies it.
+
+    A study without figures shows a default ROC figure. The first edit stores that figure in the study.
+    """
 
     page_wanted = Signal(str)
     status_message = Signal(str)
@@ -42,31 +49,37 @@ class FigureDesk(QObject):
 
     @property
     def plans(self) -> tuple[FigurePlan, ...]:
+        """The study's figures, or the default one while it has none."""
         return self._session.study.figures or (replace(self._plain(self._usual_kind), width_mm=PRESETS["one-column"]),)
 
     @property
     def place(self) -> int:
+        """The position among `plans` of the figure on show."""
         return min(self._place, len(self.plans) - 1)
 
     @property
     def plan(self) -> FigurePlan:
+        """The figure on show."""
         return self.plans[self.place]
 
     def turn_to(self, place: int) -> None:
+        """Shows the figure at this position."""
         self._place = place
         self.turned.emit()
 
     def edit(self, change: Callable[[FigurePlan], FigurePlan], gesture: object = None) -> None:
+        """Changes the figure on show. Changes in a row that share a `gesture` make one entry of undo."""
         place = self.place
         shown = self.plans
 
         def edited(study: Study) -> Study:
             plans = study.figures or shown
-            return replace(study, figures=tuple(change(one) if at == place else one for at, one in enumerate(plans)))
+            return replace(study, figures=tuple(change(plan) if at == place else plan for at, plan in enumerate(plans)))
 
         self._session.apply("change the figure", edited, gesture=gesture)
 
     def set(self, **changes: Any) -> None:
+        """Gives fields of the figure on show these values."""
         self.edit(lambda plan: replace(plan, **changes))
 
     @property
@@ -75,8 +88,11 @@ class FigureDesk(QObject):
         return next(iter(leader.figures), "roc") if leader else "roc"
 
     def add(self, kind: str = "", keeps_shown: bool = True) -> None:
-        """The new figure copies the style of the one on show, so that a paper's figures look alike."""
-        shown = self.plans * keeps_shown
+        """Adds a figure in the style of the one on show, so that a paper's figures look alike.
+
+        Without `keeps_shown` it takes the place of a default figure that was never edited.
+        """
+        shown = self.plans if keeps_shown else ()
         plan = replace(self.plan, parts=self._on_show(kind or self._usual_kind).parts, height_mm=None)
 
         def added(study: Study) -> Study:
@@ -87,6 +103,7 @@ class FigureDesk(QObject):
         self._session.apply("add a figure", added, then=lambda: self.turn_to(len(self.plans) - 1))
 
     def remove(self) -> None:
+        """Removes the figure on show from the study."""
         at = self.place
         self._session.apply(
             "remove the figure", lambda old: replace(old, figures=old.figures[:at] + old.figures[at + 1 :])
@@ -95,19 +112,22 @@ class FigureDesk(QObject):
     def open(self, kind: str) -> None:
         """Goes to the figure that shows just this, and adds one if there is none."""
         wanted = self._on_show(kind).parts
-        shown = ([replace(part, title="", x_title="", y_title="") for part in plan.parts] for plan in self.plans)
-        if (place := next((at for at, parts in enumerate(shown) if tuple(parts) == wanted), None)) is None:
+        place = next((at for at, plan in enumerate(self.plans) if _untitled_parts(plan) == wanted), None)
+        if place is None:
             self.add(kind, keeps_shown=False)
         else:
             self.turn_to(place)
         self.page_wanted.emit("figures")
 
     def save(self) -> None:
+        """Saves the figure on show to a file."""
         self._exporter.save_figure(self.plan, f"figure-{self.place + 1}")
 
     def copy(self) -> None:
+        """Puts the figure on show on the clipboard."""
         self._exporter.copy_figure(self.plan)
 
     def copy_caption(self, caption: str) -> None:
+        """Puts a caption on the clipboard, and says so."""
         QGuiApplication.clipboard().setText(caption)
         self.status_message.emit("The caption is copied.")

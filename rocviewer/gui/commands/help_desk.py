@@ -12,6 +12,8 @@ from rocviewer.workflows.verification import Verification, verify_installation
 
 
 class HelpDesk(QObject):
+    """Opens the guide, the licences and the check of the installation."""
+
     def __init__(self, window: QWidget, prompts: Prompts, exporter: Exporter) -> None:
         super().__init__(window)
         self._window = window
@@ -28,6 +30,7 @@ class HelpDesk(QObject):
         self.guide.page.scrollToAnchor(anchor)
 
     def show_about(self) -> None:
+        """Shows the program's version, and the licences of its parts."""
         self.runner.start(
             "Collecting the licences",
             lambda _: installed_components(),
@@ -35,6 +38,8 @@ class HelpDesk(QObject):
         )
 
     def verify(self) -> None:
+        """Checks the installation, shows the outcome and offers to save it."""
+
         def show(verification: Verification) -> None:
             if self._prompts.run(VerificationDialog(self._window, verification)):
                 self._exporter.save_verification(verification)

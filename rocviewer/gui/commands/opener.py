@@ -40,11 +40,15 @@ _MOST_RECENT = 8
 
 
 def dropped_file(content: QMimeData) -> Path | None:
+    """The first local file among what was dropped or copied, if there is one."""
     return next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None)
 
 
 class Opener(QObject):
-    """A `page` argument is the id of the page to show once the data are open. It also says which job they are for."""
+    """Opens a file, pasted cells, typed counts or a sample as a new project.
+
+    A `page` argument is the id of the page to show once the data are open. It also says which job they are for.
+    """
 
     recent_changed = Signal()
     page_wanted = Signal(str)
@@ -61,6 +65,7 @@ class Opener(QObject):
         saver.saved.connect(self._remember)
 
     def recent(self) -> list[Path]:
+        """The files that were last opened or saved, the latest first."""
         stored = self._settings.value("recent", [], list)
         return [Path(name) for name in stored] if isinstance(stored, list) else []
 
@@ -72,14 +77,17 @@ class Opener(QObject):
         self._set_recent([path, *self.recent()])
 
     def clear_recent(self) -> None:
+        """Forgets which files were opened or saved."""
         self._set_recent([])
 
     def choose_file(self, page: str = "", purpose: Purpose | None = None) -> None:
+        """Asks for a file, starting in the folder of the last one, and opens it."""
         recent = self.recent()
         if path := self._prompts.file_to_open(recent[0].parent if recent else Path.home()):
             self.open_path(path, page, purpose)
 
     def open_path(self, path: Path, page: str = "", purpose: Purpose | None = None) -> None:
+        """Opens a project file, or reads a data file and asks for its columns."""
         path = path.absolute()
         file = ProjectFile(path)
 
@@ -93,7 +101,8 @@ class Opener(QObject):
             saved_to = session.path if had_changes and not session.is_modified else None
             if saved_to is None or saved_to.resolve() != path.resolve():
                 self._saver.follow(file)
-                session.open(ready[0], path)
+                project, _ = ready
+                session.open(project, path)
 
         if is_project(path):
             self.runner.start(
@@ -106,10 +115,12 @@ class Opener(QObject):
             self._read(Source(path.name or str(path), path), page, purpose)
 
     def paste(self) -> None:
+        """Opens the cells or the file that the clipboard holds."""
         clipboard = QGuiApplication.clipboard()
         content = clipboard.mimeData()
         text = clipboard.text()
-        if content and (path := dropped_file(content)):
+        path = dropped_file(content) if content else None
+        if path:
             self.open_path(path)
         elif len(text.strip().splitlines()) > 1:
             self._read(Source("Pasted cells", content=text.encode(errors="replace")))
@@ -118,6 +129,7 @@ class Opener(QObject):
             self._prompts.tell("Nothing to paste", f"The clipboard holds no table. {advice}")
 
     def open_sample(self, sample: Sample) -> None:
+        """Opens one of the samples at its page."""
         if self.may_discard():
             self._start("Opening the sample", sample.open, page=sample.page)
 
@@ -128,7 +140,8 @@ class Opener(QObject):
         details = remembered_details(self._settings)
 
         def show(ready: tuple[Project, Results]) -> None:
-            self._session.open(ready[0], is_modified=is_modified)
+            project, _ = ready
+            self._session.open(project, is_modified=is_modified)
             if page:
                 self.page_wanted.emit(page)
 
@@ -140,6 +153,7 @@ class Opener(QObject):
         )
 
     def enter_counts(self) -> None:
+        """Asks for a table of counts, and opens it as a project."""
         if not self.may_discard():
             return
         dialog = CountsDialog(self._window)
@@ -147,6 +161,7 @@ class Opener(QObject):
             self._start("Drawing the curve", lambda _: study, is_modified=True)  # These counts are in no file.
 
     def close(self) -> None:
+        """Closes the project, after asking about unsaved changes."""
         if self.may_discard():
             self.runner.cancel()
             self._session.open(None)

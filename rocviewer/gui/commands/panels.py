@@ -31,7 +31,7 @@ _MOST_TICKED = 8
 
 
 class PanelCommands(QObject):
-    """Commands act on the active test if that is a panel, and otherwise on the first panel on show."""
+    """The edits to panels. They act on the active test if that is a panel, and otherwise on the first on show."""
 
     page_wanted = Signal(str)
     status_message = Signal(str)
@@ -44,29 +44,32 @@ class PanelCommands(QObject):
         self._runner = runner
 
     def panel(self) -> Test | None:
+        """The panel that the commands act on, if the study shows one."""
         shown = (self._session.result, *self._session.results.shown) if self._session.has_test else ()
-        return next((one.test for one in shown if isinstance(one.test.score, Panel)), None)
+        return next((result.test for result in shown if isinstance(result.test.score, Panel)), None)
 
     def add(self) -> None:
+        """Asks for the terms of a new panel, and fits it."""
         self._ask(None)
 
     def change(self) -> None:
+        """Asks for other terms or another name for the panel, and fits it again."""
         self._ask(self.panel())
 
     def _ask(self, old: Test | None) -> None:
         study = self._session.study
 
-        def show(found: list[Candidate]) -> None:
+        def show(columns: list[Candidate]) -> None:
             if not (self._session.is_open and self._session.study is study):
                 return
             if old and isinstance(old.score, Panel):
                 start = PanelWish(old.name, formulas_of(old.score))
             else:
-                tests = [one for one in found if one.name in study.dataset.scores]
-                terms = tuple(one.logged if one.is_skewed else column_text(one.name) for one in tests)
+                tests = [column for column in columns if column.name in study.dataset.scores]
+                terms = tuple(column.logged if column.is_skewed else column_text(column.name) for column in tests)
                 name = free_name("Panel", (text for test in study.tests for text in (test.name, test.score.text)))
-                start = PanelWish(name, terms * (len(terms) <= _MOST_TICKED))
-            dialog = PanelDialog(self._window, study, found, start, old.id if old else None)
+                start = PanelWish(name, terms if len(terms) <= _MOST_TICKED else ())
+            dialog = PanelDialog(self._window, study, columns, start, old.id if old else None)
             if self._prompts.run(dialog) and dialog.wish:
                 edit = partial(_with_panel, dialog.wish, old.id if old else None)
                 self._session.change("fit panel", edit, then=lambda: self.page_wanted.emit("combine"), is_slow=True)
@@ -74,10 +77,12 @@ class PanelCommands(QObject):
         self._runner.start("Looking at the columns", partial(candidates, study.dataset), show)
 
     def remove(self) -> None:
+        """Takes the panel out of the study."""
         if test := self.panel():
             self._session.apply("remove panel", partial(remove_combination, test_id=test.id), about=test.in_use)
 
     def copy_equation(self) -> None:
+        """Puts the panel on the clipboard as a spreadsheet formula, under the headings that it reads."""
         test = self.panel()
         if test is None or not isinstance(test.score, Panel):
             return
@@ -103,7 +108,10 @@ class PanelCommands(QObject):
 
 
 def _users_notation() -> Notation:
-    """Qt knows the decimal mark, but not the list separator, which Excel takes from Windows' regional settings."""
+    """How formulas are written in the user's spreadsheet.
+
+    Qt knows the decimal mark, but not the list separator, which Excel takes from Windows' regional settings.
+    """
     locale = QLocale()
     mark = locale.decimalPoint()
     if sys.platform == "win32":

@@ -29,6 +29,8 @@ EXTRAS = _extras()  # by their keys, in the order of the menu
 
 
 class RocCommands(QObject):
+    """Switches the ROC plot's extras, and makes the edits of the buttons under it."""
+
     page_wanted = Signal(str)
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts) -> None:
@@ -40,10 +42,12 @@ class RocCommands(QObject):
         self.page_wanted.emit("roc")
 
     def can_run(self, key: str) -> bool:
+        """Whether the extra with this key can be used now. One that clears needs something to clear."""
         kind, _, extra = EXTRAS[key]
         return self._session.has_test and (extra.does != "clear" or kind.has_options_in(self._session.study))
 
     def is_shown(self, key: str) -> bool:
+        """Whether the extra with this key is on in the current study."""
         kind, _, extra = EXTRAS[key]
         return kind.has_options_in(self._session.study) and extra.is_chosen(self._session.study)
 
@@ -67,21 +71,26 @@ class RocCommands(QObject):
         self._session.apply(extra.undo_label, lambda old: flag.apply(old, value), then=self._show_figure)
 
     def type_span(self) -> None:
+        """Asks for the bound of the range that the partial AUC covers."""
         span = (self._session.study.chosen(PartialRange) or PartialRange(Span("spec", 0.9))).span
-        field = {f"{'Specificity' if span.axis == 'spec' else 'Sensitivity'} at least": formatting.level(span.bound)}
+        rate = "Specificity" if span.axis == "spec" else "Sensitivity"
+        field = {f"{rate} at least": formatting.level(span.bound)}
         note = "Only this part of the curve counts towards the partial AUC."
         if typed := self._entered("Partial AUC", note, field, lambda text: parse_range(f"{span.axis}:{text}")):
             self._session.apply("move range", lambda old: old.choosing(typed), then=self._show_figure)
 
     def change_cost(self) -> None:
+        """Asks how many false alarms one miss is worth."""
         field = {"One miss is worth this many false alarms": formatting.number(self._session.study.settings.cost)}
         note = "With the prevalence, this sets the slope of the dashed line."
         if cost := self._entered("Cost of a miss", note, field, parse_cost):
             self._session.apply("change cost", lambda old: study_edits.change_cost(old, cost))
 
     def adopt_cheapest(self) -> None:
+        """Adds a threshold at the corner of the hull that costs least, to the first test that reaches it."""
         results = self._session.results
-        place, point = cheapest(results, hull_of(results).get())[0][0].owners[0]
+        vertices, _ = cheapest(results, hull_of(results).get())
+        place, point = vertices[0].owners[0]
         test = results.shown[place].test
         self._session.apply(
             "add threshold",

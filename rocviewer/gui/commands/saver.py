@@ -29,6 +29,8 @@ _HOLDS_CASES = (
 
 
 class Saver(QObject):
+    """Writes project files, after asking which identifying columns they may hold."""
+
     saved = Signal(Path)
 
     def __init__(
@@ -44,10 +46,11 @@ class Saver(QObject):
         self.runner = Runner(self, in_turn=True)
 
     def follow(self, file: ProjectFile) -> None:
-        """The open project came from this file, or was saved to it."""
+        """Notes the file that the open project came from or was saved to, so that changes by others are noticed."""
         self._file = file
 
     def save(self) -> None:
+        """Saves the project to its file, or asks for one if it has none."""
         path = self._session.path
         if path is None:
             self.save_as()
@@ -55,6 +58,7 @@ class Saver(QObject):
             self._write(path, chosen)
 
     def save_as(self) -> None:
+        """Saves the project to a file that the user names."""
         if chosen := self._choose_columns(is_new_file=True):
             self._write_as(self._session.path or self._exporter.suggested(ENDING), chosen)
 
@@ -62,11 +66,12 @@ class Saver(QObject):
         """The edit that records which identifying columns are kept. None if the user cancels."""
         from rocviewer.workflows.privacy.withholding import identifying_columns
 
-        columns = self._found("Checking the columns", identifying_columns)
+        columns = self._find_out("Checking the columns", identifying_columns)
         if columns is None:
             return None
         project = self._session.project
-        if not all(map(project.has_choice_about, columns.unused)) or (is_new_file and columns.unused):
+        is_undecided = not all(map(project.has_choice_about, columns.unused))
+        if is_undecided or (is_new_file and columns.unused):
             dialog = SavedColumnsDialog(self._window, columns, list(filter(project.keeps, columns.unused)))
             if not self._prompts.run(dialog):
                 return None
@@ -83,13 +88,13 @@ class Saver(QObject):
             self._settings.setValue("told-about-case-data", True)
         return lambda latest: latest
 
-    def _found(self, activity: str, work: Callable[[Project, Progress], Found]) -> Found | None:
+    def _find_out(self, activity: str, work: Callable[[Project, Progress], Found]) -> Found | None:
         """Waits for a worker to find this out about the project. None if it was refused or cancelled."""
         self._session.runner.wait()  # An edit that is under way belongs in the file.
-        found: list[Found] = []
-        self.runner.queue(activity, partial(work, self._session.project), found.append, self._refuse)
+        outcomes: list[Found] = []
+        self.runner.queue(activity, partial(work, self._session.project), outcomes.append, self._refuse)
         self.runner.wait()
-        return found[0] if found and self._session.is_open else None
+        return outcomes[0] if outcomes and self._session.is_open else None
 
     def _refuse(self, error: InputError) -> None:
         self._prompts.tell("Nothing was saved", str(error))
@@ -113,8 +118,10 @@ class Saver(QObject):
         self._session.change("choose the columns to save", lambda project, _: choose_columns(project))
         self._session.runner.wait()
         project = choose_columns(self._session.project)
-        is_followed = self._file and self._is_open_file(path) and self._is_open_file(self._file.path)
-        file = self._file if self._file and is_followed else ProjectFile(path)
+        if self._file and self._is_open_file(path) and self._is_open_file(self._file.path):
+            file = self._file
+        else:
+            file = ProjectFile(path)
 
         def done(_nothing: None) -> None:
             self.follow(file)
@@ -131,17 +138,17 @@ class Saver(QObject):
         self.runner.queue(f"Saving {path.name}", partial(file.write, project), done, refused)
 
     def share(self) -> None:
-        """The open project stays the one that Save writes."""
+        """Saves a copy for other people to see. The open project stays the one that Save writes."""
         from rocviewer.workflows.privacy.sharing import about_copy, copy_to_share
 
         def prepared(project: Project, progress: Progress) -> tuple[Project, str]:
             copy = copy_to_share(project, progress)
             return copy, about_copy(copy)
 
-        found = self._found("Making a copy to share", prepared)
-        if found is None:
+        outcome = self._find_out("Making a copy to share", prepared)
+        if outcome is None:
             return
-        copy, about = found
+        copy, about = outcome
         if self._prompts.choose("Save a copy to share", about, ("Save the copy", "Cancel")) == "Cancel":
             return
         # The file's own name must not give away the data's.
@@ -162,13 +169,15 @@ class Saver(QObject):
         self.runner.queue(f"Saving {path.name}", work, done, self._refuse)
 
     def may_discard(self) -> bool:
+        """Whether the open project may be closed. With unsaved changes the user is asked, and can save first."""
         self.runner.wait()
         self._session.runner.wait()
         if not self._session.is_modified:
             return True
         path = self._session.path
         source = self._session.study.dataset.table.source
-        message = f"Save your changes to {path.name if path else f'the analysis of {source.name}'}?"
+        name = path.name if path else f"the analysis of {source.name}"
+        message = f"Save your changes to {name}?"
         answer = self._prompts.choose("Unsaved changes", message, ("Save", "Don't save", "Cancel"))
         if answer == "Save":
             self.save()

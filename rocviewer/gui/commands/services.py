@@ -27,6 +27,8 @@ from rocviewer.gui.widgets.theme import apply_theme
 
 
 class Services:
+    """The session and every group of commands, made once for a window and joined to each other."""
+
     def __init__(self, window: QWidget, prompts: Prompts, settings: QSettings) -> None:
         self.prompts = prompts
         self._settings = settings
@@ -52,12 +54,15 @@ class Services:
 
     @property
     def theme(self) -> str:
+        """The key of the theme that the user has chosen."""
         return str(self._settings.value("theme", "system"))
 
     def set_theme(self, theme: str) -> None:
+        """Switches to a theme, for this and later runs."""
         self._settings.setValue("theme", theme)
         self.show_theme()
 
     def show_theme(self) -> None:
+        """Applies the chosen theme, and has every view redraw in it."""
         apply_theme(self.theme)
         self.session.announce()

@@ -33,6 +33,8 @@ from rocviewer.support.progress import Progress
 
 
 class StepCommands(QObject):
+    """The edits to the open data's steps, including those that start from a case or from another file."""
+
     status_message = Signal(str)
 
     def __init__(
@@ -47,21 +49,27 @@ class StepCommands(QObject):
         self._asker = Asker(window, prompts, opener.runner)
 
     def add(self, kind: type[Step], column: str | None = None) -> None:
-        """There is only one set of cases for validation, so asking for another changes that one."""
+        """Asks for a new step of this kind. There is only one set of cases for validation, so that step is changed."""
         old = next((step for step in self._session.study.dataset.steps if isinstance(step, SetAside)), None)
         self._ask(Wish(kind, old if kind is SetAside else None, column=column))
 
     def edit(self, step: Step) -> None:
+        """Opens a step's form again, to change it."""
         self._ask(Wish(type(step), step))
 
     def switch(self, step: Step, is_on: bool) -> None:
+        """Switches a step on or off. It stays in the list."""
         self._change(f"switch {'on' if is_on else 'off'} step", step, Made(replace(step, is_on=is_on)))
 
     def remove(self, step: Step) -> None:
+        """Takes a step out of the list, and prepares the data without it."""
         self._change("remove step", step, None)
 
     def leave_out(self, row: int, column: str) -> None:
-        """`row` is in the prepared table. Where a row holds a case of each group, only this column's is meant."""
+        """Asks why the case in this row of the prepared table is to be left out.
+
+        Where a row holds a case of each group, only this column's is meant.
+        """
         if self._session.on_show.is_second_file:  # That row would name another case in the first file.
             name = self._session.shown.dataset.first_table.source.name
             self._prompts.tell("That cannot be done", f"To leave out a case of {name}, edit it and choose it again.")
@@ -71,15 +79,17 @@ class StepCommands(QObject):
             self._with_case(row, lambda case: Exclude(case, ""))
 
     def correct(self, row: int, column: str) -> None:
+        """Asks for the right value of a cell of the prepared table."""
         table = self._session.study.dataset.table
         value = table.column(column).cell(row) if table.has(column) else ""
         self._with_case(row, lambda case: Correct(case, column, value, ""))
 
     def fill_case_menu(self, menu: QMenu, row: int, column: str) -> None:
-        """What can be done with the case in this row of the prepared table."""
+        """Adds to a menu what can be done with the case in this row of the prepared table."""
         dataset = self._session.study.dataset
-        own = dataset.id_column.cell(row) if dataset.id_column else ""
-        name = (quoted(own, 30) if own else f"row {dataset.table.row_numbers[row]}").replace("&", "&&")
+        case_id = dataset.id_column.cell(row) if dataset.id_column else ""
+        name = quoted(case_id, 30) if case_id else f"row {dataset.table.row_numbers[row]}"
+        name = name.replace("&", "&&")  # A single one would mark a shortcut.
         done = dataset.preparation.of_kind(Exclude) if dataset.preparation else []
         if step := next((step for step, effect in done if row in effect.rows), None):
             menu.addAction(f"Bring {name} back", partial(self.remove, step))
@@ -101,7 +111,8 @@ class StepCommands(QObject):
         """Asks what another file is for. Without a path, it first asks for the file."""
         if path is None:
             opened = self._session.study.dataset.first_table.source.path or self._session.path
-            if (path := self._prompts.file_to_open(opened and opened.parent, "New data")) is None:
+            path = self._prompts.file_to_open(opened.parent if opened else None, "New data")
+            if path is None:
                 return
         if is_project(path) or not self._session.is_open:
             self._opener.open_path(path)
@@ -126,9 +137,11 @@ class StepCommands(QObject):
             partial(self._changer.start_next_period, path),
         )
         uses["Open it by itself"] = "Close this project, and start another", partial(self._opener.open_path, path)
-        dialog = SecondFileDialog(self._window, path.name, {answer: use[0] for answer, use in uses.items()})
+        meanings = {answer: meaning for answer, (meaning, _) in uses.items()}
+        dialog = SecondFileDialog(self._window, path.name, meanings)
         if self._prompts.run(dialog):
-            uses[dialog.answer][1]()
+            _, use = uses[dialog.answer]
+            use()
 
     def _ask(self, wish: Wish) -> None:
         def start() -> None:
@@ -143,12 +156,14 @@ class StepCommands(QObject):
         self._session.in_turn(start)
 
     def _change(self, label: str, old: Step | None, made: Made | None) -> None:
-        new, treats, tests = (made.step, made.treats, made.tests) if made else (None, (), ())
-
+        new = made.step if made else None
+        treats = made.treats if made else ()
+        tests = made.tests if made else ()
+        answers = made.answers if made else ()
         unmatched_before = _unmatched(self._session.study.dataset)
 
         def refit(project: Project, progress: Progress) -> tuple[Project, list[InputError]]:
-            return change_step(project, old, new, progress, treats, tests, made.answers if made else ())
+            return change_step(project, old, new, progress, treats, tests, answers)
 
         def refused(error: InputError) -> None:
             self._session.announce()  # A tick that was clicked goes back.
@@ -164,24 +179,30 @@ class StepCommands(QObject):
                 self.status_message.emit(f"{new.text}. It is listed under Data, and Undo takes it back.")
                 unmatched = _unmatched(self._session.study.dataset) - unmatched_before
                 if isinstance(new, Append) and unmatched > 0:
-                    self._offer_join(joins[-1][0], unmatched)
-                if isinstance(new, Join) and not joins[-1][1].completes:
-                    self._changer.change_columns()
+                    last_join, _ = joins[-1]
+                    self._offer_join(last_join, unmatched)
+                if isinstance(new, Join):
+                    _, effect = joins[-1]
+                    if not effect.completes:
+                        self._changer.change_columns()
 
         self._changer.refit(label, refit, tell, refused)
 
     def _offer_join(self, join: Join, unmatched: int) -> None:
-        """Added cases usually come with their own file of diagnoses."""
+        """Asks whether added cases come with their own file of diagnoses, as they usually do."""
         name = join.table.source.name
         message = f"{name} has no row for {counted(unmatched, 'added case')}. Do they come with such a file?"
         if self._prompts.choose("New data", message, ("Choose it…", "Do without it")) != "Choose it…":
             return
         beside = join.table.source.path
-        if path := self._prompts.file_to_open(beside and beside.parent, f"Choose the file like {name}"):
+        if path := self._prompts.file_to_open(beside.parent if beside else None, f"Choose the file like {name}"):
             self._ask(Wish(Join, path=path))
 
 
 def _unmatched(dataset: Dataset) -> int:
     """How many cases found no row in the last file that was joined."""
     joins = dataset.preparation.of_kind(Join) if dataset.preparation else []
-    return len(joins[-1][1].rows) if joins else 0
+    if not joins:
+        return 0
+    _, effect = joins[-1]
+    return len(effect.rows)

@@ -23,11 +23,14 @@ from rocviewer.support.progress import Progress
 
 def ask_for_name(session: Session, prompts: Prompts, study_id: int) -> None:
     """Renames a study, which need not be the one on show."""
-    if (name := prompts.text("Rename study", session.project.study(study_id).title)) is not None:
+    name = prompts.text("Rename study", session.project.study(study_id).title)
+    if name is not None:
         session.change("rename study", lambda old, _: project_edits.rename_study(old, study_id, name))
 
 
 class StudyCommands(QObject):
+    """The edits to the project's list of studies, and to the names of their classes."""
+
     status_message = Signal(str)
 
     def __init__(self, parent: QWidget, session: Session, prompts: Prompts, changer: DataChanger) -> None:
@@ -56,6 +59,7 @@ class StudyCommands(QObject):
             menu.addAction(text, run).setEnabled(len(studies) >= fewest)
 
     def add(self) -> None:
+        """Asks for other columns of the same data, and adds a study of them."""
         study = self._session.study
 
         def take(dataset: Dataset) -> None:
@@ -67,6 +71,7 @@ class StudyCommands(QObject):
         self._changer.ask_for_columns(take, "Add a study: choose its groups and tests", "Add study")
 
     def add_for_labels(self) -> None:
+        """Offers a study for each boundary or class of a true condition with several labels."""
         study = self._session.study
         dataset = study.dataset
         labels = truth_labels(dataset)
@@ -93,15 +98,19 @@ class StudyCommands(QObject):
         self._changer.refit("add studies", lambda old, progress: add_splits(old, study, splits, progress), say)
 
     def duplicate(self) -> None:
+        """Adds a copy of the current study."""
+
         def edit(project: Project, _progress: Progress) -> Project:
             return project_edits.add_study(project, project.current)
 
         self._session.change("duplicate study", edit)
 
     def rename(self) -> None:
+        """Asks for the current study's new name."""
         ask_for_name(self._session, self._prompts, self._session.study.id)
 
     def remove(self) -> None:
+        """Removes the current study, and says how to get it back."""
         study = self._session.study
         self._session.change(
             "remove study",
@@ -110,6 +119,7 @@ class StudyCommands(QObject):
         )
 
     def name_class(self, is_positive: bool, name: str) -> None:
+        """Sets what the positive or the negative class is called."""
         side = "positive" if is_positive else "negative"
         self._session.apply(
             "rename class", lambda old: study_edits.name_classes(old, *old.class_names._replace(**{side: name}))

@@ -31,6 +31,9 @@ if TYPE_CHECKING:
     from rocviewer.gui.dialogs.plan import PlanDialog
 
 
+_USUAL_POWER = 0.8
+
+
 class Job(NamedTuple):
     """How the window speaks of an analysis that leads a study."""
 
@@ -72,7 +75,7 @@ JOBS = {
 
 
 def _planner() -> type["PlanDialog"]:
-    """It needs the plotting library, which the welcome page does not wait for."""
+    """The plan dialog's class, imported late since the welcome page does not wait for the plotting library."""
     from rocviewer.gui.dialogs.plan import PlanDialog
 
     guard_overrides()
@@ -88,6 +91,8 @@ def can_be_settled(check: Check) -> bool:
 
 
 class VerifyCommands(QObject):
+    """Edits the verdict's criteria and the kind of study, and plans how many cases are needed."""
+
     page_wanted = Signal(str)
 
     def __init__(self, window: QWidget, session: Session, prompts: Prompts, exporter: Exporter) -> None:
@@ -98,21 +103,26 @@ class VerifyCommands(QObject):
         self._prompts = prompts
 
     def ask_criterion(self, old: Requirement | None = None) -> None:
+        """Asks for a new criterion of the verdict, or for a change to `old`."""
         dialog = CriterionDialog(self._window, self._session.view, old)
         if self._prompts.run(dialog):
             edit = partial(requiring, new=dialog.made, old=old)
             self._session.apply("change criteria", edit, then=lambda: self.page_wanted.emit("verdict"))
 
     def remove_criterion(self, old: Requirement) -> None:
+        """Takes a criterion out of the verdict."""
         self._session.apply("remove criterion", partial(requiring, new=None, old=old))
 
     def count_equivocal(self, reading: CountedAs) -> None:
+        """Sets how equivocal results count in the study's rates."""
         self._session.apply("change how equivocal results count", partial(change_settings, equivocal=reading))
 
     def toggle_agreement(self) -> None:
+        """Switches the study between accuracy and agreement with another method."""
         self._session.apply("change the kind of study", lambda old: replace(old, is_agreement=not old.is_agreement))
 
     def toggle_leader(self, kind: type[Analysis]) -> None:
+        """Makes the study about this analysis, or about its curves again if it already is."""
         self.lead(None if self._session.leader is kind else kind)
 
     def lead(self, kind: type[Analysis] | None) -> None:
@@ -131,6 +141,7 @@ class VerifyCommands(QObject):
         self._prompts.run(dialog)
 
     def plan(self) -> None:
+        """Opens the planner on its worked example."""
         self._show_plan(_planner()(self._window))
 
     def settle(self, check: Check) -> None:
@@ -138,8 +149,9 @@ class VerifyCommands(QObject):
         assert check.fraction is not None
         view = self._session.view
         wanted = check.requirement
-        (hits, cases) = check.fraction
-        if hits / cases == wanted.value and check.passed:
+        hits, cases = check.fraction
+        observed = hits / cases
+        if observed == wanted.value and check.passed:
             message = (
                 f"{measure_name(wanted.key, view)} is exactly {formatting.level(wanted.value)} ({hits:,} of "
                 f"{cases:,}), so it meets the criterion. If it stays there, its interval will reach below that value "
@@ -147,19 +159,19 @@ class VerifyCommands(QObject):
             )
             self._prompts.tell("More cases would not settle it", message)
             return
-        if hits / cases <= wanted.value:
+        if observed <= wanted.value:
             message = (
-                f"{measure_name(wanted.key, view)} is {formatting.percent(hits / cases)} ({hits:,} of {cases:,}), "
+                f"{measure_name(wanted.key, view)} is {formatting.percent(observed)} ({hits:,} of {cases:,}), "
                 f"which is not above {formatting.level(wanted.value)}. If it stays there, no number of further cases "
                 "would make it pass. Look into the cases that differ instead."
             )
-            if hits / cases < wanted.value < min(check.estimate.high or 0, 1):
-                needed = roughly_to_exceed(1 - hits / cases, 1 - wanted.value, 0.8, view.settings.confidence)
+            if observed < wanted.value < min(check.estimate.high or 0, 1):
+                needed = roughly_to_exceed(1 - observed, 1 - wanted.value, _USUAL_POWER, view.settings.confidence)
                 message += f"\n\nIts interval reaches that value. Ruling it out would take about {needed:,.0f} cases."
             self._prompts.tell("More cases would not make it pass", message)
             return
         # A class without an error so far is planned for as if the next case were one.
-        rate = min(hits / cases, max(cases / (cases + 1), (1 + wanted.value) / 2))
+        rate = min(observed, max(cases / (cases + 1), (1 + wanted.value) / 2))
         given = {"sensitivity": "", "specificity": "", wanted.key: formatting.percent(rate, 2)}
         given |= {"above": formatting.level(wanted.value), "confidence": formatting.level(view.settings.confidence)}
         names = {key: view.words.rate(key) for key in ("sensitivity", "specificity")}
