@@ -9,7 +9,7 @@ from rocviewer.gui.widgets.basics import Item, button, column, label, row
 
 
 class Dialog(QDialog):
-    """With a place for what is wrong, and Cancel beside a main button that Enter presses."""
+    """A dialog with a place for what is wrong, and Cancel beside a main button that Enter presses."""
 
     def __init__(self, parent: QWidget, title: str, verb: str) -> None:
         super().__init__(parent)
@@ -19,9 +19,11 @@ class Dialog(QDialog):
         self.ok.setDefault(True)
 
     def buttons(self, *before: Item) -> QHBoxLayout:
+        """The last row: these items or else a stretch, then Cancel and the main button."""
         return row(*(before or (None,)), button("Cancel", self.reject), self.ok, spacing=8)
 
     def arrange(self, *items: Item) -> None:
+        """Lays these items out from top to bottom, within the margins that all dialogs have."""
         self.setLayout(column(*items, spacing=10, margins=(18, 16, 18, 14)))
 
     @override
@@ -35,6 +37,7 @@ class Dialog(QDialog):
 
 
 def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    """A layout of fields, each to the right of its label."""
     layout = QFormLayout()
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setHorizontalSpacing(14)

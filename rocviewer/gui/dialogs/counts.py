@@ -17,6 +17,8 @@ _HINTS = ("true positives", "false positives"), ("false negatives", "true negati
 
 
 class CountsDialog(Dialog):
+    """A table to type counts into. Once it is accepted, `study` holds the study that they make."""
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, "Enter counts", "Analyse")
         self.study: Study | None = None
@@ -58,7 +60,8 @@ class CountsDialog(Dialog):
 
     def _optional_line(self, kind: Treatment) -> QLayout:
         for side in (WITH, WITHOUT):
-            self.neither[kind].append(field := QLineEdit(placeholderText="none"))
+            field = QLineEdit(placeholderText="none")
+            self.neither[kind].append(field)
             field.setAccessibleName(f"{side}, {kind}")
             field.setFixedWidth(_COUNT_WIDTH)
             field.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -68,7 +71,9 @@ class CountsDialog(Dialog):
         names = ("Comparator +", "Comparator −") if is_agreement else (WITH, WITHOUT)
         for heading, name in zip(self._headings, names, strict=True):
             heading.setText(name)
-        for line, hints in zip(self.lines, _HINTS if self.two_by_two.isChecked() else (), strict=False):
+        if not self.two_by_two.isChecked():
+            return
+        for line, hints in zip(self.lines, _HINTS, strict=False):
             for field, hint in zip(line[1:], hints, strict=True):
                 field.setPlaceholderText("" if is_agreement else hint)
 
@@ -76,17 +81,16 @@ class CountsDialog(Dialog):
         is_binary = self.two_by_two.isChecked()
         clear(self._lines)
         self.lines.clear()
-        for name, hints in (
-            zip(("Positive", "Negative"), _HINTS, strict=True)
-            if is_binary
-            else [(str(grade), ("", "")) for grade in range(1, 6)]
-        ):
-            self._add_line(name, hints)
-        self._note.setText(
-            "Type the number of cases in each cell."
-            if is_binary
-            else "List the grades from the least to the most suspicious, with the number of cases in each."
-        )
+        if is_binary:
+            for name, hints in zip(("Positive", "Negative"), _HINTS, strict=True):
+                self._add_line(name, hints)
+            self._note.setText("Type the number of cases in each cell.")
+        else:
+            for grade in range(1, 6):
+                self._add_line(str(grade))
+            self._note.setText(
+                "List the grades from the least to the most suspicious, with the number of cases in each."
+            )
         self._name_columns(self.agreement.isChecked())
         self.problem.clear()
         self._neither.setVisible(is_binary)
@@ -104,8 +108,8 @@ class CountsDialog(Dialog):
         )
         fields[0].setReadOnly(bool(hints[0]))
         fields[0].setFocusPolicy(Qt.FocusPolicy.NoFocus if hints[0] else Qt.FocusPolicy.StrongFocus)
-        for field, what in zip(fields, ("Result", WITH, WITHOUT), strict=True):
-            field.setAccessibleName(f"{what}, line {len(self.lines) + 1}")
+        for field, heading in zip(fields, ("Result", WITH, WITHOUT), strict=True):
+            field.setAccessibleName(f"{heading}, line {len(self.lines) + 1}")
         for field in fields[1:]:
             field.setFixedWidth(_COUNT_WIDTH)
             field.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -128,15 +132,12 @@ class CountsDialog(Dialog):
                 )
                 for name, ill, well in self.lines
             ]
-            is_binary = self.two_by_two.isChecked()
-            neither = {
-                kind: (parse_count(ill.text() or "0", kind), parse_count(well.text() or "0", kind))
-                for kind, (ill, well) in self.neither.items()
-                if is_binary
-            }
-            self.study = study_from_counts(
-                self.test.text(), grades[:: -1 if is_binary else 1], neither, self.agreement.isChecked()
-            )
+            neither: dict[Treatment, tuple[int, int]] = {}
+            if self.two_by_two.isChecked():
+                grades.reverse()  # A 2×2 table has Positive at the top, but grades run from the least suspicious.
+                for kind, (ill, well) in self.neither.items():
+                    neither[kind] = parse_count(ill.text() or "0", kind), parse_count(well.text() or "0", kind)
+            self.study = study_from_counts(self.test.text(), grades, neither, self.agreement.isChecked())
         except InputError as error:
             self.problem.setText(str(error))
             return

@@ -15,8 +15,8 @@ from rocviewer.support.errors import InputError
 
 # The criteria that are proposed in turn, and the usual start for each other measure.
 _USUAL = {
-    one.key: one
-    for one in (
+    usual.key: usual
+    for usual in (
         Requirement("sensitivity", ">=", 0.9),
         Requirement("specificity", ">=", 0.95),
         Requirement("positives", ">=", 50),
@@ -34,27 +34,30 @@ _SIGNS = {">=": "at least", ">": "more than", "<=": "at most", "<": "less than"}
 
 
 def _usual_for(key: str, measure: Measure) -> Requirement:
-    """A level has no usual value, so it starts at 0, which is shown as an empty field."""
+    """The criterion to start from for a leading analysis's measure. A level has none, and its 0 shows as empty."""
     if measure.is_better_low:
         return Requirement(key, "<=", 0.1 if measure.style == "rate" else 0)
     return Requirement(key, ">=", {"rate": 0.9, "index": 0.8}.get(measure.style, 0))
 
 
 class CriterionDialog(Dialog):
+    """Asks for a measure, which part of it to judge and the value to reach. The criterion is then in `made`."""
+
     def __init__(self, parent: QWidget, view: View, old: Requirement | None) -> None:
         super().__init__(parent, "Change the criterion" if old else "Add a criterion", "Apply" if old else "Add")
         self.made: Requirement | None = None
-        taken = {one.key for one in chosen.items} if (chosen := view.study.chosen(Requirements)) else set()
+        chosen = view.study.chosen(Requirements)
+        taken = {item.key for item in chosen.items} if chosen else set()
         if view.results.are_all_yes_no:
             taken.add("auc")
         leader = leader_of(view.study)
-        own = {key: _usual_for(key, measure) for key, measure in leader.measures.items()} if leader else {}
-        self._usual = {key: one for key, one in (own | _USUAL).items() if not one.misfit_in(view.study)}
-        fresh = (one for key, one in self._usual.items() if key not in taken)
+        of_leader = {key: _usual_for(key, measure) for key, measure in leader.measures.items()} if leader else {}
+        self._usual = {key: usual for key, usual in (of_leader | _USUAL).items() if not usual.misfit_in(view.study)}
+        fresh = (usual for key, usual in self._usual.items() if key not in taken)
         start = old or next(fresh, next(iter(self._usual.values())))
         metrics = [metric.key for metric in view.words.metrics if metric.key != "baseline_accuracy"]
         of_results = "positives", "negatives", "equivocal", "invalid"
-        keys = dict.fromkeys([*own, *metrics[:2], *of_results, *metrics[2:], "auc", start.key])
+        keys = dict.fromkeys([*of_leader, *metrics[:2], *of_results, *metrics[2:], "auc", start.key])
         if view.results.are_all_yes_no and start.key != "auc":
             del keys["auc"]
         keys = {key: None for key in keys if key == start.key or not Requirement(key, ">=", 0).misfit_in(view.study)}
@@ -79,11 +82,11 @@ class CriterionDialog(Dialog):
         self.setMinimumWidth(460)
         self.value.setFocus()
 
-    def _show(self, one: Requirement) -> None:
-        for box, value in ((self.measure, one.key), (self.part, one.part), (self.rule, one.rule)):
+    def _show(self, criterion: Requirement) -> None:
+        for box, value in ((self.measure, criterion.key), (self.part, criterion.part), (self.rule, criterion.rule)):
             select(box, value)
-        self.part.setEnabled(one.key not in _WITHOUT_LIMITS)
-        self.value.setText("" if one.style == "level" and not one.value else required_text(one))
+        self.part.setEnabled(criterion.key not in _WITHOUT_LIMITS)
+        self.value.setText("" if criterion.style == "level" and not criterion.value else required_text(criterion))
         self.value.selectAll()
 
     def _pick_measure(self) -> None:
@@ -99,7 +102,8 @@ class CriterionDialog(Dialog):
             if is_bare_rate and 0 < (formatting.typed_number(text) or 0) < 1:
                 raise InputError(f"Is {text} a percentage?", "Type it with its sign, such as 90% or 0.5%.")
             measure, part, rule = (box.currentData() for box in (self.measure, self.part, self.rule))
-            self.made = requirement(measure, part, rule, text + "%" * is_bare_rate, self.measure.currentText())
+            value = f"{text}%" if is_bare_rate else text
+            self.made = requirement(measure, part, rule, value, self.measure.currentText())
         except InputError as error:
             self.problem.setText(str(error))
             return

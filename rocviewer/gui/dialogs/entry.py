@@ -15,6 +15,8 @@ T = TypeVar("T")
 
 
 class EntryDialog(Dialog, Generic[T]):
+    """A note over some fields. Once it is accepted, `value` holds what `parse` made of their texts."""
+
     def __init__(self, parent: QWidget, title: str, note: str, fields: dict[str, str], parse: Callable[..., T]) -> None:
         """`fields` maps labels to first values, and `parse` gets their texts in that order."""
         super().__init__(parent, title, "Apply")

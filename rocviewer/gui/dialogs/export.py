@@ -31,17 +31,22 @@ def _about(project: Project) -> str:
     else:
         about = f"These files are about {quoted_list([studies[0].title])}, which is not the study on show."
     hidden = list(dict.fromkeys(test.name for study in studies for test in study.tests if not test.visible))
-    cases = " The report lists single cases." * project.report.lists_cases
-    return about + cases + (f" Hidden tests are not exported: {listed(hidden)}." if hidden else "")
+    if project.report.lists_cases:
+        about += " The report lists single cases."
+    if hidden:
+        about += f" Hidden tests are not exported: {listed(hidden)}."
+    return about
 
 
 class ExportDialog(Dialog):
+    """Asks for the files and the style of CSV. `wish` then says whether to export, print or edit the report."""
+
     def __init__(self, parent: QWidget, project: Project, settings: QSettings) -> None:
         super().__init__(parent, "Export", "Export…")
         self._settings = settings
         self.wish: Wish = "export"
         wanted = str(settings.value("export/files", "pdf csv")).split()
-        self.files = {key: checkbox(f"{one.title}: {one.description}", key in wanted) for key, one in FILES.items()}
+        self.files = {key: checkbox(f"{kind.title}: {kind.description}", key in wanted) for key, kind in FILES.items()}
         if all(map(leader_of, project.reported)):  # There are no curves.
             self.files["points"].setChecked(False)
             self.files["points"].hide()
@@ -52,17 +57,22 @@ class ExportDialog(Dialog):
         self.about = label(_about(project), wrap=True)
         edit = button("Preview the report, or add a title, names and notes", lambda: self._finish("edit"), "link")
         self.arrange(
-            *(self.about, row(edit, None), 4),
+            self.about,
+            row(edit, None),
+            4,
             form(("Files", column(*self.files.values(), spacing=5)), ("CSV &style", self.numbers)),
-            *(6, self.buttons(button("Print…", lambda: self._finish("print")), None)),
+            6,
+            self.buttons(button("Print…", lambda: self._finish("print")), None),
         )
         self.setMinimumWidth(480)
         self.ok.setFocus()
 
     def chosen(self) -> list[str]:
+        """The keys of the kinds of file that are ticked."""
         return [key for key, box in self.files.items() if box.isChecked()]
 
     def csv_style(self) -> CsvStyle:
+        """The style that the user has picked for CSV files."""
         return "semicolon" if self.numbers.currentData() == "semicolon" else "comma"
 
     def _finish(self, wish: Wish) -> None:

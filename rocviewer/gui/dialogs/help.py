@@ -15,7 +15,7 @@ from rocviewer.workflows.verification import HEADER, Verification
 
 
 class GuideWindow(QDialog):
-    """Not modal, so that it can be read beside the curves."""
+    """Shows the guide. It is not modal, so that it can be read beside the curves."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
@@ -33,6 +33,8 @@ class GuideWindow(QDialog):
 
 
 class AboutDialog(Dialog):
+    """Shows the version, where the log is, and each third-party part with its licence."""
+
     def __init__(self, parent: QWidget, components: list[Component]) -> None:
         super().__init__(parent, f"About {APP_NAME}", "Close")
         self.names = QListWidget()
@@ -54,6 +56,8 @@ class AboutDialog(Dialog):
 
 
 class VerificationDialog(Dialog):
+    """Shows each check of the installation. Accepting it asks for them to be saved as a PDF."""
+
     def __init__(self, parent: QWidget, verification: Verification) -> None:
         super().__init__(parent, "Verify installation", "Save as PDF…")
         rows = verification.rows

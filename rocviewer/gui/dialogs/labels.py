@@ -23,6 +23,8 @@ _MOST_ROWS_IN_VIEW = 9
 
 
 class LabelRow(NamedTuple):
+    """The fields for the name and unit of one test or other column."""
+
     column: str  # empty for a panel or a combination
     test: int | None
     name: QLineEdit
@@ -36,6 +38,8 @@ def _other_columns(study: Study) -> list[str]:
 
 
 class LabelsDialog(Dialog):
+    """A row of fields for each test, and for each other column that the study uses."""
+
     def __init__(self, parent: QWidget, project: Project, study: Study, test_id: int) -> None:
         super().__init__(parent, "Names and units", "Apply")
         self._project = project
@@ -86,7 +90,10 @@ class LabelsDialog(Dialog):
         super().accept()
 
     def applied_to(self, project: Project) -> Project:
-        """With what was changed. The rest is left alone, since another study may have its own name for it."""
+        """The project with the names and units that were changed.
+
+        The rest is left alone, since another study may have its own name for it.
+        """
         study_id = self._study.id
         for column_name, test_id, name, unit in self.typed:
             known = label_of(self._study, column_name)

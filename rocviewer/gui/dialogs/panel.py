@@ -32,12 +32,16 @@ _NOTE = "Tick what the panel should weigh. It is fitted by logistic regression, 
 
 @dataclass(frozen=True)
 class PanelWish:
+    """The panel that the user asks for, with their answers to the questions that its terms raised."""
+
     name: str
     terms: tuple[str, ...]
     answers: tuple[Answer, ...] = ()
 
 
 class PanelDialog(Dialog):
+    """Lists the columns that a panel could weigh. Once it is accepted, `wish` holds what was chosen."""
+
     def __init__(
         self, parent: QWidget, study: Study, candidates: Sequence[Candidate], start: PanelWish, test_id: int | None
     ) -> None:
@@ -54,14 +58,19 @@ class PanelDialog(Dialog):
         self.list.setHeaderLabels(["Column", "Scale", "Cases with a value"])
         self.list.setRootIsDecorated(False)
         self.list.setUniformRowHeights(True)
-        self.items = [self._item(one, start.terms) for one in candidates]
+        self.items = [self._item(candidate, start.terms) for candidate in candidates]
         self.list.addTopLevelItems(self.items)
         for place, width in enumerate((250, 190)):
             self.list.setColumnWidth(place, width)
         # A row holds a column or its logarithm. Where the panel has both, the column is one of the other terms.
-        in_rows = {one.logged if one.logged in start.terms else column_text(one.name) for one in candidates}
+        in_rows = {
+            candidate.logged if candidate.logged in start.terms else column_text(candidate.name)
+            for candidate in candidates
+        }
         self._others = [term for term in start.terms if term not in in_rows]
-        self.formula = FormulaEdit([one.name for one in candidates], self._others.pop() if self._others else "")
+        self.formula = FormulaEdit(
+            [candidate.name for candidate in candidates], self._others.pop() if self._others else ""
+        )
         self.formula.setPlaceholderText("optional, such as Age >= 50")
         self.formula.textEdited.connect(lambda: clear(self._replies))
         self.name = QLineEdit(start.name, maxLength=80)
@@ -79,9 +88,10 @@ class PanelDialog(Dialog):
     def _item(self, candidate: Candidate, terms: Sequence[str]) -> QTreeWidgetItem:
         is_plain = column_text(candidate.name) in terms
         is_logged = candidate.logged in terms
-        scale = (
-            "logarithm" + " (it is skewed)" * candidate.is_skewed if candidate.logged else "words" * candidate.has_words
-        )
+        if candidate.logged:
+            scale = "logarithm (it is skewed)" if candidate.is_skewed else "logarithm"
+        else:
+            scale = "words" if candidate.has_words else ""
         item = QTreeWidgetItem([candidate.name, scale, f"{candidate.known:,}"])
         item.setSizeHint(0, QSize(0, ROW_HEIGHT))  # Left to Qt, the rows would grow at the first click.
         item.setCheckState(0, _TICKED if is_plain or is_logged else _UNTICKED)
@@ -90,11 +100,14 @@ class PanelDialog(Dialog):
         return item
 
     def _terms(self) -> tuple[str, ...]:
-        ticked = (
-            (one, item) for one, item in zip(self._candidates, self.items, strict=True) if item.checkState(0) == _TICKED
-        )
-        terms = [one.logged if item.checkState(1) == _TICKED else column_text(one.name) for one, item in ticked]
-        return *terms, *self._others, *filter(None, [self.formula.text().strip()])
+        terms = []
+        for candidate, item in zip(self._candidates, self.items, strict=True):
+            if item.checkState(0) == _TICKED:
+                terms.append(candidate.logged if item.checkState(1) == _TICKED else column_text(candidate.name))
+        terms += self._others
+        if typed := self.formula.text().strip():
+            terms.append(typed)
+        return tuple(terms)
 
     @override
     def accept(self) -> None:
@@ -108,7 +121,8 @@ class PanelDialog(Dialog):
             Dialog.accept(self)
 
         def done(changed: Study) -> None:
-            panel = (changed.test(test_id) if test_id else changed.tests[-1]).score
+            test = changed.test(test_id) if test_id else changed.tests[-1]
+            panel = test.score
             assert isinstance(panel, Panel)
             if questions := unanswered(panel.unmatched, [*answers_of(study), *wish.answers]):
                 self._ask(questions[0])

@@ -34,6 +34,8 @@ _PERCENTAGES = ("within", "prevalence")  # Always read as percentages, since 0.5
 
 
 class PlanDialog(Dialog):
+    """Works out how many cases a study needs from its aim and the figures that are expected."""
+
     page_wanted = Signal(object)  # the plan
 
     def __init__(
@@ -84,7 +86,8 @@ class PlanDialog(Dialog):
         kind = self.kind.currentData()
         names = self._names
         palette = colours()
-        asked = (*KINDS[kind][1], "confidence", "prevalence")
+        _, needed = KINDS[kind]
+        asked = (*needed, "confidence", "prevalence")
         if "above" in asked:
             asked += ("second_above",)
         for key, field in self.fields.items():
@@ -101,10 +104,15 @@ class PlanDialog(Dialog):
     def _show(self, plan: Plan, figure: Figure) -> None:
         lines = []
         for side, size in (("positive", plan.positives), ("negative", plan.negatives)):
-            more = max((size or 0) - self._has.get(side, 0), 0)
-            lines += [f"{size:,} {side} cases" + f": {more:,} more than now" * (side in self._has)] if size else []
-        total = [f"{plan.total:,} in all"] * (plan.total not in (plan.positives, plan.negatives))
-        self._say(plan, "\n".join([*lines, *total]), plan.sentence)
+            if not size:
+                continue
+            line = f"{size:,} {side} cases"
+            if side in self._has:
+                line += f": {max(size - self._has[side], 0):,} more than now"
+            lines.append(line)
+        if plan.total not in (plan.positives, plan.negatives):
+            lines.append(f"{plan.total:,} in all")
+        self._say(plan, "\n".join(lines), plan.sentence)
         self.plot.show_figure(figure)
 
     def _refuse(self, error: InputError) -> None:

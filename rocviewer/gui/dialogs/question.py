@@ -46,8 +46,8 @@ class QuestionBox(QFrame):
         self._group = QButtonGroup(self)
         self.setAccessibleName("Question")
         lines = column(label(question.text, wrap=True), spacing=4)
-        for profile in question.profiles[:1]:
-            lines.addWidget(_picture(profile))
+        if question.profiles:
+            lines.addWidget(_picture(question.profiles[0]))
         only = [choice for choice in self._choices if choice.key == "only"]
         self._in_menu = only if len(only) > _MOST_LISTED else []
         self._values = combo("The value to keep", [(choice.value, choice) for choice in self._in_menu], characters=10)
@@ -79,6 +79,7 @@ class QuestionBox(QFrame):
 
     @property
     def picked(self) -> Choice | None:
+        """The choice that is selected, or None while there is none."""
         if self._group.checkedId() < 0:
             return None
         choice = self._choices[self._group.checkedId()]
@@ -86,6 +87,8 @@ class QuestionBox(QFrame):
 
 
 class QuestionDialog(Dialog):
+    """Asks one question in a window of its own."""
+
     def __init__(self, parent: QWidget, question: Question, choices: Sequence[Choice]) -> None:
         super().__init__(parent, "A question first", "Use this answer")
         self.box = QuestionBox(question, choices, has_button=False)
@@ -96,6 +99,6 @@ class QuestionDialog(Dialog):
 
 
 def ask_question(parent: QWidget, prompts: Prompts, question: Question, choices: Sequence[Choice]) -> Choice | None:
-    """None if the user cancels."""
+    """Asks a question in a dialog, and gives the choice that was picked, or None if the user cancels."""
     dialog = QuestionDialog(parent, question, choices)
     return dialog.box.picked if prompts.run(dialog) else None

@@ -18,6 +18,8 @@ _STILL_HELD = "The project still holds the other case data{}, so store it as car
 
 
 class SavedColumnsDialog(TicksDialog):
+    """A tick for each identifying column that no result needs. Only those that are ticked are saved."""
+
     def __init__(self, parent: QWidget, columns: "Identifying", kept: Sequence[str]) -> None:
         choices = {name: _CLUSTER.format(name) if name in columns.clusters else name for name in columns.unused}
         in_use = f", with {listed(columns.staying(), 8)}" if columns.staying() else ""

@@ -11,6 +11,8 @@ from rocviewer.support.errors import quoted
 
 
 class SecondFileDialog(Dialog):
+    """A button for each use of the file. `answer` holds the text of the one that was pressed."""
+
     def __init__(self, parent: QWidget, name: str, purposes: Mapping[str, str]) -> None:
         """`purposes` explain each answer."""
         super().__init__(parent, "New data", "")

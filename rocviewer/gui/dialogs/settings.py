@@ -20,6 +20,8 @@ _ABOUT_WEIGHTS = "These cases are weighted, so rates and AUCs have intervals tha
 
 
 class SettingsDialog(Dialog):
+    """Asks how a study's intervals are worked out. Once it is accepted, `settings` holds the answers."""
+
     def __init__(self, parent: QWidget, study: Study) -> None:
         super().__init__(parent, "Analysis settings", "Apply")
         self.settings = settings = study.settings
@@ -28,9 +30,8 @@ class SettingsDialog(Dialog):
         )
         select(self.auc_interval, settings.auc_interval)
         self.cluster = combo("Same patient", characters=22)
-        list_columns(
-            self.cluster, ["No: every case is another patient", *(one.name for one in study.dataset.table.columns)]
-        )
+        names = [column.name for column in study.dataset.table.columns]
+        list_columns(self.cluster, ["No: every case is another patient", *names])
         select_column(self.cluster, settings.cluster, first=1)
         self.confidence = combo("Confidence level", [(level, None) for level in ("90%", "95%", "99%")])
         self.confidence.setEditable(True)

@@ -15,6 +15,8 @@ _VALUE = Qt.ItemDataRole.UserRole
 
 
 class SplitsDialog(Dialog):
+    """Lists the labels to put in order, over the studies that they would make."""
+
     def __init__(self, parent: QWidget, truth: str, sizes: Mapping[str, int], ticked: Container[str]) -> None:
         """`sizes` has each label's number of cases, in the order that is shown first."""
         super().__init__(parent, "A study for each boundary or class", "Add the studies")
@@ -51,6 +53,7 @@ class SplitsDialog(Dialog):
         self._list_studies()
 
     def splits(self) -> list[Split]:
+        """The studies that are ticked, each as its positive and negative labels."""
         return [self._offered[place] for place in _ticked(self.studies)]
 
     def _move(self, by: int) -> None:
@@ -67,17 +70,17 @@ class SplitsDialog(Dialog):
         self.up.setEnabled(is_ordered)
         self.down.setEnabled(is_ordered)
         labels = [self.labels.item(place).data(_VALUE) for place in _ticked(self.labels)]
+        make_splits = boundaries if is_ordered else each_class
         try:
-            self._offered = (boundaries if is_ordered else each_class)(self._truth, labels)
+            self._offered = make_splits(self._truth, labels)
             self.problem.clear()
         except InputError as error:
             self._offered = []
             self.problem.setText(str(error))
         self.studies.clear()
         for split in self._offered:
-            positives, negatives = (
-                sum(map(self._sizes.__getitem__, side)) for side in (split.positive, split.negative)
-            )
+            positives = sum(self._sizes[text] for text in split.positive)
+            negatives = sum(self._sizes[text] for text in split.negative)
             _add_ticked(self.studies, f"{split.title} ({positives:,} and {negatives:,} cases)")
         self.ok.setEnabled(bool(self._offered))
 

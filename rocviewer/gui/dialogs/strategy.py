@@ -25,16 +25,18 @@ _NOTE = (
 
 
 class StrategyDialog(Dialog):
+    """Asks for two tests and a rule. Once it is accepted, `edit` puts their strategy in a study."""
+
     def __init__(self, parent: QWidget, study: Study, active: int, old: Test | None) -> None:
         super().__init__(parent, "Change the strategy" if old else "Read two tests together", "Apply")
         self._study = study
         self._id = old.id if old else None
         self.edit: Edit | None = None
-        tests = sorted((one for one in study.tests if not one.score.made_from), key=lambda one: not one.visible)
+        tests = sorted((test for test in study.tests if not test.score.made_from), key=lambda test: not test.visible)
         self.first, self.second = (
-            combo(name, ((one.name, one.id) for one in tests), 30) for name in ("First test", "Second test")
+            combo(name, ((test.name, test.id) for test in tests), 30) for name in ("First test", "Second test")
         )
-        usual = sorted((one.id for one in tests), key=lambda own: own != active)[:2]
+        usual = sorted((test.id for test in tests), key=lambda test_id: test_id != active)[:2]  # the active one first
         start = old.score if old and isinstance(old.score, Strategy) else Strategy("", tuple(usual))
         for box, test_id in zip((self.first, self.second), start.tests, strict=False):
             select(box, test_id)

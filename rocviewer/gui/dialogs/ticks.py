@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from rocviewer.data.table import folded
@@ -12,6 +13,8 @@ _FEWEST_TO_SEARCH = 15
 
 
 class TicksDialog(Dialog):
+    """A list of values to tick, with a field to search it when it is long."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -33,7 +36,7 @@ class TicksDialog(Dialog):
         self.search.textChanged.connect(self._list)
         self.table.horizontalHeader().hide()
         self.table.toggled.connect(self._toggle)
-        self.table.clicked.connect(lambda index: None if self.table.is_on_tick else self._toggle(index.row()))
+        self.table.clicked.connect(self._click)
         self.arrange(*above, self.search, self.table, *below, self.buttons())
         self.search.setVisible(len(choices) >= _FEWEST_TO_SEARCH)
         self.resize(380, 480)
@@ -45,11 +48,18 @@ class TicksDialog(Dialog):
             [""], len(listed), lambda line, _: self._choices[listed[line]], lambda line: listed[line] in self._ticked
         )
 
+    def _click(self, index: QModelIndex) -> None:
+        if not self.table.is_on_tick:  # The table itself reports a click on the tick.
+            self._toggle(index.row())
+
     def _toggle(self, line: int) -> None:
-        if self._ticked.pop(value := self._listed[line], True):
+        value = self._listed[line]
+        if value in self._ticked:
+            del self._ticked[value]
+        else:
             self._ticked[value] = None
         self.table.viewport().update()
 
     def ticked(self) -> list[str]:
-        """In the order in which they were ticked."""
+        """The values that are ticked, in the order in which they were."""
         return list(self._ticked)

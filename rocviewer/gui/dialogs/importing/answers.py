@@ -23,6 +23,8 @@ _NOTHING_TO_SETTLE = "Nothing to settle. If a test holds words such as “Undete
 
 
 class GradeList(QListWidget):
+    """A test's grades, which the user drags into order."""
+
     def __init__(self, grades: Sequence[str]) -> None:
         super().__init__()
         self.setAccessibleName("Grades, from lowest to highest")
@@ -32,9 +34,11 @@ class GradeList(QListWidget):
         self.setFixedHeight(max(min(len(grades), 6), 4) * 22 + 6)
 
     def grades(self) -> tuple[str, ...]:
+        """The grades as they now stand, from lowest to highest."""
         return tuple(self.item(place).text() for place in range(self.count()))
 
     def move_current(self, step: int) -> None:
+        """Moves the selected grade up (-1) or down (1), unless it is already at that end."""
         place = self.currentRow()
         if place >= 0 and 0 <= place + step < self.count():
             self.insertItem(place + step, self.takeItem(place))
@@ -42,6 +46,8 @@ class GradeList(QListWidget):
 
 
 class Answers(QWidget):
+    """The import dialog's third part: the open question, the answers so far, and a field for missing codes."""
+
     changed = Signal(object)  # the new choice
     withdrawn = Signal(object)  # an answer
     answered = Signal(object, object)  # the question, and the choice made
@@ -58,6 +64,7 @@ class Answers(QWidget):
         self.setLayout(column(title, scrolled(column(self._lines, None)), row(self.code, self.add)))
 
     def show_outcome(self, choice: ColumnChoice, outcome: Dataset | InputError, question: Question | None) -> None:
+        """Lists the question to answer, and how each doubtful word, mark and grade counts with this choice."""
         self._choice = choice
         clear(self._lines)
         used = (GROUP_SCORE,) if choice.groups else (*choice.scores, choice.truth)
@@ -67,15 +74,15 @@ class Answers(QWidget):
         marks = _marks(outcome) if isinstance(outcome, Dataset) else []
         lines += [self._mark_line(name, mark, marks) for name, mark in marks]
         lines += [
-            self._treat_line(treat, True)
+            self._treat_line(treat, is_answered=True)
             for treat in choice.treats
             if treat.column in (None, *used) and not any(_ranks_mark(treat, *marked) for marked in marks)
         ]
         if isinstance(outcome, Dataset):
             unreadable = [
-                Treat(text, "missing", name) for name, one in outcome.scores.items() for text in one.unreadable
+                Treat(text, "missing", name) for name, scores in outcome.scores.items() for text in scores.unreadable
             ]
-            lines += [self._treat_line(treat, False) for treat in unreadable[:_MOST_UNREADABLE]]
+            lines += [self._treat_line(treat, is_answered=False) for treat in unreadable[:_MOST_UNREADABLE]]
             lines += [frame(column(label(note, "muted", wrap=True))) for note in _notes(outcome)]
         for line in lines or [label(_NOTHING_TO_SETTLE, "muted", wrap=True)]:
             self._lines.addWidget(line)
@@ -121,10 +128,10 @@ class Answers(QWidget):
         box = combo(f"How {treat.text} counts", [(text, key) for key, text in _ALL_TREATMENTS.items()])
         select(box, treat.treatment)
         box.activated.connect(lambda: self._treat(replace(treat, treatment=box.currentData())))
-        forget = (
-            [button("×", partial(self._treat, treat, keep=False), "icon", "Forget this answer")] if is_answered else []
-        )
-        return frame(row(name, box, *forget))
+        if not is_answered:
+            return frame(row(name, box))
+        forget = button("×", partial(self._treat, treat, keep=False), "icon", "Forget this answer")
+        return frame(row(name, box, forget))
 
     def _mark_line(self, name: str, mark: Mark, marks: list[tuple[str, Mark]]) -> QFrame:
         text = ElidedLabel()
@@ -135,17 +142,18 @@ class Answers(QWidget):
 
         def answer() -> None:
             # An answer for every test is taken apart, so that the other tests keep theirs.
-            answers = {other: one.treatment for other, one in marks if mark_key(one.text) == mark_key(mark.text)}
+            key = mark_key(mark.text)
+            answers = {test: other.treatment for test, other in marks if mark_key(other.text) == key}
             answers[name] = box.currentData()
-            kept = [old for old in self._choice.treats if not any(_ranks_mark(old, one, mark) for one in answers)]
-            new = [Treat(mark.text, treatment, one) for one, treatment in answers.items() if treatment]
+            kept = [old for old in self._choice.treats if not any(_ranks_mark(old, test, mark) for test in answers)]
+            new = [Treat(mark.text, treatment, test) for test, treatment in answers.items() if treatment]
             self.changed.emit(replace(self._choice, treats=(*kept, *new)))
 
         box.activated.connect(answer)
         return frame(row(text, box))
 
     def _treat(self, treat: Treat, keep: bool = True) -> None:
-        others = tuple(one for one in self._choice.treats if (one.text, one.column) != (treat.text, treat.column))
+        others = tuple(old for old in self._choice.treats if (old.text, old.column) != (treat.text, treat.column))
         self.changed.emit(replace(self._choice, treats=(*others, treat) if keep else others))
 
     def _order(self, name: str, grades: tuple[str, ...] | None) -> None:
@@ -153,10 +161,11 @@ class Answers(QWidget):
         self.changed.emit(replace(self._choice, levels=(*others, Levels(name, grades)) if grades else others))
 
     def follow(self, choice: ColumnChoice) -> None:
+        """Takes note of the latest choice, so that an answer given before its outcome is known builds on it."""
         self._choice = choice
 
     def take_pending_code(self) -> bool:
-        """A code that was typed but not added must not be ignored."""
+        """Adds a code that was typed but not added, so that it is not ignored. Gives whether there was one."""
         pending = bool(self.code.text().strip())
         self._add_code()
         return pending
@@ -168,9 +177,8 @@ class Answers(QWidget):
 
 
 def _marks(dataset: Dataset) -> list[tuple[str, Mark]]:
-    by_column = {dataset.truth.column or "": dataset.truth.marks} | {
-        name: scores.marks for name, scores in dataset.scores.items()
-    }
+    by_column = {dataset.truth.column or "": dataset.truth.marks}
+    by_column |= {name: scores.marks for name, scores in dataset.scores.items()}
     return [(name, mark) for name, marks in by_column.items() for mark in marks]
 
 

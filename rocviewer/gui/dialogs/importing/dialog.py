@@ -1,55 +1,48 @@
-"""Puts the import dialog's parts together, and rebuilds the dataset in the background after each change."""
+"""Makes the import dialog's parts work together, and rebuilds the dataset in the background after each change."""
 
-import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Literal, cast
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 from typing_extensions import override
 
 from rocviewer.data.answering import Makings, with_answer_on_unverified
 from rocviewer.data.cells.label import Label, with_plain_pair
-from rocviewer.data.choice import Answer, ColumnChoice, Treat, usual_treats
+from rocviewer.data.choice import Answer, ColumnChoice, Treat
 from rocviewer.data.dataset import Dataset
-from rocviewer.data.grade_order import is_yes_or_no
-from rocviewer.data.questions import UNVERIFIED, Choice, Question, ReadingError, Unanswered, asked_by, unanswered
+from rocviewer.data.questions import UNVERIFIED, Choice, Question, ReadingError, Unanswered
 from rocviewer.data.steps.hits import Hits
 from rocviewer.data.steps.join import Join
 from rocviewer.data.steps.preparation import prepared_dataset
 from rocviewer.data.steps.spread import Spread
 from rocviewer.data.steps.step import Step
 from rocviewer.data.survey import Survey
-from rocviewer.data.table import DecimalMark, Reading, Source, folded
-from rocviewer.data.weighting.given import about_unused_weights
-from rocviewer.document import phrases
-from rocviewer.gui.dialogs.base import Dialog
-from rocviewer.gui.dialogs.importing.answers import Answers
-from rocviewer.gui.dialogs.importing.follow_up_bar import FollowUpBar
-from rocviewer.gui.dialogs.importing.reading_bar import ReadingBar
-from rocviewer.gui.dialogs.importing.scores_picker import TestPicker
-from rocviewer.gui.dialogs.importing.steps_bar import StepsBar
-from rocviewer.gui.dialogs.importing.truth_picker import TruthPicker
+from rocviewer.data.table import DecimalMark, Reading, Source
+from rocviewer.gui.dialogs.importing.layout import ImportLayout
+from rocviewer.gui.dialogs.importing.outcome import (
+    counts_text,
+    first_question,
+    has_comparator,
+    has_yes_no_test,
+    likely_treats,
+)
 from rocviewer.gui.dialogs.left_out import LeftOutDialog
 from rocviewer.gui.dialogs.steps.asking import Asker, Wish
 from rocviewer.gui.dialogs.steps.dialog import Made
-from rocviewer.gui.session.activity import Activity
-from rocviewer.gui.session.tasks import Runner, take_turn
-from rocviewer.gui.widgets.basics import button, frame, label, row, set_role
+from rocviewer.gui.session.tasks import take_turn
+from rocviewer.gui.widgets.basics import set_role
 from rocviewer.gui.widgets.prompts import Prompts
 from rocviewer.gui.widgets.table_preview import PreviewModel, PreviewTable
-from rocviewer.gui.widgets.tables import LazyModel
 from rocviewer.model.edits.step_edits import exchanged
 from rocviewer.support.errors import InputError, quoted
-from rocviewer.support.formatting import counted
 from rocviewer.workflows import opening
 
-_COMPARATOR = re.compile(r"comparator|predicate|\b(?:old|current|existing) (?:assay|method|test|kit)")
 
+class ImportDialog(ImportLayout):
+    """Asks which columns hold the true condition and the tests, and gives the dataset that they make."""
 
-class ImportDialog(Dialog):
     def __init__(
         self, parent: QWidget, prompts: Prompts, source: Source, verb: str = "Show curves", title: str = ""
     ) -> None:
@@ -63,9 +56,9 @@ class ImportDialog(Dialog):
         self._model: PreviewModel | None = None
         self._dataset: Dataset | None = None
         self._sheets: tuple[str, ...] = ()
-        self._accept_when_ready = self._has_labels = False
+        self._accept_when_ready = False
+        self._has_labels = False
         self.choice = ColumnChoice()
-        self.runner, self.step_runner = Runner(self), Runner(self)
         self._proposed: set[Treat] = set()
         self._is_new = True
         self._truth_role = "true condition"
@@ -75,18 +68,12 @@ class ImportDialog(Dialog):
         self._is_settled = False  # The choice is the user's own, and no longer a guess.
         self._has_own_ticks = False  # They outlast a new guess at the truth.
         self._shown_question: Question | None = None
-        self.reading = ReadingBar()
-        self.steps = StepsBar()
-        self.preview = PreviewTable("Preview")
-        self.truth = TruthPicker()
-        self.tests = TestPicker()
-        self.answers = Answers()
-        self.follow_up = FollowUpBar()
-        self.summary = label(role="strong", wrap=True)
-        self.list_left_out = button("List them…", self._list_left_out, "link")
         self._can_read_again = bool(source.path or source.content)  # a saved project holds the table, not the file
         self.reading.setEnabled(self._can_read_again)
-        self._arrange()
+        self._connect()
+
+    def _connect(self) -> None:
+        self.left_out_wanted.connect(self._list_left_out)
         self.reading.changed.connect(self._read_again)
         self.answers.answered.connect(self._answer)
         self.answers.withdrawn.connect(self._withdraw)
@@ -101,14 +88,17 @@ class ImportDialog(Dialog):
         for change in (self.truth.changed, self.tests.changed, self.answers.changed, self.truth.column_picked):
             change.connect(self._withdraw_acceptance)
         for change in (self.truth.changed, self.truth.column_picked):
-            change.connect(lambda: setattr(self, "_is_settled", True))
+            change.connect(self._settle)
         self.truth.file_wanted.connect(lambda: self._ask_for_step(Wish(Join), guesses_again=True))
         self.steps.offer_taken.connect(self._take_offer)
         self.steps.edit_wanted.connect(lambda step: self._ask_for_step(Wish(type(step), step)))
         self.steps.removal_wanted.connect(lambda step: self._change_step(step, None))
 
     def ask(self, first: Survey | ReadingError, is_settled: bool = False) -> Dataset | None:
-        """None if the user cancels. A choice that `is_settled` is not guessed again after a step."""
+        """Runs the dialog, and gives its dataset, or None if the user cancels.
+
+        A choice that `is_settled` is not guessed again after a step.
+        """
         self._is_settled = is_settled
         self._is_new = not is_settled
         self._has_own_ticks = is_settled
@@ -125,24 +115,8 @@ class ImportDialog(Dialog):
         self._dataset = None
         return dataset if is_accepted else None
 
-    def _arrange(self) -> None:
-        pickers = row(spacing=22)
-        for picker, share in ((self.truth, 38), (self.tests, 27), (self.answers, 35)):
-            pickers.addWidget(picker, share)
-        self._pickers = frame(pickers)
-        self._pickers.setFixedHeight(280)
-        activity = Activity([self.runner, self.step_runner])
-        activity.cancel.hide()  # the dialog's own Cancel ends the work
-        footer = self.buttons(self.summary, self.list_left_out, activity, 10)
-        footer.setStretch(0, 1)
-        self.summary.setMinimumHeight(36)
-        self.list_left_out.hide()
-        self.arrange(self.reading, self.steps, self.preview, self.follow_up, self._pickers, frame(role="rule"), footer)
-        room = self.screen().availableSize()
-        self.resize(min(1120, room.width() - 40), min(720, room.height() - 70))
-
     def set_job(self, truth: str, tests: str, guess: Callable[[Survey], ColumnChoice]) -> None:
-        """For data that an analysis will lead, with its names for the two pickers."""
+        """Fits the dialog to data that an analysis will lead, with its names for the two pickers and its guess."""
         self.asks_kind = "never"
         self.guess = guess
         self._truth_role = truth.lower()
@@ -151,7 +125,7 @@ class ImportDialog(Dialog):
         self.tests.heading = f"2  {tests}"
 
     def allow_only_answers(self, needs_all: bool) -> None:
-        """For a file that must have the columns of another, and perhaps results for every one of its tests."""
+        """Locks the columns, for a file that must have another's, and perhaps results for every one of its tests."""
         self._needs_all = needs_all
         self.truth.setEnabled(False)
         self.steps.setEnabled(False)
@@ -197,7 +171,7 @@ class ImportDialog(Dialog):
         self.step_runner.start("Preparing", work, self._show_survey, self._refuse_steps)
 
     def _withdraw(self, answer: Answer) -> None:
-        """Rows that an answer removed come back by reading the file again."""
+        """Forgets an answer. Rows that it removed come back by reading the file again."""
         answers = tuple(other for other in self.choice.answers if other != answer)
         if answer.code == UNVERIFIED:
             self._choose(with_answer_on_unverified(self.choice, None))
@@ -209,32 +183,27 @@ class ImportDialog(Dialog):
     def _refuse_steps(self, error: InputError) -> None:
         self._prompts.tell("The steps cannot be changed", str(error))
 
-    def _question_in(self, outcome: Dataset | InputError) -> Question | None:
-        if isinstance(outcome, InputError):
-            return outcome.question if isinstance(outcome, Unanswered) else None
-        grouped = ("pooled-tests", self.group_column)
-        questions = outcome.open_questions
-        if self._is_new and (about_weights := about_unused_weights(outcome)):
-            questions += unanswered([about_weights], outcome.choice.answers)
-        return next((asked for asked in questions if (asked.code, asked.column) != grouped), None)
+    def _settle(self) -> None:
+        self._is_settled = True
 
     def _pick_truth(self, name: str) -> None:
-        """Once the truth is known, another column may be the only one left that could be a test."""
         assert self._survey is not None
         choice = self.truth.with_column(name)
         if not (choice.scores or self._has_own_ticks):
+            # Once the truth is known, another column may be the only one left that could be a test.
             choice = opening.with_likely_tests(self._survey, choice)
         self._show_truth(choice)
 
     def _note_ticks(self, choice: ColumnChoice) -> None:
-        self._has_own_ticks |= choice.scores != self.choice.scores
+        if choice.scores != self.choice.scores:
+            self._has_own_ticks = True
 
     def _rank(self) -> None:
         self._choose(replace(self.choice, scores=(), needs_scores=False))
         self.accept()
 
     def _take_offer(self, step: Step) -> None:
-        """Spreading needs no more questions, unless it fails. How replicates become one is always asked."""
+        """Adds the step that was offered. Spreading asks nothing unless it fails, but replicates always ask how."""
         ask = partial(self._ask_for_step, Wish(type(step), start=step))
         if isinstance(step, Hits):  # The columns that were chosen give way to its own.
             self._is_settled = False
@@ -246,7 +215,8 @@ class ImportDialog(Dialog):
 
     def _ask_for_step(self, wish: Wish, guesses_again: bool = False) -> None:
         def take(made: Made) -> None:
-            self._is_settled &= not guesses_again
+            if guesses_again:
+                self._is_settled = False
             self._change_step(wish.old, made)
 
         if survey := self._survey:
@@ -257,8 +227,11 @@ class ImportDialog(Dialog):
         self, old: Step | None, made: Made | None, refused: Callable[[InputError], object] | None = None
     ) -> None:
         assert self._survey is not None
-        treats = (*self.choice.treats, *(made.treats if made else ()))
-        answers = (*self.choice.answers, *(made.answers if made else ()))
+        treats = self.choice.treats
+        answers = self.choice.answers
+        if made:
+            treats = (*treats, *made.treats)
+            answers = (*answers, *made.answers)
         earlier = replace(self.choice if self._is_settled else ColumnChoice(), treats=treats, answers=answers)
         steps = exchanged(self._survey.steps, old, made.step if made else None)
         ticked = self.choice.scores if self._has_own_ticks else ()
@@ -270,7 +243,7 @@ class ImportDialog(Dialog):
         )
 
     def _withdraw_acceptance(self) -> None:
-        """Enter pressed during a check accepts when the check ends. A later change cancels that."""
+        """Forgets an Enter that was pressed during a check, which would accept when the check ends."""
         self._accept_when_ready = False
 
     def _show_unreadable(self, error: InputError) -> None:
@@ -279,13 +252,7 @@ class ImportDialog(Dialog):
         if isinstance(error, ReadingError):
             self._sheets = error.sheets or self._sheets
             self.reading.show_reading(self._asked, error.found, self._sheets)
-        lines = error.first_lines if isinstance(error, ReadingError) else ()
-        self.preview.show_model(LazyModel(["Lines of the file"] * bool(lines), len(lines), lambda line, _: lines[line]))
-        self.preview.horizontalHeader().setStretchLastSection(True)
-        if isinstance(error, ReadingError) and 0 < error.row <= len(lines):
-            QTimer.singleShot(0, self, lambda: self.preview.selectRow(error.row - 1))
-        self._pickers.hide()
-        self.follow_up.hide()
+        self._show_lines(error)
         self._say(error)
 
     def _show_survey(self, survey: Survey) -> None:
@@ -303,7 +270,7 @@ class ImportDialog(Dialog):
         self._pickers.show()
         self.truth.show_survey(survey)
         self.tests.show_survey(survey)
-        self.follow_up.show_survey(survey, not self._is_new)
+        self.follow_up.show_survey(survey, is_settled=not self._is_new)
         # Once the user has chosen, the survey's guess is their choice.
         is_own = self._is_settled or self._has_own_ticks or bool(self.choice.answers)
         self._show_truth(survey.guess if is_own else self.guess(survey))
@@ -325,7 +292,7 @@ class ImportDialog(Dialog):
         self._choose(choice)
 
     def _lacks_cut_off(self, choice: ColumnChoice) -> bool:
-        """In a job whose comparator is a measurement."""
+        """Whether the job's comparator is a measurement, and no cut-off has been typed for it."""
         is_measured = self.asks_kind == "never" and self.truth.takes_rule and not choice.is_graded
         return is_measured and bool(choice.truth) and not (choice.positive or choice.negative)
 
@@ -337,7 +304,7 @@ class ImportDialog(Dialog):
         assert self._survey is not None
         choice = self.follow_up.applied_to(choice)
         survey = self._survey
-        table = self._survey.table
+        table = survey.table
         self.choice = choice
         self._dataset = None
         self.truth.show_choice(choice)
@@ -345,15 +312,12 @@ class ImportDialog(Dialog):
             self.ok.setText("Continue" if choice.is_graded else self._verb)
         self.tests.show_choice(choice)
         self.answers.follow(choice)
-        if (name := choice.truth) and not self._has_labels:
+        name = choice.truth
+        if name and not self._has_labels:
             self.runner.start("Checking", lambda _: opening.truth_labels(table, name), self._show_labels, self._built)
         else:
-            self.runner.start(
-                "Checking",
-                partial(prepared_dataset, survey.first_table, survey.steps, choice, needs_all=self._needs_all),
-                self._built,
-                self._built,
-            )
+            build = partial(prepared_dataset, survey.first_table, survey.steps, choice, needs_all=self._needs_all)
+            self.runner.start("Checking", build, done=self._built, refused=self._built)
 
     def _built(self, outcome: Dataset | InputError) -> None:
         assert self._model is not None
@@ -362,13 +326,13 @@ class ImportDialog(Dialog):
             self._choose(replace(self.choice, treats=(*self.choice.treats, *proposed)))
             return
         self._ask_kind(outcome)
-        question = self._question_in(outcome)
+        question = first_question(outcome, self._is_new, self.group_column)
         self.steps.show_survey(self._survey, offers=question is None or question.code != "pooled-tests")
         self._model.mark(self.choice, outcome, self._truth_role, question)
         if question != self._shown_question and (cell := self._model.first_in_question()):
             self.preview.scrollTo(self._model.index(*cell), PreviewTable.ScrollHint.PositionAtCenter)
         self._shown_question = question
-        self._pickers.setFixedHeight(440 if question and question.profiles else 280)  # Its picture needs the room.
+        self._make_room(has_picture=bool(question and question.profiles))
         self.answers.show_outcome(self.choice, outcome, question)
         self._dataset = outcome if isinstance(outcome, Dataset) and not question else None
         self._say(Unanswered(question) if question else outcome)
@@ -377,33 +341,20 @@ class ImportDialog(Dialog):
         self._accept_when_ready = False
 
     def _proposed_treats(self, outcome: Dataset | InputError) -> list[Treat]:
-        """Words such as Equivocal and Invalid are no grades. Each is proposed once, so that it can be taken back."""
-        if isinstance(outcome, Dataset):
-            unread = {name: scores.unreadable for name, scores in outcome.scores.items()}
-        else:
-            question = asked_by(outcome, "grades")
-            unread = {question.column: question.cells} if question else {}
-        usual = [treat for name, texts in unread.items() for treat in usual_treats(texts, name)]
-        fresh = [treat for treat in usual if treat not in self._proposed]
+        """The likely treats that are new. Each is proposed once, so that it can be taken back."""
+        fresh = [treat for treat in likely_treats(outcome) if treat not in self._proposed]
         self._proposed.update(fresh)
         return fresh
 
     def _ask_kind(self, outcome: Dataset | InputError) -> None:
-        """Only a yes/no test is likely to be set against another method."""
+        """Shows the question of whether the truth is another method, where that is likely."""
         if self.choice.is_graded:  # That is always a study of agreement.
             self.truth.kind.hide()
         elif self._is_new and isinstance(outcome, Dataset) and self.asks_kind != "never":
-            scales = (scores.scale for scores in outcome.scores.values())
-            is_asked = self.asks_kind == "always" or any(
-                scale.kind == "grade" and is_yes_or_no(scale) for scale in scales
-            )
+            is_asked = self.asks_kind == "always" or has_yes_no_test(outcome)
             if is_asked and self.truth.kind.isHidden():
-                self.truth.kind.setCurrentIndex(int(bool(_COMPARATOR.search(folded(outcome.truth.column or "")))))
+                self.truth.kind.setCurrentIndex(1 if has_comparator(outcome) else 0)
             self.truth.kind.setVisible(is_asked)
-
-    @property
-    def is_agreement(self) -> bool:
-        return not self.truth.kind.isHidden() and bool(self.truth.kind.currentData())
 
     def _say(self, outcome: Dataset | InputError) -> None:
         if isinstance(outcome, InputError):
@@ -412,12 +363,7 @@ class ImportDialog(Dialog):
             if self._lacks_cut_off(self.choice):
                 text = f"Under 1, type the cut-off of {quoted(self.choice.truth or '')}."
         else:
-            gaps = sum(
-                outcome.size_of(group.cases) for column, group in outcome.left_out() if column and not group.kind
-            )
-            neither = sum(outcome.size_of(group.cases) for _, group in outcome.left_out() if group.kind)
-            missing = f"; {counted(gaps, 'result')} missing or unusable" if gaps else ""
-            text = phrases.class_counts(outcome) + f"; {neither:,} equivocal or invalid" * bool(neither) + missing
+            text = counts_text(outcome)
         self.summary.setText(text)
         set_role(self.summary, "strong" if isinstance(outcome, Dataset) else "prompt")
         self.ok.setEnabled(isinstance(outcome, Dataset))

@@ -29,7 +29,7 @@ _WHEN_OFF = "Without this, a patient who left before the event could be seen cou
 
 
 class FollowUpBar(QFrame):
-    """It is offered where a column is named like a follow-up time, or the study already has one."""
+    """Asks about follow-up, where a column is named like a follow-up time or the study already has one."""
 
     changed = Signal(object)  # the new choice
 
@@ -39,7 +39,7 @@ class FollowUpBar(QFrame):
         self._choice = ColumnChoice()
         self._labels: tuple[Label, ...] = ()
         self._is_users = False  # The user has said whether it is on.
-        self._said: dict[str, bool] = {}  # by label, whether it competes
+        self._competes_by_label: dict[str, bool] = {}  # as the user or the study has said
         self.problem: InputError | None = None  # with the horizon that is typed
         self.is_on = checkbox("Patients were followed over time, for as long as", False)
         self.time = combo("Follow-up time", characters=12)
@@ -58,6 +58,7 @@ class FollowUpBar(QFrame):
         self.hide()
 
     def show_survey(self, survey: Survey, is_settled: bool) -> None:
+        """Shows the follow-up that was chosen, or else proposes the likeliest column, or hides the bar."""
         self._survey = survey
         names = [profile.name for profile in survey.profiles if profile.kind == "numbers"]
         likely = [name for name in names if is_named_like_follow_up(name)]
@@ -71,7 +72,8 @@ class FollowUpBar(QFrame):
             self.is_on.setChecked(True)
             select_column(self.time, chosen.time)
             self.horizon.setText(formatting.number(chosen.horizon))
-            self._said = dict.fromkeys(survey.guess.negative, False) | dict.fromkeys(chosen.competing, True)
+            self._competes_by_label = dict.fromkeys(survey.guess.negative, False)
+            self._competes_by_label |= dict.fromkeys(chosen.competing, True)
         elif likely:
             has_weights = survey.guess.weight is not None or bool(survey.guess.verified_by)
             is_free = not (is_settled or has_weights or self._is_users)
@@ -83,13 +85,18 @@ class FollowUpBar(QFrame):
         self._choice = survey.guess
 
     def forget(self) -> None:
+        """Lets go of the table, which a closed dialog must not hold on to."""
         self._survey = None
 
     def show_labels(self, labels: tuple[Label, ...] | None) -> None:
+        """Gives each of the outcome's labels a tick, to mark it as a competing event. Two labels need none."""
         self._labels = labels or ()
         clear(self._ticks)
         self.competing = {}
-        for text in (each.text for each in self._labels if 2 < len(self._labels) <= _MOST_LABELS):
+        if not 2 < len(self._labels) <= _MOST_LABELS:
+            return
+        for outcome in self._labels:
+            text = outcome.text
             tick = self.competing[text] = checkbox(text, False)
             tick.setAccessibleName(f"{text} is a competing event")
             tick.clicked.connect(partial(self._tick, text))
@@ -111,17 +118,19 @@ class FollowUpBar(QFrame):
         except InputError as error:
             self.problem = error
             horizon = self._choice.follow_up.horizon if self._choice.follow_up else 1
-        others = [each for each in self._labels if not any(map(each.answers_to, choice.positive))]
+        others = [outcome for outcome in self._labels if not any(map(outcome.answers_to, choice.positive))]
         if len(others) < len(self._labels) and not (self._choice.positive and choice.negative):
             # Leaving out those who met another fate would bias every figure, so none is left out unasked.
-            choice = replace(choice, negative=tuple(each.text for each in others))
-        negatives = [each for each in others if any(map(each.answers_to, choice.negative))]
+            choice = replace(choice, negative=tuple(outcome.text for outcome in others))
+        negatives = [outcome for outcome in others if any(map(outcome.answers_to, choice.negative))]
         has_no_event = any(map(means_no_event, negatives))
-        competing = tuple(
-            each.text
-            for each in negatives
-            if self._said.get(each.text, has_no_event and not means_no_event(each) and each.text in self.competing)
-        )
+
+        def competes(outcome: Label) -> bool:
+            # Beside a label that means no event, the other negative ones are likely to be other fates.
+            is_likely = has_no_event and not means_no_event(outcome) and outcome.text in self.competing
+            return self._competes_by_label.get(outcome.text, is_likely)
+
+        competing = tuple(outcome.text for outcome in negatives if competes(outcome))
         if not self._labels and choice.follow_up:  # They are still being read.
             competing = choice.follow_up.competing
             if choice.negative:
@@ -135,10 +144,12 @@ class FollowUpBar(QFrame):
         self._details.setVisible(follow_up is not None)
         self._note.setText(_WHEN_ON if follow_up else _WHEN_OFF)
         self._competing.setVisible(bool(self.competing and choice.positive))
-        for each in (each for each in self._labels if each.text in self.competing):
-            tick = self.competing[each.text]
-            tick.setVisible(not any(map(each.answers_to, choice.positive)))
-            tick.setChecked(follow_up is not None and any(map(each.answers_to, follow_up.competing)))
+        for outcome in self._labels:
+            if outcome.text not in self.competing:
+                continue
+            tick = self.competing[outcome.text]
+            tick.setVisible(not any(map(outcome.answers_to, choice.positive)))
+            tick.setChecked(follow_up is not None and any(map(outcome.answers_to, follow_up.competing)))
 
     def _propose_horizon(self) -> None:
         assert self._survey is not None
@@ -155,6 +166,6 @@ class FollowUpBar(QFrame):
         self._switch()
 
     def _tick(self, text: str) -> None:
-        self._said[text] = self.competing[text].isChecked()
+        self._competes_by_label[text] = self.competing[text].isChecked()
         negative = tuple(dict.fromkeys((*self._choice.negative, text)))
         self.changed.emit(replace(self._choice, negative=negative))

@@ -30,6 +30,8 @@ _ENCODINGS = {
 
 
 class ReadingBar(QWidget):
+    """Shows the sheet, header row, separator, decimal mark and encoding, and lets the user change each."""
+
     changed = Signal(object)
 
     def __init__(self) -> None:
@@ -64,29 +66,32 @@ class ReadingBar(QWidget):
         self.header.valueChanged.connect(lambda number: self._override("header_row", number))
         self.setLayout(column(row(*self._parts.values(), None, spacing=16)))
 
-    def show_reading(self, asked: Reading, found: Reading, sheets: tuple[str, ...]) -> None:
+    def show_reading(self, asked: Reading, detected: Reading, sheets: tuple[str, ...]) -> None:
+        """Shows how the file was read, with only the controls that apply to its format."""
         self._asked = asked
         self.sheet.clear()
         for name in sheets:
             self.sheet.addItem(name, name)
         for box, value in (
-            (self.sheet, found.sheet),
-            (self.separator, found.separator),
-            (self.decimal, asked.decimal or found.decimal),
-            (self.encoding, found.encoding or asked.encoding),
+            (self.sheet, detected.sheet),
+            (self.separator, detected.separator),
+            (self.decimal, asked.decimal or detected.decimal),
+            (self.encoding, detected.encoding or asked.encoding),
         ):
             if value is not None and box.findData(value) < 0:
                 box.addItem(value.upper(), value)
             box.setCurrentIndex(box.findData(value))
         with QSignalBlocker(self.header):
-            self.header.setValue(found.header_row or asked.header_row or 0)
-        has_header_row = found.header_row is not None or found.separator is not None
+            self.header.setValue(detected.header_row or asked.header_row or 0)
+        has_header_row = detected.header_row is not None or detected.separator is not None
         is_statistics_file = not has_header_row and not sheets
         self._parts["sheet"].setVisible(bool(sheets))
         self._parts["header_row"].setVisible(has_header_row)
-        self._parts["separator"].setVisible(found.separator is not None)
-        self._parts["encoding"].setVisible(is_statistics_file or bool(found.encoding or asked.encoding))
+        self._parts["separator"].setVisible(detected.separator is not None)
+        self._parts["encoding"].setVisible(is_statistics_file or bool(detected.encoding or asked.encoding))
 
     def _override(self, key: str, value: object) -> None:
         asked = replace(self._asked, **{key: value})  # type: ignore[arg-type]
-        self.changed.emit(replace(asked, header_row=None) if key in ("sheet", "separator") else asked)
+        if key in ("sheet", "separator"):  # These give other rows, so the header is looked for again.
+            asked = replace(asked, header_row=None)
+        self.changed.emit(asked)

@@ -51,6 +51,8 @@ class _TickList(TableView):
 
 
 class TestPicker(QWidget):
+    """The import dialog's second part: a list of columns to tick as tests, and the column of IDs."""
+
     changed = Signal(object)  # the new choice
     pointed_at = Signal(str)
     ranking_wanted = Signal()
@@ -97,13 +99,17 @@ class TestPicker(QWidget):
         self.setLayout(column(heading, self.search, self.list, self.rank, form(("Case ID", self.id))))
 
     def show_survey(self, survey: Survey) -> None:
+        """Lists the columns of this table, with those ticked that are guessed to be tests."""
         self._profiles = survey.profiles
         self._choice = survey.guess
-        list_columns(self.id, ["None", *(one.name for one in survey.profiles if one.kind != "empty")])
-        self.rank.setVisible(self.offers_ranking and sum(one.kind == "numbers" for one in survey.profiles) > _FEW)
+        list_columns(self.id, ["None", *(profile.name for profile in survey.profiles if profile.kind != "empty")])
+        self.rank.setVisible(
+            self.offers_ranking and sum(profile.kind == "numbers" for profile in survey.profiles) > _FEW
+        )
         self._list()
 
     def show_choice(self, choice: ColumnChoice) -> None:
+        """Ticks this choice's tests, and leaves out the columns that it gives another role."""
         earlier = self._choice
         self._choice = choice
         if _taken(earlier) != _taken(choice):
@@ -121,7 +127,9 @@ class TestPicker(QWidget):
         wanted = folded(self.search.text())
         taken = _taken(self._choice)
         self.listed = [
-            one for one in self._profiles if one.name not in taken and (not wanted or wanted in folded(one.name))
+            profile
+            for profile in self._profiles
+            if profile.name not in taken and (not wanted or wanted in folded(profile.name))
         ]
         self.list.show_model(_Columns(self.listed, self._choice.scores))
         self.list.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
@@ -139,9 +147,9 @@ class TestPicker(QWidget):
 
     def _select_all(self) -> None:
         measured = (
-            one.name
-            for one in self.listed
-            if one.kind in ("numbers", "yes/no") and not is_named_like_follow_up(one.name)
+            profile.name
+            for profile in self.listed
+            if profile.kind in ("numbers", "yes/no") and not is_named_like_follow_up(profile.name)
         )
         self._choose(tuple(dict.fromkeys((*self._choice.scores, *measured))))
 

@@ -18,9 +18,12 @@ from rocviewer.support.errors import quoted
 from rocviewer.support.formatting import counted
 
 _MOST_SHOWN = 3
+_SHAPING = (Append, Spread, Replicates, Hits, Join)
 
 
 class StepsBar(QFrame):
+    """Lists the latest steps that shape the table, with links to change or remove them, and offers the next."""
+
     offer_taken = Signal(object)
     edit_wanted = Signal(object)
     removal_wanted = Signal(object)
@@ -32,11 +35,10 @@ class StepsBar(QFrame):
         self.hide()
 
     def show_survey(self, survey: Survey | None, offers: bool = True) -> None:
+        """Shows this survey's steps, and with `offers` the step that it proposes. None empties the bar."""
         clear(self._lines)
         done = list(survey.preparation.done()) if survey and survey.preparation else []
-        shaping = [pair for pair in done if isinstance(pair[0], Append | Spread | Replicates | Hits | Join)][
-            -_MOST_SHOWN:
-        ]
+        shaping = [(step, effect) for step, effect in done if isinstance(step, _SHAPING)][-_MOST_SHOWN:]
         for step, effect in shaping:
             text = ElidedLabel()
             text.show_text(f"✓ {step.text}: {effect.summary}")

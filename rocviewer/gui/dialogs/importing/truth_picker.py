@@ -36,7 +36,14 @@ SIDES = ("Positive", "Negative", "Leave out")
 _IN_NEITHER_CLASS = "Neither"  # Such a grade still enters the table of grades.
 
 
+def _are_measurements(labels: tuple[Label, ...]) -> bool:
+    measured = sum(truth_label.is_measured for truth_label in labels)
+    return len(labels) > 2 and measured > len(labels) / 2
+
+
 class TruthPicker(QWidget):
+    """The import dialog's first part, which says who has the condition and how many cases a row stands for."""
+
     changed = Signal(object)  # the new choice
     column_picked = Signal(str)
     file_wanted = Signal()
@@ -57,9 +64,9 @@ class TruthPicker(QWidget):
         self.side_buttons: dict[str, list[QPushButton]] = {}
         self.heading = label("1  True condition", "large")
         self.shape = combo("Layout", [("In a column", False), ("One column per group", True)])
-        self.column, self.count, *self.groups = (
-            combo(name, characters=10) for name in ("True condition", "Counts", "Positive group", "Negative group")
-        )
+        self.column = combo("True condition", characters=10)
+        self.count = combo("Counts", characters=10)
+        self.groups = [combo(name, characters=10) for name in ("Positive group", "Negative group")]
         self.column.setPlaceholderText("Choose the column…")
         self.count.setToolTip(tooltip("For a summary table or a survey, in which a row stands for several cases."))
         self.count_kind = combo("What the cases per row are", [("Counts", False), ("Sampling weights", True)])
@@ -110,7 +117,7 @@ class TruthPicker(QWidget):
         return replace(choice, scores=choice.scores or alike)
 
     def forget(self) -> None:
-        """A closed dialog must not hold on to the table."""
+        """Lets go of the table, which a closed dialog must not hold on to."""
         self._survey = None
 
     def _pick_graded(self, is_on: bool) -> None:
@@ -120,6 +127,7 @@ class TruthPicker(QWidget):
         self.changed.emit(replace(self._choice, is_graded=is_on, scores=scores if is_on else self._choice.scores))
 
     def show_survey(self, survey: Survey) -> None:
+        """Fills the menus with the columns of this table that could serve in each."""
         self._survey = survey
         names = [profile.name for profile in survey.profiles if profile.kind != "empty"]
         numeric = [profile.name for profile in survey.profiles if profile.kind == "numbers"]
@@ -131,38 +139,50 @@ class TruthPicker(QWidget):
         self._likely_groups = [*pooled, *(numeric if len(numeric) > 1 else names)]
 
     def show_labels(self, labels: tuple[Label, ...] | None, choice: ColumnChoice) -> None:
-        """`labels` is None where the column has too many to list."""
-        is_numeric = labels is None or (len(labels) > 2 and sum(one.is_measured for one in labels) > len(labels) / 2)
+        """Lists the truth's labels with a button for each side, and offers a rule if they are numbers.
+
+        `labels` is None where the column has too many to list.
+        """
+        is_numeric = labels is None or _are_measurements(labels)
         self._labels = () if labels is None or (is_numeric and len(labels) > MOST_NUMERIC_LABELS) else labels
         if choice.is_graded:
             from rocviewer.data.columns.grades import comparator_grades  # It brings in pandas.
 
             grades = comparator_grades(self._labels, choice)
             self._labels = (*grades, *(other for other in self._labels if other not in grades))
+        self._show_rule(choice, is_numeric)
+        self._list_labels()
+
+    def _show_rule(self, choice: ColumnChoice, is_numeric: bool) -> None:
         rule, value = split_rule(choice.positive[0]) if is_numeric and choice.positive else (None, "")
         is_cycle = is_named_like_cycle(choice.truth or "") or ranks_no_signal_high(choice)
         select(self.rule, "<=" if is_cycle and not rule else rule)
         self._is_rule_given = bool(rule)
         self.value.setText(value if rule else "")
         self._rule_row.setVisible(is_numeric)
+
+    def _list_labels(self) -> None:
         clear(self._lines)
         self.side_buttons = {}
-        for one in self._labels:
+        for truth_label in self._labels:
             name = ElidedLabel()
-            name.show_text(one.text)
-            buttons = [button(side, partial(self._assign, one.text, side), "small") for side in SIDES]
+            name.show_text(truth_label.text)
+            buttons = [button(side, partial(self._assign, truth_label.text, side), "small") for side in SIDES]
             for toggle, side in zip(buttons, SIDES, strict=True):
                 toggle.setCheckable(True)
-                toggle.setAccessibleName(f"{one.text}: {side}")
+                toggle.setAccessibleName(f"{truth_label.text}: {side}")
             buttons[2].setHidden(len(self._labels) <= 2)
-            self.side_buttons[one.text] = buttons
-            self._lines.addWidget(frame(row(name, label(counted(one.rows, "row"), "muted"), 4, *buttons, spacing=3)))
+            self.side_buttons[truth_label.text] = buttons
+            size = label(counted(truth_label.rows, "row"), "muted")
+            self._lines.addWidget(frame(row(name, size, 4, *buttons, spacing=3)))
 
     @property
     def takes_rule(self) -> bool:
+        """Whether the truth is a measurement, for which the user can type a rule."""
         return not self._rule_row.isHidden()
 
     def show_choice(self, choice: ColumnChoice) -> None:
+        """Sets every control to what this choice says."""
         self._choice = choice
         self.shape.setCurrentIndex(int(choice.groups is not None))
         self._by_column.setHidden(choice.groups is not None)
@@ -177,29 +197,34 @@ class TruthPicker(QWidget):
         self._per_row.setRowVisible(self.count_kind, bool(choice.weight or choice.count))
         for box, name in zip(self.groups, choice.groups or (None, None), strict=True):
             select_column(box, name)
-        for one in self._labels:
-            sides = [any(map(one.answers_to, texts)) for texts in (choice.positive, choice.negative)]
-            neither = self.side_buttons[one.text][2]
+        for truth_label in self._labels:
+            sides = [any(map(truth_label.answers_to, texts)) for texts in (choice.positive, choice.negative)]
+            neither = self.side_buttons[truth_label.text][2]
             neither.setText(_IN_NEITHER_CLASS if choice.is_graded else SIDES[2])
-            neither.setAccessibleName(f"{one.text}: {neither.text()}")
+            neither.setAccessibleName(f"{truth_label.text}: {neither.text()}")
             is_left_out = not any(sides) and bool(choice.positive and choice.negative)
-            for toggle, is_on in zip(self.side_buttons[one.text], (*sides, is_left_out), strict=True):
+            for toggle, is_on in zip(self.side_buttons[truth_label.text], (*sides, is_left_out), strict=True):
                 toggle.setChecked(is_on)
 
     def _assign(self, text: str, side: str) -> None:
-        others = [one.text for one in self._labels if one.text != text]
-        if len(others) == 1:
+        others = [other.text for other in self._labels if other.text != text]
+        if len(others) == 1:  # Of two labels, the other takes the other side.
             positive, negative = ([text], others) if side == SIDES[0] else (others, [text])
         else:
-            positive, negative = (
-                [one for one in others if self.side_buttons[one][place].isChecked()] + [text] * (side == SIDES[place])
-                for place in (0, 1)
-            )
+            positive = [other for other in others if self.side_buttons[other][0].isChecked()]
+            negative = [other for other in others if self.side_buttons[other][1].isChecked()]
+            if side == SIDES[0]:
+                positive.append(text)
+            elif side == SIDES[1]:
+                negative.append(text)
         self.value.clear()
         self.changed.emit(replace(self._choice, positive=tuple(positive), negative=tuple(negative)))
 
     def with_default_rule(self, choice: ColumnChoice) -> ColumnChoice:
-        """Once "Undetermined" ranks above the numbers, the default ≥ would call it positive."""
+        """The choice with ≤ as its rule, if the user gave none and "Undetermined" ranks above the numbers.
+
+        The default ≥ would call such a result positive.
+        """
         if self._is_rule_given or not (self.takes_rule and ranks_no_signal_high(choice)):
             return choice
         select(self.rule, "<=")
@@ -227,12 +252,15 @@ class TruthPicker(QWidget):
 
     def _pick_shape(self) -> None:
         names = self._likely_groups
-        groups = (names[0], names[min(1, len(names) - 1)]) if self.shape.currentData() and names else None
-        by_row = replace(self._choice, id=None, weight=None) if groups else self._choice
-        by_row = replace(by_row, is_graded=by_row.is_graded and not groups)
-        self.changed.emit(replace(by_row, groups=groups))
+        if self.shape.currentData() and names:
+            groups = names[0], names[min(1, len(names) - 1)]
+            self.changed.emit(replace(self._choice, groups=groups, id=None, weight=None, is_graded=False))
+        else:
+            self.changed.emit(replace(self._choice, groups=None))
 
     def _pick_groups(self) -> None:
         old = self._choice.groups
-        new = tuple(box.currentText() for box in self.groups)
-        self.changed.emit(replace(self._choice, groups=old[::-1] if old and new[0] == new[1] else (new[0], new[1])))
+        positive, negative = (box.currentText() for box in self.groups)
+        if old and positive == negative:  # Picking the other group's column swaps the two.
+            negative, positive = old
+        self.changed.emit(replace(self._choice, groups=(positive, negative)))

@@ -61,6 +61,8 @@ class Wish:
 
 @dataclass(frozen=True)
 class Asker:
+    """Prepares the table that a step will run on, on a worker, and then shows the step's dialog."""
+
     parent: QWidget
     prompts: Prompts
     runner: Runner
@@ -68,16 +70,17 @@ class Asker:
     def ask(
         self, first: Table, steps: tuple[Step, ...], choice: ColumnChoice, wish: Wish, take: Callable[[Made], object]
     ) -> None:
-        """`take` gets the step, unless the user cancels."""
+        """Asks for the step that is wished for, among these steps. `take` gets it, unless the user cancels."""
         if wish.kind in (Append, Join) and not (wish.old or wish.path):
             folder = first.source.path.parent if first.source.path else None
-            if (path := self.prompts.file_to_open(folder, FORMS[wish.kind].title)) is None:
+            path = self.prompts.file_to_open(folder, FORMS[wish.kind].title)
+            if path is None:
                 return
             wish = replace(wish, path=path)
         earlier = before(steps, wish.old, wish.kind)
 
         def look(progress: Progress) -> Context:
-            stage = prepare(first, earlier, choice.treats, progress, choice.answers)[0]
+            stage, _ = prepare(first, earlier, choice.treats, progress, choice.answers)
             table = stage.table
             reasons = [
                 step.reason for step in steps if isinstance(step, Exclude | Correct) and isinstance(step, wish.kind)
@@ -87,8 +90,9 @@ class Asker:
                 stage.rows & table.case_rows(),
                 choice.id if table.has(choice.id or "") else None,
                 wish.start or wish.old,
+                column=wish.column,
+                reasons=tuple(reasons),
             )
-            context = replace(context, column=wish.column, reasons=tuple(reasons))
             return _with_proposal(context, wish, first, choice, progress)
 
         def show(context: Context) -> None:
@@ -102,7 +106,7 @@ class Asker:
 
 
 def _with_proposal(context: Context, wish: Wish, first: Table, choice: ColumnChoice, progress: Progress) -> Context:
-    """With the other file read, and the likeliest columns chosen."""
+    """The context with the other file read, and the likeliest columns chosen."""
     if isinstance(wish.old, Append | Join):
         return replace(context, source=wish.old.table.source, read=wish.old.table)
     if wish.path:
@@ -116,6 +120,8 @@ def _with_proposal(context: Context, wish: Wish, first: Table, choice: ColumnCho
     if context.start or wish.kind not in (Compute, Spread, Replicates):
         return context
     survey = opening.survey_of(context.table, (), None, progress)
-    measured = [one.name for one in survey.profiles if one.kind == "numbers" and one.name != choice.truth]
+    measured = [
+        profile.name for profile in survey.profiles if profile.kind == "numbers" and profile.name != choice.truth
+    ]
     numeric = tuple(sorted(measured, key=lambda name: name not in choice.scores))
     return replace(context, numeric=numeric, start=survey.offer, id=context.id or survey.guess.id)

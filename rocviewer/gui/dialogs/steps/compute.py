@@ -31,6 +31,8 @@ _RECIPES = {
 
 
 class ComputeForm(Form):
+    """Asks for a new column's formula and name, both of which a ready-made calculation can fill in."""
+
     title = "Compute a column"
     verb = "Compute"
     note = (
@@ -68,7 +70,7 @@ class ComputeForm(Form):
 
     def _build(self) -> None:
         formula, name = _RECIPES[self.recipe.currentData()]
-        boxes = self.columns[: 1 + ("{1}" in formula)]
+        boxes = self.columns if "{1}" in formula else self.columns[:1]
         for part in (self._and, self.columns[1]):
             part.setHidden(len(boxes) == 1)
         if all(box.currentIndex() >= 0 for box in boxes):
@@ -78,36 +80,42 @@ class ComputeForm(Form):
                 self.name.setText(name.format(*names))
 
     def _name_after_formula(self) -> None:
-        """The name that was proposed for a calculation would misdescribe another."""
+        """Drops the calculation's columns and its proposed name, which would misdescribe a typed formula."""
         for box in self.columns:
             box.setCurrentIndex(-1)
         if not self.name.isModified():
             self.name.setText("Computed")
 
+    def _typed_name(self) -> str:
+        return " ".join(self.name.text().split())
+
     @override
     def step(self) -> Step:
         if not self.formula.text().strip():
             raise Unfinished("Choose the columns, or type a formula.")
-        return Compute(" ".join(self.name.text().split()), self.formula.text())
+        return Compute(self._typed_name(), self.formula.text())
 
     @override
     def outcome(self, step: Step, effect: Effect) -> str:
-        failed = f" It cannot be computed for {counted(len(effect.rows), 'case')}." * bool(len(effect.rows))
-        return f"The first column of the table is the new one.{failed}"
+        text = "The first column of the table is the new one."
+        if len(effect.rows):
+            text += f" It cannot be computed for {counted(len(effect.rows), 'case')}."
+        return text
 
     @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
         assert isinstance(step, Compute)
         names = dict.fromkeys(filter(stage.table.has, (step.name, *columns_in(step.formula), self.context.id or "")))
         table = replace(stage.table, columns=tuple(dict.fromkeys(map(stage.table.column, names))))
-        failed = (
-            {f"Not computable ({len(effect.rows):,})": PreviewModel(table, effect.rows)} if len(effect.rows) else {}
-        )
-        return {"Result": PreviewModel(table)} | failed
+        previews = {"Result": PreviewModel(table)}
+        if len(effect.rows):
+            previews[f"Not computable ({len(effect.rows):,})"] = PreviewModel(table, effect.rows)
+        return previews
 
     @override
     def new_tests(self) -> tuple[str, ...]:
-        return (" ".join(self.name.text().split()),) * (self.is_test.isChecked() and not self.is_test.isHidden())
+        is_wanted = self.is_test.isChecked() and not self.is_test.isHidden()
+        return (self._typed_name(),) if is_wanted else ()
 
     @override
     def show_error(self, error: InputError | None) -> None:

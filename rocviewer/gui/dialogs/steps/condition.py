@@ -39,7 +39,7 @@ class _ConditionForm(Form):
         for end, text in ((self.low, "From"), (self.high, "To")):
             end.setAccessibleName(text)
             end.textEdited.connect(self._write_range)
-        names = [one.name for one in context.table.columns]
+        names = [table_column.name for table_column in context.table.columns]
         self.formula = FormulaEdit(names, start.formula if isinstance(start, Condition) else "")
         self._tick_area = scrolled(column(self.ticks, None))
         self._range = frame(row(label("from"), self.low, label("to"), self.high, label("both included", "muted")))
@@ -47,7 +47,7 @@ class _ConditionForm(Form):
             ("Column", self.column), ("Values", self._tick_area), ("Values", self._range), ("Formula", self.formula)
         )
         self.setLayout(self._fields)
-        self._show_fields(False, False)
+        self._show_fields(has_ticks=False, has_range=False)
         self.column.activated.connect(self._look)
         self.ticks.toggled.connect(self._write_ticks)
         self.formula.textChanged.connect(self.changed)
@@ -60,10 +60,10 @@ class _ConditionForm(Form):
         self._fields.setRowVisible(self._range, has_range)
 
     def _leave_to_formula(self) -> None:
-        """Ticks would no longer say what the formula does."""
+        """Hides the ticks and the range, which would no longer say what a typed formula does."""
         self._problem = None
         self.column.setCurrentIndex(-1)
-        self._show_fields(False, False)
+        self._show_fields(has_ticks=False, has_range=False)
 
     def _look(self) -> None:
         name = self.column.currentText()
@@ -71,19 +71,21 @@ class _ConditionForm(Form):
         rows = self.context.rows
         self._problem = None
         self.formula.clear()
-        self._show_fields(False, False)
+        self._show_fields(has_ticks=False, has_range=False)
         self.runner.start("Looking", lambda _: values_of(table, name, rows), self._offer)
 
     def _offer(self, values: Values) -> None:
         self._values = values
-        texts = {place: f"{one.text}  ({one.rows:,})" for place, one in enumerate(values.labels)}
-        texts |= {_BLANK: f"No value  ({values.blanks:,})"} if values.blanks else {}
+        texts = {place: f"{value.text}  ({value.rows:,})" for place, value in enumerate(values.labels)}
+        if values.blanks:
+            texts[_BLANK] = f"No value  ({values.blanks:,})"
         self.ticks.show_ticks({key: (text, False) for key, text in texts.items()})
+        # Half a line shows that there are more to scroll to.
         self._tick_area.setFixedHeight(round(_TICK_HEIGHT * min(len(texts), _MOST_SHOWN + 0.5)) + 4)
         for end in (self.low, self.high):
             end.clear()
             end.setPlaceholderText("a date, as 2025-03-01" if values.is_dated else "any")
-        self._show_fields(bool(values.labels), not values.labels)
+        self._show_fields(has_ticks=bool(values.labels), has_range=not values.labels)
         self.changed.emit()
 
     def _write_ticks(self) -> None:
@@ -115,14 +117,17 @@ class _ConditionForm(Form):
     def show_error(self, error: InputError | None) -> None:
         self.formula.show_error(error)
 
-    def _both(self, stage: Stage, effect: Effect, rest: str, own: str) -> dict[str, PreviewModel]:
+    def _both_sides(self, stage: Stage, effect: Effect, rest: str, affected: str) -> dict[str, PreviewModel]:
+        """Previews of the other rows and of those that the step affects, under these names."""
         others = stage.rows.copy()
         others[effect.rows] = False
-        parts = {rest: np.flatnonzero(others), own: effect.rows}
+        parts = {rest: np.flatnonzero(others), affected: effect.rows}
         return {f"{name} ({len(rows):,})": PreviewModel(stage.table, rows) for name, rows in parts.items() if len(rows)}
 
 
 class FilterForm(_ConditionForm):
+    """Asks which cases to keep, or which to leave out and why."""
+
     title = "Keep or leave out cases"
     verb = "Apply"
     kind = Filter
@@ -148,7 +153,7 @@ class FilterForm(_ConditionForm):
 
     @override
     def step(self) -> Step:
-        """It runs without its reason, so that the cases can be seen before one is given."""
+        # It runs without its reason, so that the cases can be seen before one is given.
         step = super().step()
         assert isinstance(step, Filter)
         if self.keep.isChecked():
@@ -170,11 +175,13 @@ class FilterForm(_ConditionForm):
 
     @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
-        both = self._both(stage, effect, "Kept", "Left out")
-        return dict(reversed(both.items())) if self.leave_out.isChecked() else both
+        sides = self._both_sides(stage, effect, "Kept", "Left out")
+        return dict(reversed(sides.items())) if self.leave_out.isChecked() else sides
 
 
 class SetAsideForm(_ConditionForm):
+    """Asks which cases to keep back for validation."""
+
     title = "Set cases aside for validation"
     verb = "Set these aside"
     kind = SetAside
@@ -186,4 +193,4 @@ class SetAsideForm(_ConditionForm):
 
     @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
-        return dict(reversed(self._both(stage, effect, "The others", "Set aside").items()))
+        return dict(reversed(self._both_sides(stage, effect, "The others", "Set aside").items()))

@@ -37,14 +37,16 @@ _DATE_READINGS = {
 
 @dataclass(frozen=True)
 class Made:
+    """A step that the user has accepted, with what comes with it."""
+
     step: Step
     treats: tuple[Treat, ...] = ()  # this and the answers settle the questions that it raised
-    tests: tuple[str, ...] = ()
+    tests: tuple[str, ...] = ()  # its columns that are to become tests
     answers: tuple[Answer, ...] = ()
 
 
 def _as_entered(step: Step, old: Step | None) -> Step:
-    """A formula is new unless it is the one that the step already had."""
+    """The step with its formula marked as new, unless that is the one that it already had."""
     if not isinstance(step, Compute | Condition):
         return step
     if not isinstance(old, Compute | Condition):
@@ -53,7 +55,7 @@ def _as_entered(step: Step, old: Step | None) -> Step:
 
 
 def _how_dates_count(effect: Effect) -> list[str]:
-    """The preview shows cells as the file has them, so it cannot show what an answer about dates has done."""
+    """Says how each doubtful column of dates is read, since the preview shows cells as the file has them."""
     lines = (
         f"{quoted(question.column)} is shown as in the file, and read {_DATE_READINGS[question.read_as]}."
         for question in effect.questions
@@ -63,6 +65,8 @@ def _how_dates_count(effect: Effect) -> list[str]:
 
 
 class StepDialog(Dialog):
+    """Tries a form's step after each change. Once it is accepted, `made` holds the step."""
+
     def __init__(
         self,
         parent: QWidget,
@@ -74,7 +78,8 @@ class StepDialog(Dialog):
     ) -> None:
         """`earlier` are the steps that run on the `first` table before this one, which replaces `old`."""
         super().__init__(parent, form.title, form.verb)
-        self.form, self.runner = form, Runner(self)
+        self.form = form
+        self.runner = Runner(self)
         self.made: Made | None = None
         self._first = first
         self._earlier = earlier
@@ -117,6 +122,7 @@ class StepDialog(Dialog):
 
     @property
     def is_working(self) -> bool:
+        """Whether the latest change is still to be tried, so that the preview is out of date."""
         return self._pause.isActive() or self.runner.is_busy or self.form.runner.is_busy
 
     def _follow(self) -> None:
@@ -150,9 +156,12 @@ class StepDialog(Dialog):
         questions = unanswered(effect.questions, (*self._choice.answers, *self._answers)) if step.operands else []
         self.made = None if lack or questions else Made(step, self._treats, answers=self._answers)
         self._show_previews(self.form.previews(step, stage, effect))
-        cautions = [one.message for one in effect.cautions if one.code != "unmatched"]
+        cautions = [caution.message for caution in effect.cautions if caution.code != "unmatched"]
         notes = [*_how_dates_count(effect), *cautions[:_MOST_CAUTIONS]]
-        self._say(lack or self.form.outcome(step, effect), "" if lack else "strong", notes)
+        if lack:
+            self._say(lack, "", notes)
+        else:
+            self._say(self.form.outcome(step, effect), "strong", notes)
         self.form.show_error(None)
         if questions:
             self._ask(questions[0])

@@ -19,7 +19,7 @@ from rocviewer.workflows import opening
 
 
 class _FileForm(Form):
-    """Its file can be read again in another way, as the first can."""
+    """A form with another file, which can be read again in another way, as the first can."""
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -27,7 +27,7 @@ class _FileForm(Form):
         read = context.read or Unfinished("Choose a file.")
         self._source = source
         self._read = read
-        self._sheets = tuple[str, ...]()
+        self._sheets: tuple[str, ...] = ()
         self.reading = ReadingBar()
         self.reading.setEnabled(bool(source.path or source.content))  # a saved project holds the table, not the file
         self.reading.changed.connect(self._read_again)
@@ -59,6 +59,8 @@ class _FileForm(Form):
 
 
 class AppendForm(_FileForm):
+    """Shows how the file whose rows are to be added was read."""
+
     title = "Add cases from another file"
     verb = "Add the cases"
     note = (
@@ -85,6 +87,8 @@ class AppendForm(_FileForm):
 
 
 class JoinForm(_FileForm):
+    """Asks which column of each file holds the IDs by which their rows are matched."""
+
     title = "Add columns from another file"
     verb = "Add the columns"
     note = "Rows are matched by ID, whatever its letter case, spaces and leading zeros. Unmatched cases stay."
@@ -98,10 +102,12 @@ class JoinForm(_FileForm):
         self.setLayout(column(self.reading, ids, spacing=10))
 
     def _show_columns(self, step: Step | None) -> None:
-        list_columns(self.their_id, [one.name for one in step.table.columns] if isinstance(step, Join) else [])
         if isinstance(step, Join):
+            list_columns(self.their_id, [theirs.name for theirs in step.table.columns])
             select_column(self.id, step.id)
             select_column(self.their_id, step.their_id)
+        else:
+            list_columns(self.their_id, [])
 
     @override
     def _follow_file(self) -> None:
@@ -110,7 +116,8 @@ class JoinForm(_FileForm):
             self.changed.emit()
 
         self._show_columns(None)
-        if isinstance(table := self._read, Table):
+        table = self._read
+        if isinstance(table, Table):
             self.runner.start(
                 "Matching", lambda _: opening.likely_join(self.context.table, self.context.id, table), take
             )
@@ -121,10 +128,10 @@ class JoinForm(_FileForm):
 
     @override
     def outcome(self, step: Step, effect: Effect) -> str:
-        unused = f" {counted(len(effect.unused), 'row')} of {self._source.name} found no case." * bool(
-            len(effect.unused)
-        )
-        return f"{effect.count - len(effect.rows):,} of {counted(effect.count, 'case')} found their row.{unused}"
+        text = f"{effect.count - len(effect.rows):,} of {counted(effect.count, 'case')} found their row."
+        if len(effect.unused):
+            text += f" {counted(len(effect.unused), 'row')} of {self._source.name} found no case."
+        return text
 
     @override
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:

@@ -37,6 +37,8 @@ class Unfinished(InputError):
 
 
 class Form(QWidget):
+    """The fields of one kind of step, which `StepDialog` shows over a preview of what it would do."""
+
     changed = Signal()
     title: ClassVar[str]
     verb: ClassVar[str] = "Apply"
@@ -49,7 +51,7 @@ class Form(QWidget):
         self.runner = Runner(self)  # for its own slow work
 
     def step(self) -> Step:
-        """Raises Unfinished, or InputError for a value that cannot be used."""
+        """The step that the fields describe. Raises Unfinished, or InputError for a value that cannot be used."""
         raise NotImplementedError
 
     def outcome(self, step: Step, effect: Effect) -> str:
@@ -57,7 +59,7 @@ class Form(QWidget):
         raise NotImplementedError
 
     def previews(self, step: Step, stage: Stage, effect: Effect) -> dict[str, PreviewModel]:
-        """The tables that show it, by their names."""
+        """The tables that show what the step would do, by the names of their tabs."""
         return {"Result": PreviewModel(stage.table)}
 
     def still_needs(self) -> str:
@@ -69,9 +71,10 @@ class Form(QWidget):
         return ()
 
     def show_error(self, error: InputError | None) -> None:
-        """For a form that can point at the mistake."""
+        """Points at the mistake, in a form that can. None takes the mark away."""
 
     def column_box(self, name: str, chosen: str | None) -> QComboBox:
+        """A menu of the table's columns, which tells the dialog when one is picked."""
         box = combo(name, characters=14)
         box.setPlaceholderText("Choose…")
         list_columns(box, [column.name for column in self.context.table.columns])
@@ -81,6 +84,7 @@ class Form(QWidget):
 
 
 def chosen_in(box: QComboBox) -> str:
+    """The column that is chosen in a menu. Raises Unfinished while there is none."""
     if box.currentIndex() < 0:
         raise Unfinished(f"Choose a column for “{box.accessibleName()}”.")
     return box.currentText()

@@ -25,6 +25,8 @@ _HELP = (
 
 
 class FormulaEdit(QLineEdit):
+    """A field that offers the names of functions and of these columns while a formula is typed."""
+
     def __init__(self, names: Sequence[str], text: str) -> None:
         super().__init__(text)
         self.setAccessibleName("Formula")
@@ -41,8 +43,8 @@ class FormulaEdit(QLineEdit):
     def _begun(self) -> str:
         """The name that is being typed, unless it is within quotes."""
         typed = self.text()[: self.cursorPosition()]
-        found = _BEGUN.search(typed)
-        return found[0] if found and typed.count('"') % 2 == 0 else ""
+        match = _BEGUN.search(typed)
+        return match[0] if match and typed.count('"') % 2 == 0 else ""
 
     def _offer(self) -> None:
         begun = self._begun()
@@ -61,6 +63,7 @@ class FormulaEdit(QLineEdit):
             popup.hide()
 
     def show_error(self, error: InputError | None) -> None:
+        """Underlines the part of the formula that the error is about. Any other error, or None, clears the mark."""
         self.mistake = error.span if isinstance(error, FormulaError) else None
         set_role(self, "true" if self.mistake else "false", "invalid")
         self.update()

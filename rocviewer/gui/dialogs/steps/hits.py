@@ -11,6 +11,8 @@ from rocviewer.gui.widgets.table_preview import PreviewModel
 
 
 class HitsForm(Form):
+    """Asks which columns of a dilution panel's summary hold the hits and the replicates."""
+
     title = "Count hits and misses"
     note = "For a summary of a dilution panel. Each row becomes two: the replicates that were detected, and the rest."
 

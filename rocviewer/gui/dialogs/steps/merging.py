@@ -31,16 +31,17 @@ class _MergingForm(Form):
 
 
 class SpreadForm(_MergingForm):
+    """Asks which columns hold the case, the test's name and the result, in a table with a row for each result."""
+
     title = "Give each test a column"
     note = "For an export with one row for each result. Afterwards each case has one row, with a column for each test."
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         start = context.start if isinstance(context.start, Spread) else Spread(context.id or "", "", "")
-        self.id, self.names, self.values = (
-            self.column_box(*one)
-            for one in (("Case ID", start.id), ("Name of the test", start.names), ("Result", start.values))
-        )
+        self.id = self.column_box("Case ID", start.id)
+        self.names = self.column_box("Name of the test", start.names)
+        self.values = self.column_box("Result", start.values)
         self.method = self._method_box("Repeated results", start.replicates, ("There should be none", None))
         self.setLayout(form(*((box.accessibleName(), box) for box in (self.id, self.names, self.values, self.method))))
 
@@ -50,13 +51,16 @@ class SpreadForm(_MergingForm):
 
 
 class ReplicatesForm(_MergingForm):
+    """Asks which column names the case, and how its repeated results become one."""
+
     title = "Combine replicates"
     note = "The rows with the same ID become one case. Missing results are ignored."
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         start = context.start if isinstance(context.start, Replicates) else Replicates(context.id or "")
-        self.id, self.method = self.column_box("Case ID", start.id), self._method_box("Its results", start.method)
+        self.id = self.column_box("Case ID", start.id)
+        self.method = self._method_box("Its results", start.method)
         self.setLayout(form(*((box.accessibleName(), box) for box in (self.id, self.method))))
 
     @override

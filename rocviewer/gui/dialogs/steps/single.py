@@ -22,7 +22,7 @@ _LONGEST_BUTTON = 24
 
 
 class _CaseForm(Form):
-    """The step runs without its reason, so that the case can be seen before one is given."""
+    """Asks for a case and a reason. The step runs without its reason, so that the case can be seen first."""
 
     height_wanted = 380
     usual_reasons: tuple[str, ...]
@@ -42,7 +42,8 @@ class _CaseForm(Form):
     def _arrange(self, *fields: tuple[str, QWidget | QLayout]) -> None:
         picks = QGridLayout()
         picks.setSpacing(4)
-        for place, text in enumerate(list(dict.fromkeys((*self.usual_reasons, *self.context.reasons)))[:_MOST_REASONS]):
+        reasons = list(dict.fromkeys((*self.usual_reasons, *self.context.reasons)))
+        for place, text in enumerate(reasons[:_MOST_REASONS]):
             brief = text if len(text) <= _LONGEST_BUTTON else text[: _LONGEST_BUTTON - 1] + "…"
             picks.addWidget(button(brief, partial(self.reason.setText, text), "small"), *divmod(place, _PER_LINE))
         name = "Case" if self._given else self.context.id or "Row"
@@ -55,7 +56,8 @@ class _CaseForm(Form):
             return given
         if not text:
             raise Unfinished("Say which case. You can also right-click its row in the table.")
-        if ids := (given and given.column) or self.context.id:
+        ids = given.column if given and given.column else self.context.id
+        if ids:
             return CaseName(ids, text)
         if not (text.isascii() and text.isdecimal() and 0 < int(text) < 10**9):
             raise InputError(f"{quoted(text)} is not the number of a row.", "Type it as the table shows it.")
@@ -75,12 +77,20 @@ class _CaseForm(Form):
 
 
 class ExcludeForm(_CaseForm):
+    """Asks which case to leave out, and why."""
+
     title = "Leave out a case"
     verb = "Leave it out"
     note = "Leave a case out for what was wrong with it, never for its result. The file is not changed."
     usual_reasons = (
-        *("Haemolysed", "Lipaemic", "Icteric", "Clotted"),
-        *("Too little sample", "Mislabelled", "Duplicate", "Not eligible"),
+        "Haemolysed",
+        "Lipaemic",
+        "Icteric",
+        "Clotted",
+        "Too little sample",
+        "Mislabelled",
+        "Duplicate",
+        "Not eligible",
     )
 
     def __init__(self, context: Context) -> None:
@@ -95,11 +105,13 @@ class ExcludeForm(_CaseForm):
     def outcome(self, step: Step, effect: Effect) -> str:
         if not len(effect.rows):
             return f"{effect.case} is left out already."
-        rows = f", all {counted(len(effect.rows), 'row')} of it," * (len(effect.rows) > 1)
+        rows = f", all {counted(len(effect.rows), 'row')} of it," if len(effect.rows) > 1 else ""
         return f"{effect.case}{rows} is left out of every study of these data."
 
 
 class CorrectForm(_CaseForm):
+    """Asks for a case, one of its columns, the right value and the reason."""
+
     title = "Correct a value"
     verb = "Correct it"
     height_wanted = 420
