@@ -1,14 +1,14 @@
-"""A user who does anything at any time, and checks the matrix after each action."""
+"""A user who does anything at any time, and has the figures on show checked after each action."""
 
 import random
-from collections import Counter
+from collections import Counter, deque
+from contextlib import contextmanager
 
-import numpy as np
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QPushButton
+from PySide6.QtWidgets import QApplication, QComboBox
+from shiboken6 import isValid
 
-from rocviewer.core.rules import SYMBOLS, Cut
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.case import CaseName
 from rocviewer.data.steps.compute import Compute
@@ -18,107 +18,199 @@ from rocviewer.data.steps.filter import Filter, SetAside
 from rocviewer.data.steps.join import Join
 from rocviewer.data.table import Reading, Source
 from rocviewer.export.json_form import json_form
-from rocviewer.gui.dialogs.importing.dialog import ImportDialog
-from rocviewer.gui.dialogs.second_file import SecondFileDialog
 from rocviewer.gui.dialogs.steps.dialog import Made
-from rocviewer.model.rules.by_group import ByGroup
-from rocviewer.model.rules.cutoff import Cutoff
+from rocviewer.gui.plot.handle_view import HandleView
+from rocviewer.gui.plot.picked_cases import PickedCases
 from rocviewer.workflows import showing
 from rocviewer.workflows.exporting import view_of
 from rocviewer.workflows.opening import read_other
 from rocviewer.workflows.projects import read_project, write_project
-from tests.gui import raw_counts
 from tests.gui.driving import (
     add_to_threshold,
     choose,
     click,
     click_open,
+    editor_of,
     move,
     offered_pages,
     open_tab,
     press,
     release,
     retype,
-    shown_counts,
-    shown_rule,
 )
-from tests.support import printed_number, table_text
+from tests.gui.random_checks import Checker, kind_of
+from tests.gui.random_files import AGES, BENCH, kind_of_file, more_cases_for, write_files
+from tests.gui.random_prompts import RandomPrompts
 
 MENU_KEYS = (
     "undo undo redo swap add remove band hull spec sens next previous next-tab log "
     "phase-data phase-threshold phase-compare phase-verify phase-report "
     "zoom-in zoom-out copy dark light close new-data new-data export save-as"
 )
-PURPOSES = "It validates the study", "It is the next period"
 FURTHER_KEYS = "panel panel strategy strategy change-panel remove-panel remove-strategy agreement smooth"
-_RULES = {symbol: rule for rule, symbol in SYMBOLS.items()}
+# For each kind with a page of its own: its id, and what is typed in its field.
+OWN_PAGES = {
+    "verification": ("verification", ["b >= 4", "b", "c > 0.5", "site", "ward", "a >= 1", "", "z > 1"]),
+    "time": ("in_time", ["6", "12", "18,5", "30", "45", "0", "1000", "soon", ""]),
+    "transfer": ("transfer", ["1", "2,5", "3.25", "4", "99", "<2", "x", ""]),
+    "hit_rate": ("hit_rate", ["50%", "90%", "0.99", "100%", "x", ""]),
+}
+_LONGEST_STINT = 40  # actions after opening a file, so that a long run sets up many studies
+_KEYS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End
+
+
+def _as_json(project):
+    return json_form(view_of(project, project.current))
 
 
 class RandomUser:
+    """`actions` counts what was done in each kind of study, and `latest` names the last few, to explain a failure."""
+
     def __init__(self, window, settle, folder, seed):
         self.window = window
         self.settle = settle
         self.folder = folder
         self.random = random.Random(seed)
-        self.checked = Counter()
-        numbers = np.random.default_rng(1)
-        for cases in (6, 40, 400, 20):
-            truth = [0, 1, 0, 1, *numbers.integers(0, 2, cases - 4).tolist()]
-            skewed = np.exp(numbers.normal(truth, 2)).round(2).tolist()
-            columns = {
-                "a": [*skewed[:-1], ""],
-                "b": (numbers.integers(1, 5, cases) + truth).tolist(),
-                "c": numbers.normal(truth).tolist(),
-                "ID": [f"{'MS'[cases != 20]}-{row}" for row in range(cases)],
-                "site": [("North", "South", "North", "East", "South", "South", "")[row % 7] for row in range(cases)],
-                "ward": [f"ward {row // 2 % 9}" for row in range(cases)],
-            }
-            (folder / f"{cases}.csv").write_text(table_text(truth, **columns))
-        (folder / "ages.csv").write_text("ID,age\n" + "".join(f"S-{row},{20 + row * 7 % 60}\n" for row in range(380)))
-        prompts = window.prompts
-        prompts.file_to_open = self.choose_file
-        prompts.choose = lambda _title, _message, answers: self.random.choice([one for one in answers if one != "Save"])
-        prompts.text = lambda *_: self.random.choice(["A", "B", "", None])
-        prompts.run = self.run_dialog
-        prompts.file_to_save = lambda _title, suggested, _kinds: folder / f"saved{suggested.suffix}"
-        prompts.ask = lambda *_: self.random.random() < 0.5
+        self.prompts = RandomPrompts(window.prompts, folder, self.random)
+        self.checker = Checker(window, folder)
+        self.actions = Counter()
+        self.latest = deque(maxlen=25)
+        self._deck = []
+        write_files(folder)
 
-    def choose_file(self, _folder, title="", _kinds=""):
-        """Replacing the data asks for each step's file again."""
-        own = [name for name in ("ages.csv", "20.csv") if name in title]
-        return self.folder / self.random.choice(own or ["6.csv", "40.csv", "400.csv", "absent.csv"])
+    def work_on(self, kind, actions):
+        """Does this many actions in all in studies of one kind, from opening a file to reopening what was saved."""
+        self.prompts.kind = kind
+        wanted = self.actions[kind] + actions
+        while (left := wanted - self.actions[kind]) > 0:
+            ending = [self.own_edit, self.undo, self.save_and_reopen]
+            self._act(self.set_up)
+            self._act(self.own_edit)
+            strays = 0
+            for _ in range(min(left - 2 - len(ending), _LONGEST_STINT)):
+                self._act(self._next_action())
+                if self._kind_on_show() != kind:
+                    strays += 1
+                if strays > 3 or not self.window.session.is_open:
+                    break
+            for action in ending:
+                if self.window.session.has_test:
+                    self._act(action)
 
-    def run_dialog(self, dialog):
-        dialog.show()
-        if isinstance(dialog, SecondFileDialog):
-            answers = [button for button in dialog.findChildren(QPushButton) if button.text() in PURPOSES]
-            click(self.random.choice(answers))
-        elif self.random.random() < 0.9:
-            self.wait_for(dialog)
-            if isinstance(dialog, ImportDialog) and not dialog.choice.scores:
-                self.tick_tests(dialog)
-            dialog.accept()
-            self.wait_for(dialog)
-        if dialog.isVisible():
-            dialog.reject()
-        dialog.deleteLater()
-        return dialog.result() == QDialog.DialogCode.Accepted
+    def _kind_on_show(self):
+        return kind_of(self.window.session) if self.window.session.is_open else None
 
-    def tick_tests(self, dialog):
-        """Nothing in these files shows which columns are tests, so none is ticked at first."""
-        view = dialog.tests.list
-        for line, column in enumerate(dialog.tests.listed):
-            if column.name in ("a", "b", "c"):
-                spot = view.visualRect(view.lazy.index(line, 0)).center()
-                QTest.mouseClick(view.viewport(), Qt.MouseButton.LeftButton, pos=spot)
-                self.wait_for(dialog)
+    def _next_action(self):
+        """Deals from a shuffled deck, so that even a short run does some of everything."""
+        if not self._deck:
+            self._deck = [
+                *[self.open, self.cancel, self.criterion, self.data_size, self.study, self.reopen],
+                *[self.answer, self.cluster, self.undo, self.new_data, self.kind_of_study],
+                *[self.figure, self.reading, self.activate, self.type, self.key, self.card, self.tab] * 2,
+                *[self.zone, self.groups, self.cohort] * 3,
+                *[self.step, self.further_menu, self.drag] * 4,
+                *[self.menu] * 8,
+            ]
+            self.random.shuffle(self._deck)
+        if self._kind_on_show() in OWN_PAGES and self.random.random() < 0.2:
+            return self.own_edit
+        return self._deck.pop()
 
-    def wait_for(self, dialog):
-        while hasattr(dialog, "runner") and dialog.runner.is_busy:
-            QTest.qWait(1)
+    def _act(self, action):
+        kind = self._kind_on_show()
+        self.latest.append(f"{action.__name__} in {kind}")
+        action()
+        if self.random.random() < 0.5:
+            self.settle()  # otherwise the next action meets background work
+        QApplication.processEvents()
+        self.actions[self._kind_on_show() or kind] += 1
+        if not self.checker.check() and self.window.session.has_test and self.random.random() < 0.7:
+            self.window.workspace.pages.show_page(self._kind_on_show() if self.window.session.leader else "roc")
+            QApplication.processEvents()
+            self.checker.check()
+
+    @contextmanager
+    def _carefully(self):
+        self.settle()
+        self.prompts.is_careful = True
+        yield
+        self.settle()
+        self.prompts.is_careful = False
+
+    def set_up(self):
+        with self._carefully():
+            self.open()
+        assert self._kind_on_show() == self.prompts.kind, self.window.prompts.messages[-1:]
 
     def open(self):
-        click_open(self.window)
+        if self.prompts.kind in BENCH:
+            self.window.opener.choose_file(self.prompts.kind)  # as the job's link on the welcome page does
+        else:
+            click_open(self.window)
+
+    def save_and_reopen(self):
+        session = self.window.session
+        with self._carefully():
+            self.window.menus.actions["save-as"].trigger()
+        before = _as_json(session.project)
+        saved = session.project
+        with self._carefully():
+            self.window.opener.open_path(self.folder / "saved.rocv")
+        assert session.project is not saved, self.window.prompts.messages[-1:]
+        assert _as_json(session.project) == before
+        self.checker.checked[f"{self._kind_on_show()} reopened"] += 1
+
+    def undo(self):
+        for key in self.random.choice([["undo"], ["undo", "undo", "redo"]]):
+            self.window.menus.actions[key].trigger()
+
+    def new_data(self):
+        self.window.menus.actions["new-data"].trigger()
+
+    def kind_of_study(self):
+        """Turns the job at the bench off or on, or tries one that may not suit these data."""
+        self.window.menus.actions[f"lead-{self.random.choice(BENCH)}"].trigger()
+
+    def own_edit(self):
+        """Types or drags on the page that only this kind of study has. Any other kind has its threshold dragged."""
+        if not (self.window.session.has_test and self._kind_on_show() in OWN_PAGES):
+            self.drag()
+            return
+        page_id, texts = OWN_PAGES[self._kind_on_show()]
+        self.window.workspace.pages.show_page(page_id)
+        QApplication.processEvents()
+        page = self.window.workspace.pages.page
+        if page.id != page_id:  # An edit that was under way has turned it.
+            return
+        views = [view for view in page.findChildren(HandleView) if view.isVisible() and view.picture.handles]
+        fields = page.fields if page_id == "verification" else [page.controls[0].field]
+        fields = [field for field in fields if field.isVisible()]
+        chance = self.random.random()
+        if views and chance < 0.5:
+            self._drag_handle(self.random.choice(views))
+        elif views and chance < 0.6:
+            QTest.keyClick(self.random.choice(views), self.random.choice(_KEYS))
+        elif page_id == "verification" and chance < 0.15:
+            self.use(page.handling)
+        elif fields:
+            field = self.random.choice(fields)
+            field.selectAll()
+            QTest.keyClick(field, Qt.Key.Key_Delete)
+            retype(field, self.random.choice(texts))
+
+    def _drag_handle(self, view):
+        if not view.frame:
+            return
+        handle = self.random.choice(view.picture.handles)
+        start = view.frame.point(handle.x or 0, handle.y or 0)
+        # A line is held at its middle.
+        if handle.x is None:
+            start.setX(view.frame.plot.center().x())
+        if handle.y is None:
+            start.setY(view.frame.plot.center().y())
+        self._drag_from(view, start)
+        for popup in self.window.findChildren(PickedCases):  # A press that misses the handle picks cases.
+            popup.close()
 
     def cancel(self):
         for runner in self.window.runners:
@@ -144,13 +236,16 @@ class RandomUser:
         steps = self.window.session.study.dataset.steps
         if steps and self.random.random() < 0.4:
             old = self.random.choice(steps)
-            commands.remove(old) if self.random.random() < 0.5 else commands.switch(old, not old.is_on)
+            if self.random.random() < 0.5:
+                commands.remove(old)
+            else:
+                commands.switch(old, not old.is_on)
             return
-        more, ages = (read_other(Source(name, self.folder / name), Reading()) for name in ("20.csv", "ages.csv"))
+        kind = kind_of_file(self.window.session.study.dataset.first_table.source.name)
         case = CaseName("ID", f"S-{self.random.randrange(12)}")
         made = [
-            Made(Append(more)),
-            Made(Join(ages, "ID", "ID")),
+            Made(Append(self._table(more_cases_for(kind)))),
+            Made(Join(self._table(AGES), "ID", "ID")),
             Made(Correct(case, "a", "7.5", "mistyped")),
             Made(Compute("d", "[a] - [c]"), tests=("d",)),
             Made(Filter(self.random.choice(["[c] > -1", "[age] >= 30"]))),
@@ -158,6 +253,9 @@ class RandomUser:
             Made(SetAside("[c] > 1.2")),
         ]
         commands._change("add step", None, self.random.choice(made))
+
+    def _table(self, name):
+        return read_other(Source(name, self.folder / name), Reading())
 
     def figure(self):
         if not self.window.session.has_test:
@@ -170,7 +268,8 @@ class RandomUser:
         boxes = editor.preset, editor.kind, editor.test, editor.curves, editor.line
         ticks = *editor.switches.values(), *editor.elements.values()
         self.use(self.random.choice([*boxes, *ticks, editor.add_part, editor.remove_part]))
-        self.random.choice([desk.add, desk.remove, bool, bool, bool])()
+        if self.random.random() < 0.4:
+            self.random.choice([desk.add, desk.remove])()
         self.window.workspace.pages.show_page(self.random.choice(["figures", "roc", "roc"]))
 
     def use(self, control):
@@ -186,9 +285,8 @@ class RandomUser:
             with path.open("wb") as stream:
                 write_project(project, stream)
             again = read_project(path)
-            assert json_form(view_of(again, again.current)) == json_form(view_of(project, project.current))
+            assert _as_json(again) == _as_json(project)
             assert again.current.figures == project.current.figures
-            self.checked["reopened"] += 1
 
     def criterion(self):
         if self.window.session.has_test:
@@ -215,13 +313,19 @@ class RandomUser:
         starts = [at(threshold.address) for threshold in self.window.session.shown.result.thresholds]
         if hasattr(view, "lines"):
             starts = [line.handle for line in view.lines()]
-        press(view, self.random.choice(starts))
+        self._drag_from(view, self.random.choice(starts))
+
+    def _drag_from(self, view, start):
+        press(view, start)
         for _ in range(2):
             end = QPointF(self.random.uniform(-20, view.width() + 20), self.random.uniform(-20, view.height() + 20))
             move(view, end)
-            self.check()
+            self.checker.check()
             if self.random.random() < 0.1:
                 self.menu()  # a shortcut in the middle of a drag
+            if not isValid(view):  # Its page has been built again, and the button comes up elsewhere.
+                QTest.mouseRelease(self.window, Qt.MouseButton.LeftButton)
+                return
         release(view, end)
 
     def type(self):
@@ -240,7 +344,7 @@ class RandomUser:
             self.window.workspace.pages.show_page("roc")
         if self.window.session.is_frozen:
             self._may_click(self.window.workspace.pages.cohorts.development)
-        return self.window.workspace.threshold.editor
+        return editor_of(self.window)
 
     def _may_click(self, button):
         if button.isVisible() and button.isEnabled():
@@ -301,8 +405,7 @@ class RandomUser:
             self._may_click(self.random.choice([card.add, *(line.entry for line in card.rows)]))
 
     def key(self):
-        keys = [Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End]
-        QTest.keyClick(self.window.workspace.pages.distribution, self.random.choice(keys))
+        QTest.keyClick(self.window.workspace.pages.distribution, self.random.choice(_KEYS))
 
     def card(self):
         if self.window.session.is_open:
@@ -320,76 +423,3 @@ class RandomUser:
         for page in offered_pages(self.window):
             open_tab(self.window, page.title)
             self.settle()
-
-    def _rule_on_show(self):
-        """As the boxes give it. A strategy has none, and is read from its tests' rules."""
-        session = self.window.session
-        editor = self.window.workspace.threshold.editor
-        score = session.result.test.score
-        stored = session.study.threshold(session.active)
-        if session.result.is_yes_no:
-            return session.threshold.rule
-        zone = None
-        if stored.zone:
-            outer = editor.zone.low if session.result.test.direction == "higher" else editor.zone.high
-            zone = Cut(stored.zone.cut.rule, printed_number(outer.text()))
-        if not stored.per_group:
-            symbol, value = shown_rule(self.window)
-            return Cutoff(score, Cut(_RULES[symbol], printed_number(value)), zone)
-        cutoffs = (
-            (line.group, Cutoff(score, Cut(_RULES[line.rule.text()[-1]], printed_number(line.value.text())), zone))
-            for line in editor.groups.rows
-        )
-        return ByGroup(score, stored.per_group.column, stored.per_group.edges, tuple(cutoffs))
-
-    def check(self):
-        session = self.window.session
-        if not (session.has_test and self.window.workspace.threshold.isVisible()):
-            return
-        assert session.active == session.study.test(session.active.test).in_use
-        dataset = session.study.dataset
-        settings = session.study.settings
-        threshold = session.threshold
-        rows = raw_counts.prepared_rows(self.folder, dataset)
-        positive = int(dataset.truth.positive_labels[0])
-        if session.is_frozen:
-            rows = raw_counts.validation_rows(self.folder, session.study)
-        rule = self._rule_on_show()
-        fewest, most = (raw_counts.counts(rows, positive, rule, settings.equivocal, slack) for slack in (-1e-12, 1e-12))
-        for key, shown in shown_counts(self.window).items():
-            assert min(fewest[key], most[key]) <= shown <= max(fewest[key], most[key])
-        met = {
-            type(session.study.test(session.active.test).score).__name__: True,
-            "with steps": dataset.steps,
-            "zone": threshold.tally.equivocal,
-            "another reading": threshold.tally.equivocal and settings.equivocal != "wrong",
-            "groups": threshold.groups,
-            "validation": session.is_frozen,
-            "clusters": settings.cluster,
-            "a later threshold": threshold is not session.result.thresholds[0],
-        }
-        self.checked.update(kind for kind, is_met in met.items() if is_met)
-
-    def act(self):
-        actions = [
-            self.open,
-            self.cancel,
-            self.criterion,
-            self.data_size,
-            self.study,
-            self.reopen,
-            *[self.step, self.further_menu] * 4,
-            self.answer,
-            self.cluster,
-            *[self.cohort] * 3,
-            *[self.figure, self.reading, self.activate] * 2,
-            *[self.zone, self.groups] * 3,
-            *[self.menu] * 8,
-            *[self.drag] * 4,
-            *[self.type, self.key, self.card, self.tab] * 2,
-        ]
-        (self.random.choice(actions) if self.window.session.is_open else self.open)()
-        if self.random.random() < 0.5 or not self.window.session.is_open:
-            self.settle()  # otherwise the next action meets background work
-        QApplication.processEvents()
-        self.check()

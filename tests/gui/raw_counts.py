@@ -1,7 +1,9 @@
-"""What a study's matrix should hold, worked out row by row from the files on disk."""
+"""What a study's matrix and tables should hold, worked out row by row from the files on disk."""
 
 import csv
 import math
+from collections import Counter
+from functools import cache
 
 from rocviewer.data.steps.append import Append
 from rocviewer.data.steps.compute import Compute
@@ -13,6 +15,7 @@ from rocviewer.model.rules.by_group import ByGroup
 from rocviewer.model.rules.cutoff import Cutoff
 from rocviewer.model.rules.strategies import Either, Reflex
 from rocviewer.model.scores import Panel
+from tests.gui.random_files import GRADES
 from tests.support import COMPARE
 
 FORMULAS = {
@@ -23,22 +26,33 @@ FORMULAS = {
 }
 
 
+def _cell(column, text):
+    if column in ("truth", "ID", "site", "ward"):
+        return text
+    if column == "strip" and text:
+        return GRADES.index(text)
+    return float(text or "nan")
+
+
+@cache
+def _read(path):
+    with path.open() as file:
+        return tuple({column: _cell(column, text) for column, text in row.items()} for row in csv.DictReader(file))
+
+
 def _rows(folder, table):
-    with (folder / table.source.name).open() as file:
-        rows = list(csv.DictReader(file))
-    return [
-        {key: text if key in ("ID", "site", "ward") else float(text or "nan") for key, text in row.items()}
-        for row in rows
-    ]
+    return list(_read(folder / table.source.name))
 
 
 def validation_rows(folder, study):
+    """The rows that were set aside, or else those of the second file."""
     if study.dataset.set_aside:
         return prepared_rows(folder, study.dataset, set_aside=True)
     return prepared_rows(folder, study.datasets[-1])
 
 
 def prepared_rows(folder, dataset, set_aside=False):
+    """The rows that a dataset's steps leave, or those that they set aside."""
     rows = _rows(folder, dataset.first_table)
     for step in (step for step in dataset.steps if step.is_on):
         if isinstance(step, Append):
@@ -54,7 +68,8 @@ def prepared_rows(folder, dataset, set_aside=False):
             rows = [row for row in rows if row["ID"] != step.case.id]
         else:
             assert isinstance(step, Filter | SetAside)
-            rows = [row for row in rows if FORMULAS[step.formula](row) == (set_aside or isinstance(step, Filter))]
+            wanted = set_aside or isinstance(step, Filter)
+            rows = [row for row in rows if FORMULAS[step.formula](row) == wanted]
     return rows
 
 
@@ -111,18 +126,47 @@ def _call(rule, row, slack):
     return (max if isinstance(rule, Either) else min)(first, second, key=order.index)
 
 
-def matrix_of(calls, reading):
-    """From pairs of whether a case is ill, and its call."""
+def matrix_of(calls, reading, weights=None):
+    """From pairs of whether a case is ill, and its call. Without weights, each counts once."""
     cells = {(True, "positive"): "tp", (False, "positive"): "fp", (False, "negative"): "tn", (True, "negative"): "fn"}
     matrix = dict.fromkeys(cells.values(), 0)
-    for is_ill, call in calls:
-        wrong = "negative" if is_ill else "positive"
-        counted_as = (wrong if reading == "wrong" else reading) if call == "equivocal" else call
+    for place, (is_ill, call) in enumerate(calls):
+        counted_as = call
+        if call == "equivocal" and reading == "wrong":
+            counted_as = "negative" if is_ill else "positive"
+        elif call == "equivocal":
+            counted_as = reading
         if cell := cells.get((bool(is_ill), counted_as)):
-            matrix[cell] += 1
+            matrix[cell] += weights[place] if weights else 1
     return matrix
 
 
-def counts(rows, positive, rule, reading, slack):
-    """A panel's last digits depend on the order of its sum, so `slack` leans its results towards a positive call."""
-    return matrix_of(((row["truth"] == positive, _call(rule, row, slack)) for row in rows), reading)
+def calls_of(cases, rule, slack=0):
+    """Pairs of whether a case is ill, and its call.
+
+    A panel's last digits depend on the order of its sum, so `slack` leans its results towards a positive call.
+    """
+    return [(case.is_ill, _call(rule, case.row, slack)) for case in cases]
+
+
+def with_result(cases, column):
+    """The cases that have a result in this column."""
+    return [case for case in cases if not math.isnan(case.row[column])]
+
+
+def changed_calls(cases, rule):
+    """The IDs of the cases that this rule calls otherwise than the old method did."""
+    calls = zip(cases, calls_of(cases, rule), strict=True)
+    return [case.row["ID"] for case, (is_ill, call) in calls if call != ("positive" if is_ill else "negative")]
+
+
+def hits_by_level(cases, column):
+    """Each level's hits and replicates."""
+    replicates = Counter(case.row[column] for case in with_result(cases, column))
+    hits = Counter(case.row[column] for case in cases if case.is_ill)
+    return {level: (hits[level], count) for level, count in replicates.items()}
+
+
+def pairs_of_grades(rows):
+    """How many specimens have each pair of the test's grade and the comparator's."""
+    return Counter((GRADES[row["strip"]], row["truth"]) for row in rows if not math.isnan(row["strip"]))
