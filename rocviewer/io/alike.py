@@ -39,7 +39,7 @@ def read_batch(
 
 
 def reading_like(first: Dataset, decimal: DecimalMark | None) -> Reading:
-    """As the first was asked to be read, but with the other file's own decimal mark if the user has given one."""
+    """How to read another file: as the first was asked to be read, but with its own decimal mark if one is given."""
     asked = first.first_table.asked
     return replace(asked, decimal=decimal or asked.decimal)
 
@@ -47,7 +47,7 @@ def reading_like(first: Dataset, decimal: DecimalMark | None) -> Reading:
 def _read(
     first: Dataset, source: Source, progress: Progress, decimal: DecimalMark | None, make: Callable[[Table], T]
 ) -> T:
-    """Its sheet and header row may differ from the first's, so they are detected if those do not fit."""
+    """Reads as the first file was read, and failing that detects the sheet and header row, which may differ."""
     from rocviewer.io.reader import read_table
 
     asked = reading_like(first, decimal)

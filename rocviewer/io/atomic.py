@@ -11,6 +11,7 @@ from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress, no_progress
 
 Writer = Callable[[BinaryIO], object]
+_ANOTHER_NAME = "Choose another name."
 
 
 def check_targets(targets: Sequence[Path], inputs: Iterable[Path]) -> None:
@@ -33,11 +34,10 @@ def check_targets(targets: Sequence[Path], inputs: Iterable[Path]) -> None:
             raise _write_error(target, error) from None
 
 
-_ANOTHER_NAME = "Choose another name."
-
-
-def _same_file(one: Path, other: Path) -> bool:
-    return os.path.realpath(one) == os.path.realpath(other) or (one.exists() and other.exists() and one.samefile(other))
+def _same_file(path: Path, other: Path) -> bool:
+    if os.path.realpath(path) == os.path.realpath(other):
+        return True
+    return path.exists() and other.exists() and path.samefile(other)
 
 
 def write_all(
@@ -46,9 +46,10 @@ def write_all(
     progress: Progress = no_progress,
     last_check: Callable[[], object] | None = None,
 ) -> list[object]:
-    """No target is replaced until every output has been written beside its target and has reached the disk.
+    """Writes all the outputs or none, and gives what each writer returned.
 
-    `last_check` runs just before they are replaced, and may refuse. Returns what each writer returned.
+    No target is replaced until every output has been written beside its target and has reached the disk.
+    `last_check` runs just before they are replaced, and may refuse.
     """
     check_targets([target for target, _ in outputs], inputs)
     drafts: list[Draft] = []

@@ -18,7 +18,10 @@ _SECONDS_IN_A_DAY = 86_400  # Version 0.1 took no lock, so only their age shows 
 
 
 class Draft:
-    """Open and locked for as long as its save is running, which is how other saves know to leave it alone."""
+    """A new file beside its target, which takes the target's name once it is whole.
+
+    It is open and locked for as long as its save is running, which is how other saves know to leave it alone.
+    """
 
     def __init__(self, target: Path) -> None:
         self.target = target
@@ -35,12 +38,14 @@ class Draft:
             self._path.chmod(self.target.stat().st_mode)
 
     def put_in_place(self) -> None:
+        """Gives the draft its target's name, replacing any file there."""
         with suppress(OSError):
             os.utime(self._path)
         self.stream.close()  # Windows cannot rename an open file.
         self._path.replace(self.target)
 
     def discard(self) -> None:
+        """Closes the draft and deletes it, unless it has been put in place."""
         with suppress(OSError):
             self.stream.close()
         with suppress(OSError):
@@ -48,7 +53,10 @@ class Draft:
 
 
 def clear_stale_drafts(folder: Path) -> None:
-    """They can hold case data. Whatever cannot be shown to be an abandoned draft of ours is left."""
+    """Deletes the drafts that a crash left in a folder, since they can hold case data.
+
+    Whatever cannot be shown to be an abandoned draft of ours is left.
+    """
     with suppress(OSError):
         for path in folder.glob("*.part"):
             with suppress(OSError):
@@ -57,7 +65,7 @@ def clear_stale_drafts(folder: Path) -> None:
 
 
 def _is_stale(path: Path) -> bool:
-    """Raises OSError for a draft that a running save holds."""
+    """Whether this is an abandoned draft of ours. Raises OSError for a draft that a running save holds."""
     age = time.time() - path.stat().st_mtime
     if _DRAFT_OF_0_1.fullmatch(path.name):
         return age > _SECONDS_IN_A_DAY
@@ -69,7 +77,7 @@ def _is_stale(path: Path) -> bool:
 
 
 def _lock(stream: BinaryIO) -> None:
-    """Windows needs no lock, since it refuses to delete a file that is open."""
+    """Marks a draft as in use. Windows needs no lock, since it refuses to delete a file that is open."""
     if sys.platform != "win32":
         import fcntl
 

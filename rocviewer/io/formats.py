@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Format:
+    """One kind of data file: how it is recognised, offered to the user and read."""
+
     names: tuple[str, ...]  # for the welcome page
     endings: str  # for the Open dialog
     start: bytes  # a pattern for its first bytes
@@ -76,7 +78,7 @@ def _r(data: bytes, asked: Reading, progress: Progress) -> "Grid":
 
 
 def _r_in_child(data: bytes, asked: Reading) -> "Grid":
-    """`rdata` is slow to import, so only the child process does."""
+    """Reads an R file. `rdata` is slow to import, so only the child process does."""
     from rocviewer.io.r_files import read_r
 
     return read_r(data, asked)
@@ -129,7 +131,7 @@ _LONGEST_START = 1 << 16
 
 
 def format_of(data: bytes) -> Format:
-    """Refuses a file that is known to be no table, and says what it is."""
+    """The format that a file's content is in. Refuses a file that is known to be no table, and says what it is."""
     members = _members(data)
     for member, (program, advice) in _OTHER_PROGRAMS.items():
         if member in members:
@@ -143,9 +145,9 @@ def format_of(data: bytes) -> Format:
             return candidate
     if data[8:17] == b"ENCRYPTED":
         raise password_error()
-    for signature, what in _NO_TABLES.items():
+    for signature, file_kind in _NO_TABLES.items():
         if data.startswith(signature):
-            raise InputError(f"This is {what}, not a table.", SAVE_AS_TABLE)
+            raise InputError(f"This is {file_kind}, not a table.", SAVE_AS_TABLE)
     if re.match(rb"(?i)(\xef\xbb\xbf)?\s*<(\?xml|!doctype)", start):
         raise InputError("This is a web page or an XML file.", f"Open it in your spreadsheet. {SAVE_AS_TABLE}")
     return text

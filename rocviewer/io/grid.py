@@ -26,6 +26,7 @@ class Grid:
 
 
 def to_table(grid: Grid, source: Source, sha256: str, asked: Reading) -> Table:
+    """The table in a grid: its columns named, its blank rows dropped, and the rows that are no cases marked."""
     kept = _filled_rows(grid)
     columns = _named(grid.columns)
     if not len(kept) or not columns:
@@ -62,8 +63,10 @@ def _blank(column: Column, rows: Ints | slice) -> Mask:
 
 
 def _filled_rows(grid: Grid) -> Ints:
-    """Numbers first: they are quick to test, and leave few rows whose texts need a look."""
-    blank = rows = np.arange(grid.length)
+    """The indices of the rows that hold anything."""
+    rows = np.arange(grid.length)
+    blank = rows
+    # Numbers first: they are quick to test, and leave few rows whose texts need a look.
     for column in sorted(grid.columns, key=lambda column: column.texts is not None):
         if len(blank) and (column.numbers is not None or column.texts is not None):
             blank = blank[_blank(column, slice(None) if len(blank) == grid.length else blank)]
@@ -76,6 +79,7 @@ def _is_empty(column: Column) -> bool:
 
 
 def _named(columns: tuple[Column, ...]) -> list[Column]:
+    """The columns, each with a name of its own. Those with neither a name nor a cell are dropped."""
     names = [" ".join(column.name.split()) for column in columns]
     reserved = set(map(folded, names))
     taken = set()

@@ -15,6 +15,7 @@ from rocviewer.support.remedies import Remedy
 HEAD_ROWS = 500
 _COLUMNS_JUDGED = 60
 _FEW_ROWS = 12
+_DATA_ROWS_THAT_END_SEARCH = 3
 _SIGNS_IN_BRACKETS = re.compile(r"[(\[][-+±/−–]+[)\]]")  # such as the weak positive (+), which is no unit
 Rows = Sequence[Sequence[str]]
 
@@ -27,6 +28,7 @@ def _is_number(cell: str) -> bool:
 
 
 def _shape(cell: str) -> str:
+    """A cell with each run of letters as `a` and each run of digits as `9`, so that S001 is like S002."""
     return re.sub(r"[^\W\d]+", "a", re.sub(r"\d+", "9", cell))
 
 
@@ -40,9 +42,9 @@ class _Profile:
 
     @classmethod
     def of(cls, cells: list[str]) -> "_Profile":
-        lower = [
-            cell for cell in cells[len(cells) // 2 :: len(cells) // 100 + 1] if folded(cell) not in words.MISSING
-        ] or cells
+        # Titles and headers are at the top, so up to 50 cells of the lower half are judged.
+        sample = cells[len(cells) // 2 :: len(cells) // 100 + 1]
+        lower = [cell for cell in sample if folded(cell) not in words.MISSING] or cells
         if sum(map(_is_number, lower)) >= len(lower) / 2:
             return cls(True, frozenset(), None)
         tally = Counter(map(folded, cells))
@@ -58,15 +60,20 @@ class _Profile:
         if word in words.MISSING:
             return 0
         if self.numeric:
+            if _is_number(cell):
+                return 1
             is_result = word in words.UNQUANTIFIED or word in words.MISSING_AMONG_NUMBERS or word in words.LOWEST
             # "No" and "Si" are also names of columns.
-            return 1 if _is_number(cell) else 0 if is_result and word not in words.YES_OR_NO else -1
+            return 0 if is_result and word not in words.YES_OR_NO else -1
         if self.labels:
             return 1 if word in self.labels else -1
-        return 0 if self.shape is None else 1 if _shape(cell) == self.shape else -1
+        if self.shape is None:
+            return 0
+        return 1 if _shape(cell) == self.shape else -1
 
 
 def is_units_row(row: Sequence[str]) -> bool:
+    """Whether a row gives the columns' units: it has no number, and a third of its cells or more are units."""
     cells = [cell.strip() for cell in row if cell.strip() and folded(cell) not in words.MISSING | {"-"}]
     cells = [cell for cell in cells if not _SIGNS_IN_BRACKETS.fullmatch(cell)]
     units = sum(bool(words.UNIT.fullmatch(cell)) for cell in cells)
@@ -84,39 +91,46 @@ def find_header(rows: Rows) -> tuple[int | None, int]:
     best = None
     best_merit = 0
     first_data = None
-    run = 0
+    data_rows = 0  # since the best header so far
     for place, row in filled.items():
         cells = {column: row[column] for column in profiles if column < len(row) and row[column]}
         if len(cells) <= len(profiles) / 2 and not _could_name_first_columns(cells, profiles):
             continue
         fits = [profiles[column].fit(cell) for column, cell in cells.items()]
         if sum(fits) > 0 and not _names_numbered_columns(cells, profiles, place == next(iter(filled))):
-            first_data = place if first_data is None else first_data
-            if (run := run + 1) == 3:
+            if first_data is None:
+                first_data = place
+            data_rows += 1
+            if data_rows == _DATA_ROWS_THAT_END_SEARCH:
                 break
             continue
         merit = max(1, sum(fit <= 0 for fit in fits) - sum(fit > 0 for fit in fits))
-        is_name_row = sum(not _is_number(cell) for cell in cells.values()) >= min(fits.count(-1), 1) and (
-            -1 in fits or not any(one.numeric or one.labels for one in profiles.values())
-        )
-        if not is_name_row or (best is not None and is_units_row(row)):
+        if not _could_be_names(cells, fits, profiles) or (best is not None and is_units_row(row)):
             continue
         # Of equally good rows the last wins, since titles come first; but after data has begun, only a better one.
-        if merit > max(best_merit, len(profiles) / 2 if first_data is not None else 0) or (
-            merit == best_merit and first_data is None and -1 in fits and not _is_odd_case(cells, profiles, len(filled))
-        ):
+        has_data_begun = first_data is not None
+        merit_to_beat = max(best_merit, len(profiles) / 2 if has_data_begun else 0)
+        is_rival = merit == best_merit and not has_data_begun and -1 in fits
+        if merit > merit_to_beat or (is_rival and not _is_odd_case(cells, profiles, len(filled))):
             best = place
             best_merit = merit
             first_data = None
-            run = 0
+            data_rows = 0
     if best is not None:
         return best, best + 1
     wide = (place for place, row in filled.items() if sum(map(bool, row)) > 1 and not row[0].startswith("#"))
     return None, next(wide, next(iter(filled)))
 
 
+def _could_be_names(cells: dict[int, str], fits: list[int], profiles: dict[int, _Profile]) -> bool:
+    """Whether a row has a word, and a cell unlike its column. Without numbers or labels to differ from, any row may."""
+    if -1 in fits:
+        return not all(map(_is_number, cells.values()))
+    return not any(profile.numeric or profile.labels for profile in profiles.values())
+
+
 def _profiles(rows: list[list[str]]) -> dict[int, _Profile]:
-    """Of the columns that the lower rows use, or for sparse ones any sizeable share of rows."""
+    """What the cells look like in each column that a sizeable share of the rows use."""
     width = max(map(len, rows))
     profiles: dict[int, _Profile] = {}
     for column in range(width):
@@ -131,7 +145,7 @@ def _profiles(rows: list[list[str]]) -> dict[int, _Profile]:
 def _is_odd_case(cells: dict[int, str], profiles: dict[int, _Profile], rows: int) -> bool:
     """Whether a row under a likely header is only a case that is unlike the others, such as `unsure, NA`."""
     # Among a few rows of words, any label may well occur only once.
-    if rows < _FEW_ROWS and not any(one.numeric or one.shape for one in profiles.values()):
+    if rows < _FEW_ROWS and not any(profile.numeric or profile.shape for profile in profiles.values()):
         return True
 
     def is_result(column: int, word: str) -> bool:
@@ -144,12 +158,18 @@ def _is_odd_case(cells: dict[int, str], profiles: dict[int, _Profile], rows: int
 
 
 def _could_name_first_columns(cells: dict[int, str], profiles: dict[int, _Profile]) -> bool:
-    """A header that is too short for its rows must still be found, so that those rows are refused."""
+    """Whether a short row is all names.
+
+    A header that is too short for its rows must still be found, so that those rows are refused.
+    """
     return len(cells) >= 2 and all(profiles[column].fit(cell) < 0 for column, cell in cells.items())
 
 
 def _names_numbered_columns(cells: dict[int, str], profiles: dict[int, _Profile], is_first: bool) -> bool:
-    """`Sample, Class, 450, 620`: wavelengths or years as names, beside words that no other row has."""
+    """Whether the first row is a header though it holds numbers.
+
+    `Sample, Class, 450, 620`: wavelengths or years as names, beside words that no other row has.
+    """
     worded = [profiles[column].fit(cell) for column, cell in cells.items() if not _is_number(cell)]
     numbers = [cell for cell in cells.values() if _is_number(cell)]
     in_order = all(cell.isdigit() for cell in numbers) and numbers == sorted(set(numbers), key=int)
@@ -157,7 +177,7 @@ def _names_numbered_columns(cells: dict[int, str], profiles: dict[int, _Profile]
 
 
 def locate(rows: Rows, header_row: int | None) -> tuple[int | None, int]:
-    """As `find_header`, unless the user has named the row; 0 means that there is none."""
+    """The indices of the header and the first row of data, by `header_row` if the user gave it; 0 means no header."""
     if header_row is None:
         return find_header(rows)
     if header_row == 0:

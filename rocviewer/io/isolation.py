@@ -22,14 +22,18 @@ Parser = Callable[[bytes, Reading], Grid]
 
 
 class _Unhurried(io.BytesIO):
-    """Overriding `read` makes unpickling run Python code for each frame, which lets the window's thread run."""
+    """A stream to unpickle from without freezing the window.
+
+    Overriding `read` makes unpickling run Python code for each frame, which lets the window's thread run.
+    """
 
     @override
     def read(self, size: int | None = -1, /) -> bytes:
         return super().read(size)
 
 
-def parse_isolated(parser: Parser, data: bytes, asked: Reading, what: str, progress: Progress) -> Grid:
+def parse_isolated(parser: Parser, data: bytes, asked: Reading, file_kind: str, progress: Progress) -> Grid:
+    """The grid that a parser makes in a child process. If that dies, the file is refused as a damaged `file_kind`."""
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=_serve, args=(sender.send_bytes, parser, data, asked), daemon=True)
@@ -48,7 +52,9 @@ def parse_isolated(parser: Parser, data: bytes, asked: Reading, what: str, progr
         receiver.close()
     if isinstance(answer, Grid):
         return answer
-    raise answer if isinstance(answer, InputError) else damaged_error(what)
+    if isinstance(answer, InputError):
+        raise answer
+    raise damaged_error(file_kind)
 
 
 def _serve(send: Callable[[bytes], None], parser: Parser, data: bytes, asked: Reading) -> None:

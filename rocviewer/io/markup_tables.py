@@ -54,7 +54,7 @@ class _Sheet:
 
 
 def read_web_page(data: bytes, asked: Reading) -> Grid:
-    """Each table of the page is a sheet. Its cells are text, and are read as a text file's are."""
+    """One table of a web page. Each counts as a sheet, and its cells are read as a text file's are."""
     text, encoding = _text_of(data, asked)
     page = _Page()
     page.feed(_BARE_LIMIT.sub("&lt;", text))
@@ -67,7 +67,10 @@ def read_web_page(data: bytes, asked: Reading) -> Grid:
 
 
 def read_xml_spreadsheet(data: bytes, asked: Reading) -> Grid:
-    """No entity can expand here: a file that declares any before its root is not taken for a spreadsheet."""
+    """One sheet of a workbook in Excel 2003's XML.
+
+    No entity can expand here: a file that declares any before its root is not taken for a spreadsheet.
+    """
     text, encoding = _text_of(data, asked)
     root = fromstring(text.strip())
     formats = {}
@@ -81,7 +84,8 @@ def read_xml_spreadsheet(data: bytes, asked: Reading) -> Grid:
 def _text_of(data: bytes, asked: Reading) -> tuple[str, str]:
     """The text and its encoding, which such a file often states."""
     declared = None if data.startswith(codecs.BOM_UTF8) else _DECLARED.search(data[:4096])
-    text, encoding = to_utf8(data, asked.encoding or known_name(declared[1].decode() if declared else None))
+    declared_name = declared[1].decode() if declared else None
+    text, encoding = to_utf8(data, asked.encoding or known_name(declared_name))
     return text.decode(), encoding
 
 
@@ -109,12 +113,12 @@ def _read_sheets(sheets: list[_Sheet], asked: Reading, encoding: str) -> Grid:
 
 
 def _attributes(element: Element) -> dict[str, str]:
-    """Without their namespace, which not every program writes."""
+    """An element's attributes without their namespace, which not every program writes."""
     return {name.rpartition("}")[2]: value for name, value in element.items()}
 
 
 def _xml_sheet(worksheet: Element, formats: dict[str, str]) -> _Sheet:
-    """Blank rows and cells are not stored: the next one states its own index, counted from 1."""
+    """A worksheet's cells. Blank rows and cells are not stored: the next one states its own index, counted from 1."""
     sheet = _Sheet(_attributes(worksheet).get("Name", ""))
     column_styles = {}
     column = 0
@@ -135,7 +139,8 @@ def _xml_sheet(worksheet: Element, formats: dict[str, str]) -> _Sheet:
             column = int(about.get("Index", column + 1)) - 1
             across = 1 + int(about.get("MergeAcross", 0))
             sheet.place(row, column, 1 + int(about.get("MergeDown", 0)), across)
-            if (value := _xml_value(cell.find("{*}Data"))) != "":
+            value = _xml_value(cell.find("{*}Data"))
+            if value != "":
                 style = about.get("StyleID") or about_row.get("StyleID") or column_styles.get(column, "")
                 sheet.cells[row, column] = value, formats.get(style, "")
             column += across

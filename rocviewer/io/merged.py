@@ -13,7 +13,7 @@ _HEADER_TIERS = 3
 
 
 class Merge(NamedTuple):
-    """The first and last row and column, counted from 0."""
+    """A merged cell's first and last row and column, counted from 0."""
 
     top: int
     left: int
@@ -37,10 +37,15 @@ def clear_covered(rows: list[list[object]], merges: Iterable[Merge]) -> list[Mer
 
 
 def lowest_tier(head: Rows, header_index: int, merges: Sequence[Merge]) -> int:
-    """Under a heading merged over several columns, their own names are in the row where the tall headings end."""
-    here = [merge for merge in merges if merge.top == header_index]
-    bottom = max((merge.bottom for merge in here if merge.bottom < header_index + _HEADER_TIERS), default=header_index)
-    if not any(merge.left < merge.right and merge.bottom < bottom for merge in here) or bottom >= len(head):
+    """The index of the header's last row.
+
+    Under a heading merged over several columns, their own names are in the row where the tall headings end.
+    """
+    headings = [merge for merge in merges if merge.top == header_index]
+    bottoms = [merge.bottom for merge in headings if merge.bottom < header_index + _HEADER_TIERS]
+    bottom = max(bottoms, default=header_index)
+    has_wide_heading = any(merge.left < merge.right and merge.bottom < bottom for merge in headings)
+    if not has_wide_heading or bottom >= len(head):
         return header_index
     return bottom - 1 if is_units_row(head[bottom]) else bottom
 
@@ -67,11 +72,13 @@ def fill_down(rows: list[list[object]], first: int, merges: Sequence[Merge]) -> 
 
     above: set[int] = set()
     for place, values in sorted(covered.items()):
-        above = above if place - 1 in covered else filled(place - 1)
-        own = filled(place)
+        if place - 1 not in covered:
+            above = filled(place - 1)
+        unmerged = filled(place)
+        if unmerged:
+            above = unmerged | values.keys()
         # A case or note that is merged in all its cells is one tall row, and must not count twice.
-        if own or not above <= values.keys():
-            above = own | values.keys() if own else above
+        if unmerged or not above.issubset(values):
             for column, value in values.items():
                 rows[place][column] = value
     return bool(covered)

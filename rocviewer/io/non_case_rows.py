@@ -23,23 +23,24 @@ _HAND_MADE_ROWS = 50_000  # nobody puts subtotals between the rows of a larger t
 
 
 def find_non_case_rows(columns: list[Column], row_numbers: Ints, has_header: bool) -> dict[int, str]:
+    """The index of each row that is no case, with what it is instead, such as "a summary row"."""
     judged = columns[:_COLUMNS_JUDGED]
-    found = dict.fromkeys(_subtotals(columns[0]), _SUMMARY_ROW) | _foot_rows(judged, row_numbers)
+    reasons = dict.fromkeys(_subtotals(columns[0]), _SUMMARY_ROW) | _foot_rows(judged, row_numbers)
     if has_header:
-        found |= dict.fromkeys(_repeated_headers(columns, row_numbers), "a repeated header")
+        reasons |= dict.fromkeys(_repeated_headers(columns, row_numbers), "a repeated header")
         if len(row_numbers) > 1 and _starts_with_units(judged):
-            found[0] = UNITS_ROW
-    return found
+            reasons[0] = UNITS_ROW
+    return reasons
 
 
 def _starts_with_units(columns: list[Column]) -> bool:
-    """A column that holds `ng/mL` in every row is just a column."""
+    """Whether the first row gives units. A column that holds `ng/mL` in every row is just a column."""
     repeats_below = any(column.cell(0) and column.cell(0) == column.cell(1) for column in columns)
     return is_units_row([column.cell(0) for column in columns]) and not repeats_below
 
 
 def _repeated_headers(columns: list[Column], row_numbers: Ints) -> Iterator[int]:
-    """Two runs joined into one file."""
+    """The rows that repeat the header, where two runs were joined into one file. Refuses a different header."""
     if columns[0].texts is None or sum(column.texts is not None for column in columns) < max(2, len(columns) - 1):
         return
     names = [column.name for column in columns]
@@ -57,7 +58,7 @@ def _repeated_headers(columns: list[Column], row_numbers: Ints) -> Iterator[int]
 
 
 def _summary_word(cell: str) -> str | None:
-    """`Mean`, `Mean (pos)` and `Total controls` all give their statistic."""
+    """The statistic that a cell names, if any, as in `Mean`, `Mean (pos)` and `Total controls`."""
     text = folded(cell).partition(" (")[0].rstrip(" :=")
     if words.SUMMARY.fullmatch(text):
         return text
@@ -79,12 +80,14 @@ def _subtotals(first: Column) -> list[int]:
 
 
 def _occurs_above(column: Column, row: int, end: int) -> bool:
-    return (
-        column.texts is not None and bool(column.texts[row]) and bool((column.texts[:end] == column.texts[row]).any())
-    )
+    """Whether a row's text is also in the rows before `end`."""
+    if column.texts is None or not column.texts[row]:
+        return False
+    return bool((column.texts[:end] == column.texts[row]).any())
 
 
 def _foot_rows(columns: list[Column], row_numbers: Ints) -> dict[int, str]:
+    """The summaries and notes under the last case, with what each is."""
     candidates: list[tuple[int, Column, str | None]] = []
     for row in range(len(row_numbers) - 1, max(1, len(row_numbers) - _FOOT_ROWS), -1):
         filled = [column for column in columns if column.cell(row)]
@@ -92,9 +95,9 @@ def _foot_rows(columns: list[Column], row_numbers: Ints) -> dict[int, str]:
         if not worded:
             break
         text = worded[0].cell(row)
-        word = _summary_word(worded[0].cell(row))
+        word = _summary_word(text)
         is_remark = filled[0] is columns[0] and (" " in text or text.startswith("#")) and len(worded) == len(filled)
-        if not word and not (is_remark and not any(_occurs_above(column, row, row) for column in filled)):
+        if not word and (not is_remark or any(_occurs_above(column, row, row) for column in filled)):
             break
         candidates.append((row, worded[0], word))
     # A word that also occurs among the cases is a label or a name.

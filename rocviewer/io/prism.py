@@ -75,7 +75,10 @@ def _is_filled(cells: Cells) -> bool:
 
 
 def _columns(groups: list[_Group], length: int) -> Iterator[Column]:
-    """Subcolumns that hold a summary are named for it, so that none passes for a replicate."""
+    """A column for each subcolumn with values.
+
+    Subcolumns that hold a summary are named for it, so that none passes for a replicate.
+    """
     groups = [group for group in groups if any(map(_is_filled, group.subcolumns))]
     # Two groups with one title must not be pooled as one.
     titles = told_apart(group.title for group in groups if group.title)
@@ -100,7 +103,10 @@ def _value(text: str, is_excluded: bool) -> float | str:
 
 
 def _xml_tables(data: bytes) -> Tables:
-    """No entity can expand here: a file that declares any before its root is not taken for Prism's."""
+    """The tables of a pzfx file.
+
+    No entity can expand here: a file that declares any before its root is not taken for Prism's.
+    """
     root = fromstring(b"".join(data.partition(_END)[:2]))
     tables = [element for element in root if _kind(element) in ("Table", "HugeTable")]
     return [(_text(table.find("{*}Title")), partial(_xml_groups, table)) for table in tables]
@@ -116,7 +122,8 @@ def _text(element: Element | None) -> str:
 
 def _xml_groups(table: Element) -> Iterator[_Group]:
     for column in table:
-        if (kind := _kind(column)) not in _UNTITLED:
+        kind = _kind(column)
+        if kind not in _UNTITLED:
             continue
         read_cell = _text if kind == "RowTitlesColumn" else _xml_value
         parts: list[Cells] = [list(map(read_cell, part.iterfind("{*}d"))) for part in column.iterfind("{*}Subcolumn")]
@@ -129,10 +136,10 @@ def _xml_value(cell: Element) -> float | str:
 
 
 def _archived_tables(data: bytes) -> Tables:
-    """Since Prism 10 a file is a zip archive. The tables that analyses made are not among its data sheets."""
+    """The data tables of the zip archive that Prism 10 and later save, without those that analyses made."""
     archive = zipfile.ZipFile(io.BytesIO(data))
     limits.check_bytes(sum(member.file_size for member in archive.infolist()), "Unpacked, this Prism file is")
-    if any(member.flag_bits & 1 for member in archive.infolist()):
+    if any(member.flag_bits & 1 for member in archive.infolist()):  # the lowest bit marks encryption
         raise password_error()
     uids = json.loads(archive.read("document.json"))["sheets"].get("data", ())
     sheets = [json.loads(archive.read(f"data/sheets/{uid}/sheet.json")) for uid in uids]
@@ -146,7 +153,10 @@ def _title(owner: dict[str, Any]) -> str:
 
 
 def _archived_groups(archive: zipfile.ZipFile, table: dict[str, Any]) -> Iterator[_Group]:
-    """A table's values are one CSV without names: the row titles, X, and then each group's subcolumns."""
+    """The groups of one table in the archive.
+
+    A table's values are one CSV without names: the row titles, X, and then each group's subcolumns.
+    """
     text = archive.read(f"data/tables/{table['uid']}/data.csv").decode("utf-8-sig")
     rows = list(csv.reader(io.StringIO(text, newline="")))
     width = max(map(len, rows), default=0)
@@ -189,6 +199,6 @@ def _excluded_rows(replicate: dict[str, Any], length: int) -> set[int]:
 
 
 def _span(text: str) -> range:
-    """Of `3` or `3~5`, counted from 0."""
+    """The places that `3` or `3~5` stands for, counted from 0."""
     first, _, last = text.partition("~")
     return range(int(first), int(last or first) + 1)

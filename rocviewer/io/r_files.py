@@ -62,12 +62,12 @@ def read_r(data: bytes, asked: Reading) -> Grid:
     limits.check_shape(length, len(frames[sheet].value))
     columns = tuple(reader.columns(frames[sheet]))
     decimal = asked.decimal or numbers.settled_by(columns)
-    found = Reading(sheet=sheet, decimal=decimal, encoding=encoding if raw else asked.encoding)
-    return Grid(columns, 1, length, found, sheets)
+    reading = Reading(sheet=sheet, decimal=decimal, encoding=encoding if raw else asked.encoding)
+    return Grid(columns, 1, length, reading, sheets)
 
 
 def _unpacked(data: bytes) -> bytes:
-    """Unpacks in parts, so that a small file cannot fill the memory."""
+    """The file's content, unpacked in parts so that a small file cannot fill the memory."""
     unpack = next((unpack for start, unpack in _UNPACKERS.items() if data.startswith(start)), None)
     if unpack is None:
         return data
@@ -82,7 +82,10 @@ def _unpacked(data: bytes) -> bytes:
 
 
 def _numbers_as_text(state: RObject) -> tuple[Any, list[RObject]]:
-    """R stores `as.character(numbers)` as the numbers. `rdata` would spell a missing one `nan`, and an ID `1e+05`."""
+    """The texts of a vector that R has not yet converted.
+
+    R stores `as.character(numbers)` as the numbers. `rdata` would spell a missing one `nan`, and an ID `1e+05`.
+    """
     vector = state.value[0]
     plain = replace(vector.info, type=RObjectType.CHAR, object=False, attributes=False, gp=CharFlags.ASCII)
     texts = [None if math.isnan(value) else f"{value:.15g}".encode() for value in _floats(vector).tolist()]
@@ -136,7 +139,7 @@ def _unmarked_texts(*nodes: RObject | None) -> Iterator[bytes]:
 
 
 def _length(frame: RObject) -> int:
-    """R shortens the row names 1 to n to a missing value and ±n."""
+    """A data frame's number of rows. R shortens the row names 1 to n to a missing value and ±n."""
     row_names = _attribute(frame, b"row.names")
     if row_names is None:
         return 0
@@ -160,7 +163,7 @@ class _FrameReader:
         return decoded(content, self._encoding)
 
     def columns(self, frame: RObject) -> Iterator[Column]:
-        """A column that holds lists or a matrix has no one cell for a case, and is passed over."""
+        """A data frame's columns. One that holds lists or a matrix has no one cell for a case, and is passed over."""
         length = _length(frame)
         if row_names := _strings(frame, b"row.names"):
             yield typed_column("Row name", list(map(self.text, row_names)))
@@ -193,7 +196,7 @@ class _FrameReader:
         return list(values)
 
     def _labelled(self, column: Column, vector: RObject) -> Column:
-        """With the value labels that the haven package keeps from SPSS, Stata and SAS."""
+        """The column with the value labels that the haven package keeps from SPSS, Stata and SAS."""
         codes = _attribute(vector, b"labels")
         if codes is None or codes.info.type not in (RObjectType.INT, RObjectType.REAL):
             return column
@@ -207,7 +210,7 @@ def _floats(vector: RObject) -> Floats:
 
 
 def _without_declared_missing(vector: RObject) -> Floats:
-    """The haven package keeps SPSS's missing codes as numbers, and lists them beside the column."""
+    """A vector's numbers, with gaps for SPSS's missing codes, which the haven package lists beside the column."""
     values = _floats(vector)
     if (codes := _attribute(vector, b"na_values")) is not None:
         values[np.isin(values, _floats(codes))] = np.nan
@@ -218,7 +221,7 @@ def _without_declared_missing(vector: RObject) -> Floats:
 
 
 def _moment(stored: float, convert: Callable[[float], object]) -> object:
-    """A date beyond the calendar keeps the number that the file stores."""
+    """A stored number as a date or time. A date beyond the calendar keeps the number that the file stores."""
     try:
         return convert(stored)
     except (OverflowError, ValueError, OSError):

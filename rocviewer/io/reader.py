@@ -14,6 +14,7 @@ from rocviewer.support.progress import Progress, no_progress
 
 
 def read_table(source: Source, asked: Reading | None = None, progress: Progress = no_progress) -> Table:
+    """The table in a file or pasted text, read as `asked`, with whatever that leaves open detected."""
     asked = asked or Reading()
     try:
         data = read_bytes(source)

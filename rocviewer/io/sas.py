@@ -29,7 +29,7 @@ def read_data_set(data: bytes, asked: Reading) -> Grid:
 
 
 def read_transport(data: bytes, asked: Reading) -> Grid:
-    """Each data set is a sheet. pyreadstat would read a second one as more rows of the first."""
+    """One data set of a transport file. Each is a sheet: pyreadstat would read a second as more rows of the first."""
     headers = [header for header in _MEMBER.finditer(data) if header.start() % _RECORD == 0]
     if not headers or len(data) % _RECORD:
         raise damaged_error("SAS file")
@@ -50,7 +50,9 @@ def read_transport(data: bytes, asked: Reading) -> Grid:
 
 def _member_name(header: re.Match[bytes]) -> str:
     start = header.start() + 2 * _RECORD + 8
-    return header.string[start : start + (32 if header[1] else 8)].decode("latin-1").strip(" \0") or "Data"
+    is_version_8 = bool(header[1])
+    length = 32 if is_version_8 else 8
+    return header.string[start : start + length].decode("latin-1").strip(" \0") or "Data"
 
 
 def _as_entered(grid: Grid, meta: Any) -> Grid:

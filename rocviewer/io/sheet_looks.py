@@ -28,7 +28,7 @@ class Looks:
     percent_rows: defaultdict[int, list[range]] = field(default_factory=lambda: defaultdict(list))
 
     def add_percent(self, column: int, rows: range) -> None:
-        """Records these cells. A whole column of them takes one range."""
+        """Records that these cells are shown as percentages. A whole column of them takes one range."""
         spans = self.percent_rows[column]
         if spans and spans[-1].stop == rows.start:
             spans[-1] = range(spans[-1].start, rows.stop)
@@ -58,12 +58,13 @@ def members_by_sheet(archive: zipfile.ZipFile) -> dict[str, str]:
     for link in fromstring(archive.read(members["xl/_rels/workbook.xml.rels"])):
         target = link.get("Target", "").lower().lstrip("/").removeprefix("xl/")
         targets[link.get("Id")] = members.get(str(PurePosixPath("xl", target)))
-    return {
-        sheet.get("name", ""): member
-        for sheet in fromstring(archive.read(members["xl/workbook.xml"])).iterfind(".//{*}sheet")
-        for key, link_id in sheet.items()
-        if key.endswith("}id") and (member := targets.get(link_id))
-    }
+    by_sheet = {}
+    for sheet in fromstring(archive.read(members["xl/workbook.xml"])).iterfind(".//{*}sheet"):
+        for key, link_id in sheet.items():
+            member = targets.get(link_id)
+            if key.endswith("}id") and member:
+                by_sheet[sheet.get("name", "")] = member
+    return by_sheet
 
 
 def chunks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
@@ -73,7 +74,7 @@ def chunks(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
 
 
 def _whole_tags(archive: zipfile.ZipFile, member: str) -> Iterator[bytes]:
-    """The same, cut only between tags."""
+    """A part of the archive in chunks that are cut only between tags."""
     rest = b""
     for chunk in chunks(archive, member):
         text = rest + chunk
@@ -120,5 +121,5 @@ def _cells_styled(archive: zipfile.ZipFile, member: str, styles: list[int]) -> I
 
 @cache
 def column_number(letters: bytes) -> int:
-    """1 for A, and 27 for AA."""
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    """The number of the column that has these letters: 1 for A, and 27 for AA."""
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))

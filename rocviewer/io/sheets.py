@@ -29,11 +29,12 @@ def choose_sheet(sheets: Sequence[str], asked: str | None, holds_table: Callable
 
 def is_table(rows: Iterable[Sequence[object]]) -> bool:
     """Whether enough rows have several filled cells."""
-    return sum(sum(cell != "" for cell in row) > 1 for row in rows) >= FEWEST_ROWS
+    filled_cells = (sum(cell != "" for cell in row) for row in rows)
+    return sum(count > 1 for count in filled_cells) >= FEWEST_ROWS
 
 
 def told_apart(names: Iterable[str]) -> Iterator[str]:
-    """A second `Results` becomes `Results (2)`, so that each sheet can be chosen."""
+    """The names made unique, so that each sheet can be chosen: a second `Results` becomes `Results (2)`."""
     times: Counter[str] = Counter()
     for name in names:
         unique = name
@@ -46,7 +47,7 @@ def told_apart(names: Iterable[str]) -> Iterator[str]:
 
 @contextmanager
 def on_sheet(name: str | None, sheets: tuple[str, ...]) -> Iterator[None]:
-    """A fault on one sheet leaves the others open to choose."""
+    """Adds the sheet and the file's other sheets to a fault in reading it, so that another can be chosen."""
     try:
         yield
     except ReadingError as error:

@@ -52,7 +52,10 @@ def read_stata(data: bytes, asked: Reading) -> Grid:
 
 
 def _with_lost_labels(column: Column) -> Column:
-    """An old file cut just before a set of labels looks like one that never had them, so 1 is not taken as positive."""
+    """A column of 0 and 1 whose value labels the file names but lacks.
+
+    An old file cut just before a set of labels looks like one that never had them, so 1 is not taken as positive.
+    """
     assert column.numbers is not None
     is_pair = np.isin(column.numbers[~np.isnan(column.numbers)], (0, 1)).all()
     return replace(column, labels={0.0: "0 (label missing)", 1.0: "1 (label missing)"}) if is_pair else column
@@ -71,8 +74,9 @@ def declared_page(reader: Reader, data: bytes, asked: Reading) -> str | None:
 
 
 def read_cases(reader: Reader, data: bytes, asked: Reading, declared: str | None) -> tuple[Grid, Any]:
-    """Python decodes the texts unless a code page is declared.
+    """The grid that a pyreadstat reader gives, and its metadata.
 
+    Python decodes the texts unless a code page is declared.
     pyreadstat has other names for the encodings, and gives up on the whole file at one invalid byte.
     """
     if asked.encoding:
@@ -81,7 +85,7 @@ def read_cases(reader: Reader, data: bytes, asked: Reading, declared: str | None
     encodings: set[str | None] = set()  # of the texts outside ASCII
 
     def spelled(given: Iterable[Any]) -> list[Any]:
-        """A column at a time, so that a stray byte spoils no other."""
+        """Decodes one column's texts, apart from the others so that a stray byte spoils no other."""
         cells = list(given)
         accented = dict.fromkeys(cell for cell in cells if isinstance(cell, str) and not cell.isascii())
         if not accented:
@@ -110,12 +114,12 @@ def read_cases(reader: Reader, data: bytes, asked: Reading, declared: str | None
     columns = tuple(column_of(name, values) for name, values in cells.items())
     length = len(next(iter(cells.values()), ()))
     page = min((name for name in encodings if name and name != "utf-8"), default=None)
-    found = Reading(decimal=asked.decimal or numbers.settled_by(columns), encoding=asked.encoding or page)
-    return Grid(columns, 1, length, found), meta
+    reading = Reading(decimal=asked.decimal or numbers.settled_by(columns), encoding=asked.encoding or page)
+    return Grid(columns, 1, length, reading), meta
 
 
 def _with_possible_dates(parse: Reader) -> Any:
-    """A column with a date beyond the calendar keeps the numbers that the file stores."""
+    """The cells and metadata. A column with a date beyond the calendar keeps the numbers that the file stores."""
     with suppress(*_DATE_FAULTS):
         return parse()
     cells, meta = parse(disable_datetime_conversion=True)

@@ -55,7 +55,9 @@ def read_workbook(data: bytes, asked: Reading) -> Grid:
         limits.check_shape(parsed(name).height, parsed(name).width)
         rows, merges = cells_of(name)
         parsed.cache_clear()
-        looks = measured.looks.get(name) or (xlsx_looks(data, name) if data.startswith(b"PK") else Looks())
+        looks = measured.looks.get(name)
+        if looks is None:
+            looks = xlsx_looks(data, name) if data.startswith(b"PK") else Looks()
         grid = _grid(rows, merges, looks, asked)
     return replace(grid, found=replace(grid.found, sheet=name), sheets=sheets)
 
@@ -81,13 +83,13 @@ def _grid(rows: list[list[object]], merges: list[merged.Merge], looks: Looks, as
     )
     proved = set().union(*map(numbers.marks_of, columns))
     header_row = 0 if header_index is None else first
-    found = Reading(header_row=header_row, decimal=asked.decimal or numbers.settled(proved))
+    reading = Reading(header_row=header_row, decimal=asked.decimal or numbers.settled(proved))
     hidden = tuple(row for span in looks.hidden_rows for row in range(span.start, min(span.stop, len(rows) + 1)))
     return Grid(
         columns,
         first + 1,
         len(rows) - first,
-        found,
+        reading,
         has_merged_rows=has_merged_rows,
         hidden_rows=hidden,
         shows_both_marks=len(proved) == 2,
@@ -111,11 +113,13 @@ def _as_shown(column: Column) -> Column:
 def _text(cell: object) -> str:
     if isinstance(cell, bool):
         return "TRUE" if cell else "FALSE"
-    return formatting.number(cell) if isinstance(cell, float) else "" if cell is None else str(cell)
+    if isinstance(cell, float):
+        return formatting.number(cell)
+    return "" if cell is None else str(cell)
 
 
 def typed_column(name: str, cells: Sequence[object]) -> Column:
-    """A numeric cell is its number, however the text cells beside it are spelled."""
+    """A column from cells that have types. A numeric cell is its number, however the texts beside it are spelled."""
     is_number = [type(cell) in (float, int) for cell in cells]
     pairs = list(zip(cells, is_number, strict=True))
     values = np.array([cell if numeric else math.nan for cell, numeric in pairs], dtype=np.float64)

@@ -31,6 +31,7 @@ class Extent:
 
     @property
     def is_stretched(self) -> bool:
+        """Whether the sheet's rectangle is both large and almost empty."""
         return self.rows * self.columns > max(_FREE_CELLS, _MOST_CELLS_PER_STORED * self.stored)
 
     def check(self) -> None:
@@ -44,6 +45,8 @@ class Extent:
 
 @dataclass(frozen=True)
 class Measured:
+    """A workbook that is safe to parse, with what measuring it showed about its sheets."""
+
     data: bytes  # safe to open
     stretched: dict[str, Extent] = field(default_factory=dict)  # the sheets that must not be parsed
     merges: dict[str, list[Merge]] = field(default_factory=dict)  # of OpenDocument, where the parser gives none
@@ -51,7 +54,7 @@ class Measured:
 
 
 def measure(data: bytes) -> Measured:
-    """Refuses an archive that is too large, locked or no workbook."""
+    """Finds how far each sheet reaches. Refuses an archive that is too large, locked or no workbook."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         members = archive.infolist()
         limits.check_bytes(sum(member.file_size for member in members), "Unpacked, this workbook is")
@@ -100,13 +103,17 @@ class _OdsSheet:
 
 
 class _OdsScan:
-    """An OpenDocument sheet says "this cell, a million times" in a few bytes."""
+    """Measures OpenDocument sheets, which can say "this cell, a million times" in a few bytes."""
 
     def __init__(self) -> None:
         self.sheets: list[_OdsSheet] = []
-        self.row = self.next_row = self.column = self.filled = 0
+        self.row = 0
+        self.next_row = 0
+        self.column = 0
+        self.filled = 0  # cells of this row
         self.parser = expat.ParserCreate()
-        self.parser.StartElementHandler, self.parser.EndElementHandler = self._enter, self._leave
+        self.parser.StartElementHandler = self._enter
+        self.parser.EndElementHandler = self._leave
 
     def _enter(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
@@ -139,8 +146,10 @@ class _OdsScan:
             extent = sheet.extent
             self.filled += 1
             extent.stored += 1
-            extent.wide_rows += self.filled == 2
-            extent.rows, extent.columns = self.next_row, max(extent.columns, self.column)
+            if self.filled == 2:
+                extent.wide_rows += 1
+            extent.rows = self.next_row
+            extent.columns = max(extent.columns, self.column)
 
     def _leave(self, tag: str) -> None:
         if tag == "table:table":
@@ -154,7 +163,8 @@ def _measure_ods(data: bytes, archive: zipfile.ZipFile) -> Measured:
     stretched = [sheet for sheet in scan.sheets if sheet.extent.is_stretched]
     extents = [sheet.extent for sheet in scan.sheets if not sheet.extent.is_stretched]
     # The parser lays out all sheets of this format at once, so they share one allowance.
-    if sum(one.rows * one.columns - _MOST_CELLS_PER_STORED * one.stored for one in extents) > 4 * _FREE_CELLS:
+    excess = sum(extent.rows * extent.columns - _MOST_CELLS_PER_STORED * extent.stored for extent in extents)
+    if excess > 4 * _FREE_CELLS:
         raise InputError("The sheets reach far beyond the data that they hold.", SAVE_AS_TABLE)
     return Measured(
         _emptied(archive, stretched) if stretched else data,

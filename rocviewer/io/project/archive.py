@@ -40,10 +40,13 @@ class Packed:
 
     def has_data_of(self, other: "Packed") -> bool:
         """Whether these choices can be read with the other's data."""
-        ours, theirs = ([(name, id(array)) for name, array in one.arrays.items()] for one in (self, other))
-        return self.data == other.data and ours == theirs
+        return self.data == other.data and self._array_identities() == other._array_identities()
+
+    def _array_identities(self) -> list[tuple[str, int]]:
+        return [(name, id(array)) for name, array in self.arrays.items()]
 
     def write(self, stream: BinaryIO, progress: Progress) -> None:
+        """Writes the project file to a stream, and refuses one too large to be opened again."""
         with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(FIRST_MEMBER, self.choices)
             archive.writestr(_DATA, self.data)
@@ -53,11 +56,14 @@ class Packed:
 
 
 def pack(project: Project, kinds: OptionKinds) -> Packed:
-    """In the current format."""
+    """A project as the JSON and arrays of the current format."""
     choices, data, arrays = format2.unstructured(project, kinds)
-    parts = {"format": FORMAT, "program": f"{APP_NAME} {__version__}", **choices}, data
-    first, second = (json.dumps(part, indent=1, allow_nan=False).encode() for part in parts)
-    return Packed(first, second, arrays)
+    stamped_choices = {"format": FORMAT, "program": f"{APP_NAME} {__version__}", **choices}
+    return Packed(_as_json(stamped_choices), _as_json(data), arrays)
+
+
+def _as_json(part: dict[str, Any]) -> bytes:
+    return json.dumps(part, indent=1, allow_nan=False).encode()
 
 
 def _write_array(archive: zipfile.ZipFile, name: str, array: np.ndarray, progress: Progress) -> None:

@@ -27,21 +27,23 @@ _FIELDS: dict[str, Json] = {
 }
 
 
-def _read(what: str, given: Json) -> Json:
-    if unknown := given.keys() - _FIELDS[what].keys():
+def _read(kind: str, given: Json) -> Json:
+    if unknown := given.keys() - _FIELDS[kind].keys():
         raise unknown_error("field", min(unknown))
-    return {key: given[key] if usual is _REQUIRED else given.get(key, usual) for key, usual in _FIELDS[what].items()}
+    return {key: given[key] if usual is _REQUIRED else given.get(key, usual) for key, usual in _FIELDS[kind].items()}
 
 
 def to_format_2(parts: Json) -> Json:
-    """The project becomes one study. Tests and thresholds get their positions, counted from 1, as ids."""
+    """A project of format 1 in format 2.
+
+    The project becomes one study. Tests and thresholds get their positions, counted from 1, as ids.
+    """
     project = _read("project", parts)
     settings = _read("settings", project["settings"])
     report = _read("report", project["report"])
-    datasets = [
-        _renamed(one, "doubts", "readings_to_check") for one in (project["dataset"], project["validation"]) if one
-    ]
-    tests = [_test(number, one) for number, one in enumerate(project["classifiers"], 1)]
+    saved_datasets = filter(None, (project["dataset"], project["validation"]))
+    datasets = [_renamed(dataset, "doubts", "readings_to_check") for dataset in saved_datasets]
+    tests = [_test(number, classifier) for number, classifier in enumerate(project["classifiers"], 1)]
     featured = _address(report.pop("featured"), tests)
     active = _address(project["active"], tests)
     first = next((_address({"classifier": at}, tests) for at, test in enumerate(tests) if test["visible"]), None)
@@ -74,7 +76,7 @@ def _scores(dataset: Json) -> list[list[Any]]:
 
 def _test(number: int, given: Json) -> Json:
     test = _read("classifier", given)
-    thresholds = [_threshold(place, one) for place, one in enumerate(test["thresholds"], 1)]
+    thresholds = [_threshold(place, threshold) for place, threshold in enumerate(test["thresholds"], 1)]
     score = {"kind": "column", "column": test.pop("column")}
     return test | {"id": number, "score": score, "thresholds": thresholds}
 
@@ -86,7 +88,7 @@ def _threshold(number: int, given: Json) -> Json:
 
 
 def _address(given: Json | None, tests: list[Json]) -> Json | None:
-    """None for a position that no longer exists, which format 1 allowed."""
+    """The ids of a test and threshold given by position. None if it no longer exists, which format 1 allowed."""
     if given is None:
         return None
     test, threshold = _read("address", given).values()

@@ -72,7 +72,9 @@ def unstructured(project: Project, options: OptionKinds) -> tuple[Json, Json, di
 
     def store_array(array: np.ndarray) -> int | str:
         if id(array) not in stored:
-            name = stored[id(array)] = f"arrays/{len(arrays)}.{'jsonl' if array.dtype.kind == 'O' else 'npy'}"
+            ending = "jsonl" if array.dtype.kind == "O" else "npy"
+            name = f"arrays/{len(arrays)}.{ending}"
+            stored[id(array)] = name
             arrays[name] = array
         return stored[id(array)]
 
@@ -111,15 +113,18 @@ def unstructured(project: Project, options: OptionKinds) -> tuple[Json, Json, di
 
 
 def structured(parts: Json, options: OptionKinds, fetch: Callable[[str], np.ndarray]) -> Project:
-    """Raises InputError for a field or kind that is not known, and ValueError, TypeError or LookupError for damage."""
+    """The project that parsed JSON holds, with the arrays that `fetch` gives by name.
+
+    Raises InputError for a field or kind that is not known, and ValueError, TypeError or LookupError for damage.
+    """
     converter = Converter(forbid_extra_keys=True, detailed_validation=False)
     shared: dict[tuple[type, int], Any] = {}
 
     def array(name: Any, kind: Any) -> np.ndarray:
-        found = fetch(_exactly(name, str))
-        if found.ndim != 1 or found.dtype.kind != _ARRAY_KINDS[kind]:
+        stored = fetch(_exactly(name, str))
+        if stored.ndim != 1 or stored.dtype.kind != _ARRAY_KINDS[kind]:
             raise ValueError(f"{name} holds the wrong kind of array")
-        return found
+        return stored
 
     def shared_part(place: Any, kind: type) -> Any:
         if (kind, _exactly(place, int)) not in shared:
@@ -131,7 +136,7 @@ def structured(parts: Json, options: OptionKinds, fetch: Callable[[str], np.ndar
             if value["kind"] not in members:
                 raise unknown_error("kind of choice", value["kind"])
             return converter.structure(
-                {key: one for key, one in value.items() if key != "kind"}, members[value["kind"]]
+                {key: field for key, field in value.items() if key != "kind"}, members[value["kind"]]
             )
 
         return member
@@ -142,8 +147,11 @@ def structured(parts: Json, options: OptionKinds, fetch: Callable[[str], np.ndar
 
     def sequence(items: Any, kind: Any) -> tuple[Any, ...]:
         kinds = get_args(kind)
-        kinds = kinds[:1] * len(items) if kinds[-1] is ... else kinds
-        return tuple(converter.structure(item, one) for item, one in zip(_exactly(items, list), kinds, strict=True))
+        if kinds[-1] is ...:
+            kinds = kinds[:1] * len(items)
+        return tuple(
+            converter.structure(item, item_kind) for item, item_kind in zip(_exactly(items, list), kinds, strict=True)
+        )
 
     # cattrs would turn a value of the wrong type into the right one, such as the text "no" into True.
     for plain in (bool, int, str):
@@ -181,4 +189,6 @@ def _one_of(value: Any, kind: Any) -> Any:
 
 
 def _number(value: Any, _kind: Any) -> float:
-    return float(value if value in ("inf", "-inf") or type(value) is int else _exactly(value, float))
+    if value in ("inf", "-inf") or type(value) is int:
+        return float(value)
+    return float(_exactly(value, float))

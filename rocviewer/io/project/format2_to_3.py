@@ -33,7 +33,10 @@ _PLAIN_REASONS = {"unreadable result": "unreadable result", "true condition": "a
 
 
 def to_format_3(parts: Json, length_of: LengthOf) -> Json:
-    """`length_of` gives the length of a stored array."""
+    """Changes a project of format 2 to format 3 in place, and gives it.
+
+    `length_of` gives the length of a stored array.
+    """
     for dataset in parts["datasets"]:
         _dataset(dataset, length_of)
     for study in parts["studies"]:
@@ -55,7 +58,8 @@ def _dataset(dataset: Json, length_of: LengthOf) -> None:
         del repeated["examples"]
     _reasons(dataset["truth"], length_of)
     _scores(dataset, length_of)
-    for effect in filter(None, (dataset.get("preparation") or {}).get("effects", ())):
+    preparation = dataset.get("preparation") or {}
+    for effect in filter(None, preparation.get("effects", ())):
         _cautions(effect)
 
 
@@ -151,11 +155,13 @@ def _add_groups(thresholds: list[Json], groups: Json, has_own_test: bool) -> Jso
 
 
 def _featured(study: Json, place: Json) -> None:
-    """Page 1 could be pinned to a test. It now goes by where the user is, so the user is put there."""
-    if not (featured := study.pop("featured", None)):
+    """Puts the user at the test that page 1 was pinned to, since that page now goes by where the user is."""
+    featured = study.pop("featured", None)
+    if not featured:
         return
     study_id = study.get("id", 1)
     if place.get("study", 1) == study_id:
         place["active"] = featured
     else:
-        place["left"] = [*(pair for pair in place.get("left", ()) if pair[0] != study_id), [study_id, featured]]
+        in_other_studies = [pair for pair in place.get("left", ()) if pair[0] != study_id]
+        place["left"] = [*in_other_studies, [study_id, featured]]

@@ -29,7 +29,10 @@ from rocviewer.support.errors import InputError
 
 
 def check_project(project: Project) -> None:
-    """Raises ValueError or LookupError for damage, and InputError for a criterion that is not known."""
+    """Refuses a project whose parts do not fit together.
+
+    Raises ValueError or LookupError for damage, and InputError for a criterion that is not known.
+    """
     datasets = dict.fromkeys(dataset for study in project.studies for dataset in study.datasets)
     if not (
         _are_ids([study.id for study in project.studies], MAX_STUDIES)
@@ -69,16 +72,16 @@ def _study_conditions(study: Study) -> Iterator[bool]:
     yield all(plan.is_sound for plan in study.figures)
     for test in study.tests:
         yield test.score.fits(study.dataset)
-        if isinstance(panel := test.score, Panel):
-            yield len(panel.coefficients) == len(panel.parts) + 1 and study.dataset.has_both_classes(
-                panel.of(study.dataset)
-            )
+        if isinstance(test.score, Panel):
+            panel = test.score
+            yield len(panel.coefficients) == len(panel.parts) + 1
+            yield study.dataset.has_both_classes(panel.of(study.dataset))
         yield from _threshold_conditions(test)
     yield all(_combines(study, test) for test in study.tests)
 
 
 def _stored_scores(study: Study) -> Iterator[Scores]:
-    """Of its datasets, and of a batch that one of its options holds."""
+    """The scores of a study's datasets, and of a batch that one of its options holds."""
     batches = (part for options in study.options for part in vars(options).values() if isinstance(part, Unlabelled))
     holders: list[Dataset | Unlabelled] = [*study.datasets, *batches]
     return (scores for holder in holders for scores in holder.scores.values())
@@ -91,7 +94,8 @@ def _combines(study: Study, test: Test) -> bool:
             check_groups(study, Address(test.id, threshold.id))
         if isinstance(test.score, Strategy):
             check_strategy(study, test.score)
-            return [(one.setting, one.zone, one.per_group) for one in test.thresholds] == [(CALLED, None, None)]
+            choices = [(threshold.setting, threshold.zone, threshold.per_group) for threshold in test.thresholds]
+            return choices == [(CALLED, None, None)]
     except InputError:
         return False
     return True
@@ -116,7 +120,10 @@ def _threshold_conditions(test: Test) -> Iterable[bool]:
             if setting.key not in CRITERIA:
                 raise unknown_error("criterion", setting.key)
             most = {None: 0, "rate": 1, "cost": 1e6}[setting.kind.amount]
-            yield setting.amount is None if not most else 0 < (setting.amount or 0) <= most
+            if most:
+                yield 0 < (setting.amount or 0) <= most
+            else:
+                yield setting.amount is None
             yield not (setting.kind.promises and setting.amount == 1)
 
 
@@ -138,13 +145,16 @@ def _dataset_conditions(dataset: Dataset) -> Iterator[bool]:
         yield from _table_conditions(held)
     for step, effect in dataset.preparation.done() if dataset.preparation else ():
         yield _within(effect.rows, 0, len(table)) and _within(effect.unused, 0, sum(map(len, step.tables)))
-    per_case = [truth.negative, dataset.counts, rows, *(one.values for one in dataset.scores.values())]
+    per_case = [truth.negative, dataset.counts, rows, *(scores.values for scores in dataset.scores.values())]
     yield all(array is None or len(array) == cases for array in per_case)
-    yield cases == len(table) if rows is None else _within(rows, 0, len(table))
+    if rows is None:
+        yield cases == len(table)
+    else:
+        yield _within(rows, 0, len(table))
     yield not (truth.positive & truth.negative).any()
     yield dataset.counts is None or (_within(dataset.counts, 0, MAX_CASES + 1) and dataset.total <= MAX_CASES)
     yield all(_within(group.cases, 0, cases) for _, group in dataset.left_out())
-    yield all(_within(group.cases, 0, cases) for one in dataset.scores.values() for group in one.unverified_words)
+    yield all(_within(group.cases, 0, cases) for scores in dataset.scores.values() for group in scores.unverified_words)
     yield dataset.choice.id is None or table.has(dataset.choice.id)
     yield cohort_fits(dataset)
     yield dataset.choice.is_dilution or all(map(dataset.has_both_classes, dataset.scores.values()))

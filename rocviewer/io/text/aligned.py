@@ -12,6 +12,7 @@ _RULED = re.compile(r"[-=_ ]*[-=_]{3}[-=_ ]*")
 
 
 def with_tabs(text: bytes) -> bytes:
+    """The text with a tab between its cells. Refuses one whose cells cannot be placed in columns."""
     lines = ["" if _RULED.fullmatch(line) else line.rstrip() for line in text.decode().expandtabs().splitlines()]
     words = [_WORD.findall(line) for line in lines]
     widths = Counter(len(row) for row in words if row)
@@ -26,30 +27,31 @@ def with_tabs(text: bytes) -> bytes:
         # An empty cell or a space inside one: only the position on the line says which column a word is in.
         edges = _column_edges(body)
         _check_alignment(lines, words, first, width, edges)
-        rows = [
-            [line[start:end].strip() for start, end in pairwise(edges)]
-            if place >= first or _keeps_to(line, edges)
-            else _WIDE_GAP.split(line.strip())
-            for place, line in enumerate(lines)
-        ]
+        rows = []
+        for place, line in enumerate(lines):
+            if place >= first or _keeps_to(line, edges):
+                rows.append([line[start:end].strip() for start, end in pairwise(edges)])
+            else:
+                rows.append(_WIDE_GAP.split(line.strip()))
     return "\n".join("\t".join(row) for row in rows).encode()
 
 
 def _first_table_line(words: list[list[str]], width: int) -> int:
-    """Skips titles, even one that happens to have as many words as a row."""
+    """The index of the first line under the titles, even one that happens to have as many words as a row."""
     full = list(islice((place for place, row in enumerate(words) if len(row) == width), 1000))
     return next((place for place, following in pairwise(full) if following == place + 1), full[0] if full else 0)
 
 
 def _words_hide_gaps(body: list[str], width: int) -> bool:
-    """In `S1   12 ng/mL`, wide gaps separate and single spaces do not."""
+    """Whether only wide gaps separate the cells and single spaces do not, as in `S1   12 ng/mL`."""
     wide = Counter(len(_WIDE_GAP.split(line.strip())) for line in body[:200])
     units = sum(bool(re.search(r"[0-9] (?:%|[^\W\d]+/)|[<>≤≥] [0-9]", line)) for line in body[:200])
     return 1 < wide.most_common(1)[0][0] < width and units > len(body[:200]) / 2
 
 
 def _column_edges(body: list[str]) -> list[int]:
-    inked = 0
+    """Where each column starts, and lastly a place beyond the end of every line."""
+    inked = 0  # a bit for each position at which any line has a letter
     for line in body:
         inked |= int(re.sub("[^ ]", "1", line).replace(" ", "0")[::-1], 2)
     profile = f"{inked:b}"[::-1]
@@ -58,7 +60,7 @@ def _column_edges(body: list[str]) -> list[int]:
 
 
 def _is_gutter(gap: re.Match[str], body: list[str]) -> bool:
-    """A gap of one space is no gutter where it only parts a number from its unit."""
+    """Whether a gap lies between columns. One of a single space does not where it parts a number from its unit."""
     if len(gap[0]) > 1:
         return True
     return not any(re.match(r"[0-9] (?:%|[^\W\d]+/)", line[gap.start() - 1 :]) for line in body[1:20])
@@ -70,7 +72,9 @@ def _keeps_to(line: str, edges: list[int]) -> bool:
 
 def _check_alignment(lines: list[str], words: list[list[str]], first: int, width: int, edges: list[int]) -> None:
     wide = Counter(len(_WIDE_GAP.split(line.strip())) for line in lines[first : first + 200] if line)
-    if len(edges) - 1 >= (width if wide.most_common(1)[0][0] == 1 else wide.most_common(1)[0][0]):
+    usual_cells = wide.most_common(1)[0][0]
+    expected_columns = width if usual_cells == 1 else usual_cells
+    if len(edges) - 1 >= expected_columns:
         return
     odd = next((place for place in range(first, len(words)) if len(words[place]) not in (0, width)), first)
     raise ReadingError(

@@ -24,6 +24,8 @@ BLOCK_BYTES = 1 << 21  # small enough that Cancel and the window stay responsive
 
 @dataclass(frozen=True)
 class Body:
+    """The rows under the header of a delimited text, from the offset `start`, and how they are laid out."""
+
     text: bytes
     start: int
     separator: str
@@ -33,16 +35,20 @@ class Body:
     has_header: bool
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row's number in the file, with its cells."""
         records = dialect.records(self.text, self.separator, self.start)
         return enumerate((row for row, _ in records), self.first_row)
 
 
 class LongRow(Exception):
-    pass
+    """Raised for a row with more cells than the body's width."""
 
 
 def parse_body(body: Body, mark: DecimalMark, as_text: set[int], progress: Progress) -> tuple[list[Column], int]:
-    """pandas lets go of the interpreter while it parses, so blocks are parsed side by side and collected in order."""
+    """The body's columns and its number of rows. The columns in `as_text` are not read as numbers.
+
+    pandas lets go of the interpreter while it parses, so blocks are parsed side by side and collected in order.
+    """
     blocks: list[list[Floats | Texts]] = []
     start = body.start
     size = max(BLOCK_BYTES, BLOCK_BYTES * body.width // 200)
@@ -55,7 +61,8 @@ def parse_body(body: Body, mark: DecimalMark, as_text: set[int], progress: Progr
             jobs = [pool.submit(_parse_block, body, span, mark, as_text) for span in spans]
             for (_, end), job in zip(spans, jobs, strict=True):
                 progress(start / len(body.text))
-                if (cells := job.result()) is None:
+                cells = job.result()
+                if cells is None:
                     break
                 blocks.append(cells)
                 start = end
@@ -120,7 +127,10 @@ def _quote_error(row: int) -> ReadingError:
 
 
 def _refuse_swallowed_rows(body: Body, start: int) -> None:
-    """Two stray quotation marks turn the rows between them into one cell, and those cases would vanish."""
+    """Refuses a quoted cell that holds whole rows.
+
+    Two stray quotation marks turn the rows between them into one cell, and those cases would vanish.
+    """
 
     def swallows(row: list[str]) -> bool:
         lines = body.separator.join(row).split("\n")
@@ -145,10 +155,11 @@ def _cells(series: "pd.Series[Any]") -> Floats | Texts:
 
 
 def _joined(pieces: Sequence[Floats | Texts]) -> Column:
+    """One column from its part in each block. A block has it as numbers or as texts."""
     has_numbers = any(
         piece.dtype.kind == "f" and not (np.isnan(piece[0]) and np.isnan(piece).all()) for piece in pieces
     )
     has_texts = any(piece.dtype.kind == "O" for piece in pieces)
-    numbers = (one if one.dtype.kind == "f" else np.full(len(one), np.nan) for one in pieces)
-    texts: list[Any] = [one if one.dtype.kind == "O" else len(one) for one in pieces]
+    numbers = (piece if piece.dtype.kind == "f" else np.full(len(piece), np.nan) for piece in pieces)
+    texts: list[Any] = [piece if piece.dtype.kind == "O" else len(piece) for piece in pieces]
     return Column("", np.concatenate(list(numbers)) if has_numbers else None, joined(texts) if has_texts else None)

@@ -35,7 +35,7 @@ def decoded(data: bytes, encoding: str) -> str:
 
 
 def to_utf8(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text with `\\n` or `\\r\\n` line ends, and the encoding that it was in."""
+    """The text in UTF-8 with LF or CRLF line ends, and the encoding that it was in."""
     name = encoding or detected(data)
     try:
         text = data if name == "utf-8" and data.isascii() else decoded(data, name).encode()
@@ -58,7 +58,8 @@ def detected(data: bytes) -> str:
     With more code pages among the candidates, small Western tables are taken for Cyrillic or Chinese.
     """
     # Padding would pass for binary data. Where zeros are inside the text too, the last belong to a letter.
-    if b"\x00" not in (bare := data.rstrip(_PADDING)):
+    bare = data.rstrip(_PADDING)
+    if b"\x00" not in bare:
         # An accent as the last byte would pass for half a UTF-8 letter.
         data = bare if bare.endswith(b"\n") else bare + b"\n"
     page = _code_page()

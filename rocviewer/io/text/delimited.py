@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 
 import numpy as np
 
@@ -48,16 +48,16 @@ def read_delimited(data: bytes, asked: Reading, progress: Progress) -> Grid:
 
 def _read_section(section: Section, asked: Reading, progress: Progress) -> Grid:
     text = dialect.unwrapped(section.text)
-    found = Reading(encoding=asked.encoding, separator=asked.separator or dialect.detect_separator(text))
+    reading = Reading(encoding=asked.encoding, separator=asked.separator or dialect.detect_separator(text))
     text = b"\n" * section.rows_above + text  # so that each row keeps its number in the file
     try:
-        separator = found.separator or ","
+        separator = reading.separator or ","
         if separator == " ":
             text = aligned.with_tabs(text)
             separator = "\t"
         head, ends = _head(text, separator, max(asked.header_row or 0, section.rows_above))
         header_index, first = header.locate(head, asked.header_row)
-        found = replace(found, header_row=0 if header_index is None else header_index + 1)
+        reading = replace(reading, header_row=0 if header_index is None else header_index + 1)
         names = [] if header_index is None else head[header_index]
         width = len(names) or max(map(len, head[first:]), default=1)
         named = _filled_width(names) or max(map(_filled_width, head[first:]), default=1)
@@ -66,16 +66,17 @@ def _read_section(section: Section, asked: Reading, progress: Progress) -> Grid:
         _refuse_split_decimals(body, head[first:])
         columns, length, proved = _parse_with_right_mark(body, names, head[first:], asked.decimal, progress)
     except ReadingError as error:
-        error.found = found
+        error.found = reading
         error.first_lines = tuple(line[:300] for line in text[: 1 << 18].decode(errors="ignore").split("\n"))
         raise
     limits.check_shape(length, 0)
-    titled = (replace(column, name=name) for column, name in zip(columns, chain(names, iter(str, None)), strict=False))
-    found = replace(found, decimal=asked.decimal or numbers.settled(proved))
-    return Grid(tuple(titled), first + 1, length, found, shows_both_marks=len(proved) == 2)
+    titled = (replace(column, name=name) for column, name in zip(columns, chain(names, repeat("")), strict=False))
+    reading = replace(reading, decimal=asked.decimal or numbers.settled(proved))
+    return Grid(tuple(titled), first + 1, length, reading, shows_both_marks=len(proved) == 2)
 
 
 def _head(text: bytes, separator: str, header_row: int) -> tuple[list[list[str]], list[int]]:
+    """The first rows, among which the header is sought, and the offset at which each ends."""
     rows = []
     ends = []
     cells = 0
@@ -89,11 +90,15 @@ def _head(text: bytes, separator: str, header_row: int) -> tuple[list[list[str]]
 
 
 def _filled_width(row: list[str]) -> int:
+    """The number of cells up to a row's last filled one."""
     return next((place for place in range(len(row), 0, -1) if row[place - 1].strip()), 0)
 
 
 def _refuse_split_decimals(body: Body, sample: list[list[str]]) -> None:
-    """Between commas, an unquoted 2,5 is two cells. Where the last column is mostly blank, that overfills no row."""
+    """Refuses decimal commas in a file whose separator is a comma too.
+
+    Between commas, an unquoted 2,5 is two cells. Where the last column is mostly blank, that overfills no row.
+    """
     if body.separator != "," or not body.has_header:
         return
     rows = {number: row for number, row in enumerate(sample, body.first_row) if _filled_width(row)}
@@ -103,7 +108,9 @@ def _refuse_split_decimals(body: Body, sample: list[list[str]]) -> None:
     if not whole or any(_filled_width(row) == body.named for row in whole):
         return
     for number, row in longer.items():
-        if _filled_width(row) == body.named and (split := _SPLIT_NUMBER.match(",".join(row[: body.named]))):
+        if _filled_width(row) != body.named:
+            continue
+        if split := _SPLIT_NUMBER.match(",".join(row[: body.named])):
             error = ReadingError(
                 f"Row {number} has more cells than the header, perhaps because {quoted(split[1])} is one number.",
                 "Save the file with semicolons between its cells, or with decimal points.",

@@ -22,7 +22,10 @@ csv.field_size_limit(2**31 - 1)
 
 
 def take_declaration(text: bytes) -> tuple[bytes, str | None]:
-    """A leading `sep=;` line names the separator. A spreadsheet hides that line, so it is not counted as a row."""
+    """The text without a leading `sep=;` line, and the separator that such a line names.
+
+    A spreadsheet hides that line, so it is not counted as a row.
+    """
     declared = _DECLARATION.match(text)
     if declared and declared[1].isascii() and declared[1] not in b'"\r':
         return text[declared.end() :], declared[1].decode()
@@ -82,7 +85,7 @@ def _is_number_like(cell: str) -> bool:
 
 
 def _spaces_fit(rows: list[list[str]], lines: list[str]) -> bool:
-    """Spaces separate only if no other separator is in all the lines that they split."""
+    """Whether spaces could be the separator: only if no other is in all the lines that they split."""
     split = [line for line, row in zip(lines, rows, strict=True) if len(row) > 1]
     body = split[len(split) // 2 :]
     if any(sum(mark in line for line in body) > 0.8 * len(body) for mark in "\t;|"):

@@ -23,6 +23,8 @@ _BLANK_OR_COMMENT = re.compile(rb'[,;|"\s]*|"?[*#].*')
 
 @dataclass(frozen=True)
 class Section:
+    """The text under one heading, and how many rows of the file lie above it."""
+
     text: bytes
     rows_above: int
 
@@ -31,7 +33,7 @@ class Section:
         return [row for row, _ in islice(records, header.HEAD_ROWS)]
 
     def holds_table(self) -> bool:
-        """Settings such as `* Plate = 96` are no table, though spaces or commas split them."""
+        """Whether it holds a table. Settings such as `* Plate = 96` are none, though spaces or commas split them."""
         return is_table(row for row in self._head() if row and not row[0].startswith(("*", "#")) and "=" not in row)
 
     def has_header(self) -> bool:
@@ -47,7 +49,10 @@ class _Heading:
 
 
 def find_sections(text: bytes) -> dict[str, Section]:
-    """Empty for a plain table, even one with a bracketed unit, remark or group name in a row of its own."""
+    """A text's sections by their names.
+
+    Empty for a plain table, even one with a bracketed unit, remark or group name in a row of its own.
+    """
     bracketed = _bracketed_headings(text)
     # Where no heading stands apart, one may be a remark among the rows, so it takes two tables to show sections.
     fewest_tables = 1 if any(_stands_apart(text, heading) for heading in bracketed) else 2
@@ -58,9 +63,9 @@ def find_sections(text: bytes) -> dict[str, Section]:
         return sections
     # A line such as `Operator:,AB` above one table is only a title.
     for headings in islice(keyed.values(), _SECTIONS_JUDGED):
-        if all(_stands_apart(text, heading) for heading in headings[1:]) and (
-            sections := _sections_under(text, headings, 2)
-        ):
+        if not all(_stands_apart(text, heading) for heading in headings[1:]):
+            continue
+        if sections := _sections_under(text, headings, 2):
             return sections
     return {}
 
@@ -70,6 +75,7 @@ def _line_start(text: bytes, place: int) -> int:
 
 
 def _stands_apart(text: bytes, heading: _Heading) -> bool:
+    """Whether the line above a heading is blank or a comment."""
     end = max(heading.start - 1, 0)
     return bool(_BLANK_OR_COMMENT.fullmatch(text[_line_start(text, end) : end]))
 
@@ -96,7 +102,7 @@ def _keyed_headings(text: bytes) -> dict[bytes, list[_Heading]]:
 
 
 def _sections_under(text: bytes, headings: list[_Heading], fewest_tables: int) -> dict[str, Section]:
-    """Empty unless enough of them hold a table with a header."""
+    """The section under each heading, or none unless enough of them hold a table with a header."""
     if len(headings) < fewest_tables:
         return {}
     top = Section(text[: headings[0].start], 0)

@@ -72,11 +72,14 @@ class Written:
         padded = {len(digits) for digits in fractions if digits.endswith("0")}
         if not padded:
             return 0
-        return max(padded) if max(padded) == min(map(len, fractions)) <= _MOST_DECIMALS else None
+        longest_padded = max(padded)
+        shortest = min(map(len, fractions))
+        return longest_padded if longest_padded == shortest and shortest <= _MOST_DECIMALS else None
 
     def _could_be_ids(self) -> bool:
         codes = set(_LIKE_A_CODE.findall(_lines(self.cells)))
-        return len(codes) > 0.9 * sum(map(bool, self.cells)) > 0
+        filled = sum(map(bool, self.cells))
+        return filled > 0 and len(codes) > 0.9 * filled
 
 
 def written_columns(body: Body, head: Sequence[list[str]]) -> list[Written]:
