@@ -22,6 +22,7 @@ usage: rocviewer [FILE]                  open the window, with a data file if on
 
 
 def main() -> int:
+    """Runs the command or the window that the arguments ask for, and gives the exit status."""
     multiprocessing.freeze_support()
     _prepare_streams()
     unwind_when_stopped()
@@ -74,12 +75,14 @@ def _dispatch(words: list[str]) -> int:
         case ["--help" | "-h"]:
             print(USAGE)
             return 0
-    if len(words) > 1 or (words and words[0].startswith("-") and words != ["--sample"]):
+    is_sample = words == ["--sample"]
+    if len(words) > 1 or (words and words[0].startswith("-") and not is_sample):
         print(f"error: cannot use the arguments {' '.join(words)}\n{USAGE}", file=sys.stderr)
         return 2
     from rocviewer.gui.shell.launch import launch
 
-    return launch(None if words in ([], ["--sample"]) else Path(words[0]), sample=words == ["--sample"])
+    path = Path(words[0]) if words and not is_sample else None
+    return launch(path, sample=is_sample)
 
 
 if __name__ == "__main__":

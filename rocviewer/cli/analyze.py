@@ -32,6 +32,7 @@ Output = tuple[str, Callable[[Export], Writer]]
 
 
 def run(words: list[str]) -> int:
+    """Runs `rocviewer analyze` with these arguments, and gives the exit status: 0, or 2 for a refusal."""
     try:
         _analyze(parse_arguments(words))
     except Unanswered as error:
@@ -55,20 +56,14 @@ def _analyze(options: Namespace) -> None:
         raise InputError("Standard output is closed.", "Give the output a path.")
     other_files = (getattr(options, flag.name) for kind in ANALYSES for flag in kind.flags if flag.takes_file)
     targets = [*(path for path, _ in files), *pictures, *map(Path, saved_to)]
-    check_targets(
-        targets,
-        map(
-            Path,
-            filter(
-                None, (options.file, *other_files, *options.append, *options.join, *options.validate_join, options.logo)
-            ),
-        ),
-    )
+    inputs = (options.file, *other_files, *options.append, *options.join, *options.validate_join, options.logo)
+    check_targets(targets, [Path(name) for name in inputs if name])
     project, study = project_from(options)
     check_targets(targets, data_files_among(targets, project))
     figures = dict(zip(pictures, figure_plans(options, project, study), strict=True))
     if options.report_figures:
-        project = project.with_study(study := with_figures(study, list(figures.values())))
+        study = with_figures(study, list(figures.values()))
+        project = project.with_study(study)
     export = Export(project, study, options.csv_style)
     view = export.view
     if not view.results.shown:
@@ -99,4 +94,4 @@ def _outputs(options: Namespace) -> list[Output]:
 
     named: list[Output] = [(getattr(options, key), partial(file_writer, kind)) for key, kind in exporting.FILES.items()]
     named.append((options.calls, lambda export: partial(write_csv, call_rows(export.view), style=export.csv_style)))
-    return [output for output in named if output[0] is not None]
+    return [(target, writer) for target, writer in named if target is not None]

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import Words
+from rocviewer.analyses.analysis import Flag, Words
 from rocviewer.analyses.catalogue import ANALYSES
 from rocviewer.cli.process import printing
 from rocviewer.data.steps.merging import METHOD_NAMES
@@ -39,13 +39,15 @@ _FREE_TEXT = (
 
 
 class Parser(argparse.ArgumentParser):
+    """A parser whose complaints are InputErrors, so that they are printed like any other refusal."""
+
     @override
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}.", f"See {self.prog} --help.")
 
     @override
     def print_help(self, file: object = None) -> None:
-        """argparse would say nothing if the help could not be written."""
+        # argparse would say nothing if the help could not be written.
         with printing():
             print(self.format_help(), end="")
 
@@ -59,7 +61,8 @@ class _InOrder(argparse.Action):
     ) -> None:
         if isinstance(values, list):
             values = Words(values)
-            values.place = namespace.places = getattr(namespace, "places", 0) + 1
+            namespace.places = getattr(namespace, "places", 0) + 1
+            values.place = namespace.places
         setattr(namespace, self.dest, [*getattr(namespace, self.dest), values])
 
 
@@ -67,6 +70,21 @@ def _row_number(text: str) -> int:
     if not re.fullmatch("[0-9]{1,9}", text):
         raise argparse.ArgumentTypeError("give a row number, or 0 for no header")
     return int(text)
+
+
+def _settings_of(flag: Flag) -> dict[str, Any]:
+    """The keywords of `add_argument` for an analysis's flag."""
+    help_text = flag.help.replace("%", "%%")
+    settings: dict[str, Any] = {"dest": flag.name, "help": help_text}
+    if flag.takes == "nothing":
+        settings |= {"action": "store_true", "default": None}
+    else:
+        settings["metavar"] = flag.metavar
+    if not isinstance(flag.metavar, str):
+        settings["nargs"] = len(flag.metavar)
+    if flag.repeats:
+        settings |= {"action": _InOrder, "default": [], "help": f"* {help_text}"}
+    return settings
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -143,15 +161,9 @@ def _parser() -> argparse.ArgumentParser:
     add("--threshold", metavar="COL>=V", action="append", default=[], help="* a fixed threshold: >=, >, <= or <")
     add("--choose", metavar="CRITERION", action="append", default=[], help=f"* the criteria are {known_criteria()}")
     add("--prevalence", metavar="P", help="where the test will be used, as 0.02 or 2%%")
-    for flag in (flag for kind in ANALYSES for flag in kind.flags):
-        takes: dict[str, Any] = (
-            {"action": "store_true", "default": None} if flag.takes == "nothing" else {"metavar": flag.metavar}
-        )
-        takes |= {} if isinstance(flag.metavar, str) else {"nargs": len(flag.metavar)}
-        repeats: dict[str, Any] = {"action": _InOrder, "default": []} if flag.repeats else {}
-        add(
-            f"--{flag.name}", dest=flag.name, help="* " * flag.repeats + flag.help.replace("%", "%%"), **takes | repeats
-        )
+    for kind in ANALYSES:
+        for flag in kind.flags:
+            add(f"--{flag.name}", **_settings_of(flag))
     add("--seed", metavar="N", help="of every bootstrap (default 1)")
     add("--confidence", metavar="C", help="the intervals' level (default 0.95)")
     add("--interval", choices=("wilson", "exact"), help="for proportions (default wilson)")
@@ -209,6 +221,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def parse_arguments(words: list[str]) -> argparse.Namespace:
+    """The options of `rocviewer analyze`. A flag of free text may take a value that starts with a minus sign."""
     joined: list[str] = []
     for word in words:
         if joined and joined[-1] in _FREE_TEXT and re.match("-[^-]|-$", word):

@@ -17,11 +17,13 @@ _SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space"
 
 
 def reading_from(options: Namespace) -> Reading:
+    """How the flags ask for the file to be read. What they leave open is detected."""
     separator = _SEPARATORS.get(options.separator)
     return Reading(options.sheet, options.header_row, separator, options.decimal, options.encoding)
 
 
 def choice_from(options: Namespace, follow_up: FollowUp | None = None) -> ColumnChoice:
+    """The columns' roles as the flags give them. `follow_up` is that of a study which is being copied."""
     groups = None
     if options.columns is not None:
         if options.truth or options.score or options.count or options.positive or options.negative:
@@ -38,20 +40,20 @@ def choice_from(options: Namespace, follow_up: FollowUp | None = None) -> Column
     levels = tuple(map(_levels, options.levels))
     treats += tuple(Treat(text.strip(), "equivocal") for text in options.equivocal)
     treats += tuple(Treat(text.strip(), "invalid") for text in options.invalid)
-    if both := set(map(folded, options.equivocal)) & set(map(folded, options.invalid)):
-        raise InputError(f"{quoted(min(both))} cannot be both equivocal and invalid.", "Name it once.")
-    labels = tuple(options.positive), tuple(options.negative)
+    if contested := set(map(folded, options.equivocal)) & set(map(folded, options.invalid)):
+        raise InputError(f"{quoted(min(contested))} cannot be both equivocal and invalid.", "Name it once.")
     scores = tuple(options.score)
     choice = ColumnChoice(
         options.truth,
-        *labels,
+        tuple(options.positive),
+        tuple(options.negative),
         scores,
         options.count,
         groups,
         treats,
         levels,
         options.id,
-        bool(scores or not (options.panel or options.screen)),
+        needs_scores=bool(scores or not (options.panel or options.screen)),
         weight=options.weight,
         follow_up=follow_up_from(options, follow_up),
         verified_by=tuple(options.verified_by),
@@ -62,7 +64,7 @@ def choice_from(options: Namespace, follow_up: FollowUp | None = None) -> Column
 
 
 def _with_hits(choice: ColumnChoice, options: Namespace) -> ColumnChoice:
-    """A summary's step makes the truth and the counts."""
+    """The choice with the truth and the counts that the step of --hits makes, if that flag is given."""
     if options.hits is None:
         if options.out_of is not None:
             raise InputError("--out-of needs the column of the hits.", "Name that with --hits.")
@@ -94,7 +96,7 @@ def changed_choice(earlier: ColumnChoice, options: Namespace) -> ColumnChoice:
 
 
 def comma_separated(text: str) -> tuple[str, ...]:
-    """An item that holds a comma is put in double quotes."""
+    """The items of a flag's list. An item that holds a comma is put in double quotes."""
     return tuple(item.strip() for item in next(csv.reader([" ".join(text.split())], skipinitialspace=True), []))
 
 

@@ -19,8 +19,8 @@ _PANEL = re.compile(r"(?P<kind>[a-z-]+)(@study(?P<study>[0-9]{1,3}))?(@(?P<cohor
 
 def _parsed(text: str) -> tuple[list[str], str, str]:
     """The panels, the test and the path."""
-    what, _, target = text.rpartition("=")
-    named, _, column = what.partition(":")
+    subject, _, target = text.rpartition("=")
+    named, _, column = subject.partition(":")
     kinds = named.split("+")
     panels = map(_PANEL.fullmatch, kinds)
     if not (named.isdecimal() or all(panel and panel["kind"] in figure_names() for panel in panels)):
@@ -43,18 +43,24 @@ def _look(options: Namespace) -> dict[str, Any]:
 
 
 def figure_targets(options: Namespace) -> list[str]:
-    """Mistyped flags are refused here, before a large file is read."""
+    """The path of each --figure. Mistyped flags are refused here, before a large file is read."""
     _look(options)
     return [_parsed(text)[2] for text in options.figure]
 
 
 def figure_plans(options: Namespace, project: Project, study: Study) -> list[FigurePlan]:
-    return [replace(_plan(project, study, *_parsed(text)[:2]), **_look(options)) for text in options.figure]
+    """The plan of each --figure, with the size and look that the other flags give."""
+    plans = []
+    for text in options.figure:
+        kinds, column, _ = _parsed(text)
+        plans.append(replace(_plan(project, study, kinds, column), **_look(options)))
+    return plans
 
 
 def _plan(project: Project, study: Study, kinds: list[str], column: str) -> FigurePlan:
     if kinds[0].isdecimal():
-        if not 0 < (number := int(kinds[0][:9])) <= len(study.figures):
+        number = int(kinds[0][:9])  # Python refuses to convert thousands of digits.
+        if not 0 < number <= len(study.figures):
             advice = "Name a kind, such as roc, or make the figure in the window under Report, Figures."
             raise InputError(f"This study keeps no figure {kinds[0]}.", advice)
         return study.figures[number - 1]
@@ -66,7 +72,8 @@ def _part(project: Project, home: Study, text: str, column: str) -> FigurePart:
     assert panel is not None
     study = home
     if panel["study"]:
-        if not 0 < (number := int(panel["study"])) <= len(project.reported):
+        number = int(panel["study"])
+        if not 0 < number <= len(project.reported):
             studies = [f"{place} {quoted(other.title)}" for place, other in enumerate(project.reported, 1)]
             raise InputError(f"The report has no study {number}.", f"It has {listed(studies, 30)}.")
         study = project.reported[number - 1]
@@ -81,7 +88,7 @@ def _part(project: Project, home: Study, text: str, column: str) -> FigurePart:
 
 
 def with_figures(study: Study, plans: list[FigurePlan]) -> Study:
-    """With these figures in its report."""
+    """The study with these figures in its report."""
     reported = [replace(plan, is_reported=True) for plan in plans]
     others = (plan for plan in study.figures if replace(plan, is_reported=True) not in reported)
     return replace(study, figures=(*others, *reported))

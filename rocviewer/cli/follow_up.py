@@ -8,7 +8,7 @@ from rocviewer.support.errors import InputError
 
 
 def follow_up_from(options: Namespace, earlier: FollowUp | None = None) -> FollowUp | None:
-    """A copied study keeps those of the three that no flag names."""
+    """The follow-up that --time, --horizon and --competing give. A copied study keeps those that are not given."""
     horizon = None if options.horizon is None else parse_horizon(options.horizon)
     time = options.time
     competing = tuple(options.competing)

@@ -41,11 +41,12 @@ def _parser() -> Parser:
 
 
 def plan(words: list[str]) -> int:
+    """Runs `rocviewer plan` with these arguments, and gives the exit status: 0, or 2 for a refusal."""
     try:
         options = _parser().parse_args(words)
-        made = plan_study(options.kind, {key: text for key, text in vars(options).items() if key in _HELP})
+        planned = plan_study(options.kind, {key: text for key, text in vars(options).items() if key in _HELP})
         text = json.dumps(
-            {key: getattr(made, key) for key in ("positives", "negatives", "total", "sentence")}, indent=2
+            {key: getattr(planned, key) for key in ("positives", "negatives", "total", "sentence")}, indent=2
         )
         if options.pdf == "-":
             raise InputError("A PDF cannot go to standard output.", "Give it a path.")
@@ -55,11 +56,11 @@ def plan(words: list[str]) -> int:
         if options.json not in (None, "-"):
             files.append((Path(options.json), lambda stream: stream.write(f"{text}\n".encode())))
         if options.pdf is not None:
-            files.append((Path(options.pdf), partial(write_plan, made, ReportDetails(protocol=options.protocol))))
+            files.append((Path(options.pdf), partial(write_plan, planned, ReportDetails(protocol=options.protocol))))
         check_targets([path for path, _ in files], ())
         write_all(files)
         with printing():
-            print(text if options.json == "-" else made.sentence)
+            print(text if options.json == "-" else planned.sentence)
     except InputError as error:
         print(f"error: {for_command_line(error)}", file=sys.stderr)
         return 2

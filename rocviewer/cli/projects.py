@@ -75,7 +75,8 @@ def project_from(options: Namespace) -> tuple[Project, Study]:
     # Mistyped flags are refused before a large file is read.
     details = _details(options)
     settings_from(options)
-    list(map(parse_criterion, options.choose))
+    for text in options.choose:
+        parse_criterion(text)
     given = GivenAnswers.parse(options.answer, options.dates)
     if is_project(Path(options.file)):
         saved = read_project(Path(options.file))
@@ -113,8 +114,9 @@ def _read(options: Namespace, given: GivenAnswers) -> tuple[Project, Study]:
     steps = steps_from(options, choice.id, reading)
     first = read_as(source_named(options.file), reading, no_progress)
     dataset = settled(Makings(first, steps, choice), given.pick)
-    if (knowing := knowing_first_words(dataset)) != dataset.steps:
-        dataset = settled(replace(Makings.of(dataset), steps=knowing), given.pick)
+    informed_steps = knowing_first_words(dataset)
+    if informed_steps != dataset.steps:
+        dataset = settled(replace(Makings.of(dataset), steps=informed_steps), given.pick)
     if not options.validate:
         refuse_idle_rule(dataset)
     study = replace(new_study(dataset), name=name)
@@ -126,7 +128,9 @@ def _read(options: Namespace, given: GivenAnswers) -> tuple[Project, Study]:
 
 def _splits(options: Namespace, truth: str) -> list[Split]:
     splits = boundaries(truth, options.boundaries) if options.boundaries else []
-    return splits + (each_class(truth, options.each_class) if options.each_class else [])
+    if options.each_class:
+        splits = splits + each_class(truth, options.each_class)
+    return splits
 
 
 def _with_splits(project: Project, study: Study, options: Namespace, given: GivenAnswers) -> Project:
@@ -163,17 +167,17 @@ def _changed(project: Project, options: Namespace, answers: GivenAnswers) -> tup
         # The copy asks its own question, so its filters take the place of the first study's.
         replaced = {type(step) for step in steps if not _stays_in_a_copy(step)}
         kept = (old for old in dataset.steps if _stays_in_a_copy(old) or type(old) not in replaced)
-        own = in_order([*kept, *filter(None, (as_seen(step, copy) for step in steps))])
-        copy, misfits = change_dataset(
-            copy, settled(Makings(dataset.first_table, own, changed_choice(dataset.choice, options)), answers.pick)
-        )
+        copy_steps = in_order([*kept, *filter(None, (as_seen(step, copy) for step in steps))])
+        makings = Makings(dataset.first_table, copy_steps, changed_choice(dataset.choice, options))
+        copy, misfits = change_dataset(copy, settled(makings, answers.pick))
         if misfits:
             raise misfits[0]
-    return replace(added := project_edits.add_study(project, copy), place=project.place), added.current
+    added = project_edits.add_study(project, copy)
+    return replace(added, place=project.place), added.current
 
 
 def _stays_in_a_copy(step: Step) -> bool:
-    """A specimen that is unfit for one question is unfit for the next."""
+    """Whether a copied study keeps this step. A specimen that is unfit for one question is unfit for the next."""
     return step.is_shared or (isinstance(step, Filter) and step.excludes)
 
 
@@ -189,7 +193,7 @@ def _with_steps(
 
 
 def _with_step(project: Project, step: Step, given: GivenAnswers) -> tuple[Project, list[InputError]]:
-    """A question about its formula can stop a step, so the answer goes in with it."""
+    """The project with one more step. A question about its formula can stop a step, so the answer goes in with it."""
     answers: tuple[Answer, ...] = ()
     while True:
         try:
@@ -212,8 +216,8 @@ def _no_such_study(project: Project, name: str) -> Study:
 
 def _included(options: Namespace) -> list[str]:
     keys = [key for key in options.include if key != "all"]
-    if both := [key for key in keys if key in options.omit]:
-        raise InputError(f"--include and --omit both name {quoted_list(both)}.", "Leave out one of them.")
+    if contested := [key for key in keys if key in options.omit]:
+        raise InputError(f"--include and --omit both name {quoted_list(contested)}.", "Leave out one of them.")
     if "all" in options.include:
         # Case data that a saved project leaves out come back only by name.
         keys += [key for key in sections() if key not in (*options.omit, "discordant")]
@@ -223,10 +227,12 @@ def _included(options: Namespace) -> list[str]:
 def _details(options: Namespace) -> dict[str, Any]:
     given = {key: getattr(options, key) for key in ("title", "analyst", "laboratory", "notes", "paper", *RUN_DETAILS)}
     for key, text in given.items():
-        if len(text or "") > (most := MOST_NOTES if key == "notes" else LONGEST_NAME):
+        most = MOST_NOTES if key == "notes" else LONGEST_NAME
+        if len(text or "") > most:
             raise InputError(f"--{key.replace('_', '-')} is too long.", f"Shorten it to {most:,} characters.")
     if len(options.pdf_column) > MOST_CASE_COLUMNS:
         raise InputError(f"The page has room for {MOST_CASE_COLUMNS} of --pdf-column.", "Name fewer.")
     given |= {"lists_cases": options.pdf_cases, "omitted": tuple(options.omit), "joins_tables": options.join_tables}
-    given["logo"] = options.logo and read_logo(Path(options.logo))
+    if options.logo:
+        given["logo"] = read_logo(Path(options.logo))
     return {key: value for key, value in given.items() if value}

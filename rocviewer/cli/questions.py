@@ -40,6 +40,7 @@ class GivenAnswers:
 
     @classmethod
     def parse(cls, texts: Sequence[str], dates: str | None = None) -> "GivenAnswers":
+        """Reads the flags' values. Refuses an unknown code or choice, and two answers to one code."""
         by_code = {DATE_ORDER: dates} if dates else {}
         same_groups = []
         for text in texts:
@@ -59,6 +60,7 @@ class GivenAnswers:
         return cls(by_code, tuple(same_groups))
 
     def pick(self, question: Question) -> Choice | None:
+        """The choice that the flags make for a question, or None if they leave it open."""
         for choice in question.choices:
             if choice.key == "same-as" and group_key(_same_group(question, choice)) in self.same_groups:
                 return choice
@@ -83,7 +85,8 @@ class GivenAnswers:
         for question in open_questions(study, ANALYSES):
             if question.is_optional and question.cells in spoken_for:
                 continue
-            if (picked := self.pick(question)) and picked in choices_in(study, question):
+            picked = self.pick(question)
+            if picked and picked in choices_in(study, question):
                 yield question, picked
 
 
@@ -91,9 +94,10 @@ def worded(error: Unanswered) -> str:
     """What was seen, and each way to settle it."""
     question = error.question
     ways = _about_grades(question) if question.code == "grades" else dict.fromkeys(_ways(question))
-    return "\n  ".join(
-        [f"{error.problem} [{question.code}] Settle it with one of:", *ways, *filter(None, [way_out(error)])]
-    )
+    lines = [f"{error.problem} [{question.code}] Settle it with one of:", *ways]
+    if advice := way_out(error):
+        lines.append(advice)
+    return "\n  ".join(lines)
 
 
 def _ways(question: Question) -> Iterator[str]:

@@ -57,7 +57,7 @@ IN_FLAGS = {
 
 
 def way_out(error: InputError) -> str:
-    """In flags, or as the window's advice where that serves both."""
+    """An error's advice: in flags, or in the window's words where those serve both."""
     advice = IN_FLAGS[error.remedy].format_map(error.details) if error.remedy else error.main_advice
     if error.may_be_garbled:
         return f"{advice} {_ABOUT_LETTERS}".strip()
@@ -65,11 +65,11 @@ def way_out(error: InputError) -> str:
 
 
 def notice_line(notice: Notice) -> str:
-    """Its code and message, and the way out if its letters may be wrong."""
+    """A notice as a line to print: its code and message, and the way out if its letters may be wrong."""
     line = f"notice [{notice.code}]: {notice.message}"
     return f"{line} {_ABOUT_LETTERS}" if notice.may_be_garbled else line
 
 
 def for_command_line(error: InputError) -> str:
-    """The problem, and then its way out."""
+    """An error as the command line prints it: the problem, and then its way out."""
     return f"{error.problem} {way_out(error)}".strip()

@@ -13,12 +13,15 @@ _MOST_NAMED = 20
 
 @dataclass(frozen=True)
 class ToSave:
+    """A project to write, with the note that tells the user what its file holds."""
+
     path: Path
     project: Project
     note: str
 
 
 def projects_to_save(project: Project, options: Namespace) -> list[ToSave]:
+    """The projects that --save and --share ask for."""
     saves = []
     if options.save is not None:
         saves.append(_to_save(project, options))
@@ -38,8 +41,8 @@ def _to_save(project: Project, options: Namespace) -> ToSave:
     names = column_names(project)
     kept = [_column(name, names, "--keep-column") for name in options.keep_column]
     dropped = [_column(name, names, "--drop-column") for name in options.drop_column]
-    if both := [name for name in dropped if name in kept]:
-        raise InputError(f"{quoted(both[0])} cannot be both kept and dropped.", "Give it one of the two flags.")
+    if contested := [name for name in dropped if name in kept]:
+        raise InputError(f"{quoted(contested[0])} cannot be both kept and dropped.", "Give it one of the two flags.")
     project = project.choosing_columns(kept, dropped)
     columns = identifying_columns(project)
     if needed := [name for name in dropped if name in columns.in_use]:

@@ -22,11 +22,12 @@ from rocviewer.workflows.opening import read_other
 
 
 def source_named(name: str) -> Source:
+    """The source for a path that was typed, which messages call by its file's name."""
     return Source(Path(name).name or name, Path(name))
 
 
 def steps_from(options: Namespace, id_column: str | None, reading: Reading) -> tuple[Step, ...]:
-    """In the order in which they run. `reading` is the first file's."""
+    """The steps that the flags ask for, in the order in which they run. `reading` is the first file's."""
     needing = [flag for flag in ("long", "replicates", "join", "correct", "exclude") if getattr(options, flag)]
     if needing and id_column is None:
         raise InputError(f"--{needing[0]} needs to know which column names the cases.", "Name it with --id.")
@@ -63,15 +64,21 @@ def _joined(name: str, sheet: str | None) -> Table:
         raise
 
 
-def _for_each_join(options: Namespace, what: str) -> list[str | None]:
-    """One value holds for every joined file; otherwise each has its own, in the same order."""
-    given = getattr(options, f"join_{what}")
+def _for_each_join(options: Namespace, setting: str) -> list[str | None]:
+    """The value of --join-id or --join-sheet for each --join.
+
+    One value holds for every joined file; otherwise each has its own, in the same order.
+    """
+    given = getattr(options, f"join_{setting}")
     joins = len(options.join)
     if len(given) > joins or len(given) not in (0, 1, joins):
         raise InputError(
-            f"--join-{what} is given {len(given)} times for {joins} of --join.", "Give it once, or once for each."
+            f"--join-{setting} is given {len(given)} times for {joins} of --join.", "Give it once, or once for each."
         )
-    return list(given) if len(given) == joins else (given or [None]) * joins
+    if len(given) == joins:
+        return list(given)
+    for_all = given[0] if given else None
+    return [for_all] * joins
 
 
 def _compute(text: str) -> Compute:

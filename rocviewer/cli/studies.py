@@ -51,21 +51,23 @@ def changed_study(study: Study, options: Namespace, answers: GivenAnswers) -> St
         # The columns of groups and clusters are no markers, and the clusters change the ranking.
         cluster = options.cluster or study.settings.cluster
         ranked = replace(study, settings=replace(study.settings, **settings_from(options), cluster=cluster))
-        for flag, name in ((GROUP, options.group), (SCREEN, True)):
-            ranked = flag.apply(ranked, name) if name else ranked
-        study = study if study.tests else replace(Screen.with_first_test(ranked), options=study.options)
+        if options.group:
+            ranked = GROUP.apply(ranked, options.group)
+        ranked = SCREEN.apply(ranked, True)
+        if not study.tests:
+            study = replace(Screen.with_first_test(ranked), options=study.options)
     for name in options.lower:
-        if (test := find_test(study, name, "--lower")).direction != "lower":
+        test = find_test(study, name, "--lower")
+        if test.direction != "lower":
             study = study_edits.flip_direction(study, test.id)
     chosen = tuple(map(Threshold, dict.fromkeys(map(parse_criterion, options.choose))))
     fixed = [threshold_edits.named_cut(study, text, "--threshold") for text in options.threshold]
     for test in study.tests:
+        thresholds = tuple(Threshold(cut) for owner, cut in fixed if owner == test.id)
         if chosen and not test.score.made_from:
             threshold_edits.check_can_choose(study, test.id)
-        if thresholds := (
-            *(Threshold(cut) for owner, cut in fixed if owner == test.id),
-            *chosen * (not test.score.made_from),
-        ):
+            thresholds += chosen
+        if thresholds:
             study = threshold_edits.set_thresholds(study, test.id, thresholds)
     for words in options.label:
         if not 2 <= len(words) <= 3:
@@ -75,7 +77,7 @@ def changed_study(study: Study, options: Namespace, answers: GivenAnswers) -> St
     if options.names:
         study = study_edits.name_classes(study, *options.names)
     study = study_edits.change_settings(study, **settings_from(options))
-    addresses = [Address(test.id, one.id) for test in study.tests for one in test.thresholds]
+    addresses = [Address(test.id, threshold.id) for test in study.tests for threshold in test.thresholds]
     study = threshold_edits.with_promises_kept(study, addresses if chosen else ())
     for kind in ANALYSES:
         study = kind.configured(study, {flag.name: _values(flag, study, options, answers) for flag in kind.flags})
@@ -91,8 +93,13 @@ def changed_study(study: Study, options: Namespace, answers: GivenAnswers) -> St
 
 
 def _values(flag: Flag, study: Study, options: Namespace, answers: GivenAnswers) -> list[Any]:
+    """What was given for an analysis's flag, with each file that it names read."""
     given = getattr(options, flag.name)
-    values = given if flag.repeats else [] if given is None else [given]
+    values: list[Any] = []
+    if flag.repeats:
+        values = given
+    elif given is not None:
+        values = [given]
     decimal = reading_from(options).decimal
     if flag.takes == "results":
         return [read_batch(study.dataset, source_named(name), decimal=decimal) for name in values]

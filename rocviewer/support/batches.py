@@ -21,13 +21,14 @@ def joined(parts: Sequence[Texts | int]) -> Texts:
         texts = np.broadcast_to(np.array("", object), part) if isinstance(part, int) else part
         for first in range(0, len(texts), _COPIED_AT_ONCE):
             WINDOW_PRIORITY.give_way()
-            some = texts[first : first + _COPIED_AT_ONCE]
-            whole[start : start + len(some)] = some
-            start += len(some)
+            chunk = texts[first : first + _COPIED_AT_ONCE]
+            whole[start : start + len(chunk)] = chunk
+            start += len(chunk)
     return whole
 
 
 def batches(cells: Cells) -> Iterator[Cells]:
+    """The cells a few thousand at a time, giving way to the window before each batch."""
     for start in range(0, len(cells), BATCH):
         WINDOW_PRIORITY.give_way()
         yield cells[start : start + BATCH]

@@ -12,7 +12,7 @@ _ABOUT_LETTERS = "If letters look wrong, choose another Encoding above the file'
 
 
 class InputError(Exception):
-    """`problem` names the cause and the place, and `advice` the way out.
+    """A refusal of bad input. `problem` names the cause and the place, and `advice` the way out.
 
     Where the advice suits only the window, `remedy` and its `details` give the way out for the command line to word.
     """
@@ -34,7 +34,7 @@ class InputError(Exception):
 
     @property
     def advice(self) -> str:
-        """As the window gives it."""
+        """The way out, as the window gives it."""
         if self.may_be_garbled:
             return f"{self.main_advice} {_ABOUT_LETTERS}".strip()
         return self.main_advice
@@ -52,12 +52,15 @@ class InputError(Exception):
 
 
 def quoted(text: str, longest: int = 60) -> str:
+    """A user's text for a message: in quotation marks, on one line, and cut to `longest` characters."""
     text = " ".join(text.split())
-    return f"“{text if len(text) <= longest else text[: longest - 1] + '…'}”"
+    if len(text) > longest:
+        text = text[: longest - 1] + "…"
+    return f"“{text}”"
 
 
 def listed(items: Sequence[str], most: int = 8, total: int | None = None) -> str:
-    """`a, b and c`, or `a, b and 7 more`."""
+    """Items as words in a sentence: `a, b and c`, or past `most` of them, `a, b and 7 more`."""
     shown = list(items[:most])
     rest = (len(items) if total is None else total) - len(shown)
     if rest:
@@ -66,11 +69,15 @@ def listed(items: Sequence[str], most: int = 8, total: int | None = None) -> str
 
 
 def quoted_list(texts: Sequence[str], most: int = 8) -> str:
+    """A user's texts as a list in a sentence, each in quotation marks."""
     return listed([quoted(text) for text in texts[:most]], most, len(texts))
 
 
 def refuse_twin(wanted: str, first: str, known: Iterable[str]) -> None:
-    """Of the columns `CRP` and `crp` the second became `crp (2)`, so `crp` must not quietly give the first."""
+    """Refuses a column's name that matches another only when letter case is ignored.
+
+    Of the columns `CRP` and `crp` the second became `crp (2)`, so `crp` must not quietly give the first.
+    """
     for name in known:
         if re.fullmatch(rf"{re.escape(wanted)} \([0-9]+\)", name):
             raise InputError(

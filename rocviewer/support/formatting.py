@@ -32,12 +32,16 @@ def typed_number(text: str) -> float | None:
 
 
 def could_be_thousands(text: str) -> bool:
+    """Whether a typed number's comma could be a thousands separator as well as a decimal mark, as in 1,234."""
     return bool(re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text.strip()))
 
 
 @lru_cache(maxsize=4096)  # Most figures on a page stay the same during a drag.
 def _rounded(value: float, decimals: int, scale: int = 1) -> str:
-    """Halves round up, as in a spreadsheet. Decimals are added rather than show 0 or 100% for what is not."""
+    """The value times `scale`, as text.
+
+    Halves round up, as in a spreadsheet. Decimals are added rather than show 0 or 100% for what is not.
+    """
     exact = Decimal(repr(float(value))) * scale
     while True:
         shown = exact.quantize(Decimal(1).scaleb(-decimals), context=_WIDE)
@@ -47,6 +51,7 @@ def _rounded(value: float, decimals: int, scale: int = 1) -> str:
 
 
 def percent(rate: float, decimals: int = 1) -> str:
+    """A rate as a percentage, such as 86.3%. It gets more decimals rather than show 0 or 100% for what is not."""
     return _rounded(rate, decimals, 100) + "%"
 
 
@@ -56,11 +61,12 @@ def level(rate: float) -> str:
 
 
 def criterion_code(criterion: Criterion) -> str:
-    """As the command line and the JSON write it."""
+    """A criterion as the command line and the JSON write it, such as `sens:0.9`."""
     return criterion.key if criterion.amount is None else f"{criterion.key}:{number(criterion.amount)}"
 
 
 def criterion_amount(criterion: Criterion) -> str:
+    """A criterion's amount for people: a rate as 90%, a cost as a number, and nothing if it has none."""
     if criterion.amount is None:
         return ""
     return level(criterion.amount) if criterion.kind.amount == "rate" else number(criterion.amount)
@@ -72,14 +78,17 @@ def small_area(value: float) -> str:
 
 
 def decimals(value: float, places: int) -> str:
+    """A number to so many decimals, or to more where it would wrongly show as 0 or 1."""
     return _rounded(value, places)
 
 
 def index(value: float) -> str:
+    """A figure such as an AUC or a kappa, to three decimals, or to more where it would wrongly show as 0 or 1."""
     return _rounded(value, 3)
 
 
 def ratio(value: float) -> str:
+    """A ratio, such as a likelihood ratio, with the digits that suit its size: 0.0042, 3.25, 1,204, 2.0e+09."""
     if value >= 1e9 or 0 < value < 1e-9:
         return f"{value:.1e}"
     if 0 < value < 0.01:
@@ -88,11 +97,12 @@ def ratio(value: float) -> str:
 
 
 def p_relation(p: float) -> str:
+    """What follows the letter p in a sentence: `< 0.001` or `= 0.035`."""
     return "< 0.001" if p < 0.001 else f"= {_rounded(p, 3)}"
 
 
 def two_lines(name: str) -> list[str]:
-    """Broken at the space nearest its middle, if it has one."""
+    """A name broken at the space nearest its middle, if it has one."""
     spaces = [place for place, sign in enumerate(name) if sign == " " and name[place + 1 : place + 2] != "="]
     middle = min(spaces, key=lambda place: abs(2 * place - len(name)), default=None)
     return [name] if middle is None else [name[:middle], name[middle + 1 :]]
@@ -118,17 +128,18 @@ def people_rounded(amount: float) -> float:
 
 
 def counted(count: int, noun: str) -> str:
+    """A count with its noun, which takes an s unless the count is 1: `1 case`, `1,204 cases`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def with_point(text: str) -> str:
-    """For a result of a file with decimal commas, such as <0,5 or 1,234 H. Any other text stays as it is."""
-    found = re.fullmatch(r"([<>≤≥=*\s−-]*)([0-9]+(?:\.[0-9]{3})*),([0-9]+[^,]{0,12})", text)
-    return f"{found[1]}{found[2].replace('.', '')}.{found[3]}" if found else text
+    """A result with a decimal comma, such as <0,5 or 1,234 H, written with a point. Any other text stays as it is."""
+    parts = re.fullmatch(r"([<>≤≥=*\s−-]*)([0-9]+(?:\.[0-9]{3})*),([0-9]+[^,]{0,12})", text)
+    return f"{parts[1]}{parts[2].replace('.', '')}.{parts[3]}" if parts else text
 
 
 def rule_text(rule: Sign, value: str) -> str:
-    """A result such as >5000 has a sign of its own, so there the rule is put in words."""
+    """A rule and its value, such as ≥ 2.5. Beside a value with a sign of its own, as in >5000, the rule is in words."""
     if not value.startswith(("<", ">", "≤", "≥")):
         return f"{SYMBOLS[rule]} {value}"
     return {">": "above {}", ">=": "{} or above", "<": "below {}", "<=": "{} or below"}[rule].format(value)

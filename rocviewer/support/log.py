@@ -14,10 +14,12 @@ _MOST_BYTES = 1_000_000
 
 
 def log_path() -> Path:
+    """Where this user's log of unexpected faults is kept."""
     return user_log_path(APP_NAME, appauthor=False) / "errors.log"
 
 
 def open_log() -> TextIO:
+    """Opens the log to add to it. One that has grown too large starts afresh."""
     path = log_path()
     path.parent.mkdir(parents=True, exist_ok=True)
     is_full = path.exists() and path.stat().st_size > _MOST_BYTES

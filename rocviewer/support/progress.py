@@ -9,11 +9,11 @@ Progress = Callable[[float | None], None]
 
 
 class Cancelled(Exception):
-    pass
+    """Raised by a progress report to stop work that is no longer wanted."""
 
 
 def no_progress(_share: float | None) -> None:
-    pass
+    """The progress report for work that nobody watches or cancels."""
 
 
 class WindowPriority:
@@ -34,6 +34,7 @@ class WindowPriority:
         self._window_thread = 0
 
     def beat(self) -> None:
+        """Notes that the window is keeping up. It must be called on the window's thread."""
         self._latest = time.monotonic()
         self._window_thread = threading.get_ident()
 
@@ -43,9 +44,12 @@ class WindowPriority:
         self._claimed_until = self._latest + self._CLAIM
 
     def give_way(self) -> None:
+        """Makes a worker sleep while the window is late or dragging. On the window's thread it does nothing."""
         while threading.get_ident() != self._window_thread:
             now = time.monotonic()
-            if not (now < self._claimed_until or self._LATE < now - self._latest < self._GONE):
+            is_dragging = now < self._claimed_until
+            is_late = self._LATE < now - self._latest < self._GONE
+            if not (is_dragging or is_late):
                 return
             time.sleep(0.008)
 

@@ -27,17 +27,20 @@ MOST_PRINTED = 5000
 
 
 def has_batch(study: Study) -> bool:
+    """Whether the study has a file of new results to call."""
     return NewBatch.has_options_in(study)
 
 
 def batch_source(view: View) -> Source:
+    """Where the study's batch was read from. Raises InputError if it has none that can be called."""
     return _batch(view).chosen(Batch).cases.first.source
 
 
 def _batch(view: View) -> NewBatch:
     if not has_batch(view.study):
         raise InputError("There is no batch to call.", "Choose one first.", Remedy.CHOOSE_BATCH)
-    if (leader := leader_of(view.study)) and not leader.judges_calls:
+    leader = leader_of(view.study)
+    if leader and not leader.judges_calls:
         raise InputError(f"A study of “{leader.title}” has no threshold to call a batch by.", "Leave the batch out.")
     if view.dataset.choice.is_unsplit:
         raise InputError(
@@ -63,7 +66,9 @@ def about_changed_calls(before: Study, after: Study) -> str:
     lines = []
     for result in new_results.shown:
         codes = Called(new_results, new.cases, result).codes
-        if result.id in earlier and (changed := int((codes != earlier[result.id]).sum())):
+        if result.id not in earlier:
+            continue
+        if changed := int((codes != earlier[result.id]).sum()):
             positives = f"from {(earlier[result.id] == Call.POSITIVE).sum():,} to {(codes == Call.POSITIVE).sum():,}"
             lines.append(f"{result.name}: {counted(changed, 'call')} changed, and the positives went {positives}.")
     if not lines:
@@ -75,11 +80,13 @@ def about_changed_calls(before: Study, after: Study) -> str:
 
 
 def call_rows(view: View) -> Iterator[Row]:
+    """The rows of the CSV of calls: its header, and then the batch's calls by each test on show."""
     batch = _batch(view)
     return chain([CALLS_HEADER], *map(batch.call_rows, view.results.shown))
 
 
 def calls_document(view: View, details: ReportDetails) -> Document:
+    """The batch's calls as pages to print and sign. Refuses a batch that is too long for that."""
     batch = _batch(view)
     if len(batch.chosen(Batch).cases.table) > MOST_PRINTED:
         raise InputError(f"The batch has more than {MOST_PRINTED:,} cases to print.", "Export the calls instead.")

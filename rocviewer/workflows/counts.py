@@ -22,6 +22,7 @@ _COUNT = "Number of cases"
 
 
 def parse_count(text: str, where: str) -> int:
+    """A typed whole number of cases, which may have thousands separators. `where` names its cell in a refusal."""
     if not re.fullmatch(r"[0-9]{1,9}|[1-9][0-9]{0,2}(?:[, ][0-9]{3}){1,2}", text.strip()):
         problem = f"{quoted(text)} is not a count" if text.strip() else "A count is missing"
         raise InputError(f"{problem} ({where}).", "Type a whole number, or 0 for none.")
@@ -34,8 +35,9 @@ def study_from_counts(
     neither: Mapping[Treatment, tuple[int, int]] | None = None,
     is_agreement: bool = False,
 ) -> Study:
-    """`grades` run from least to most suspicious, each with its cases with and without the condition.
+    """A study of one test, from the counts of its results.
 
+    `grades` run from least to most suspicious, each with its cases with and without the condition.
     `neither` has the same two counts of equivocal and of invalid results.
     """
     names = tuple(" ".join(name.split()) for name, _, _ in grades)

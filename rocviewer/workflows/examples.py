@@ -49,6 +49,8 @@ SOURCES = (
 
 @dataclass(frozen=True)
 class Check:
+    """One figure of an example, as its source gives it and as this installation does."""
+
     example: str
     figure: str
     expected: str
@@ -56,15 +58,17 @@ class Check:
 
     @property
     def passed(self) -> bool:
+        """Whether the figure came out exactly as expected."""
         return self.expected == self.obtained
 
 
-Figures = Iterator[tuple[str, str, str]]  # what, expected, obtained
+Figures = Iterator[tuple[str, str, str]]  # the figure's name, expected, obtained
 
 
-def _decimal(what: str, expected: str, value: float | None) -> tuple[str, str, str]:
-    """Compared to as many decimals as the source gives."""
-    return what, expected, "none" if value is None else f"{value:.{len(expected.partition('.')[2])}f}"
+def _decimal(figure: str, expected: str, value: float | None) -> tuple[str, str, str]:
+    """A figure to check, with its value rounded to as many decimals as the source gives."""
+    places = len(expected.partition(".")[2])
+    return figure, expected, "none" if value is None else f"{value:.{places}f}"
 
 
 def _typed(text: str, choice: ColumnChoice, encoding: str = "utf-8") -> Study:
@@ -190,12 +194,9 @@ def _manuscript() -> Figures:
     picture = io.BytesIO()
     write_docx(project, written)
     expected = "0.893 (0.812–0.940)"
-    texts = (paragraph.text for paragraph in Document(written).paragraphs)
-    yield (
-        "AUC in the Word file",
-        expected,
-        expected if any(expected in " ".join(one.split()) for one in texts) else "none",
-    )
+    texts = (" ".join(paragraph.text.split()) for paragraph in Document(written).paragraphs)
+    is_printed = any(expected in text for text in texts)
+    yield "AUC in the Word file", expected, expected if is_printed else "none"
     view = export_view(analyse(project.current))
     figure_writer(view, FigurePlan((FigurePart("roc"),), width_mm=127), Path("example.tiff"))(picture)
     yield _decimal("Pixels across a TIFF of 5 inches", "1500", picture_width(picture.getvalue()))
@@ -232,8 +233,8 @@ def _report() -> Figures:
     written = io.BytesIO()
     write_pdf(Project((SAMPLES["ratings"].open(),)), written)
     text = "".join(PdfReader(written).pages[0].extract_text().split())
-    for what, expected in (("AUC on page 1", "0.893 (0.812–0.940)"), ("Threshold on page 1", "≥ Probably abnormal")):
-        yield what, expected, expected if expected.replace(" ", "") in text else "not found"
+    for figure, expected in (("AUC on page 1", "0.893 (0.812–0.940)"), ("Threshold on page 1", "≥ Probably abnormal")):
+        yield figure, expected, expected if expected.replace(" ", "") in text else "not found"
 
 
 EXAMPLES: dict[str, Callable[[], Figures]] = {

@@ -52,11 +52,12 @@ def report_of(project: Project, progress: Progress = no_progress) -> Document:
     """The report on the studies that are chosen for it."""
     if not project.reported:
         raise InputError("The report would be empty: no study in it has a test on show.", "Tick a study and a test.")
-    return build_document(project.report, [view_of(project, one, progress) for one in project.reported], date.today())
+    views = [view_of(project, study, progress) for study in project.reported]
+    return build_document(project.report, views, date.today())
 
 
 def write_pdf(project: Project, stream: BinaryIO, progress: Progress = no_progress) -> Notice | None:
-    """Returns the notice about characters that no font could draw, if there were any."""
+    """Writes the report as a PDF, and gives the notice about characters that no font could draw, if any."""
     from rocviewer.render.coverage import missing_font
     from rocviewer.render.outputs import document_pdf
 
@@ -66,13 +67,14 @@ def write_pdf(project: Project, stream: BinaryIO, progress: Progress = no_progre
 
 
 def write_docx(project: Project, stream: BinaryIO, progress: Progress = no_progress) -> None:
+    """Writes the report as a Word file."""
     from rocviewer.render.word import document_docx
 
     stream.write(document_docx(report_of(project, progress), progress))
 
 
 def write_tables(view: View, details: ReportDetails, stream: BinaryIO, progress: Progress = no_progress) -> None:
-    """A Word file with only the two tables of a paper."""
+    """Writes a Word file with only the two tables of a paper."""
     from rocviewer.render.word import document_docx
 
     stream.write(document_docx(tables_document(details, view, date.today()), progress))
@@ -80,7 +82,7 @@ def write_tables(view: View, details: ReportDetails, stream: BinaryIO, progress:
 
 def notices_among(returned: Iterable[object]) -> list[Notice]:
     """What the writers of an export had to say about their files, each thing once."""
-    return list(dict.fromkeys(one for one in returned if isinstance(one, Notice)))
+    return list(dict.fromkeys(outcome for outcome in returned if isinstance(outcome, Notice)))
 
 
 @dataclass(frozen=True)
@@ -94,11 +96,14 @@ class Export:
 
     @property
     def view(self) -> View:
+        """The study's results, at the test and threshold that its first page is about."""
         return view_of(self.project, self.study, self.progress)
 
 
 @dataclass(frozen=True)
 class FileKind:
+    """One kind of exported file: how it is offered, named and written."""
+
     title: str
     description: str
     ending: str
@@ -114,21 +119,31 @@ def _csv(rows: Callable[[View], Iterator[Row]], description: str, tag: str = "")
     return FileKind("CSV", description, ".csv", write, tag)
 
 
+def _pdf(export: Export, stream: BinaryIO) -> Notice | None:
+    return write_pdf(export.project, stream, export.progress)
+
+
+def _docx(export: Export, stream: BinaryIO) -> None:
+    write_docx(export.project, stream, export.progress)
+
+
+def _json(export: Export, stream: BinaryIO) -> None:
+    stream.write(json_bytes(export.view))
+
+
 def _workbook(export: Export, stream: BinaryIO) -> None:
     write_workbook(export.view, export.project.report, stream, export.progress)
 
 
 # By their flags on the command line.
 FILES = {
-    "pdf": FileKind("PDF", "the report", ".pdf", lambda one, to: write_pdf(one.project, to, one.progress), "", False),
-    "docx": FileKind(
-        "Word", "the report, to edit", ".docx", lambda one, to: write_docx(one.project, to, one.progress), "", False
-    ),
+    "pdf": FileKind("PDF", "the report", ".pdf", _pdf, is_per_study=False),
+    "docx": FileKind("Word", "the report, to edit", ".docx", _docx, is_per_study=False),
     "csv": _csv(all_figures, "all results"),
     "xlsx": FileKind("Excel", "results, points and cases", ".xlsx", _workbook),
     "points": _csv(point_rows, "every point of the curves", "-points"),
     "cases": _csv(case_rows, "every case's outcome", "-cases"),
-    "json": FileKind("JSON", "for other programs", ".json", lambda one, to: to.write(json_bytes(one.view))),
+    "json": FileKind("JSON", "for other programs", ".json", _json),
 }
 
 
@@ -139,8 +154,10 @@ def planned_files(project: Project, kinds: Sequence[FileKind], typed: Path) -> d
     for kind in kinds:
         studies = project.reported if kind.is_per_study else project.reported[:1]
         for number, study in enumerate(studies, 1):
-            which = "-".join(["-study", str(number), *re.findall(r"\w+", study.title.lower()[:40])])
-            path = typed.with_name(f"{stem}{which if len(studies) > 1 else ''}{kind.tag}{kind.ending}")
+            study_tag = ""
+            if len(studies) > 1:
+                study_tag = "-".join(["-study", str(number), *re.findall(r"\w+", study.title.lower()[:40])])
+            path = typed.with_name(f"{stem}{study_tag}{kind.tag}{kind.ending}")
             if kind is kinds[0] and len(studies) == 1:
                 path = typed if typed.suffix.lower() == kind.ending else typed.with_suffix(kind.ending)
             # The dialog adds the first kind's ending by itself, so `study` must not end up as study.csv either.
@@ -150,13 +167,14 @@ def planned_files(project: Project, kinds: Sequence[FileKind], typed: Path) -> d
 
 
 def figure_format(path: Path) -> "FigureFormat":
+    """The format that a file's ending asks for. Refuses an ending that is no figure's."""
     if path.suffix.lower() not in FIGURE_FORMATS:
         raise InputError(f"{path} is not the name of a figure.", "End it in .png, .tif, .tiff, .svg or .pdf.")
     return FIGURE_FORMATS[path.suffix.lower()]
 
 
 def figure_writer(view: View, plan: FigurePlan, path: Path) -> Writer:
-    """The file's ending decides its format."""
+    """What draws a planned figure into a file, in the format that the file's ending asks for."""
     file_format = figure_format(path)
 
     def write(stream: BinaryIO) -> Notice | None:

@@ -10,15 +10,16 @@ LEADERS = [kind for kind in ANALYSES if kind.leads]
 
 
 def led_by(study: Study, kind: type[Analysis] | None) -> Study:
-    """With this analysis in the place of any that leads, and without the criteria that then mean nothing."""
-    if (old := leader_of(study)) and old.options:
+    """The study with this analysis in the place of any that leads, and without criteria that then mean nothing."""
+    old = leader_of(study)
+    if old and old.options:
         clear = old.flags[0].clear
         study = clear(study) if clear else study.without(old.options)
     if kind:
         study = kind.flags[0].apply(study, True)
-    for item in requirements_of(study):
-        if item.misfit_in(study):
-            study = requiring(study, None, item)
+    for requirement in requirements_of(study):
+        if requirement.misfit_in(study):
+            study = requiring(study, None, requirement)
     return study
 
 

@@ -20,18 +20,22 @@ BUILT_LIST = ("licences", "third-party.json")  # written by the standalone build
 
 @dataclass(frozen=True)
 class Component:
+    """A third-party part, with the text of its licence."""
+
     name: str
     version: str
     text: str
 
 
 def installed_components() -> list[Component]:
+    """The third-party parts of this installation: from a standalone build's list, or else from its packages."""
     if resource(*BUILT_LIST).exists():
         return [Component(**entry) for entry in json.loads(resource(*BUILT_LIST).read_text(encoding="utf-8"))]
     return components_of(_needed_by("rocviewer"))
 
 
 def components_of(distributions: Iterable[str]) -> list[Component]:
+    """These installed packages, with Python, the font and the bundled libraries, in the order of their names."""
     from importlib import metadata  # slow to import, and the window's start does not need it
 
     font = Component("Inter (font)", "4.0", resource("fonts", "OFL.txt").read_text(encoding="utf-8"))
@@ -40,8 +44,13 @@ def components_of(distributions: Iterable[str]) -> list[Component]:
         Component(path.stem, "", path.read_text(encoding="utf-8"))
         for path in resource("licences", "bundled").glob("*.txt")
     ]
-    found = [_python(), font, *bundled, *(_distribution(metadata.distribution(name)) for name in set(distributions))]
-    return sorted(set(found), key=lambda component: component.name.casefold())
+    components = [
+        _python(),
+        font,
+        *bundled,
+        *(_distribution(metadata.distribution(name)) for name in set(distributions)),
+    ]
+    return sorted(set(components), key=lambda component: component.name.casefold())
 
 
 def _needed_by(name: str) -> set[str]:
@@ -61,6 +70,13 @@ def _python() -> Component:
     return Component("Python", platform.python_version(), next(texts, "Python Software Foundation License, version 2"))
 
 
+def _is_licence(file: "metadata.PackagePath") -> bool:
+    folder, *inner = file.parts
+    if folder.endswith(".dist-info") and re.search("(?i)licen[cs]e|copying|notice", "/".join(inner)):
+        return True
+    return file.name.startswith(("LICENSE", "COPYING"))  # beside code that the package took from elsewhere
+
+
 def _distribution(package: "metadata.Distribution") -> Component:
     if package.name.lower().startswith(("pyside6", "shiboken6")):
         note, *texts = (
@@ -68,15 +84,7 @@ def _distribution(package: "metadata.Distribution") -> Component:
         )
         note = note.format(series=".".join(package.version.split(".")[:2]), version=package.version)
         return Component("Qt and PySide6", package.version, "\n\n".join([note, *texts]))
-    files = [
-        file
-        for file in package.files or ()
-        if (
-            file.parts[0].endswith(".dist-info")
-            and re.search("(?i)licen[cs]e|copying|notice", "/".join(file.parts[1:]))
-        )
-        or file.name.startswith(("LICENSE", "COPYING"))  # beside code that the package took from elsewhere
-    ]
+    files = filter(_is_licence, package.files or ())
     texts = [file.read_binary().decode(errors="replace") for file in files]
     stated = package.metadata.get_all("License") or package.metadata.get_all("License-Expression") or []
     return Component(package.name, package.version, "\n\n".join(texts or stated))

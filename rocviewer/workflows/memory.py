@@ -7,12 +7,15 @@ _MOST_HEAPS = -8  # M_ARENA_MAX
 
 
 def use_one_heap() -> None:
-    """The GNU C library would give each thread a heap of its own, whose end it never returns."""
+    """Makes all threads share one heap.
+
+    The GNU C library would give each thread a heap of its own, whose end it never returns.
+    """
     _call("mallopt", _MOST_HEAPS, 1)
 
 
 def release_memory() -> None:
-    """The GNU C library holds on to freed memory, often hundreds of megabytes, until it is asked to return it."""
+    """Asks the GNU C library to return freed memory, of which it often holds hundreds of megabytes."""
     _call("malloc_trim", 0)
 
 

@@ -19,7 +19,7 @@ _MOST_NAMED = 20
 
 
 def _affected(project: Project) -> list[Study]:
-    """A study that reads another sheet of the file is about other data."""
+    """The studies on the current one's file and sheet. One that reads another sheet is about other data."""
     table = project.current.dataset.table
     same = table.sha256, table.found.sheet
     return [study for study in project.studies if (study.dataset.table.sha256, study.dataset.table.found.sheet) == same]
@@ -34,7 +34,10 @@ def follows_criteria(project: Project) -> bool:
 def with_next_batch(
     project: Project, batch: Dataset, files: OwnFiles, keeps_values: bool, progress: Progress
 ) -> tuple[Project, list[InputError]]:
-    """`batch` was read for the current study. The errors name the options and steps that no longer apply."""
+    """The project on the new data, and errors that name the options and steps that no longer apply.
+
+    `batch` was read for the current study.
+    """
     misfits = []
     current = project.current
     # A question about the batch's groups may have been answered while the old data were still in place.
@@ -46,8 +49,8 @@ def with_next_batch(
         changed, dropped = replace_data(study, dataset, keeps_values, progress)
         project = project.with_study(changed)
         misfits += dropped
-    single = [step for step in current.dataset.steps if isinstance(step, Correct | Exclude)]
-    if lapsed := [step.text for step in single if step not in batch.steps]:
+    single_case_steps = [step for step in current.dataset.steps if isinstance(step, Correct | Exclude)]
+    if lapsed := [step.text for step in single_case_steps if step not in batch.steps]:
         misfits.append(
             InputError(
                 f"These steps were about cases or values that the new data lack: {quoted_list(lapsed, _MOST_NAMED)}. "
@@ -65,12 +68,15 @@ def period_details(report: ReportDetails) -> dict[str, str]:
 
 
 def _read_for(study: Study, batch: Dataset, files: OwnFiles, progress: Progress) -> Dataset:
-    """What the user answered about the new file's words holds for the other studies too."""
-    own = study.dataset
-    choice = replace(own.choice, treats=tuple(dict.fromkeys((*batch.choice.treats, *own.choice.treats))))
-    said = batch.choice.answers
-    choice = replace(choice, answers=(*choice.answers, *about_dates(said), *about_groups(said)))
+    """The new file as another study's dataset.
+
+    What the user answered about the new file's words holds for the other studies too.
+    """
+    dataset = study.dataset
+    choice = replace(dataset.choice, treats=tuple(dict.fromkeys((*batch.choice.treats, *dataset.choice.treats))))
+    new_answers = batch.choice.answers
+    choice = replace(choice, answers=(*choice.answers, *about_dates(new_answers), *about_groups(new_answers)))
     try:
-        return dataset_like(replace(own, choice=choice), batch.first_table, progress, Purpose.NEXT_PERIOD, files)
+        return dataset_like(replace(dataset, choice=choice), batch.first_table, progress, Purpose.NEXT_PERIOD, files)
     except InputError as error:
         raise error.within(f"In the study {quoted(study.title)}") from None

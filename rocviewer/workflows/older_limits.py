@@ -29,7 +29,10 @@ from rocviewer.workflows.privacy.walking import rewritten
 
 
 def with_limits_worked_out(project: Project, progress: Progress) -> Project:
-    """What can no longer be read stays as it was saved, so that the project still opens."""
+    """The project with the ranges of its limits read again from its cells.
+
+    What can no longer be read stays as it was saved, so that the project still opens.
+    """
     tables: dict[Table, Table] = {}
     for dataset in dict.fromkeys(dataset for study in project.studies for dataset in study.datasets):
         if any(step.is_on and step.calculates for step in dataset.steps) and _may_hold_limits(*dataset.tables_read):
@@ -63,7 +66,7 @@ def _with_ranges_of(fresh: Table, saved: Table) -> Table:
 
 
 def _dataset(dataset: Dataset) -> Dataset:
-    """Its table already has its ranges."""
+    """The dataset with the ranges of its scores. Its table must already have its own."""
     table = dataset.table
     choice = dataset.choice
     scores = dict(dataset.scores)
@@ -90,7 +93,7 @@ def _with_fresh_ranges(saved: Scores, fresh: Scores) -> Scores:
 
 
 def _study(study: Study, progress: Progress) -> Study:
-    """Its datasets already have their ranges."""
+    """The study with the limits that its panels met and its batch's ranges. Its datasets must already have theirs."""
 
     def completed(part: Any) -> Any:
         with suppress(InputError):

@@ -42,7 +42,7 @@ def open_study(
 
 
 def read_other(source: Source, like: Reading, progress: Progress = no_progress) -> Table:
-    """A file that was probably saved as the first was. If it cannot be read so, its own way is detected."""
+    """Reads a further file in the way that the first was read or, failing that, in the way that is detected."""
     for reading in dict.fromkeys((like, Reading(decimal=like.decimal))):
         if reading != Reading():
             with suppress(InputError):
@@ -51,57 +51,69 @@ def read_other(source: Source, like: Reading, progress: Progress = no_progress) 
 
 
 def read_as(source: Source, reading: Reading, progress: Progress) -> Table:
+    """The table in a source. It is `read_table`, imported only when it is needed."""
     from rocviewer.io.reader import read_table
 
     return read_table(source, reading, progress)
 
 
 def likely_join(ours: Table, own_id: str | None, theirs: Table) -> Join:
+    """The step that joins their table to ours, by the columns that most likely hold the IDs."""
     from rocviewer.data.steps import offers
 
     return offers.likely_join(ours, own_id, theirs)
 
 
 def survey_of(first: Table, steps: Sequence[Step], earlier: ColumnChoice | None, progress: Progress) -> Survey:
-    """Of the table after these steps. What is left of an `earlier` choice takes the place of the guess."""
+    """What the columns hold after these steps, with a guess at their roles.
+
+    What is left of an `earlier` choice takes the place of the guess.
+    """
     from rocviewer.data.columns.guess import survey
     from rocviewer.data.steps.offers import merging_offer
 
     treats = earlier.treats if earlier else ()
-    stage, preparation = prepare(first, steps, treats, progress, earlier.answers if earlier else ())
-    found = replace(survey(stage.table, progress), preparation=preparation if steps else None)
-    guess = replace(_with_joined_truth(found, progress), treats=treats, answers=earlier.answers if earlier else ())
-    has = stage.table.has
-    if (
-        earlier
-        and (earlier.truth or earlier.groups)
-        and all(has_group(stage.table, name) for name in earlier.groups or (earlier.truth, earlier.count) if name)
-        and all(map(has, earlier.weight_roles))
-    ):
-        scores = tuple(filter(has, earlier.scores)) or tuple(name for name in guess.scores if name != earlier.truth)
-        guess = replace(earlier, scores=scores, id=earlier.id if not earlier.id or has(earlier.id) else guess.id)
+    answers = earlier.answers if earlier else ()
+    stage, preparation = prepare(first, steps, treats, progress, answers)
+    table = stage.table
+    surveyed = replace(survey(table, progress), preparation=preparation if steps else None)
+    guess = replace(_with_joined_truth(surveyed, progress), treats=treats, answers=answers)
+    if earlier and _truth_still_fits(earlier, table):
+        scores = tuple(filter(table.has, earlier.scores))
+        if not scores:
+            scores = tuple(name for name in guess.scores if name != earlier.truth)
+        id_is_gone = earlier.id and not table.has(earlier.id)
+        guess = replace(earlier, scores=scores, id=guess.id if id_is_gone else earlier.id)
     merged_by = (step.id for step in steps if isinstance(step, Spread | Replicates | Join) and step.is_on)
-    found = replace(found, guess=replace(guess, id=guess.id or next(merged_by, None)))
-    return replace(found, offer=merging_offer(found))
+    surveyed = replace(surveyed, guess=replace(guess, id=guess.id or next(merged_by, None)))
+    return replace(surveyed, offer=merging_offer(surveyed))
 
 
-def with_ticks(found: Survey, ticked: Sequence[str]) -> Survey:
-    """With the tests that the user ticked in the place of the guessed ones, as far as the table still has them."""
-    guess = found.guess
+def _truth_still_fits(choice: ColumnChoice, table: Table) -> bool:
+    """Whether the table has the columns that a choice takes its truth, counts and weights from."""
+    if not (choice.truth or choice.groups):
+        return False
+    names = choice.groups or (choice.truth, choice.count)
+    return all(has_group(table, name) for name in names if name) and all(map(table.has, choice.weight_roles))
+
+
+def with_ticks(surveyed: Survey, ticked: Sequence[str]) -> Survey:
+    """The survey with the ticked tests in the place of the guessed ones, as far as the table still has them."""
+    guess = surveyed.guess
     taken = guess.truth, guess.count, *guess.weight_roles
-    scores = tuple(name for name in ticked if found.table.has(name) and name not in taken)
+    scores = tuple(name for name in ticked if surveyed.table.has(name) and name not in taken)
     if not scores or guess.groups:
-        return found
-    return replace(found, guess=replace(guess, scores=scores))
+        return surveyed
+    return replace(surveyed, guess=replace(guess, scores=scores))
 
 
-def _with_joined_truth(found: Survey, progress: Progress) -> ColumnChoice:
-    """A file that was joined is the likelier place for the truth."""
+def _with_joined_truth(surveyed: Survey, progress: Progress) -> ColumnChoice:
+    """The guess, with its truth from a file that was joined, which is the likelier place for it."""
     from rocviewer.data.columns.guess import guess_with_truth, survey
 
-    joins = [step for step in found.steps if isinstance(step, Join) and step.is_on]
+    joins = [step for step in surveyed.steps if isinstance(step, Join) and step.is_on]
     theirs = survey(joins[-1].table, progress).guess.truth if joins else None
-    return guess_with_truth(found, theirs) if theirs and found.table.has(theirs) else found.guess
+    return guess_with_truth(surveyed, theirs) if theirs and surveyed.table.has(theirs) else surveyed.guess
 
 
 def survey_source(
@@ -111,7 +123,7 @@ def survey_source(
     earlier: ColumnChoice | None = None,
     steps: Sequence[Step] = (),
 ) -> Survey:
-    """Reads the file first. Steps that do not fit this reading of it are dropped."""
+    """Reads a file and surveys its columns. Steps that do not fit this reading of it are dropped."""
     table = read_as(source, reading, progress)
     with suppress(InputError):
         return survey_of(table, steps, earlier, progress)
@@ -119,12 +131,14 @@ def survey_source(
 
 
 def truth_labels(table: Table, name: str) -> tuple[Label, ...] | None:
+    """A column's labels with their numbers of rows, or None if it has too many to offer as a truth."""
     from rocviewer.data.columns import guess
 
     return guess.truth_labels(table, name)
 
 
-def with_likely_tests(found: Survey, choice: ColumnChoice) -> ColumnChoice:
+def with_likely_tests(surveyed: Survey, choice: ColumnChoice) -> ColumnChoice:
+    """The choice with the columns that are likely to be tests, given its truth."""
     from rocviewer.data.columns import guess
 
-    return guess.with_likely_tests(found, choice)
+    return guess.with_likely_tests(surveyed, choice)

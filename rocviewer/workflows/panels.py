@@ -18,6 +18,8 @@ _SKEWED = 1.5
 
 @dataclass(frozen=True)
 class Candidate:
+    """A column that could be a term of a panel, with what helps the user to choose it."""
+
     name: str
     known: int  # the cases that have a value
     logged: str = ""  # its term on the log scale, if it can have one
@@ -30,9 +32,8 @@ def candidates(dataset: Dataset, progress: Progress) -> list[Candidate]:
     from rocviewer.data.columns.guess import survey
 
     taken = dataset.truth.column, dataset.choice.id, dataset.choice.count
-    others = (
-        one.name for one in survey(dataset.table, progress).profiles if one.kind in ("numbers", "yes/no", "words")
-    )
+    profiles = survey(dataset.table, progress).profiles
+    others = (profile.name for profile in profiles if profile.kind in ("numbers", "yes/no", "words"))
     names = [name for name in dict.fromkeys((*dataset.scores, *others)) if name not in taken]
     return [_candidate(dataset, name, progress) for name in names[:_MOST_CANDIDATES]]
 
@@ -40,9 +41,9 @@ def candidates(dataset: Dataset, progress: Progress) -> list[Candidate]:
 def _candidate(dataset: Dataset, name: str, progress: Progress) -> Candidate:
     progress(None)
     rows = dataset.rows_with_truth()
-    own = column_text(name)
+    formula = column_text(name)
     try:
-        read = read_term(Term(own), dataset.table, rows, dataset.choice.treats)
+        read = read_term(Term(formula), dataset.table, rows, dataset.choice.treats)
     except InputError:  # Fitting it says what is wrong.
         return Candidate(name, 0)
     known = int(np.count_nonzero(rows & read.is_known))
@@ -52,10 +53,11 @@ def _candidate(dataset: Dataset, name: str, progress: Progress) -> Candidate:
     # Its logarithm must also exist in the cases that are set aside.
     everyone = rows | dataset.set_aside.rows_with_truth() if dataset.set_aside else rows
     with suppress(InputError):
-        read = read_term(Term(own), dataset.table, everyone, dataset.choice.treats)
+        read = read_term(Term(formula), dataset.table, everyone, dataset.choice.treats)
     lowest = -1 if isinstance(read.cells, Words) else read.cells[everyone & read.is_known].min(initial=np.inf)
     if not known or lowest < 0 or np.isin(values, (values.min(), values.max())).all():
         return Candidate(name, known)
     centred = values / values.max() - np.mean(values / values.max())
     is_skewed = bool(np.mean(centred**3) > _SKEWED * centred.std() ** 3)
-    return Candidate(name, known, f"ln({own}{' + 1' * bool(lowest == 0)})", is_skewed)
+    logged = f"ln({formula} + 1)" if lowest == 0 else f"ln({formula})"
+    return Candidate(name, known, logged, is_skewed)

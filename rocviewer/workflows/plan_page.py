@@ -15,7 +15,7 @@ _TITLE = "Study plan"
 
 
 def plan_document(plan: Plan, details: ReportDetails, today: date) -> Document:
-    """Of the details it takes only those that are known before any run."""
+    """The plan's page, with only those of the report's details that are known before any run."""
     people = ReportDetails(
         analyst=details.analyst, laboratory=details.laboratory, logo=details.logo, protocol=details.protocol
     )
@@ -34,6 +34,7 @@ def plan_document(plan: Plan, details: ReportDetails, today: date) -> Document:
 
 
 def write_plan(plan: Plan, details: ReportDetails, stream: BinaryIO) -> None:
+    """Writes the plan's page as a PDF, dated today."""
     from rocviewer.render.outputs import document_pdf  # Qt is loaded only for what is drawn.
 
     stream.write(document_pdf(plan_document(plan, details, date.today())))

@@ -37,6 +37,8 @@ _STUDIES_FOR_PLOT = 2000
 
 @dataclass(frozen=True)
 class Need:
+    """How many cases one class needs, with the curve that shows why."""
+
     name: str
     cases: int
     curve: Callable[[Ints], Floats]  # the margin or the power at each size
@@ -44,6 +46,8 @@ class Need:
 
 @dataclass(frozen=True)
 class Plan:
+    """The cases that a study needs, with the sentence for its protocol. A class that is not planned for is None."""
+
     positives: int | None
     negatives: int | None
     total: int
@@ -55,7 +59,8 @@ class Plan:
 
 def _rate(given: Mapping[str, str], key: str, low: float = 0, high: float = 1, default: str = "") -> float:
     text = given.get(key, "").strip() or default
-    if not low < (value := typed_rate(text, None)) < high:
+    value = typed_rate(text, None)
+    if not low < value < high:
         span = f"between {level(low)} and {level(high)}"
         problem = f"{quoted(text)} cannot be used for “{key}”." if text else f"There is no value for “{key}”."
         raise InputError(problem, f"Give one {span}.", Remedy.GIVE_RATE, rate=key, span=span)
@@ -63,7 +68,10 @@ def _rate(given: Mapping[str, str], key: str, low: float = 0, high: float = 1, d
 
 
 def plan_study(kind: PlanKind, given: Mapping[str, str], names: Mapping[str, str] | None = None) -> Plan:
-    """`given` are the typed values by their flags' names. `names` may call the two rates something else."""
+    """Works out the size of a study.
+
+    `given` are the typed values by their flags' names. `names` may call the two rates something else.
+    """
     confidence = parse_confidence(given.get("confidence") or "0.95")
     if kind == "auc":
         sizes, sentence, needs, aim = _for_auc(given, confidence)
@@ -72,17 +80,18 @@ def plan_study(kind: PlanKind, given: Mapping[str, str], names: Mapping[str, str
         if not rates:
             advice = "Give the one that you expect, or both."
             raise InputError("There is no rate to plan for.", advice, Remedy.CHOOSE_RATE)
-        called = {key: (names or {}).get(key, key) for key in rates}
+        rate_names = {key: (names or {}).get(key, key) for key in rates}
         together = ""
         if kind == "margin":
             aim = _rate(given, "within", high=0.5)
-            parts = {key: _for_margin(called[key], _CLASSES[key], rates[key], aim, confidence) for key in rates}
+            parts = {key: _for_margin(rate_names[key], _CLASSES[key], rates[key], aim, confidence) for key in rates}
         else:
             power = _rate(given, "power", 0.499, default="0.8")
             aim = power ** (1 / len(rates))  # The classes are independent, so their powers multiply.
             limits = _limits(given, list(rates))
             parts = {
-                key: _for_limit(called[key], _CLASSES[key], rates[key], limits[key], aim, confidence) for key in rates
+                key: _for_limit(rate_names[key], _CLASSES[key], rates[key], limits[key], aim, confidence)
+                for key in rates
             }
             if len(rates) == 2:
                 together = f" The power to show both is {level(power)}."
@@ -90,15 +99,17 @@ def plan_study(kind: PlanKind, given: Mapping[str, str], names: Mapping[str, str
         needs = tuple(need for need, _ in parts.values())
         sentence = " ".join(text for _, text in parts.values())
         sentence += together
-    total, among = _total(sizes, given.get("prevalence", ""))
+    total, about_prevalence = _total(sizes, given.get("prevalence", ""))
     measure = f"Margin of the {level(confidence)} interval" if kind == "margin" else "Power"
-    return Plan(sizes[0], sizes[1], total, sentence + among, needs, measure, aim)
+    return Plan(sizes[0], sizes[1], total, sentence + about_prevalence, needs, measure, aim)
 
 
 def _total(sizes: list[int | None], prevalence: str) -> tuple[int, str]:
+    """The cases in all, and the sentence to add if that follows from a prevalence."""
     if not prevalence.strip():
         return sum(filter(None, sizes)), ""
-    share = as_typed(stated := parse_prevalence(prevalence, bare_is_percent=False))
+    stated = parse_prevalence(prevalence, bare_is_percent=False)
+    share = as_typed(stated)
     total = max(math.ceil(size / part) for size, part in zip(sizes, (share, 1 - share), strict=True) if size)
     return total, f" At {level(stated)} prevalence, {total:,} consecutive cases are expected to hold that many."
 
@@ -119,10 +130,14 @@ def _for_margin(name: str, side: str, rate: float, within: float, confidence: fl
 
 
 def _limits(given: Mapping[str, str], rates: list[str]) -> dict[str, float]:
-    """One limit serves both rates, unless the specificity has its own. The comma in 0,8 is a decimal mark."""
+    """The limit that each rate must be above.
+
+    One limit serves both rates, unless the specificity has its own. The comma in 0,8 is a decimal mark.
+    """
     text = given.get("above", "").strip()
     texts = dict.fromkeys(rates, text)
-    if "specificity" in rates and (second := given.get("second_above", "").strip()):
+    second = given.get("second_above", "").strip()
+    if "specificity" in rates and second:
         texts["specificity"] = second
     elif len(rates) == 2 and "second_above" not in given and "," in text and not text.startswith("0,"):
         texts = dict(zip(rates, text.split(",", 1), strict=True))
@@ -133,10 +148,10 @@ def _for_limit(name: str, side: str, rate: float, above: float, power: float, co
     if rate <= above:
         problem = f"No number of cases can show that the {name} is above {level(above)} if it is {level(rate)}."
         raise InputError(problem, "Give a limit below the expected rate.", Remedy.PUT_LIMIT_BELOW_RATE)
-    if (
-        max(planning.roughly_to_exceed(rate, above, power, confidence), planning.fewest_cases(above, confidence))
-        > MOST_CASES
-    ):
+    rough_size = max(
+        planning.roughly_to_exceed(rate, above, power, confidence), planning.fewest_cases(above, confidence)
+    )
+    if rough_size > MOST_CASES:
         problem = f"That would take more than {MOST_CASES:,} {side} cases, which is the most that can be planned."
         raise InputError(problem, "Give a limit further below the expected rate.", Remedy.LOWER_LIMIT)
     cases = planning.to_exceed(rate, above, power, confidence)
@@ -155,17 +170,18 @@ def _for_limit(name: str, side: str, rate: float, above: float, power: float, co
 def _for_auc(given: Mapping[str, str], confidence: float) -> tuple[list[int | None], str, tuple[Need, ...], float]:
     auc = _rate(given, "auc", low=0.501)
     power = _rate(given, "power", 0.499, default="0.8")
-    ratio = formatting.typed_number(text := given.get("ratio", "").strip() or "1")
+    text = given.get("ratio", "").strip() or "1"
+    ratio = formatting.typed_number(text)
     if ratio is None or not 0.001 <= ratio <= 1000:
         advice = "from 0.001 to 1,000 negatives for each positive."
         raise InputError(f"{quoted(text)} cannot be a ratio.", f"Give {advice}", Remedy.GIVE_RATIO, span=advice)
     positives, negatives = planning.sizes_for_auc(auc, ratio, power, confidence)
-    both = listed([f"{positives:,} positive", counted(negatives, "negative case")])
+    cases = listed([f"{positives:,} positive", counted(negatives, "negative case")])
     is_simulated = min(positives, negatives) <= planning.MOST_SIMULATED
     source = f"{planning.STUDIES:,} simulated binormal studies" if is_simulated else "large binormal studies"
     by_formula = math.ceil(planning.positives_for_auc(auc, ratio, power, confidence))
     sentence = (
-        f"If the AUC is {formatting.number(auc)}, {both} give {level(power)} power to tell it from 0.5, two-sided at "
+        f"If the AUC is {formatting.number(auc)}, {cases} give {level(power)} power to tell it from 0.5, two-sided at "
         f"{level(confidence)} confidence, by the cautious interval in {source}. The formula of Obuchowski, Lieber and "
         f"Wians (2004) gives {counted(by_formula, 'positive case')}."
     )
@@ -191,6 +207,7 @@ def plan_curves(plan: Plan) -> list[tuple[Ints, Floats]]:
 
 
 def plan_figure(plan: Plan, palette: Palette) -> Figure:
+    """The figure of each class's margin or power by its size, with the aim as a line and a ring where it is met."""
     curves = plan_curves(plan)
     end = float(curves[0][0][-1])
     x = Axis("Cases in the class", 0, end, tuple((tick, f"{tick:,.0f}") for tick in round_ticks(0, end, 6)))

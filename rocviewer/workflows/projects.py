@@ -27,6 +27,7 @@ def packed(project: Project, progress: Progress = no_progress) -> "Packed":
 
 
 def write_project(project: Project, stream: BinaryIO, progress: Progress = no_progress) -> None:
+    """Writes a project file to a stream, without the columns that the project leaves out."""
     packed(project, progress).write(stream, progress)
 
 
@@ -42,12 +43,13 @@ class ProjectFile:
         self._digest: bytes | None = None
 
     def read(self, progress: Progress = no_progress) -> Project:
+        """Opens the project, and notes what its file holds."""
         # Taken first, so that a save in between shows as a change.
         self._digest = self._digest_now()
         return read_project(self.path, progress)
 
     def write(self, project: Project, progress: Progress = no_progress) -> None:
-        """Raises ChangedElsewhere if the file is no longer the one that was read or written."""
+        """Saves the project. Raises ChangedElsewhere if the file is no longer the one that was read or written."""
         written = b""
 
         def write(stream: BinaryIO) -> None:
@@ -67,7 +69,7 @@ class ProjectFile:
             )
 
     def _digest_now(self) -> bytes | None:
-        """By content, since a shared drive's times are too coarse to rely on. None if there is no file to read."""
+        """A digest of the file, since a shared drive's times are too coarse to rely on. None if it is unreadable."""
         with suppress(OSError):
             if self.path.is_file():
                 with self.path.open("rb") as stream:
@@ -83,7 +85,7 @@ def _digest_of(stream: BinaryIO) -> bytes:
 
 
 def read_project(path: Path, progress: Progress = no_progress, choices: bytes | None = None) -> Project:
-    """`choices` take the place of those in the file."""
+    """The project in a file of any format up to the current one. `choices` take the place of those in the file."""
     from rocviewer.io.project.archive import read_archive
     from rocviewer.workflows.older_limits import with_limits_worked_out
 

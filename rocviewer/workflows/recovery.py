@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 
 def recovery_root() -> Path:
+    """The user's folder that holds each running program's recovery folder."""
     return user_data_path(APP_NAME, appauthor=False) / "recovery"
 
 
@@ -30,24 +31,30 @@ class RecoveryCopy:
         self._written: tuple[Packed, Path] | None = None
 
     def latest(self) -> Path | None:
+        """The newest project file in the folder, if there is any."""
         return max(self.folder.glob(f"*{ENDING}"), key=lambda path: path.stat().st_mtime_ns, default=None)
 
     def write(self, project: Project, progress: Progress = no_progress) -> None:
+        """Brings the copy up to date. While the data stay the same, only the choices are written."""
         parts = packed(project, progress)
-        if self._written and parts.has_data_of(self._written[0]):
-            write_all([(self._written[1].with_suffix(".json"), lambda stream: stream.write(parts.choices))])
-            return
+        if self._written:
+            earlier, earlier_path = self._written
+            if parts.has_data_of(earlier):
+                write_all([(earlier_path.with_suffix(".json"), lambda stream: stream.write(parts.choices))])
+                return
         path = self.folder / f"{secrets.token_hex(6)}{ENDING}"
         write_all([(path, partial(parts.write, progress=progress))])
         self.clear(but=path)
         self._written = parts, path
 
     def read(self, progress: Progress = no_progress) -> Project:
+        """The project in the newest copy, with any choices that were written after it."""
         path = self.latest() or self.folder / f"lost{ENDING}"
         choices = path.with_suffix(".json")
         return read_project(path, progress, choices.read_bytes() if choices.exists() else None)
 
     def clear(self, but: Path | None = None) -> None:
+        """Deletes the copy's files and any drafts, except the file `but`."""
         self._written = None
         for path in self.folder.glob("*"):
             if path != but and path.suffix in (ENDING, ".json", ".part"):

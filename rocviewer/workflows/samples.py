@@ -25,6 +25,8 @@ from rocviewer.workflows.opening import open_study
 
 @dataclass(frozen=True)
 class Sample:
+    """A sample file with its columns chosen, and the words that offer it on the welcome page."""
+
     title: str
     description: str
     file_name: str
@@ -35,6 +37,7 @@ class Sample:
     purpose: Purpose | None = None  # also that of the user's own data, opened from its card
 
     def open(self, progress: Progress = no_progress) -> Study:
+        """Reads the sample into a study that is set up to show what it is about."""
         source = Source(self.file_name, resource("samples", self.file_name), note=self.note)
         return replace(self.set_up(open_study(source, self.choice, progress=progress)), purpose=self.purpose)
 

@@ -21,14 +21,18 @@ def is_slow_to_show(study: Study, earlier: Study) -> bool:
 
 
 def ready_for_step(project: Project, _progress: Progress) -> tuple[Project, Results]:
-    """For a step of a drag, during which the other pages and the notices are not drawn."""
+    """The project with its results, for a step of a drag, during which other pages and notices are not drawn."""
     return project, analyse(project.current)
 
 
 def ready_to_show(project: Project, progress: Progress) -> tuple[Project, Results]:
-    """Also returns the current study's results, because holding them keeps this work in the cache."""
+    """Works out the current study's curves, figures and notices, and gives the project back.
+
+    It gives the study's results too, because holding them keeps this work in the cache.
+    """
     study = project.current
-    for done, test in enumerate(study.tests if study.dataset.negatives else ()):  # A panel may have no miss.
+    tests_with_curves = study.tests if study.dataset.negatives else ()  # A dilution panel may have no miss.
+    for done, test in enumerate(tests_with_curves):
         progress(done / len(study.tests))
         curve = analyse_test(study, test.id).curve
         outline(curve)
@@ -36,7 +40,9 @@ def ready_to_show(project: Project, progress: Progress) -> tuple[Project, Result
     results = analyse(study)
     analyses = analyses_of(export_view(results, progress=progress))
     for cohort in analyses.cohorts():
-        for result in cohort.results.tests if cohort.dataset.negatives else ():
+        if not cohort.dataset.negatives:
+            continue
+        for result in cohort.results.tests:
             progress(None)
             distribution_of(cohort.results, result)
             precision_of(cohort.results, result)

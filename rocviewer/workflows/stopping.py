@@ -7,7 +7,7 @@ _NAMES = ("SIGINT", "SIGBREAK", "SIGTERM", "SIGHUP")
 
 
 def on_stop_signals(handle: Callable[[signal.Signals], object]) -> None:
-    """Handles those that this system has, except any that the caller chose to ignore, as `nohup` does."""
-    for one in signal.Signals:
-        if one.name in _NAMES and signal.getsignal(one) != signal.SIG_IGN:
-            signal.signal(one, lambda number, _frame: handle(signal.Signals(number)))
+    """Calls `handle` at each stop signal that this system has, unless it is being ignored, as under `nohup`."""
+    for candidate in signal.Signals:
+        if candidate.name in _NAMES and signal.getsignal(candidate) != signal.SIG_IGN:
+            signal.signal(candidate, lambda number, _frame: handle(signal.Signals(number)))

@@ -36,12 +36,14 @@ def data_files_among(targets: Iterable[Path], project: Project) -> list[Path]:
 
 
 def harmless(path: Path, project: Project | None) -> Path:
-    """For a name that the user has not typed: this one, or else the like with `-results` after it."""
+    """A name to propose for an export: this one, or with `-results` added if it could be someone's data file."""
     taken = {name.casefold() for name in project.file_names} if project else set()
 
     def is_free(candidate: Path) -> bool:
         is_table = candidate.suffix.lower() in (".csv", ".xlsx") and candidate.is_file()
-        return candidate.name.casefold() not in taken and not (is_table and not _is_our_table(candidate))
+        if candidate.name.casefold() in taken:
+            return False
+        return not is_table or _is_our_table(candidate)
 
     if is_free(path):
         return path

@@ -17,15 +17,19 @@ TITLE = "Verification of installation"
 
 @dataclass(frozen=True)
 class Verification:
+    """The outcome of one run of all the published examples."""
+
     checks: tuple[Check, ...]
     when: datetime
 
     @property
     def passed(self) -> bool:
+        """Whether every check gave the expected result."""
         return all(check.passed for check in self.checks)
 
     @property
     def verdict(self) -> str:
+        """The sentence that says whether this installation may be used."""
         if self.passed:
             return f"PASSED: all {len(self.checks)} checks gave the expected result."
         failures = sum(not check.passed for check in self.checks)
@@ -35,16 +39,19 @@ class Verification:
 
     @property
     def rows(self) -> tuple[tuple[str, ...], ...]:
+        """A row of texts for each check, to stand under `HEADER`."""
         return tuple(
-            (one.example, one.figure, one.expected, one.obtained, "passed" if one.passed else "FAILED")
-            for one in self.checks
+            (check.example, check.figure, check.expected, check.obtained, "passed" if check.passed else "FAILED")
+            for check in self.checks
         )
 
     @property
     def file_name(self) -> str:
+        """The name to propose for the PDF, with the day of the run."""
         return f"rocviewer-verification-{self.when:%Y-%m-%d}.pdf"
 
     def pdf_writer(self) -> Writer:
+        """What writes the page to sign and file: this computer, the verdict and every check."""
         from rocviewer.render.outputs import document_pdf
 
         facts = (
@@ -66,6 +73,7 @@ class Verification:
 
 
 def verify_installation(progress: Progress = no_progress) -> Verification:
+    """Runs every example. One that raises an error counts as a failed check."""
     checks = []
     for done, (example, figures) in enumerate(EXAMPLES.items()):
         progress(done / len(EXAMPLES))

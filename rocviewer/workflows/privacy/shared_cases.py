@@ -58,18 +58,22 @@ def _blank_truths(dataset: Dataset) -> Mask:
 
 
 def _graded_only(dataset: Dataset) -> Mask:
-    """Those in a table of grades whose comparator's grade is in neither class."""
+    """The cases in a table of grades whose comparator's grade is in neither class."""
     in_table = np.zeros(len(dataset), np.bool_)
-    for name in dataset.scores if dataset.choice.is_graded else ():
-        if isinstance(found := graded(dataset, ColumnScore(name)), Graded):
-            in_table[found.cases] = True
-            for group in (group for group in found.ungraded if not group.is_comparator):
-                in_table[group.cases] = True
+    if not dataset.choice.is_graded:
+        return in_table
+    for name in dataset.scores:
+        grades = graded(dataset, ColumnScore(name))
+        if isinstance(grades, Graded):
+            in_table[grades.cases] = True
+            for group in grades.ungraded:
+                if not group.is_comparator:
+                    in_table[group.cases] = True
     return in_table & ~dataset.truth.known
 
 
 def cases_in_order(dataset: Dataset, cluster: str | None) -> Ints:
-    """Those with a truth, and those whom they stand for: the unverified, and the lost to follow-up.
+    """The cases that a copy holds: those with a truth, and the unverified and the lost whom they stand for.
 
     Clusters go on first appearing in the same order, so that a bootstrap draws the same.
     """
@@ -83,7 +87,10 @@ def cases_in_order(dataset: Dataset, cluster: str | None) -> Ints:
 
 
 def shared_dataset(dataset: Dataset, needs: Needs, source: Source) -> Dataset:
-    """Each part is made anew from named fields, so that nothing comes along unseen. So are any weights."""
+    """The dataset of a copy to share.
+
+    Each part is made anew from named fields, so that nothing comes along unseen. So are any weights.
+    """
     choice = dataset.choice
     everybody = with_everybody(dataset)
     truth = everybody.truth
@@ -93,9 +100,11 @@ def shared_dataset(dataset: Dataset, needs: Needs, source: Source) -> Dataset:
     blank = _blank_truths(dataset)[cases]
     unscored = {folded(name): np.isnan(scores.values[cases]) for name, scores in everybody.scores.items()}
     graded_only = _graded_only(dataset)[cases]
-    for name in dataset.scores if graded_only.any() else ():
-        if isinstance(found := graded(dataset, ColumnScore(name)), Graded):
-            unscored[folded(name)] &= ~np.isin(cases, found.cases)
+    if graded_only.any():
+        for name in dataset.scores:
+            grades = graded(dataset, ColumnScore(name))
+            if isinstance(grades, Graded):
+                unscored[folded(name)] &= ~np.isin(cases, grades.cases)
     if choice.groups:  # A row then holds a case of each class.
         rows, table_rows = np.unique(rows, return_inverse=True)
         unscored = {}
@@ -119,6 +128,7 @@ def shared_dataset(dataset: Dataset, needs: Needs, source: Source) -> Dataset:
         is_dilution=choice.is_dilution,
         is_graded=choice.is_graded,
     )
+    classless = np.flatnonzero(blank | graded_only)
     shared_truth = Truth(
         truth.column,
         truth.positive_labels,
@@ -127,7 +137,7 @@ def shared_dataset(dataset: Dataset, needs: Needs, source: Source) -> Dataset:
         truth.negative_name,
         truth.positive[cases],
         truth.negative[cases] & ~blank,
-        (LeftOut(NO_TRUTH, classless),) if len(classless := np.flatnonzero(blank | graded_only)) else (),
+        (LeftOut(NO_TRUTH, classless),) if len(classless) else (),
         marks=truth.marks,
         implied_misses=None if truth.implied_misses is None else truth.implied_misses[cases],
     )
@@ -139,13 +149,14 @@ def shared_dataset(dataset: Dataset, needs: Needs, source: Source) -> Dataset:
 
 
 def _is_about_cells(answer: Answer, dataset: Dataset) -> bool:
-    """The other answers are about the files, or about rows that stay behind."""
+    """Whether a copy needs this answer. The others are about the files, or about rows that stay behind."""
     if answer.code == UNVERIFIED:
         return bool(_blank_truths(dataset).any())
     return answer.code in ("codes", COUNTS_OR_WEIGHTS, VERIFIED_BY)
 
 
 def shared_batch(batch: Unlabelled, choice: ColumnChoice, needs: Needs, source: Source) -> Unlabelled:
+    """The batch of a copy to share: every row, with its scores and only the columns that are needed."""
     rows = np.arange(len(batch.table))
     unscored = {folded(name): np.isnan(scores.values) for name, scores in batch.scores.items()}
     table = _shared_table(batch.table, rows, unscored, replace(choice, id=batch.id), needs, source)
@@ -155,7 +166,7 @@ def shared_batch(batch: Unlabelled, choice: ColumnChoice, needs: Needs, source: 
 
 
 def _shared_scores(scores: Scores, cases: Ints) -> Scores:
-    """The reasons for having no score quote cells, so only their kinds are kept."""
+    """These cases' scores. The reasons for having none quote cells, so only their kinds are kept."""
     left_out = []
     for kind in dict.fromkeys(group.kind for group in scores.left_out):
         among = np.concatenate([group.cases for group in scores.left_out if group.kind == kind])
@@ -168,7 +179,7 @@ def _shared_scores(scores: Scores, cases: Ints) -> Scores:
 def _shared_table(
     table: Table, rows: Ints, unscored: Mapping[str, Mask], choice: ColumnChoice, needs: Needs, source: Source
 ) -> Table:
-    """`unscored` has, for each test, which of these rows have no score."""
+    """These rows of the columns that are needed. `unscored` has, for each test, which of these rows have no score."""
     numbered = {folded(name) for name in (choice.id, needs.cluster) if name}
     titles = [title for title in choice.groups or () if has_group(table, title)]
     in_groups = [column for title in titles for column in columns_of_group(table, title)]
@@ -185,7 +196,7 @@ def _shared_table(
             columns.append(_marker(table, whole, rows, choice, needs))
     reading = Reading(header_row=1, decimal=table.found.decimal)
     asked = Reading(decimal=table.asked.decimal)
-    row_numbers = np.arange(len(rows)) + 2
+    row_numbers = np.arange(len(rows)) + 2  # as under a header in row 1
     return Table(
         source,
         _digest(columns),
@@ -199,7 +210,7 @@ def _shared_table(
 
 
 def _digest(columns: list[Column]) -> str:
-    """In the place of the file's, which would tell the holder of a file that the copy came from it."""
+    """A digest of the copy's own cells. The file's would tell the holder of a file that the copy came from it."""
     digest = hashlib.sha256()
     for column in columns:
         digest.update(b"" if column.numbers is None else column.numbers.tobytes())
@@ -208,7 +219,7 @@ def _digest(columns: list[Column]) -> str:
 
 
 def _numbered(column: Column, length: int, rows: Ints, needs: Needs) -> Column:
-    """A placeholder for an ID becomes a blank."""
+    """These rows of a column of IDs, with a number for each ID. A placeholder for an ID becomes a blank."""
 
     def number(key: str) -> int:
         return needs.numbers.setdefault(f"{folded(column.name)}\n{key}", len(needs.numbers) + 1)
@@ -218,11 +229,15 @@ def _numbered(column: Column, length: int, rows: Ints, needs: Needs) -> Column:
 
 
 def _marker(table: Table, whole: Column, rows: Ints, choice: ColumnChoice, needs: Needs) -> Column:
-    """A record number that was screened as a marker gives the same figures by its ranks."""
+    """These rows of a screened marker.
+
+    A record number that was screened as a marker gives the same figures by its ranks.
+    """
     column = whole.picked(rows)
-    if could_identify(whole) and (
-        numbers := column_numbers(table, column, np.ones(len(rows), np.bool_), choice.treats)
-    ):
+    numbers = None
+    if could_identify(whole):
+        numbers = column_numbers(table, column, np.ones(len(rows), np.bool_), choice.treats)
+    if numbers:
         ranks = np.unique(numbers.ranks, return_inverse=True)[1] + 0.5  # Codes such as 999 are whole numbers.
         return Column(column.name, np.where(np.isnan(numbers.ranks), np.nan, ranks), None)
     return _without_free_text(table, column, len(rows), None, choice.treats_for(column.name), needs)
@@ -249,15 +264,21 @@ def _without_free_text(
         if has_result[code] and not treatments:
             continue
         key = label_key(shown)
-        is_free_text = not (key in needs.labels or is_vocabulary(key) or (readings(key) and key in treatments))
-        if is_free_text and (not has_result[code] or treatments.get(key) in ("missing", *NEITHER)):
-            exchanged[code] = treatments[key] if treatments.get(key) in NEITHER else ""
-        elif is_free_text and treatments.get(key) in RANKED_TEXT and not may_quote_treated(shown, uses.item(code)):
+        if key in needs.labels or is_vocabulary(key) or (readings(key) and key in treatments):
+            continue  # It is no free text.
+        treatment = treatments.get(key)
+        if treatment in NEITHER:
+            exchanged[code] = treatment
+        elif treatment == "missing" or not has_result[code]:
+            exchanged[code] = ""
+        elif treatment in RANKED_TEXT and not may_quote_treated(shown, uses.item(code)):
             exchanged[code] = RANKED_TEXT[treatments[key]]
     is_exchanged = np.array([text is not None for text in exchanged])[codes]
     texts = np.where(is_exchanged, exchanged[codes], "" if column.texts is None else column.texts)
     values = None if column.numbers is None else np.where(is_exchanged, np.nan, column.numbers)
-    occurring = set(texts) | set(() if values is None or not column.labels else values.tolist())
+    occurring = set(texts)
+    if values is not None and column.labels:
+        occurring.update(values.tolist())
     return replace(
         column,
         numbers=values,
@@ -268,7 +289,7 @@ def _without_free_text(
 
 
 def _shared_treats(treats: tuple[Treat, ...], table: Table) -> tuple[Treat, ...]:
-    """One that quotes a cell which is gone goes with it."""
+    """The treatments of texts that a copy keeps. One that quotes a cell which is gone goes with it."""
     worded = [column for column in table.columns if column.texts is not None or column.labels]
     texts = {shown for column in worded for shown, _ in distinct_cells(column, len(table))[1]} if treats else set()
     keys = set(map(label_key, texts))

@@ -39,7 +39,10 @@ _NAMES_A_FILE = re.compile(r"(?<= in ).+$")  # as the next period names a thresh
 
 
 def copy_to_share(project: Project, progress: Progress = no_progress) -> Project:
-    """Its steps are done and gone, since they need other columns and rows, and hold names of files and reasons."""
+    """A project with the same figures that holds only what they rest on. Refuses if any would differ.
+
+    Its steps are done and gone, since they need other columns and rows, and hold names of files and reasons.
+    """
     studies = tuple(_shared_study(study, progress) for study in project.studies)
     report = replace(project.report, notes="", case_columns=())
     copy = _without_file_names(Project(studies, report, project.place), project)
@@ -112,7 +115,7 @@ def _shared_study(study: Study, progress: Progress) -> Study:
 
 
 def _source(name: str, dataset: Dataset | None) -> Source:
-    """The reader of the copy must still learn that cases were left out or changed."""
+    """A source whose note tells the reader of the copy how many cases were left out or changed."""
     if dataset is None:
         return Source(name)
     done = list(dataset.preparation.done()) if dataset.preparation else []
@@ -121,25 +124,32 @@ def _source(name: str, dataset: Dataset | None) -> Source:
     dropped = dataset.total - dataset.size_of(cases_in_order(dataset, None))
     kinds = {"given": " or a weight", "follow-up": " or a time"}
     lacking = "a true condition" + (kinds.get(dataset.weighting.kind, "") if dataset.weighting else "")
-    changes = (
+    fates = (
         (by_filter, "row", "filtered out"),
         (by_hand, "row", "left out by hand"),
         (dropped, "row", f"without {lacking} left out"),
         (sum(isinstance(step, Correct) for step, _ in done), "value", "corrected"),
     )
-    told = listed([f"{counted(number, noun)} {fate}" for number, noun, fate in changes if number])
-    return Source(name, note="; ".join(filter(None, (dataset.table.source.note, told and f"before sharing, {told}"))))
+    changes = listed([f"{counted(number, noun)} {fate}" for number, noun, fate in fates if number])
+    notes = [dataset.table.source.note]
+    if changes:
+        notes.append(f"before sharing, {changes}")
+    return Source(name, note="; ".join(filter(None, notes)))
 
 
 def _without_file_names(copy: Project, original: Project) -> Project:
-    """They can be the cells of an added column, and so groups or classes, and part of a joined column's name."""
+    """The copy with `File 1` and the like for the original's file names.
+
+    They can be the cells of an added column, and so groups or classes, and part of a joined column's name.
+    """
     ordered = sorted((name for name in original.file_names if PurePath(name).suffix), key=folded)  # as groups are
-    plain = {name: f"File {number:0{len(str(len(ordered)))}}" for number, name in enumerate(ordered, 1)}
+    digits = len(str(len(ordered)))
+    plain = {name: f"File {number:0{digits}}" for number, name in enumerate(ordered, 1)}
     steps = (step for study in original.studies for dataset in study.datasets for step in dataset.steps)
     for name in {step.table.source.name for step in steps if isinstance(step, Join)}:
         plain[f" ({PurePath(name).stem})"] = f" ({plain.get(name, 'joined').lower()})"
     longest_first = map(re.escape, sorted(plain, key=len, reverse=True))
-    pattern = re.compile("|".join(longest_first) or "(?!)", re.IGNORECASE)
+    pattern = re.compile("|".join(longest_first) or "(?!)", re.IGNORECASE)  # (?!) never matches
     by_key = {folded(name): stand_in for name, stand_in in plain.items()}
 
     def renamed(text: str) -> str:
@@ -163,7 +173,10 @@ def _without_file_names(copy: Project, original: Project) -> Project:
 
 
 def _check_same_scores(study: Study, shared: Study) -> None:
-    """Clusters and panels are worked out again from the cells, and fewer cells could be read in another way."""
+    """Refuses a copy whose clusters or scores differ.
+
+    Clusters and panels are worked out again from the cells, and fewer cells could be read in another way.
+    """
     cases = cases_in_order(study.dataset, study.settings.cluster)
     before = clusters_of(study.dataset, study.settings.cluster)
     after = clusters_of(shared.dataset, shared.settings.cluster)
@@ -184,7 +197,7 @@ def _check_same_scores(study: Study, shared: Study) -> None:
 
 
 def _check_same_weights(study: Study, shared: Study) -> None:
-    """They too are worked out again, from cells that have lost their free text."""
+    """Refuses a copy whose weights differ. They are worked out again, from cells that have lost their free text."""
     for old, new in zip(study.datasets, shared.datasets, strict=True):
         if old.weighting is None:
             continue
@@ -197,13 +210,18 @@ def _check_same_weights(study: Study, shared: Study) -> None:
 
 
 def _check_same_grades(study: Study, shared: Study) -> None:
-    """A grade that does not match must not vanish with the rows that stay behind."""
+    """Refuses a copy whose tables of grades differ.
 
-    def table(of: Study, test: Test) -> list[list[int]] | None:
-        found = graded(of.dataset, test.score)
-        return None if isinstance(found, str) else found.pairs.table.tolist()
+    A grade that does not match must not vanish with the rows that stay behind.
+    """
 
-    for test, copied in zip(study.tests, shared.tests, strict=True) if study.dataset.choice.is_graded else ():
+    def table(holder: Study, test: Test) -> list[list[int]] | None:
+        grades = graded(holder.dataset, test.score)
+        return None if isinstance(grades, str) else grades.pairs.table.tolist()
+
+    if not study.dataset.choice.is_graded:
+        return
+    for test, copied in zip(study.tests, shared.tests, strict=True):
         if table(study, test) != table(shared, copied):
             raise InputError(
                 f"{quoted(test.name)} would have another table of grades without the cells that a copy leaves out.",

@@ -32,7 +32,10 @@ def for_each_id(column: Column, length: int, stand_in: Callable[[str], object], 
 
 
 def _scrambled(key: str) -> str:
-    """It has digits only if the key has, and a filler such as 0 stays, since placeholders are told by both."""
+    """The stand-in for an ID's key.
+
+    It has digits only if the key has, and a filler such as 0 stays, since placeholders are told by both.
+    """
     if FILLER.fullmatch(key):
         return key
     digest = hashlib.blake2b(key.encode(errors="replace"), key=_SECRET, digest_size=8).digest()
@@ -43,11 +46,14 @@ def _scrambled(key: str) -> str:
 
 
 def with_stand_ins(column: Column, length: int, progress: Progress) -> Column:
-    """Numbers stay numbers and texts stay texts, so the clusters keep their order and a bootstrap its draws."""
+    """The column with a stand-in for each ID.
+
+    Numbers stay numbers and texts stay texts, so the clusters keep their order and a bootstrap its draws.
+    """
     if column not in _MADE:
         made = for_each_id(column, length, _scrambled, progress)
         has_id = made.astype(np.bool_)
-        is_number = has_id & (False if column.numbers is None else np.isfinite(column.numbers))
+        is_number = np.zeros_like(has_id) if column.numbers is None else has_id & np.isfinite(column.numbers)
         is_text = has_id & ~is_number
         numbers = np.where(is_number, made, np.nan).astype(np.float64) if is_number.any() else None
         _MADE[column] = Column(column.name, numbers, np.where(is_text, made, "") if is_text.any() else None)

@@ -42,7 +42,7 @@ def _is_choice(part: object, field: str) -> bool:
 
 
 def columns_named_in(choices: object) -> set[str]:
-    """Folded, and with other texts among them. The cluster is not counted."""
+    """The folded names of the columns that these choices name, with other texts among them, but not the cluster."""
     names = set()
     for field, part in parts_of(choices, _is_choice):
         if isinstance(part, str):
@@ -54,7 +54,7 @@ def columns_named_in(choices: object) -> set[str]:
 
 
 def ranked_markers(study: Study, progress: Progress) -> set[str]:
-    """Folded. Every marker of a screen counts, since each one's q depends on the others."""
+    """The folded names of a screen's markers. Every one counts, since each one's q depends on the others."""
     if not study.chosen(ScreenMarkers) or study.dataset.choice.groups:
         return set()
     return set(map(folded, screened(study).get(progress).names))

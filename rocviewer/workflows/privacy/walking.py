@@ -13,7 +13,7 @@ def _everywhere(_part: object, _field: str) -> bool:
 
 
 def _children(part: Any) -> list[tuple[str, Any]]:
-    """Each with the name of its field, if it has one."""
+    """What a part holds directly, each with the name of its field if it has one."""
     if is_dataclass(part):
         return [(field.name, getattr(part, field.name)) for field in fields(part)]
     if isinstance(part, Mapping):
@@ -22,7 +22,7 @@ def _children(part: Any) -> list[tuple[str, Any]]:
 
 
 def parts_of(whole: object, enters: Enters = _everywhere) -> Iterator[tuple[str, Any]]:
-    """Everything within it, each with the name of the field that holds it. What is shared is entered once."""
+    """Every part within `whole`, with the name of the field that holds it. What is shared is entered once."""
     entered: set[int] = set()
     waiting: list[tuple[str, Any]] = [("", whole)]
     while waiting:
@@ -36,7 +36,7 @@ def parts_of(whole: object, enters: Enters = _everywhere) -> Iterator[tuple[str,
 
 
 def rewritten(whole: Whole, change: Callable[[Any], Any]) -> Whole:
-    """With `change` applied to every part, the inner ones first. What was shared stays shared."""
+    """A copy with `change` applied to every part, the inner ones first. What was shared stays shared."""
     done: dict[int, tuple[Any, Any]] = {}  # The old part is held, so that its id is not used again.
 
     def visit(part: Any) -> Any:

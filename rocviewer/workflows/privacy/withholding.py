@@ -44,7 +44,7 @@ class _Columns:
         parts = [part for _, part in parts_of(project, lambda part, _: not isinstance(part, Table))]
         tables = dict.fromkeys(part for part in parts if isinstance(part, Table))
         self.all = list(dict.fromkeys(column for table in tables for column in table.columns))
-        self._origins = {folded(one.name): folded(one.detail_of) for one in self.all if one.detail_of}
+        self._origins = {folded(column.name): folded(column.detail_of) for column in self.all if column.detail_of}
         # Whether a join fills columns in or adds them under new names depends on all of its columns.
         self.shaping: set[str] = set()
         for join in {part for part in parts if isinstance(part, Join)}:
@@ -73,7 +73,7 @@ class _Columns:
 
 
 def identifying_columns(project: Project, progress: Progress = no_progress) -> Identifying:
-    """In any table of the project. Those that the user has left out by name are among them."""
+    """The columns in any of a project's tables that could identify someone, or that the user has left out."""
     columns = _Columns(project, progress)
     left_out = columns.keys(project.left_out_columns)
     names: dict[str, str] = {}
@@ -101,7 +101,7 @@ def identifying_columns(project: Project, progress: Progress = no_progress) -> I
 
 
 def column_names(project: Project) -> list[str]:
-    """Of every table in the project."""
+    """The name of each column in any of the project's tables, once."""
     tables = (part for _, part in parts_of(project, lambda part, _: not isinstance(part, Table)))
     return list(dict.fromkeys(column.name for table in tables if isinstance(table, Table) for column in table.columns))
 
@@ -116,7 +116,7 @@ def without_left_out_columns(project: Project, progress: Progress = no_progress)
     openings = tuple(f"{column.name}: " for column in columns.all if columns.key(column.name) in hidden)
 
     def is_dropped(name: str) -> bool:
-        """A spread notes a test's column that differs under a name such as `PCT Lot`."""
+        """Whether a column is dropped, also under a name such as `PCT Lot` that a spread gave it."""
         return columns.key(name) in dropped or any(folded(name).endswith(f" {key}") for key in dropped)
 
     def saved_table(table: Table) -> Table:
@@ -129,7 +129,10 @@ def without_left_out_columns(project: Project, progress: Progress = no_progress)
         return replace(table, columns=tuple(kept), differing=differing)
 
     def is_about_hidden(part: object) -> bool:
-        """Notices and questions may quote cells. A step's notice about a column starts with its name."""
+        """Whether this is about a hidden column.
+
+        Notices and questions may quote cells. A step's notice about a column starts with its name.
+        """
         if isinstance(part, Question):
             return columns.key(part.column) in hidden
         return isinstance(part, Notice) and part.message.startswith(openings)
