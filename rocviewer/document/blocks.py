@@ -35,21 +35,27 @@ TextStyle = Literal[
 
 @dataclass(frozen=True)
 class Text:
+    """A paragraph in one style."""
+
     text: str
     style: TextStyle = "body"
     keep_with_next: bool = False
 
 
 def heading(text: str) -> Text:
+    """The title of a section, which stays on the page of what follows."""
     return Text(text, "heading", keep_with_next=True)
 
 
 def subheading(text: str) -> Text:
+    """The title of a part of a section, which stays on the page of what follows."""
     return Text(text, "subheading", keep_with_next=True)
 
 
 @dataclass(frozen=True)
 class Picture:
+    """A figure in its place on a page, with what can be dragged or picked on it."""
+
     figure: Figure
     height: float  # in the window, a square figure grows beyond this to fill the page
     keep_with_next: bool = False
@@ -72,6 +78,8 @@ class Listing:
 
 @dataclass(frozen=True)
 class Matrix:
+    """A confusion matrix, drawn with these words."""
+
     counts: Confusion
     words: Glossary
     cohort: str = ""  # for its caption in Word, where the study has two
@@ -79,6 +87,8 @@ class Matrix:
 
 @dataclass(frozen=True)
 class SideBySide:
+    """Two columns of blocks."""
+
     left: tuple["Block", ...]
     right: tuple["Block", ...]
     left_share: float = 0.5
@@ -87,12 +97,16 @@ class SideBySide:
 
 @dataclass(frozen=True)
 class Signatures:
+    """Lines on which each of these roles signs a report."""
+
     roles: tuple[str, ...]
     decision: str = ""  # a line for the signers to fill in
 
 
 @dataclass(frozen=True)
 class Flow:
+    """One box of the flow diagram, with the boxes that its cases go on to."""
+
     text: str
     branches: tuple["Flow", ...] = ()
     left_out: str = ""  # what drops out between this box and its branches
@@ -108,17 +122,22 @@ class Illustration:
 
     @property
     def width_mm(self) -> float:
+        """How wide it is printed: as planned, or else as suits what it shows."""
         is_square = len(self.parts) == 1 and isinstance(self.parts[0], Figure) and self.parts[0].base.square
         return self.plan.width_mm or PRESETS["one-and-a-half" if is_square else "two-column"]
 
     def letter(self, place: int) -> str:
-        return ascii_uppercase[place] * (len(self.parts) > 1)
+        """The letter of the part at this place. A figure of one part has none."""
+        return ascii_uppercase[place] if len(self.parts) > 1 else ""
 
     @property
     def caption(self) -> str:
+        """The captions of its parts, each after its letter and its owner."""
         captions = (part.caption if isinstance(part, Figure) else FLOW_CAPTION for part in self.parts)
-        own = (f"{owner}: {text}" if owner else text for owner, text in zip_longest(self.owners, captions))
-        return " ".join(f"({self.letter(at)}) " * (len(self.parts) > 1) + text for at, text in enumerate(own))
+        texts = [f"{owner}: {text}" if owner else text for owner, text in zip_longest(self.owners, captions)]
+        if len(self.parts) > 1:
+            texts = [f"({self.letter(place)}) {text}" for place, text in enumerate(texts)]
+        return " ".join(texts)
 
 
 @dataclass(frozen=True)
@@ -128,11 +147,15 @@ class Contents:
 
 @dataclass(frozen=True)
 class Logo:
+    """The laboratory's picture at the head of a report."""
+
     png: bytes
 
 
 @dataclass(frozen=True)
 class NewPage:
+    """Where a report starts another page."""
+
     footer: str = ""  # stands after the title, on this page and those that follow
     may_run_on: bool = False  # What follows stays on a page that would otherwise be too empty.
 
@@ -161,6 +184,8 @@ def is_note_on(block: Block | None, above: Block | None) -> bool:
 
 @dataclass(frozen=True)
 class Document:
+    """A whole report, ready to be laid out on paper."""
+
     title: str
     author: str
     footer: str

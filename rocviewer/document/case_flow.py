@@ -26,7 +26,7 @@ _LONGEST_STEP = 200
 
 
 def flow_of_cases(view: View) -> Flow:
-    """From the file to the four cells of the active threshold's matrix."""
+    """The flow diagram, from the file to the four cells of the active threshold's matrix."""
     dataset = view.dataset
     result = view.result
     classes = view.words.classes
@@ -49,7 +49,10 @@ def flow_of_cases(view: View) -> Flow:
         left_out = f"Not among the cases seen: {dataset.total - total:,}\n{listed(reasons, 4)}"
     boxes = [*_before_setting_aside(view), *_prepared(dataset)]
     rows = len(dataset.table) if dataset.table_rows is None or dataset.choice.groups else len(dataset)
-    boxes[-1] = boxes[-1][0] + f", for {counted(dataset.total, 'case')}" * (dataset.total != rows), left_out
+    last_text, _ = boxes[-1]
+    if dataset.total != rows:
+        last_text += f", for {counted(dataset.total, 'case')}"
+    boxes[-1] = last_text, left_out
     for text, lost in reversed(boxes):
         analysed = Flow(text, (analysed,), lost)
     return analysed
@@ -75,6 +78,11 @@ def _for_reasons(reasons: Counter[str]) -> str:
     return f"Left out for a stated reason: {reasons.total():,}\n{commonest}"
 
 
+def _box_key(step: object) -> object:
+    """What is equal for neighbouring steps that share a box. Any other step gets a key that equals no other."""
+    return type(step) if isinstance(step, Correct | Exclude) else object()
+
+
 def _prepared(dataset: Dataset) -> list[tuple[str, str]]:
     """A box for the file and for each step, with what drops out after it. Corrections and exclusions share one."""
     first = dataset.first_table
@@ -91,13 +99,9 @@ def _prepared(dataset: Dataset) -> list[tuple[str, str]]:
         boxes.append((f"Remaining: {counted(remaining, 'row')}", ""))
 
     if first.non_case_rows:
-        drop(
-            f"No cases: {len(first.non_case_rows):,}\n{listed(list(dict.fromkeys(first.non_case_rows.values())))}",
-            len(first) - len(first.non_case_rows),
-        )
-    for kind, pairs in groupby(
-        done, key=lambda pair: type(pair[0]) if isinstance(pair[0], Correct | Exclude) else object()
-    ):
+        kinds_of_row = listed(list(dict.fromkeys(first.non_case_rows.values())))
+        drop(f"No cases: {len(first.non_case_rows):,}\n{kinds_of_row}", len(first) - len(first.non_case_rows))
+    for kind, pairs in groupby(done, key=lambda pair: _box_key(pair[0])):
         steps, effects = zip(*pairs, strict=True)
         step = printable(steps[0], dataset)
         lost = sum(len(effect.rows) for effect in effects)
@@ -105,7 +109,9 @@ def _prepared(dataset: Dataset) -> list[tuple[str, str]]:
         if kind is Exclude and not lost:
             continue
         if kind is Exclude:
-            reasons = Counter(one.reason for one, effect in zip(steps, effects, strict=True) for _ in effect.rows)
+            reasons = Counter(
+                exclusion.reason for exclusion, effect in zip(steps, effects, strict=True) for _ in effect.rows
+            )
             drop(_for_reasons(reasons), count)
         elif isinstance(step, Filter) and step.reason:
             drop(f"Left out: {lost:,} × {_brief(step.reason)}\nWhere {_brief(step.formula)}", count)
@@ -165,9 +171,10 @@ def left_out_table(view: View) -> ResultTable:
         (result.name, group) for result in view.results.shown for group in result.left_out if group.kind != "equivocal"
     ]
     columns: list[ResultColumn[tuple[str, LeftOut]]] = [
-        ResultColumn("", "From", TEXT, lambda one: one[0], 0.22),
-        ResultColumn("", "Reason", TEXT, lambda one: one[1].why(view.words.is_agreement), 0.28),
-        ResultColumn("", "Where in the file", TEXT, lambda one: dataset.rows_text(one[1], 6), 0.4),
-        ResultColumn("", "Cases", COUNT, lambda one: dataset.size_of(one[1].cases), 0.1, "strong"),
+        ResultColumn("", "From", TEXT, lambda row: row[0], 0.22),
+        ResultColumn("", "Reason", TEXT, lambda row: row[1].why(view.words.is_agreement), 0.28),
+        ResultColumn("", "Where in the file", TEXT, lambda row: dataset.rows_text(row[1], 6), 0.4),
+        ResultColumn("", "Cases", COUNT, lambda row: dataset.size_of(row[1].cases), 0.1, "strong"),
     ]
-    return tabulate("Cases left out" + " after the steps" * bool(dataset.steps), columns, groups)
+    title = "Cases left out after the steps" if dataset.steps else "Cases left out"
+    return tabulate(title, columns, groups)

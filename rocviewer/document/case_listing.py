@@ -24,29 +24,28 @@ class CaseListing:
         """What each column holds."""
         dataset = self.view.dataset
         shown = {self.view.result.test.score.text, *(dataset.choice.groups or ())}
-        shown |= {dataset.choice.weight} if dataset.choice.weight else set()
+        if dataset.choice.weight:
+            shown.add(dataset.choice.weight)
         weight: list[SortKey] = ["weight"] if dataset.weighting else []
         others = [column for column in dataset.table.columns if column.name not in shown]
         used = self.view.result.test.score.columns
-        return [
-            "row",
-            "outcome",
-            "score",
-            *weight,
-            *sorted(others, key=lambda one: (one is not dataset.id_column, one.name not in used)),
-        ]
+        # The ID comes first, and then what the test is made from.
+        others.sort(key=lambda column: (column is not dataset.id_column, column.name not in used))
+        return ["row", "outcome", "score", *weight, *others]
 
     @cached_property
     def header(self) -> list[str]:
+        """The heading of each column."""
         weight = self.view.dataset.choice.weight or "Stands for"
         names = {"row": "Row", "outcome": "Outcome", "score": self.view.result.name, "weight": weight}
         return [key.name if isinstance(key, Column) else names[key] for key in self.keys]
 
     def cell(self, line: int, place: int) -> Cell:
+        """What this line has in the column at this place. A number stays a number."""
         view = self.view
         key = self.keys[place]
         case = self.cases[line]
-        dataset = view.results.study.dataset
+        dataset = view.dataset
         row = case if dataset.table_rows is None else dataset.table_rows.item(case)
         if isinstance(key, Column):
             if key is dataset.id_column and key.decimals is not None:
@@ -63,7 +62,7 @@ class CaseListing:
         return Call.EQUIVOCAL.text if score is None else score
 
     def shown_cell(self, line: int, place: int) -> Cell:
-        """For the window, which has no use for every digit of a weight that was worked out."""
+        """A cell for the window, which has no use for every digit of a weight that was worked out."""
         cell = self.cell(line, place)
         is_worked_out = self.keys[place] == "weight" and not self.view.dataset.choice.weight
         return round(cell, 2) if is_worked_out and isinstance(cell, float) else cell
@@ -78,6 +77,7 @@ class CaseListing:
         return f"{call.text.capitalize()} ({name})" if call == Call.EQUIVOCAL else name
 
     def rows(self) -> Iterator[Row]:
+        """The header and then every case, for a copy or an export."""
         yield tuple(self.header)
         for line in range(len(self.cases)):
             yield tuple(self.cell(line, place) for place in range(len(self.keys)))

@@ -18,35 +18,39 @@ from rocviewer.model.results.threshold import ThresholdResult
 
 ThresholdColumn = ResultColumn[ThresholdResult]
 _YIELD_COLUMNS = (
-    ThresholdColumn("per_1000.found", "", PER_THOUSAND, lambda one: one.yields.found),
-    ThresholdColumn("per_1000.false_alarms", "", PER_THOUSAND, lambda one: one.yields.false_alarms),
+    ThresholdColumn("per_1000.found", "", PER_THOUSAND, lambda threshold: threshold.yields.found),
+    ThresholdColumn("per_1000.false_alarms", "", PER_THOUSAND, lambda threshold: threshold.yields.false_alarms),
 )
-RULE = ThresholdColumn("", "Positive if", TEXT, lambda one: one.text_with_unit)
+RULE = ThresholdColumn("", "Positive if", TEXT, lambda threshold: threshold.text_with_unit)
 
 
 def auc_column(view: View) -> ResultColumn[TestResult]:
-    return ResultColumn("auc", f"AUC ({view.interval})", INDEX, lambda one: one.auc or Estimate(None))
+    """A test's AUC with its interval, which is empty where it cannot be known."""
+    return ResultColumn("auc", f"AUC ({view.interval})", INDEX, lambda result: result.auc or Estimate(None))
 
 
 def printed_auc(result: TestResult) -> Value:
-    """A yes/no test has no curve to take an area of. Programs still get one, under the usual key."""
+    """The AUC that people read: a dash for a yes/no test, which has no curve. Programs still get one."""
     return "–" if result.is_yes_no else result.auc or Estimate(None)
 
 
 def columns_of_tests(view: View) -> list[ResultColumn[TestResult]]:
     """What the JSON and the CSV give of a test."""
     return [
-        ResultColumn("name", "Test", TEXT, lambda one: one.name),
-        ResultColumn("direction", "", TEXT, lambda one: one.curve.direction),
-        ResultColumn("positives", "Positive cases", COUNT, lambda one: one.ranked.valid[0]),
-        ResultColumn("negatives", "Negative cases", COUNT, lambda one: one.ranked.valid[1]),
-        ResultColumn("excluded", "Left out", COUNT, lambda one: one.excluded),
+        ResultColumn("name", "Test", TEXT, lambda result: result.name),
+        ResultColumn("direction", "", TEXT, lambda result: result.curve.direction),
+        ResultColumn("positives", "Positive cases", COUNT, lambda result: result.ranked.valid[0]),
+        ResultColumn("negatives", "Negative cases", COUNT, lambda result: result.ranked.valid[1]),
+        ResultColumn("excluded", "Left out", COUNT, lambda result: result.excluded),
         auc_column(view),
     ]
 
 
 def count_column(outcome: str, width: float = 1) -> ThresholdColumn:
-    return ResultColumn(outcome, outcome.upper(), COUNT, lambda one: getattr(one.counts.seen, outcome), width)
+    """The cases seen in one cell of a threshold's matrix."""
+    return ResultColumn(
+        outcome, outcome.upper(), COUNT, lambda threshold: getattr(threshold.counts.seen, outcome), width
+    )
 
 
 def weighted_column(outcome: str) -> ThresholdColumn:
@@ -59,6 +63,7 @@ def weighted_column(outcome: str) -> ThresholdColumn:
 
 
 def metric_column(view: View, metric: Metric) -> ThresholdColumn:
+    """One metric at a threshold with its interval, or the reason why it has no value."""
     key = metric.key
     heading = f"{view.words.label(metric)} ({view.interval})"
 
@@ -71,7 +76,7 @@ def metric_column(view: View, metric: Metric) -> ThresholdColumn:
 
 
 def rate_columns(view: View, width: float = 1) -> list[ThresholdColumn]:
-    """Sensitivity and specificity."""
+    """The columns of a threshold's sensitivity and specificity."""
     return [replace(metric_column(view, METRICS[key]), width=width) for key in ("sensitivity", "specificity")]
 
 
@@ -87,15 +92,15 @@ def threshold_columns(view: View) -> list[ThresholdColumn]:
             f"at_prevalence.{key}",
             "",
             RATE,
-            lambda one: one.at_prevalence[key] if one.at_prevalence else NOT_APPLICABLE,
+            lambda threshold: threshold.at_prevalence[key] if threshold.at_prevalence else NOT_APPLICABLE,
         )
 
     return [
-        ResultColumn("name", "Threshold", TEXT, lambda one: one.name),
-        ResultColumn("rule", "", TEXT, lambda one: one.cut.rule),
-        ResultColumn("value", "", TEXT, lambda one: one.value),
+        ResultColumn("name", "Threshold", TEXT, lambda threshold: threshold.name),
+        ResultColumn("rule", "", TEXT, lambda threshold: threshold.cut.rule),
+        ResultColumn("value", "", TEXT, lambda threshold: threshold.value),
         ResultColumn("text", "", TEXT, _text_for_programs),
-        ResultColumn("origin", "", TEXT, lambda one: one.origin),
+        ResultColumn("origin", "", TEXT, lambda threshold: threshold.origin),
         *map(count_column, ("tp", "fp", "tn", "fn")),
         *map(weighted_column, ("tp", "fp", "tn", "fn")),
         *(metric_column(view, metric) for metric in METRICS.values()),
@@ -105,11 +110,14 @@ def threshold_columns(view: View) -> list[ThresholdColumn]:
 
 
 def threshold_subject(test: str, threshold: ThresholdResult) -> Subject:
+    """What the CSV's rows about this threshold start with: its test, its name and its rule."""
     rule = phrases.rule_in_full(threshold) if threshold.groups else rule_cell(threshold.scale, threshold.cut)
     return Subject(test, threshold.name, rule)
 
 
 def matrix_table(counts: Confusion, words: Glossary) -> ResultTable:
+    """A confusion matrix as a table, with its totals."""
+
     def cell(*outcomes: str) -> Value:
         if not counts.is_weighted:
             return known_amount(counts, *outcomes)

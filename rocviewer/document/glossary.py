@@ -26,6 +26,7 @@ class ByOutcome(NamedTuple):
     tn: str
 
     def of(self, outcome: str) -> str:
+        """The word for "tp", "fp", "fn" or "tn"."""
         return self[self._fields.index(outcome)]
 
 
@@ -52,7 +53,7 @@ _AGREEMENT_MEANINGS = {
 
 @dataclass(frozen=True)
 class Glossary:
-    """The defaults are for a test against a true reference standard."""
+    """The words that a study's sentences use. The defaults are for a test against a true reference standard."""
 
     classes: ClassNames
     has_named_classes: bool = False
@@ -78,15 +79,17 @@ class Glossary:
 
     @property
     def metrics(self) -> list[Metric]:
-        """Against a comparator, the metrics that presume a true condition are left out."""
+        """The metrics to show. Against a comparator, those that presume a true condition are left out."""
         return [metric for metric in METRICS.values() if metric.agreement_label or not self.is_agreement]
 
     def label(self, metric: Metric, short: bool = True) -> str:
+        """What this study calls a metric."""
         if self.is_agreement:
             return metric.agreement_label or metric.short_label
         return metric.short_label if short else metric.label
 
     def meaning(self, metric: Metric) -> str:
+        """A sentence that explains a metric, in terms of agreement where there is only a comparator."""
         return _AGREEMENT_MEANINGS.get(metric.key, metric.meaning) if self.is_agreement else metric.meaning
 
     def fill(self, template: str, amount: str = "") -> str:
@@ -121,7 +124,9 @@ def _diagnostic_words(study: Study) -> Glossary:
     words = Glossary(study.classes, any(study.class_names))
     names = study.classes
     if not words.has_named_classes:
-        if (cohort := study.dataset.cohort) and (follow_up := study.dataset.choice.follow_up):
+        cohort = study.dataset.cohort
+        follow_up = study.dataset.choice.follow_up
+        if cohort and follow_up:
             return replace(words, positives=f"with the event by {cohort.times.text(follow_up.horizon)}")
         return words
     return replace(words, positives=f"in {quoted(names.positive)}", negatives=f"in {quoted(names.negative)}")
@@ -148,8 +153,10 @@ def glossary_of(study: Study) -> Glossary:
         outcomes=_AGREEMENTS,
         filters=_AGREEMENTS,
         meanings=ByOutcome(
-            *("are positive by both", "are positive by the test only"),
-            *("are positive by the comparator only", "are negative by both"),
+            tp="are positive by both",
+            fp="are positive by the test only",
+            fn="are positive by the comparator only",
+            tn="are negative by both",
         ),
         groups=ByOutcome(
             "Both positive", "Positive by the test only", "Positive by the comparator only", "Both negative"

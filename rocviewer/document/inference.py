@@ -24,6 +24,8 @@ class Technique(NamedTuple):
 
 @dataclass(frozen=True)
 class Inference:
+    """The technique that a study's design calls for, for each kind of figure."""
+
     proportions: Technique
     areas: Technique  # an AUC's variance, and the test of two AUCs
     paired_rates: Technique

@@ -33,6 +33,8 @@ Value = bool | int | float | str | Estimate | Auc | Absent | Typed | None
 
 @dataclass(frozen=True)
 class Kind:
+    """How one kind of value is written, with its interval or the reason why it has none."""
+
     spell: Callable[[Any], str]
     is_number: bool = True
     between: str = "–"  # the two limits
@@ -76,7 +78,15 @@ DIFFERENCE = Kind(formatting.index, between=" to ")
 RATIO = Kind(formatting.ratio, unbounded="none: a count is 0")
 POINTS = Kind(lambda rate: formatting.percent(rate).removesuffix("%"), between=" to ")  # a difference of two rates
 P_VALUE = Kind(lambda p: formatting.p_relation(p).removeprefix("= "))
-SMALL_P = Kind(lambda p: "< 1e-300" if p < 1e-300 else f"{p:.1e}" if p < 0.001 else P_VALUE.text(p))  # for a ranking
+
+
+def _small_p(p: float) -> str:
+    if p < 1e-300:
+        return "< 1e-300"
+    return f"{p:.1e}" if p < 0.001 else P_VALUE.text(p)
+
+
+SMALL_P = Kind(_small_p)  # for a ranking
 
 
 def metric_kind(metric: Metric, counts: Confusion | None = None) -> Kind:

@@ -15,7 +15,7 @@ FURTHER_KEYS = "lr_positive", "lr_negative", "youden", *LIMIT_KEYS
 
 
 def further_figures(counts: Along, settings: Settings) -> list[Floats]:
-    """In the order of `FURTHER_KEYS`, with NaN for none.
+    """Each point's likelihood ratios, Youden's J and limits, in the order of `FURTHER_KEYS`, with NaN for none.
 
     With clusters there are no limits, since each point would need its own pass over the cases. Nor are there any for
     sums of weights, which `weighted_limits` gives.

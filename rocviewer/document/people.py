@@ -14,7 +14,7 @@ MATRIX_ROWS = ("Positive", ["tp"], ["fp"]), ("Negative", ["fn"], ["tn"]), ("Tota
 
 
 def known_amount(counts: Confusion, *outcomes: str) -> float | None:
-    """The sum of these cells. None if any is of a call that some got of whose kind nobody was verified."""
+    """The sum of these cells. None if people of a kind that was never verified got the call of any of them."""
     if isinstance(counts, WeightedCounts):
         if counts.has_unverified_positives and {"tp", "fp"} & set(outcomes):
             return None
@@ -25,7 +25,7 @@ def known_amount(counts: Confusion, *outcomes: str) -> float | None:
 
 
 def shown_amount(counts: Confusion, *outcomes: str) -> float | None:
-    """The same sum, but of the cells as they are printed, so that a printed total adds up."""
+    """The sum of these cells as they are printed, so that a printed total adds up."""
     if not counts.is_weighted or known_amount(counts, *outcomes) is None:
         return known_amount(counts, *outcomes)
     return sum(formatting.people_rounded(getattr(counts, outcome)) for outcome in outcomes)
@@ -37,6 +37,7 @@ def is_complete(counts: Confusion) -> bool:
 
 
 def estimate_text(amount: float) -> str:
+    """A sum of weights, marked as an estimate, such as "≈ 43"."""
     return f"≈ {formatting.people(amount)}"
 
 
@@ -54,7 +55,7 @@ def counts_for_programs(counts: Confusion) -> dict[str, float | None]:
 
 
 def why_unknown(counts: Confusion) -> str:
-    """A clause to follow "since", or nothing if every cell can be known."""
+    """Why some cells cannot be known, as a clause to follow "since". Nothing if every cell can be."""
     calls = [
         call for call, outcome in (("positive", "tp"), ("negative", "tn")) if known_amount(counts, outcome) is None
     ]

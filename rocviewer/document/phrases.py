@@ -43,6 +43,20 @@ _MOST_GAPS_NAMED = 3
 S = TypeVar("S", bound=Step)
 _LONGEST_STEP = 120
 _LONGEST_VALUE = 12
+_TREATED_AS = {
+    "low": "ranks lowest",
+    "high": "ranks highest",
+    "missing": "is missing",
+    "equivocal": "is equivocal",
+    "invalid": "is a failed run",
+}
+_AUC_METHODS = {
+    "delong": "DeLong",
+    "obuchowski": "Obuchowski",
+    "score": "score method",
+    "widened": "cautious interval",
+    "weighted": "weighted interval",
+}
 
 
 def population(counts: Confusion) -> str:
@@ -69,6 +83,7 @@ def estimated_rates(threshold: ThresholdResult, words: Glossary, interval: str) 
 
 
 def sample_prevalence(counts: Confusion) -> str:
+    """The prevalence of the cases themselves, such as "in this sample, at 12.0% prevalence"."""
     if not (counts.total and is_complete(counts)):
         return population(counts)
     if counts.is_weighted:
@@ -77,11 +92,13 @@ def sample_prevalence(counts: Confusion) -> str:
 
 
 def assumed_prevalence(threshold: ThresholdResult) -> str:
+    """The prevalence that a cost or a predictive value goes by: the stated one, or else the cases' own."""
     stated = threshold.settings.prevalence
     return sample_prevalence(threshold.counts) if stated is None else f"at {formatting.level(stated)} prevalence"
 
 
 def crowd_outcomes(crowd: Confusion, words: Glossary) -> str:
+    """The four outcomes of screening a crowd, on one line."""
     return " · ".join(words.tally(outcome, getattr(crowd, outcome)) for outcome in ("tp", "fn", "fp", "tn"))
 
 
@@ -92,6 +109,7 @@ def predictive_lines(threshold: ThresholdResult) -> list[str]:
 
 
 def origin(threshold: ThresholdResult) -> str:
+    """Where a threshold's value came from, in a few words."""
     if threshold.is_chosen:
         return "Chosen from these data"
     if threshold.is_at_edge:
@@ -120,17 +138,21 @@ def how_chosen(threshold: ThresholdResult, words: Glossary) -> str:
     if criterion is None or not threshold.is_chosen:
         return ""
     if threshold.rounded_from:
-        return f" for {purpose(criterion, words)}, and then rounded{' below that' if threshold.missed_target else ''}"
+        below = " below that" if threshold.missed_target else ""
+        return f" for {purpose(criterion, words)}, and then rounded{below}"
     assuming = f", {assumed_prevalence(threshold)}" if criterion.kind.amount == "cost" else ""
     within = " within each group" if threshold.groups else ""
     return f" for {purpose(criterion, words)}{within}{assuming}"
 
 
 def origin_in_full(threshold: ThresholdResult, words: Glossary) -> str:
+    """Where a threshold's value came from, and what it was chosen for."""
     return origin(threshold) + how_chosen(threshold, words)
 
 
 def filled_formula(metric: Metric, counts: Confusion) -> str:
+    """A metric's formula with the matrix's numbers in it, and "?" for a cell that cannot be known."""
+
     def filled(name: re.Match[str]) -> str:
         amount = known_amount(counts, name[0].lower())
         return "?" if amount is None else formatting.people(amount)
@@ -141,9 +163,8 @@ def filled_formula(metric: Metric, counts: Confusion) -> str:
 def class_counts(dataset: Dataset, words: Glossary | None = None) -> str:
     """Such as "120 rows: 20 positive, 97 negative, 3 left out"."""
     names = words.classes if words and words.has_named_classes else ("positive", "negative")
-    whole = formatting.counted(
-        dataset.total, "row" if dataset.total == len(dataset.table) and not dataset.steps else "case"
-    )
+    are_rows = dataset.total == len(dataset.table) and not dataset.steps
+    whole = formatting.counted(dataset.total, "row" if are_rows else "case")
     classes = [f"{dataset.positives:,} {names[0]}", f"{dataset.negatives:,} {names[1]}"]
     if dataset.choice.is_unsplit:
         classes = [f"{dataset.positives + dataset.negatives:,} graded by {dataset.truth.column}"]
@@ -180,9 +201,12 @@ def _neither(result: TestResult, of_unverified: Counter[str] | None) -> list[str
         is_by_zone = kind == "equivocal" and threshold.zone is not None
         weighting = threshold.specimens.dataset.weighting
         if weighting and weighting.kind == "verification" and (of_unverified is None or is_by_zone):
-            parts += [f"{size:,} {kind} among the verified"] if size else []
-        elif total := size + (of_unverified or Counter())[kind]:
-            parts.append(f"{total:,} {kind}")
+            if size:
+                parts.append(f"{size:,} {kind} among the verified")
+        else:
+            total = size + of_unverified[kind] if of_unverified else size
+            if total:
+                parts.append(f"{total:,} {kind}")
     return parts
 
 
@@ -217,7 +241,9 @@ def truth_definition(view: View) -> str:
     """Which labels are positive and which negative, with the user's names for them."""
     truth = view.dataset.truth
     names = view.study.class_names
-    if (cohort := view.dataset.cohort) and (follow_up := view.dataset.choice.follow_up):
+    cohort = view.dataset.cohort
+    follow_up = view.dataset.choice.follow_up
+    if cohort and follow_up:
         event = f"{listed(truth.positive_labels, 12)} by {cohort.times.text(follow_up.horizon)}"
         named = f" ({names.positive})" if names.positive else ""
         competing = f", or a competing event ({cohort.competing})," if cohort.competing else ""
@@ -230,31 +256,38 @@ def truth_definition(view: View) -> str:
     lead = "the column " if truth.column is None else ""
     negatives = ("a blank",) if truth.lists_only_diagnoses else truth.negative_labels
     sides = zip((truth.positive_labels, negatives), ("positive", "negative"), names, strict=True)
-    parts = [
-        f"{lead}{listed(own, 12)} {'are' if len(own) > 1 else 'is'} {side}{f' ({name})' if name else ''}"
-        for own, side, name in sides
-    ]
+    parts = []
+    for side_labels, side, name in sides:
+        verb = "are" if len(side_labels) > 1 else "is"
+        named = f" ({name})" if name else ""
+        parts.append(f"{lead}{listed(side_labels, 12)} {verb} {side}{named}")
     return "; ".join(parts) if truth.column is None else f"{truth.column}: {'; '.join(parts)}"
 
 
 def how_read(table: Table, choice: ColumnChoice, safe_names: Mapping[Treat, str] | None = None) -> list[str]:
     """What was detected or answered when the file was read. An export gives `safe_names`, which hide free text."""
     names = safe_names or {treat: quoted(treat.text) for treat in choice.treats}
-    found = table.found
-    ranks = {"low": "ranks lowest", "high": "ranks highest", "missing": "is missing"}
-    ranks |= {"equivocal": "is equivocal", "invalid": "is a failed run"}
-    parts = [
-        found.sheet and f"sheet {quoted(found.sheet)}",
-        found.encoding and f"{found.encoding.upper()} text",
-        found.separator and f"separated by {SEPARATORS.get(found.separator, quoted(found.separator))}",
-        found.decimal and f"decimal {'comma' if found.decimal == ',' else 'point'}",
-        None if found.header_row is None else f"header in row {found.header_row}" if found.header_row else "no header",
-        choice.id and f"cases named by {quoted(choice.id)}",
-        choice.count and f"cases counted in {quoted(choice.count)}",
-        *(f"{names[one]} {ranks[one.treatment]}{f' in {one.column}' if one.column else ''}" for one in choice.treats),
-        *(f"{one.column} ordered {' < '.join(one.grades)}" for one in choice.levels),
-    ]
-    return list(filter(None, parts))
+    detected = table.found
+    parts = []
+    if detected.sheet:
+        parts.append(f"sheet {quoted(detected.sheet)}")
+    if detected.encoding:
+        parts.append(f"{detected.encoding.upper()} text")
+    if detected.separator:
+        parts.append(f"separated by {SEPARATORS.get(detected.separator, quoted(detected.separator))}")
+    if detected.decimal:
+        parts.append("decimal comma" if detected.decimal == "," else "decimal point")
+    if detected.header_row is not None:
+        parts.append(f"header in row {detected.header_row}" if detected.header_row else "no header")
+    if choice.id:
+        parts.append(f"cases named by {quoted(choice.id)}")
+    if choice.count:
+        parts.append(f"cases counted in {quoted(choice.count)}")
+    for treat in choice.treats:
+        where = f" in {treat.column}" if treat.column else ""
+        parts.append(f"{names[treat]} {_TREATED_AS[treat.treatment]}{where}")
+    parts += [f"{levels.column} ordered {' < '.join(levels.grades)}" for levels in choice.levels]
+    return parts
 
 
 def file_facts(role: str, table: Table, dataset: Dataset | None = None) -> Iterator[tuple[str, str]]:
@@ -293,17 +326,18 @@ def preparation_summary(dataset: Dataset) -> str:
 
 
 def cross_validated_text(view: View, result: TestResult) -> str:
+    """A panel's cross-validated AUC, or "…" while it is being worked out."""
     panel = result.test.score
     assert isinstance(panel, Panel)
     area = view.peek(cross_validated(view.study, panel))
-    return "…" if area is None else "unknown, with so few clusters" if math.isnan(area) else formatting.index(area)
+    if area is None:
+        return "…"
+    return "unknown, with so few clusters" if math.isnan(area) else formatting.index(area)
 
 
 def auc_method(auc: Auc) -> str:
     """The name of the interval on show."""
-    names = {"delong": "DeLong", "obuchowski": "Obuchowski", "score": "score method", "widened": "cautious interval"}
-    names["weighted"] = "weighted interval"
-    return names[auc.method]
+    return _AUC_METHODS[auc.method]
 
 
 def counted_as(reading: CountedAs, words: Glossary) -> str:
@@ -314,7 +348,8 @@ def counted_as(reading: CountedAs, words: Glossary) -> str:
 
 def equivocal_clause(threshold: ThresholdResult, words: Glossary) -> str:
     """Such as "3 equivocal results counted as wrong", or nothing if there are none."""
-    if not (equivocal := threshold.tally.equivocal):
+    equivocal = threshold.tally.equivocal
+    if not equivocal:
         return ""
     return f"{formatting.counted(equivocal, 'equivocal result')} {counted_as(threshold.settings.equivocal, words)}"
 
@@ -354,14 +389,17 @@ def band_text(met: ThresholdResult | None, unmet: ThresholdResult | None) -> str
 
 
 def _short_value(threshold: ThresholdResult) -> str:
-    """A threshold that was carried to other cases has every digit of the value that was chosen."""
+    """A threshold's value, shortened if it is long.
+
+    A threshold that was carried to other cases has every digit of the value that was chosen.
+    """
     if len(threshold.value_text) <= _LONGEST_VALUE:
         return threshold.value_text
     return threshold.scale.short_text(threshold.cut, threshold.curve)
 
 
 def call_name(threshold: ThresholdResult, call: Call) -> str:
-    """With the results that it stands for, where those are one stretch of numbers."""
+    """A call's name, with the results that it stands for where those are one stretch of numbers."""
     name = call.text.capitalize()
     if threshold.spelled:
         return name

@@ -10,7 +10,7 @@ _MOST_NAMED = 6
 
 
 def one_for_each_cause(notices: Iterable[Notice]) -> list[Notice]:
-    """The gravest first. Those that only a script wants, or that the flow of cases tells, are left out."""
+    """One notice for each cause, the gravest first, without those that only a script wants or the flow tells."""
     causes: dict[object, list[Notice]] = {}
     for notice in sorted(notices, key=lambda notice: notice.rank):
         if notice.is_warning and notice.rank is not Rank.IN_THE_FLOW:

@@ -11,12 +11,15 @@ from rocviewer.data.steps.step import Effect, Step
 
 
 class RowNotes:
-    """A row that several steps touched has the note of the last."""
+    """A note for each row that a step corrected or took out.
+
+    A row that several steps touched has the note of the last.
+    """
 
     def __init__(self, preparation: Preparation | None, length: int) -> None:
         done = list(preparation.done()) if preparation else []
         self.computed = {step.name for step, _ in done if isinstance(step, Compute)}
-        self._done = [pair for pair in done if len(pair[1].rows) and _note(*pair)]
+        self._done = [(step, effect) for step, effect in done if len(effect.rows) and _note(step, effect)]
         self._latest = np.full(length if self._done else 0, -1, np.int16)
         for place, (_, effect) in enumerate(self._done):
             self._latest[effect.rows] = place
@@ -25,10 +28,22 @@ class RowNotes:
         return bool(self._done)
 
     def text(self, row: int) -> str:
-        return _note(*self._done[self._latest[row]]) if self and self._latest[row] >= 0 else ""
+        """What the last step to touch this row did to it, or nothing."""
+        latest = self._latest_on(row)
+        return _note(*latest) if latest else ""
 
     def is_removed(self, row: int) -> bool:
-        return bool(self and self._latest[row] >= 0 and self._done[self._latest[row]][0].removes_rows)
+        """Whether the last step to touch this row took it out of the study."""
+        latest = self._latest_on(row)
+        if latest is None:
+            return False
+        step, _ = latest
+        return step.removes_rows
+
+    def _latest_on(self, row: int) -> tuple[Step, Effect] | None:
+        if not self._done or self._latest[row] < 0:
+            return None
+        return self._done[int(self._latest[row])]
 
 
 def _note(step: Step, effect: Effect) -> str:
@@ -36,4 +51,6 @@ def _note(step: Step, effect: Effect) -> str:
         return f"Left out: {step.reason}"
     if isinstance(step, Correct):
         return f"Corrected: {step.column} {effect.summary}"
-    return "Filtered out" if isinstance(step, Filter) else "Set aside" if isinstance(step, SetAside) else ""
+    if isinstance(step, Filter):
+        return "Filtered out"
+    return "Set aside" if isinstance(step, SetAside) else ""

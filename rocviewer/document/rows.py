@@ -40,13 +40,14 @@ def figure_rows(subject: Subject, figures: Mapping[str, Value], prefix: str = ""
         if isinstance(figure, Estimate | Auc):
             yield *subject, lead + measure, figure.value, figure.low, figure.high
         else:
-            yield *subject, lead + measure, figure + 0 if isinstance(figure, int | float) else None, None, None
+            number = figure + 0 if isinstance(figure, int | float) else None  # Adding 0 turns a boolean into 1 or 0.
+            yield *subject, lead + measure, number, None, None
         if isinstance(figure, Auc):
             yield from figure_rows(subject, {"se": figure.se, "p": figure.p}, prefix)
 
 
 def cell_shown(cell: Cell) -> str:
-    """A calculation leaves more digits than anyone reads. Copies and exports keep them all."""
+    """A cell's text on screen, without the further digits of a calculation. Copies and exports keep them all."""
     if not isinstance(cell, float):
         return "" if cell is None else str(cell)
     text = formatting.number(cell)
@@ -56,8 +57,11 @@ def cell_shown(cell: Cell) -> str:
 def score_cell(scale: Scale, value: float) -> Cell:
     """A number where it is one, and otherwise the grade, titre or limit as it was written."""
     plain = scale.plain_value(value)
-    return plain if plain is not None else None if math.isnan(value) else scale.text(value)
+    if plain is not None:
+        return plain
+    return None if math.isnan(value) else scale.text(value)
 
 
 def rule_cell(scale: Scale, cut: Cut) -> Cell:
+    """A rule for a sheet or a CSV: the cut itself where its value is a number, and otherwise its text."""
     return cut if scale.plain_value(cut.value) is not None else f"{cut.rule} {scale.text(cut.value)}"

@@ -21,10 +21,12 @@ def _median_kind(view: View) -> Kind:
 
 
 def median_text(view: View, median: Median) -> str:
+    """A median of the active test, as a percentage if that is a fitted probability."""
     return _median_kind(view).text(median)
 
 
 def class_name(view: View, side: Side) -> str:
+    """What the study calls the class on this side."""
     return view.words.classes[SIDES.index(side)]
 
 
@@ -52,7 +54,10 @@ def _movement(view: View, shift: Shift) -> str:
 def shift_sentence(
     view: View, names: tuple[str, str], shifts: Shifts, later: ThresholdResult | None, is_clear: bool
 ) -> str:
-    """`later` is the active threshold among the second set of cases. Without it no calls are counted."""
+    """How the medians moved between two sets of cases, and how many calls that changes.
+
+    `later` is the active threshold among the second set of cases. Without it no calls are counted.
+    """
     moves = [
         f"{_movement(view, shift)} for {class_name(view, side)}"
         for side, shift in shifts.items()
@@ -71,7 +76,8 @@ def shift_sentence(
     if later and later.curve.is_weighted:
         calls = f"an estimated {formatting.percent(changed / total)} of the calls" if changed else "none of the calls"
     else:
-        calls = f"{f'{changed:,}' if changed else 'none'} of {formatting.counted(round(total), 'call')}"
+        how_many = f"{changed:,}" if changed else "none"
+        calls = f"{how_many} of {formatting.counted(round(total), 'call')}"
     return f"{sentence}. Without that shift, {calls} in {names[1]} would differ at {view.threshold.text_with_unit}."
 
 
@@ -81,21 +87,27 @@ def _change(shift: Shift) -> Value:
     return Typed(_RATIO if shift.is_ratio else _LEVEL, shift.change)
 
 
-def shift_table(view: View, first: str, others: Sequence[tuple[str, Shifts]], what: str) -> ResultTable:
-    """`what` says whether the names are of cohorts or of groups."""
+def shift_table(view: View, first: str, others: Sequence[tuple[str, Shifts]], names_heading: str) -> ResultTable:
+    """Each class's medians and their change. `names_heading` says whether the names are of cohorts or of groups."""
     lines = [(name, side, shifts[side]) for side in SIDES for name, shifts in others if side in shifts]
     kinds = {shift.is_ratio for _, _, shift in lines if shift.change}
-    measure = "Ratio or difference" if len(kinds) > 1 else "Difference" if kinds == {False} else "Ratio"
+    if len(kinds) > 1:
+        measure = "Ratio or difference"
+    elif kinds == {False}:
+        measure = "Difference"
+    else:
+        measure = "Ratio"
 
     def change(line: tuple[str, Side, Shift]) -> Value:
-        value = _change(line[2])
-        if len(kinds) > 1 and line[2].change:
-            return f"{'ratio' if line[2].is_ratio else 'difference'} {_LEVEL.text(value)}"
+        _, _, shift = line
+        value = _change(shift)
+        if len(kinds) > 1 and shift.change:
+            return f"{'ratio' if shift.is_ratio else 'difference'} {_LEVEL.text(value)}"
         return value
 
     columns: list[ResultColumn[tuple[str, Side, Shift]]] = [
         ResultColumn("", "Class", TEXT, lambda line: class_name(view, line[1])),
-        ResultColumn("", what if len(others) > 1 else "", TEXT, lambda line: line[0]),
+        ResultColumn("", names_heading if len(others) > 1 else "", TEXT, lambda line: line[0]),
         ResultColumn("", f"Median in {first}", _median_kind(view), lambda line: line[2].before),
         ResultColumn(
             "",
@@ -109,5 +121,5 @@ def shift_table(view: View, first: str, others: Sequence[tuple[str, Shifts]], wh
 
 
 def shift_figures(shift: Shift) -> dict[str, Value]:
-    """By their keys in the JSON and the CSV."""
+    """A shift's medians and change, by their keys in the JSON and the CSV."""
     return {"before": shift.before, "after": shift.after, "ratio" if shift.is_ratio else "difference": shift.change}

@@ -16,16 +16,17 @@ class CaseGroup:
 
     @property
     def name(self) -> str:
+        """What heads its column: its study and its cohort, as far as the table has several."""
         return ", ".join(filter(None, (self.study_title, self.view.cohort)))
 
 
 def tabled_studies(view: View) -> list[Study]:
     """The view's own study, or all that the report covers if their tables are joined."""
-    own = (view.development or view).study
+    viewed = (view.development or view).study
     joined = view.project.joined_studies if view.project else []
-    if own.id not in (study.id for study in joined):
-        return [own]
-    return [own if study.id == own.id else study for study in joined]
+    if viewed.id not in (study.id for study in joined):
+        return [viewed]
+    return [viewed if study.id == viewed.id else study for study in joined]
 
 
 def in_tables(title: str, groups: Sequence[CaseGroup], most: int) -> Iterator[tuple[str, list[CaseGroup]]]:

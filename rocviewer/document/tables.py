@@ -20,6 +20,8 @@ _LONGEST_WHOLE = 16
 
 @dataclass(frozen=True)
 class ResultColumn(Generic[Item]):
+    """One column of a table: its names for programs and for people, and how to get its value from an item."""
+
     key: str  # in the JSON and the CSV, where a dot nests it; empty for a column that only people read
     heading: str  # empty for a column that only programs read
     kind: Kind
@@ -36,6 +38,8 @@ class ResultColumn(Generic[Item]):
 
 @dataclass(frozen=True)
 class ResultTable:
+    """Rows of values under typed columns, from which every format's table is made."""
+
     title: str  # names it to a screen reader, and in a sheet
     columns: tuple[ResultColumn[Any], ...]
     rows: tuple[tuple[Value, ...], ...]
@@ -55,13 +59,14 @@ class ResultTable:
 
     @cached_property
     def headings(self) -> tuple[str, ...]:
+        """The headings of the columns that people read."""
         return tuple(column.heading for column in self.shown.values())
 
     @cached_property
     def texts(self) -> tuple[tuple[str, ...], ...]:
         """The rows as people read them."""
         shown = self.shown.items()
-        return tuple(tuple(one.kind.text(row[place], one.part) for place, one in shown) for row in self.rows)
+        return tuple(tuple(column.kind.text(row[place], column.part) for place, column in shown) for row in self.rows)
 
     @property
     def subheadings(self) -> tuple[str, ...]:
@@ -105,12 +110,11 @@ class ResultTable:
         """Every number as a row of the CSV. Measures start with `prefix`, which by default is the table's key."""
         for line, row in enumerate(self.rows):
             cells = list(zip(self.columns, row, strict=True))
-            figures = {
-                measure: value
-                for column, value in cells
-                if column.kind.is_number and value is not NOT_APPLICABLE
-                if (measure := column.key if column.measure is None else column.measure)
-            }
+            figures = {}
+            for column, value in cells:
+                measure = column.key if column.measure is None else column.measure
+                if measure and column.kind.is_number and value is not NOT_APPLICABLE:
+                    figures[measure] = value
             texts = [column.kind.text(value) for column, value in cells if column.key and not column.kind.is_number]
             subject = self.subjects[line] if self.subjects else Subject(*texts[:2])
             yield from figure_rows(subject, figures, self.key if prefix is None else prefix)
@@ -126,6 +130,7 @@ class ResultTable:
         ends = "", f" {interval} from", f" {interval} to"
         yield tuple(names[place] + end for place, width in widths.items() for end in ends[:width])
         for line in range(len(self.rows)):
+            # A value without limits leaves their two cells empty.
             yield tuple(cell for place, width in widths.items() for cell in (*split[place][line], None, None)[:width])
 
 
@@ -141,7 +146,8 @@ def tabulate(
     rows = tuple(tuple(column.value(item) for column in columns) for item in listed)
     # The functions hold whole results, which a table that stays in the cache or on screen must not keep alive.
     described = tuple(
-        _described(one.key, one.heading, one.kind, one.width, one.style, one.part, one.measure) for one in columns
+        _described(column.key, column.heading, column.kind, column.width, column.style, column.part, column.measure)
+        for column in columns
     )
     return ResultTable(title, described, rows, key, tuple(map(subject, listed)) if subject else ())
 
@@ -169,7 +175,9 @@ def facts_table(title: str, facts: Iterable[tuple[str, str]]) -> ResultTable:
 def _plain(value: Value) -> Any:
     if isinstance(value, Typed):
         return _plain(value.value)
-    return asdict(value) if isinstance(value, Estimate | Auc) else None if isinstance(value, Absent) else value
+    if isinstance(value, Estimate | Auc):
+        return asdict(value)
+    return None if isinstance(value, Absent) else value
 
 
 def _record(cells: Iterable[tuple[ResultColumn[Any], Value]]) -> dict[str, Any]:
@@ -179,7 +187,8 @@ def _record(cells: Iterable[tuple[ResultColumn[Any], Value]]) -> dict[str, Any]:
         if group and value is NOT_APPLICABLE:
             record[group] = None
         elif key:
-            (record.setdefault(group, {}) if group else record)[key] = _plain(value)
+            holder = record.setdefault(group, {}) if group else record
+            holder[key] = _plain(value)
     return record
 
 

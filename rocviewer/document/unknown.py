@@ -50,7 +50,7 @@ def _beyond(threshold: ThresholdResult) -> str:
 
 
 def yield_lines(view: View) -> Iterator[str]:
-    """Of the active threshold."""
+    """What the active threshold finds and its false alarms, among the screened, or why that is unknown."""
     yields = view.threshold.yields
     if yields.found.value is None:
         yield f"This threshold has {_beyond(view.threshold)}"
@@ -60,7 +60,7 @@ def yield_lines(view: View) -> Iterator[str]:
 
 
 def known_figures(view: View) -> ResultTable:
-    """In the place of the active threshold's metrics, nearly all of which would be empty."""
+    """What can be known of the active threshold. It stands in for the metrics, nearly all of which are empty."""
     threshold = view.threshold
     rows = [
         (f"Found per {PER:,}", Typed(PER_THOUSAND, threshold.yields.found)),
@@ -83,11 +83,11 @@ def yield_finding(view: View) -> str:
     yields = threshold.yields
     if yields.found.value is None:
         return f"has {_beyond(threshold)}"
-    found = PER_THOUSAND.text(yields.found, "value")
+    found_text = PER_THOUSAND.text(yields.found, "value")
     interval = PER_THOUSAND.text(yields.found, "interval")
     ppv = threshold.metrics["ppv"]
     predictive = "" if ppv.value is None else f" Its PPV is {RATE.text(ppv)}."
     return (
-        f"finds {found} cases {view.words.positives} per {PER:,} screened ({view.interval} {interval}), "
+        f"finds {found_text} cases {view.words.positives} per {PER:,} screened ({view.interval} {interval}), "
         f"and raises {PER_THOUSAND.text(yields.false_alarms)} false alarms.{predictive}"
     )

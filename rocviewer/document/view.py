@@ -29,6 +29,8 @@ class NotReady(Exception):
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """Results at one active threshold, with the words and colours to show them in."""
+
     results: Results
     active: Address
     words: Glossary
@@ -39,14 +41,17 @@ class View:
 
     @property
     def study(self) -> Study:
+        """The study whose results these are."""
         return self.results.study
 
     @property
     def dataset(self) -> Dataset:
+        """The cases on show."""
         return self.results.dataset
 
     @property
     def settings(self) -> Settings:
+        """The study's choices that hold for every test, such as the confidence level."""
         return self.results.settings
 
     @property
@@ -78,7 +83,7 @@ class View:
 
     @cached_property
     def interval(self) -> str:
-        """Such as "95% CI"."""
+        """What an interval is called at the study's confidence, such as "95% CI"."""
         return f"{formatting.level(self.settings.confidence)} CI"
 
     @property
@@ -98,7 +103,8 @@ class View:
 
     def get(self, job: Job[T]) -> T:
         """The job's result. In the window this raises NotReady until there is one."""
-        if (result := self.peek(job)) is None:
+        result = self.peek(job)
+        if result is None:
             raise NotReady(job.failure or "")
         return result
 
@@ -109,11 +115,13 @@ class View:
         )
 
     def has(self, test_id: int) -> bool:
-        """A validation cohort lacks the tests that it has no results for."""
+        """Whether it has results for this test. A validation cohort lacks the tests that it has no results for."""
         return any(result.id == test_id for result in self.results.tests)
 
     def at(self, address: Address) -> "View":
-        return replace(self, active=address, development=self.development and self.development.at(address))
+        """The same view with another threshold active."""
+        development = self.development.at(address) if self.development else None
+        return replace(self, active=address, development=development)
 
     def of(self, results: Results) -> "View":
         """The same reader's view of other results."""
@@ -121,27 +129,30 @@ class View:
 
     def of_study(self, study: Study) -> "View":
         """The same reader's view of the development cohort of any study in the project."""
-        own = self.development or self
-        if study.id == own.study.id:
-            return own
+        development = self.development or self
+        if study.id == development.study.id:
+            return development
         job = Job(CACHE.of(study.dataset), "whole study", study, lambda _: analyse(study).tests, keep=2)
         results = Results(study, self.get(job), job.cache)
-        return replace(own, results=results, active=results.nearest(None), words=glossary_of(study))
+        return replace(development, results=results, active=results.nearest(None), words=glossary_of(study))
 
     @cached_property
     def _numbers(self) -> dict[int, str]:
         shown = self.results.shown
-        if not self.palette.for_print or len(shown) < 2 or max(len(one.name) for one in shown) <= _LONGEST_BRIEF_NAME:
+        if not self.palette.for_print or len(shown) < 2:
+            return {}
+        if max(len(result.name) for result in shown) <= _LONGEST_BRIEF_NAME:
             return {}
         return {result.id: f"Test {number}" for number, result in enumerate(shown, 1)}
 
     @property
     def briefly_named(self) -> "View":
-        """Long names would be cut in a printed legend and swell a table of pairs, so there tests go by number."""
+        """The view with its tests numbered, where long names would be cut in a legend and swell a table of pairs."""
         if not self._numbers:
             return self
         tests = (
-            replace(one, test=replace(one.test, name=self._numbers.get(one.id, one.name))) for one in self.results.tests
+            replace(result, test=replace(result.test, name=self._numbers.get(result.id, result.name)))
+            for result in self.results.tests
         )
         return replace(self, results=replace(self.results, tests=tuple(tests)))
 

@@ -7,7 +7,7 @@ MACKINNON = "MacKinnon JG, White H. Journal of Econometrics 1985; 29: 305–325.
 
 
 def widened_for_weights(view: View) -> str:
-    """To follow the name of the interval. Nothing, without weights."""
+    """What weights do to an interval, as words to follow its name. Nothing, without weights."""
     if not view.dataset.weighting:
         return ""
     return " (the cases carry their weights, and each limit allows for half a heavy case that was not drawn)"

@@ -68,6 +68,7 @@ def _row(places: Floats, counts: Ints, weights: Floats | None, y: int, colour: s
 
 
 def by_label_figure(view: View) -> Figure:
+    """A row of dots and a box for each label, with a line at the active threshold."""
     result = view.result
     palette = view.palette
     truth = view.dataset.truth

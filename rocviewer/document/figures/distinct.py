@@ -19,7 +19,10 @@ _TO_OKLAB = np.array([[0.2105, 0.7936, -0.0041], [1.9780, -2.4286, 0.4506], [0.0
 
 
 def dash_at(index: int) -> Dash:
-    """No two are the same: after the usual ones come strokes of three lengths, with ever more dots between."""
+    """The dashes of the curve at this place.
+
+    No two are the same: after the usual ones come strokes of three lengths, with ever more dots between.
+    """
     if index < len(_DASHES):
         return _DASHES[index]
     dots, length = divmod(index - len(_DASHES), 3)

@@ -23,7 +23,8 @@ _TALLEST_STACK = 14
 _DOT_SPACING = 0.014
 _HEIGHT = 1.42  # bars reach 1; the rest is room for the counts
 _GAP = 0.0012
-_STUB, _CAP = 0.04, 0.03  # the height that lets a single case show, and that of a pale bar's dark end
+_STUB = 0.04  # the height that lets a single case show
+_CAP = 0.03  # the height of a pale bar's dark end
 _BAND = 1.0
 _AMBER = "#f0b030"
 _NAME_ROOM = 92
@@ -51,22 +52,35 @@ class _Bars:
 
 @dataclass(frozen=True, eq=False)
 class Distribution:
+    """Where one test's cases lie in the figure: its axis, each class's bars and, for few cases, its dots."""
+
     curve: RocCurve
     axis: ScoreAxis
     bars: tuple[_Bars, _Bars]
     swarms: tuple[_Swarm, _Swarm] | None
 
+    def swarm_on(self, side: float) -> _Swarm | None:
+        """The dots below the axis for a negative side, and otherwise those above it. None where bars are drawn."""
+        if self.swarms is None:
+            return None
+        above, below = self.swarms
+        return below if side < 0 else above
+
+    def bars_on(self, side: float) -> _Bars:
+        """The bars below the axis for a negative side, and otherwise those above it."""
+        above, below = self.bars
+        return below if side < 0 else above
+
     def scores_at(self, x: float, y: float, reach: tuple[float, float]) -> tuple[float, float]:
         """The lowest and the highest score of the dot or the bar at this place, or NaN where there is none."""
-        if self.swarms:
-            swarm = self.swarms[y < 0]
+        if swarm := self.swarm_on(y):
             distances = np.hypot((swarm.x - x) / reach[0], (swarm.y - y) / reach[1])
             score = self.axis.scores[swarm.ranks[distances.argmin()]] if distances.min() <= 1 else np.nan
             return score, score
-        boxes = self.bars[y < 0].boxes
+        boxes = self.bars_on(y).boxes
         if not ((boxes[:, 0] <= x) & (x <= boxes[:, 2]) & (abs(y) <= abs(boxes[:, 3]) + reach[1])).any():
             return np.nan, np.nan
-        first, end = next(one[2:] for one in self.axis.bins() if one[0] <= x <= one[1])
+        first, end = next((bar.start, bar.end) for bar in self.axis.bins() if bar.left <= x <= bar.right)
         return self.axis.scores[first], self.axis.scores[end - 1]
 
 
@@ -86,7 +100,7 @@ def distribution_of(results: Results, result: TestResult) -> Distribution:
 
 
 def _has_few_cases(curve: RocCurve) -> bool:
-    """So few that each can be seen on one scale. That would hide it if cases weigh differently."""
+    """Whether the cases are so few that each can be seen on one scale, and all weigh the same."""
     return not curve.is_weighted and curve.positives + curve.negatives < _MOST_DOTS
 
 
@@ -99,10 +113,11 @@ def _people_below(curve: RocCurve, side: int, rank: int) -> float:
 def _bars(curve: RocCurve, axis: ScoreAxis) -> tuple[_Bars, _Bars]:
     """Few cases are drawn to one scale. Among many, each class is scaled to its own peak, so that a rare one shows."""
     bins = axis.bins()
-    left, right = np.array([one[:2] for one in bins]).T
-    ranges = {
-        side: np.array([[_people_below(curve, side, rank) for rank in one[2:]] for one in bins]).T for side in (1, -1)
-    }
+    left, right = np.array([(bar.left, bar.right) for bar in bins]).T
+    ranges = {}
+    for side in (1, -1):
+        people = [(_people_below(curve, side, bar.start), _people_below(curve, side, bar.end)) for bar in bins]
+        ranges[side] = np.array(people).T
     peaks = {side: (ends - starts).max() for side, (starts, ends) in ranges.items()}
 
     def of_class(side: int) -> _Bars:
@@ -128,7 +143,7 @@ def _swarms(curve: RocCurve, axis: ScoreAxis) -> tuple[_Swarm, _Swarm] | None:
         levels = []
         for at in x:
             level = next((level for level, end in enumerate(ends) if at - end >= _DOT_SPACING), len(ends))
-            ends[level : level + 1] = [at]
+            ends[level : level + 1] = [at]  # This also opens a new level.
             levels.append(level)
         stacked.append((x, np.array(levels), ranks))
     tallest = max(int(levels.max()) + 1 for _, levels, _ in stacked)
@@ -142,11 +157,15 @@ def _swarms(curve: RocCurve, axis: ScoreAxis) -> tuple[_Swarm, _Swarm] | None:
 
 
 def axis_title(result: TestResult, axis: ScoreAxis) -> str:
-    notes = [note for note in (result.scale.printed_unit, "log scale" if axis.kind == "log" else "") if note]
+    """The test's name, with its unit and a note if the axis is logarithmic."""
+    notes = [result.scale.printed_unit] if result.scale.printed_unit else []
+    if axis.kind == "log":
+        notes.append("log scale")
     return f"{result.name} ({', '.join(notes)})" if notes else result.name
 
 
 def distribution_base(view: View) -> Base:
+    """The still part of the figure: its axis, and each class's name and size."""
     result = view.result
     palette = view.palette
     shape = distribution_of(view.results, view.result)
@@ -177,6 +196,7 @@ def distribution_base(view: View) -> Base:
 
 
 def distribution_overlay(view: View) -> tuple[Shape, ...]:
+    """What moves with a threshold: the cases in the colours of their outcomes, the zones, lines and counts."""
     result = view.result
     active = view.threshold
     palette = view.palette
@@ -186,7 +206,7 @@ def distribution_overlay(view: View) -> tuple[Shape, ...]:
     split = len(shape.axis.scores) - active.point if is_higher else active.point
     counts = active.counts
     texts = {key: view.words.tally_of(counts, key) for key in ("tp", "fn", "tn", "fp")}
-    cuts = [shape.axis.line_position(one.cut) for one in result.distinct_thresholds]
+    cuts = [shape.axis.line_position(threshold.cut) for threshold in result.distinct_thresholds]
     between = Boxes([(cuts[0], -1.08, cuts[-1], 1.08)] if len(cuts) > 1 else [], palette.muted, 0.11)
     shapes: list[Shape] = [between]
     if len(cuts) > 1 and result.has_grey_zone and _has_room_for_name(shape, min(cuts), max(cuts), palette):
@@ -204,7 +224,7 @@ def distribution_overlay(view: View) -> tuple[Shape, ...]:
         if palette.for_print and not active.groups:  # From the ends of a narrow plot, they would reach over the line.
             below = replace(below, x=line, align="right", offset=(-6, 0))
             above = replace(above, x=line, align="left", offset=(6, 0))
-        labels += below, above
+        labels += [below, above]
     return (*shapes, *threshold_lines(view, shape, -_HEIGHT, _HEIGHT), *labels)
 
 
@@ -226,7 +246,7 @@ def _zone(view: View, shape: Distribution) -> Iterator[Shape]:
 
 
 def distribution_with(view: View, others: Scores, name: str) -> Figure:
-    """With other cases' scores in a band of their own over it: a mark for each, or bars where they are many."""
+    """The distribution with other cases' scores in a band over it: a mark for each, or bars if they are many."""
     shape = distribution_of(view.results, view.result)
     palette = view.palette
     top = _HEIGHT + _BAND
@@ -252,7 +272,7 @@ def distribution_with(view: View, others: Scores, name: str) -> Figure:
         return replace(base, y=replace(base.y, high=top), shapes=(*base.shapes, band, marks, named))
 
     base = view.kept("distribution with", (shape, others, view.result.name), build)
-    cases = (one for one in distribution_overlay(view) if not isinstance(one, Callout))
+    cases = (drawn for drawn in distribution_overlay(view) if not isinstance(drawn, Callout))
     caption = (
         f"{name} over the study's results of {view.result.name}, with the line at {view.threshold.text_with_unit}."
     )
@@ -260,10 +280,11 @@ def distribution_with(view: View, others: Scores, name: str) -> Figure:
 
 
 def _has_room_for_name(shape: Distribution, left: float, right: float, palette: Palette) -> bool:
-    """Between the grey zone's lines, and under the cases there."""
+    """Whether the grey zone's name fits between its lines, and under the cases there."""
     width = 0.22 if palette.for_print else 0.13
     middle = (left + right) / 2
-    x, y = (shape.swarms[1].x, shape.swarms[1].y) if shape.swarms else shape.bars[1].boxes[:, 2:].T
+    swarm = shape.swarm_on(-1)
+    x, y = (swarm.x, swarm.y) if swarm else shape.bars_on(-1).boxes[:, 2:].T
     return right - left > width and not (y[abs(x - middle) < width / 3] < -0.62).any()
 
 
@@ -275,26 +296,27 @@ def threshold_lines(view: View, shape: Distribution, bottom: float, top: float) 
     for threshold in sorted(result.thresholds, key=lambda threshold: threshold is active):
         for part in threshold.groups or [threshold]:
             at = shape.axis.line_position(part.cut)
-            yield Line((at, at), (bottom, top), colour, *((2.2, ()) if threshold is active else (1.2, (3, 3))))
+            if threshold is active:
+                yield Line((at, at), (bottom, top), colour, 2.2)
+            else:
+                yield Line((at, at), (bottom, top), colour, 1.2, (3, 3))
     places = [shape.axis.line_position(part.cut) for part in active.groups or [active]]
     yield Callout((min(places) + max(places)) / 2, top, active.text, colour, above=True)
 
 
 def _uncalled(shape: Distribution, side: int, colour: str) -> Shape:
-    if shape.swarms:
-        swarm = shape.swarms[side < 0]
+    if swarm := shape.swarm_on(side):
         return Dots(swarm.x, swarm.y, colour, 3.3)
-    return Boxes(shape.bars[side < 0].boxes, colour)
+    return Boxes(shape.bars_on(side).boxes, colour)
 
 
 def _cases(shape: Distribution, side: int, split: int, line: float, left: str, right: str, ink: str) -> Iterator[Shape]:
     """One class, in one colour below the threshold and another above it."""
-    if shape.swarms:
-        swarm = shape.swarms[side < 0]
+    if swarm := shape.swarm_on(side):
         for chosen, colour in ((swarm.ranks < split, left), (swarm.ranks >= split, right)):
             yield Dots(swarm.x[chosen], swarm.y[chosen], colour, 3.3)
         return
-    bars = shape.bars[side < 0]
+    bars = shape.bars_on(side)
     before_split = _people_below(shape.curve, side, split)
     x0 = bars.boxes[:, 0]
     x1 = bars.boxes[:, 2]
@@ -305,14 +327,16 @@ def _cases(shape: Distribution, side: int, split: int, line: float, left: str, r
     yield Boxes(lower[divide > x0], left)
     yield Boxes(upper[divide < x1], right)
     # The wrong calls are pale, and a few of them would not be seen.
-    wrong = lower[divide > x0] if (side > 0) == (shape.curve.direction == "higher") else upper[divide < x1]
+    wrong_below_line = 1 if shape.curve.direction == "higher" else -1  # the side whose low scores are called wrongly
+    wrong = lower[divide > x0] if side == wrong_below_line else upper[divide < x1]
     wrong[:, 1] = wrong[:, 3] - side * _CAP
     yield Boxes(wrong, ink)
 
 
 def distribution_figure(view: View) -> Figure:
+    """The whole figure of the active test's results in each class, with its caption."""
     names = view.words.classes
-    marks = " Each dot is a case." * bool(distribution_of(view.results, view.result).swarms)
+    marks = " Each dot is a case." if distribution_of(view.results, view.result).swarms else ""
     if view.result.curve.is_weighted:
         marks = " Bars are the estimated people whom the cases seen stand for."
     if view.results.has_unverified_strata:

@@ -12,6 +12,8 @@ _FIGURE_ROOM = 164
 
 @dataclass(frozen=True)
 class Tree:
+    """One row of a forest plot. A row without a text is a heading, and is set in bold."""
+
     name: str
     text: str
     colour: str
@@ -23,6 +25,7 @@ class Tree:
 def forest(
     palette: Palette, x: Axis, trees: Sequence[Tree], neutral: float, caption: str, margins: Sequence[float] = ()
 ) -> Figure:
+    """A row for each tree, with a dashed line at the neutral value and a solid one at each margin."""
     rows = len(trees)
     shapes: list[Shape] = [Line((tick, tick), (0, rows), palette.grid) for tick, _ in x.ticks]
     shapes.append(Line((neutral, neutral), (0, rows), palette.muted, 0.8, (5, 4)))
@@ -37,7 +40,7 @@ def forest(
                 palette.ink,
                 "right",
                 (-10, 0),
-                not tree.text,
+                bold=not tree.text,
                 room=_NAME_ROOM - 14,
                 side="left",
             )

@@ -41,18 +41,18 @@ _TICKS = 6
 
 
 def found_position(threshold: ThresholdResult) -> tuple[float, float] | None:
-    """Where its marker stands. It has none while some of its positives are of a kind that was never verified."""
+    """Where a threshold's marker stands. It has none while some of its positives are of a kind never verified."""
     false_alarms = threshold.yields.false_alarms.value
-    found = threshold.yields.found.value
-    return None if false_alarms is None or found is None else (false_alarms, found)
+    cases_found = threshold.yields.found.value
+    return None if false_alarms is None or cases_found is None else (false_alarms, cases_found)
 
 
-def per_thousand(result: TestResult, false_alarms: Floats | Ints, found: Floats | Ints) -> tuple[Floats, Floats]:
+def per_thousand(result: TestResult, false_alarms: Floats | Ints, cases_found: Floats | Ints) -> tuple[Floats, Floats]:
     """These numbers of people as places on the plot."""
     reach = reach_of(result.ranked)
     assert reach is not None
     scale = PER / reach.screened
-    return np.multiply(false_alarms, scale, dtype=np.float64), np.multiply(found, scale, dtype=np.float64)
+    return np.multiply(false_alarms, scale, dtype=np.float64), np.multiply(cases_found, scale, dtype=np.float64)
 
 
 def track_of(result: TestResult) -> tuple[Ints, Floats, Floats] | None:
@@ -67,7 +67,7 @@ def track_of(result: TestResult) -> tuple[Ints, Floats, Floats] | None:
 
 def found_limits(view: View) -> tuple[float, float]:
     """The ends of the two axes. They are round, so that they seldom change during a drag."""
-    places = [place for threshold in view.results.thresholds if (place := found_position(threshold))]
+    places = [place for place in map(found_position, view.results.thresholds) if place]
     for result in view.results.shown:
         reach = reach_of(result.ranked)
         if reach and not result.is_yes_no:
@@ -88,6 +88,7 @@ def _axis(label: str, high: float) -> Axis:
 
 
 def found_base(view: View) -> Base:
+    """The still part of the figure: its axes and grid, each shown test's known stretch, and the legend."""
     palette = view.palette
     right, top = found_limits(view)
     across, up = _AGREEMENT_AXES if view.words.is_agreement else (FALSE_ALARMS_AXIS, FOUND_AXIS)
@@ -114,8 +115,10 @@ def _legend_entry(view: View, result: TestResult) -> LegendEntry:
 def _test_shapes(view: View, result: TestResult, width: float, limits: tuple[float, float]) -> list[Shape]:
     colour = view.palette.colour(result.index)
     if track := track_of(result):
-        x, y = simplified(track[1] / limits[0], track[2] / limits[1])
-        return [Line(x * limits[0], y * limits[1], colour, width, view.palette.dash(result.index))]
+        _, across, up = track
+        right, top = limits
+        x, y = simplified(across / right, up / top)
+        return [Line(x * right, y * top, colour, width, view.palette.dash(result.index))]
     if result.is_yes_no and (place := found_position(result.in_use)):
         return [Dots([place[0]], [place[1]], colour, YES_NO_RADIUS, "diamond")]
     return []
@@ -131,7 +134,9 @@ def _spans(threshold: ThresholdResult) -> tuple[tuple[float, float], tuple[float
 def _whiskers(view: View) -> Iterator[Shape]:
     tests = (result for result in view.results.shown if result.index not in view.palette.unmarked)
     marked = [(result, threshold) for result in tests for threshold in result.thresholds]
-    for result, threshold in marked if len(marked) <= _MOST_WHISKERED else ():
+    if len(marked) > _MOST_WHISKERED:
+        return
+    for result, threshold in marked:
         if place := found_position(threshold):
             across, up = _spans(threshold)
             yield Whisker(across, (place[1], place[1]), view.palette.colour(result.index), 0.8)
@@ -150,12 +155,13 @@ def found_markers(view: View) -> tuple[Shape, ...]:
 
 
 def found_figure(view: View) -> Figure:
+    """The whole figure of cases found against false alarms, with its caption."""
     names = listed([result.name for result in view.results.ranked], 6)
-    what = "Cases found against false alarms"
+    subject = "Cases found against false alarms"
     if view.words.is_agreement:
-        what = "Cases positive by both against those positive by the test only"
+        subject = "Cases positive by both against those positive by the test only"
     sentences = [
-        f"{what}, per {PER:,} screened with a result, for {names}.",
+        f"{subject}, per {PER:,} screened with a result, for {names}.",
         "Only thresholds whose positives all lie in strata with verified cases are drawn.",
     ]
     if fitted := [result.name for result in view.results.shown if result.test.score.is_fitted]:

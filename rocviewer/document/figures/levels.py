@@ -23,7 +23,7 @@ LEVELS_KEY = "A box holds the middle half of the results, with a bar at the medi
 
 
 def levels_figure(view: View, parts: Sequence[tuple[str, Ranked]]) -> Figure:
-    """Of the active test, with a line at its threshold."""
+    """Box plots of the active test in each of these sets of cases, with a line at its threshold."""
     inputs = tuple((name, ranked.curve) for name, ranked in parts), view.result.name, view.result.test.log_axis
     unit = view.result.scale.printed_unit
     base, axis = view.kept("levels", (inputs, unit), lambda: _base(view, parts))

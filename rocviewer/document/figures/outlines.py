@@ -54,10 +54,12 @@ _whole_points = _once_per_curve(_points_within)
 
 
 def rates(curve: RocCurve, points: Ints) -> Outline:
+    """The false and the true positive rates at these points of a curve."""
     return curve.fp[points] / curve.negatives, curve.tp[points] / curve.positives
 
 
 def outline(curve: RocCurve, view: Box = WHOLE) -> Outline:
+    """The line to draw for a curve, in as much detail as this part of the plot can show."""
     return _whole_outline(curve) if view == WHOLE else _outline_within(curve, view)
 
 
@@ -78,6 +80,7 @@ def simplified(x: Floats, y: Floats, span: float = 1) -> Outline:
     """Fewer points, with the line moved by under a five-thousandth of the figure."""
     if len(x) < 3:
         return x, y
+    # Each round keeps, between every two kept points, the one that lies furthest off the line that joins them.
     kept = np.array([0, len(x) - 1])
     while True:
         start = np.minimum(np.searchsorted(kept, np.arange(len(x)), "right") - 1, len(kept) - 2)
@@ -93,18 +96,22 @@ def simplified(x: Floats, y: Floats, span: float = 1) -> Outline:
 
 
 def precision_points(curve: RocCurve) -> Ints:
+    """The points to draw of a precision curve: the visible ones, and all of the first, where it swings most."""
     return distinct(visible_points(curve), np.arange(min(len(curve.tp), _FIRST_POINTS)))
 
 
 def recall_and_precision(curve: RocCurve, points: Ints) -> Outline:
-    """With nobody positive there is no precision, so that point sits level with the next."""
+    """The recall and the precision at these points.
+
+    With nobody positive there is no precision, so that point sits level with the next.
+    """
     called = np.maximum(points, 1)
     return curve.tp[points] / curve.positives, curve.tp[called] / (curve.tp[called] + curve.fp[called])
 
 
 @_once_per_curve
 def precision_outline(curve: RocCurve) -> Outline:
-    """In steps, whose area is the average precision. Thinned points are too close for their steps to show."""
+    """A precision curve in steps, whose area is the average precision. Thinned points show no steps."""
     recall, precision = recall_and_precision(curve, precision_points(curve))
     if len(recall) < len(curve.tp):
         return simplified(recall, precision)

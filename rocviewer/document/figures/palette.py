@@ -12,6 +12,8 @@ _DASHED_LAPS = 4
 
 @dataclass(frozen=True)
 class Palette:
+    """Every colour of one look (light, dark, print or grey), and how curves are told apart in it."""
+
     paper: str
     backdrop: str
     ink: str
@@ -42,33 +44,40 @@ class Palette:
 
     @property
     def marked(self) -> str:
-        """Behind a table's cell that stands out."""
+        """The colour behind a table's cell that stands out."""
         return self.good_paper
 
     def colour(self, index: int) -> str:
+        """The colour of the test that has this index."""
         return self._from(self.series, index)
 
     def part_colour(self, index: int) -> str:
+        """The colour of the subgroup or file at this place."""
         return self._from(self.part_series, index)
 
     def _from(self, series: tuple[str, ...], index: int) -> str:
-        """Greys repeat, since few can be told apart and the dashes do that work."""
+        # Greys repeat, since few can be told apart and the dashes do that work.
         if index >= len(series) and not self.is_grey:
             series = extended(series, self.paper, self.ink)
         return series[index % len(series)]
 
     def dash(self, index: int) -> Dash:
+        """The dashes of the test that has this index: the user's, or else the usual ones."""
         return self.dashes[index] if self.dashes else self.part_dash(index)
 
     def part_dash(self, index: int) -> Dash:
-        """Unless every curve has its own, dashes start once the best colours run out."""
+        """The usual dashes at this place.
+
+        Unless every curve has its own, dashes start once the best colours run out.
+        """
         return dash_at(index if self.is_dashed else index // len(self.part_series) % _DASHED_LAPS)
 
     def reordered(self, indices: Sequence[int]) -> "Palette":
-        """For a cohort whose first, second and further tests have these colours and dashes in the whole study."""
+        """The palette for a cohort whose tests, in order, have these indices in the whole study."""
         return replace(self, series=tuple(map(self.colour, indices)), dashes=tuple(map(self.dash, indices)))
 
     def outcome(self, key: str) -> str:
+        """The colour of "tp", "fn", "tn" or "fp"."""
         return {"tp": self.tp, "fn": self.fn, "tn": self.tn, "fp": self.fp}[key]
 
 

@@ -12,7 +12,7 @@ from rocviewer.support.errors import listed
 
 
 def parts_figure(view: View, parts: Sequence[tuple[str, TestResult]], legend_beside: bool = False) -> Figure:
-    """The parts have colours of their own, so that none is taken for another test."""
+    """The ROC figure of these parts. The parts have colours of their own, so that none is taken for another test."""
     palette = view.palette
 
     def build() -> Base:
@@ -38,6 +38,5 @@ def parts_figure(view: View, parts: Sequence[tuple[str, TestResult]], legend_bes
     is_shared = view.threshold.is_single and all(
         result.threshold(view.active.threshold).cut == view.threshold.cut for _, result in parts
     )
-    return Figure(
-        base, tuple(markers), caption, f"Dots mark {view.threshold.text_with_unit if is_shared else 'the thresholds'}."
-    )
+    marked = view.threshold.text_with_unit if is_shared else "the thresholds"
+    return Figure(base, tuple(markers), caption, f"Dots mark {marked}.")

@@ -35,7 +35,7 @@ def precision_of(results: Results, result: TestResult) -> float | None:
 
 
 def precision_position(threshold: ThresholdResult) -> tuple[float, float]:
-    """At the rates of its tally. Where it calls nobody positive, it stands where the curve starts."""
+    """A threshold's recall and precision. Where it calls nobody positive, it stands where the curve starts."""
     counts = threshold.counts
     if not counts.tp + counts.fp:
         return 0.0, recall_and_precision(threshold.curve, np.array([0]))[1].item()
@@ -43,6 +43,7 @@ def precision_position(threshold: ThresholdResult) -> tuple[float, float]:
 
 
 def precision_base(view: View) -> Base:
+    """The still part of the figure: each shown test's curve, the line of guessing, and the legend."""
     results = view.results
     palette = view.palette
     x = rate_axis(f"Recall ({view.words.sensitivity})", 0, 1)
@@ -58,12 +59,8 @@ def precision_base(view: View) -> Base:
         else:
             shapes.append(Line(*precision_outline(result.curve), colour, width, palette.dash(result.index)))
     legend = tuple(
-        replace(
-            entry_of_test(view, one),
-            limits="",
-            figure=INDEX.text(precision_of(results, one)),
-        )
-        for one in results.ranked
+        replace(entry_of_test(view, result), limits="", figure=INDEX.text(precision_of(results, result)))
+        for result in results.ranked
     )
     return Base(x, y, tuple(shapes), palette, SQUARE_MARGINS, True, legend, "Average precision", True)
 
@@ -71,7 +68,10 @@ def precision_base(view: View) -> Base:
 def _guessing(view: View) -> Iterator[Shape]:
     """Guessing scores the prevalence among a test's own cases, so tests with different cases each get a line."""
     palette = view.palette
-    chances = {one: one.curve.positives / (one.curve.positives + one.curve.negatives) for one in view.results.shown}
+    chances = {
+        result: result.curve.positives / (result.curve.positives + result.curve.negatives)
+        for result in view.results.shown
+    }
     if not chances:
         return
     low, high = min(chances.values()), max(chances.values())
@@ -79,13 +79,14 @@ def _guessing(view: View) -> Iterator[Shape]:
         yield Line((0, 1), (low, low), palette.muted, 0.8, (5, 4))
         text = f"Guessing: {formatting.percent(low)} prevalence"
     else:
-        yield from (Line((0, 1), (at, at), palette.colour(one.index), 0.8, (5, 4)) for one, at in chances.items())
+        yield from (Line((0, 1), (at, at), palette.colour(result.index), 0.8, (5, 4)) for result, at in chances.items())
         text = f"Guessing, by test: {formatting.percent(low)} to {formatting.percent(high)}"
     level, offset = (low, 10) if low > 0.06 else (high, -9)
     yield Label(0, level, text, palette.muted, offset=(6, offset), backed=True, slides=True)
 
 
 def precision_figure(view: View) -> Figure:
+    """The whole figure of precision against recall, with its markers and caption."""
     whose = "the estimated" if view.dataset.weighting else "this sample's"
     caption = f"Precision against recall for {about_cases(view)}. Precision holds only at {whose} prevalence."
     return Figure(precision_base(view), marker_shapes(view, precision_position), caption, MARKERS_KEY)

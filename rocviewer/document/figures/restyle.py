@@ -14,7 +14,9 @@ _LINES: dict[LineStyle, Dash] = {"solid": (), "dashed": (4, 2), "dotted": (1, 1.
 
 
 def palette_for(plan: FigurePlan, study: Study, whole: Study) -> Palette:
-    """In colour the curves are solid, and in grey each has its own dashes.
+    """The palette that gives each test its planned look.
+
+    In colour the curves are solid, and in grey each has its own dashes.
 
     `study` may be a cohort of `whole` that lacks some tests. Each of the rest keeps its look.
     """
@@ -30,20 +32,26 @@ def palette_for(plan: FigurePlan, study: Study, whole: Study) -> Palette:
 
 
 def restyled(figure: Figure, plan: FigurePlan, part: FigurePart) -> Figure:
-    """The figure was drawn with the plan's palette, so its tests already have their looks."""
+    """The figure with the plan's titles, and without what the plan hides.
+
+    The figure was drawn with the plan's palette, so its tests already have their looks.
+    """
     base = figure.base
     is_curve = figure.base.square
 
     def is_shown(shape: Shape) -> bool:
         if isinstance(shape, Callout):
-            return not {"labels", "markers" if is_curve else "labels"} & set(plan.hidden)
+            lacks_its_marker = is_curve and "markers" in plan.hidden
+            return "labels" not in plan.hidden and not lacks_its_marker
         if isinstance(shape, Label) and shape.counts and shape.backed:
             return "labels" not in plan.hidden
-        if is_curve and isinstance(shape, Dots | Whisker):
-            return not {"markers", "intervals" if isinstance(shape, Whisker) else "markers"} & set(plan.hidden)
+        if is_curve and isinstance(shape, Whisker):
+            return "markers" not in plan.hidden and "intervals" not in plan.hidden
+        if is_curve and isinstance(shape, Dots):
+            return "markers" not in plan.hidden
         return True
 
-    shapes = (one for one in base.shapes if not ("grid" in plan.hidden and one.colour == base.palette.grid))
+    shapes = (shape for shape in base.shapes if not ("grid" in plan.hidden and shape.colour == base.palette.grid))
     legend = tuple(_entry(entry, plan) for entry in base.legend)
     changes = [(old, new) for old, new in zip(base.legend, legend, strict=True) if old != new]
     if {"labels", "markers"} & set(plan.hidden):
@@ -56,8 +64,8 @@ def restyled(figure: Figure, plan: FigurePlan, part: FigurePart) -> Figure:
         legend=() if "legend" in plan.hidden else legend,
     )
     overlay = tuple(_recoloured(filter(is_shown, figure.overlay), changes, plan))
-    key = f" {figure.key}" * any(isinstance(shape, Dots) for shape in overlay)
-    whiskers = f" {figure.whiskers}" * any(isinstance(shape, Whisker) for shape in overlay)
+    key = f" {figure.key}" if any(isinstance(shape, Dots) for shape in overlay) else ""
+    whiskers = f" {figure.whiskers}" if any(isinstance(shape, Whisker) for shape in overlay) else ""
     return Figure(base, overlay, f"{figure.caption}{key.rstrip()}{whiskers.rstrip()}")
 
 
@@ -79,7 +87,8 @@ def _ink(colour: str, plan: FigurePlan) -> str:
     if not plan.grey:
         return colour
     red, green, blue = bytes.fromhex(colour[1:])
-    return "#" + f"{round(0.3 * red + 0.59 * green + 0.11 * blue):02x}" * 3
+    grey = round(0.3 * red + 0.59 * green + 0.11 * blue)  # as light as the colour looks
+    return f"#{grey:02x}{grey:02x}{grey:02x}"
 
 
 def _recoloured(

@@ -34,6 +34,7 @@ _MOST_LABELLED = 2
 _MOST_WHISKERED = 4
 _LONGEST_LEAD = 14
 _MOST_BOLD = 8
+_CROWDED_MARKERS = 12
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,12 +64,14 @@ def tie_to_curve(threshold: ThresholdResult, colour: str) -> Iterator[Shape]:
 
 
 def rate_axis(label: str, low: float, high: float) -> Axis:
+    """An axis between two rates, with round percentages as its ticks."""
     return Axis(
         label, low, high, tuple((tick, formatting.level(tick)) for tick in round_ticks(low, high, 6)), is_rate=True
     )
 
 
 def gridded(x: Axis, y: Axis, palette: Palette) -> list[Shape]:
+    """A grid line at each tick of two axes of rates."""
     across = [Line((0, 1), (tick, tick), palette.grid) for tick, _ in y.ticks]
     return [*across, *(Line((tick, tick), (0, 1), palette.grid) for tick, _ in x.ticks)]
 
@@ -84,7 +87,7 @@ def roc_space(view: View, shapes: Sequence[Shape], legend: Sequence[LegendEntry]
 
 
 def _cases_drawn(result: TestResult) -> tuple[int, int]:
-    """Of each class. A yes/no test is drawn at its tally, which may count equivocal results that no curve has."""
+    """The cases of each class. A yes/no test is drawn at its tally, which may count results that no curve has."""
     if not result.is_yes_no:
         return result.curve.cases
     seen = result.in_use.counts.seen
@@ -92,7 +95,10 @@ def _cases_drawn(result: TestResult) -> tuple[int, int]:
 
 
 def legend_entry(view: View, name: str, result: TestResult, colour: str, dash: Dash) -> LegendEntry:
-    """In a report, a table gives the intervals and cases. A figure for a manuscript has to stand alone."""
+    """A curve's line in the legend.
+
+    In a report, a table gives the intervals and cases. A figure for a manuscript has to stand alone.
+    """
     area = "" if result.is_yes_no else formatting.index(result.known_auc.value)
     entry = LegendEntry(name, area, colour, dash, result.has_one_point)
     if not view.palette.is_even:
@@ -102,6 +108,7 @@ def legend_entry(view: View, name: str, result: TestResult, colour: str, dash: D
 
 
 def entry_of_test(view: View, result: TestResult) -> LegendEntry:
+    """A test's line in the legend, in its own colour and dashes."""
     style = view.palette.colour(result.index), view.palette.dash(result.index)
     entry = legend_entry(view, result.name, result, *style)
     return replace(entry, is_test=True, thresholds=printed_thresholds(view, result))
@@ -126,7 +133,10 @@ def live_thresholds(view: View) -> tuple[str, ...]:
     texts = []
     for result in view.results.ranked:
         threshold = view.threshold if result is view.result else result.in_use
-        texts.append("" if result.is_yes_no else "by group" if threshold.groups else threshold.text)
+        if result.is_yes_no:
+            texts.append("")
+        else:
+            texts.append("by group" if threshold.groups else threshold.text)
     return tuple(texts)
 
 
@@ -141,15 +151,22 @@ def roc_base(view: View, layers: Sequence[RocLayer], zoom: Box = WHOLE, highligh
         if result is active and not (result.has_one_point or any(layer.shades for layer in layers)):
             x, y = outline(result.curve, zoom)
             shapes.append(Area(np.append(x, 1), np.append(y, 0), colour, 0.06))
-        width = 2.4 if result is active else 0.8 if len(results.shown) > _MOST_BOLD else 2.2 if palette.is_even else 1.6
+        if result is active:
+            width = 2.4
+        elif len(results.shown) > _MOST_BOLD:
+            width = 0.8
+        else:
+            width = 2.2 if palette.is_even else 1.6
         shapes += curve_shapes(result, colour, palette.dash(result.index), width, zoom)
     shapes += [shape for layer in layers for shape in layer.over]
-    legend = [entry_of_test(view, one) for one in results.ranked]
-    base = roc_space(view, shapes, legend, zoom, any(one.known_auc.value < 0.5 for one in results.shown))
+    legend = [entry_of_test(view, result) for result in results.ranked]
+    crowded = any(result.known_auc.value < 0.5 for result in results.shown)
+    base = roc_space(view, shapes, legend, zoom, crowded)
     return replace(base, legend_note="; ".join(layer.legend_note for layer in layers if layer.legend_note))
 
 
 def curve_shapes(result: TestResult, colour: str, dash: Dash, width: float, zoom: Box) -> Iterator[Shape]:
+    """A test's curve or, where it has only one operating point, a diamond joined to the corners."""
     if not result.has_one_point and not result.is_yes_no:
         yield Line(*outline(result.curve, zoom), colour, width, dash)
         return
@@ -161,7 +178,7 @@ def curve_shapes(result: TestResult, colour: str, dash: Dash, width: float, zoom
 
 
 def _whiskers(threshold: ThresholdResult, colour: str) -> Iterator[Shape]:
-    (x, y) = position(threshold)
+    x, y = position(threshold)
     fpr = threshold.metrics["fpr"]
     sensitivity = threshold.metrics["sensitivity"]
     yield Whisker((fpr.low or 0, fpr.high or 0), (y, y), colour, 0.8)
@@ -169,7 +186,7 @@ def _whiskers(threshold: ThresholdResult, colour: str) -> Iterator[Shape]:
 
 
 def _marked(view: View) -> list[tuple[TestResult, ThresholdResult]]:
-    """The active one comes last, so that it lies on top."""
+    """The thresholds that get a marker, with their tests. The active one comes last, so that it lies on top."""
     tests = (result for result in view.results.shown if result.index not in view.palette.unmarked)
     pairs = ((result, threshold) for result in tests for threshold in result.thresholds)
     return sorted(pairs, key=lambda pair: pair[1].address == view.active)
@@ -177,9 +194,9 @@ def _marked(view: View) -> list[tuple[TestResult, ThresholdResult]]:
 
 def roc_markers(view: View) -> tuple[Shape, ...]:
     """The thresholds, and a box that spans the active one's two intervals. A manuscript has whiskers instead."""
-    ties = [line for result, one in _marked(view) for line in tie_to_curve(one, view.palette.colour(result.index))]
+    marked = [(threshold, view.palette.colour(result.index)) for result, threshold in _marked(view)]
+    ties = [line for threshold, colour in marked for line in tie_to_curve(threshold, colour)]
     if view.palette.is_even:
-        marked = [(one, view.palette.colour(result.index)) for result, one in _marked(view)]
         few = marked if len(marked) <= _MOST_WHISKERED else []
         return *ties, *(line for pair in few for line in _whiskers(*pair)), *marker_shapes(view, position)
     fpr = view.threshold.metrics["fpr"]
@@ -189,9 +206,9 @@ def roc_markers(view: View) -> tuple[Shape, ...]:
 
 
 def marker_shapes(view: View, place: Callable[[ThresholdResult], tuple[float, float] | None]) -> tuple[Shape, ...]:
-    """On screen only the active threshold has a label. In print all have one, or the legend names them.
+    """A marker for each threshold that has a place, and their labels.
 
-    Some may have no place.
+    On screen only the active threshold has a label. In print all have one, or the legend names them.
     """
     palette = view.palette
     marked = _marked(view)
@@ -203,9 +220,11 @@ def marker_shapes(view: View, place: Callable[[ThresholdResult], tuple[float, fl
         x, y = position
         colour = palette.colour(result.index)
         is_active = threshold.address == view.active and not palette.is_even
-        radius = 5.5 if result is view.result or palette.is_even else 4.5 if len(marked) < 12 else 3
+        small_radius = 4.5 if len(marked) < _CROWDED_MARKERS else 3
+        radius = 5.5 if result is view.result or palette.is_even else small_radius
         markers.append(Dots([x], [y], colour, 7, "ringed") if is_active else Dots([x], [y], colour, radius, "hollow"))
-        if _has_printed_labels(view) if palette.for_print else is_active:
+        has_label = _has_printed_labels(view) if palette.for_print else is_active
+        if has_label:
             name = result.name if result.is_yes_no else threshold.name
             lead = _printed_lead(result, threshold) if palette.for_print else name
             if threshold.groups and not palette.for_print:  # The sidebar has the values, which would not fit here.
@@ -229,12 +248,13 @@ def about_cases(view: View) -> str:
 
     ill = span([size[0] for size in sizes])
     well = span([size[1] for size in sizes])
-    with_result = " with a result" * any(result.excluded for result in view.results.shown)
+    with_result = " with a result" if any(result.excluded for result in view.results.shown) else ""
     weighted = ", each weighted by the people that it stands for" if view.dataset.weighting else ""
     return f"{names.positive} ({ill} cases{with_result}) against {names.negative} ({well}){weighted}"
 
 
 def markers_key(view: View) -> str:
+    """A caption's sentence about the markers, which says if these data chose their thresholds."""
     chosen = [threshold.is_chosen for threshold in view.results.thresholds]
     if all(chosen):
         return "Circles mark thresholds chosen from these data."
@@ -242,4 +262,5 @@ def markers_key(view: View) -> str:
 
 
 def whiskers_key(view: View) -> str:
+    """A caption's sentence about the markers' whiskers."""
     return f"Whiskers are the {view.interval}s of {view.words.sensitivity} and {view.words.specificity}."

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -21,9 +21,20 @@ _HALF_BAR = 0.012
 _HUGE = 1e300
 
 
+class Bin(NamedTuple):
+    """One bar's place on the axis, which holds `scores[start:end]`."""
+
+    left: float
+    right: float
+    start: int
+    end: int
+
+
 @dataclass(frozen=True, eq=False)
 class ScoreAxis:
-    """Grades and a few whole numbers get a slot each. Otherwise `scores[first:last]` lie on a linear or log stretch,
+    """Turns a test's scores into places from 0 to 1, and back.
+
+    Grades and a few whole numbers get a slot each. Otherwise `scores[first:last]` lie on a linear or log stretch,
     and the scores before and after it (zeros on a log axis, limits, words, infinities) get a bin of their own.
     """
 
@@ -37,6 +48,7 @@ class ScoreAxis:
     ticks: tuple[tuple[float, str], ...] = ()
 
     def positions(self, values: Floats) -> Floats:
+        """Where each of these scores lies on the axis."""
         if self.kind == "slots":
             return (np.searchsorted(self.scores, values) + 0.5) / len(self.scores)
         with np.errstate(all="ignore"):
@@ -49,12 +61,13 @@ class ScoreAxis:
         return positions
 
     def along(self, own_units: Floats) -> Floats:
+        """Where values in the stretch's own units, which are logarithms on a log axis, lie on the axis."""
         share = (own_units.clip(-_HUGE, _HUGE) - self.span[0]) / (self.span[1] - self.span[0])
         along: Floats = self.room[0] + share * (self.room[1] - self.room[0])
         return along
 
     def values_along(self, count: int) -> Floats:
-        """Evenly spaced along the stretch."""
+        """So many scores, evenly spaced along the stretch."""
         own_units = np.linspace(*self.span, count)
         with np.errstate(over="ignore"):
             return 10.0**own_units if self.kind == "log" else own_units
@@ -68,7 +81,10 @@ class ScoreAxis:
         return max(rank - 2, 0), min(rank + 2, len(self.scores))
 
     def line_position(self, cut: Cut) -> float:
-        """A line through a slot or a side bin would not show on which side its cases fall, so it passes beside it."""
+        """Where a threshold's line stands.
+
+        A line through a slot or a side bin would not show on which side its cases fall, so it passes beside it.
+        """
         if self.kind != "slots" and self.scores[self.first] <= cut.value <= self.scores[self.last - 1]:
             # The usual case, asked for many times in each step of a drag, needs no arrays.
             own_units = math.log10(cut.value) if self.kind == "log" else min(max(cut.value, -_HUGE), _HUGE)
@@ -102,35 +118,37 @@ class ScoreAxis:
             return 0  # "nobody" shares its line with the most extreme score, and is reached by going past it
         return low if target - line(low) < line(high) - target and line(low) != line(high) else high
 
-    def bins(self) -> list[tuple[float, float, int, int]]:
-        """Each bar's left and right, and the range of `scores` that it holds."""
+    def bins(self) -> list[Bin]:
+        """The bars that hold any score."""
         count = len(self.scores)
         if self.kind == "slots":
             half = min(0.36 / count, 0.07)
-            return [((at + 0.5) / count - half, (at + 0.5) / count + half, at, at + 1) for at in range(count)]
+            return [Bin((at + 0.5) / count - half, (at + 0.5) / count + half, at, at + 1) for at in range(count)]
         values = 10.0**self.bin_edges if self.kind == "log" else self.bin_edges
         starts = np.searchsorted(self.scores, values).clip(self.first, self.last)
         starts[0] = self.first
         starts[-1] = self.last
         edges = self.along(self.bin_edges)
-        bins = [(edges[at], edges[at + 1], int(starts[at]), int(starts[at + 1])) for at in range(len(edges) - 1)]
+        bins = [Bin(edges[at], edges[at + 1], int(starts[at]), int(starts[at + 1])) for at in range(len(edges) - 1)]
         for centre, start, end in ((_SIDE_BIN / 3, 0, self.first), (1 - _SIDE_BIN / 3, self.last, count)):
-            bins.append((centre - _HALF_BAR, centre + _HALF_BAR, start, end))
-        return [one for one in bins if one[3] > one[2]]
+            bins.append(Bin(centre - _HALF_BAR, centre + _HALF_BAR, start, end))
+        return [bar for bar in bins if bar.end > bar.start]
 
 
 def score_axis(curve: RocCurve, scale: Scale, log: bool | None) -> ScoreAxis:
-    """`log` None leaves it to the shape of the data."""
+    """The axis that suits a curve's scores. `log` None leaves its kind to the shape of the data."""
     scores = ascending_scores(curve)
     first, last = _measured_range(scores, scale)
     few = len(scores) <= _MOST_SLOTS and _are_whole(scores[first:last]) and scores[last - 1] - scores[first] < 30
     if (scale.kind != "number" and len(scores) <= 60) or last - first < 2 or len(scores) <= 2 or few:
-        ticks = tuple(((at + 0.5) / len(scores), _tick_text(scale, float(one))) for at, one in enumerate(scores))
+        ticks = tuple(((at + 0.5) / len(scores), _tick_text(scale, float(score))) for at, score in enumerate(scores))
         return ScoreAxis(scores, "slots", 0, len(scores), (0, 1), (0, 1), np.empty(0), ticks)
     above_zero = int(np.searchsorted(scores, 0, "right"))
     first_positive = max(first, above_zero + _measured_range(scores[above_zero:], scale)[0])
     can_be_log = scores[first] >= 0 and last - first_positive >= 2
-    if can_be_log and (_is_skewed(curve, scores, first_positive, last) if log is None else log):
+    if can_be_log and log is None:
+        log = _is_skewed(curve, scores, first_positive, last)
+    if can_be_log and log:
         first = first_positive
         kind: Literal["linear", "log"] = "log"
         low, high = math.log10(scores[first]), math.log10(scores[last - 1])
@@ -143,7 +161,7 @@ def score_axis(curve: RocCurve, scale: Scale, log: bool | None) -> ScoreAxis:
     room = (_SIDE_BIN if first else 0.015, 1 - (_SIDE_BIN if last < len(scores) else 0.015))
     axis = ScoreAxis(scores, kind, first, last, (edges[0], edges[-1]), room, edges)
     sides = [(_SIDE_BIN / 3, scores[:first]), (1 - _SIDE_BIN / 3, scores[last:])]
-    side_ticks = [(at, ", ".join(scale.text(float(one)) for one in held)) for at, held in sides if len(held)]
+    side_ticks = [(at, ", ".join(scale.text(float(score)) for score in held)) for at, held in sides if len(held)]
     if scale.is_fitted_probability:
         marks = [(at, scale.text(float(text))) for at, text in marks]
     inner = [(float(axis.along(np.array([at]))[0]), text) for at, text in marks]
@@ -166,7 +184,7 @@ def _are_whole(values: Floats) -> bool:
 
 
 def _is_skewed(curve: RocCurve, scores: Floats, first: int, last: int) -> bool:
-    """On a linear axis, half of the cases would crowd into the first eighth."""
+    """Whether, on a linear axis, half of the cases would crowd into the first eighth."""
     middle = int(np.searchsorted(curve.tp + curve.fp, (curve.positives + curve.negatives) / 2))
     median = float(curve.scores[max(middle, 1) - 1])
     low = float(scores[first])

@@ -14,6 +14,8 @@ Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 @dataclass(frozen=True, eq=False)
 class Line:
+    """Straight strokes through these points."""
+
     x: Coordinates
     y: Coordinates
     colour: str
@@ -28,6 +30,8 @@ class Whisker(Line):
 
 @dataclass(frozen=True, eq=False)
 class Area:
+    """The filled polygon that has these corners."""
+
     x: Coordinates
     y: Coordinates
     colour: str
@@ -36,6 +40,8 @@ class Area:
 
 @dataclass(frozen=True, eq=False)
 class Boxes:
+    """Filled rectangles of one colour."""
+
     boxes: Floats | Sequence[Box]  # an array has a row for each
     colour: str
     opacity: float = 1.0
@@ -43,6 +49,8 @@ class Boxes:
 
 @dataclass(frozen=True, eq=False)
 class Dots:
+    """A marker at each of these points."""
+
     x: Coordinates
     y: Coordinates
     colour: str
@@ -52,6 +60,8 @@ class Dots:
 
 @dataclass(frozen=True)
 class Label:
+    """A text at a point, moved from it by the offset."""
+
     x: float
     y: float
     text: str
@@ -79,6 +89,7 @@ class Callout:
 
     @property
     def in_full(self) -> str:
+        """Its text with the lead, for where there is room."""
         return f"{self.lead}: {self.text}" if self.lead else self.text
 
 
@@ -87,6 +98,8 @@ Shape = Line | Area | Boxes | Dots | Label | Callout
 
 @dataclass(frozen=True)
 class Axis:
+    """One axis of a plot: its title, its ends, and the place and text of each tick."""
+
     label: str
     low: float
     high: float
@@ -97,6 +110,8 @@ class Axis:
 
 @dataclass(frozen=True)
 class LegendEntry:
+    """One curve's line in a legend: its name, a figure such as its AUC, and its look."""
+
     name: str
     figure: str
     colour: str
@@ -128,6 +143,8 @@ class Base:
 
 @dataclass(frozen=True, eq=False)
 class Figure:
+    """A whole plot: its still base, the overlay that moves with a threshold, and its caption."""
+
     base: Base
     overlay: tuple[Shape, ...] = ()
     caption: str = ""
@@ -142,6 +159,7 @@ def round_step(span: float, most: int) -> float:
 
 
 def round_ticks(low: float, high: float, most: int) -> list[float]:
+    """Round values from low to high, which cut that span into at most this many parts."""
     step = round_step(high - low, most)
     first = math.ceil(low / step - 1e-9)
     last = math.floor(high / step + 1e-9)

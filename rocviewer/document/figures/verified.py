@@ -9,6 +9,7 @@ _FIGURE_ROOM = 118
 
 
 def shares_verified(profile: Profile, palette: Palette) -> Figure:
+    """A bar for each level of a test, filled as far as its cases were verified."""
     rows = len(profile.shares)
     shapes: list[Shape] = []
     for place, share in enumerate(profile.shares):

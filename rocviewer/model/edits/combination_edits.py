@@ -15,13 +15,15 @@ from rocviewer.support.errors import InputError, quoted, quoted_list
 
 
 def with_test(study: Study, added: Test) -> Study:
-    """The test gets its id here."""
+    """The study with this test added last. The test gets its id here."""
     if len(study.tests) >= MAX_TESTS:
         raise InputError(f"A study has at most {MAX_TESTS} tests.", "Remove one first.")
-    return replace(study, tests=(*study.tests, replace(added, id=max((one.id for one in study.tests), default=0) + 1)))
+    free_id = max((test.id for test in study.tests), default=0) + 1
+    return replace(study, tests=(*study.tests, replace(added, id=free_id)))
 
 
 def remove_combination(study: Study, test_id: int) -> Study:
+    """Removes a panel or a strategy, unless it is the last test or part of a strategy."""
     if len(study.tests) == 1:
         raise InputError("A study keeps at least one test.")
     if users := [test.name for test in study.tests if test_id in test.score.made_from]:
@@ -56,7 +58,7 @@ def _always_called(study: Study, test: Test) -> CaseSet:
 
 
 def set_strategy(study: Study, rule: StrategyKind, first: int, second: int, test_id: int | None = None) -> Study:
-    """A new test, or another rule and other parts for this one."""
+    """Adds a strategy of these two tests or, given `test_id`, gives that one another rule and other parts."""
     strategy = Strategy("", (first, second), rule)
     taken = [text for test in study.tests if test.id != test_id for text in (test.name, test.score.text)]
     name = strategy.usual_name([study.test(part).name for part in strategy.tests])

@@ -42,7 +42,10 @@ def set_per_group(study: Study, at: Address, groups: PerGroup | None) -> Study:
 
 
 def differ_by(study: Study, at: Address, column: str, edges: tuple[float, ...]) -> Study:
-    """Each group starts at the threshold's value. A criterion that chose within other groups does so in these."""
+    """Lets this threshold differ by this column's groups.
+
+    Each group starts at the threshold's value. A criterion that chose within other groups does so in these.
+    """
     earlier = study.threshold(at).per_group
     if earlier and (earlier.column, earlier.edges) == (column, edges):
         return study
@@ -52,9 +55,9 @@ def differ_by(study: Study, at: Address, column: str, edges: tuple[float, ...]) 
 
 
 def hold_group_cuts(study: Study, at: Address) -> Study:
-    """Each group keeps its present value. One that these data chose still counts as chosen."""
+    """Sets each group's threshold at its present value. One that these data chose still counts as chosen."""
     for group in _groups(study, at):
-        study = set_group_cut(study, at, group.name, group.cut, group.origin != "fixed", group.near)
+        study = set_group_cut(study, at, group.name, group.cut, dragged=group.origin != "fixed", near=group.near)
     return study
 
 
@@ -63,7 +66,10 @@ def _groups(study: Study, at: Address) -> tuple[ThresholdResult, ...]:
 
 
 def type_group_cut(study: Study, at: Address, group: str, text: str) -> Study:
-    """A typed value is fixed. Where it lies near one that came from these data, the user is to say which it is."""
+    """Sets one group's threshold to a typed value.
+
+    A typed value is fixed. Where it lies near one that came from these data, the user is to say which it is.
+    """
     per_group = study.threshold(at).per_group
     present = next((part for part in _groups(study, at) if part.name == group), None)
     if per_group is None or present is None:
@@ -94,6 +100,7 @@ def check_groups(study: Study, at: Address) -> None:
 def set_group_cut(
     study: Study, at: Address, group: str, cut: Cut, dragged: bool = False, near: Nearby | None = None
 ) -> Study:
+    """Sets one group's threshold. A cut that runs against the test's direction changes nothing."""
     groups = study.threshold(at).per_group
     if groups is None or cut.direction != study.test(at.test).direction:
         return study

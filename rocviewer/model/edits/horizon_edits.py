@@ -13,7 +13,10 @@ from rocviewer.support.progress import Progress, no_progress
 
 
 def set_horizon(study: Study, horizon: float, progress: Progress = no_progress) -> Study:
-    """Criteria choose again, panels are fitted again, and the validation cohort moves too, or else nothing does."""
+    """Moves the study to another horizon.
+
+    Criteria choose again, panels are fitted again, and the validation cohort moves too, or else nothing does.
+    """
     from rocviewer.data.columns.datasets import at_horizon
 
     follow_up = study.dataset.choice.follow_up
@@ -36,20 +39,21 @@ def set_horizon(study: Study, horizon: float, progress: Progress = no_progress) 
         class_names=ClassNames(*(_renamed(name, follow_up.horizon, horizon) for name in study.class_names)),
     )
     for test in study.tests:
-        for threshold in (threshold for threshold in test.thresholds if threshold.per_group):
-            check_groups(study, Address(test.id, threshold.id))
+        for threshold in test.thresholds:
+            if threshold.per_group:
+                check_groups(study, Address(test.id, threshold.id))
     return study
 
 
 def _no_longer_chosen(threshold: Threshold) -> Threshold:
-    """A rounded value stays, and came from these data, but it is not the criterion's choice at another horizon."""
+    # A rounded value stays, and came from these data, but it is not the criterion's choice at another horizon.
     if threshold.rounded_from is None:
         return threshold
     return replace(threshold, rounded_from=None, dragged=True)
 
 
 def _renamed(name: str, old: float, new: float) -> str:
-    """The user's "Relapse by 5 years" or "5-year relapse" must not outlast that horizon."""
+    """The name with the new horizon, since "Relapse by 5 years" or "5-year relapse" must not outlast the old."""
     number = re.escape(formatting.number(old))
     after_word = rf"(?:(?<=\bby )|(?<=\bat )|(?<=\bwithin )|(?<=\btime )){number}(?![.,]?\d)"
     before_unit = rf"(?<![\w.,]){number}(?=[- ]?(?:hour|day|week|month|year|yr|y\b))"

@@ -37,7 +37,8 @@ def with_kept_limits(study: Study, dataset: Dataset, is_next_period: bool = Fals
 
 def _set_cuts(study: Study, column: str) -> Iterator[Cut]:
     tests = (test for test in study.tests if test.score == ColumnScore(column))
-    for threshold in (threshold for test in tests for threshold in test.thresholds):
+    thresholds = (threshold for test in tests for threshold in test.thresholds)
+    for threshold in thresholds:
         if isinstance(threshold.setting, Cut):
             yield threshold.setting
         if threshold.zone_cut:

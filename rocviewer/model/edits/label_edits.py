@@ -18,13 +18,19 @@ _LONGEST_UNIT = 30
 
 
 def _columns(dataset: Dataset) -> list[str]:
-    """Results that are kept as one column for each group make a test that has no column of the table."""
+    """Every column that can be given a name.
+
+    Results that are kept as one column for each group make a test that has no column of the table.
+    """
     return list(dict.fromkeys([*dataset.scores, *(column.name for column in dataset.table.columns)]))
 
 
 def label_column(study: Study, column: str, name: str, unit: str = "") -> Study:
-    """An empty name brings the column's own back. A test that is this column takes the name too."""
-    known = {folded(known): known for known in _columns(study.dataset)}
+    """Gives a column a name and a unit for print.
+
+    An empty name brings the column's own back. A test that is this column takes the name too.
+    """
+    known = {folded(spelled): spelled for spelled in _columns(study.dataset)}
     column = known.get(folded(column)) or study.dataset.table.column(column).name
     others = tuple(label for label in study.column_labels if folded(label.column) != folded(column))
     taken = (name_of(study, other) for other in known.values() if other != column)
@@ -39,7 +45,7 @@ def label_column(study: Study, column: str, name: str, unit: str = "") -> Study:
 
 
 def label_in_project(project: Project, study_id: int, column: str, name: str, unit: str) -> Project:
-    """In every study of the same file, so that it is typed once."""
+    """Labels the column in every study of the same file, so that it is typed once."""
     file = project.study(study_id).dataset.first_table.sha256
     for study in project.studies:
         if study.dataset.first_table.sha256 == file and column in _columns(study.dataset):

@@ -35,14 +35,19 @@ Refitted = tuple[Study, list[InputError]]  # with the reasons why some of its op
 
 
 def change_dataset(study: Study, dataset: Dataset, progress: Progress = no_progress) -> Refitted:
-    """Tests whose columns are still chosen keep their name, direction and the thresholds that still apply."""
+    """Puts another dataset under the study.
+
+    Tests whose columns are still chosen keep their name, direction and the thresholds that still apply.
+    """
     study = _keeping_equivalents(study, dataset)
     dataset = with_kept_limits(study, dataset)
     tests = list(_tests_of_columns(study, dataset))
     check_added_units(dataset, panel_columns(study), cut_columns(study))
     options = list[Options]()
     misfits = list[InputError]()
-    for test in (test for test in study.tests if isinstance(test.score, Panel)):
+    for test in study.tests:
+        if not isinstance(test.score, Panel):
+            continue
         try:
             tests.append(_carried_test(study, replace(test, score=refitted(test, dataset, progress)), test, dataset))
         except InputError as error:
@@ -75,7 +80,10 @@ def change_dataset(study: Study, dataset: Dataset, progress: Progress = no_progr
 
 
 def _keeping_equivalents(study: Study, dataset: Dataset) -> Study:
-    """Data that switch a transfer off would leave its thresholds to a criterion that nobody chose."""
+    """The study with its carried cut-offs fixed, if the new data allow no transfer.
+
+    Data that switch a transfer off would leave its thresholds to a criterion that nobody chose.
+    """
     if study.chosen(Transfer) is None:
         return study
     try:
@@ -158,33 +166,39 @@ def _frozen(stored: Threshold, placed: ThresholdResult, source: str) -> Threshol
     return Threshold(
         placed.cut,
         name=stored.name,
-        zone=stored.zone and replace(stored.zone, dragged=False),
-        per_group=groups and replace(groups, is_closed=True),
+        zone=replace(stored.zone, dragged=False) if stored.zone else None,
+        per_group=replace(groups, is_closed=True) if groups else None,
         kept_as=f"{placed.name} in {source}" if criterion or placed.follows_transfer else stored.kept_as,
         id=stored.id,
     )
 
 
 def check_other_units(study: Study, other: Dataset) -> None:
-    """Reading another file checks the columns of the study's dataset, which does not know of panels and groups."""
+    """Refuses a file that gives a panel's or a grouping's column in another unit.
+
+    Reading another file checks the columns of the study's dataset, which does not know of panels and groups.
+    """
     rows = other.rows_with_truth()
     check_units(study.dataset, panel_columns(study), other.table, rows, other.first_table, cut_columns(study))
 
 
 def cut_columns(study: Study) -> list[str]:
-    """Those whose numbers are cut into the groups of a threshold."""
+    """The columns whose numbers are cut into the groups of a threshold."""
     groupings = (threshold.per_group for test in study.tests for threshold in test.thresholds)
     return [groups.column for groups in groupings if groups and groups.edges]
 
 
 def panel_columns(study: Study) -> list[str]:
+    """The columns that the study's panels are made from."""
     return [name for test in study.tests if isinstance(test.score, Panel) for name in test.score.columns]
 
 
 def replace_data(study: Study, dataset: Dataset, keeps_values: bool, progress: Progress = no_progress) -> Refitted:
-    """For the next batch. A value that is kept was not chosen from the new cases, so it counts as fixed."""
+    """Moves the study to the next period. A value that is kept was not chosen from its cases, so it counts as fixed."""
     check_other_units(study, dataset)
-    for result in (result for result in analyse(study).tests if not result.test.score.made_from):
+    for result in analyse(study).tests:
+        if result.test.score.made_from:
+            continue
         frozen = frozen_test(study, result, study.dataset.table.source.name)
         if keeps_values and result.in_use.origin != NOT_CARRIED:  # The old cut-off is no value to keep.
             study = change_test(study, result.id, thresholds=frozen.thresholds, score=frozen.score)
@@ -204,8 +218,8 @@ def _other_files(options: Options) -> list[Table]:
 
 
 def _last_periods(options: Options) -> InputError:
-    what = "The validation on" if options.datasets else "The list of calls for"
-    return InputError(f"{what} {_other_files(options)[0].source.name} belongs to the last period.")
+    subject = "The validation on" if options.datasets else "The list of calls for"
+    return InputError(f"{subject} {_other_files(options)[0].source.name} belongs to the last period.")
 
 
 def _to_choose_again(stored: Threshold, frozen: Threshold) -> Threshold:
@@ -258,7 +272,7 @@ def _carried_test(study: Study, test: Test, old: Test, dataset: Dataset) -> Test
 
 
 def carried_thresholds(thresholds: tuple[Threshold, ...], old: Scale, new: Scale) -> tuple[Threshold, ...]:
-    """On another scale of the same test. Grades go by name, and a value that the new scale lacks is dropped."""
+    """The thresholds on another scale of their test. Grades go by name, and a value that it lacks is dropped."""
 
     def carried(cut: Cut) -> Cut | None:
         try:
@@ -270,7 +284,10 @@ def carried_thresholds(thresholds: tuple[Threshold, ...], old: Scale, new: Scale
     for threshold in thresholds:
         setting = threshold.setting if isinstance(threshold.setting, Criterion) else carried(threshold.setting)
         if groups := threshold.per_group:
-            cuts = (replace(group, cut=cut) for group in groups.cuts if (cut := carried(group.cut)))
+            cuts = []
+            for group in groups.cuts:
+                if cut := carried(group.cut):
+                    cuts.append(replace(group, cut=cut))
             groups = replace(groups, cuts=tuple(cuts))
         zone = threshold.zone if old.kind == new.kind else None
         if setting:

@@ -15,7 +15,7 @@ from rocviewer.support.progress import Progress, no_progress
 def set_panel(
     study: Study, name: str, terms: Sequence[str], test_id: int | None = None, progress: Progress = no_progress
 ) -> Study:
-    """A new test, or other terms for this one, which keeps its thresholds."""
+    """Adds a panel or, given `test_id`, gives that one other terms and keeps its thresholds."""
     others = [text for test in study.tests if test.id != test_id for text in (test.name, test.score.text)]
     name = checked_name(name, others, "test")
     if study.dataset.table.has(name):

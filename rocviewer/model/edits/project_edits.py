@@ -24,25 +24,29 @@ def add_study(project: Project, study: Study) -> Project:
     if study.name:
         added = replace(study, id=study_id, name=free_name(study.name, taken))
     else:
-        added = next(one for one in numbered if one.title not in taken)
+        added = next(candidate for candidate in numbered if candidate.title not in taken)
     return replace(project, studies=(*project.studies, added), place=project.place.at(study_id, project.place.active))
 
 
 def rename_study(project: Project, study_id: int, name: str) -> Project:
+    """Gives a study a name that no other has."""
     taken = (other.title for other in project.studies if other.id != study_id)
     return project.with_study(replace(project.study(study_id), name=checked_name(name, taken, "study")))
 
 
 def remove_study(project: Project, study_id: int) -> Project:
+    """Removes a study, and its panels in other studies' figures. The last study cannot go."""
     if len(project.studies) == 1:
         raise InputError("A project keeps at least one study.")
     studies = tuple(_without_panels_of(study, study_id) for study in project.studies if study.id != study_id)
     omitted = tuple(study.id for study in studies if study.id in project.report.omitted_studies)
-    return change_report(replace(project, studies=studies), omitted_studies=omitted * (len(omitted) < len(studies)))
+    if len(omitted) == len(studies):  # The report would be empty.
+        omitted = ()
+    return change_report(replace(project, studies=studies), omitted_studies=omitted)
 
 
 def _without_panels_of(study: Study, removed_id: int) -> Study:
-    """The next study to be added may get that id, and must not take its place in a figure."""
+    # The next study to be added may get that id, and must not take its place in a figure.
     plans = (
         replace(plan, parts=tuple(part for part in plan.parts if part.study != removed_id)) for plan in study.figures
     )
@@ -50,23 +54,29 @@ def _without_panels_of(study: Study, removed_id: int) -> Study:
 
 
 def change_report(project: Project, **changes: Any) -> Project:
+    """Sets these fields of the report's details."""
     return replace(project, report=replace(project.report, **changes))
 
 
 def sharing_options(project: Project, kind: type[Options]) -> Project:
-    """Joined studies have one table, so the current study's choice for it replaces the others'."""
+    """Gives the joined studies the current study's options of this kind, since they have one table."""
     joined = project.joined_studies
     chosen = project.current.chosen(kind)
-    for study in joined if project.current in joined else ():
-        fits = chosen is not None and chosen.is_sound(study.dataset)
-        project = project.with_study(study.choosing(chosen) if chosen and fits else study.without(kind))
+    if project.current not in joined:
+        return project
+    for study in joined:
+        if chosen and chosen.is_sound(study.dataset):
+            project = project.with_study(study.choosing(chosen))
+        else:
+            project = project.with_study(study.without(kind))
     return project
 
 
 def going_to(project: Project, study_id: int, at: Address) -> Project:
     """With this threshold active, and so in use for its test."""
     study = project.study(study_id)
-    if (using := use_threshold(study, at)) is not study:
+    using = use_threshold(study, at)
+    if using is not study:
         project = project.with_study(using)
     return replace(project, place=project.place.at(study_id, at))
 
@@ -79,6 +89,7 @@ def using_thresholds_of(project: Project, other: Project) -> Project:
 
 
 def showing_cohort(project: Project, is_validation: bool) -> Project:
+    """With the validation cohort on show, or else the development cohort."""
     return replace(project, place=replace(project.place, shows_validation=is_validation))
 
 

@@ -21,7 +21,7 @@ def add_splits(
     progress: Progress = no_progress,
     pick: Picker = leave_open,
 ) -> tuple[Project, list[InputError]]:
-    """Each is a copy of the study, in which criteria choose again and panels are fitted again.
+    """Adds a copy of the study for each split, in which criteria choose again and panels are fitted again.
 
     A question that the project already asks is only named like the others. The errors say what a copy had to drop.
     """

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import repeat
 
 import numpy as np
 
@@ -38,15 +39,18 @@ class ColumnGone(InputError):
 
 def before(steps: Sequence[Step], old: Step | None, kind: type[Step]) -> tuple[Step, ...]:
     """The steps that run before this one, or before a new one of this kind."""
-    return tuple(steps[: steps.index(old)] if old else (step for step in steps if step.rank <= kind.rank))
+    if old:
+        return tuple(steps[: steps.index(old)])
+    return tuple(step for step in steps if step.rank <= kind.rank)
 
 
 def exchanged(steps: Sequence[Step], old: Step | None, new: Step | None) -> tuple[Step, ...]:
     """With `new` in the place of `old`. If `old` is None, `new` is added; if `new` is None, `old` is removed."""
+    added = [new] if new else []
     if old is None:
-        return in_order([*steps, *filter(None, [new])])
+        return in_order([*steps, *added])
     place = list(steps).index(old)
-    return in_order([*steps[:place], *filter(None, [new]), *steps[place + 1 :]])
+    return in_order([*steps[:place], *added, *steps[place + 1 :]])
 
 
 def with_steps(
@@ -60,12 +64,13 @@ def with_steps(
     """The study on the cases that these steps give, with these further answers and these further columns as tests."""
     old = study.dataset
     choice = replace(
-        old.choice, treats=tuple(dict.fromkeys((*old.choice.treats, *treats))), answers=(*old.choice.answers, *answers)
+        old.choice,
+        treats=tuple(dict.fromkeys((*old.choice.treats, *treats))),
+        answers=(*old.choice.answers, *answers),
+        scores=tuple(dict.fromkeys((*old.choice.scores, *tests))),
     )
-    choice = _still_there(
-        replace(choice, scores=tuple(dict.fromkeys((*choice.scores, *tests)))),
-        prepare(old.first_table, steps, choice.treats, progress, choice.answers)[0].table,
-    )
+    prepared, _ = prepare(old.first_table, steps, choice.treats, progress, choice.answers)
+    choice = _still_there(choice, prepared.table)
     dataset = prepared_dataset(old.first_table, steps, choice, progress)
     # A grade that no remaining case has stays on the scale, for the thresholds that name it.
     with suppress(InputError):
@@ -77,7 +82,9 @@ def with_steps(
 def _still_there(choice: ColumnChoice, table: Table) -> ColumnChoice:
     """Drops the tests whose columns are gone. Raises ColumnGone if the truth or the last test would go."""
     scores = tuple(filter(table.has, choice.scores))
-    needed = choice.groups or (choice.truth or "", *(scores or choice.scores * choice.needs_scores))
+    # With no test left, the lost ones are needed.
+    needed_scores = choice.scores if choice.needs_scores and not scores else scores
+    needed = choice.groups or (choice.truth or "", *needed_scores)
     if lost := [name for name in (*needed, *weighting_columns(choice)) if not has_group(table, name)]:
         problem = f"This study needs the column {quoted(lost[0])}, which would then be gone."
         raise ColumnGone(problem, "Choose other columns with this change, or leave the step as it is.")
@@ -102,20 +109,21 @@ def change_step(
         if not (study is current or shares) or (old and old not in study.dataset.steps):
             continue
         if _leaves_out_others(new, old):
-            own = as_seen(new, _without(study, old, progress), treats, answers)
+            applied = as_seen(new, _without(study, old, progress), treats, answers)
+        elif old is None:
+            applied = as_seen(new, study, treats, answers)
         else:
-            own = as_seen(new, study, treats, answers) if old is None else _with_record_of(new, old, study)
+            applied = _with_record_of(new, old, study)
         # A computed test follows its step through a new name, and through being switched off and on.
-        again = (own.name,) if isinstance(own, Compute) and own.is_on and own.was_test else ()
+        again = (applied.name,) if isinstance(applied, Compute) and applied.is_on and applied.was_test else ()
+        added_tests = (*again, *tests) if study is current else again
         try:
-            steps = exchanged(study.dataset.steps, old, own)
-            if old is None and isinstance(own, Append):
-                steps = recipe_for(study.dataset, own.table, Purpose.MORE_CASES).steps
-            elif isinstance(own, Append) and own.is_on and old and not old.is_on:
-                steps = tuple(kept_from_added(steps, study.dataset.table, own.table))
-            changed, dropped = with_steps(
-                study, steps, progress, treats, (*again, *tests * (study is current)), answers
-            )
+            steps = exchanged(study.dataset.steps, old, applied)
+            if old is None and isinstance(applied, Append):
+                steps = recipe_for(study.dataset, applied.table, Purpose.MORE_CASES).steps
+            elif isinstance(applied, Append) and applied.is_on and old and not old.is_on:
+                steps = tuple(kept_from_added(steps, study.dataset.table, applied.table))
+            changed, dropped = with_steps(study, steps, progress, treats, added_tests, answers)
         except InputError as error:
             if study is current:
                 raise
@@ -141,15 +149,16 @@ def _without(study: Study, step: Step | None, progress: Progress) -> Study:
 
 
 def _with_record_of(new: Step | None, old: Step, study: Study) -> Step | None:
-    """Rewording a reason, or switching an exclusion off and on, does not change what had been seen."""
-    own = study.dataset.steps[study.dataset.steps.index(old)]
-    if isinstance(new, Compute) and isinstance(own, Compute):
-        return replace(new, was_test=own.name in study.dataset.scores if own.is_on else own.was_test)
-    return (
-        replace(new, wrong_in=own.wrong_in, right_in=own.right_in)
-        if isinstance(new, Exclude | Filter) and isinstance(own, Exclude | Filter)
-        else new
-    )
+    """The new step, with what the study's old one had recorded.
+
+    Rewording a reason, or switching an exclusion off and on, does not change what had been seen.
+    """
+    stored = study.dataset.steps[study.dataset.steps.index(old)]
+    if isinstance(new, Compute) and isinstance(stored, Compute):
+        return replace(new, was_test=stored.name in study.dataset.scores if stored.is_on else stored.was_test)
+    if isinstance(new, Exclude | Filter) and isinstance(stored, Exclude | Filter):
+        return replace(new, wrong_in=stored.wrong_in, right_in=stored.right_in)
+    return new
 
 
 def as_seen(
@@ -162,7 +171,7 @@ def as_seen(
     wrong_in: list[str] = []
     right_in: list[str] = []
     for result in analyse(study).tests:
-        outcomes: list[str | None] = []
+        outcomes: Counter[str | None] = Counter()
         for dataset in filter(None, (study.dataset, study.dataset.set_aside)):
             if not result.test.score.fits(dataset):
                 continue
@@ -171,11 +180,12 @@ def as_seen(
             cases = cases[dataset.truth.known[cases]]
             seen = Counter(zip(codes[cases].tolist(), dataset.truth.positive[cases].tolist(), strict=True))
             for (code, has_condition), times in seen.items():
-                outcomes += [outcome_of(Call(code), has_condition, study.settings.equivocal)] * times
-        if {"tp", "tn"} & set(outcomes):
+                outcomes[outcome_of(Call(code), has_condition, study.settings.equivocal)] += times
+        if outcomes["tp"] or outcomes["tn"]:
             right_in.append(result.test.score.text)
-        elif wrong := len(outcomes) - outcomes.count(None):
-            wrong_in += [result.test.score.text] * (wrong if isinstance(step, Filter) else 1)
+        elif wrong := outcomes.total() - outcomes[None]:
+            # A filter names the test once for each case that it had wrong.
+            wrong_in += repeat(result.test.score.text, wrong if isinstance(step, Filter) else 1)
     return replace(step, wrong_in=tuple(wrong_in), right_in=tuple(right_in))
 
 
@@ -185,6 +195,7 @@ def _rows_of(step: Exclude | Filter, dataset: Dataset, treats: tuple[Treat, ...]
             return step.case.rows_in(dataset.table)
         steps = (*before(dataset.steps, None, Filter), replace(step, is_on=True))
         choice = dataset.choice
-        done = prepare(dataset.first_table, steps, (*choice.treats, *treats), answers=(*choice.answers, *answers))[1]
-        return done.of_kind(Filter)[-1][1].rows
+        _, done = prepare(dataset.first_table, steps, (*choice.treats, *treats), answers=(*choice.answers, *answers))
+        _, effect = done.of_kind(Filter)[-1]
+        return effect.rows
     return np.empty(0, np.int64)

@@ -19,16 +19,17 @@ _OF_ITS_PARTS = "thresholds", "direction"
 
 
 def change_test(study: Study, test_id: int, **changes: Any) -> Study:
-    """The other tests stay the same objects, so that their results are kept."""
+    """Sets these fields of one test. The other tests stay the same objects, so that their results are kept."""
     old = study.test(test_id)
     if old.score.made_from and any(changes.get(key, getattr(old, key)) != getattr(old, key) for key in _OF_ITS_PARTS):
         parts = quoted_list([study.test(part).name for part in old.score.made_from])
         raise InputError(f"{quoted(old.name)} goes by the thresholds of {parts}.", "Change those instead.")
-    return replace(study, tests=tuple(replace(one, **changes) if one.id == test_id else one for one in study.tests))
+    tests = tuple(replace(test, **changes) if test.id == test_id else test for test in study.tests)
+    return replace(study, tests=tests)
 
 
 def find_test(study: Study, name: str, flag: str) -> Test:
-    """By its column, or failing that by the name that it was given in the window."""
+    """The test that a flag names: by its column, or failing that by the name that it was given in the window."""
     by_name = {folded(test.name): test for test in study.tests}
     by_name |= {folded(test.score.text): test for test in reversed(study.tests)}
     if folded(name) not in by_name:
@@ -43,11 +44,12 @@ def find_test(study: Study, name: str, flag: str) -> Test:
 
 
 def rename_test(study: Study, test_id: int, name: str) -> Study:
-    """A combination that is named after this test follows it."""
+    """Gives a test a name that no other has. A combination that is named after this test follows it."""
     taken = (other.name for other in study.tests if other.id != test_id)
     study = change_test(study, test_id, name=checked_name(name, taken, "test"))
     for test in study.tests:
-        if isinstance(score := test.score, Strategy) and test_id in score.tests and test.name == score.name:
+        score = test.score
+        if isinstance(score, Strategy) and test_id in score.tests and test.name == score.name:
             usual = score.usual_name([study.test(part).name for part in score.tests])
             usual = free_name(usual, (other.name for other in study.tests if other.id != test.id))
             study = change_test(study, test.id, name=usual, score=replace(score, name=usual))
@@ -62,7 +64,7 @@ def use_threshold(study: Study, at: Address) -> Study:
 
 
 def flip_direction(study: Study, test_id: int) -> Study:
-    """Set values stay and their rules turn round; criteria choose again. A zone goes."""
+    """Turns a test round. Set values stay and their rules turn round; criteria choose again. A zone goes."""
     test = study.test(test_id)
     direction = "lower" if test.direction == "higher" else "higher"
     return change_test(study, test_id, direction=direction, thresholds=tuple(map(_turned_round, test.thresholds)))
@@ -92,9 +94,12 @@ def swap_labels(study: Study) -> Study:
         raise InputError("A diagnosis cannot change places with having none.", "Turn the test round instead.")
 
     def swapped(test: Test) -> Test:
-        if not isinstance(panel := test.score, Panel):
+        panel = test.score
+        if not isinstance(panel, Panel):
             return test
-        return replace(test, score=replace(panel, coefficients=tuple(-one for one in panel.coefficients)))
+        return replace(
+            test, score=replace(panel, coefficients=tuple(-coefficient for coefficient in panel.coefficients))
+        )
 
     return replace(
         study,
@@ -106,20 +111,27 @@ def swap_labels(study: Study) -> Study:
 
 
 def name_classes(study: Study, positive: str, negative: str) -> Study:
-    """An empty name brings the file's label back."""
+    """Gives the two classes names for print. An empty name brings the file's label back."""
     truth = study.dataset.truth
     positive = checked_name(positive.strip() or truth.positive_name, [], "class")
     negative = checked_name(negative.strip() or truth.negative_name, [positive], "class")
-    names = ClassNames(positive * (positive != truth.positive_name), negative * (negative != truth.negative_name))
+    names = ClassNames(
+        "" if positive == truth.positive_name else positive,
+        "" if negative == truth.negative_name else negative,
+    )
     return replace(study, class_names=names)
 
 
 def change_settings(study: Study, **changes: Any) -> Study:
+    """Sets these fields of the study's settings."""
     return replace(study, settings=replace(study.settings, **changes))
 
 
 def set_cluster(study: Study, name: str | None) -> Study:
-    """Cases that share a value of this column come from one patient. With none, IDs that repeat are taken singly."""
+    """Names the column of clusters.
+
+    Cases that share a value of this column come from one patient. With none, IDs that repeat are taken singly.
+    """
     column = name and study.dataset.table.column(name).name
     clusters_of(study.dataset, column)
     answers = [answer for answer in study.answers if answer.code != "repeated-ids"]
@@ -130,10 +142,12 @@ def set_cluster(study: Study, name: str | None) -> Study:
 
 
 def change_cost(study: Study, cost: float) -> Study:
-    """Thresholds that followed the earlier cost follow the new one."""
+    """Sets what a miss costs. Thresholds that followed the earlier cost follow the new one."""
     old = Criterion("cost", study.settings.cost)
     new = Criterion("cost", cost)
     for test in study.tests:
-        thresholds = tuple(replace(one, setting=new) if one.setting == old else one for one in test.thresholds)
+        thresholds = tuple(
+            replace(threshold, setting=new) if threshold.setting == old else threshold for threshold in test.thresholds
+        )
         study = change_test(study, test.id, thresholds=thresholds)
     return change_settings(study, cost=cost)

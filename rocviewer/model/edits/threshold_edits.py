@@ -32,9 +32,12 @@ _FURTHEST_ROUNDING = Decimal("0.3")  # as a share of the value: 100 is no roundi
 
 
 def set_thresholds(study: Study, test_id: int, thresholds: Iterable[Threshold]) -> Study:
-    """Thresholds that are new get ids. If the one in use is gone, the first takes its place."""
-    fresh = count(max(one.id for one in study.test(test_id).thresholds) + 1)
-    numbered = tuple(one if one.id else replace(one, id=next(fresh)) for one in thresholds)
+    """Replaces a test's thresholds.
+
+    Thresholds that are new get ids. If the one in use is gone, the first takes its place.
+    """
+    fresh = count(max(threshold.id for threshold in study.test(test_id).thresholds) + 1)
+    numbered = tuple(threshold if threshold.id else replace(threshold, id=next(fresh)) for threshold in thresholds)
     in_use = study.test(test_id).in_use_id
     is_kept = any(threshold.id == in_use for threshold in numbered)
     return change_test(study, test_id, thresholds=numbered, in_use_id=in_use if is_kept else 0)
@@ -53,9 +56,9 @@ def _set(
     rounded_from: Criterion | None = None,
     near: Nearby | None = None,
 ) -> Study:
-    """Its name, zone and groups stay."""
-    old = study.threshold(at)
-    formerly = old.setting if isinstance(old.setting, Criterion) else old.formerly
+    """Gives a threshold another value or criterion. Its name, zone and groups stay."""
+    stored = study.threshold(at)
+    formerly = stored.setting if isinstance(stored.setting, Criterion) else stored.formerly
     if isinstance(setting, Criterion):
         formerly = None
     changes: dict[str, Any] = {"dragged": dragged, "rounded_from": rounded_from, "formerly": formerly, "near": near}
@@ -63,6 +66,7 @@ def _set(
 
 
 def change_threshold(study: Study, at: Address, **changes: Any) -> Study:
+    """Sets these fields of one threshold."""
     old = study.test(at.test).thresholds
     thresholds = (replace(threshold, **changes) if threshold.id == at.threshold else threshold for threshold in old)
     return change_test(study, at.test, thresholds=tuple(thresholds))
@@ -118,10 +122,12 @@ def named_cut(study: Study, text: str, flag: str) -> tuple[int, Cut]:
 
 
 def typed_cut(study: Study, test_id: int, rule: Sign, text: str) -> Cut:
-    """A rule typed in front of the value wins over `rule`, unless the two together are a result such as `<LOD`."""
+    """A typed value as a cut. A rule in front of it wins over `rule`, unless the two are a result such as `<LOD`."""
     result = analyse_test(study, test_id)
-    if result.is_probability and text.strip().endswith("%") and math.isfinite(share := typed_rate(text, None)):
-        text = repr(share) if result.scale.unit != "%" else text
+    if result.is_probability and text.strip().endswith("%") and result.scale.unit != "%":
+        share = typed_rate(text, None)
+        if math.isfinite(share):
+            text = repr(share)
     is_risk = result.is_probability and (result.test.is_risk or isinstance(result.test.score, Panel))
     if is_risk and (formatting.typed_number(text) or 0) > 1:
         raise InputError(f"{quoted(result.name)} is a risk between 0 and 1.", "Type it as 0.2 or 20%.")
@@ -135,7 +141,10 @@ def typed_cut(study: Study, test_id: int, rule: Sign, text: str) -> Cut:
 
 
 def type_threshold(study: Study, at: Address, rule: Sign, text: str) -> Study:
-    """A typed value is fixed. Where it lies near one that came from these data, the user is to say which it is."""
+    """Sets a threshold to a typed value.
+
+    A typed value is fixed. Where it lies near one that came from these data, the user is to say which it is.
+    """
     cut = typed_cut(study, at.test, rule, text)
     stored = study.threshold(at)
     if cut == stored.setting:
@@ -192,7 +201,7 @@ def fix_threshold(study: Study, at: Address, cut: Cut | None = None) -> Study:
     shown = _result(change_threshold(study, at, per_group=None), at)
     if cut is None:
         cut = shown.cut if shown.value is None else Cut(shown.cut.rule, shown.scale.parse(shown.value_text))
-    zone = stored.zone and replace(stored.zone, dragged=False)
+    zone = replace(stored.zone, dragged=False) if stored.zone else None
     groups = fixed_groups(stored.per_group, _result(study, at))
     study = _set(study, at, cut)
     return change_threshold(study, at, formerly=None, is_declared=True, zone=zone, per_group=groups)
@@ -208,7 +217,7 @@ def fixed_groups(groups: PerGroup | None, result: ThresholdResult) -> PerGroup |
 
 
 def set_rule(study: Study, at: Address, rule: Sign) -> Study:
-    """The value stays, and so does the fact that it came from these data."""
+    """Changes a threshold's sign. The value stays, and so does the fact that it came from these data."""
     current = _result(study, at)
     if current.cut.rule == rule:
         return study
@@ -217,7 +226,10 @@ def set_rule(study: Study, at: Address, rule: Sign) -> Study:
 
 
 def follow_criterion(study: Study, at: Address, criterion: Criterion) -> Study:
-    """A cost becomes the study's too, so that the hull's line of equal cost agrees with the threshold."""
+    """Lets a criterion choose this threshold from now on.
+
+    A cost becomes the study's too, so that the hull's line of equal cost agrees with the threshold.
+    """
     check_can_choose(study, at.test)
     if criterion.kind.amount == "cost":
         study = change_settings(study, cost=criterion.amount)
@@ -238,7 +250,10 @@ def check_can_choose(study: Study, test_id: int) -> None:
 
 
 def go_to_edge(study: Study, at: Address) -> Study:
-    """Where no criterion can be followed, a threshold that has one stands at the edge of what can be known."""
+    """Puts a threshold at the edge of what can be known.
+
+    Where no criterion can be followed, a threshold that has one stands at the edge of what can be known.
+    """
     return _set(study, at, Criterion())
 
 
@@ -258,7 +273,10 @@ def with_promises_kept(study: Study, addresses: Iterable[Address]) -> Study:
 
 
 def add_threshold(study: Study, test_id: int) -> Study:
-    """The new one starts in the widest stretch of the curve that has no marker, where it can be seen and grabbed."""
+    """Adds a threshold to a test.
+
+    The new one starts in the widest stretch of the curve that has no marker, where it can be seen and grabbed.
+    """
     result = analyse_test(study, test_id)
     curve = result.curve
 
@@ -276,20 +294,25 @@ def add_threshold(study: Study, test_id: int) -> Study:
 
 def is_untouched(test: Test) -> bool:
     """Whether the test still has just the threshold that it started with."""
-    return [replace(one, id=0) for one in test.thresholds] == [Threshold()]
+    return [replace(threshold, id=0) for threshold in test.thresholds] == [Threshold()]
 
 
 def add_grey_zone(study: Study, test_id: int) -> Study:
-    """A rule-out and a rule-in threshold. They take the place of a default that nobody has touched."""
+    """Adds a rule-out and a rule-in threshold. They take the place of a default that nobody has touched."""
     check_can_choose(study, test_id)
     names = {RULE_OUT: Criterion("sens", 0.95), RULE_IN: Criterion("spec", 0.95)}
     test = study.test(test_id)
-    kept = [] if is_untouched(test) else [one for one in test.thresholds if folded(one.name) not in map(folded, names)]
+    kept = (
+        []
+        if is_untouched(test)
+        else [other for other in test.thresholds if folded(other.name) not in map(folded, names)]
+    )
     return set_thresholds(study, test_id, (*kept, *(Threshold(rule, name=name) for name, rule in names.items())))
 
 
 def remove_threshold(study: Study, at: Address) -> Study:
-    others = [one for one in study.test(at.test).thresholds if one.id != at.threshold]
+    """Removes a threshold, unless it is its test's last."""
+    others = [other for other in study.test(at.test).thresholds if other.id != at.threshold]
     if not others:
         raise InputError("A test keeps at least one threshold.")
     return set_thresholds(study, at.test, others)
@@ -299,15 +322,16 @@ def adopt_cheapest(study: Study, test_id: int, point: int) -> Study:
     """Adds the least-cost threshold, following its criterion where that picks this very point."""
     result = analyse_test(study, test_id)
     criterion = Criterion("cost", study.settings.cost)
-    follows = (
-        criterion.choose(result.ranked.sweep(None, study.settings.equivocal), study.settings.prevalence).point == point
-    )
+    sweep = result.ranked.sweep(None, study.settings.equivocal)
+    follows = criterion.choose(sweep, study.settings.prevalence).point == point
     cut = picked_cut(study, test_id, cut_at(result.curve, point))
     added = Threshold(criterion) if follows else Threshold(cut, dragged=True)
-    old = sorted(result.test.thresholds, key=lambda one: replace(one, id=0) == added)
+    # One that the test has already moves to the end, where the caller looks for the new one.
+    old = sorted(result.test.thresholds, key=lambda threshold: replace(threshold, id=0) == added)
     return set_thresholds(study, test_id, old if replace(old[-1], id=0) == added else (*old, added))
 
 
 def rename_threshold(study: Study, at: Address, name: str) -> Study:
+    """Gives a threshold a name that no other of its test has."""
     taken = (other.name for other in analyse_test(study, at.test).thresholds if other.address != at)
     return change_threshold(study, at, name=checked_name(name, taken, "threshold"))

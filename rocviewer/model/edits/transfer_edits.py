@@ -15,7 +15,10 @@ from rocviewer.support.progress import no_progress
 
 
 def start_transfer(study: Study) -> Study:
-    """Both methods measure the same thing, so a test without a set value takes the old rule's direction."""
+    """Starts carrying the comparator's cut-off to the tests.
+
+    Both methods measure the same thing, so a test without a set value takes the old rule's direction.
+    """
     check_transfer(study.dataset)
     study = replace(study.choosing(Transfer()), is_agreement=True)
     direction = comparator_of(study.dataset).cut.direction
@@ -27,7 +30,7 @@ def start_transfer(study: Study) -> Study:
 
 
 def move_old_cut_off(study: Study, value: float) -> Study:
-    """The comparator calls its specimens anew, those for validation too."""
+    """Gives the comparator another cut-off. The comparator calls its specimens anew, those for validation too."""
     old = study.dataset
     comparator = comparator_of(old)
     if value == comparator.cut.value:
@@ -40,6 +43,7 @@ def move_old_cut_off(study: Study, value: float) -> Study:
 
 
 def type_old_cut_off(study: Study, text: str) -> Study:
+    """Moves the comparator's cut-off to a typed value. Its rule cannot change."""
     comparator = comparator_of(study.dataset)
     rule, number = split_rule(text)
     if rule not in (None, comparator.cut.rule):

@@ -13,7 +13,7 @@ from rocviewer.support.progress import Progress, no_progress
 
 
 def handle_unverified(study: Study, handling: Handling, progress: Progress = no_progress) -> Study:
-    """In the place of the earlier answer. To weigh, the strata are found afresh."""
+    """Sets what is made of the unverified, in place of the earlier answer. To weigh, the strata are found afresh."""
     dataset = study.dataset
     picked = next(choice for choice in CHOICES if choice.key == handling)
     question = next((question for question in dataset.truth.questions if question.code == UNVERIFIED), None)
@@ -23,7 +23,7 @@ def handle_unverified(study: Study, handling: Handling, progress: Progress = no_
 
 
 def set_verified_by(study: Study, formulas: tuple[str, ...], progress: Progress = no_progress) -> Study:
-    """With no formula left, the program finds its own again."""
+    """Sets the formulas that say who was verified. With no formula left, the program finds its own again."""
     if not formulas:
         return handle_unverified(study, "weigh", progress)
     return _with_choice(study, study.dataset.choice.with_verified_by(formulas), progress)

@@ -36,7 +36,7 @@ def _edges(study: Study, test_id: int, low: str, high: str) -> tuple[Cut, Cut]:
 
 
 def set_zone(study: Study, at: Address, low: str, high: str) -> Study:
-    """The zone's positive edge becomes this threshold's value."""
+    """Gives a threshold a zone between two typed ends. The zone's positive edge becomes this threshold's value."""
     inner, outer = _edges(study, at.test, low, high)
     study = type_threshold(study, at, inner.rule, high if inner.direction == "higher" else low)
     zone = study.threshold(at).zone
@@ -44,7 +44,10 @@ def set_zone(study: Study, at: Address, low: str, high: str) -> Study:
 
 
 def type_outer_end(study: Study, at: Address, text: str) -> Study:
-    """The threshold keeps its value, since a criterion that chose again would close the zone."""
+    """Sets the zone's outer edge to a typed value.
+
+    The threshold keeps its value, since a criterion that chose again would close the zone.
+    """
     threshold = analyse_test(study, at.test).threshold(at.threshold)
     direction = study.test(at.test).direction
     outer = Cut(RULES[direction][0], threshold.scale.parse(text))
@@ -74,14 +77,16 @@ def add_zoned_threshold(study: Study, test_id: int, low: str, high: str) -> Stud
     test = study.test(test_id)
     others = [] if is_untouched(test) else [other for other in test.thresholds if other.setting != inner]
     study = set_thresholds(study, test_id, (Threshold(inner, zone=ZoneEdge(outer)), *others))
-    return use_threshold(study, Address(test_id, next(iter(study.test(test_id).thresholds)).id))
+    return use_threshold(study, Address(test_id, study.test(test_id).thresholds[0].id))
 
 
 def drag_zone(study: Study, at: Address, cut: Cut) -> Study:
+    """Moves the outer edge of a threshold's zone, if it has one, to a value picked by looking at these data."""
     if not study.threshold(at).zone:
         return study
     return change_threshold(study, at, zone=ZoneEdge(picked_cut(study, at.test, cut), dragged=True))
 
 
 def remove_zone(study: Study, at: Address) -> Study:
+    """Takes a threshold's zone away, and leaves its value."""
     return change_threshold(study, at, zone=None)
