@@ -302,11 +302,9 @@ def add_grey_zone(study: Study, test_id: int) -> Study:
     check_can_choose(study, test_id)
     names = {RULE_OUT: Criterion("sens", 0.95), RULE_IN: Criterion("spec", 0.95)}
     test = study.test(test_id)
-    kept = (
-        []
-        if is_untouched(test)
-        else [other for other in test.thresholds if folded(other.name) not in map(folded, names)]
-    )
+    kept = []
+    if not is_untouched(test):
+        kept = [other for other in test.thresholds if folded(other.name) not in map(folded, names)]
     return set_thresholds(study, test_id, (*kept, *(Threshold(rule, name=name) for name, rule in names.items())))
 
 
