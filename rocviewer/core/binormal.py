@@ -17,14 +17,18 @@ _STEEPEST = 30
 
 @dataclass(frozen=True)
 class Binormal:
+    """A smooth ROC curve, which is the line with intercept `a` and slope `b` on normal-quantile axes."""
+
     a: float
     b: float
 
     @property
     def auc(self) -> float:
+        """The area under it, Φ(a/√(1 + b²))."""
         return NormalDist().cdf(self.a / math.hypot(1, self.b))
 
     def outline(self) -> tuple[Floats, Floats]:
+        """False and true positive rates from corner to corner, for drawing it."""
         from scipy.special import ndtr
 
         z = np.concatenate([[-np.inf], np.linspace(-6, 6, 150), [np.inf]])
@@ -33,6 +37,7 @@ class Binormal:
 
 def _corners(curve: RocCurve) -> Ints:
     """A run of one class is one category, which loses nothing (Metz, Herman and Shen 1998)."""
+    # A step is 1 with only positives, 2 with only negatives, and 3 with both.
     kinds = (np.diff(curve.tp) > 0) + 2 * (np.diff(curve.fp) > 0)
     points = np.flatnonzero((kinds[1:] != kinds[:-1]) | (kinds[1:] == 3)) + 1
     if len(points) > _MOST_CATEGORIES:
@@ -41,6 +46,7 @@ def _corners(curve: RocCurve) -> Ints:
 
 
 def _chances(z: Floats) -> Floats:
+    """The normal chance of each category between these edges, taken from the nearer tail to keep its digits."""
     from scipy.special import ndtr
 
     edges = np.concatenate([[-np.inf], z, [np.inf]])
@@ -49,13 +55,14 @@ def _chances(z: Floats) -> Floats:
 
 
 def _likelihood(values: Floats, counts: tuple[Floats, Floats]) -> float:
+    """The log likelihood of `values`, which are a, b and then the edges between the categories."""
     a = values[0]
     b = values[1]
     z = values[2:]
     if b <= 0 or (np.diff(z) <= 0).any():
         return -math.inf
     sides = zip(counts, (a + b * z, z), strict=True)
-    return sum(float(own @ np.log(_chances(edges).clip(1e-300))) for own, edges in sides)
+    return sum(float(sizes @ np.log(_chances(edges).clip(1e-300))) for sizes, edges in sides)
 
 
 def _step(values: Floats, counts: tuple[Floats, Floats]) -> tuple[Floats, float]:
@@ -65,21 +72,44 @@ def _step(values: Floats, counts: tuple[Floats, Floats]) -> tuple[Floats, float]
     z = values[2:]
     score = np.zeros(len(values))
     information = np.zeros((len(values), len(values)))
-    for own, edges, is_ill in zip(counts, (a + b * z, z), (True, False), strict=True):
-        slopes = np.column_stack([np.full(len(z), float(is_ill)), z * is_ill, np.eye(len(z)) * (b if is_ill else 1)])
+    for sizes, edges, is_ill in zip(counts, (a + b * z, z), (True, False), strict=True):
+        # The derivatives of each edge by a, by b and by each z.
+        if is_ill:
+            slopes = np.column_stack([np.ones(len(z)), z, np.eye(len(z)) * b])
+        else:
+            slopes = np.column_stack([np.zeros((len(z), 2)), np.eye(len(z))])
         slopes *= (np.exp(-(edges**2) / 2) / math.sqrt(2 * math.pi))[:, None]
         changes = np.diff(slopes, axis=0, prepend=0, append=0)
         chances = _chances(edges).clip(1e-300)
-        score += (own / chances) @ changes
-        information += own.sum() * (changes.T / chances) @ changes
+        score += (sizes / chances) @ changes
+        information += sizes.sum() * (changes.T / chances) @ changes
     step = np.linalg.solve(information, score).astype(np.float64)
     return step, float(step @ score)
 
 
-def fit_binormal(curve: RocCurve) -> Binormal | str:
-    """The curve, or why these data have none."""
+def _rough_edges(sizes: Floats) -> Floats:
+    """The normal quantiles of one class's cumulative shares, padded so that an empty category leaves them finite."""
     from scipy.special import ndtri
 
+    padded = np.cumsum(sizes + 0.5 / len(sizes) ** 0.5)
+    edges: Floats = ndtri(padded[:-1] / padded[-1])
+    return edges
+
+
+def fit_binormal(curve: RocCurve) -> Binormal | str:
+    """The binormal curve that fits the ranks best, or why these data have none.
+
+    Dorfman and Alf (1969), Journal of Mathematical Psychology 6: 487–496, with the categories of Metz, Herman and Shen
+    (1998), Statistics in Medicine 17: 1033–1053.
+
+    These ratings give the points (Φ(−1), Φ(0)) and (Φ(0), Φ(1)), so a and b are 1, and the area is Φ(1/√2).
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> counts = [5000, 3413, 1587, 1587, 3413, 5000]
+    >>> fit = fit_binormal(roc_curve([1, 1, 1, 0, 0, 0], [3, 2, 1, 3, 2, 1], counts=counts))
+    >>> round(fit.a, 2), round(fit.b, 2), round(fit.auc, 2)
+    (1.0, 1.0, 0.76)
+    """
     points = _corners(curve)
     tp = curve.tp[points]
     fp = curve.fp[points]
@@ -89,7 +119,7 @@ def fit_binormal(curve: RocCurve) -> Binormal | str:
         return "every point of the curve lies on the edge of the plot"
     one_case = (curve.positives + curve.negatives) / sum(curve.cases)  # so that the scale of weights has no say
     counts = np.diff(tp) / one_case, np.diff(fp) / one_case
-    ill, well = (ndtri((padded := np.cumsum(own + 0.5 / len(own) ** 0.5))[:-1] / padded[-1]) for own in counts)
+    ill, well = map(_rough_edges, counts)
     b = float(ill.std() / well.std())
     a = float(ill.mean() - b * well.mean())
     values = np.concatenate([[a, b], (well + (ill - a) / b) / 2])
@@ -103,8 +133,9 @@ def fit_binormal(curve: RocCurve) -> Binormal | str:
             break
         if gain < _SETTLED * max(1, -1e-4 * likelihood) and np.abs(step[:2]).max() < 1e-3:
             return Binormal(float(values[0]), float(values[1]))
-        sizes = (values + step / 2**halvings for halvings in range(40))
-        if (better := next((one for one in sizes if _likelihood(one, counts) >= likelihood), None)) is None:
+        trials = (values + step / 2**halvings for halvings in range(40))
+        better = next((trial for trial in trials if _likelihood(trial, counts) >= likelihood), None)
+        if better is None:
             break
         values = better
         likelihood = _likelihood(better, counts)

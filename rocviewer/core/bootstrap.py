@@ -11,13 +11,18 @@ from rocviewer.core.curve import RocCurve
 ROUNDS = 2000
 _BATCH_CELLS = 100_000
 _BAND_LINES = 500
-UNSEEN_CASES = 0.5
+UNSEEN_CASES = 0.5  # how much of a heavy case a resample gains on average
 _PAST_ROUNDING = 1 + 1e-10  # Sums of weights that reach a rate exactly must do so at any scale.
 Tick = Callable[[float], object]
 
 
 def grid_points(curve: RocCurve, lines: int) -> Ints:
-    """The points on either side of evenly spaced rates along both axes; all of them on a short curve."""
+    """The points on either side of evenly spaced rates along both axes; all of them on a short curve.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> grid_points(roc_curve([0, 0, 1, 1], [1, 3, 2, 4]), 100).tolist()
+    [0, 1, 2, 3, 4]
+    """
     last = len(curve.scores)
     if last <= 2 * lines:
         return np.arange(last + 1)
@@ -31,7 +36,14 @@ def grid_points(curve: RocCurve, lines: int) -> Ints:
 
 
 def resamples(curve: RocCurve, points: Ints, seed: int, tick: Tick) -> Iterator[tuple[Floats, Floats]]:
-    """Batches of TP and FP at these points, which must include both ends."""
+    """Batches of resampled TP and FP at these points, which must include both ends. Each round is a row.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curve = roc_curve([0, 0, 1, 1], [1, 3, 2, 4])
+    >>> tp, fp = next(resamples(curve, np.array([0, 2, 4]), seed=1, tick=lambda done: None))
+    >>> tp.shape, set(tp[:, -1].tolist())  # Every round has two positives.
+    ((2000, 3), {2.0})
+    """
     random = np.random.default_rng(seed)
     batch = max(1, _BATCH_CELLS // len(points))
     resample = curve.resampler(points)
@@ -47,6 +59,14 @@ def percentile_limits(
 
     No resample can hold a heavy case that the study happened not to draw. So with weights, as in Fay's interval of a
     rate, each limit comes from resamples that also have a random part of such a case on the side that moves it outward.
+
+    A sensitivity of 50 in 100 has a standard error of 0.05:
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curve = roc_curve([1, 0, 1], [3, 2, 1], counts=[50, 100, 50])
+    >>> limits = percentile_limits(curve, np.arange(4), lambda tp, fp: tp[:, 1] / 100, 0.95, 1, lambda done: None)
+    >>> np.round(limits, 1).tolist()
+    [0.4, 0.6]
     """
     heaviest = curve.heaviest_at(points)
     random = np.random.default_rng([seed, 1])
@@ -75,13 +95,24 @@ def _padded(upto: Floats, called: Floats | float, cleared: Floats | float) -> Fl
 
 @dataclass(frozen=True, eq=False)
 class Band:
+    """The limits of a curve's sensitivity at each of some false positive rates."""
+
     fpr: Floats
     low: Floats
     high: Floats
 
 
 def confidence_band(curve: RocCurve, confidence: float, seed: int, tick: Tick) -> Band:
-    """The percentile interval of sensitivity at each false positive rate, one rate at a time."""
+    """The percentile interval of sensitivity at each false positive rate, one rate at a time.
+
+    Here the curve is flat at a sensitivity of 50 in 100, whose standard error is 0.05.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curve = roc_curve([1, 0, 1], [3, 2, 1], counts=[50, 100, 50])
+    >>> band = confidence_band(curve, 0.95, seed=1, tick=lambda done: None)
+    >>> np.round([band.fpr[100], band.low[100], band.high[100]], 1).tolist()
+    [0.5, 0.4, 0.6]
+    """
     fpr = np.linspace(0, 1, 201)
     one_case = curve.negatives / curve.cases[1]
     wanted = fpr * curve.negatives + 1e-9 * one_case  # just past a vertical step, so at its top

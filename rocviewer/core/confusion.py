@@ -5,7 +5,12 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True, kw_only=True)
 class Confusion:
-    """True and false positives and negatives. They are whole numbers, unless they are estimated from weights."""
+    """True and false positives and negatives. They are whole numbers, unless they are estimated from weights.
+
+    >>> counts = Confusion(tp=9, fp=2, tn=18, fn=1)
+    >>> counts.positives, counts.negatives, counts.total
+    (10, 20, 30)
+    """
 
     tp: float
     fp: float
@@ -24,11 +29,12 @@ class Confusion:
 
     @property
     def total(self) -> float:
+        """Cases of both classes."""
         return self.positives + self.negatives
 
     @property
     def cells(self) -> tuple[float, float, float, float]:
-        """In the order TP, FP, TN and FN."""
+        """The four counts, in the order TP, FP, TN and FN."""
         return self.tp, self.fp, self.tn, self.fn
 
     @property
@@ -38,6 +44,7 @@ class Confusion:
 
     @property
     def is_weighted(self) -> bool:
+        """Whether the counts are people estimated from weights, and not cases seen."""
         return False
 
 
@@ -52,12 +59,15 @@ class Seen:
 
     @property
     def positives(self) -> int:
+        """Cases seen with the condition."""
         return self.tp + self.fn
 
     @property
     def negatives(self) -> int:
+        """Cases seen without the condition."""
         return self.fp + self.tn
 
     @property
     def total(self) -> int:
+        """Cases seen in both classes."""
         return self.positives + self.negatives

@@ -19,42 +19,51 @@ WEIGHTED_NOISE = 1e-10  # Rates that differ by less do so only through the round
 
 
 class Classes(Protocol):
-    """A curve or a matrix."""
+    """Whatever has two classes of some size: a curve or a matrix."""
 
     @property
-    def positives(self) -> float: ...
+    def positives(self) -> float:
+        """How many have the condition."""
 
     @property
-    def negatives(self) -> float: ...
+    def negatives(self) -> float:
+        """How many are without the condition."""
 
     @property
-    def is_weighted(self) -> bool: ...
+    def is_weighted(self) -> bool:
+        """Whether those are people estimated from weights, and not cases seen."""
 
 
 class Points(Classes, Protocol):
     """The counts at each point of a curve."""
 
     @property
-    def tp(self) -> Counts: ...
+    def tp(self) -> Counts:
+        """How many with the condition each point calls positive."""
 
     @property
-    def fp(self) -> Counts: ...
+    def fp(self) -> Counts:
+        """How many without the condition each point calls positive."""
 
 
 @dataclass(frozen=True)
 class Stakes:
+    """What a criterion needs to know, besides TP and FP, to give each point its merit."""
+
     positives: float
     negatives: float
     amount: Fraction  # the criterion's target or cost
     prevalence: Fraction
 
     def in_parts(self, grain: float) -> "Stakes":
-        """With each case or person cut into this many parts, so that the classes are whole numbers."""
+        """The same with each case or person cut into this many parts, so that the classes are whole numbers."""
         return replace(self, positives=round(self.positives * grain), negatives=round(self.negatives * grain))
 
 
 @dataclass(frozen=True)
 class CriterionKind:
+    """One way of choosing a threshold: its words for people, and the merit by which it ranks the points."""
+
     key: str
     title: str  # what a threshold that follows it is called
     # These texts have places for the {amount} and for a study's words for {sensitivity} and {specificity}.
@@ -81,7 +90,13 @@ def _specific_enough(tp: Counts, fp: Counts, stakes: Stakes) -> Counts:
 
 
 def cost_slope(cost: Fraction, prevalence: Fraction) -> Fraction:
-    """The slope of the lines of equal expected cost in ROC space."""
+    """The slope of the lines of equal expected cost in ROC space.
+
+    A miss costs `cost` false alarms. Provost and Fawcett (2001), Machine Learning 42: 203–231.
+
+    >>> cost_slope(Fraction(5), prevalence=Fraction(1, 10))  # 0.9 / (5 × 0.1)
+    Fraction(9, 5)
+    """
     return (1 - prevalence) / (cost * prevalence)
 
 
@@ -184,11 +199,22 @@ CRITERIA = {kind.key: kind for kind in _RECORDS}
 
 
 def as_typed(value: float) -> Fraction:
-    """0.95 is 19/20, not the binary fraction nearest to it."""
+    """The exact fraction that a typed decimal means, not the binary one nearest to it.
+
+    >>> as_typed(0.95)
+    Fraction(19, 20)
+    """
     return Fraction(repr(float(value)))
 
 
 def assumed_prevalence(curve: Classes, stated: float | None) -> Fraction:
+    """The prevalence at which costs are weighed: the stated one, or else the sample's.
+
+    >>> from rocviewer.core.confusion import Confusion
+    >>> counts = Confusion(tp=9, fp=2, tn=28, fn=1)
+    >>> assumed_prevalence(counts, None), assumed_prevalence(counts, 0.02)
+    (Fraction(1, 4), Fraction(1, 50))
+    """
     if stated is not None:
         return as_typed(stated)
     return Fraction(curve.positives) / Fraction(curve.positives + curve.negatives)
@@ -196,17 +222,33 @@ def assumed_prevalence(curve: Classes, stated: float | None) -> Fraction:
 
 @dataclass(frozen=True)
 class Choice:
+    """The point of a curve that a criterion chose."""
+
     point: int
     tied: Ints  # the other points that meet the criterion equally
 
 
 @dataclass(frozen=True)
 class Criterion:
+    """A way of choosing a threshold, by its key in `CRITERIA`, with its target or cost if it takes one.
+
+    The default is the index of Youden (1950), Cancer 3: 32–35. Here it is 0.5 both at ≥ 4 and at ≥ 2.
+
+    >>> from rocviewer.core.curve import cut_at, roc_curve
+    >>> curve = roc_curve([0, 0, 1, 1], [1, 3, 2, 4])
+    >>> choice = Criterion("youden").choose(curve)
+    >>> cut_at(curve, choice.point), choice.tied.tolist()
+    (Cut(rule='>=', value=2.0), [1])
+    >>> cut_at(curve, Criterion("spec", 0.95).choose(curve).point)
+    Cut(rule='>=', value=4.0)
+    """
+
     key: str = "youden"
     amount: float | None = None
 
     @property
     def kind(self) -> CriterionKind:
+        """The record that holds its words and its merit."""
         return CRITERIA[self.key]
 
     def guarded_cases(self, curve: Classes) -> float:
@@ -214,13 +256,17 @@ class Criterion:
         return curve.positives if self.kind.guards == "sensitivity" else curve.negatives
 
     def stakes(self, curve: Points, prevalence: float | None, confidence: float = 0.95) -> Stakes:
-        """For a promise, the amount is the lowest observed rate that keeps it, or 100% if the cases are too few."""
+        """What its merit needs to know to rank the points of this curve.
+
+        For a promise, the amount is the lowest observed rate that keeps it, or 100% if the cases are too few.
+        """
         amount = as_typed(self.amount or 0)
         if self.kind.promises:
             if curve.is_weighted:
                 raise ValueError("a promise rests on an exact limit, which weighted cases do not have")
             cases = int(self.guarded_cases(curve))
-            amount = Fraction(min(int(fewest_hits(np.array([cases]), float(amount), confidence)[0]), cases), cases)
+            needed = int(fewest_hits(np.array([cases]), float(amount), confidence)[0])
+            amount = Fraction(min(needed, cases), cases)
         # Equivocal calls can put a target out of reach. The nearest that any threshold comes is then the target.
         grain = grain_of(curve)
         if self.kind.guards == "sensitivity":
@@ -253,5 +299,10 @@ class Criterion:
 
 
 def grain_of(curve: Points) -> float:
-    """Into how many parts each of its counts is cut, to be compared as a whole number."""
+    """Into how many parts each of a curve's counts is cut, to be compared as a whole number.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> grain_of(roc_curve([0, 1], [1, 2]))
+    1000000
+    """
     return _WEIGHTED_PARTS / (curve.positives + curve.negatives) if curve.is_weighted else _GRAIN

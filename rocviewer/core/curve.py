@@ -67,7 +67,7 @@ class RocCurve:
 
     @property
     def worth(self) -> tuple[float, float]:
-        """The effective size of each class: how many cases of equal weight would be as precise."""
+        """The effective size of each class: how many cases of equal weight would be as precise (Kish 1965)."""
         return self.cases
 
     def resampler(self, points: Ints) -> draws.Resampler:

@@ -14,13 +14,28 @@ _CELLS_AT_ONCE = 1_000_000
 
 
 def by_class(ill: Draw, well: Draw) -> Resampler:
+    """A resampler that draws each class by itself, so that both keep their sizes.
+
+    >>> resample = by_class(of_counts(np.array([0, 3, 3])), of_counts(np.array([0, 0, 2])))
+    >>> tp, fp = resample(np.random.default_rng(1), 1)  # Each class has only one score to draw.
+    >>> tp.tolist(), fp.tolist()
+    ([[0.0, 3.0, 3.0]], [[0.0, 0.0, 2.0]])
+    """
     return lambda random, rounds: (ill(random, rounds), well(random, rounds))
 
 
 def by_cluster(
     one_round: Callable[[np.random.Generator], tuple[Floats, Floats]], sizes: tuple[float, float]
 ) -> Resampler:
-    """Whole clusters bring other numbers of cases, so each class is scaled back to its own size."""
+    """A resampler that draws whole clusters, given a function that does so for one round.
+
+    Whole clusters bring other numbers of cases, so each class is scaled back to its own size.
+
+    >>> resample = by_cluster(lambda random: (np.array([0, 1, 4]), np.array([0, 1, 2])), sizes=(8, 10))
+    >>> tp, fp = resample(np.random.default_rng(1), 1)
+    >>> tp.tolist(), fp.tolist()
+    ([[0.0, 2.0, 8.0]], [[0.0, 5.0, 10.0]])
+    """
 
     def resample(random: np.random.Generator, rounds: int) -> tuple[Floats, Floats]:
         ill, well = np.array([one_round(random) for _ in range(rounds)]).swapaxes(0, 1)
@@ -30,7 +45,12 @@ def by_cluster(
 
 
 def of_counts(cumulative: Ints) -> Draw:
-    """For a class whose cases all count alike."""
+    """The draw, with replacement, of a class whose cases all count alike.
+
+    >>> drawn = of_counts(np.array([0, 1, 2]))(np.random.default_rng(1), 100)
+    >>> np.unique(drawn, axis=0).tolist()  # The first of two cases comes never, once or twice.
+    [[0.0, 0.0, 2.0], [0.0, 1.0, 2.0], [0.0, 2.0, 2.0]]
+    """
     steps = np.diff(cumulative)
     total = int(cumulative[-1])
 
@@ -48,9 +68,13 @@ def of_counts(cumulative: Ints) -> Draw:
 
 
 def of_weights(places: Ints, weights: Floats, counts: Ints, length: int) -> Draw:
-    """For a class whose cases carry their weights. Each entry first counts at its place, of `length` in all.
+    """The draw, with replacement, of a class whose cases carry their weights.
 
-    Every resample is scaled back to the class's own total.
+    Each entry first counts at its place, of `length` in all. Every resample is scaled back to the class's own total.
+
+    >>> draw = of_weights(places=np.array([1, 2]), weights=np.array([1.0, 3.0]), counts=np.array([1, 1]), length=3)
+    >>> np.unique(draw(np.random.default_rng(1), 100), axis=0).tolist()  # The light case comes never, once or twice.
+    [[0.0, 0.0, 4.0], [0.0, 1.0, 4.0], [0.0, 4.0, 4.0]]
     """
     total = float(weights @ counts)
     if counts.sum() <= max(_FEW_CASES, length):
@@ -81,8 +105,8 @@ def _pooled(places: Ints, weights: Floats, counts: Ints, length: int) -> Draw:
 
     A pool is a Poisson number of equal cases, with the mean and the variance that drawing its own would give.
     """
-    sizes = (np.log(weights.max() / weights) / 2).astype(np.int64)
-    keys, pool = np.unique(sizes * length + places, return_inverse=True)
+    weight_bands = (np.log(weights.max() / weights) / 2).astype(np.int64)
+    keys, pool = np.unique(weight_bands * length + places, return_inverse=True)
     people = np.bincount(pool, weights * counts)
     weight = np.bincount(pool, weights * weights * counts) / people
 

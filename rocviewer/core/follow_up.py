@@ -1,4 +1,8 @@
-"""An outcome in time. Those who were followed long enough stand for those who were lost (Uno 2007; Blanche 2013)."""
+"""An outcome in time. Those who were followed long enough stand for those who were lost.
+
+Uno, Cai, Tian and Wei (2007), Journal of the American Statistical Association 102: 527–537; and Blanche, Dartigues and
+Jacqmin-Gadda (2013), Statistics in Medicine 32: 5381–5397.
+"""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -26,7 +30,15 @@ class AtHorizon:
 
 @dataclass(frozen=True, eq=False)
 class Followed:
-    """Entries with the time at which each had the event, had a competing one, or was last seen."""
+    """Entries with the time at which each had the event, had a competing one, or was last seen.
+
+    Here the second of four is lost at time 2, so each of the two who remain stands for one and a half.
+
+    >>> followed = Followed.of(np.array([1.0, 2, 3, 4]), np.array([True, False, True, False]), np.zeros(4, bool))
+    >>> classes = followed.at(3.5)
+    >>> classes.positive.tolist(), classes.lost.tolist(), classes.weights.tolist()
+    ([True, False, True, False], [1], [1.0, 0.0, 1.5, 1.5])
+    """
 
     times: Floats  # NaN for an entry that is no case
     had_event: Mask
@@ -37,7 +49,10 @@ class Followed:
 
     @classmethod
     def of(cls, times: Floats, had_event: Mask, had_competing: Mask, counts: Ints | None = None) -> "Followed":
-        """G is Kaplan and Meier's curve of still being followed. At a tie, events come before losses."""
+        """Work out every entry's weight from the times and from how each follow-up ended.
+
+        G is Kaplan and Meier's (1958) curve of still being followed. At a tie, events come before losses.
+        """
         is_case = ~np.isnan(times)
         had_event = had_event & is_case
         had_any_event = (had_event | had_competing) & is_case
@@ -64,7 +79,10 @@ class Followed:
         )
 
     def at(self, horizon: float) -> AtHorizon:
-        """Positive is the event by then. Negative is a competing one by then, or being followed that long without."""
+        """Each entry's class and weight at this horizon.
+
+        Positive is the event by then. Negative is a competing one by then, or being followed that long without.
+        """
         is_by_then = self.times <= horizon
         positive = self.had_event & is_by_then
         is_known = (self.had_any_event & is_by_then) | (self.times >= horizon)

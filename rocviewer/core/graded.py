@@ -19,7 +19,20 @@ _NO_VARIANCE = 1e-20
 
 @dataclass(frozen=True, eq=False)
 class GradedPairs:
-    """Each array has an entry for each row of data. A grade is its place in the order, from 0."""
+    """Specimens that a test and a comparator have both graded.
+
+    Each array has an entry for each row of data. A grade is its place in the order, from 0.
+
+    Here the weighted agreement is 7/8, where chance would give 9/16.
+
+    >>> pairs = GradedPairs(3, test=np.array([0, 1, 2, 1]), comparator=np.array([0, 1, 2, 2]), counts=np.full(4, 5))
+    >>> pairs.table.tolist()
+    [[5, 0, 0], [0, 5, 5], [0, 0, 5]]
+    >>> pairs.agreement(0, 0.95, "wilson").value, pairs.within(1)
+    (0.75, 20)
+    >>> round(pairs.weighted_kappa(0.95).value, 3)  # (7/8 − 9/16) / (1 − 9/16)
+    0.714
+    """
 
     grades: int
     test: Ints
@@ -29,12 +42,13 @@ class GradedPairs:
 
     @cached_property
     def table(self) -> Ints:
-        """A row for each of the test's grades, and a column for each of the comparator's."""
+        """The specimens counted with a row for each of the test's grades and a column for the comparator's."""
         cells = np.bincount(self.test * self.grades + self.comparator, self.counts, self.grades**2)
         return cells.astype(np.int64).reshape(self.grades, self.grades)
 
     @cached_property
     def total(self) -> int:
+        """How many specimens there are."""
         return int(self.counts.sum())
 
     @cached_property
@@ -43,6 +57,7 @@ class GradedPairs:
         return self.test - self.comparator
 
     def size_of(self, entries: Mask) -> int:
+        """How many specimens these entries are."""
         return int(self.counts[entries].sum())
 
     def within(self, steps: int) -> int:
@@ -61,7 +76,10 @@ class GradedPairs:
         return wilson_at(rate, self.total / inflation, confidence)
 
     def weighted_kappa(self, confidence: float) -> Estimate:
-        """It has no value where all specimens are in one cell, and no interval where its variance is zero."""
+        """Agreement beyond chance, with part credit for near grades (Cohen 1968).
+
+        It has no value where all specimens are in one cell, and no interval where its variance is zero.
+        """
         if not self.total or self.table.diagonal().max() == self.total:
             return Estimate(None)
         places = np.arange(self.grades)

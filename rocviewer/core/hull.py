@@ -16,6 +16,8 @@ _PARTS = 10**13  # in which a rate of weights is kept, so that two curves can re
 
 @dataclass(frozen=True)
 class Vertex:
+    """A corner of the convex hull, with the curves that reach it."""
+
     fpr: Fraction
     tpr: Fraction
     owners: tuple[tuple[int, int], ...]  # each curve that reaches it, by position, with its point
@@ -45,12 +47,25 @@ def _rate(upto: Amounts, point: int, is_weighted: bool) -> Fraction:
 
 
 def noise_of(curves: Sequence[RocCurve]) -> Fraction:
-    """By how much their rates can differ through the rounding of sums alone."""
+    """By how much these curves' rates can differ through the rounding of sums alone.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> noise_of([roc_curve([0, 1], [1, 2])])  # Whole counts are exact.
+    Fraction(0, 1)
+    """
     return Fraction(WEIGHTED_NOISE) if any(curve.is_weighted for curve in curves) else Fraction(0)
 
 
 def convex_hull(curves: Sequence[RocCurve]) -> list[Vertex]:
-    """The inner vertices, by rising false positive rate, in exact fractions (Provost and Fawcett 2001)."""
+    """The inner vertices of the curves' convex hull, by rising false positive rate, in exact fractions.
+
+    Provost and Fawcett (2001), Machine Learning 42: 203–231.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> hull = convex_hull([roc_curve([0, 0, 1, 1], [1, 3, 2, 4])])
+    >>> [(float(vertex.fpr), float(vertex.tpr)) for vertex in hull]
+    [(0.0, 0.5), (0.5, 1.0)]
+    """
     owners: dict[tuple[Fraction, Fraction], list[tuple[int, int]]] = {}
     for place, curve in enumerate(curves):
         for point in _corners(curve).tolist():
@@ -61,7 +76,8 @@ def convex_hull(curves: Sequence[RocCurve]) -> list[Vertex]:
     for x, y in sorted(owners):
         while len(chain) > 1:
             (x0, y0), (x1, y1) = chain[-2:]
-            if (y1 - y0) * (x - x1) > (y - y1) * (x1 - x0) + noise * (x - x0 + abs(y - y0)):
+            bends_down = (y1 - y0) * (x - x1) > (y - y1) * (x1 - x0) + noise * (x - x0 + abs(y - y0))
+            if bends_down:
                 break
             chain.pop()
         chain.append((x, y))
@@ -69,7 +85,13 @@ def convex_hull(curves: Sequence[RocCurve]) -> list[Vertex]:
 
 
 def cheapest_vertices(hull: Sequence[Vertex], slope: Fraction, noise: Fraction = Fraction(0)) -> list[Vertex]:
-    """Where a line of equal cost touches the hull, with the most sensitive first. An end has no owners."""
+    """Where a line of equal cost touches the hull, with the most sensitive first. An end has no owners.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> hull = convex_hull([roc_curve([0, 0, 1, 1], [1, 3, 2, 4])])
+    >>> [(float(vertex.fpr), float(vertex.tpr)) for vertex in cheapest_vertices(hull, slope=Fraction(2))]
+    [(0.0, 0.5)]
+    """
     vertices = Vertex(Fraction(1), Fraction(1), ()), *reversed(hull), Vertex(Fraction(0), Fraction(0), ())
     merits = [vertex.tpr - slope * vertex.fpr for vertex in vertices]
     least = max(merits) - noise * (1 + slope)
@@ -85,6 +107,13 @@ class Leads:
 
 
 def leads(curves: Sequence[RocCurve]) -> Leads:
+    """For each pair of curves, how far the first ever rises above the second, and where.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> perfect = roc_curve([0, 0, 1, 1], [1, 2, 3, 4])
+    >>> leads([perfect, roc_curve([0, 0, 1, 1], [1, 3, 2, 4])]).most.tolist()
+    [[0.0, 0.5], [0.0, 0.0]]
+    """
     thinned = [(curve, grid_points(curve, max(100, 2000 // len(curves)))) for curve in curves]
     outlines = [(curve.fp[points] / curve.negatives, curve.tp[points] / curve.positives) for curve, points in thinned]
     corners = np.unique(np.concatenate([x for x, _ in outlines]))

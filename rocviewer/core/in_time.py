@@ -17,7 +17,15 @@ _LOST, _EVENT, _COMPETING, _NO_CASE = range(4)
 
 @dataclass(frozen=True, eq=False)
 class RankedInTime:
-    """Everybody who has a time and a score, from the most to the least suspicious."""
+    """Everybody who has a time and a score, from the most to the least suspicious.
+
+    Here the second of four is lost. Of the positives, one of weight 1 ranks above the negative and one of 1.5 below.
+
+    >>> followed = Followed.of(np.array([1.0, 2, 3, 4]), np.array([True, False, True, False]), np.zeros(4, bool))
+    >>> ranked = RankedInTime.of(followed, np.array([9.0, 5, 1, 2]), "higher", None, None)
+    >>> round(ranked.curve(3.5).auc.value, 6)
+    0.4
+    """
 
     scores: Floats
     direction: Direction
@@ -30,6 +38,7 @@ class RankedInTime:
     def of(
         cls, followed: Followed, values: Floats, direction: Direction, counts: Ints | None, clusters: Ints | None
     ) -> "RankedInTime":
+        """Sort the entries by their scores, leaving out those that lack a time or a score."""
         usable = np.flatnonzero(~np.isnan(followed.times) & ~np.isnan(values))
         order = usable[by_suspicion(values[usable], direction)]
         return cls(
@@ -42,7 +51,7 @@ class RankedInTime:
         )
 
     def curve(self, horizon: float) -> WeightedCurve:
-        """It may lack a class."""
+        """The weighted curve of having had the event by this horizon. It may lack a class."""
         classes = self.followed.at(horizon)
         kept = np.flatnonzero(classes.known)
         return curve_in_order(
@@ -58,13 +67,26 @@ class RankedInTime:
 
 @dataclass(frozen=True, eq=False)
 class Timeline:
-    """The times at which an incidence is worked out: every distinct one, unless they are too many to draw."""
+    """The incidence of the event over time, among those with a positive call and those with a negative one.
+
+    Here all four are called positive and the second is lost, so the incidence is 1/4 and then 1 − 3/4 × 1/2.
+
+    >>> from rocviewer.core.case_set import CaseSet
+    >>> from rocviewer.core.calls import CELLS
+    >>> followed = Followed.of(np.array([1.0, 2, 3, 4]), np.array([True, False, True, False]), np.zeros(4, bool))
+    >>> nobody = CaseSet.empty(4)
+    >>> calls = Calls(4, CaseSet.of(np.ones(4, bool)), nobody, nobody, nobody)
+    >>> if_positive, if_negative = Timeline(followed, None).incidences(calls, CELLS["wrong"])
+    >>> if_positive.tolist()
+    [0.25, 0.25, 0.625, 0.625]
+    """
 
     followed: Followed
     counts: Ints | None
 
     @cached_property
     def times(self) -> Floats:
+        """The times at which an incidence is worked out: every distinct one, unless they are too many to draw."""
         distinct = self.followed.distinct_times
         if len(distinct) <= _MOST_TIMES:
             return distinct
@@ -79,7 +101,7 @@ class Timeline:
             np.searchsorted(self.times, followed.times, "left"),
             np.searchsorted(self.times, followed.times, "right"),
         )
-        how = np.where(followed.had_event, _EVENT, np.where(followed.had_any_event, _COMPETING, _LOST))
+        how = np.select([followed.had_event, followed.had_any_event], [_EVENT, _COMPETING], _LOST)
         how[np.isnan(followed.times)] = _NO_CASE
         places: Ints = (how * (len(self.times) + 1) + leaves) * len(Call)
         return places

@@ -26,6 +26,8 @@ _NEAR = 0.01  # a step's length. From further off, exact steps can jump to anoth
 
 @dataclass(frozen=True, eq=False)
 class Fit:
+    """A fitted logistic model, with its coefficients in the terms' own units."""
+
     coefficients: Floats  # the intercept first
     errors: Floats  # Wald's, or with weights or clusters a sandwich's
     log_likelihood: float
@@ -33,13 +35,23 @@ class Fit:
 
 
 def probabilities(log_odds: Floats) -> Floats:
+    """The probabilities that these log odds stand for.
+
+    >>> probabilities(np.log([1.0, 3.0])).round(6).tolist()
+    [0.5, 0.75]
+    """
     with np.errstate(over="ignore"):
         chances: Floats = 1 / (1 + np.exp(-log_odds))
     return chances
 
 
 def standardised(terms: Floats) -> tuple[Floats, Floats, Floats]:
-    """The design matrix (a row of ones, then each term centred and scaled), with the terms' means and spreads."""
+    """The design matrix (a row of ones, then each term centred and scaled), with the terms' means and spreads.
+
+    >>> design, means, spreads = standardised(np.array([[1.0, 5.0]]))
+    >>> design.tolist(), means.tolist(), spreads.tolist()
+    ([[1.0, 1.0], [-1.0, 1.0]], [3.0], [2.0])
+    """
     means = terms.mean(axis=1)
     design = np.ones((len(terms) + 1, terms.shape[1]))
     np.subtract(terms, means[:, None], out=design[1:])
@@ -49,13 +61,17 @@ def standardised(terms: Floats) -> tuple[Floats, Floats, Floats]:
 
 
 def first_dependent(terms: Floats) -> int | None:
-    """The first term that is constant, or that follows from those before it."""
+    """The first term that is constant, or that follows from those before it.
+
+    >>> first_dependent(np.array([[1.0, 2, 3], [1, 0, 1], [2, 4, 6]]))  # The last is twice the first.
+    2
+    """
     design = standardised(terms)[0][1:]
-    left = design @ design.T / terms.shape[1]
+    unexplained = design @ design.T / terms.shape[1]
     for place, row in enumerate(terms):
-        if row.min() == row.max() or not left[place, place] > _DEPENDENT:
+        if row.min() == row.max() or not unexplained[place, place] > _DEPENDENT:
             return place
-        left = left - np.outer(left[place], left[place]) / left[place, place]
+        unexplained = unexplained - np.outer(unexplained[place], unexplained[place]) / unexplained[place, place]
     return None
 
 
@@ -136,24 +152,26 @@ def _newton(
         tick()
         if method == "ml" and likelihood > -np.log(2) * lightest:
             break  # Every case is then on its own side, so the classes are separated.
-        used = np.abs(design).max(axis=1) > 0 if not information.diagonal().all() else np.ones(len(beta), np.bool_)
+        # A term that is zero throughout takes no step. It is only looked for where the information shows one.
+        used = np.ones(len(beta), np.bool_) if information.diagonal().all() else np.abs(design).max(axis=1) > 0
         step = np.zeros(len(beta))
         try:
             step[used] = np.linalg.solve(curvature[np.ix_(used, used)], score[used])
         except np.linalg.LinAlgError:
             break
-        if (size := np.abs(step).max()) < _SETTLED:
+        size = np.abs(step).max()
+        if size < _SETTLED:
             return beta + step, likelihood, information, True
         if not np.isfinite(size):
             break
         step *= min(1, (5 + np.abs(beta).max()) / size)
-        for _ in range(30):
-            there = _at(sample, beta + step, method, size < _NEAR)
-            if there.objective >= objective - 1e-12 * abs(objective):
+        for _ in range(30):  # The step is halved until the objective does not fall.
+            reached = _at(sample, beta + step, method, size < _NEAR)
+            if reached.objective >= objective - 1e-12 * abs(objective):
                 break
             step /= 2
         beta = beta + step
-        (objective, likelihood, score, information, curvature) = there
+        objective, likelihood, score, information, curvature = reached
     return beta, likelihood, information, False
 
 
@@ -162,6 +180,16 @@ def weighted_covariance(design: Floats, chances: Floats, cases: Cases) -> Floats
 
     The plain sandwich is far too small where a few heavy cases decide the fit. So each residual is scaled up by its
     leverage (HC3), and half a case of the heaviest weight is added among the heavy ones, in the class opposite theirs.
+
+    HC3 is from MacKinnon and White (1985), Journal of Econometrics 29: 305–325. The half case is this program's own.
+
+    For an intercept alone and four equal cases, the information is 1. Each residual is 0.5/(1 − 1/4), and the half case
+    adds 0.5²/2.
+
+    >>> ill = np.array([True, True, False, False])
+    >>> covariance = weighted_covariance(np.ones((1, 4)), np.full(4, 0.5), Cases(ill, ~ill, weights=np.ones(4)))
+    >>> round(covariance.item(), 3)  # 16/9 + 1/8
+    1.903
     """
     assert cases.weights is not None
     weights = cases.weights / cases.weights.max()
@@ -190,9 +218,20 @@ def weighted_covariance(design: Floats, chances: Floats, cases: Cases) -> Floats
 
 
 def fit_logistic(terms: Floats, cases: Cases, tick: Callable[[], None] = lambda: None) -> Fit:
-    """`terms` has one row per term, and each entry is one case. A term that adds nothing gets a coefficient of zero.
+    """Fit the log odds of the condition as a constant plus a multiple of each term.
 
-    Clusters change only the errors, and the scale of the weights changes nothing.
+    The fit is by maximum likelihood or, where the classes are separated, by Firth (1993), Biometrika 80: 27–38. `terms`
+    has one row per term, and each entry is one case. A term that adds nothing gets a coefficient of zero. Clusters
+    change only the errors, and the scale of the weights changes nothing.
+
+    With one term of 0 or 1, the fit gives the odds at 0 and the odds ratio of the two-by-two table.
+
+    >>> ill = np.array([1, 0, 0, 0, 1, 1, 1, 0], bool)
+    >>> fit = fit_logistic(np.array([[0.0, 0, 0, 0, 1, 1, 1, 1]]), Cases(ill, ~ill))
+    >>> np.exp(fit.coefficients).round(3).tolist(), fit.method
+    ([0.333, 9.0], 'ml')
+    >>> round(float(fit.errors[1]), 3)  # √(1/1 + 1/3 + 1/3 + 1/1)
+    1.633
     """
     assert cases.counts is None
     truth = cases.positive
@@ -219,13 +258,14 @@ def fit_logistic(terms: Floats, cases: Cases, tick: Callable[[], None] = lambda:
             design[1 + kept.pop(place)] = 0
         beta, likelihood, information, _ = _newton(sample, zero, method, tick)
     scale = 1 / np.where(spreads > 0, spreads, np.inf)
-    back = np.diag([1, *scale])
-    back[0, 1:] = -means * scale
+    to_own_units = np.diag([1, *scale])
+    to_own_units[0, 1:] = -means * scale
     covariance = np.linalg.pinv(information, 1e-18, hermitian=True)
     if cases.weights is not None:
         covariance = weighted_covariance(design, probabilities(beta @ design), cases)
-    elif (clusters := cases.clusters) is not None:
+    elif cases.clusters is not None:
         residuals = truth - probabilities(beta @ design)
-        covariance = sandwich(information, np.array([np.bincount(clusters, term * residuals) for term in design]))
-    errors = np.sqrt(np.diag(back @ covariance @ back.T).clip(0))
-    return Fit(back @ beta, errors, likelihood, method)
+        scores: Floats = np.array([np.bincount(cases.clusters, term * residuals) for term in design])
+        covariance = sandwich(information, scores)
+    errors = np.sqrt(np.diag(to_own_units @ covariance @ to_own_units.T).clip(0))
+    return Fit(to_own_units @ beta, errors, likelihood, method)

@@ -21,12 +21,17 @@ _ROUNDS_AT_ONCE = 100
 
 
 def cumulative(curve: RocCurve, side: Side) -> Amounts:
-    """How many of the class each point of the curve calls positive: cases or, with weights, estimated people."""
+    """How many of the class each point of the curve calls positive: cases or, with weights, estimated people.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> cumulative(roc_curve([0, 0, 1, 1], [1, 3, 2, 4]), "negative").tolist()
+    [0, 0, 1, 1, 2]
+    """
     return curve.tp if side == "positive" else curve.fp
 
 
 def _scores_at(curve: RocCurve, side: Side, places: Ints) -> Floats:
-    """Places count a class's cases from 0, in the curve's order."""
+    """The scores of a class's cases at these places, which count from 0 in the curve's order."""
     return curve.scores[np.searchsorted(cumulative(curve, side), places, "right") - 1]
 
 
@@ -38,7 +43,13 @@ def _points_at(curve: RocCurve, side: Side, shares: Floats) -> Ints:
 
 
 def quantiles(curve: RocCurve, side: Side, shares: Floats) -> Floats:
-    """For each share, the lowest result that at least so many of the class do not exceed."""
+    """For each share, the lowest result that at least so many of the class do not exceed.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curve = roc_curve([1, 1, 1, 1, 0], [10, 20, 30, 40, 5])
+    >>> quantiles(curve, "positive", np.array([0.25, 0.6, 1.0])).tolist()
+    [10.0, 30.0, 40.0]
+    """
     if curve.is_weighted:
         passed = 1 - shares + _ROUNDING if curve.direction == "higher" else shares - _ROUNDING
         return curve.scores[_points_at(curve, side, passed) - 1]
@@ -48,7 +59,12 @@ def quantiles(curve: RocCurve, side: Side, shares: Floats) -> Floats:
 
 
 def middle(curve: RocCurve, side: Side) -> Floats:
-    """The two results whose mean is the median, ascending. In a class of odd size they are one."""
+    """The two results whose mean is the median, ascending. In a class of odd size they are one.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> middle(roc_curve([1, 1, 1, 1, 0], [10, 20, 30, 40, 5]), "positive").tolist()
+    [20.0, 30.0]
+    """
     if curve.is_weighted:
         return np.sort(curve.scores[_points_at(curve, side, np.array([0.5 - _ROUNDING, 0.5 + _ROUNDING])) - 1])
     size = int(cumulative(curve, side)[-1])
@@ -56,7 +72,16 @@ def middle(curve: RocCurve, side: Side) -> Floats:
 
 
 def resampled_middles(curve: RocCurve, side: Side, random: np.random.Generator, tick: Tick) -> Floats | None:
-    """Those two results in each resample, a column for each. None for a single case or cluster, which cannot vary."""
+    """The two middle results of a class in each resample, with a column for each round.
+
+    None for a single case or cluster, which cannot vary.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curve = roc_curve([1, 1, 0], [10, 20, 5])
+    >>> middles = resampled_middles(curve, "positive", np.random.default_rng(1), lambda done: None)
+    >>> np.unique(middles.mean(axis=0)).tolist()  # the medians that two draws from 10 and 20 can have
+    [10.0, 15.0, 20.0]
+    """
     if isinstance(curve, WeightedCurve):
         return _weighted_middles(curve, side, random, tick)
     size = int(cumulative(curve, side)[-1])
@@ -71,7 +96,10 @@ def resampled_middles(curve: RocCurve, side: Side, random: np.random.Generator, 
 
 
 def _weighted_middles(curve: WeightedCurve, side: Side, random: np.random.Generator, tick: Tick) -> Floats | None:
-    """Each resample also has a random part of a heavy case, since none can hold one that the study did not draw."""
+    """The same for a weighted curve.
+
+    Each resample also has a random part of a heavy case, since none can hold one that the study did not draw.
+    """
     entries = curve.entries
     place = SIDES.index(side)
     if curve.cases[place] < 2:
@@ -96,7 +124,10 @@ def _weighted_middles(curve: WeightedCurve, side: Side, random: np.random.Genera
 
 
 def _places_among_cases(size: int, random: np.random.Generator) -> Ints:
-    """The k-th smallest of n uniform draws is Beta(k, n - k + 1), so the other draws need not be made."""
+    """The places of the two middle cases in each resample of so many independent ones.
+
+    The k-th smallest of n uniform draws is Beta(k, n - k + 1), so the other draws need not be made.
+    """
     rank = (size + 1) // 2
     first = random.beta(rank, size - rank + 1, ROUNDS)
     second = first if size % 2 else first + (1 - first) * random.beta(1, size - rank, ROUNDS)
@@ -106,12 +137,16 @@ def _places_among_cases(size: int, random: np.random.Generator) -> Ints:
 def _places_among_clusters(
     members: Ints, strata: list[Ints], length: int, random: np.random.Generator, tick: Tick
 ) -> Ints:
-    """Only the cases near the middle can be a resample's median. Clusters without one are drawn by their kind."""
+    """The places of the two middle cases in each resample of whole clusters.
+
+    Only the cases near the middle can be a resample's median. Clusters without one are drawn by their kind.
+    """
     sizes = np.bincount(members, minlength=length)
     reach = math.ceil(3 * math.sqrt(sizes @ sizes)) + 1  # at least six standard deviations of the median's place
     start = max(len(members) // 2 - reach, 0)
     near = members[start : len(members) // 2 + reach]
     earlier = np.bincount(members[:start], minlength=length)
+    # Clusters are of one kind if they agree in size and in cases before the middle. One that is near it stands alone.
     signature = earlier * (sizes.max() + 1) + sizes
     signature[near] = -1 - near
     _, examples, kind_of = np.unique(signature, return_index=True, return_inverse=True)

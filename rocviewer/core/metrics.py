@@ -20,6 +20,12 @@ Estimator = Callable[[Confusion, float, IntervalMethod], Estimate]
 
 @dataclass(frozen=True)
 class Metric:
+    """One figure that a matrix gives: its names and meaning for people, and how it is estimated.
+
+    >>> METRICS["sensitivity"].estimate(Confusion(tp=9, fp=2, tn=8, fn=1), 0.95, "wilson").value
+    0.9
+    """
+
     key: str
     label: str
     short_label: str
@@ -34,13 +40,13 @@ class Metric:
     rests_on: Literal["positive calls", "negative calls", "all calls"] = "all calls"
 
     def estimate(self, counts: Confusion, confidence: float, interval: IntervalMethod) -> Estimate:
-        """Without a value where it cannot be known."""
+        """The metric of this matrix with its interval. It has no value where it cannot be known."""
         if not self.is_knowable(counts):
             return Estimate(None)
         return self.estimator(counts, confidence, interval)
 
     def is_knowable(self, counts: Confusion) -> bool:
-        """Not if it rests on people of whose kind nobody was verified."""
+        """Whether the matrix can give it: not if it rests on people of whose kind nobody was verified."""
         if not isinstance(counts, WeightedCounts):
             return True
         if counts.has_unverified_positives and self.rests_on != "negative calls":
@@ -61,19 +67,40 @@ def _quotient(parts: Callable[[Confusion], tuple[float, float]]) -> Estimator:
 
 
 def ratio_effect(c: Confusion, is_positive: bool) -> float:
-    """How many times clusters multiply the variance of the log of a likelihood ratio."""
+    """How many times clusters multiply the variance of the log of a likelihood ratio.
+
+    Here each class has two patients, whose two results agree. That doubles the variance, and there is also a factor of
+    4/3 for so few clusters.
+
+    >>> import numpy as np
+    >>> from rocviewer.core.clustered_curve import clustered_curve
+    >>> ill = np.array([True, False, False, True])
+    >>> curve = clustered_curve(ill, np.array([1.0, 1, 0, 0]), "higher", np.array([2, 2, 2, 2]), np.arange(4), 4)
+    >>> round(ratio_effect(curve.at(1), is_positive=True), 3)
+    2.667
+    """
 
     def slopes() -> tuple[float, ...]:
         ill, well = (c.tp, c.fp) if is_positive else (c.fn, c.tn)
-        own = (1 / ill if ill else 0) - 1 / c.positives, 1 / c.negatives - (1 / well if well else 0)
-        others = 1 / c.negatives, -1 / c.positives
-        return (*own, *others) if is_positive else (*others[::-1], *own[::-1])
+        ill_with_call = (1 / ill if ill else 0) - 1 / c.positives
+        well_with_call = 1 / c.negatives - (1 / well if well else 0)
+        other_well = 1 / c.negatives
+        other_ill = -1 / c.positives
+        if is_positive:
+            return ill_with_call, well_with_call, other_well, other_ill
+        return other_ill, other_well, well_with_call, ill_with_call
 
     return design_effect(c, slopes)
 
 
 def call_rates(c: WeightedCounts, is_positive: bool, confidence: float) -> tuple[Estimate, Estimate]:
-    """The share of those with the condition who get one call, and the share of those without."""
+    """The share of those with the condition who get one call, and the share of those without.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> counts = roc_curve([1, 1, 0, 0], [1, 0, 1, 0], weights=[3, 1, 1, 1]).at(1)
+    >>> [rate.value for rate in call_rates(counts, True, 0.95)]
+    [0.75, 0.5]
+    """
     ill = (1, 0, 0, 0) if is_positive else (0, 0, 0, 1)
     well = (0, 1, 0, 0) if is_positive else (0, 0, 1, 0)
     return c.rate(ill, (1, 0, 0, 1), confidence), c.rate(well, (0, 1, 1, 0), confidence)
@@ -85,7 +112,15 @@ def _odds(rate: Estimate) -> Estimate:
 
 
 def likelihood_ratio(c: Confusion, is_positive: bool, confidence: float) -> Estimate:
-    """Of a positive or a negative call, with the log interval of Simel, Samsa and Matchar (1991)."""
+    """How many times likelier a positive, or a negative, call is with the condition than without.
+
+    The log interval is that of Simel, Samsa and Matchar (1991), Journal of Clinical Epidemiology 44: 763–770. With
+    weights, the limits are recovered from those of the two rates.
+
+    >>> ratio = likelihood_ratio(Confusion(tp=9, fp=2, tn=8, fn=1), True, 0.95)
+    >>> ratio.value, round(ratio.low, 2), round(ratio.high, 1)  # The log's variance is 1/9 − 1/10 + 1/2 − 1/10.
+    (4.5, 1.28, 15.8)
+    """
     ill, well = (c.tp, c.fp) if is_positive else (c.fn, c.tn)
     if well == 0 or c.positives == 0:
         return Estimate(None)
@@ -118,14 +153,19 @@ def _kappa(c: Confusion, confidence: float, _method: IntervalMethod) -> Estimate
     n = tp + fp + tn + fn
     wrong = fp + fn
     beyond_chance = 2 * (tp * tn - fp * fn)
-    if (room := (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)) == 0:
+    room = (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)  # n² times the disagreement that chance would give
+    if room == 0:
         return Estimate(None)
     kappa = beyond_chance / room
 
     def slopes() -> list[float]:
-        """Of kappa = 1 − n·wrong/room, times room."""
+        """The derivatives of kappa = 1 − n·wrong/room by TP, FP, TN and FN, times room."""
         of_room = 2 * tn + wrong, tp + tn + 2 * fp, 2 * tp + wrong, tp + tn + 2 * fn
-        return [(1 - kappa) * own - wrong - n * (place % 2) for place, own in enumerate(of_room)]
+        of_wrong = 0, 1, 0, 1
+        return [
+            (1 - kappa) * room_slope - wrong - n * wrong_slope
+            for room_slope, wrong_slope in zip(of_room, of_wrong, strict=True)
+        ]
 
     if isinstance(c, WeightedCounts):
         variance = c.variance(slopes()) / room**2
@@ -134,7 +174,8 @@ def _kappa(c: Confusion, confidence: float, _method: IntervalMethod) -> Estimate
     else:
         agreeing = sum(cell * (room - (2 * cell + wrong) * wrong) ** 2 for cell in (tp, tn))
         differing = wrong**2 * (fp * (n - fp + fn) ** 2 + fn * (n - fn + fp) ** 2)
-        if (spread := n * (agreeing + differing) - (n * beyond_chance - (n * n - room) * wrong) ** 2) == 0:
+        spread = n * (agreeing + differing) - (n * beyond_chance - (n * n - room) * wrong) ** 2
+        if spread == 0:
             return Estimate(kappa)
         variance = n * spread / room**4 * design_effect(c, slopes)
     margin = normal_quantile(confidence) * math.sqrt(variance)
@@ -316,5 +357,10 @@ METRICS = {metric.key: metric for metric in _RECORDS}
 
 
 def measure(counts: Confusion, *, confidence: float = 0.95, interval: IntervalMethod = "wilson") -> dict[str, Estimate]:
-    """Every metric by its key. `interval` is the method for proportions: "wilson" or "exact" (Clopper-Pearson)."""
+    """Every metric by its key. `interval` is the method for proportions: "wilson" or "exact" (Clopper-Pearson).
+
+    >>> metrics = measure(Confusion(tp=9, fp=2, tn=8, fn=1))
+    >>> [metrics[key].value for key in ("sensitivity", "specificity", "odds_ratio", "kappa")]
+    [0.9, 0.8, 36.0, 0.7]
+    """
     return {key: metric.estimate(counts, confidence, interval) for key, metric in METRICS.items()}

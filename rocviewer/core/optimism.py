@@ -26,7 +26,9 @@ class Optimism:
 
 
 def _candidates(curve: RocCurve) -> Ints:
-    """No criterion picks a point that adds only negatives, so runs of those merge into the next step.
+    """The points among which a resample can choose.
+
+    No criterion picks a point that adds only negatives, so runs of those merge into the next step.
 
     Where positives are very many, their runs merge too, into steps of a twentieth of a percent.
     """
@@ -50,7 +52,8 @@ def _reach(counts: Ints, total: int) -> tuple[Floats, Floats]:
 
 def _contenders(curve: RocCurve, points: Ints, criterion: Criterion, stakes: Stakes) -> Ints:
     """Drops the points that no resample would choose: their best merit is below another's worst. Both ends stay."""
-    (fewest_tp, most_tp), (fewest_fp, most_fp) = (_reach(one[points], int(one[-1])) for one in (curve.tp, curve.fp))
+    fewest_tp, most_tp = _reach(curve.tp[points], int(curve.tp[-1]))
+    fewest_fp, most_fp = _reach(curve.fp[points], int(curve.fp[-1]))
     can_win = criterion.kind.merit(most_tp, fewest_fp, stakes) >= criterion.kind.merit(fewest_tp, most_fp, stakes).max()
     return distinct(points[can_win], points[[0, -1]])
 
@@ -58,7 +61,20 @@ def _contenders(curve: RocCurve, points: Ints, criterion: Criterion, stakes: Sta
 def correct_optimism(
     sweep: Sweep, criterion: Criterion, prevalence: float | None, confidence: float, seed: int, tick: Tick
 ) -> Optimism:
-    """Harrell's bootstrap: choose again in each resample, and see how much worse that choice does in the original."""
+    """How much a criterion's threshold flatters its rates, by Harrell's bootstrap.
+
+    It chooses again in each resample, and sees how much worse that choice does in the original. Harrell, Lee and Mark
+    (1996), Statistics in Medicine 15: 361–387.
+
+    Here a quarter of the resamples lack the 2. They choose 4, which finds all of their positives but half of the
+    original's, so the expected gain is 1/8.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> sweep = Sweep.of(roc_curve([0, 1, 1], [1, 2, 4]))
+    >>> optimism = correct_optimism(sweep, Criterion("youden"), None, 0.95, seed=1, tick=lambda done: None)
+    >>> abs(optimism.sensitivity_gain - 1 / 8) < 0.02, optimism.strictest, optimism.loosest
+    (True, 1, 2)
+    """
     curve = sweep.steps
     stakes = criterion.stakes(sweep, prevalence, confidence)
     grain = 1.0
@@ -91,7 +107,11 @@ def correct_optimism(
 
 
 def usual_points(chosen: Ints, confidence: float) -> tuple[int, int]:
-    """The two points between which this share of the resamples' choices lay."""
+    """The two points between which this share of the resamples' choices lay.
+
+    >>> usual_points(np.arange(201), 0.95)
+    (5, 195)
+    """
     ordered = np.sort(chosen)
     tail = int((1 - confidence) / 2 * (len(ordered) - 1))
     return int(ordered[tail]), int(ordered[-1 - tail])

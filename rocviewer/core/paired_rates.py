@@ -23,7 +23,7 @@ _Kinds = Sequence[Call]
 
 
 class Ratios(NamedTuple):
-    """A's over B's."""
+    """Each rate of test A over the same rate of test B."""
 
     sensitivity: Estimate
     specificity: Estimate
@@ -32,14 +32,19 @@ class Ratios(NamedTuple):
 
 @dataclass(frozen=True)
 class Paired:
+    """How two tests' rates compare in the same cases: A less B, and A over B."""
+
     sensitivity: PairedRates
     specificity: PairedRates
     ratios: Ratios
 
     def untested(self) -> "Paired":
         """The same figures without limits or p-values."""
-        rates = (PairedRates(Estimate(rate.difference.value), None) for rate in (self.sensitivity, self.specificity))
-        return Paired(next(rates), next(rates), Ratios(*(Estimate(ratio.value) for ratio in self.ratios)))
+        return Paired(
+            sensitivity=PairedRates(Estimate(self.sensitivity.difference.value), None),
+            specificity=PairedRates(Estimate(self.specificity.difference.value), None),
+            ratios=Ratios(*(Estimate(ratio.value) for ratio in self.ratios)),
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,8 +78,10 @@ class _Crossed:
         value, slopes = figure(self.people)
         effect = self.cluster_effect(slopes)
         yield value, effect * float(slopes**2 @ self.squares)
+        if unseen is None:
+            return
         # In a cluster, the case that happened not to be drawn would have brought others like it.
-        for extra in () if unseen is None else np.diag(unseen * effect):
+        for extra in np.diag(unseen * effect):
             value, slopes = figure(self.people + extra / 2)
             yield value, float(slopes**2 @ (effect * self.squares + extra**2 / 2))
 
@@ -99,8 +106,8 @@ def _difference(table: _Crossed, confidence: float) -> PairedRates:
     if table.by_cluster is not None:
         by_cluster = table.by_cluster
         return rate_tests.clustered_paired_rates(by_cluster[1], by_cluster[2], by_cluster.sum(axis=0), confidence)
-    both, only_a, only_b, neither = map(round, table.people.tolist())
-    return rate_tests.paired_rates(only_a, only_b, both + only_a + only_b + neither, confidence)
+    shared_hits, only_a, only_b, neither = map(round, table.people.tolist())
+    return rate_tests.paired_rates(only_a, only_b, shared_hits + only_a + only_b + neither, confidence)
 
 
 def _weighted_difference(table: _Crossed, heaviest: Floats, confidence: float) -> PairedRates:
@@ -120,27 +127,29 @@ def _weighted_difference(table: _Crossed, heaviest: Floats, confidence: float) -
 
 
 def _ratio(table: _Crossed, confidence: float) -> Estimate:
-    """With equal weights, the log's variance is (b + c)/((a + b)(a + c)), and no case is added."""
-    both, only_a, only_b, _ = table.people.tolist()
-    if not both + only_b:
+    """A's rate over B's. With equal weights, the log's variance is (b + c)/((a + b)(a + c)), and no case is added."""
+    shared_hits, only_a, only_b, _ = table.people.tolist()
+    if not shared_hits + only_b:
         return Estimate(None)
-    ratio = (both + only_a) / (both + only_b)
+    ratio = (shared_hits + only_a) / (shared_hits + only_b)
     if not (ratio and only_a + only_b):
         return Estimate(ratio)
     unseen = None
     if table.heaviest is not None:
         usual = table.squares[:3].sum() / table.people[:3].sum()
         unseen = np.maximum(table.heaviest - usual, 0.0)
-    every = [
+    intervals = [
         log_interval(math.exp(log), variance, confidence) for log, variance in table.linearised(_log_ratio, unseen)
     ]
-    return Estimate(ratio, min(one.low or 0.0 for one in every), max(one.high or 0.0 for one in every))
+    return Estimate(
+        ratio, min(interval.low or 0.0 for interval in intervals), max(interval.high or 0.0 for interval in intervals)
+    )
 
 
 def _crossed(
     cases: Cases, tests: tuple[Calls, Calls], sums: Sums | None, side: int, hit: _Kinds, miss: _Kinds
 ) -> _Crossed:
-    """`side` is the class's place, and `hit` and `miss` are the calls that count as such in it."""
+    """One class by both tests' calls. `side` is its place, and `hit` and `miss` the calls that count as such."""
     patterns = list(product((hit, miss), repeat=2))
     cells = [cases.classes[side] & tests[0].among(first) & tests[1].among(second) for first, second in patterns]
     by_cluster = None if cases.clusters is None else np.array([cases.by_cluster(cell) for cell in cells])
@@ -158,6 +167,21 @@ def paired(cases: Cases, first: Calls, second: Calls, counted_as: CountedAs, con
     """The first test against the second, in the cases that count for both.
 
     Where some were never verified, only the ratios of positive calls can be known, and only if none of those has one.
+
+    The differences are those of `rate_tests`, and the ratios' intervals those of Cheng and Macaluso (1997),
+    Epidemiology 8: 104–106.
+
+    Of 20 positives here, both tests find 10 and only the first finds 5 more.
+
+    >>> from rocviewer.core.case_set import CaseSet
+    >>> ill = np.array([True, True, True, False])
+    >>> cases = Cases(ill, ~ill, counts=np.array([10, 5, 5, 30]))
+    >>> def calling(*is_positive):
+    ...     mask = np.array(is_positive, bool)
+    ...     return Calls(4, CaseSet.of(mask), CaseSet.empty(4), CaseSet.of(~mask), CaseSet.empty(4))
+    >>> result = paired(cases, calling(1, 1, 0, 0), calling(1, 0, 0, 0), "wrong", 0.95)
+    >>> result.sensitivity.difference.value, result.ratios.sensitivity.value
+    (0.25, 1.5)
     """
     tp, fp, tn, fn = CELLS[counted_as]
     sums = cases.weighing.of_pair(first, second) if cases.weighing else None

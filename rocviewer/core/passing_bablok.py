@@ -30,12 +30,15 @@ _FEWEST_RISING = 2  # pairs of specimens, for each pair that falls
 
 @dataclass(frozen=True)
 class Fit:
+    """The line of one method's results on another's, and whether the data bear it out."""
+
     slope: Estimate
     intercept: Estimate
     rises: bool  # Without this the line means nothing: unrelated methods give a shifted median near 1 too.
     is_linear: bool = True  # by the cusum test
 
     def at(self, x: float) -> float:
+        """The line's height at this x. There must be a line."""
         assert self.slope.value is not None
         assert self.intercept.value is not None
         return self.intercept.value + self.slope.value * x
@@ -63,7 +66,7 @@ class _Pairs:
         )
 
     def slopes(self, x: Floats, y: Floats, places: Ints) -> Floats:
-        """One at or past the vertical is infinite."""
+        """The slopes of the pairs at these places. One at or past the vertical is infinite."""
         first = self.first[places]
         second = self.second[places]
         with np.errstate(divide="ignore"):
@@ -71,7 +74,7 @@ class _Pairs:
 
 
 def _tidy(value: float) -> float:
-    """Without the noise of binary fractions, so that a slope of 1 is 1."""
+    """The value without the noise of binary fractions, so that a slope of 1 is 1."""
     return float(f"{value:.12g}")
 
 
@@ -81,13 +84,18 @@ def _intercept(x: Floats, y: Floats, slope: float) -> float:
 
 
 def passing_bablok(x: Floats, y: Floats, confidence: float) -> Fit:
-    """The line with the paper's intervals, which take the specimens as independent."""
+    """The line of Passing and Bablok (1983) with their intervals, which take the specimens as independent.
+
+    >>> fit = passing_bablok(np.array([1.0, 2, 3]), np.array([1.0, 3, 4]), 0.95)  # The slopes are 1, 1.5 and 2.
+    >>> fit.slope.value, fit.intercept.value, fit.at(5)
+    (1.5, -0.5, 7.0)
+    """
     pairs = _Pairs.of(x, y)
     count = len(pairs.keys)
     no_line = Fit(Estimate(None), Estimate(None), rises=False)
     if not count:
         return no_line
-    spread = math.sqrt(len(x) * (len(x) - 1) * (2 * len(x) + 5) / 18)
+    spread = math.sqrt(len(x) * (len(x) - 1) * (2 * len(x) + 5) / 18)  # the standard deviation of Kendall's sum
     outer = math.floor((count - normal_quantile(confidence) * spread) / 2 + 0.5)
     ranks = np.array([(count - 1) // 2, count // 2, outer - 1, count - outer]).clip(0, count - 1)
     lower, upper, low, high = pairs.slopes(x, y, np.argpartition(pairs.keys, ranks)[ranks]).tolist()
@@ -108,10 +116,16 @@ def passing_bablok(x: Floats, y: Floats, confidence: float) -> Fit:
 
 
 def passes_cusum(x: Floats, y: Floats, slope: float, intercept: float) -> bool:
-    """The paper's test at 5%: along a straight line, the specimens above it and below it are mixed at random.
+    """Whether the specimens above and below a line are mixed at random along it: the paper's test, at 5%.
 
     The cusum is √(above × below) times Kolmogorov and Smirnov's distance between the places of the two kinds, so its
     limit grows with √(above + below). The √(below + 1) that is often quoted rejects too many straight lines.
+
+    >>> x = np.arange(1.0, 21)
+    >>> passes_cusum(x, x + np.tile([0.1, -0.1], 10), slope=1, intercept=0)
+    True
+    >>> passes_cusum(x, x + np.repeat([0.1, -0.1], 10), slope=1, intercept=0)  # A run of 10 is past 1.36 × √20.
+    False
     """
     residuals = y - intercept - slope * x
     sides = np.sign(residuals) * (np.abs(residuals) > 1e-10 * (np.abs(y) + abs(intercept)))
@@ -131,6 +145,10 @@ def residuals_around(x: Floats, y: Floats, fit: Fit, at: float) -> Floats:
     """Each distinct specimen's height above the line, from the nearest to this x, taken from both sides in turn.
 
     Places are along the line, since choosing by x alone would choose by its error too.
+
+    >>> identity = Fit(slope=Estimate(1.0), intercept=Estimate(0.0), rises=True)
+    >>> residuals_around(np.array([1.0, 2, 3, 4]), np.array([1, 2.5, 3, 3.75]), identity, at=3.5).tolist()
+    [0.0, -0.25, 0.5, 0.0]
     """
     assert fit.slope.value is not None
     assert fit.intercept.value is not None
@@ -147,13 +165,23 @@ def departure_at(x: Floats, y: Floats, fit: Fit, at: float) -> float:
     """How far above the line the specimens near this x lie. Zero unless that is beyond chance and matters.
 
     The mean residual of ever more neighbours gets Student's test: at 0.1%, or at 5% once the cusum has shown a curve.
+
+    This check is the program's own, and not the paper's.
+
+    >>> identity = Fit(slope=Estimate(1.0), intercept=Estimate(0.0), rises=True)
+    >>> x = np.arange(1.0, 7)
+    >>> departure_at(x, x + 2, identity, at=3), departure_at(x, x, identity, at=3)
+    (2.0, 0.0)
     """
     residuals = residuals_around(x, y, fit, at)
     step = max(recording_step(y), recording_step(x) * (fit.slope.value or 0))
     least = max(_LEAST_DEPARTURE * abs(fit.at(at)), step, 1e-9 * float(np.ptp(y)))
     for size in _NEIGHBOURS:
         near = residuals[:size]
-        if len(near) < size or abs(mean := float(near.mean())) <= least:
+        if len(near) < size:
+            continue
+        mean = float(near.mean())
+        if abs(mean) <= least:
             continue
         from scipy.special import stdtrit  # slow to import, and most runs never need it
 
@@ -168,6 +196,11 @@ def weighted_lines(x: Floats, y: Floats, times: Ints, tick: Tick) -> tuple[Float
 
     The pairs are sorted once. A pair then counts as the product of its specimens' times, one product of matrices gives
     the count before the middle pair, and each row's median is a short walk from there.
+
+    >>> times = np.array([[1, 1, 1], [1, 1, 0]])  # all three specimens, and then only the first two
+    >>> slopes, intercepts = weighted_lines(np.array([1.0, 2, 3]), np.array([1.0, 3, 4]), times, lambda done: None)
+    >>> slopes.tolist(), intercepts.tolist()
+    ([1.5, 2.0], [-0.5, -1.0])
     """
     pairs = _Pairs.of(x, y)
     tick(0)
@@ -223,6 +256,7 @@ def _walk(first: Ints, second: Ints, times: Ints, wanted: Ints, stride: int) -> 
 
 
 def _medians(values: Floats, times: Ints) -> Floats:
+    """Each row's median, with each value taken as often as `times` says."""
     order = np.argsort(values, axis=1)
     running = np.take_along_axis(times, order, 1).cumsum(axis=1)
     total = running[:, -1:]
@@ -233,7 +267,11 @@ def _medians(values: Floats, times: Ints) -> Floats:
 
 
 def recording_step(values: Floats) -> float:
-    """The step in which these results were recorded, such as 0.1 or 5. Zero if they were not rounded."""
+    """The step in which these results were recorded, such as 0.1 or 5. Zero if they were not rounded.
+
+    >>> recording_step(np.array([0.5, 1.5, 4.0])), recording_step(np.array([1 / 3, 1.0]))
+    (0.5, 0.0)
+    """
     for places in range(9):
         scaled = values * 10.0**places
         if np.abs(scaled).max() < 1e12 and np.allclose(scaled, scaled.round(), rtol=1e-14, atol=1e-9):
@@ -281,7 +319,16 @@ class Resampled:
 
 
 def resampled(x: Floats, y: Floats, fit: Fit, clusters: Ints | None, seed: int, tick: Tick) -> Resampled:
-    """Draws specimens, or whole clusters of them. The order of the rows has no say."""
+    """The lines of bootstrap resamples of the specimens, or of whole clusters. The rows' order has no say.
+
+    Here every resample has the same line, so the band is only half of the recording step of 2 on either side.
+
+    >>> x = np.arange(1.0, 9)
+    >>> fit = passing_bablok(x, 2 * x, 0.95)
+    >>> low, high = resampled(x, 2 * x, fit, None, seed=1, tick=lambda done: None).band(fit, np.array([3.0]), 0.95)
+    >>> low.tolist(), high.tolist()
+    ([5.0], [7.0])
+    """
     order = np.lexsort((y, x))
     units = np.arange(len(x)) if clusters is None else np.unique(clusters[order], return_inverse=True)[1]
     count = int(units.max()) + 1

@@ -16,10 +16,18 @@ _FEWEST_TO_SHOW = 5
 
 
 def predictive_values(counts: Confusion, prevalence: float, confidence: float) -> dict[str, Estimate]:
-    """Bayes' rule, with the logit intervals of Mercaldo, Lau and Zhou (2007)."""
+    """The PPV and NPV that these rates would give at a stated prevalence, by Bayes' rule.
+
+    The logit intervals are those of Mercaldo, Lau and Zhou (2007), Statistics in Medicine 26: 2170–2183.
+
+    >>> values = predictive_values(Confusion(tp=9, fp=2, tn=8, fn=1), 0.1, 0.95)
+    >>> round(values["ppv"].value, 3), round(values["npv"].value, 3)  # 0.09 / 0.27 and 0.72 / 0.73
+    (0.333, 0.986)
+    """
     if isinstance(counts, WeightedCounts):
         return _weighted_predictive_values(counts, prevalence, confidence)
     z = normal_quantile(confidence)
+    # An empty cell has no logit, so for the interval every cell is then padded.
     padding = z * z / 2 if 0 in (counts.tp, counts.fp, counts.tn, counts.fn) else 0
 
     def estimate(
@@ -28,12 +36,13 @@ def predictive_values(counts: Confusion, prevalence: float, confidence: float) -
         if right + wrong == 0:
             return Estimate(None)
         value = chance(prior, right / right_class, wrong / wrong_class)
-        a = right + padding
-        m = right_class + 2 * padding
-        b = wrong + padding
-        n = wrong_class + 2 * padding
-        factor = math.exp(z * math.sqrt((1 / a - 1 / m + 1 / b - 1 / n) * effect))
-        low, high = chance(prior, a / m / factor, b / n), chance(prior, a / m * factor, b / n)
+        rights = right + padding
+        right_total = right_class + 2 * padding
+        wrongs = wrong + padding
+        wrong_total = wrong_class + 2 * padding
+        factor = math.exp(z * math.sqrt((1 / rights - 1 / right_total + 1 / wrongs - 1 / wrong_total) * effect))
+        low = chance(prior, rights / right_total / factor, wrongs / wrong_total)
+        high = chance(prior, rights / right_total * factor, wrongs / wrong_total)
         return Estimate(value, min(low, value), max(high, value))
 
     return {
@@ -47,7 +56,7 @@ def predictive_values(counts: Confusion, prevalence: float, confidence: float) -
 
 
 def _weighted_predictive_values(counts: WeightedCounts, prevalence: float, confidence: float) -> dict[str, Estimate]:
-    """From the limits of the likelihood ratios."""
+    """The same with weights, where the limits come from those of the likelihood ratios."""
 
     def estimate(right: Estimate, wrong: Estimate, prior: float) -> Estimate:
         if not (METRICS["sensitivity"].is_knowable(counts) and (right.value or wrong.value)):
@@ -69,12 +78,21 @@ def _weighted_predictive_values(counts: WeightedCounts, prevalence: float, confi
 
 
 def chance(prior: float, if_so: float, if_not: float) -> float:
-    """After a result that has these probabilities with and without the condition."""
+    """Bayes' rule: the chance of a state after a result that has these probabilities with and without it.
+
+    >>> round(chance(0.1, if_so=0.9, if_not=0.2), 3)  # 0.09 / (0.09 + 0.18)
+    0.333
+    """
     return prior * if_so / (prior * if_so + (1 - prior) * if_not)
 
 
 def rates_along(counts: Along, prevalence: float | None) -> list[Floats]:
-    """Sensitivity, specificity, PPV and NPV at each point, with NaN where there is no case to count."""
+    """Sensitivity, specificity, PPV and NPV at each point, with NaN where there is no case to count.
+
+    >>> counts = Along(tp=np.array([9]), fp=np.array([2]), positives=np.array([10]), negatives=np.array([10]))
+    >>> [round(rates.item(), 3) for rates in rates_along(counts, prevalence=0.1)]  # PPV is 0.09 / 0.27.
+    [0.9, 0.8, 0.333, 0.986]
+    """
     tp, fp, positives, negatives = counts
     fn = positives - tp
     tn = negatives - fp
@@ -85,9 +103,14 @@ def rates_along(counts: Along, prevalence: float | None) -> list[Floats]:
 
 
 def per_crowd(counts: Confusion, prevalence: float) -> Confusion:
-    """The expected outcomes among 1,000 people, or more where too few of those would have the condition."""
+    """The expected outcomes among 1,000 people, or more where too few of those would have the condition.
+
+    >>> per_crowd(Confusion(tp=9, fp=2, tn=8, fn=1), prevalence=0.1)
+    Confusion(tp=90, fp=180, tn=720, fn=10)
+    """
     crowd = next((size for size in _CROWDS if size * prevalence >= _FEWEST_TO_SHOW), _CROWDS[-1])
     ill = math.floor(crowd * prevalence + 0.5)
-    found = int((2 * ill * counts.tp + counts.positives) // (2 * counts.positives))
+    # Each is a rate times a class, rounded half up without leaving whole numbers.
+    hits = int((2 * ill * counts.tp + counts.positives) // (2 * counts.positives))
     alarms = int((2 * (crowd - ill) * counts.fp + counts.negatives) // (2 * counts.negatives or 1))
-    return Confusion(tp=found, fn=ill - found, fp=alarms, tn=crowd - ill - alarms)
+    return Confusion(tp=hits, fn=ill - hits, fp=alarms, tn=crowd - ill - alarms)

@@ -27,6 +27,8 @@ _WIDEST = 200.0  # half of an interval on the log scale, so that its limits stay
 
 @dataclass(frozen=True, eq=False)
 class Probit:
+    """A fitted curve of the hit rate against the level. Made by `fit_probit`."""
+
     centre: float  # the log of the level at which the intercept applies
     intercept: float
     slope: float
@@ -37,13 +39,17 @@ class Probit:
     clusters: int = 0
 
     def rates_at(self, levels: Floats) -> Floats:
+        """The hit rate that the curve gives at each of these levels."""
         from scipy.special import ndtr
 
         rates: Floats = ndtr(self.intercept + self.slope * (np.log(levels) - self.centre))
         return rates
 
     def level_for(self, rate: float, confidence: float) -> Estimate:
-        """Clusters can only widen its interval. A single cluster leaves it none."""
+        """The level at which the curve reaches this hit rate, with its interval.
+
+        Clusters can only widen its interval. A single cluster leaves it none.
+        """
         from scipy.special import ndtri, stdtrit
 
         distance = (float(ndtri(rate)) - self.intercept) / self.slope
@@ -63,7 +69,18 @@ class Probit:
 
 
 def fit_probit(levels: Floats, hits: Floats, replicates: Floats) -> Probit | NoCurve:
-    """`levels` are distinct and above zero. For clusters, `hits` and `replicates` have a row for each."""
+    """The probit curve of these hit rates (Finney 1971), or why they have none.
+
+    `levels` are distinct and above zero. For clusters, `hits` and `replicates` have a row for each.
+
+    A curve passes through both of two levels, so with 25% at 1 and 75% at 4 it has 50% at their geometric mean.
+
+    >>> curve = fit_probit(np.array([1.0, 4.0]), hits=np.array([25.0, 75.0]), replicates=np.array([100.0, 100.0]))
+    >>> curve.rates_at(np.array([1.0, 4.0])).round(6).tolist()
+    [0.25, 0.75]
+    >>> round(curve.level_for(0.5, 0.95).value, 6)
+    2.0
+    """
     all_hits = np.atleast_2d(hits).sum(axis=0)
     totals = np.atleast_2d(replicates).sum(axis=0)
     is_mixed = (all_hits > 0) & (all_hits < totals)
@@ -99,7 +116,10 @@ def _score_terms(probits: Floats) -> tuple[Floats, Floats]:
 
 
 def _maximised(design: Floats, hits: Floats, totals: Floats) -> Floats:
-    """By Newton's method. The likelihood is concave, and two levels with hits and misses give it a maximum."""
+    """The likeliest intercept and slope, by Newton's method.
+
+    The likelihood is concave, and two levels with hits and misses give it a maximum.
+    """
     from scipy.special import log_ndtr
 
     misses = totals - hits
@@ -143,7 +163,11 @@ def _pearson_p(probits: Floats, hits: Floats, totals: Floats) -> float | None:
 
 
 def lowest_reaching(hits: Floats, replicates: Floats, percent: int) -> int | None:
-    """Among levels in rising order, the first from which on every observed rate is at least this."""
+    """Among levels in rising order, the first from which on every observed rate is at least this.
+
+    >>> lowest_reaching(hits=np.array([19, 18, 19, 20]), replicates=np.full(4, 20), percent=95)
+    2
+    """
     short = np.flatnonzero(100 * hits < percent * replicates)
     first = int(short[-1]) + 1 if len(short) else 0
     return first if first < len(hits) else None

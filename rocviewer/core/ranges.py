@@ -21,7 +21,13 @@ class Ranges:
 
 
 def joined(first: Ranges | None, second: Ranges | None) -> Ranges | None:
-    """The ranges of both. An entry that is in both keeps the first's."""
+    """The ranges of both. An entry that is in both keeps the first's.
+
+    >>> first = Ranges(np.array([2]), low=np.array([0.0]), high=np.array([12.0]))
+    >>> ranges = joined(first, unbounded(np.array([0, 2])))
+    >>> ranges.cases.tolist(), ranges.high.tolist()
+    ([0, 2], [inf, 12.0])
+    """
     if first is None or second is None:
         return first or second
     cases, places = np.unique(np.concatenate([first.cases, second.cases]), return_index=True)
@@ -31,12 +37,20 @@ def joined(first: Ranges | None, second: Ranges | None) -> Ranges | None:
 
 
 def kept(ranges: Ranges, wanted: Mask) -> Ranges | None:
-    """Some of the ranges. `wanted` has a place for each range, not for each entry."""
+    """The wanted ranges, or None if none is. `wanted` has a place for each range, not for each entry.
+
+    >>> kept(unbounded(np.array([4, 7])), np.array([False, True])).cases.tolist()
+    [7]
+    """
     return Ranges(ranges.cases[wanted], ranges.low[wanted], ranges.high[wanted]) if wanted.any() else None
 
 
 def picked(ranges: Ranges | None, entries: Ints) -> Ranges | None:
-    """The ranges of `values[entries]`. An entry may be picked twice, and -1 picks none."""
+    """The ranges of `values[entries]`. An entry may be picked twice, and -1 picks none.
+
+    >>> picked(unbounded(np.array([4])), np.array([4, 0, -1, 4])).cases.tolist()
+    [0, 3]
+    """
     if ranges is None:
         return None
     places = np.searchsorted(ranges.cases, entries).clip(max=len(ranges.cases) - 1)
@@ -45,5 +59,10 @@ def picked(ranges: Ranges | None, entries: Ints) -> Ranges | None:
 
 
 def unbounded(cases: Ints) -> Ranges | None:
-    """For entries that could have any result."""
+    """The ranges of entries that could have any result. None where there are no such entries.
+
+    >>> ranges = unbounded(np.array([4]))
+    >>> ranges.low.tolist(), ranges.high.tolist()
+    ([-inf], [inf])
+    """
     return Ranges(cases, np.full(len(cases), -np.inf), np.full(len(cases), np.inf)) if len(cases) else None

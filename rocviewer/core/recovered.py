@@ -11,7 +11,14 @@ _STEPS = 6
 
 
 def recovered_difference(a: Estimate, b: Estimate, correlation: float = 0.0) -> Estimate:
-    """A less B, by the method of Zou and Donner (2008)."""
+    """A less B, with limits that combine the distances to their own limits as errors combine.
+
+    Zou and Donner (2008), Statistics in Medicine 27: 1693–1702.
+
+    >>> difference = recovered_difference(Estimate(0.9, 0.87, 0.93), Estimate(0.8, 0.76, 0.84))
+    >>> round(difference.low, 3), round(difference.high, 3)  # 0.1 ± √(0.03² + 0.04²)
+    (0.05, 0.15)
+    """
     if a.value is None or b.value is None:
         return Estimate(None)
     difference = a.value - b.value
@@ -27,7 +34,16 @@ def recovered_difference(a: Estimate, b: Estimate, correlation: float = 0.0) -> 
 
 
 def recovered_z(interval_at: Callable[[float], Estimate]) -> float:
-    """The z of the level of confidence at which a difference's interval just reaches 0."""
+    """The z of the level of confidence at which a difference's interval just reaches 0.
+
+    This inverts the interval, so that the test and the limits agree. For a difference of 2 with a standard error of 1:
+
+    >>> from rocviewer.core.intervals import normal_quantile
+    >>> def interval_at(confidence):
+    ...     return Estimate(2.0, 2 - normal_quantile(confidence), 2 + normal_quantile(confidence))
+    >>> round(recovered_z(interval_at), 3)
+    2.0
+    """
 
     def clearance(z: float) -> float:
         """How far the interval stays from 0."""

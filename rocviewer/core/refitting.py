@@ -29,6 +29,11 @@ Terms = Floats | Callable[[Ints, Tick], Iterator[Floats]]
 
 
 def repeats_for(cases: int) -> int:
+    """How many times the cross-validation of so many cases is repeated.
+
+    >>> repeats_for(200), repeats_for(1_000_000)
+    (10, 1)
+    """
     return REPEATS if cases <= MANY_CASES else 1
 
 
@@ -61,22 +66,31 @@ def _refits(
 
 
 def _unclustered(cases: Cases, entries: Ints) -> Cases:
-    """For an estimate alone, in which clusters have no say."""
+    """These entries as cases without their clusters, for an estimate alone, in which those have no say."""
     return replace(cases, clusters=None).taken(entries)
 
 
 def _strata(cases: Cases) -> tuple[Ints, list[Ints]]:
     """Each case's cluster, which may be the case itself, and the clusters by the classes that they hold."""
     truth = cases.positive
-    own = np.arange(len(truth)) if cases.clusters is None else cases.clusters
-    return own, cluster_strata(np.bincount(own, truth) > 0, np.bincount(own, ~truth) > 0)
+    members = np.arange(len(truth)) if cases.clusters is None else cases.clusters
+    return members, cluster_strata(np.bincount(members, truth) > 0, np.bincount(members, ~truth) > 0)
 
 
 def cross_validated_auc(terms: Terms, cases: Cases, seed: int, tick: Tick) -> float:
-    """The mean of the folds' own AUCs, or NaN if no fold has both classes inside it and outside.
+    """A panel's AUC in cases that were held out of its fit, by repeated, stratified cross-validation.
 
-    Each entry is one case. With weights, a fold counts by the pairs of people that it stands for: in a plain mean, a
-    heavy case could have no more say than its one fold has.
+    It is the mean of the folds' own AUCs, or NaN if no fold has both classes inside it and outside. Each entry is one
+    case, and a cluster stays whole. With weights, a fold counts by the pairs of people that it stands for: in a plain
+    mean, a heavy case could have no more say than its one fold has.
+
+    Here each fold is one of two like clusters, in which the marker has a sensitivity and a specificity of 3/4.
+
+    >>> ill = np.tile([True, False, False, False, True, True, True, False], 2)
+    >>> cases = Cases(ill, ~ill, clusters=np.repeat([0, 1], 8))
+    >>> terms = np.tile([[0.0, 0, 0, 0, 1, 1, 1, 1]], 2)
+    >>> cross_validated_auc(terms, cases, seed=1, tick=lambda done: None)
+    0.75
     """
     random = np.random.default_rng(seed)
     truth = cases.positive
@@ -114,10 +128,20 @@ def correct_by_refitting(
     tick: Tick,
     groups: Ints | None = None,
 ) -> Optimism:
-    """Harrell's bootstrap, with both the fit and the threshold made again in each resample.
+    """The optimism of a panel's threshold, with both the fit and the choice made again in each resample.
 
-    With `groups`, a code for each case or -1, each group chooses its own threshold and the rates are of all groups
-    together. The range of points on `curve` then spans every group's thresholds.
+    The bootstrap is that of Harrell, Lee and Mark (1996), Statistics in Medicine 15: 361–387. With `groups`, a code for
+    each case or -1, each group chooses its own threshold and the rates are of all groups together. The range of points
+    on `curve` then spans every group's thresholds.
+
+    A marker that is the same for everyone leaves nothing to overfit:
+
+    >>> ill = np.array([False, True])
+    >>> cases = Cases(ill, ~ill)
+    >>> curve = cases.curve(np.array([0.5, 0.5]), "higher")  # the fit's probabilities
+    >>> optimism = correct_by_refitting(np.ones((1, 2)), cases, curve, Criterion(), None, 0.95, 1, lambda done: None)
+    >>> optimism.sensitivity_gain, optimism.specificity_gain
+    (0.0, 0.0)
     """
     random = np.random.default_rng(seed)
     truth = cases.positive

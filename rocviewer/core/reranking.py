@@ -18,6 +18,14 @@ def rankings(markers: Sequence[Floats], rows: Ints, cases: Cases, draws: Ints, t
     `rows` picks the cases from each marker's results. `draws` has a row for each round, which says how often each
     case is in it. The cases of a cluster are drawn together. With weights, the test is the screening's but for its
     half of a heavy case.
+
+    Here the first marker separates the first three cases, and the second the last three.
+
+    >>> ill = np.array([False, True, False, True])
+    >>> markers = [np.array([1.0, 4, 3, 2]), np.array([4.0, 2, 1, 3])]
+    >>> draws = np.array([[1, 1, 1, 0], [0, 1, 1, 1]])
+    >>> rankings(markers, np.arange(4), Cases(ill, ~ill), draws, lambda done: None).tolist()
+    [[0, 1], [1, 0]]
     """
     copies = np.ascontiguousarray(draws.T, np.float64)
     is_plain = cases.are_independent and cases.weights is None

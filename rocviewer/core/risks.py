@@ -24,6 +24,8 @@ _SPAN = 0.6
 
 @dataclass(frozen=True, eq=False)
 class Calibration:
+    """How well predicted risks agree with the shares that turned out to have the condition."""
+
     brier: float
     observed_expected: float | None
     intercept: Estimate  # this and the slope have no value where their fit does not settle
@@ -84,7 +86,8 @@ def _smoothed(x: Floats, y: Floats, cases: Floats) -> tuple[Floats, Floats]:
     places = np.linspace(x.min(), x.max(), 50)
     heights = []
     for place in places:
-        order = np.argsort(away := np.abs(x - place))
+        away = np.abs(x - place)
+        order = np.argsort(away)
         reach = away[order[np.searchsorted(np.cumsum(cases[order]), _SPAN * cases.sum())]] * 1.001 + 1e-12
         roots = np.sqrt(cases * (1 - (away / reach) ** 3).clip(0) ** 3)
         heights.append(np.linalg.lstsq(np.column_stack([roots, roots * (x - place)]), roots * y)[0][0])
@@ -92,7 +95,17 @@ def _smoothed(x: Floats, y: Floats, cases: Floats) -> tuple[Floats, Floats]:
 
 
 def calibration(curve: RocCurve, whole: float, confidence: float, method: IntervalMethod) -> Calibration:
-    """`whole` is the score of a certainty: 1 or 100."""
+    """Compare a curve's scores, read as risks, with what happened. `whole` is a certainty's score: 1 or 100.
+
+    The intercept and slope are those of Cox (1958), Biometrika 45: 562–565. The Brier score is the risks' mean squared
+    error. Here risks of 20% and 80% come true in 1 and 4 of 5 cases, so that score is 0.2 × 0.8.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curve = roc_curve([1, 0, 1, 0], [20, 20, 80, 80], counts=[1, 4, 4, 1])
+    >>> result = calibration(curve, 100, 0.95, "wilson")
+    >>> round(result.brier, 6), round(result.observed_expected, 6), round(result.slope.value, 6)
+    (0.16, 1.0, 1.0)
+    """
     risks = curve.scores / whole
     ill = np.diff(curve.tp)
     well = np.diff(curve.fp)
@@ -101,7 +114,7 @@ def calibration(curve: RocCurve, whole: float, confidence: float, method: Interv
     is_certain = (risks <= 0) | (risks >= 1)
     kept = np.where(is_certain, 0.5, risks)
     logits = np.log(kept / (1 - kept))
-    ones = np.where(is_certain, 0.0, 1.0)
+    constant_term = np.where(is_certain, 0.0, 1.0)
     tenths = (
         (
             float((expected[end] - expected[start]) / (upto[end] - upto[start])),
@@ -112,30 +125,47 @@ def calibration(curve: RocCurve, whole: float, confidence: float, method: Interv
     fine = _equal_parts(curve, 200)
     cases = np.diff(upto[fine]).astype(np.float64)
     seen = np.diff(curve.seen.tp + curve.seen.fp)
-    has_line = len(cases) > 4
+    line: tuple[Floats, Floats] = np.empty(0), np.empty(0)
+    if len(cases) > 4:  # Fewer distinct risks are too few to smooth.
+        line = _smoothed(np.diff(expected[fine]) / cases, np.diff(curve.tp[fine]) / cases, cases)
     return Calibration(
-        float(ill @ (1 - risks) ** 2 + well @ risks**2) / float(upto[-1]),
-        curve.positives / float(expected[-1]) if expected[-1] else None,
-        _coefficient(curve, ones[None], logits, confidence),
-        _coefficient(curve, np.array([ones, logits]), 0.0, confidence),
-        tuple(tenths),
-        _smoothed(np.diff(expected[fine]) / cases, np.diff(curve.tp[fine]) / cases, cases)
-        if has_line
-        else (ones[:0],) * 2,
-        int(seen[is_certain].sum()),
+        brier=float(ill @ (1 - risks) ** 2 + well @ risks**2) / float(upto[-1]),
+        observed_expected=curve.positives / float(expected[-1]) if expected[-1] else None,
+        intercept=_coefficient(curve, constant_term[None], logits, confidence),
+        slope=_coefficient(curve, np.array([constant_term, logits]), 0.0, confidence),
+        tenths=tuple(tenths),
+        line=line,
+        certain=int(seen[is_certain].sum()),
     )
 
 
 def risk_cut(risk: float, whole: float) -> Cut:
-    """7% is 7, not the 7.000000000000001 of the multiplication."""
+    """The threshold that calls this risk and higher ones positive, on a scale where `whole` is a certainty.
+
+    >>> risk_cut(0.07, 100)  # not the 7.000000000000001 of the multiplication
+    Cut(rule='>=', value=7.0)
+    """
     return Cut(">=", float(f"{risk * whole:.15g}"))
 
 
 def net_benefit(sensitivity: float, fpr: float, prevalence: float, risk: float) -> float:
-    """Vickers and Elkin (2006). Treating everyone has 1 for both rates."""
+    """True positives for each person, less the false ones weighed by the odds of the risk at which one acts.
+
+    Vickers and Elkin (2006), Medical Decision Making 26: 565–574. Treating everyone has 1 for both rates.
+
+    >>> round(net_benefit(sensitivity=0.9, fpr=0.2, prevalence=0.1, risk=0.2), 6)  # 0.09 − 0.18 × 1/4
+    0.045
+    """
     return sensitivity * prevalence - fpr * (1 - prevalence) * risk / (1 - risk)
 
 
 def benefit_at(curve: RocCurve, whole: float, prevalence: float, risk: float) -> float:
+    """The net benefit of treating those whose predicted risk is at least `risk`.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curve = roc_curve([1, 0, 1, 0], [20, 20, 80, 80], counts=[1, 4, 4, 1])
+    >>> round(benefit_at(curve, 100, prevalence=0.5, risk=0.5), 6)  # 4/10 − 1/10
+    0.3
+    """
     point = point_of(curve, risk_cut(risk, whole))
     return net_benefit(curve.tp.item(point) / curve.positives, curve.fp.item(point) / curve.negatives, prevalence, risk)

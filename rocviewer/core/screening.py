@@ -16,7 +16,7 @@ _SHUFFLED_CASES = 100_000_000
 
 @dataclass(frozen=True, eq=False)
 class Areas:
-    """One value for each marker, with higher results as positive. NaN where a figure does not exist."""
+    """The markers' figures, with one value for each and higher results as positive. NaN where one does not exist."""
 
     auc: Floats
     se: Floats  # DeLong's
@@ -73,9 +73,13 @@ def _dot(a: Floats, b: Floats) -> Floats:
 
 
 def _block_areas(ranked: _Ranked, positive: Mask) -> Floats:
+    """A row for each field of `Areas`, with a column for each marker of the block."""
     ill = ranked.weights * positive[ranked.order]
     well = ranked.weights - ill
-    positives, negatives, under_ill, under_well = ill.sum(axis=1), well.sum(axis=1), *map(ranked.below, (ill, well))
+    positives = ill.sum(axis=1)
+    negatives = well.sum(axis=1)
+    under_ill = ranked.below(ill)
+    under_well = ranked.below(well)
     cases = positives + negatives
     auc = _dot(ill, under_well) / (positives * negatives)
     of_ill = _dot(ill, (under_well / negatives[:, None] - auc[:, None]) ** 2) / (positives * (positives - 1))
@@ -87,27 +91,52 @@ def _block_areas(ranked: _Ranked, positive: Mask) -> Floats:
 
 
 def marker_areas(markers: Sequence[Floats], cases: Ints, positive: Mask, counts: Floats, tick: Tick) -> Areas:
-    """`cases` picks from each marker's results. `positive` and `counts` describe those picked."""
-    found = np.empty((5, len(markers)))
+    """Every marker's AUC, with DeLong's (1988) standard error and the z of Mann and Whitney's (1947) test.
+
+    `cases` picks from each marker's results. `positive` and `counts` describe those picked.
+
+    >>> markers = [np.array([1.0, 3, 2, 4]), np.array([4.0, np.nan, 2, 1])]
+    >>> ill = np.array([False, False, True, True])
+    >>> areas = marker_areas(markers, np.arange(4), ill, np.ones(4), lambda done: None)
+    >>> areas.auc.tolist(), areas.negatives.tolist()
+    ([0.75, 0.0], [2.0, 1.0])
+    """
+    figures = np.empty((5, len(markers)))
     for part in _blocks(markers, cases):
         tick(part.start / len(markers))
         with np.errstate(divide="ignore", invalid="ignore"):
-            found[:, part] = _block_areas(_ranked(np.array(markers[part])[:, cases], counts), positive)
-    return Areas(*found)
+            figures[:, part] = _block_areas(_ranked(np.array(markers[part])[:, cases], counts), positive)
+    return Areas(*figures)
 
 
 def false_discovery_rates(p: Floats) -> Floats:
-    """Benjamini and Hochberg's (1995) q of each p."""
+    """The q of each p: the lowest false discovery rate at which it would count as a finding.
+
+    Benjamini and Hochberg (1995), Journal of the Royal Statistical Society B 57: 289–300. The k-th smallest of m is
+    multiplied by m/k, and none may exceed a later one.
+
+    >>> false_discovery_rates(np.array([0.01, 0.04, 0.03])).round(6).tolist()
+    [0.03, 0.04, 0.04]
+    """
     order = p.argsort(kind="stable")
     q = np.empty(len(p))
-    q[order] = np.minimum.accumulate((p[order] * len(p) / np.arange(1, len(p) + 1))[::-1])[::-1]
+    scaled = p[order] * len(p) / np.arange(1, len(p) + 1)
+    q[order] = np.minimum.accumulate(scaled[::-1])[::-1]
     return q
 
 
 def best_by_chance(
     markers: Sequence[Floats], cases: Ints, positive: Mask, counts: Floats, seed: int, tick: Tick
 ) -> Floats:
-    """For each shuffle of the labels, the AUC of the marker that would then come first."""
+    """For each shuffle of the labels, the AUC of the marker that would then come first.
+
+    This is the permutation distribution of the best of many. Each AUC is taken in the marker's better direction.
+
+    >>> ill = np.array([False, False, True, True])
+    >>> best = best_by_chance([np.array([1.0, 2, 3, 4])], np.arange(4), ill, np.ones(4), 1, lambda done: None)
+    >>> np.unique(best).tolist()  # 2, 3 or 4 of the four pairs
+    [0.5, 0.75, 1.0]
+    """
     rounds = min(max(_SHUFFLED_CASES // len(cases), _FEWEST_ROUNDS), _MOST_ROUNDS)
     prepared = []
     random = np.random.default_rng(seed)
@@ -117,25 +146,26 @@ def best_by_chance(
         block = np.array(markers[part])[:, cases]
         ranked = _ranked(block, counts)
         ranks = np.empty(block.shape, np.float32)
-        has = ~np.isnan(block)
-        np.put_along_axis(ranks, ranked.order, centred := ranked.centred(), 1)
+        has_result = ~np.isnan(block)
+        centred = ranked.centred()
+        np.put_along_axis(ranks, ranked.order, centred, 1)
         size = ranked.weights.sum(axis=1)
-        prepared.append(
-            (ranks * has, has, size[:, None], (_dot(ranked.weights, centred**2) / size / (size - 1))[:, None])
-        )
+        variance = _dot(ranked.weights, centred**2) / size / (size - 1)
+        prepared.append((ranks * has_result, has_result, size[:, None], variance[:, None]))
     together = max(30 * _CELLS_AT_ONCE // len(cases), 1)
     for done in range(0, rounds, together):
-        labels = np.array([_shuffled(random, positive, counts) for _ in range(min(together, rounds - done))], "f").T
+        shuffles = [_shuffled(random, positive, counts) for _ in range(min(together, rounds - done))]
+        labels = np.array(shuffles, np.float32).T
         strongest = np.zeros(labels.shape[1])
         areas = np.full(labels.shape[1], 0.5)
-        each = np.arange(labels.shape[1])
-        for ranks, has, size, variance in prepared:
+        columns = np.arange(labels.shape[1])
+        for ranks, has_result, size, variance in prepared:
             tick(done / rounds)
-            ill = labels.sum(axis=0, keepdims=True) if has.all() else has.astype(np.float32) @ labels
+            ill = labels.sum(axis=0, keepdims=True) if has_result.all() else has_result.astype(np.float32) @ labels
             excess = np.abs(ranks @ labels)
-            pairs = np.broadcast_to(ill * (size - ill), (len(ranks), len(each)))
+            pairs = np.broadcast_to(ill * (size - ill), (len(ranks), len(columns)))
             strength = np.divide(excess**2, pairs * variance, out=np.zeros(excess.shape), where=pairs > 0)
-            first = strength.argmax(axis=0), each
+            first = strength.argmax(axis=0), columns
             wins = strength[first] > strongest
             strongest[wins] = strength[first][wins]
             areas[wins] = 0.5 + excess[first][wins] / pairs[first][wins]

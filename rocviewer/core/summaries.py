@@ -20,17 +20,24 @@ _Drawable = ClusteredCurve | WeightedCurve  # those that may have clusters to dr
 
 @dataclass(frozen=True)
 class Span:
-    """The part of a curve where specificity, or sensitivity, is at least `bound`."""
+    """The part of a curve where specificity, or sensitivity, is at least `bound`.
+
+    >>> span = Span("spec", 0.5)
+    >>> area = span.area(tp=np.array([0, 1, 1, 2, 2]), fp=np.array([0, 0, 1, 1, 2]))
+    >>> area, round(span.standardized(area), 3)  # Chance would give 0.125, and a perfect test 0.5.
+    (0.25, 0.667)
+    """
 
     axis: Literal["spec", "sens"]
     bound: float
 
     def area(self, tp: np.ndarray, fp: np.ndarray) -> float:
-        """Interpolated linearly at the bound."""
+        """The partial area under the curve with these counts, interpolated linearly at the bound."""
         positives = float(tp[-1])
         negatives = float(fp[-1])
         if self.axis == "sens":  # the same sum, on the curve turned over its other diagonal
-            tp, fp, positives, negatives = negatives - fp[::-1], positives - tp[::-1], negatives, positives
+            tp, fp = negatives - fp[::-1], positives - tp[::-1]
+            positives, negatives = negatives, positives
         edge = (1 - self.bound) * negatives
         inside = int(np.searchsorted(fp, edge, "right"))
         doubled = float(np.diff(fp[:inside]) @ (tp[1:inside] + tp[: inside - 1]))
@@ -41,12 +48,25 @@ class Span:
         return doubled / (2 * positives * negatives)
 
     def standardized(self, area: float) -> float:
-        """McClish (1989): 0.5 for chance and 1 for a perfect test, whatever the span."""
+        """A partial area on a scale from 0.5 for chance to 1 for a perfect test, whatever the span.
+
+        McClish (1989), Medical Decision Making 9: 190–195.
+        """
         most = 1 - self.bound
         return (1 + (area - most**2 / 2) / (most - most**2 / 2)) / 2
 
 
 def partial_interval(curve: RocCurve, span: Span, confidence: float, seed: int, tick: Tick) -> tuple[float, float]:
+    """The percentile bootstrap interval of a partial area.
+
+    Here the area is half of a sensitivity of 50 in 100, whose limits are near 0.4 and 0.6.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curve = roc_curve([1, 0, 1], [3, 2, 1], counts=[50, 100, 50])
+    >>> np.round(partial_interval(curve, Span("spec", 0.5), 0.95, seed=1, tick=lambda done: None), 1).tolist()
+    [0.2, 0.3]
+    """
+
     def areas(tp: Floats, fp: Floats) -> Floats:
         return np.array([span.area(*rows) for rows in zip(tp, fp, strict=True)])
 
@@ -60,12 +80,21 @@ def _percentiles(rounds: ArrayLike, confidence: float) -> tuple[float, float]:
 
 
 def held_interval(curve: RocCurve, target: Criterion, confidence: float, seed: int, tick: Tick) -> tuple[float, float]:
-    """The bootstrap interval of the best sensitivity with at least this specificity, or the reverse."""
+    """The bootstrap interval of the best sensitivity with at least this specificity, or the reverse.
+
+    Here that sensitivity is 50 in 100, with a standard error of 0.05.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curve = roc_curve([1, 0, 1], [3, 2, 1], counts=[50, 100, 50])
+    >>> np.round(held_interval(curve, Criterion("spec", 0.9), 0.95, seed=1, tick=lambda done: None), 1).tolist()
+    [0.4, 0.6]
+    """
     least = (target.amount or 0) - 1e-12
 
     def best_rates(tp: Floats, fp: Floats) -> Floats:
-        rates = tp / curve.positives, 1 - fp / curve.negatives
-        best, held = rates if target.key == "spec" else rates[::-1]
+        sensitivity = tp / curve.positives
+        specificity = 1 - fp / curve.negatives
+        best, held = (sensitivity, specificity) if target.key == "spec" else (specificity, sensitivity)
         reached: Floats = np.where(held >= least, best, 0).max(axis=1)
         return reached
 
@@ -74,14 +103,31 @@ def held_interval(curve: RocCurve, target: Criterion, confidence: float, seed: i
 
 
 def adjusted_auc(groups: Sequence[RocCurve]) -> float:
-    """Janes and Pepe (2009): each positive is ranked among its own group's negatives. Every group has both classes."""
-    return sum(one.positives * one.auc.value for one in groups) / sum(one.positives for one in groups)
+    """The AUC with each positive ranked among its own group's negatives. Every group has both classes.
+
+    Janes and Pepe (2009), Biometrika 96: 371–382.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> groups = [roc_curve([0, 0, 1, 1], [1, 3, 2, 4]), roc_curve([0, 1, 1, 1], [5, 6, 7, 8])]
+    >>> adjusted_auc(groups)  # (2 × 0.75 + 3 × 1) / 5
+    0.9
+    """
+    return sum(group.positives * group.auc.value for group in groups) / sum(group.positives for group in groups)
 
 
 def adjusted_interval(
     whole: RocCurve, groups: Sequence[RocCurve], confidence: float, seed: int, tick: Tick
 ) -> tuple[float, float]:
-    """Cases are drawn within each group and class, and clusters from the whole."""
+    """The percentile bootstrap interval of `adjusted_auc`.
+
+    Cases are drawn within each group and class, and clusters from the whole. In the one group here, the AUC is the
+    share of positives that score 3, which is 50 in 100 with a standard error of 0.05.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> curve = roc_curve([1, 0, 1], [3, 2, 1], counts=[50, 100, 50])
+    >>> np.round(adjusted_interval(curve, [curve], 0.95, seed=1, tick=lambda done: None), 1).tolist()
+    [0.4, 0.6]
+    """
     has_clusters = isinstance(whole, _Drawable) and whole.clusters > 0
 
     def wins(tp: Floats, fp: Floats) -> Floats:
@@ -98,13 +144,15 @@ def adjusted_interval(
 
         if not (isinstance(whole, _Drawable) and isinstance(group, _Drawable) and has_clusters):
             return np.hstack([wins(*batch) for batch in resamples(group, points, seed + place, part)])
-        random, found = np.random.default_rng(seed), []  # Every group sees the same draws.
+        random = np.random.default_rng(seed)  # Every group sees the same draws.
+        by_round = []
         for done in range(ROUNDS):
             part(done / ROUNDS)
-            found.append(wins(*(row[None] for row in group.weighted(whole.drawn(random), points))))
-        return np.hstack(found)
+            tp, fp = group.weighted(whole.drawn(random), points)
+            by_round.append(wins(tp[None], fp[None]))
+        return np.hstack(by_round)
 
-    positives, won = np.sum([rounds(*one) for one in enumerate(groups)], axis=0)
+    positives, won = np.sum([rounds(place, group) for place, group in enumerate(groups)], axis=0)
     areas = won[positives > 0] / positives[positives > 0]
     weighted = [group for group in groups if isinstance(group, WeightedCurve)]
     padded = _with_unseen_cases(areas, weighted, np.random.default_rng([seed, 1])) if weighted else []
@@ -129,7 +177,14 @@ def _with_unseen_cases(areas: Floats, groups: Sequence[WeightedCurve], random: n
 
 
 def average_precision(curve: RocCurve) -> float:
-    """The step sum. A trapezoid would overstate it (Davis and Goadrich 2006)."""
+    """The area under the curve of PPV against sensitivity, as a sum of steps.
+
+    A trapezoid would overstate it (Davis and Goadrich 2006).
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> round(average_precision(roc_curve([0, 0, 1, 1], [1, 3, 2, 4])), 3)  # (1/1 + 2/3) / 2
+    0.833
+    """
     rises = np.flatnonzero(curve.tp[1:] != curve.tp[:-1]) + 1
     tp = curve.tp[rises]
     return float(np.diff(tp, prepend=0) @ (tp / (tp + curve.fp[rises]))) / curve.positives

@@ -21,7 +21,15 @@ _FAR = 50  # on the log scale; it keeps the limits of a ratio of single cases fi
 
 @dataclass(frozen=True, kw_only=True)
 class WeightedCounts(Confusion):
-    """Each cell is the sum of its cases' weights."""
+    """A matrix in which each cell is the sum of its cases' weights.
+
+    >>> from rocviewer.core.curve import roc_curve
+    >>> counts = roc_curve([1, 1, 0, 0], [1, 0, 1, 0], weights=[3, 1, 1, 1]).at(1)
+    >>> counts.tp, counts.seen.tp
+    (3.0, 1)
+    >>> counts.rate(hits=(1, 0, 0, 0), among=(1, 0, 0, 1), confidence=0.95).value  # sensitivity
+    0.75
+    """
 
     cases: Seen
     squares: PerCell  # the sums of the weights' squares
@@ -46,7 +54,10 @@ class WeightedCounts(Confusion):
         return None if self.by_cluster is None else self.by_cluster()
 
     def variance(self, slopes: PerCell) -> float:
-        """The linearised variance of a figure that has these derivatives by the cells, and ignores their scale."""
+        """The linearised variance of a figure that has these derivatives by the cells, and ignores their scale.
+
+        Binder (1983), International Statistical Review 51: 279–292.
+        """
         return _independent_variance(self, slopes) * self.cluster_effect(slopes)
 
     def cluster_effect(self, slopes: PerCell) -> float:
@@ -70,14 +81,14 @@ class WeightedCounts(Confusion):
         key = tuple(hits), tuple(among), confidence
         if key not in self._rates:
             misses = tuple(whole - part for part, whole in zip(hits, among, strict=True))
-            self._rates[key], self._rates[misses, tuple(among), confidence] = self._rate_and_rest(
-                hits, misses, confidence
-            )
+            rate, rest = self._rate_and_rest(hits, misses, confidence)
+            self._rates[key] = rate
+            self._rates[misses, tuple(among), confidence] = rest
         return self._rates[key]
 
     @cached_property
     def _rates(self) -> dict[tuple[PerCell, PerCell, float], Estimate]:
-        """The metrics ask for five rates and their complements fourteen times, at every step of a drag."""
+        # A cache: the metrics ask for five rates and their complements fourteen times, at every step of a drag.
         return {}
 
     def _rate_and_rest(self, hits: PerCell, misses: PerCell, confidence: float) -> tuple[Estimate, Estimate]:
@@ -97,7 +108,7 @@ class WeightedCounts(Confusion):
         return Estimate(rate, low, 1 - rest_low), Estimate(rest, rest_low, 1 - low)
 
     def _effect_of_sizes(self, among: PerCell) -> float:
-        """With each cluster counted as one case, for a rate that has no spread."""
+        """The clusters' effect with each counted as one case, for a rate that has no spread."""
         squares = float(np.dot(among, self.squares))
         if self._clusters is None or not squares:
             return 1.0
@@ -130,7 +141,18 @@ def _lower_limit(hits: RateSide[float], misses: RateSide[float], effect: float, 
 
 
 def fay_lower_limits(hits: RateSide[Sums], misses: RateSide[Sums], effect: float, confidence: float) -> Floats:
-    """Of the share of hits, at one threshold or at many. There must be hits."""
+    """The lower limit of the weighted share of hits, at one threshold or at many. There must be hits.
+
+    Fay (1999), Communications in Statistics: Theory and Methods 28: 2141–2160. `effect` is how many times clusters
+    multiply the variance.
+
+    With equal weights it is Clopper and Pearson's limit, which for 10 of 10 is the tenth root of 0.025.
+
+    >>> hits = RateSide(people=20.0, squares=40.0, heaviest=2.0)
+    >>> misses = RateSide(people=0.0, squares=0.0, heaviest=2.0)
+    >>> round(float(fay_lower_limits(hits, misses, 1.0, 0.95)), 4)
+    0.6915
+    """
     from scipy.special import fdtri  # slow to import, and most runs never need it
 
     # In a cluster, the case that happened not to be drawn would have brought others like it.
@@ -143,7 +165,14 @@ def fay_lower_limits(hits: RateSide[Sums], misses: RateSide[Sums], effect: float
 
 
 def ratio_of(top: Estimate, bottom: Estimate) -> Estimate:
-    """One estimate over another. Its limits are recovered from theirs, on the log scale (Zou and Donner 2008)."""
+    """One estimate over another, with limits that are recovered from theirs on the log scale.
+
+    Zou and Donner (2008), Statistics in Medicine 27: 1693–1702. Here margins of 3 and 4 doublings make one of 5.
+
+    >>> ratio = ratio_of(Estimate(8.0, 1.0, 64.0), Estimate(1.0, 1 / 16, 16.0))
+    >>> ratio.value, round(ratio.low, 6), round(ratio.high, 6)
+    (8.0, 0.25, 256.0)
+    """
     if top.value is None or not bottom.value:
         return Estimate(None)
     ratio = top.value / bottom.value

@@ -39,7 +39,7 @@ class InOrder:
 
     @cached_property
     def people(self) -> Floats:
-        """How many each entry stands for."""
+        """How many people each entry stands for."""
         return self.weights if self.counts is None else self.weights * self.counts
 
     def upto(self, amounts: Floats) -> Floats:
@@ -65,12 +65,13 @@ class InOrder:
         return amounts if self.bounds is None else np.repeat(amounts, np.diff(self.bounds))
 
     def bound(self, point: int) -> int:
+        """How many entries this point calls positive."""
         return point if self.bounds is None else self.bounds.item(point)
 
 
 @dataclass(frozen=True, eq=False)
 class WeightedCurve(RocCurve):
-    """Its `tp` and `fp` are sums of weights."""
+    """A curve whose `tp` and `fp` are sums of weights. Made by `weighted_curve`."""
 
     entries: InOrder
 
@@ -114,12 +115,15 @@ class WeightedCurve(RocCurve):
 
     @cached_property
     def _stretches(self) -> tuple[Stretches, Stretches, Stretches]:
-        """Of each class's squares, and of the weights. One matrix needs no more, and a horizon's step has only one."""
+        """Sums of each class's squares, and maxima of the weights, over any stretch.
+
+        One matrix needs no more, and a horizon's step has only one.
+        """
         ill, well = self.squares
         return Stretches(np.add, ill), Stretches(np.add, well), Stretches(np.maximum, self.entries.weights)
 
     def placements(self) -> tuple[Placements, Placements]:
-        """Of the positives, and of the negatives."""
+        """At each distinct score, how a positive would rank among the negatives, and the reverse."""
         ill_shares = self.fp[1:] + self.fp[:-1]
         ill_shares *= -0.5 / self.negatives
         ill_shares += 1
@@ -145,7 +149,8 @@ class WeightedCurve(RocCurve):
             for side, other in ((ill, well), (well, ill))
         ]
         variance = area.variance * effect if min(self.cases) > 1 else 0.0
-        return Area(value, variance), padded, (max(ill.worth / effect, 1.0), max(well.worth / effect, 1.0))
+        worth = max(ill.worth / effect, 1.0), max(well.worth / effect, 1.0)
+        return Area(value, variance), padded, worth
 
     def _cluster_effect(self, area: Area) -> float:
         """How many times clusters multiply the area's variance; at least 1."""
@@ -187,7 +192,9 @@ class WeightedCurve(RocCurve):
     @override
     def worth(self) -> tuple[float, float]:
         ill, well = (float(side.sum()) for side in self.squares)
-        return self.positives**2 / ill if ill else 0.0, self.negatives**2 / well if well else 0.0
+        ill_worth = self.positives**2 / ill if ill else 0.0
+        well_worth = self.negatives**2 / well if well else 0.0
+        return ill_worth, well_worth
 
     def _bounds_at(self, points: Ints) -> Ints:
         return points if self.entries.bounds is None else self.entries.bounds[points]
@@ -266,7 +273,7 @@ class WeightedCurve(RocCurve):
 
     @override
     def auc_at(self, confidence: float, interval: AucInterval = "cautious") -> Auc:
-        """Weights have one interval, whichever is asked for."""
+        # Weights have one interval, whichever is asked for.
         return weighted_auc(*self._areas, confidence)
 
     @override
@@ -322,7 +329,19 @@ def weighted_curve(
     clusters: Ints | None = None,
     cluster_count: int = 0,
 ) -> WeightedCurve:
-    """Without checks, like `tallied`, so the curve may lack a class. Every weight and count must be above zero."""
+    """The curve of cases that each stand for as many people as their weight says.
+
+    It makes no checks, like `tallied`, so the curve may lack a class. Every weight and count must be above zero.
+
+    >>> ill = np.array([False, False, True, True])
+    >>> curve = weighted_curve(ill, np.array([1.0, 3, 2, 4]), "higher", weights=np.array([1.0, 1, 1, 3]))
+    >>> curve.tp.tolist(), curve.seen.tp.tolist()
+    ([0.0, 3.0, 3.0, 4.0, 4.0], [0, 1, 1, 2, 2])
+    >>> curve.auc.value  # 7 of 8 pairs of people are in the right order.
+    0.875
+    >>> curve.worth  # The positives are worth 4² / (1² + 3²).
+    (1.6, 2.0)
+    """
     order = by_suspicion(values, direction)
     return curve_in_order(
         positive[order],
@@ -336,7 +355,11 @@ def weighted_curve(
 
 
 def by_suspicion(values: Floats, direction: Direction) -> Ints:
-    """The order from the most to the least suspicious."""
+    """The order from the most to the least suspicious.
+
+    >>> by_suspicion(np.array([5.0, 9.0, 1.0]), "higher").tolist()
+    [1, 0, 2]
+    """
     order = np.argsort(values)
     return order[::-1] if direction == "higher" else order
 
@@ -350,7 +373,13 @@ def curve_in_order(
     clusters: Ints | None,
     cluster_count: int,
 ) -> WeightedCurve:
-    """Of entries that are in that order already."""
+    """The weighted curve of entries that already run from the most to the least suspicious.
+
+    >>> ill = np.array([True, True, False])
+    >>> curve = curve_in_order(ill, np.array([9.0, 5, 5]), "higher", np.array([2.0, 3, 4]), None, None, 0)
+    >>> curve.tp.tolist(), curve.fp.tolist()
+    ([0.0, 2.0, 5.0], [0.0, 0.0, 4.0])
+    """
     is_new = ordered[1:] != ordered[:-1]
     bounds = None if is_new.all() else np.concatenate([[0], np.flatnonzero(is_new) + 1, [len(ordered)]])
     entries = InOrder(positive, weights, counts, clusters, cluster_count, bounds)

@@ -20,14 +20,23 @@ _EVERYONE = 1, 1, 1, 1
 
 @dataclass(frozen=True)
 class Yields:
-    """For every `PER` people with a valid result. Neither has a value where some positives were never verified."""
+    """The cases found and the false alarms, for every `PER` people with a valid result.
+
+    Neither has a value where some positives were never verified.
+    """
 
     found: Estimate
     false_alarms: Estimate
 
 
 def screened_by_cluster(cases: Cases, entries: CaseSet) -> Floats:
-    """How many people these entries are in each cluster, with those whom nobody stands for."""
+    """How many people these entries are in each cluster, with those whom nobody stands for.
+
+    >>> ill = np.array([True, False, False])
+    >>> cases = Cases(ill, ~ill, clusters=np.array([0, 0, 1]), weights=np.array([2.0, 3.0, 4.0]))
+    >>> screened_by_cluster(cases, CaseSet.of(np.ones(3, bool))).tolist()
+    [5.0, 4.0]
+    """
     assert cases.clusters is not None
     assert cases.amounts is not None
     people = cases.amounts * cases.known
@@ -38,14 +47,32 @@ def screened_by_cluster(cases: Cases, entries: CaseSet) -> Floats:
 
 
 def screened_by(tally: Tally) -> float:
-    """Everyone with a valid result: those whom the verified stand for, and those whom nobody does."""
+    """Everyone with a valid result: those whom the verified stand for, and those whom nobody does.
+
+    >>> screened_by(Tally(ill=(8, 1, 1, 0, 0), well=(2, 3, 15, 4, 0)))  # The 4 invalid results do not count.
+    30
+    """
     ill, well = tally.people
     unverified = tally.weighed.unverified if tally.weighed else (0,) * len(Call)
     return sum(ill[call] + well[call] + unverified[call] for call in VALID_CALLS)
 
 
 def yields_of(tally: Tally, counts: Confusion, confidence: float, in_clusters: Floats | None = None) -> Yields:
-    """Of a weighted tally and its matrix. With clusters, it needs how many of the screened each one has."""
+    """What a weighted tally and its matrix yield, with the intervals of Fay (1999).
+
+    With clusters, it needs how many of the screened each one has.
+
+    Here 100 of 2,000 people are called positive, of whom 10 have the condition. Nobody else was verified.
+
+    >>> from rocviewer.core.calls import Calls
+    >>> ill, well, unverified = np.eye(3, dtype=bool)
+    >>> cases = Cases(ill, well, np.array([10, 90, 1900]), weights=np.ones(3), unverified=unverified)
+    >>> nobody = CaseSet.empty(3)
+    >>> tally = cases.tally(Calls(3, CaseSet.of(~unverified), nobody, CaseSet.of(unverified), nobody))
+    >>> yields = yields_of(tally, tally.decided, 0.95)
+    >>> round(yields.found.value, 6), round(yields.false_alarms.value, 6)
+    (5.0, 45.0)
+    """
     weighed = tally.weighed
     if weighed is None or not isinstance(counts, WeightedCounts) or not METRICS["ppv"].is_knowable(counts):
         return Yields(Estimate(None), Estimate(None))
@@ -72,9 +99,9 @@ def yields_of(tally: Tally, counts: Confusion, confidence: float, in_clusters: F
         heaviest=(*counts.heaviest[:2], heaviest_other, heaviest_other),
         by_cluster=None if in_clusters is None else by_cluster,
     )
-    found = everyone.rate((1, 0, 0, 0), _EVERYONE, confidence)
+    hits = everyone.rate((1, 0, 0, 0), _EVERYONE, confidence)
     false_alarms = everyone.rate((0, 1, 0, 0), _EVERYONE, confidence)
-    return Yields(_scaled(found), _scaled(false_alarms))
+    return Yields(_scaled(hits), _scaled(false_alarms))
 
 
 def _scaled(share: Estimate) -> Estimate:
