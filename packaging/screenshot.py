@@ -1,4 +1,4 @@
-"""Remakes the pictures and the sample report from the real window: .venv/bin/python packaging/screenshot.py"""
+"""Remakes the pictures and the sample report from the real window. Run it with the Python of .venv."""
 
 import tempfile
 from dataclasses import replace
@@ -28,6 +28,7 @@ SHOTS = {
 
 
 def main() -> None:
+    """Grabs each picture from a window off screen, and then writes the report of the last."""
     _application = QApplication(["screenshot", "-platform", "offscreen"])
     with tempfile.TemporaryDirectory() as scratch:
         window = MainWindow(QSettings(f"{scratch}/settings.ini", QSettings.Format.IniFormat))

@@ -23,7 +23,7 @@ class Treat:
 
 
 def usual_treats(texts: Iterable[str], column: str) -> list[Treat]:
-    """For those of these words that usually mean an equivocal result or a failed run."""
+    """A treat for each of these words that usually means an equivocal result or a failed run."""
     kinds: dict[Treatment, frozenset[str]] = {"equivocal": words.EQUIVOCAL, "invalid": words.INVALID}
     return [Treat(text, kind, column) for text in texts for kind, usual in kinds.items() if folded(text) in usual]
 
@@ -58,6 +58,8 @@ class FollowUp:
 
 @dataclass(frozen=True)
 class ColumnChoice:
+    """Which columns hold the truth, the tests, the IDs and the weights, and how their cells are to be read."""
+
     truth: str | None = None
     positive: tuple[str, ...] = ()  # labels, or one rule such as ">=6.5"
     negative: tuple[str, ...] = ()
@@ -95,12 +97,12 @@ class ColumnChoice:
         return any((answer.code, answer.choice) == ("unverified", "weigh") for answer in self.answers)
 
     def with_verified_by(self, formulas: tuple[str, ...]) -> "ColumnChoice":
-        """With the user's own rule, in the place of any answer about the unverified."""
+        """The choice with the user's own rule for who was verified, in the place of any answer about that."""
         answers = tuple(answer for answer in self.answers if answer.code != "unverified")
         return replace(self, answers=answers, verified_by=formulas)
 
     def with_truth(self, name: str) -> "ColumnChoice":
-        """Another column for the true condition, whose labels are yet to be marked."""
+        """The choice with another column for the true condition, whose labels are yet to be marked."""
         scores = tuple(score for score in self.scores if score != name)
         count = None if self.count == name else self.count
         weight = None if self.weight == name else self.weight
@@ -108,12 +110,13 @@ class ColumnChoice:
         return replace(unmarked, scores=scores, count=count, weight=weight)
 
     def with_weight(self, name: str) -> "ColumnChoice":
-        """With this column as the sampling weights, and no longer as a test or the counts."""
+        """The choice with this column as the sampling weights, and no longer as a test or the counts."""
         scores = tuple(score for score in self.scores if folded(score) != folded(name))
         count = None if folded(self.count or "") == folded(name) else self.count
         return replace(self, weight=name, scores=scores, count=count)
 
     def treats_for(self, column: str) -> dict[str, Treatment]:
+        """How each treated word or code counts in this column, by its text."""
         return {
             treat.text: treat.treatment
             for treat in self.treats
@@ -121,4 +124,5 @@ class ColumnChoice:
         }
 
     def levels_for(self, column: str) -> tuple[str, ...] | None:
+        """The order that was given for this column's grades, from the lowest, or None."""
         return next((levels.grades for levels in self.levels if folded(levels.column) == folded(column)), None)
