@@ -30,7 +30,7 @@ def treat_for(question: Question, picked: Choice) -> Treat | None:
 
 
 def with_answer_on_unverified(choice: ColumnChoice, answer: Answer | None) -> ColumnChoice:
-    """In the place of any earlier one, and of the strata that came of it."""
+    """The choice with this answer on the unverified, in the place of any earlier one and the strata that came of it."""
     others = tuple(earlier for earlier in choice.answers if earlier.code != UNVERIFIED)
     return replace(choice, answers=(*others, answer) if answer else others, verified_by=())
 
@@ -45,10 +45,14 @@ class Makings:
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Makings":
+        """What this dataset was made from."""
         return cls(dataset.first_table, dataset.steps, dataset.choice)
 
     def answered(self, question: Question, picked: Choice) -> "Makings":
-        """With this choice made. The first file's mark, a spread and an order of grades are set elsewhere."""
+        """The makings with this answer applied.
+
+        The first file's mark, a spread and an order of grades are set elsewhere.
+        """
         if treat := treat_for(question, picked):
             return replace(self, choice=replace(self.choice, treats=(*self.choice.treats, treat)))
         if picked.key == "weights":
@@ -73,6 +77,7 @@ class Makings:
         return Makings(without_doubtful(self.first, question), steps, choice)
 
     def dataset(self, progress: Progress = no_progress, needs_all: bool = True) -> Dataset:
+        """Runs the steps on the first table, and builds the dataset of the cases that remain."""
         return prepared_dataset(self.first, self.steps, self.choice, progress, needs_all)
 
 

@@ -71,7 +71,10 @@ class _Tally:
         self.to_treat.append((code, key, text, is_mark))
 
     def settle_treated(self) -> None:
-        """Only once all are counted is it known which of these texts may be quoted."""
+        """Ranks or leaves out the treated texts.
+
+        Only once all are counted is it known which of these texts may be quoted.
+        """
         cells = Counter[str]()
         for code, key, _, _ in self.to_treat:
             cells[key] += int(self.uses[code])
@@ -95,7 +98,10 @@ class _Tally:
 def read_scores(
     table: Table, column: Column, wanted: Mask, treats: Mapping[str, Treatment], grades: tuple[str, ...] | None
 ) -> Scores:
-    """Only the `wanted` rows count, so a stray word in a row that is left out anyway raises no question."""
+    """A column's results as ranks on a scale.
+
+    Only the `wanted` rows count, so a stray word in a row that is left out anyway raises no question.
+    """
     groups = dict(neither(column, wanted, {text: kind for text, kind in treats.items() if kind in NEITHER}))
     is_ranked = wanted.copy() if groups else wanted
     for group in groups.values():
@@ -111,11 +117,11 @@ def read_scores(
 
 
 def _with_ranges(scores: Scores, column: Column) -> Scores:
-    """With the ranges of the column's calculated cells, and none for a case that has no number."""
-    own = scores.ranges
-    if own:  # Only now is it known whether there are negatives, other than codes such as -99.
-        own = limit_ranges(scores.values, own.cases, np.isfinite(own.high))
-    ranges = joined(column.ranges, own)
+    """The scores with the ranges of the column's calculated cells, and none for a case that has no number."""
+    inclusive = scores.ranges
+    if inclusive:  # Only now is it known whether there are negatives, other than codes such as -99.
+        inclusive = limit_ranges(scores.values, inclusive.cases, np.isfinite(inclusive.high))
+    ranges = joined(column.ranges, inclusive)
     if ranges and scores.scale.kind == "grade":
         ranges = unbounded(ranges.cases)
     return replace(scores, ranges=kept(ranges, np.isfinite(scores.values[ranges.cases]))) if ranges else scores
@@ -185,13 +191,18 @@ def _read_texts(table: Table, column: Column, wanted: Mask, treatments: Mapping[
             unreadable.append(texts[code].strip())
     left_out = left_out_by_text(codes, wanted & np.isnan(values), tally.reasons, UNREADABLE)
     scale = _scale(tally)
-    doubted = (
-        _unit_doubts(tally, scale.unit, values[wanted], np.isin(codes[wanted], tally.with_unit)) if tally.units else ()
-    )
-    unread = tuple(dict.fromkeys(unreadable))
-    treated = tuple(sorted(tally.treated))
+    doubted: tuple[Question, ...] = ()
+    if tally.units:
+        doubted = _unit_doubts(tally, scale.unit, values[wanted], np.isin(codes[wanted], tally.with_unit))
     return Scores(
-        values, scale, tuple(left_out), unread, doubted, _marks(tally), treated, _inclusive_ranges(tally, codes, values)
+        values,
+        scale,
+        left_out=tuple(left_out),
+        unreadable=tuple(dict.fromkeys(unreadable)),
+        questions=doubted,
+        marks=_marks(tally),
+        treated=tuple(sorted(tally.treated)),
+        ranges=_inclusive_ranges(tally, codes, values),
     )
 
 
@@ -204,14 +215,16 @@ def _inclusive_ranges(tally: _Tally, codes: Ints, values: Floats) -> Ranges | No
 
 
 def _settle_letters(tally: _Tally, wanted: Mask) -> None:
-    """`2.5 L` is in litres if every number has that letter, or others are in `mL`. Otherwise it is marked as low."""
+    """Reads the numbers that have a lone letter.
+
+    `2.5 L` is in litres if every number has that letter, or others are in `mL`. Otherwise it is marked as low.
+    """
     if not tally.lettered:
         return
-    letters = {one.letter for one in tally.lettered.values()}
+    letters = {measurement.letter for measurement in tally.lettered.values()}
     typed = tally.column.numbers
-    has_bare = tally.uses[np.isfinite(tally.ranks) & ~np.isin(tally.ranks, list(tally.names))].any() or (
-        typed is not None and np.isfinite(typed[wanted]).any()
-    )
+    is_bare_text = np.isfinite(tally.ranks) & ~np.isin(tally.ranks, list(tally.names))
+    has_bare = tally.uses[is_bare_text].any() or (typed is not None and np.isfinite(typed[wanted]).any())
     is_one_unit = len(set(map(unit_key, letters))) == 1 and letters != {"H"}
     is_unit = is_one_unit and (not has_bare or unit_key(tally.column.unit) == unit_key(min(letters)))
     if tally.units:
@@ -221,7 +234,7 @@ def _settle_letters(tally: _Tally, wanted: Mask) -> None:
 
 
 def _marks(tally: _Tally) -> tuple[Mark, ...]:
-    """The commonest first, each in its commonest spelling."""
+    """The column's marks, the commonest first, each in its commonest spelling."""
     marks: dict[str, Mark] = {}
     for text, cells in tally.marks.most_common():
         key = tally.keys_by_mark.get(mark_key(text))
@@ -236,7 +249,10 @@ def _mixed_units(column: Column, units: list[str]) -> InputError:
 
 
 def _unit_doubts(tally: _Tally, unit: str, values: Floats, has_unit: Mask) -> tuple[Question, ...]:
-    """About the numbers without a unit, beside those with one. Refuses them where they must be on another scale."""
+    """Asks about the numbers without a unit, beside those with one.
+
+    Refuses them where they must be on another scale.
+    """
     bare = values[~has_unit & np.isfinite(values) & ~np.isin(values, list(tally.names))]
     cases = int(np.count_nonzero(has_unit))
     stated = tally.column.unit
@@ -298,7 +314,11 @@ def _read_measurement(tally: _Tally, code: int, measurement: Measurement) -> Non
         tally.with_unit.append(code)
     for mark in dict.fromkeys(measurement.marks):
         tally.marks[mark] += int(tally.uses[code])
-    if treated := {key: mark for mark in measurement.marks if (key := tally.keys_by_mark.get(mark_key(mark)))}:
+    treated = {}
+    for mark in measurement.marks:
+        if key := tally.keys_by_mark.get(mark_key(mark)):
+            treated[key] = mark
+    if treated:
         tally.treated.update(treated)
         key = min(treated, key=lambda key: tally.treatments[key] != "missing")  # a dropped result has no rank
         tally.treat(code, key, treated[key], is_mark=True)
@@ -319,7 +339,7 @@ def _read_measurement(tally: _Tally, code: int, measurement: Measurement) -> Non
 
 
 def _holds_grades(others: dict[int, str], uses: Ints, measured: int) -> bool:
-    """Words are the results themselves where they outnumber the numbers, or look like `2+` and `4a`."""
+    """Whether words are the results themselves: they outnumber the numbers, or look like `2+` and `4a`."""
     if not measured:
         return bool(others)
     known = words.UNQUANTIFIED | words.MISSING_AMONG_NUMBERS
@@ -347,7 +367,10 @@ def _scale(tally: _Tally) -> Scale:
 
 
 def _with_codes_treated(scores: Scores, column: Column, wanted: Mask, treats: Mapping[str, Treatment]) -> Scores:
-    """Codes such as -99 are numbers, however they were spelled, so they are matched by value."""
+    """The scores with their treated codes ranked or left out.
+
+    Codes such as -99 are numbers, however they were spelled, so they are matched by value.
+    """
     by_label = {label_key(label): code for code, label in column.labels.items()}
     for text, treatment in treats.items():
         mark: DecimalMark = "," if scores.scale.decimal_comma else "."
