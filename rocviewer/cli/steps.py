@@ -78,7 +78,7 @@ def _for_each_join(options: Namespace, setting: str) -> list[str | None]:
     if len(given) == joins:
         return list(given)
     for_all = given[0] if given else None
-    return [for_all] * joins
+    return [for_all for _ in options.join]
 
 
 def _compute(text: str) -> Compute:
