@@ -103,7 +103,8 @@ def test_turning_a_job_off_asks_before_its_criteria_go(window, settle, open_file
 
 def test_a_transfer_needs_only_the_old_cut_off(window, settle, open_file):
     def answer(dialog):
-        assert (dialog.choice.truth, dialog.choice.scores) == ("Old", ("New",))
+        assert dialog.choice.truth == "Old"
+        assert dialog.choice.scores == ("New",)
         assert not dialog.truth.kind.isVisible()
         QTest.keyClicks(dialog.truth.value, "5")
 

@@ -58,11 +58,11 @@ def graded(answer):
 
 
 def test_the_table_needs_no_split(graded):
-    found = graded(PAIRS, *LEVELS)
-    assert found["table"] == TABLE
-    assert found["exact"]["value"] == 7 / 12
-    assert found["within_one"]["value"] == 10 / 12
-    assert found["far_apart_rows"] == [13, 12]
+    agreement = graded(PAIRS, *LEVELS)
+    assert agreement["table"] == TABLE
+    assert agreement["exact"]["value"] == 7 / 12
+    assert agreement["within_one"]["value"] == 10 / 12
+    assert agreement["far_apart_rows"] == [13, 12]
 
 
 def test_a_grade_in_neither_class_enters_the_table(graded, command):
@@ -71,8 +71,8 @@ def test_a_grade_in_neither_class_enters_the_table(graded, command):
 
 
 def test_grades_match_whatever_their_case_and_spacing(graded):
-    found = graded(f"{PAIRS}|TRACE, trace |1 +,1+|2+,2 +", *LEVELS)
-    assert [row[place] for place, row in enumerate(found["table"])] == [2, 3, 3, 2]
+    agreement = graded(f"{PAIRS}|TRACE, trace |1 +,1+|2+,2 +", *LEVELS)
+    assert [row[place] for place, row in enumerate(agreement["table"])] == [2, 3, 3, 2]
 
 
 @pytest.mark.parametrize(
@@ -87,14 +87,14 @@ def test_grades_match_whatever_their_case_and_spacing(graded):
     ],
 )
 def test_numbers_and_titres_have_every_step_of_their_series(graded, rows, grades, near):
-    found = graded(rows)
-    assert found["grades"] == grades
-    assert found["within_one"]["value"] == near / 5
+    agreement = graded(rows)
+    assert agreement["grades"] == grades
+    assert agreement["within_one"]["value"] == near / 5
 
 
 def test_a_listed_grade_that_nobody_gave_is_a_step(graded):
-    found = graded("a,a|a,c|c,c|d,d", "--levels", "New=a,b,c,d")
-    assert found["within_one"]["value"] == 3 / 4
+    agreement = graded("a,a|a,c|c,c|d,d", "--levels", "New=a,b,c,d")
+    assert agreement["within_one"]["value"] == 3 / 4
 
 
 def test_the_proposed_order_has_the_grades_that_only_the_comparator_gave(command):
@@ -112,10 +112,12 @@ def test_the_proposed_order_has_the_grades_that_only_the_comparator_gave(command
     ],
 )
 def test_grades_that_do_not_match_get_a_reason_and_no_pass(answer, rows, words, named):
-    found = answer(rows, *words, "--require", "exact>=1%", "--pdf", "out.pdf", "--xlsx", "out.xlsx", "--csv", "out.csv")
-    assert named in found["classifiers"][0]["graded"]["reason"]
-    assert found["classifiers"][0]["graded"]["exact"] is None
-    assert not found["acceptance"]["passed"]
+    result = answer(
+        rows, *words, "--require", "exact>=1%", "--pdf", "out.pdf", "--xlsx", "out.xlsx", "--csv", "out.csv"
+    )
+    assert named in result["classifiers"][0]["graded"]["reason"]
+    assert result["classifiers"][0]["graded"]["exact"] is None
+    assert not result["acceptance"]["passed"]
 
 
 def test_a_reason_quotes_no_rare_free_text(graded):
@@ -128,21 +130,21 @@ def test_every_specimen_without_a_grade_is_accounted_for(graded, command):
     rows = f"{PAIRS}|1+,Equivocal|Trace,Invalid|2+,|,1+|Invalid,1+|Equivocal,Invalid"
     words = *LEVELS, "--equivocal", "Equivocal", "--invalid", "Invalid"
     for split in ((), SPLIT):
-        found = graded(rows, *words, *split)
-        assert found["table"] == TABLE
-        assert found["left_out"]["test"] == {"equivocal": 1, "invalid": 1, "no_result": 1}
-        assert found["left_out"]["comparator"] == {"equivocal": 1, "invalid": 1, "no_result": 1}
+        agreement = graded(rows, *words, *split)
+        assert agreement["table"] == TABLE
+        assert agreement["left_out"]["test"] == {"equivocal": 1, "invalid": 1, "no_result": 1}
+        assert agreement["left_out"]["comparator"] == {"equivocal": 1, "invalid": 1, "no_result": 1}
     assert "exact agreement would be 53.8%" in command(rows, *words)  # 7 of 13
 
 
 def test_counts_stand_for_their_specimens(graded):
-    found = graded("0,0,5|1,1,3|2,0,2|2,2,4|1,2,0", "--count", "N", header="Old,New,N")
-    assert found["table"] == [[5, 0, 2], [0, 3, 0], [0, 0, 4]]
+    agreement = graded("0,0,5|1,1,3|2,0,2|2,2,4|1,2,0", "--count", "N", header="Old,New,N")
+    assert agreement["table"] == [[5, 0, 2], [0, 3, 0], [0, 0, 4]]
 
 
 def test_a_chosen_threshold_leaves_the_verdict_firm(answer):
-    found = answer(PAIRS, *LEVELS, *SPLIT, "--choose", "sens:0.9", "--require", "within_one>=80%")
-    assert found["acceptance"]["outcome"] == "meets"
+    result = answer(PAIRS, *LEVELS, *SPLIT, "--choose", "sens:0.9", "--require", "within_one>=80%")
+    assert result["acceptance"]["outcome"] == "meets"
 
 
 def test_ppa_is_at_the_split_that_the_user_chose(answer):
@@ -157,8 +159,8 @@ def test_ppa_cannot_be_required_without_a_split(command):
 
 def test_a_validation_cohort_is_what_is_judged(answer):
     write("|".join(["Negative,Negative|Trace,Trace|2+,2+|2+,1+"] * 3), "second.csv")
-    found = answer(PAIRS, *LEVELS, "--validate", "second.csv", "--require", "exact>=70%", "--pdf", "out.pdf")
-    assert found["acceptance"]["checks"][0]["observed"] == 3 / 4
+    result = answer(PAIRS, *LEVELS, "--validate", "second.csv", "--require", "exact>=70%", "--pdf", "out.pdf")
+    assert result["acceptance"]["checks"][0]["observed"] == 3 / 4
     assert "apart (none), Validation cohort" in " ".join(pdf_pages(Path("out.pdf").read_bytes()))
 
 
@@ -196,8 +198,8 @@ def test_specimens_go_by_their_ids_only_if_a_column_of_them_is_chosen(command):
 
 
 def test_a_limit_keeps_its_sign_as_a_grade(graded):
-    found = graded("<=0.25,<=0.25|<=0.25,0.5|0.5,0.5|1,1|1,4|4,4|>4,>4")
-    assert found["grades"] == ["≤0.25", "0.5", "1", "2", "4", ">4"]
+    agreement = graded("<=0.25,<=0.25|<=0.25,0.5|0.5,0.5|1,1|1,4|4,4|>4,>4")
+    assert agreement["grades"] == ["≤0.25", "0.5", "1", "2", "4", ">4"]
 
 
 def test_a_limit_that_takes_in_the_other_sides_grades_is_a_reason(graded):
@@ -210,8 +212,8 @@ def test_the_verdict_says_how_many_specimens_it_leaves_out(command):
 
 def test_clusters_widen_the_intervals_and_the_report_says_so(graded):
     rows = "|".join(f"{pair},P{number}" for number, pair in enumerate(PAIRS.split("|")) for _ in range(4))
-    found = graded(rows, *LEVELS, "--cluster", "Patient", "--pdf", "out.pdf", header="Old,New,Patient")
-    assert found["exact"]["low"] < 0.33  # Wilson's limit is 0.32 for 7 of 12, and 0.44 for 28 of 48.
+    agreement = graded(rows, *LEVELS, "--cluster", "Patient", "--pdf", "out.pdf", header="Old,New,Patient")
+    assert agreement["exact"]["low"] < 0.33  # Wilson's limit is 0.32 for 7 of 12, and 0.44 for 28 of 48.
     assert "design effect" in " ".join(pdf_pages(Path("out.pdf").read_bytes()))
 
 

@@ -39,15 +39,15 @@ def test_every_measure_follows_its_definition(seed):
     random = np.random.default_rng(seed)
     comparator = random.integers(0, 6, 30)
     test = (comparator + random.integers(-3, 3, 30)).clip(0, 5)
-    ones = np.ones(30)
+    weights = np.ones(30)
     pairs = GradedPairs(6, test, comparator, np.ones(30, np.int64))
     for steps in (0, 1):
         agreeing = sum(abs(ours - theirs) <= steps for ours, theirs in zip(test, comparator, strict=True))
         assert pairs.agreement(steps, 0.95, "wilson").value == agreeing / 30
     kappa = pairs.weighted_kappa(0.95)
-    assert kappa.value == pytest.approx(kappa_by_definition(test, comparator, ones))
+    assert kappa.value == pytest.approx(kappa_by_definition(test, comparator, weights))
     # The delta method, with each specimen's slope found numerically.
-    nudged = [kappa_by_definition(test, comparator, ones + 1e-6 * unit) for unit in np.eye(30)]
+    nudged = [kappa_by_definition(test, comparator, weights + 1e-6 * unit) for unit in np.eye(30)]
     error = math.hypot(*((value - kappa.value) / 1e-6 for value in nudged))
     assert kappa.value - kappa.low == pytest.approx(Z * error, rel=1e-4)
 

@@ -213,7 +213,8 @@ def two_lots():
     """Lot B needs twice the level of lot A."""
     lots = {"A": HITS, "B": {2 * level: hits for level, hits in HITS.items()}}
     return panel(
-        {f"{lot},{level}": hits for lot, own in lots.items() for level, hits in own.items()}, "Lot,Level,Result"
+        {f"{lot},{level}": hits for lot, hits_by_level in lots.items() for level, hits in hits_by_level.items()},
+        "Lot,Level,Result",
     )
 
 
@@ -312,11 +313,17 @@ def surveyed(text):
 
 def test_the_guess_takes_the_level_as_the_only_test():
     guess = surveyed(panel(header="Conc (IU/mL),Ct,Result", hit="33.1,Detected", miss=",Not detected")).guess
-    assert (guess.truth, guess.positive, guess.scores) == ("Result", ("Detected",), ("Conc (IU/mL)",))
+    assert guess.truth == "Result"
+    assert guess.positive == ("Detected",)
+    assert guess.scores == ("Conc (IU/mL)",)
     guess = surveyed(SUMMARIES["counts"][0]).guess
-    assert (guess.truth, guess.scores, guess.count) == ("Result", ("Level",), "n")
+    assert guess.truth == "Result"
+    assert guess.scores == ("Level",)
+    assert guess.count == "n"
     guess = surveyed(panel(header="Copies,Ct", hit="33.1", miss="Undetermined")).guess
-    assert (guess.truth, guess.scores, guess.is_dilution) == ("Ct", ("Copies",), True)
+    assert guess.truth == "Ct"
+    assert guess.scores == ("Copies",)
+    assert guess.is_dilution is True
 
 
 def test_the_import_offers_to_count_a_summary_and_never_to_merge_replicates():

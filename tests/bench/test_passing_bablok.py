@@ -82,13 +82,13 @@ def test_the_line_and_its_limits_are_the_papers(seed):
 @pytest.mark.parametrize("seed", range(25))
 def test_swapping_the_methods_inverts_the_line(seed):
     x, y = tied(seed)
-    there = passing_bablok(x, y, 0.95)
+    forward = passing_bablok(x, y, 0.95)
     back = passing_bablok(y, x, 0.95)
     # With an even number of slopes, the paper's mean of the middle two is not quite the inverse of their inverses'.
     tolerance = 1e-9 if len(sorted_slopes(exact(x), exact(y))) % 2 else 1e-3
-    assert there.slope.value * back.slope.value == pytest.approx(1, abs=tolerance)
-    assert there.slope.low * back.slope.high == pytest.approx(1)
-    assert back.at(there.at(1.5)) == pytest.approx(1.5, abs=3 * tolerance)
+    assert forward.slope.value * back.slope.value == pytest.approx(1, abs=tolerance)
+    assert forward.slope.low * back.slope.high == pytest.approx(1)
+    assert back.at(forward.at(1.5)) == pytest.approx(1.5, abs=3 * tolerance)
 
 
 @pytest.mark.parametrize("size", [12, 40])

@@ -75,9 +75,9 @@ def test_the_equivalent_is_the_lines_height_and_what_is_printed_makes_the_calls(
     assert result["threshold"]["origin"] == "transfer"
     assert result["threshold"]["value"] == result["cut_off"] == printed
     assert printed == pytest.approx(height(5), abs=0.005)
-    both = list(zip(OLD, NEW, strict=True))
-    assert result["changed_calls"] == sum((old >= 5) != (new >= 5) for old, new in both)
-    assert result["changed_calls_in_use"] == sum((old >= 5) != (new >= printed) for old, new in both)
+    pairs = list(zip(OLD, NEW, strict=True))
+    assert result["changed_calls"] == sum((old >= 5) != (new >= 5) for old, new in pairs)
+    assert result["changed_calls_in_use"] == sum((old >= 5) != (new >= printed) for old, new in pairs)
 
 
 def test_a_falling_rule_is_carried_as_one(carried):
@@ -110,7 +110,8 @@ def test_without_an_equivalent_there_is_a_reason_and_no_best_balance(carried, co
     report = " ".join(pdf_pages(Path("out.pdf").read_bytes()))
     assert reason in result["reason"]
     assert result["equivalent"]["value"] is None
-    assert (result["threshold"]["origin"], result["threshold"]["value"]) == ("old-cut-off", 5)
+    assert result["threshold"]["origin"] == "old-cut-off"
+    assert result["threshold"]["value"] == 5
     assert "no-equivalent" in codes(result)
     assert "Best balance" not in report + result["printed"]
 
@@ -135,7 +136,9 @@ def test_what_cannot_be_carried_is_refused_before_any_fit(command, monkeypatch, 
 
 def test_limits_and_words_stay_out_of_the_fit(carried):
     result = carried("--treat", "Invalid=invalid", Old=[*OLD, "<1", 9, 2], New=[*NEW, 0.5, ">11", "Invalid"])
-    assert (result["cases"], result["limits"], result["compared_calls"]) == (60, 2, 62)
+    assert result["cases"] == 60
+    assert result["limits"] == 2
+    assert result["compared_calls"] == 62
     assert result["equivalent"]["value"] == pytest.approx(height(5))
 
 
@@ -174,7 +177,8 @@ def test_the_bias_is_judged_without_its_sign_and_the_verdict_is_final(carried):
 
 def test_a_given_threshold_stays(carried):
     result = carried("--threshold", "New>=7")
-    assert (result["threshold"]["origin"], result["threshold"]["value"]) == ("fixed", 7)
+    assert result["threshold"]["origin"] == "fixed"
+    assert result["threshold"]["value"] == 7
     assert "in use is set at ≥ 7" in result["printed"]
 
 
@@ -189,9 +193,9 @@ def test_validation_and_a_batch_use_the_frozen_equivalent(carried):
     old, new = pairs(seed=9, slope=1.5)
     Path("second.csv").write_text(text_of(Old=old, New=new))
     result = carried("--validate", "second.csv", "--old-cut-off", "4", "--require", "bias<=30%", "--pdf", "out.pdf")
-    there = result["whole"]["validation"]["classifiers"][0]["thresholds"][0]
-    assert there["value"] == result["cut_off"] == pytest.approx(height(4), abs=0.005)
-    assert there["fp"] == sum(a < 4 and b >= result["cut_off"] for a, b in zip(old, new, strict=True))
+    validated_threshold = result["whole"]["validation"]["classifiers"][0]["thresholds"][0]
+    assert validated_threshold["value"] == result["cut_off"] == pytest.approx(height(4), abs=0.005)
+    assert validated_threshold["fp"] == sum(a < 4 and b >= result["cut_off"] for a, b in zip(old, new, strict=True))
     observed = result["whole"]["acceptance"]["checks"][0]["observed"]
     assert observed == pytest.approx(height(4, old, new) / result["cut_off"] - 1)
     Path("batch.csv").write_text(text_of(Tube=["a", "b"], New=[result["cut_off"], result["cut_off"] - 0.001]))

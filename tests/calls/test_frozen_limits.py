@@ -15,7 +15,7 @@ def test_lower_numbers_count_in_the_study_alone(tmp_path, in_study, equivocal, i
     second = tmp_path / "next.csv"
     second.write_text("\n".join(["Truth,A", *(NEW + in_validation).split()]))
     view = view_for(tmp_path, "Truth,A", ROWS + in_study, "--threshold", "A>=<12", "--validate", str(second))
-    there = validated(view.results, view.study.datasets[1]).tests[0].in_use
-    calls = there.specimens.calls(there.rule)
+    validated_threshold = validated(view.results, view.study.datasets[1]).tests[0].in_use
+    calls = validated_threshold.specimens.calls(validated_threshold.rule)
     assert calls.equivocal.mask(calls.length).sum() == equivocal
-    assert there.tally.decided.tp == (1 if equivocal else 3)
+    assert validated_threshold.tally.decided.tp == (1 if equivocal else 3)

@@ -23,9 +23,10 @@ def test_json_keys_and_order_of_thresholds(analyze, tmp_path):
     assert result["source"] == {"name": "data.csv", "sha256": digest, "rows": 109}
     assert result["truth"].items() >= {"column": "truth", "positive": ["1"], "negative": ["0"]}.items()
     x, y = result["classifiers"]
-    assert (x["direction"], y["direction"]) == ("higher", "lower")
+    assert x["direction"] == "higher"
+    assert y["direction"] == "lower"
     assert set(x["auc"]) == {"value", "low", "high", "se", "p", "method"}
-    assert [(one["text"], one["origin"], one["tp"]) for one in y["thresholds"]] == [
+    assert [(threshold["text"], threshold["origin"], threshold["tp"]) for threshold in y["thresholds"]] == [
         ("< -3", "fixed", 44),
         ("≤ -4", "youden", 44),
     ]
@@ -56,7 +57,9 @@ def test_semicolon_style_and_formulas(analyze, tmp_path):
     )
     assert (tmp_path / "a.csv").read_bytes().startswith(b"\xef\xbb\xbf")
     row = next(row for row in csv_rows(tmp_path / "a.csv", ";") if row["measure"] == "baseline_accuracy")
-    assert (row["classifier"], row["rule"], row["value"]) == ("'=1+1", ">= -1,5", "0,5")
+    assert row["classifier"] == "'=1+1"
+    assert row["rule"] == ">= -1,5"
+    assert row["value"] == "0,5"
 
 
 def test_cases_left_out_are_listed_with_row_and_reason(analyze, tmp_path):
@@ -103,7 +106,8 @@ def test_refusals_name_the_way_out_and_write_nothing(analyze, tmp_path, flags, w
     (tmp_path / "out.json").write_text("earlier")
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     status, out, error = analyze("--json", "out.json", *flags)
-    assert (status, out) == (2, "")
+    assert status == 2
+    assert out == ""
     assert error.startswith("error: ")
     assert words in error
     assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}

@@ -39,8 +39,8 @@ def batch(text):
 def test_another_test_is_never_called_and_no_other_filter_drops_a_case(calls, formula):
     save(x=X, **POOLED)
     batch("id,Analyte,Age,x / n1,CRP,1,3 / n2,Sodium,50,140 mmol/L / n3,CRP,2,30")
-    found = calls("--where", formula, "--answer", "unmatched-text=keep", *APPLY)
-    assert found == [("n1", "negative"), ("n2", "no result"), ("n3", "positive")]
+    called = calls("--where", formula, "--answer", "unmatched-text=keep", *APPLY)
+    assert called == [("n1", "negative"), ("n2", "no result"), ("n3", "positive")]
 
 
 def test_the_reason_is_given_and_saved(results, calls):

@@ -25,11 +25,14 @@ def test_validation_keeps_the_threshold_and_reaches_every_output(analyze, tmp_pa
     )
     result = json.loads((tmp_path / "a.json").read_text(encoding="utf-8"))
     first, second = (part["classifiers"][0]["thresholds"][0] for part in (result, result["validation"]))
-    assert (first["origin"], second["origin"], second["corrected"]) == ("sens:0.85", "fixed", None)
+    assert first["origin"] == "sens:0.85"
+    assert second["origin"] == "fixed"
+    assert second["corrected"] is None
     assert [second[key] for key in ("value", "tp", "fn", "fp", "tn")] == [4, 2, 1, 1, 1]
     assert any("next.csv" in notice["message"] and "(row 7)" in notice["message"] for notice in result["notices"])
     rows = {row["measure"]: row["value"] for row in csv_rows(tmp_path / "a.csv")}
-    assert (rows["validation.tp"], float(rows["corrected.sensitivity"])) == ("2", first["corrected"]["sensitivity"])
+    assert rows["validation.tp"] == "2"
+    assert float(rows["corrected.sensitivity"]) == first["corrected"]["sensitivity"]
     text = " ".join(pdf_pages((tmp_path / "a.pdf").read_bytes()))
     for words in ("2 of 3", "Per 1,000 screened at 5% prevalence", "only new data", "as low as 74.3%"):
         assert words in text

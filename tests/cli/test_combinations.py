@@ -55,13 +55,13 @@ def run(analyze, tmp_path):
 
 def test_strategies_count_as_their_definitions_do_in_the_order_given(run):
     truth, columns = simulated(1)
-    found = run(*A, *B, "--reflex", "a", "b", "--either", "a", "b", "--both", "a", "b", "--either", "b", "a")
-    assert [one["kind"] for one in found["strategies"]] == ["reflex", "either", "both", "either"]
-    for one, test in zip(found["strategies"], found["classifiers"][2:], strict=True):
-        expected = cells(truth, map(RULES[one["kind"]], columns["a"], columns["b"]))
-        assert counts_in(one) == counts_in(test["thresholds"][0]) == expected
+    result = run(*A, *B, "--reflex", "a", "b", "--either", "a", "b", "--both", "a", "b", "--either", "b", "a")
+    assert [strategy["kind"] for strategy in result["strategies"]] == ["reflex", "either", "both", "either"]
+    for strategy, test in zip(result["strategies"], result["classifiers"][2:], strict=True):
+        expected = cells(truth, map(RULES[strategy["kind"]], columns["a"], columns["b"]))
+        assert counts_in(strategy) == counts_in(test["thresholds"][0]) == expected
     retested = sum(None not in pair and pair[0] >= 11 for pair in zip(columns["a"], columns["b"], strict=True))
-    assert [one["second_tests"] for one in found["strategies"]] == [retested, None, None, None]
+    assert [strategy["second_tests"] for strategy in result["strategies"]] == [retested, None, None, None]
 
 
 @pytest.mark.parametrize(
@@ -73,50 +73,50 @@ def test_the_second_test_decides_only_between_two_edges(run, edges):
     def call(a, b):
         return None if a is None else a >= 13 if not 9 <= a < 13 else None if b is None else b <= 5
 
-    found = run(*edges, *B, "--reflex", "a", "b")
-    assert counts_in(found["strategies"][0]) == cells(truth, map(call, columns["a"], columns["b"]))
+    result = run(*edges, *B, "--reflex", "a", "b")
+    assert counts_in(result["strategies"][0]) == cells(truth, map(call, columns["a"], columns["b"]))
 
 
 def test_a_strategy_is_validated_judged_applied_and_saved(run, tmp_path):
     truth, columns = simulated(2)
     calls = list(map(RULES["reflex"], columns["a"], columns["b"]))
     more = "--validate", "next.csv", "--apply", "next.csv", "--calls", "calls.csv", "--require", "sensitivity>=10%"
-    found = run(*A, *B, "--reflex", "a", "b", *more, "--save", "p.rocv", "--pdf", "r.pdf", "--xlsx", "r.xlsx")
+    result = run(*A, *B, "--reflex", "a", "b", *more, "--save", "p.rocv", "--pdf", "r.pdf", "--xlsx", "r.xlsx")
     expected = cells(truth, calls)
-    assert counts_in(found["validation"]["classifiers"][2]["thresholds"][0]) == expected
-    assert found["acceptance"]["checks"][2]["observed"] == expected["tp"] / (expected["tp"] + expected["fn"])
+    assert counts_in(result["validation"]["classifiers"][2]["thresholds"][0]) == expected
+    assert result["acceptance"]["checks"][2]["observed"] == expected["tp"] / (expected["tp"] + expected["fn"])
     listed = [row["call"] for row in csv_rows(tmp_path / "calls.csv") if row["classifier"] == "a, then b"]
     assert listed == [{None: "no result", True: "positive", False: "negative"}[call] for call in calls]
     assert "Where a ≥ 11, b is done" in " ".join(pdf_pages((tmp_path / "r.pdf").read_bytes()))
-    assert run(file="p.rocv", columns=()) == found
+    assert run(file="p.rocv", columns=()) == result
 
 
 def test_a_strategy_of_chosen_thresholds_counts_as_chosen(run, tmp_path):
-    found = run("--either", "a", "b", "--choose", "youden", "--require", "sensitivity>=10%", "--pdf", "r.pdf")
-    assert found["acceptance"]["outcome"] == "provisional"
+    result = run("--either", "a", "b", "--choose", "youden", "--require", "sensitivity>=10%", "--pdf", "r.pdf")
+    assert result["acceptance"]["outcome"] == "provisional"
     assert "a or b has a provisional pass" in " ".join(pdf_pages((tmp_path / "r.pdf").read_bytes()))
 
 
 def test_each_group_has_its_own_threshold_here_in_new_cases_and_in_a_batch(run, tmp_path):
-    own = "--group", "sex", "--group-threshold", "f", "a>=9", *A
-    found = run(*own, "--validate", "next.csv", "--apply", "next.csv", "--save", "p.rocv", "--pdf", "r.pdf")
-    for part, seed in ((found, 1), (found["validation"], 2)):
+    group_flags = "--group", "sex", "--group-threshold", "f", "a>=9", *A
+    result = run(*group_flags, "--validate", "next.csv", "--apply", "next.csv", "--save", "p.rocv", "--pdf", "r.pdf")
+    for part, seed in ((result, 1), (result["validation"], 2)):
         truth, columns = simulated(seed)
         calls = by_sex(columns, {"F": 9, "M": 11})
         assert counts_in(part["classifiers"][0]["per_group"]) == cells(truth, calls)
         assert counts_in(part["classifiers"][0]["thresholds"][0]) == cells(truth, calls)
-    assert found["applied"]["classifiers"][0]["no_result"] == calls.count(None)
-    assert found["classifiers"][1]["per_group"] is None
-    assert run(file="p.rocv", columns=()) == found
+    assert result["applied"]["classifiers"][0]["no_result"] == calls.count(None)
+    assert result["classifiers"][1]["per_group"] is None
+    assert run(file="p.rocv", columns=()) == result
 
 
 def test_a_criterion_chooses_within_each_group(run):
     truth, columns = simulated(1)
     for group in run("--group", "sex", "--per-group")["classifiers"][0]["per_group"]["groups"]:
-        own = [sex.strip().upper() == group["name"].upper() for sex in columns["sex"]]
+        in_group = [sex.strip().upper() == group["name"].upper() for sex in columns["sex"]]
 
-        def youden(value, own=own):
-            pairs = zip(columns["a"], own, strict=True)
+        def youden(value, in_group=in_group):
+            pairs = zip(columns["a"], in_group, strict=True)
             c = cells(truth, [a >= value if inside and a is not None else None for a, inside in pairs])
             return c["tp"] / (c["tp"] + c["fn"]) - c["fp"] / (c["fp"] + c["tn"])
 
@@ -133,8 +133,8 @@ def test_a_batch_that_lacks_the_groups_is_named_once(analyze, run, tmp_path):
 
 
 def test_a_batch_goes_by_the_thresholds_that_were_chosen_within_groups(run, tmp_path):
-    found = run("--group", "sex", "--per-group", "--apply", "next.csv", "--calls", "calls.csv")
-    cuts = {group["name"].upper(): group["value"] for group in found["classifiers"][0]["per_group"]["groups"]}
+    result = run("--group", "sex", "--per-group", "--apply", "next.csv", "--calls", "calls.csv")
+    cuts = {group["name"].upper(): group["value"] for group in result["classifiers"][0]["per_group"]["groups"]}
     words = {None: "no result", True: "positive", False: "negative"}
     listed = [row["call"] for row in csv_rows(tmp_path / "calls.csv") if row["classifier"] == "a"]
     assert listed == [words[call] for call in by_sex(simulated(2)[1], cuts)]

@@ -25,16 +25,19 @@ def compared(analyze, tmp_path):
 def test_identical_rankings_and_a_singular_joint_test(compared):
     a = [8, 7, 3, 5, 4, 2, 6, 1]
     result, text = compared(a=a, b=[10 * x for x in a], c=a[::-1])
-    assert (result["comparisons"][0]["p"], result["joint"]["p"]) == (1, None)
+    assert result["comparisons"][0]["p"] == 1
+    assert result["joint"]["p"] is None
     assert "rank these cases alike" in text
     assert result["joint"]["reason"] in text
-    assert [one["dominated"] for one in result["classifiers"]] == [False, False, True]
+    assert [test["dominated"] for test in result["classifiers"]] == [False, False, True]
 
 
 def test_no_shared_cases(compared):
     result, text = compared(a=[3, 4, "", "", 1, 2, "", ""], b=["", "", 3, 4, "", "", 1, 2])
     (pair,) = result["comparisons"]
-    assert (pair["cases"], pair["p"], pair["mcnemar"]["sensitivity_p"]) == (0, None, None)
+    assert pair["cases"] == 0
+    assert pair["p"] is None
+    assert pair["mcnemar"]["sensitivity_p"] is None
     assert "cannot be compared" in text
 
 
@@ -66,7 +69,9 @@ def test_groups_that_lack_a_class_or_have_no_results(compared, tmp_path):
         site=["N", "n", "N", "W", "N", "N", "S", ""],
     )
     north, south, west = (group["classifiers"][0] for group in result["groups"])
-    assert (north["auc"]["value"], south["auc"], west["excluded"]) == (pytest.approx(5 / 6), None, 1)
+    assert north["auc"]["value"] == pytest.approx(5 / 6)
+    assert south["auc"] is None
+    assert west["excluded"] == 1
     assert [south["thresholds"][0][key] for key in ("tp", "fp", "tn", "fn")] == [0, 1, 0, 0]
     assert "no positives" in text
     assert "for want of a value: 1 case" in text

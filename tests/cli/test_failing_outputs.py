@@ -78,11 +78,11 @@ def left_behind(tmp_path):
 
 
 def error_of(process):
-    said = [line for line in process.communicate(timeout=60)[1].splitlines() if not line.startswith("notice")]
-    assert process.returncode == 2, said
-    assert len(said) == 1, said
-    assert said[0].startswith("error: "), said
-    return said[0]
+    complaints = [line for line in process.communicate(timeout=60)[1].splitlines() if not line.startswith("notice")]
+    assert process.returncode == 2, complaints
+    assert len(complaints) == 1, complaints
+    assert complaints[0].startswith("error: "), complaints
+    return complaints[0]
 
 
 @pytest.mark.parametrize(
@@ -136,6 +136,6 @@ def test_a_reader_that_leaves_early_is_no_error(start):
 )
 def test_a_missing_font_is_noticed_where_text_is_drawn(analyze, tmp_path, words, notices):
     (tmp_path / "data.csv").write_text(table_text(RATED_TRUTH, **{f"x{UNASSIGNED}": RATED_SCORES}), encoding="utf-8")
-    status, _, said = analyze(*words, columns=("--truth", "truth", "--score", f"x{UNASSIGNED}"))
+    status, _, stderr = analyze(*words, columns=("--truth", "truth", "--score", f"x{UNASSIGNED}"))
     assert status == 0
-    assert said.count(f"notice [missing-font]: No font on this computer has “{UNASSIGNED}”") == notices
+    assert stderr.count(f"notice [missing-font]: No font on this computer has “{UNASSIGNED}”") == notices

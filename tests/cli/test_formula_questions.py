@@ -31,8 +31,8 @@ def from_july(days):
     return sum(day >= date(2023, 7, 1) for day in days)
 
 
-def codes(found):
-    return [(answer["code"], answer["choice"]) for answer in found["answers"]]
+def codes(result):
+    return [(answer["code"], answer["choice"]) for answer in result["answers"]]
 
 
 @pytest.mark.parametrize(
@@ -48,8 +48,8 @@ def codes(found):
 def test_a_text_that_no_case_has_is_asked_about(refusal, results, flags):
     save(x=X, Sex=SEX)
     assert "“Female” matches none of the values of “Sex”: “F” and “M”. [unmatched-text]" in refusal(*flags)
-    found = results(*flags, "--answer", "unmatched-text=keep", "--save", "p.rocv")
-    assert codes(found) == [("unmatched-text", "keep")]
+    result = results(*flags, "--answer", "unmatched-text=keep", "--save", "p.rocv")
+    assert codes(result) == [("unmatched-text", "keep")]
     assert codes(results("--where", "x > 0", file="p.rocv", columns=())) == [("unmatched-text", "keep")]
 
 
@@ -79,8 +79,8 @@ def test_an_appended_file_that_shows_no_order_is_asked_about(refusal, results):
     save("more.csv", x=X, Drawn=written(EARLY_DAYS, DAY_FIRST))
     flags = "--append", "more.csv", *FROM_JULY
     assert "of more.csv could have the day or the month first" in refusal(*flags)
-    found = results(*flags, "--dates", "day-first")
-    assert found["preparation"]["cases"] == from_july(DAYS) + from_july(EARLY_DAYS)
+    result = results(*flags, "--dates", "day-first")
+    assert result["preparation"]["cases"] == from_july(DAYS) + from_july(EARLY_DAYS)
 
 
 def test_two_joined_files_that_fill_one_column_each_show_their_own_order(results):
@@ -88,15 +88,15 @@ def test_two_joined_files_that_fill_one_column_each_show_their_own_order(results
     for name, form, part in (("a.csv", DAY_FIRST, slice(45)), ("b.csv", MONTH_FIRST, slice(45, None))):
         with Path(name).open("w", newline="") as file:
             csv.writer(file).writerows([("id", "Drawn"), *zip(IDS[part], written(DAYS[part], form), strict=True)])
-    found = results("--id", "id", "--join", "a.csv", "--join", "b.csv", *FROM_JULY)
-    assert found["preparation"]["cases"] == from_july(DAYS)
+    result = results("--id", "id", "--join", "a.csv", "--join", "b.csv", *FROM_JULY)
+    assert result["preparation"]["cases"] == from_july(DAYS)
 
 
 def test_an_order_that_would_keep_no_case_does_not_stop_the_other(results):
     save(x=X, Drawn=written(EARLY_DAYS, MONTH_FIRST))
     save("next.csv", x=X, Drawn=written(EARLY_DAYS[::-1], MONTH_FIRST))
-    found = results(*FROM_JULY, "--validate", "next.csv", "--dates", "month-first")
-    assert found["preparation"]["cases"] == from_july(EARLY_DAYS)
+    result = results(*FROM_JULY, "--validate", "next.csv", "--dates", "month-first")
+    assert result["preparation"]["cases"] == from_july(EARLY_DAYS)
 
 
 SINCE = 'days("2023-01-01", Drawn)'
@@ -120,11 +120,11 @@ def test_a_later_file_is_not_read_in_the_order_of_the_first(refusal, results, fl
     project = {"file": "p.rocv", "columns": ()}
     for flag in ("--validate", "--apply"):
         assert "[date-order]" in refusal(flag, "next.csv", **project)
-    found = {}
+    results_by_order = {}
     for name in ("iso.csv", "next.csv"):
         record = results("--validate", name, "--apply", name, "--dates", "month-first", "--calls", "c.csv", **project)
-        found[name] = record["validation"]["classifiers"], csv_rows(Path("c.csv"))
-    assert found["next.csv"] == found["iso.csv"]
+        results_by_order[name] = record["validation"]["classifiers"], csv_rows(Path("c.csv"))
+    assert results_by_order["next.csv"] == results_by_order["iso.csv"]
 
 
 @pytest.mark.parametrize(
@@ -158,9 +158,9 @@ def half_converted(path):
 def test_half_converted_dates_are_swapped_back_for_every_formula(refusal, results):
     half_converted("half.xlsx")
     assert "[mixed-dates]" in refusal(*FROM_JULY, file="half.xlsx")
-    found = results(*FROM_JULY, "--answer", "mixed-dates=swap", "--save", "p.rocv", file="half.xlsx")
-    assert found["preparation"]["cases"] == from_july(DAYS)
-    assert codes(found) == [("mixed-dates", "swap")]
+    result = results(*FROM_JULY, "--answer", "mixed-dates=swap", "--save", "p.rocv", file="half.xlsx")
+    assert result["preparation"]["cases"] == from_july(DAYS)
+    assert codes(result) == [("mixed-dates", "swap")]
     later = results("--where", 'Drawn < "2023-10-01"', file="p.rocv", columns=())
     assert later["preparation"]["cases"] == sum(7 <= day.month < 10 for day in DAYS)
 
@@ -168,8 +168,8 @@ def test_half_converted_dates_are_swapped_back_for_every_formula(refusal, result
 def test_half_converted_dates_can_be_kept(results):
     half_converted("half.xlsx")
     as_stored = [day if day.day > 12 else date(day.year, day.day, day.month) for day in DAYS]
-    found = results(*FROM_JULY, "--answer", "mixed-dates=keep", file="half.xlsx")
-    assert found["preparation"]["cases"] == from_july(as_stored)
+    result = results(*FROM_JULY, "--answer", "mixed-dates=keep", file="half.xlsx")
+    assert result["preparation"]["cases"] == from_july(as_stored)
 
 
 def test_a_mix_of_forms_alone_raises_no_question(results):

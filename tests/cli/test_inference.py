@@ -44,11 +44,11 @@ def widths(part, path=""):
 
 def test_no_interval_narrows_when_each_patient_is_listed_four_times(run):
     once = dict(widths(run(*EVERYTHING)))
-    found = run(*EVERYTHING, "--cluster", "patient_id", "--save", "p.rocv", "--pdf", "r.pdf", file="repeated.csv")
+    result = run(*EVERYTHING, "--cluster", "patient_id", "--save", "p.rocv", "--pdf", "r.pdf", file="repeated.csv")
     assert len(once) > 200
-    assert {path: width / once[path] for path, width in widths(found) if width < 0.7 * once[path]} == {}
-    assert found["group_comparisons"][0]["sensitivity_p"] is None
-    assert run(file="p.rocv", columns=()) == found
+    assert {path: width / once[path] for path, width in widths(result) if width < 0.7 * once[path]} == {}
+    assert result["group_comparisons"][0]["sensitivity_p"] is None
+    assert run(file="p.rocv", columns=()) == result
 
 
 def test_readings_of_equivocal_results_allow_for_clusters(run):

@@ -86,12 +86,12 @@ def test_a_ratio_is_cut_at_three_digits_and_a_measurement_where_it_was_measured(
     assert values == {"r": 6.01, "b": 1.66135}  # 10 / 1.66135 is 6.0192, which 6.02 would miss
 
 
-@pytest.mark.parametrize(("found", "words"), [(30, "met, on few cases"), (29, "met, narrowly")])
-def test_a_perfect_rate_is_not_met_narrowly(analyzed, found, words):
-    calls = [1] * found + [0] * (60 - found)
+@pytest.mark.parametrize(("detected", "words"), [(30, "met, on few cases"), (29, "met, narrowly")])
+def test_a_perfect_rate_is_not_met_narrowly(analyzed, detected, words):
+    calls = [1] * detected + [0] * (60 - detected)
     analyzed("--require", "sensitivity>=95%", "--pdf", "a.pdf", truth=[1] * 30 + [0] * 30, x=calls)
     assert words in pdf_text()
-    assert ("narrowly" in pdf_text()) == (found < 30)
+    assert ("narrowly" in pdf_text()) == (detected < 30)
 
 
 def test_the_list_of_cases_has_no_true_condition_in_an_agreement_study(analyzed):

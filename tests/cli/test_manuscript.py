@@ -74,7 +74,9 @@ def test_it_has_both_tables_and_no_signatures_and_ends_with_the_equation(report,
     assert order == sorted(order)
     assert text.index("Methods") < text.index("Probability =")
     assert "Signature" not in text
-    notices = [one for one in docx.Document(tmp_path / "a.docx").paragraphs if one.style.name == "Notice"]
+    notices = [
+        paragraph for paragraph in docx.Document(tmp_path / "a.docx").paragraphs if paragraph.style.name == "Notice"
+    ]
     first_page = text[: text.index("Flow of cases")]
     assert sum(notice.text[:40] in first_page for notice in notices) <= 3
 
@@ -125,7 +127,11 @@ def test_a_wide_table_has_a_column_for_each_test_and_no_p_without_a_difference(r
 
 def test_a_validated_finding_gives_what_happened_in_place_of_a_forecast(report, tmp_path):
     text = " ".join(report(*VALIDATED, "--docx", "a.docx"))
-    (finding,) = (one.text for one in docx.Document(tmp_path / "a.docx").paragraphs if one.style.name == "Finding")
+    (finding,) = (
+        paragraph.text
+        for paragraph in docx.Document(tmp_path / "a.docx").paragraphs
+        if paragraph.style.name == "Finding"
+    )
     assert finding.count(". ") == 1
     assert "where the threshold was chosen" in finding
     assert "6 of 10 (60.0%, 95% CI 31.3–83.2%)" in finding  # Wilson's limits

@@ -124,8 +124,8 @@ def test_new_numbers_are_no_new_words(calls):
     save(x=["ND", *X[1:]])
     batch("id,x / n1,ND / n2,123.4")
     formula = "--compute", 'r=if(x = "ND", 0, x)', "--treat", "ND=low", "--threshold", "r>=12"
-    found = calls(*formula, "--apply", "batch.csv", columns=("--truth", "truth", "--score", "r"))
-    assert found == [("n1", "negative"), ("n2", "positive")]
+    called = calls(*formula, "--apply", "batch.csv", columns=("--truth", "truth", "--score", "r"))
+    assert called == [("n1", "negative"), ("n2", "positive")]
 
 
 def test_the_words_are_saved_with_a_validation(results):
@@ -203,8 +203,8 @@ def test_a_validation_file_has_its_own_diagnoses(analyze, refusal):
         Path(name).write_text("\n".join([f"id,{heading}", *(f"{prefix}{row},{x}" for row, x in enumerate(values))]))
 
     def true_positives(*words, **how):
-        found = json.loads(analyze(*words, "--json", "-", **how)[1])
-        return found["validation"]["classifiers"][0]["thresholds"][0]["tp"]
+        result = json.loads(analyze(*words, "--json", "-", **how)[1])
+        return result["validation"]["classifiers"][0]["thresholds"][0]["tp"]
 
     write("data.csv", "x", "P", X)
     write("truth.csv", "truth", "P", TRUTH)

@@ -97,26 +97,26 @@ def write_ages(name, heading, unit, shift):
 
 @pytest.mark.parametrize("flag", ["--validate", "--append", "--apply"])
 @pytest.mark.parametrize(
-    ("own", "new"),
+    ("study_unit", "new"),
     [
         (("Age (years)", ""), ("Age (months)", "")),
         (("Age,Age unit", ",years"), ("Age,Age unit", ",months")),
         (("Age", ""), ("Age,Age unit", ",months")),
     ],
 )
-def test_the_unit_of_a_group_is_checked_wherever_it_is_written(run, flag, own, new):
-    write_ages("own.csv", *own, 0)
+def test_the_unit_of_a_group_is_checked_wherever_it_is_written(run, flag, study_unit, new):
+    write_ages("own.csv", *study_unit, 0)
     write_ages("new.csv", *new, 0.5)
-    status, _, told = run("--group", own[0].partition(",")[0], *BY_AGE, flag, "new.csv")
+    status, _, told = run("--group", study_unit[0].partition(",")[0], *BY_AGE, flag, "new.csv")
     assert status == 2
     assert "is in months here" in told
 
 
 @pytest.mark.parametrize(
-    ("own", "new"),
+    ("study_unit", "new"),
     [(("Age,Age unit", ",years"), ("Age,Age unit", ",yr")), (("Age", ""), ("Age,Unit", ",mg/L"))],
 )
-def test_the_same_unit_of_a_group_is_taken(run, own, new):
-    write_ages("own.csv", *own, 0)
+def test_the_same_unit_of_a_group_is_taken(run, study_unit, new):
+    write_ages("own.csv", *study_unit, 0)
     write_ages("new.csv", *new, 0.5)
     assert run("--group", "Age", *BY_AGE, "--validate", "new.csv")[0] == 0

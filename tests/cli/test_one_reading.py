@@ -75,7 +75,7 @@ def layers(*criteria):
 def test_the_region_of_an_odds_ratio_is_where_it_exists_and_is_met():
     (layer,) = layers("odds_ratio>=10")
     x, y = layer.under[0].x, layer.under[0].y
-    lowest = dict(zip((int(20 * one + 1e-9) for one in x[1:-2]), y[1:-2], strict=True))
+    lowest = dict(zip((int(20 * rate + 1e-9) for rate in x[1:-2]), y[1:-2], strict=True))
     for cut in range(10, 30):
         c = count(TRUTH, PLAIN, ">=", cut)
         is_met = c["fp"] * c["fn"] > 0 and c["tp"] * c["tn"] >= 10 * c["fp"] * c["fn"]
@@ -90,7 +90,7 @@ def test_the_region_claims_only_what_a_threshold_can_decide():
 def test_a_panel_from_an_earlier_file_has_plain_odds_ratios():
     first, second = (study_from(TRUTH, y=PLAIN, z=other) for other in (OTHER, OTHER[::-1]))
     study, _ = replace_data(set_panel(first, "P", ("y", "z")), second.dataset, True)
-    (panels,) = (one for one in analyses_of(view_of(study)).on if one.key == "panels")
+    (panels,) = (analysis for analysis in analyses_of(view_of(study)).on if analysis.key == "panels")
     odds = [row[-1] for row in next(iter(panels.tables())).texts if row[0].strip("[]") in ("y", "z")]
     assert len(odds) == 2
     assert all(float(text) > 0 for text in odds)
@@ -107,8 +107,8 @@ def test_a_panel_from_an_earlier_file_has_plain_odds_ratios():
 def test_a_criterion_counts_equivocal_results_as_the_study_does(analyze, tmp_path, criterion, reading, value):
     (tmp_path / "own.csv").write_text(table_text(TRUTH, x=[*WORDED[:20], *(place + 0.5 for place in range(12, 32))]))
     words = "--equivocal", "equivocal", "--choose", criterion, "--count-equivocal", reading, "--json", "-"
-    found = json.loads(analyze(*words, file="own.csv", columns=("--truth", "truth", "--score", "x"))[1])
-    assert found["classifiers"][0]["thresholds"][0]["value"] == value
+    result = json.loads(analyze(*words, file="own.csv", columns=("--truth", "truth", "--score", "x"))[1])
+    assert result["classifiers"][0]["thresholds"][0]["value"] == value
 
 
 def test_a_target_that_equivocal_results_put_out_of_reach_is_reported(report):
@@ -138,7 +138,7 @@ def test_a_comparison_says_that_it_does_not_judge_a_fitted_panel(others):
     columns = {f"t{step}": [(step * place) % 11 + 2 * ill for place, ill in enumerate(TRUTH)] for step in range(2, 7)}
     study = study_from(TRUTH, **dict(list(columns.items())[:others]))
     analyses = analyses_of(view_of(set_panel(study, "Both", ("t2", "t3"))))
-    comparison = next(one for one in analyses.on if one.key == "comparison")
+    comparison = next(analysis for analysis in analyses.on if analysis.key == "comparison")
     sentence = next(iter(comparison.verdicts()))
     assert sentence.startswith("Fitted panels are not judged here.")
     assert "Both" not in sentence

@@ -71,58 +71,60 @@ def test_a_chosen_probability_is_the_shortest_percentage_and_calls_a_batch(run, 
 
 @pytest.mark.parametrize("strategy", [(), ("--either", "P", "a")])
 def test_mcnemar_is_withheld_for_a_panel_on_its_own_cases_only(run, strategy):
-    found = run("--score", "a", *strategy, "--validate", "next.csv")
-    assert {p for pair in found["comparisons"] for p in pair["mcnemar"].values()} == {None}
-    assert {pair["sensitivity_difference"]["low"] for pair in found["comparisons"]} == {None}
-    assert None not in {p for pair in found["validation"]["comparisons"] for p in pair["mcnemar"].values()}
+    result = run("--score", "a", *strategy, "--validate", "next.csv")
+    assert {p for pair in result["comparisons"] for p in pair["mcnemar"].values()} == {None}
+    assert {pair["sensitivity_difference"]["low"] for pair in result["comparisons"]} == {None}
+    assert None not in {p for pair in result["validation"]["comparisons"] for p in pair["mcnemar"].values()}
 
 
 def test_the_printed_equation_gives_the_printed_counts_here_and_in_other_cases(run, tmp_path):
-    found = run("--pdf", "r.pdf", "--validate", "next.csv", "--apply", "next.csv", "--calls", "calls.csv")
-    assert [term["term"] for term in found["panels"][0]["terms"]] == [
+    result = run("--pdf", "r.pdf", "--validate", "next.csv", "--apply", "next.csv", "--calls", "calls.csv")
+    assert [term["term"] for term in result["panels"][0]["terms"]] == [
         "ln(a)",
         "[b c]",
         'site = "East"',
         'site = "South"',
     ]
-    printed = printed_number(found["classifiers"][0]["thresholds"][0]["text"].split()[1])
-    for part, seed in ((found, 1), (found["validation"], 2)):
+    printed = printed_number(result["classifiers"][0]["thresholds"][0]["text"].split()[1])
+    for part, seed in ((result, 1), (result["validation"], 2)):
         truth, columns = simulated(seed)
         scores = by_the_printed_equation(tmp_path / "r.pdf", columns)
         test = part["classifiers"][0]
         expected = count(truth, scores, ">=", printed)
         assert {key: test["thresholds"][0][key] for key in expected} == expected
         assert test["auc"]["value"] == pytest.approx(pairwise_auc(truth, scores))
-    assert [row["call"] == "positive" for row in csv_rows(tmp_path / "calls.csv")] == [one >= printed for one in scores]
+    assert [row["call"] == "positive" for row in csv_rows(tmp_path / "calls.csv")] == [
+        score >= printed for score in scores
+    ]
 
 
 def test_a_panel_survives_a_project_and_is_fitted_again_after_a_step(run):
-    found = run("--require", "auc>=0.6", "--save", "p.rocv")
-    assert run(file="p.rocv", columns=()) == found
-    assert found["acceptance"]["outcome"] == "provisional"
+    result = run("--require", "auc>=0.6", "--save", "p.rocv")
+    assert run(file="p.rocv", columns=()) == result
+    assert result["acceptance"]["outcome"] == "provisional"
     assert (
         run("--where", "a > 0.5", file="p.rocv", columns=())["panels"]
         == run("--where", "a > 0.5")["panels"]
-        != found["panels"]
+        != result["panels"]
     )
 
 
 def test_noise_looks_good_only_in_its_own_cases(run, tmp_path):
     noise = dict(zip("abcdefghijkl", np.random.default_rng(3).normal(size=(12, 60)).round(3).tolist(), strict=True))
     (tmp_path / "data.csv").write_text(table_text([0, 1] * 30, **noise))
-    found = run(columns=("--truth", "truth", "--panel", "P", *noise))
-    own = found["classifiers"][0]
-    assert own["auc"]["value"] > 0.7
-    assert found["panels"][0]["cross_validated"]["auc"] < 0.6
+    result = run(columns=("--truth", "truth", "--panel", "P", *noise))
+    panel = result["classifiers"][0]
+    assert panel["auc"]["value"] > 0.7
+    assert result["panels"][0]["cross_validated"]["auc"] < 0.6
     sums = [
         sum(part[key]["value"] if "ppv" in part else part[key] for key in ("sensitivity", "specificity"))
-        for part in (own["thresholds"][0]["metrics"], own["thresholds"][0]["corrected"])
+        for part in (panel["thresholds"][0]["metrics"], panel["thresholds"][0]["corrected"])
     ]
     assert sums[0] - sums[1] > 0.2  # The threshold alone would account for about half of that.
 
 
 @pytest.mark.parametrize(
-    ("terms", "said"),
+    ("terms", "message"),
     [
         (("a", "a * 2 + 1"), "“a * 2 + 1” follows from"),
         (("a", "a > 0"), "“a > 0” is the same in every case"),
@@ -132,11 +134,11 @@ def test_noise_looks_good_only_in_its_own_cases(run, tmp_path):
         ((), "no term"),
     ],
 )
-def test_a_term_that_cannot_be_used_is_named(analyze, run, terms, said):
+def test_a_term_that_cannot_be_used_is_named(analyze, run, terms, message):
     status, _, err = analyze(columns=("--truth", "truth", "--panel", "P", *terms))
     assert status == 2
     assert "Panel “P”" in err
-    assert said in err
+    assert message in err
 
 
 def test_saving_alone_fits_a_panel_only_once(analyze, monkeypatch):

@@ -33,15 +33,15 @@ EVERY_KIND = (
 def test_every_step_is_counted_and_the_counts_add_up(prepared, may, tmp_path):
     old = may.values["PCT"]["00102"]
     may.values["PCT"]["00102"] = 4.5
-    found = prepared(*EVERY_KIND, "--pdf", "report.pdf", "--cases", "cases.csv", test="Ratio")
-    record = found["preparation"]
+    result = prepared(*EVERY_KIND, "--pdf", "report.pdf", "--cases", "cases.csv", test="Ratio")
+    record = result["preparation"]
     assert [record[key] for key in ("rows", "cases", "unmatched", "unused", "filtered")] == [120, 29, 3, 1, 30]
     assert record["excluded"] == [{"id": "00104", "reason": "Haemolysed"}]
     assert record["corrected"] == [
         {"id": "00102", "column": "PCT", "from": str(old), "to": "4.5", "reason": "Typing error"}
     ]
     may.values["Ratio"] = {case: may.values["PCT"][case] / may.values["CRP"][case] for case in may.ids}
-    for part, is_later in ((found, False), (found["validation"], True)):
+    for part, is_later in ((result, False), (result["validation"], True)):
         kept = [case for case in may.ids[::2] if case != "00104" and (int(case) >= 140) == is_later]
         assert part["classifiers"][0]["auc"]["value"] == pytest.approx(
             pairwise_auc(*may.cases("Ratio", kept.__contains__))
@@ -76,15 +76,15 @@ def test_an_export_never_replaces_a_joined_file(analyze, may):
 
 def test_groups_from_a_number_start_at_their_edge(prepared, may):
     edge = may.values["CRP"]["00103"]
-    found = prepared("--group", "CRP", "--group-at", str(edge), "--threshold", "PCT>=11")
-    for group, is_high in zip(found["groups"], (False, True), strict=True):
+    result = prepared("--group", "CRP", "--group-at", str(edge), "--threshold", "PCT>=11")
+    for group, is_high in zip(result["groups"], (False, True), strict=True):
         members = [case for case in may.ids if (may.values["CRP"][case] >= edge) == is_high]
         expected = count(*may.cases("PCT", members.__contains__), ">=", 11)
         assert {key: group["classifiers"][0]["thresholds"][0][key] for key in expected} == expected
 
 
 def test_groups_with_shared_controls_are_compared_by_delongs_placements(prepared, may):
-    found = prepared("--group", "Site", "--shared-controls")
+    result = prepared("--group", "Site", "--shared-controls")
     a, b = (
         wins(*may.cases("PCT", lambda case, site=site: not may.truth[case] or may.sites[case] == site))
         for site in ("North", "South")
@@ -97,14 +97,14 @@ def test_groups_with_shared_controls_are_compared_by_delongs_placements(prepared
         mean(ours) - mean(theirs) for ours, theirs in zip(zip(*a, strict=True), zip(*b, strict=True), strict=True)
     ]
     variance = sum(map(variance_of_mean, (list(map(mean, a)), list(map(mean, b)), by_negative)))
-    assert found["group_comparisons"][0]["z"] == pytest.approx(float(mean(by_negative)) / float(variance) ** 0.5)
+    assert result["group_comparisons"][0]["z"] == pytest.approx(float(mean(by_negative)) / float(variance) ** 0.5)
 
 
 def test_a_quotient_on_its_threshold_meets_it(analyze, tmp_path):
     (tmp_path / "data.csv").write_text("truth,a,b\n1,0.3,0.1\n1,9,1\n0,1,1\n0,2,1\n")
     columns = "--truth", "truth", "--compute", "x=a/b", "--score", "x"
-    found = json.loads(analyze("--threshold", "x>=3", "--json", "-", columns=columns)[1])
-    assert found["classifiers"][0]["thresholds"][0]["tp"] == 2
+    result = json.loads(analyze("--threshold", "x>=3", "--json", "-", columns=columns)[1])
+    assert result["classifiers"][0]["thresholds"][0]["tp"] == 2
 
 
 def test_a_stored_result_that_misses_its_threshold_by_rounding_is_pointed_out(analyze, tmp_path):

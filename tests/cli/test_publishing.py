@@ -56,11 +56,15 @@ def test_who_was_studied(analyze, cohort, tmp_path):
     )
     number, label = json.loads(analyze("--json", "-", "--pdf", "r.pdf", file="p.rocv", columns=())[1])["description"]
     for side, is_ill in (("positive", True), ("negative", False)):
-        own = {name: [one for one, ill in zip(columns[name], truth, strict=True) if ill == is_ill] for name in columns}
-        known = [value for value in own["m1"] if value != ""]
+        class_columns = {
+            name: [cell for cell, ill in zip(columns[name], truth, strict=True) if ill == is_ill] for name in columns
+        }
+        known = [value for value in class_columns["m1"] if value != ""]
         expected = dict(zip(("q1", "median", "q3"), quantiles(known, method="inclusive"), strict=True))
-        assert number[side] == pytest.approx({"cases": len(known), "missing": own["m1"].count(""), **expected})
-        sexes = [one.strip().upper() for one in own["sex"]]
+        assert number[side] == pytest.approx(
+            {"cases": len(known), "missing": class_columns["m1"].count(""), **expected}
+        )
+        sexes = [sex.strip().upper() for sex in class_columns["sex"]]
         assert {key.upper(): n for key, n in label[side]["counts"].items()} == {key: sexes.count(key) for key in "FM"}
     assert "Who was studied" in " ".join(pdf_pages((tmp_path / "r.pdf").read_bytes()))
     assert (
@@ -76,44 +80,54 @@ def test_rows_that_stand_for_several_cases_count_as_those(analyze, tmp_path):
     flags = "--describe", "x", "--screen", "--json", "-"
     counted = json.loads(analyze(*flags, "--count", "n", file="n.csv")[1])
     listed = json.loads(analyze(*flags, file="l.csv")[1])
-    assert (counted["description"], counted["screen"]) == (listed["description"], listed["screen"])
+    assert counted["description"] == listed["description"]
+    assert counted["screen"] == listed["screen"]
 
 
 def test_screening_follows_the_rank_test_and_benjamini_hochberg(analyze, cohort):
     truth, columns = cohort
-    found = json.loads(analyze("--screen", "--id", "id", "--json", "-", file="c.csv", columns=TRUTH)[1])
+    result = json.loads(analyze("--screen", "--id", "id", "--json", "-", file="c.csv", columns=TRUTH)[1])
     expected = {}
     for name in [*(f"m{at}" for at in range(8)), "age"]:
-        own, scores = zip(*(pair for pair in zip(truth, columns[name], strict=True) if pair[1] != ""), strict=True)
-        sides = ([score for ill, score in zip(own, scores, strict=True) if ill == side] for side in (True, False))
-        expected[name] = stats.mannwhitneyu(*sides, use_continuity=False).pvalue, float(pairwise_auc(own, scores))
+        kept_truth, scores = zip(
+            *(pair for pair in zip(truth, columns[name], strict=True) if pair[1] != ""), strict=True
+        )
+        sides = (
+            [score for ill, score in zip(kept_truth, scores, strict=True) if ill == side] for side in (True, False)
+        )
+        expected[name] = (
+            stats.mannwhitneyu(*sides, use_continuity=False).pvalue,
+            float(pairwise_auc(kept_truth, scores)),
+        )
     q = dict(zip(expected, stats.false_discovery_control([p for p, _ in expected.values()]), strict=True))
-    assert [one["name"] for one in found["screen"]] == sorted(expected, key=expected.get)
-    for one in found["screen"]:
-        p, auc = expected[one["name"]]
-        assert (one["p"], one["q"], one["auc"]["value"]) == pytest.approx((p, q[one["name"]], max(auc, 1 - auc)))
-        assert one["direction"] == ("higher" if auc >= 0.5 else "lower")
-    assert {one["name"]: one["reason"] for one in found["not_screened"]} == {
+    assert [marker["name"] for marker in result["screen"]] == sorted(expected, key=expected.get)
+    for marker in result["screen"]:
+        p, auc = expected[marker["name"]]
+        assert (marker["p"], marker["q"], marker["auc"]["value"]) == pytest.approx(
+            (p, q[marker["name"]], max(auc, 1 - auc))
+        )
+        assert marker["direction"] == ("higher" if auc >= 0.5 else "lower")
+    assert {marker["name"]: marker["reason"] for marker in result["not_screened"]} == {
         "same": "constant",
         "ill only": "lacks a class",
     }
-    (test,) = found["classifiers"]
-    assert test["name"] == found["screen"][0]["name"]
+    (test,) = result["classifiers"]
+    assert test["name"] == result["screen"][0]["name"]
     assert [test["auc"][key] for key in ("low", "high")] == pytest.approx(
-        [found["screen"][0]["auc"][key] for key in ("low", "high")]
+        [result["screen"][0]["auc"][key] for key in ("low", "high")]
     )
-    assert "best-of-many" in [notice["code"] for notice in found["notices"]]
+    assert "best-of-many" in [notice["code"] for notice in result["notices"]]
 
 
 def test_the_best_marker_keeps_its_direction_and_a_code_is_no_result(analyze, tmp_path):
     (tmp_path / "d.csv").write_text(
         table_text([1, 1, 1, 0, 0, 0, 1], a=[1, 2, 3, 4, 5, 6, 99], g=[1, 1, 1, 2, 2, 2, 1])
     )
-    found = json.loads(
+    result = json.loads(
         analyze("--screen", "--group", "g", "--treat", "99=missing", "--json", "-", file="d.csv", columns=TRUTH)[1]
     )
-    assert [(one["name"], one["auc"]["value"], one["cases"]) for one in found["screen"]] == [("a", 1, 6)]
-    assert found["classifiers"][0]["direction"] == "lower"
+    assert [(marker["name"], marker["auc"]["value"], marker["cases"]) for marker in result["screen"]] == [("a", 1, 6)]
+    assert result["classifiers"][0]["direction"] == "lower"
 
 
 def test_points_gain_ratios_and_intervals(analyze, tmp_path):
@@ -130,7 +144,7 @@ def test_points_gain_ratios_and_intervals(analyze, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("words", "said"),
+    ("words", "message"),
     [
         (["--figure", "roc=f.eps"], ".tiff"),
         (["--figure", "roc+pie=f.png"], "the kinds are"),
@@ -140,11 +154,11 @@ def test_points_gain_ratios_and_intervals(analyze, tmp_path):
         (["--table-column", "power"], "lr_positive"),
     ],
 )
-def test_a_refused_export_replaces_nothing_and_leaves_nothing(analyze, tmp_path, words, said):
+def test_a_refused_export_replaces_nothing_and_leaves_nothing(analyze, tmp_path, words, message):
     (tmp_path / "r.docx").write_text("earlier")
     status, _, error = analyze("--docx", "r.docx", *words)
     assert status == 2
-    assert said in error
+    assert message in error
     assert {path.name for path in tmp_path.iterdir()} == {"data.csv", "r.docx"}
     assert (tmp_path / "r.docx").read_text() == "earlier"
 

@@ -39,9 +39,9 @@ def test_everything_comes_on_request(pages):
 
 def test_the_predictive_values_that_lead_are_at_the_stated_prevalence(pages):
     first = pages("--prevalence", "5%")[0]
-    found = 0.05 * 44 / 51
+    true_positive_share = 0.05 * 44 / 51
     alarmed = 0.95 * 13 / 58
-    assert f"PPV at 5% prevalence {found / (found + alarmed):.1%}" in first
+    assert f"PPV at 5% prevalence {true_positive_share / (true_positive_share + alarmed):.1%}" in first
     assert "PPV in this sample" not in first
 
 

@@ -41,8 +41,8 @@ def save(name="data.csv", truth=TRUTH, **columns):
     Path(name).write_text(table_text(truth, **columns))
 
 
-def auc(found):
-    return found["classifiers"][0]["auc"]["value"]
+def auc(result):
+    return result["classifiers"][0]["auc"]["value"]
 
 
 def is_auc_of(truth, scores):
@@ -58,18 +58,18 @@ def test_a_code_stops_the_run_and_names_both_ways_out(refusal):
 
 def test_a_code_that_is_set_as_missing_needs_no_answer(results):
     save(x=CODED)
-    found = results("--treat=-99=missing")
-    assert auc(found) == is_auc_of(TRUTH[:-1], X[:-1])
-    assert found["answers"] == []
+    result = results("--treat=-99=missing")
+    assert auc(result) == is_auc_of(TRUTH[:-1], X[:-1])
+    assert result["answers"] == []
 
 
 def test_an_answer_is_printed_and_saved(results):
     save(x=CODED)
-    found = results("--answer", "codes=keep", "--save", "kept.rocv", "--pdf", "report.pdf")
-    assert auc(found) == is_auc_of(TRUTH, CODED)
-    assert found["answers"] == [{"code": "codes", "choice": "keep"}]
+    result = results("--answer", "codes=keep", "--save", "kept.rocv", "--pdf", "report.pdf")
+    assert auc(result) == is_auc_of(TRUTH, CODED)
+    assert result["answers"] == [{"code": "codes", "choice": "keep"}]
     assert "Answer: It is a real result" in " ".join(pdf_pages(Path("report.pdf").read_bytes()))
-    assert results(file="kept.rocv", columns=())["answers"] == found["answers"]
+    assert results(file="kept.rocv", columns=())["answers"] == result["answers"]
 
 
 def test_an_answer_to_no_question_is_not_recorded(results):
@@ -119,8 +119,8 @@ def test_a_code_in_a_batch_is_never_called_unasked(analyze, refusal):
 
 def test_a_treatment_that_matches_a_panels_term_is_in_use(results):
     save(coded=CODED)
-    found = results("--treat=-99=missing", columns=("--truth", "truth", "--panel", "Model", "coded"))
-    assert "unused-option" not in [notice["code"] for notice in found["notices"]]
+    result = results("--treat=-99=missing", columns=("--truth", "truth", "--panel", "Model", "coded"))
+    assert "unused-option" not in [notice["code"] for notice in result["notices"]]
 
 
 def test_a_word_after_a_few_numbers(results, refusal):
@@ -141,9 +141,9 @@ def test_sums_at_the_foot(results, refusal):
     Path("data.csv").write_text(f"ill,well\n{rows},\n215.5,220.1\n")
     columns = "--columns", "ill,well"
     assert "[foot-rows]" in refusal(columns=columns)
-    found = results("--answer", "foot-rows=leave-out", columns=columns)
-    assert auc(found) == is_auc_of([1] * 20 + [0] * 20, X[:40])
-    assert found["answers"] == [{"code": "foot-rows", "choice": "leave-out"}]
+    result = results("--answer", "foot-rows=leave-out", columns=columns)
+    assert auc(result) == is_auc_of([1] * 20 + [0] * 20, X[:40])
+    assert result["answers"] == [{"code": "foot-rows", "choice": "leave-out"}]
 
 
 def test_a_last_case_with_its_own_id_is_no_sum(results):
@@ -172,17 +172,17 @@ def test_hidden_rows_of_another_file(results, refusal, flag):
     save(x=X)
     hiding("other.xlsx", {1, 2, 3})
     assert "other.xlsx hides 3 rows" in refusal(flag, "other.xlsx")
-    found = results(flag, "other.xlsx", "--answer", "hidden-rows=leave-out", "--answer", "same-cases=keep")
-    test = (found["validation"] or found)["classifiers"][0]
+    result = results(flag, "other.xlsx", "--answer", "hidden-rows=leave-out", "--answer", "same-cases=keep")
+    test = (result["validation"] or result)["classifiers"][0]
     assert test["positives"] + test["negatives"] == {"--append": 117, "--validate": 57}[flag]
 
 
 def test_ids_that_a_spreadsheet_rounded(results, refusal):
     save(x=X, SampleID=[f"2.0456{row % 9}E+11" for row in range(60)])
     assert "[rounded-ids]" in refusal("--id", "SampleID", "--replicates", "mean")
-    found = results("--id", "SampleID", "--replicates", "mean", "--answer", "rounded-ids=ignore")
-    assert auc(found) == is_auc_of(TRUTH, X)
-    assert found["settings"]["cluster"] is None
+    result = results("--id", "SampleID", "--replicates", "mean", "--answer", "rounded-ids=ignore")
+    assert auc(result) == is_auc_of(TRUTH, X)
+    assert result["settings"]["cluster"] is None
 
 
 def test_pooled_tests_and_each_way_to_settle_them(results, refusal):
@@ -212,8 +212,8 @@ def test_a_test_that_points_the_wrong_way_gives_no_verdict_or_calls_unasked(resu
 RISKS = [round(1 / (1 + math.exp(11.5 - x)), 3) for x in X]
 
 
-def calibration(found):
-    return found["classifiers"][0]["calibration"]
+def calibration(result):
+    return result["classifiers"][0]["calibration"]
 
 
 def test_one_risk_above_one(results, refusal):
@@ -234,10 +234,10 @@ def test_certain_risks_have_no_say_in_the_slope(results):
     save(x=RISKS)
     without = calibration(results("--risk", "x"))
     save(truth=[*TRUTH, 1, 0], x=[*RISKS, 0, 1])
-    found = calibration(results("--risk", "x"))
-    assert found["slope"] == pytest.approx(without["slope"])
-    assert found["intercept"] == pytest.approx(without["intercept"])
-    assert found["certain"] == without["certain"] + 2
+    calibrated = calibration(results("--risk", "x"))
+    assert calibrated["slope"] == pytest.approx(without["slope"])
+    assert calibrated["intercept"] == pytest.approx(without["intercept"])
+    assert calibrated["certain"] == without["certain"] + 2
 
 
 def test_counts_are_never_averaged(refusal):
@@ -264,16 +264,16 @@ def test_repeated_patients_become_clusters(results):
 def test_repeated_patients_in_the_validation_file_alone_become_clusters(results):
     save(x=X, PatientID=[f"P{row}" for row in range(60)])
     save("second.csv", TRUTH * 3, x=X * 3, PatientID=[f"Q{row}" for row in range(60)] * 3)
-    found = results("--validate", "second.csv")
-    there = found["validation"]["classifiers"][0]["auc"]["se"]
-    assert there == pytest.approx(found["classifiers"][0]["auc"]["se"])
+    result = results("--validate", "second.csv")
+    validation_se = result["validation"]["classifiers"][0]["auc"]["se"]
+    assert validation_se == pytest.approx(result["classifiers"][0]["auc"]["se"])
 
 
 def test_a_rare_repeat_only_gets_the_notice(results):
     save(x=X, PatientID=[f"P{row % 59}" for row in range(60)])
-    found = results()
-    assert found["settings"]["cluster"] is None
-    assert "repeated-ids" in [notice["code"] for notice in found["notices"]]
+    result = results()
+    assert result["settings"]["cluster"] is None
+    assert "repeated-ids" in [notice["code"] for notice in result["notices"]]
 
 
 @pytest.mark.parametrize("placeholder", ["NL", "0", "999999", "control"])
@@ -310,10 +310,10 @@ def test_rows_that_one_copy_of_a_file_left_out_are_asked_about_in_another(result
     results("--answer", "hidden-rows=leave-out", "--save", "kept.rocv", file="data.xlsx")
     project = {"file": "kept.rocv", "columns": ()}
     assert "[hidden-rows]" in refusal("--validate", "copy.xlsx", **project)
-    found = results(
+    result = results(
         "--validate", "copy.xlsx", "--answer", "hidden-rows=leave-out", "--answer", "same-cases=keep", **project
     )
-    assert found["validation"]["classifiers"][0]["negatives"] == TRUTH[3:].count(0)
+    assert result["validation"]["classifiers"][0]["negatives"] == TRUTH[3:].count(0)
 
 
 REMARK = "ring RELATIVE on 555 0100"
@@ -341,8 +341,8 @@ def text_of(name):
 def test_free_text_that_is_treated_stays_out_of_exports(results, column, flags):
     save(x=column, n=range(60))
     files = {"--pdf": "out.pdf", "--xlsx": "out.xlsx", "--docx": "out.docx", "--csv": "out.csv"}
-    found = results(*flags, *(word for pair in files.items() for word in pair))
-    assert "RELATIVE" not in json.dumps(found)
+    result = results(*flags, *(word for pair in files.items() for word in pair))
+    assert "RELATIVE" not in json.dumps(result)
     assert [name for name in files.values() if "RELATIVE" in text_of(name)] == []
     assert "the text in row 61 of x" in " ".join(text_of("out.pdf").split())
 

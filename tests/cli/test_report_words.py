@@ -31,7 +31,9 @@ def test_page_one_counts_the_cases_that_a_test_left_out(report):
 @pytest.mark.parametrize(("sites", "is_adjusted"), [("NNSSWW" * 3, True), ("NNSS" * 4 + "NN", False)])
 def test_methods_say_whether_subgroups_were_adjusted(report, sites, is_adjusted):
     text = " ".join(report("--group", "site", "--include", "subgroup-details", site=sites))
-    assert ("Holm's method" in text, "Adjusted p" in text, "unadjusted" in text) == (is_adjusted, is_adjusted, False)
+    assert ("Holm's method" in text) == is_adjusted
+    assert ("Adjusted p" in text) == is_adjusted
+    assert "unadjusted" not in text
 
 
 @pytest.mark.parametrize(("other", "chances"), [([4, 3, 2, 1], [0.5]), (["", 3, 2, 1], [0.5, 2 / 3])])

@@ -56,34 +56,38 @@ def test_the_next_batch_keeps_a_fixed_grade(tmp_path, first, coding):
     study = type_threshold(study, Address(), ">=", "moderate")
     path = second(tmp_path, coding)
     threshold = analyse(replace_data(study, read_alike(study.dataset, Source(path.name, path)), True)[0]).at(Address())
-    assert (threshold.text, vars(threshold.counts)) == ("≥ moderate", EXPECTED)
+    assert threshold.text == "≥ moderate"
+    assert vars(threshold.counts) == EXPECTED
 
 
 def test_a_grade_that_the_first_file_lacks_is_asked_about(analyze, tmp_path, first):
     (tmp_path / "b.csv").write_text(table_text(TRUTH, x=["none"] * 5 + ["extreme"]))
-    status, _, said = analyze("--validate", "b.csv", file=first.name)
+    status, _, stderr = analyze("--validate", "b.csv", file=first.name)
     assert status == 2
-    assert all(word in said for word in ("b.csv", "“extreme”", "--levels"))
+    assert all(word in stderr for word in ("b.csv", "“extreme”", "--levels"))
 
 
 def test_yes_and_no_may_be_spelled_otherwise(analyze, tmp_path):
     (tmp_path / "a.csv").write_text(table_text(TRUTH, x=["neg", "neg", "pos", "pos", "pos", "pos"]))
     labelled(tmp_path / "b.sav", ["Negative"] * 4 + ["Positive"] * 2, {"Positive": 1, "Negative": 2})
-    found = json.loads(analyze("--validate", "b.sav", "--json", "-", file="a.csv")[1])["validation"]
-    assert found["classifiers"][0]["thresholds"][0].items() >= {"tp": 2, "fp": 0, "tn": 3, "fn": 1}.items()
+    validation = json.loads(analyze("--validate", "b.sav", "--json", "-", file="a.csv")[1])["validation"]
+    assert validation["classifiers"][0]["thresholds"][0].items() >= {"tp": 2, "fp": 0, "tn": 3, "fn": 1}.items()
 
 
 @pytest.mark.parametrize("lacking", [[""] * 6, [1, 2, 3, "", "", ""]])
 def test_a_test_without_results_keeps_its_place_and_the_others_are_validated(analyze, tmp_path, lacking):
     (tmp_path / "b.csv").write_text(table_text(TRUTH, x=lacking, y=[-1, -2, -3, -4, -1, -5]))
     flags = "--score", "y", "--lower", "y", "--threshold", "y<=-3", "--validate", "b.csv", "--save", "a.rocv"
-    _, printed, said = analyze(
+    _, printed, stderr = analyze(
         *flags, "--json", "-", "--pdf", "a.pdf", "--xlsx", "a.xlsx", "--figure", "validation=a.png"
     )
     x, y = json.loads(printed)["validation"]["classifiers"]
-    assert (x["name"], x["auc"], x["thresholds"], x.keys()) == ("x", None, [], y.keys())
+    assert x["name"] == "x"
+    assert x["auc"] is None
+    assert x["thresholds"] == []
+    assert x.keys() == y.keys()
     assert y["thresholds"][0].items() >= {"tp": 2, "fp": 1}.items()
-    assert "[not-validated]" in said
+    assert "[not-validated]" in stderr
     assert "x could not be validated" in pdf_pages((tmp_path / "a.pdf").read_bytes())[0]
     assert analyze("--json", "-", file="a.rocv", columns=())[1] == printed
 

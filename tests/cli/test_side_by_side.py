@@ -103,8 +103,10 @@ def test_both_tables_have_the_cohorts_side_by_side(staged, tmp_path):
 
 def test_a_second_file_may_lack_a_described_column_and_the_first_test(analyze, staged, tmp_path):
     (tmp_path / "v.csv").write_text(table_text([row["stage"] for row in NEW], a=[""] * 48, b=[row["b"] for row in NEW]))
-    status, _, said = staged(*CLASSES, "--validate", "v.csv", "--describe", "age", "--tests-table", "--docx", "r.docx")
-    assert status == 0, said
+    status, _, stderr = staged(
+        *CLASSES, "--validate", "v.csv", "--describe", "age", "--tests-table", "--docx", "r.docx"
+    )
+    assert status == 0, stderr
     (who,) = word_tables(tmp_path / "r.docx", "Characteristic")
     assert who[3] == ["Missing", "0", "0", "24", "24"]
     (how,) = word_tables(tmp_path / "r.docx", "Test and measure")
@@ -113,11 +115,11 @@ def test_a_second_file_may_lack_a_described_column_and_the_first_test(analyze, s
 
 
 def test_a_panel_of_the_validation_cohort(staged, tmp_path):
-    said = staged(*COHORTS, "--figure", "roc+roc@validation=f.svg")[1]
+    stderr = staged(*COHORTS, "--figure", "roc+roc@validation=f.svg")[1]
     drawn = (tmp_path / "f.svg").read_text()
     assert drawn.index(">Development<") < drawn.index(f"{auc(NEW, 'b'):.3f}") < drawn.index(">Validation<")
-    assert "(A) Development: " in said
-    assert "(B) Validation: " in said
+    assert "(A) Development: " in stderr
+    assert "(B) Validation: " in stderr
 
 
 @pytest.mark.parametrize(
@@ -133,9 +135,9 @@ def test_a_panel_of_the_validation_cohort(staged, tmp_path):
     ],
 )
 def test_refusals(staged, flags, words):
-    status, _, said = staged(*flags)
+    status, _, stderr = staged(*flags)
     assert status == 2
-    assert words in said
+    assert words in stderr
 
 
 def test_a_study_for_each_boundary_in_the_order_given(staged, tmp_path):

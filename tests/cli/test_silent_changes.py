@@ -24,12 +24,12 @@ def run(analyze, tmp_path):
     return run
 
 
-def sizes(found):
-    return [found["classifiers"][0][key] for key in ("positives", "negatives")]
+def sizes(result):
+    return [result["classifiers"][0][key] for key in ("positives", "negatives")]
 
 
-def messages(found):
-    return " ".join(notice["message"] for notice in found["notices"])
+def messages(result):
+    return " ".join(notice["message"] for notice in result["notices"])
 
 
 @pytest.mark.parametrize(
@@ -64,19 +64,19 @@ def test_replicates_without_a_number_stay_equivocal_or_invalid(run, method):
     pairs = [(1, 2), (5, 6), (2, "Invalid"), ("equivocal", "equivocal"), ("", "Invalid"), ("Invalid", "equivocal")]
     rows = [(f"P{place}", TRUTH[place], cell) for place, pair in enumerate(pairs) for cell in pair]
     words = "--id", "ID", "--replicates", method, "--equivocal", "equivocal", "--invalid", "invalid"
-    found = run(text_of(["ID", "truth", "x"], rows), *words, "--threshold", "x>=4", "--require", "sensitivity>=90%")
-    assert [found["classifiers"][0]["equivocal"][key] for key in ("positives", "negatives", "invalid")] == [2, 0, 1]
-    assert sizes(found) == [3, 2]
-    assert found["acceptance"]["checks"][0]["observed"] == pytest.approx(1 / 3)
+    result = run(text_of(["ID", "truth", "x"], rows), *words, "--threshold", "x>=4", "--require", "sensitivity>=90%")
+    assert [result["classifiers"][0]["equivocal"][key] for key in ("positives", "negatives", "invalid")] == [2, 0, 1]
+    assert sizes(result) == [3, 2]
+    assert result["acceptance"]["checks"][0]["observed"] == pytest.approx(1 / 3)
 
 
 @pytest.mark.parametrize(("method", "equivocal"), [("first", 1), ("last", 0), ("mean", 0)])
 def test_an_equivocal_result_that_was_repeated(run, method, equivocal):
     rows = [("A", 1, "equivocal"), ("A", 1, 6), ("B", 1, 5), ("C", 0, 1), ("D", 0, 2)]
-    found = run(text_of(["ID", "truth", "x"], rows), "--id", "ID", "--replicates", method, "--equivocal", "equivocal")
-    assert sizes(found) == [2, 2]
-    assert (found["classifiers"][0]["equivocal"] or {"positives": 0})["positives"] == equivocal
-    assert ("ignores 1 equivocal result" in messages(found)) == (method == "mean")
+    result = run(text_of(["ID", "truth", "x"], rows), "--id", "ID", "--replicates", method, "--equivocal", "equivocal")
+    assert sizes(result) == [2, 2]
+    assert (result["classifiers"][0]["equivocal"] or {"positives": 0})["positives"] == equivocal
+    assert ("ignores 1 equivocal result" in messages(result)) == (method == "mean")
 
 
 def test_a_units_row_and_other_units_in_an_appended_file_are_refused(run, tmp_path):
@@ -100,9 +100,9 @@ def test_a_power_of_ten_beside_plain_numbers_is_refused(run):
 def test_a_year_of_two_digits_is_not_far_in_the_future(run):
     years = [date.today().year - age for age in (30, 90, 2, 85, 60, 55)]
     text = table_text(TRUTH, born=[f"15.03.{year % 100:02}" for year in years])
-    found = run(text, "--compute", 'x=days(born, "2020-01-01")')
-    assert found["classifiers"][0]["auc"]["value"] == pytest.approx(8 / 9)
-    assert f"read as {min(years)} to {max(years)}" in messages(found)
+    result = run(text, "--compute", 'x=days(born, "2020-01-01")')
+    assert result["classifiers"][0]["auc"]["value"] == pytest.approx(8 / 9)
+    assert f"read as {min(years)} to {max(years)}" in messages(result)
 
 
 def test_a_code_for_missing_is_not_looked_for_in_a_terms_computed_values(run):
@@ -131,6 +131,7 @@ def test_a_typed_grade_cannot_have_a_name_that_means_missing():
 
 def test_calls_without_a_batch_write_nothing(analyze, tmp_path):
     status, out, err = analyze("--calls", "-", "--json", "answer.json")
-    assert (status, out) == (2, "")
+    assert status == 2
+    assert out == ""
     assert "no batch" in err
     assert not (tmp_path / "answer.json").exists()

@@ -32,8 +32,10 @@ def project(analyze, tmp_path):
 
 def test_a_study_is_picked_by_name_and_the_first_by_default(project):
     first, second = (json.loads(project(*flags, "--json", "-")[1]) for flags in ([], ["--study", "benign"]))
-    assert (first["study"], first["classifiers"][0]["auc"]["value"]) == ("Screen", area("h", X))
-    assert (second["study"], second["classifiers"][0]["auc"]["value"]) == ("Benign", area("b", [-y for y in Y]))
+    assert first["study"] == "Screen"
+    assert first["classifiers"][0]["auc"]["value"] == area("h", X)
+    assert second["study"] == "Benign"
+    assert second["classifiers"][0]["auc"]["value"] == area("b", [-y for y in Y])
 
 
 def test_a_name_stays_only_with_the_labels_that_it_was_given_to(project):
@@ -68,6 +70,6 @@ def test_which_studies_the_report_covers(project, tmp_path, flags, covered):
     ],
 )
 def test_refusals(project, flags, words):
-    status, _, said = project(*flags)
+    status, _, stderr = project(*flags)
     assert status == 2
-    assert words in said
+    assert words in stderr

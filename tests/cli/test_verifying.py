@@ -40,24 +40,24 @@ def cells(reading):
     return [reading[key] for key in ("tp", "fn", "fp", "tn")]
 
 
-def codes(found):
-    return {notice["code"] for notice in found["notices"]}
+def codes(result):
+    return {notice["code"] for notice in result["notices"]}
 
 
 def test_equivocal_results_are_read_in_four_ways(assay):
     (test,) = assay()["classifiers"]
-    found = test["equivocal"]
-    assert [found[key] for key in ("positives", "negatives", "invalid")] == [2, 4, 1]
-    assert found["rate"]["value"] == 6 / 110
-    assert [cells(found[key]) for key in ("wrong", "positive", "negative", "left_out")] == [
+    equivocal = test["equivocal"]
+    assert [equivocal[key] for key in ("positives", "negatives", "invalid")] == [2, 4, 1]
+    assert equivocal["rate"]["value"] == 6 / 110
+    assert [cells(equivocal[key]) for key in ("wrong", "positive", "negative", "left_out")] == [
         *([40, 3, 7, 60], [42, 1, 7, 60], [40, 3, 3, 64], [40, 1, 3, 60])
     ]
     assert cells(test["thresholds"][0]) == [40, 3, 7, 60]
 
 
 def test_the_report_of_an_assay_is_two_pages_that_account_for_every_specimen(assay, tmp_path):
-    found = assay("--require", "ppa>=90%", "--require", "npa>=0.9", "--id", "id", "--lots", "L7", "--pdf", "a.pdf")
-    assert [check["passed"] for check in found["acceptance"]["checks"]] == [True, False]
+    result = assay("--require", "ppa>=90%", "--require", "npa>=0.9", "--id", "id", "--lots", "L7", "--pdf", "a.pdf")
+    assert [check["passed"] for check in result["acceptance"]["checks"]] == [True, False]
     first, second = pdf_pages((tmp_path / "a.pdf").read_bytes())
     assert "FAILS 1 of 2" in first
     assert "60 of 67; the test called 3 positive and gave 4 equivocal" in first
@@ -75,10 +75,12 @@ def test_the_report_of_an_assay_is_two_pages_that_account_for_every_specimen(ass
 @pytest.mark.parametrize(("lower", "expected"), [((), [33, 18, 13, 45]), (("--lower", "x"), [3, 48, 39, 19])])
 def test_a_zone_holds_its_negative_end_and_not_its_positive_one(run, lower, expected):
     zone = ("4", "5") if not lower else ("1", "2")
-    found = run(*lower, "--equivocal-zone", "x", *zone, "--count-equivocal", "wrong")["classifiers"][0]
+    classifier = run(*lower, "--equivocal-zone", "x", *zone, "--count-equivocal", "wrong")["classifiers"][0]
     # Hanley and McNeil's ratings 1 to 5: 33, 6, 6, 11, 2 without the condition, and 3, 2, 2, 11, 33 with it.
-    assert cells(found["equivocal"]["wrong"]) == expected
-    assert [(one["rule"], one["value"]) for one in found["thresholds"]] == [("<=", 1) if lower else (">=", 5)]
+    assert cells(classifier["equivocal"]["wrong"]) == expected
+    assert [(threshold["rule"], threshold["value"]) for threshold in classifier["thresholds"]] == [
+        ("<=", 1) if lower else (">=", 5)
+    ]
 
 
 def test_a_near_miss_is_printed_with_the_digits_that_show_it(analyze, tmp_path):
@@ -89,7 +91,8 @@ def test_a_near_miss_is_printed_with_the_digits_that_show_it(analyze, tmp_path):
 def test_a_verdict_on_a_chosen_threshold_is_provisional_unless_it_is_validated(run, tmp_path):
     (tmp_path / "next.csv").write_text(table_text([1, 1, 0], x=[5, 1, 1]))
     verdict = run("--require", "sensitivity>=0.5")["acceptance"]
-    assert (verdict["outcome"], verdict["passed"]) == ("provisional", False)
+    assert verdict["outcome"] == "provisional"
+    assert verdict["passed"] is False
     assert run("--require", "sensitivity>=0.5", "--validate", "next.csv")["acceptance"]["outcome"] == "meets"
     validated = run("--require", "sensitivity>0.5", "--validate", "next.csv")
     assert validated["acceptance"]["outcome"] == "fails"
@@ -99,7 +102,7 @@ def test_a_verdict_on_a_chosen_threshold_is_provisional_unless_it_is_validated(r
 
 
 @pytest.mark.parametrize(
-    ("words", "said"),
+    ("words", "message"),
     [
         (("--require", "specifcity>=0.9"), "nearest are “specificity”"),
         (("--require", "ppa>=150%"), "0 to 100%"),
@@ -110,10 +113,10 @@ def test_a_verdict_on_a_chosen_threshold_is_provisional_unless_it_is_validated(r
         (("--calls", "calls.csv"), "--apply"),
     ],
 )
-def test_what_cannot_be_required_is_refused(analyze, words, said):
+def test_what_cannot_be_required_is_refused(analyze, words, message):
     status, _, err = analyze(*words)
     assert status == 2
-    assert said in err
+    assert message in err
 
 
 @pytest.fixture
@@ -130,48 +133,48 @@ def test_a_batch_is_called_case_by_case_and_never_negative_for_want_of_a_result(
     results |= dict.fromkeys((">50", "<60"), "equivocal")
     rows = [(f"B{n}", text, 2, "South") for n, text in enumerate(results)]
     (tmp_path / "batch.csv").write_text(text_of(["Sample ID", "X", "by", "site"], rows))
-    found = run("--apply", "batch.csv", "--calls", "calls.csv", "--save", "q.rocv", file="p.rocv", columns=())
+    result = run("--apply", "batch.csv", "--calls", "calls.csv", "--save", "q.rocv", file="p.rocv", columns=())
     calls = csv_rows(tmp_path / "calls.csv")
     assert [(row["id"], row["call"]) for row in calls[:11]] == [
         (f"B{n}", call) for n, call in enumerate(results.values())
     ]
     assert [row["call"] for row in calls[11:14]] == ["negative", "negative", "positive"]
-    assert found["applied"]["classifiers"][0] == {
+    assert result["applied"]["classifiers"][0] == {
         "name": "x",
         "positive": 1,
         "negative": 2,
         "equivocal": 4,
         "no_result": 4,
     }
-    assert "outside-range" in codes(found)
+    assert "outside-range" in codes(result)
     (tmp_path / "batch.csv").unlink()
-    assert run(file="q.rocv", columns=()) == found
+    assert run(file="q.rocv", columns=()) == result
 
 
-@pytest.mark.parametrize(("text", "said"), [("y,by\n1,2\n", "no column “x”"), ("x,by\n1 g/L,2\n", "in g/L here")])
-def test_a_batch_without_the_column_or_in_another_unit_is_refused(analyze, saved, tmp_path, text, said):
+@pytest.mark.parametrize(("text", "message"), [("y,by\n1,2\n", "no column “x”"), ("x,by\n1 g/L,2\n", "in g/L here")])
+def test_a_batch_without_the_column_or_in_another_unit_is_refused(analyze, saved, tmp_path, text, message):
     (tmp_path / "batch.csv").write_text(text)
     status, _, err = analyze("--apply", "batch.csv", file="p.rocv", columns=())
     assert status == 2
     assert "batch.csv" in err
-    assert said in err
+    assert message in err
 
 
 def test_planning_gives_wilsons_sizes_and_the_consecutive_cases_that_hold_them(capsys):
     words = "margin --sensitivity 90% --specificity 0.85 --within 0.1 --prevalence 20% --json -"
     assert plan(words.split()) == 0
-    found = json.loads(capsys.readouterr().out)
+    result = json.loads(capsys.readouterr().out)
     # 1.96² × 0.8 × 0.2 / 0.1² is 61.5, and the same for 0.75 is 72.03. At 0.9 itself it is 34.6.
-    assert (found["positives"], found["negatives"], found["total"]) == (62, 73, 310)
-    assert "for the Wald interval, gives 35." in found["sentence"]
+    assert (result["positives"], result["negatives"], result["total"]) == (62, 73, 310)
+    assert "for the Wald interval, gives 35." in result["sentence"]
 
 
 @pytest.mark.parametrize(("above", "limits"), [("0.8", ["80", "80"]), ("0,8", ["80", "80"]), ("80%,0.7", ["80", "70"])])
 def test_two_rates_share_a_limit_or_have_one_each(capsys, above, limits):
     assert plan(f"at-least --sensitivity 0.9 --specificity 0.9 --above {above} --json -".split()) == 0
-    found = json.loads(capsys.readouterr().out)
-    assert re.findall("at least ([0-9]+)%", found["sentence"]) == limits
-    assert found["positives"] == 143
+    result = json.loads(capsys.readouterr().out)
+    assert re.findall("at least ([0-9]+)%", result["sentence"]) == limits
+    assert result["positives"] == 143
 
 
 @pytest.mark.parametrize(

@@ -56,8 +56,8 @@ def test_every_criterion_matches_brute_force_in_fractions(data, criterion, preva
     choice = Criterion(criterion[0], criterion[1] and float(criterion[1])).choose(
         curve, prevalence and float(prevalence)
     )
-    found = [cut_at(curve, int(point)) for point in (*choice.tied, choice.point)]
-    assert [(cut.rule, cut.value) for cut in found] == best_by_definition(*data, *criterion, prevalence, lower)
+    cuts = [cut_at(curve, int(point)) for point in (*choice.tied, choice.point)]
+    assert [(cut.rule, cut.value) for cut in cuts] == best_by_definition(*data, *criterion, prevalence, lower)
 
 
 def test_ties_are_exact_where_floats_cannot_tell():
@@ -85,16 +85,18 @@ def test_optimism_matches_resampling_the_cases_themselves(key, amount):
         cut = best_by_definition(truth, drawn, key, amount)[-1]
         gains.append(rates(drawn, cut) - rates(original, cut))
     inputs = (Sweep.of(roc_curve(truth, original)), Criterion(key, amount and float(amount)), None, 0.95)
-    found = correct_optimism(*inputs, 1, bool)
-    assert (found.sensitivity_gain, found.specificity_gain) == pytest.approx(np.mean(gains, axis=0), abs=0.015)
-    assert found == correct_optimism(*inputs, 1, bool) != correct_optimism(*inputs, 2, bool)
+    correction = correct_optimism(*inputs, 1, bool)
+    assert (correction.sensitivity_gain, correction.specificity_gain) == pytest.approx(
+        np.mean(gains, axis=0), abs=0.015
+    )
+    assert correction == correct_optimism(*inputs, 1, bool) != correct_optimism(*inputs, 2, bool)
 
 
 def test_a_target_inside_a_long_run_of_positives_survives_merging():
     random = np.random.default_rng(4)
     curve = roc_curve([1] * 20_000 + [0] * 30, np.append(random.normal(3, size=20_000), random.normal(size=30)))
-    found = correct_optimism(Sweep.of(curve), Criterion("sens", 0.99), None, 0.95, 1, bool)
-    assert found.sensitivity_gain == pytest.approx(0, abs=0.001)
+    correction = correct_optimism(Sweep.of(curve), Criterion("sens", 0.99), None, 0.95, 1, bool)
+    assert correction.sensitivity_gain == pytest.approx(0, abs=0.001)
 
 
 def test_the_band_is_binomial_where_only_sensitivity_varies():
@@ -108,19 +110,19 @@ def test_predictive_values_follow_mercaldo():
     sp = 58 / 72
     p = 0.1
     z = 1.959963984540054
-    found = predictive_values(Confusion(tp=26, fn=15, tn=58, fp=14), p, 0.95)
+    predictive = predictive_values(Confusion(tp=26, fn=15, tn=58, fp=14), p, 0.95)
     for key, odds, variance in (
         ("ppv", se * p / ((1 - sp) * (1 - p)), (1 - se) / (se * 41) + sp / ((1 - sp) * 72)),
         ("npv", sp * (1 - p) / ((1 - se) * p), se / ((1 - se) * 41) + (1 - sp) / (sp * 72)),
     ):
         expected = [1 / (1 + math.exp(-math.log(odds) - side * z * math.sqrt(variance))) for side in (-1, 0, 1)]
-        assert [found[key].low, found[key].value, found[key].high] == pytest.approx(expected)
+        assert [predictive[key].low, predictive[key].value, predictive[key].high] == pytest.approx(expected)
 
 
 def test_a_zero_cell_still_gives_an_interval_round_the_estimate():
-    found = predictive_values(Confusion(tp=10, fn=0, tn=20, fp=0), 0.05, 0.95)["ppv"]
-    assert 0 < found.low < 0.5
-    assert found.value == found.high == 1
+    ppv = predictive_values(Confusion(tp=10, fn=0, tn=20, fp=0), 0.05, 0.95)["ppv"]
+    assert 0 < ppv.low < 0.5
+    assert ppv.value == ppv.high == 1
     assert predictive_values(Confusion(tp=0, fn=10, tn=20, fp=0), 0.05, 0.95)["ppv"].value is None
 
 

@@ -40,18 +40,22 @@ def pairwise_covariance(truth, a, b):
 def test_pairs_follow_the_pairwise_definition_on_shared_cases(data, lower):
     truth, columns = data
     project = study_from(truth, **columns)
-    found = compared(analyse(study_edits.flip_direction(project, 2) if lower else project)).get()
-    for pair, names in zip(found.pairs, combinations("abc", 2), strict=True):
+    comparison = compared(analyse(study_edits.flip_direction(project, 2) if lower else project)).get()
+    for pair, names in zip(comparison.pairs, combinations("abc", 2), strict=True):
         rows = [row for row in zip(truth, *map(columns.get, names), strict=True) if "" not in row]
         shared, *scores = zip(*rows, strict=True)
-        a, b = ([-x if lower and name == "b" else x for x in one] for name, one in zip(names, scores, strict=True))
+        a, b = (
+            [-x if lower and name == "b" else x for x in marker_scores]
+            for name, marker_scores in zip(names, scores, strict=True)
+        )
         difference = float(pairwise_auc(shared, a) - pairwise_auc(shared, b))
         variance = (
             pairwise_covariance(shared, a, a)
             + pairwise_covariance(shared, b, b)
             - 2 * pairwise_covariance(shared, a, b)
         )
-        assert (pair.cases, pair.difference.estimate.value) == (len(rows), pytest.approx(difference))
+        assert pair.cases == len(rows)
+        assert pair.difference.estimate.value == pytest.approx(difference)
         if variance > 1e-12:
             assert pair.difference.z == pytest.approx(difference / variance**0.5)
         else:
@@ -64,7 +68,7 @@ def test_counts_weigh_the_covariance_like_repeated_rows():
     a = np.array([3.0, 2, 1, 2, 1, 0])
     b = np.array([1.0, 5, 2, 2, 3, 1])
     n = np.array([3, 1, 2, 4, 0, 2])
-    expected = pairwise_covariance(*(np.repeat(one, n).tolist() for one in (truth, a, b)))
+    expected = pairwise_covariance(*(np.repeat(column, n).tolist() for column in (truth, a, b)))
     assert paired_areas(truth == 1, [a, b], n).covariance[0, 1] == pytest.approx(expected)
 
 
@@ -86,7 +90,9 @@ def test_the_hull_is_the_points_above_every_chord(data):
         under_chord = any((y - p[1]) * (q[0] - p[0]) <= (q[1] - p[1]) * (x - p[0]) for p, q in chords)
         return x < y and not under_chord and not any(p[0] <= x and p[1] >= y for p in others)
 
-    assert [(one.fpr, one.tpr) for one in convex_hull(curves)] == sorted(spot for spot in spots if is_vertex(*spot))
+    assert [(vertex.fpr, vertex.tpr) for vertex in convex_hull(curves)] == sorted(
+        spot for spot in spots if is_vertex(*spot)
+    )
 
 
 def test_the_sample_matches_r():

@@ -37,7 +37,11 @@ def test_standard_error_follows_delongs_definition(data):
     table = wins(*data)
     auc = roc_curve(*data).auc_at(0.95, "delong")
     placements = [list(map(mean, table)), list(map(mean, zip(*table, strict=True)))]
-    expected = sum(variance(one) / len(one) for one in placements) if min(map(len, placements)) > 1 else 0
+    expected = (
+        sum(variance(class_placements) / len(class_placements) for class_placements in placements)
+        if min(map(len, placements)) > 1
+        else 0
+    )
     assert auc.se == (pytest.approx(math.sqrt(expected)) if expected else None)
     assert auc.method == ("delong" if expected else "score")
 

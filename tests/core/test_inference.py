@@ -67,8 +67,8 @@ def test_obuchowskis_variance_by_its_definition(seed):
     table = np.array(wins(truth.tolist(), scores.tolist()), float)
     ill = clusters[truth]
     well = clusters[~truth]
-    a, b = (np.bincount(own, table.mean(axis=axis) - table.mean(), 30) for own, axis in ((ill, 1), (well, 0)))
-    g = [len(set(own)) / (len(set(own)) - 1) for own in (ill, well, clusters)]
+    a, b = (np.bincount(labels, table.mean(axis=axis) - table.mean(), 30) for labels, axis in ((ill, 1), (well, 0)))
+    g = [len(set(labels)) / (len(set(labels)) - 1) for labels in (ill, well, clusters)]
     variance = g[0] * a @ a / len(ill) ** 2 + g[1] * b @ b / len(well) ** 2 + 2 * g[2] * a @ b / table.size
     assert clustered(truth, scores, clusters).auc.se ** 2 == pytest.approx(variance)
     assert paired_areas(truth, [scores], None, clusters).covariance.item() == pytest.approx(variance)
@@ -81,11 +81,12 @@ def test_a_case_listed_twice_in_its_cluster_is_worth_one():
     assert twice.auc.se == pytest.approx(plain.auc.se)
     figures = [measure(curve.at(0.5)) | predictive_values(curve.at(0.5), 0.1, 0.95) for curve in (plain, twice)]
     figures = [
-        own | {"in sample": measure(curve.at(0.5))["ppv"]} for own, curve in zip(figures, (plain, twice), strict=True)
+        metrics | {"in sample": measure(curve.at(0.5))["ppv"]}
+        for metrics, curve in zip(figures, (plain, twice), strict=True)
     ]
-    for key, one in figures[0].items():
+    for key, estimate in figures[0].items():
         assert (figures[1][key].low or 0, figures[1][key].high or 0) == pytest.approx(
-            (one.low or 0, one.high or 0), rel=2e-3
+            (estimate.low or 0, estimate.high or 0), rel=2e-3
         )
     limits = (held_interval(curve, Criterion("spec", 0.8), 0.95, 1, bool) for curve in (plain, twice))
     assert next(limits) == pytest.approx(next(limits), abs=0.02)
@@ -98,19 +99,20 @@ def test_clustered_ratios_agree_with_the_jackknife(key):
     calls = scores >= 0.5
     cells = np.array(
         [
-            np.bincount(clusters[own], minlength=800)
-            for own in (truth & calls, ~truth & calls, ~truth & ~calls, truth & ~calls)
+            np.bincount(clusters[in_cell], minlength=800)
+            for in_cell in (truth & calls, ~truth & calls, ~truth & ~calls, truth & ~calls)
         ]
     ).T
     others = (Confusion(tp=tp, fp=fp, tn=tn, fn=fn) for tp, fp, tn, fn in (cells.sum(axis=0) - cells).tolist())
     se = np.std([spell(measure(counts)[key].value) for counts in others]) * 799**0.5
-    found = measure(clustered(truth, scores, clusters).at(0.5))[key]
-    assert spell(found.high) - spell(found.value) == pytest.approx(Z * se, rel=0.02)
+    estimate = measure(clustered(truth, scores, clusters).at(0.5))[key]
+    assert spell(estimate.high) - spell(estimate.value) == pytest.approx(Z * se, rel=0.02)
 
 
 def test_one_cluster_in_a_class_gives_no_standard_error():
     curve = clustered(np.array([1, 1, 0, 0], bool), np.array([3.0, 1, 2, 0]), np.array([0, 0, 1, 2]))
-    assert (curve.auc.se, curve.auc.method) == (None, "score")
+    assert curve.auc.se is None
+    assert curve.auc.method == "score"
     assert measure(curve.at(2.5))["sensitivity"].low < 0.06
 
 
@@ -119,8 +121,8 @@ def test_groups_that_share_their_patients_covary():
     other = scores + np.random.default_rng(0).normal(0, 0.3, 300)
     patients = np.arange(300)
     covariance = paired_areas(truth, [scores, other], None).covariance
-    found = clustered_difference(*(clustered(truth, own, patients) for own in (scores, other)), 0.95)
-    assert found.estimate.value / found.z == pytest.approx(([1, -1] @ covariance @ [1, -1]) ** 0.5, rel=0.1)
+    difference = clustered_difference(*(clustered(truth, marker, patients) for marker in (scores, other)), 0.95)
+    assert difference.estimate.value / difference.z == pytest.approx(([1, -1] @ covariance @ [1, -1]) ** 0.5, rel=0.1)
 
 
 def test_sandwich_errors_ignore_repeats_of_a_case():
@@ -147,8 +149,10 @@ def test_fishers_test_on_large_groups(hits):
 
 def test_tangos_published_limit_and_durkalskis_statistic():
     assert tango(0, 1, 44, 0.9).low == pytest.approx(-0.096, abs=5e-4)
-    found = clustered_paired_rates(np.array([2.0, 1, 0, 1]), np.array([0.0, 0, 1, 0]), np.array([2.0, 2, 4, 1]), 0.95)
-    assert found.p == pytest.approx(stats.chi2.sf((1 + 0.5 - 0.25 + 1) ** 2 / (1 + 0.25 + 0.0625 + 1), 1))
+    difference = clustered_paired_rates(
+        np.array([2.0, 1, 0, 1]), np.array([0.0, 0, 1, 0]), np.array([2.0, 2, 4, 1]), 0.95
+    )
+    assert difference.p == pytest.approx(stats.chi2.sf((1 + 0.5 - 0.25 + 1) ** 2 / (1 + 0.25 + 0.0625 + 1), 1))
 
 
 @pytest.mark.parametrize("cases", [200, 200_000])
@@ -166,14 +170,14 @@ def test_degenerate_data_have_a_reason_and_no_smooth_curve(scores):
 def test_calibration_by_its_definitions():
     truth, scores, _ = simulated(1, 300)
     risks = (100 / (1 + np.exp(-scores))).round()
-    found = calibration(roc_curve(truth, risks), 100, 0.95, "wilson")
+    calibrated = calibration(roc_curve(truth, risks), 100, 0.95, "wilson")
     logits = np.log(risks / (100 - risks))
-    assert found.brier == pytest.approx(np.mean((truth - risks / 100) ** 2))
-    assert found.intercept.value == pytest.approx(
+    assert calibrated.brier == pytest.approx(np.mean((truth - risks / 100) ** 2))
+    assert calibrated.intercept.value == pytest.approx(
         optimize.brentq(lambda a: sum(truth - 1 / (1 + np.exp(-a - logits))), -5, 5)
     )
     line = optimize.minimize(lambda b: np.logaddexp(0, (1 - 2 * truth) * (b[0] + b[1] * logits)).sum(), [0, 1]).x
-    assert found.slope.value == pytest.approx(line[1], abs=1e-4)
+    assert calibrated.slope.value == pytest.approx(line[1], abs=1e-4)
     assert benefit_at(roc_curve([1, 0], [7, 6]), 100, 0.5, 0.07) == 0.5
 
 
@@ -184,10 +188,12 @@ def test_a_calibration_slope_that_does_not_settle_has_no_value():
 def test_the_adjusted_auc_ranks_within_groups():
     truth, scores, clusters = simulated(1, 300)
     groups = [clusters % 2 == side for side in (0, 1)]
-    expected = np.mean([np.mean(row) for own in groups for row in wins(truth[own].tolist(), scores[own].tolist())])
-    curves = [roc_curve(truth[own], scores[own]) for own in groups]
+    expected = np.mean(
+        [np.mean(row) for in_group in groups for row in wins(truth[in_group].tolist(), scores[in_group].tolist())]
+    )
+    curves = [roc_curve(truth[in_group], scores[in_group]) for in_group in groups]
     low, high = adjusted_interval(roc_curve(truth, scores), curves, 0.95, 1, bool)
-    se = math.hypot(*(one.positives * one.auc.se for one in curves)) / truth.sum()
+    se = math.hypot(*(curve.positives * curve.auc.se for curve in curves)) / truth.sum()
     assert adjusted_auc(curves) == pytest.approx(float(expected))
     assert high - low == pytest.approx(2 * Z * se, rel=0.1)
 

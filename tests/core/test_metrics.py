@@ -20,24 +20,24 @@ from rocviewer.document.phrases import filled_formula
 )
 def test_intervals_match_r(hits, total, wilson, exact):
     for method, expected in (("wilson", wilson), ("exact", exact)):
-        found = measure(Confusion(tp=hits, fn=total - hits, fp=1, tn=1), interval=method)["sensitivity"]
-        assert (found.low, found.high) == pytest.approx(expected, abs=1e-11)
+        estimate = measure(Confusion(tp=hits, fn=total - hits, fp=1, tn=1), interval=method)["sensitivity"]
+        assert (estimate.low, estimate.high) == pytest.approx(expected, abs=1e-11)
 
 
 def test_ratios_match_r():
-    found = measure(Confusion(tp=44, fp=13, tn=45, fn=7))
+    metrics = measure(Confusion(tp=44, fp=13, tn=45, fn=7))
     expected = {
         "lr_positive": (3.8492, 2.3553, 6.2904),
         "lr_negative": (0.1769, 0.0877, 0.3569),
         "odds_ratio": (21.7582, 7.9371, 59.6462),
     }
     for key, figures in expected.items():
-        assert (found[key].value, found[key].low, found[key].high) == pytest.approx(figures, abs=5e-5)
+        assert (metrics[key].value, metrics[key].low, metrics[key].high) == pytest.approx(figures, abs=5e-5)
 
 
 def test_kappa_matches_r():
-    found = measure(Confusion(tp=26, fp=14, tn=58, fn=15))["kappa"]  # vcd::Kappa
-    assert (found.value, found.low, found.high) == pytest.approx((0.442022816278, 0.269922998423, 0.614122634133))
+    kappa = measure(Confusion(tp=26, fp=14, tn=58, fn=15))["kappa"]  # vcd::Kappa
+    assert (kappa.value, kappa.low, kappa.high) == pytest.approx((0.442022816278, 0.269922998423, 0.614122634133))
 
 
 @pytest.mark.parametrize(
@@ -53,9 +53,11 @@ def test_kappas_interval_is_cut_at_one():
 
 
 def test_the_lazy_screener():
-    found = measure(Confusion(tp=0, fp=0, tn=90, fn=10))
-    assert (found["accuracy"].value, found["baseline_accuracy"].value, found["sensitivity"].value) == (0.9, 0.9, 0)
-    assert found["ppv"] == found["lr_positive"] == found["odds_ratio"] == found["mcc"] == Estimate(None)
+    metrics = measure(Confusion(tp=0, fp=0, tn=90, fn=10))
+    assert metrics["accuracy"].value == 0.9
+    assert metrics["baseline_accuracy"].value == 0.9
+    assert metrics["sensitivity"].value == 0
+    assert metrics["ppv"] == metrics["lr_positive"] == metrics["odds_ratio"] == metrics["mcc"] == Estimate(None)
 
 
 @given(st.lists(st.integers(0, 4), min_size=4, max_size=4).filter(lambda n: n[0] + n[3] and n[1] + n[2]))

@@ -76,7 +76,10 @@ def test_a_promised_threshold_is_the_best_of_those_that_back_the_promise(data, k
     guarded, other = ("tp", "tn") if key == "sure-sens" else ("tn", "tp")
     total = data[0].count(int(key == "sure-sens"))
     tables = [count(*data, ">=", value) for value in (*data[1], 99)]
-    backed = [one for one in tables if at_least(one[guarded], total, Fraction(1, 2)) <= TAIL]
-    best = max(backed or (one for one in tables if one[guarded] == total), key=lambda one: (one[other], one[guarded]))
+    backed = [table for table in tables if at_least(table[guarded], total, Fraction(1, 2)) <= TAIL]
+    best = max(
+        backed or (table for table in tables if table[guarded] == total),
+        key=lambda table: (table[other], table[guarded]),
+    )
     curve = roc_curve(*data)
     assert vars(counts_at(curve, Criterion(key, 0.5).choose(curve).point)) == best

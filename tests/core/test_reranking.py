@@ -41,11 +41,11 @@ def test_with_clusters_each_round_ranks_as_obuchowskis_test_of_its_own_clusters(
     markers = awkward_markers(random)
     clusters = random.integers(0, 35, CASES)
     copies = random.poisson(1, (5, 35))
-    found = rankings(markers, np.arange(CASES), Cases(truth, ~truth, clusters=clusters), copies[:, clusters], bool)
-    for drawn, ranking in zip(copies, found, strict=True):
+    ranked = rankings(markers, np.arange(CASES), Cases(truth, ~truth, clusters=clusters), copies[:, clusters], bool)
+    for drawn, ranking in zip(copies, ranked, strict=True):
         members = [np.flatnonzero(clusters == cluster) for cluster in np.repeat(np.arange(35), drawn)]
         cases = np.concatenate(members)
-        labels = np.repeat(np.arange(len(members)), [len(one) for one in members])
+        labels = np.repeat(np.arange(len(members)), [len(cluster) for cluster in members])
         p = []
         for results in (markers[at][cases] for at in ranking):
             has = ~np.isnan(results)

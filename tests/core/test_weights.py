@@ -152,9 +152,9 @@ def aalen_johansen(times, kinds, horizon):
     incidence = Fraction(0)
     for time in sorted({time for time in times if time <= horizon}):
         at_risk = sum(other >= time for other in times)
-        now = [kind for other, kind in zip(times, kinds, strict=True) if other == time]
-        incidence += free * Fraction(now.count(1), at_risk)
-        free *= 1 - Fraction(now.count(1) + now.count(2), at_risk)
+        kinds_at_time = [kind for other, kind in zip(times, kinds, strict=True) if other == time]
+        incidence += free * Fraction(kinds_at_time.count(1), at_risk)
+        free *= 1 - Fraction(kinds_at_time.count(1) + kinds_at_time.count(2), at_risk)
     return float(incidence)
 
 

@@ -63,7 +63,9 @@ def test_every_score_is_in_one_bin_on_the_axis(data, lower, log):
 def test_skewed_scores_get_a_log_axis_with_a_bin_for_zeros_and_limits():
     scores = [0, "<0.01", *(round(1.5**power / 50, 3) for power in range(28))]
     axis = shape_of(study_from([0, 1] * 15, x=scores)).axis
-    assert (axis.kind, axis.first, axis.ticks[0][1]) == ("log", 2, "0, <0.01")
+    assert axis.kind == "log"
+    assert axis.first == 2
+    assert axis.ticks[0][1] == "0, <0.01"
 
 
 def test_few_cases_are_dots_in_their_outcomes_colours():

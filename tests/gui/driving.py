@@ -66,7 +66,9 @@ def click(widget):
 
 def find_button(parent, text):
     QTest.qWait(1)  # new widgets show once the event loop has run
-    return next(one for one in parent.findChildren(QAbstractButton) if text in one.text() and one.isVisible())
+    return next(
+        button for button in parent.findChildren(QAbstractButton) if text in button.text() and button.isVisible()
+    )
 
 
 def retype(field, text, enter=True):
@@ -187,13 +189,17 @@ def open_tab(window, title):
 def shown_table(page, title):
     """The texts in the table that a screen reader calls this."""
     QTest.qWait(1)
-    (table,) = (one for one in page.findChildren(ReportTable) if one.isVisible() and one.accessibleName() == title)
+    (table,) = (
+        candidate
+        for candidate in page.findChildren(ReportTable)
+        if candidate.isVisible() and candidate.accessibleName() == title
+    )
     return table.table.texts
 
 
 def shown_text(page):
     QTest.qWait(1)
-    return " ".join(one.text() for one in page.findChildren(QLabel) if one.isVisible())
+    return " ".join(label.text() for label in page.findChildren(QLabel) if label.isVisible())
 
 
 def pick_from_menu(menu, text):

@@ -39,10 +39,8 @@ def test_it_reaches_the_command_line_the_project_and_every_output(listed, tmp_pa
     table = {"by_class": [{"classifier": "x", "positive": 17.25, "negative": 3.5}]}
     assert json.loads(Path("out.json").read_bytes())["percentiles"] == table
     rows = {row["measure"]: (row["classifier"], row["value"]) for row in csv_rows(Path("out.csv"))}
-    assert (rows["percentiles.by_class.positive"], rows["percentiles.by_class.negative"]) == (
-        ("x", "17.25"),
-        ("x", "3.5"),
-    )
+    assert rows["percentiles.by_class.positive"] == ("x", "17.25")
+    assert rows["percentiles.by_class.negative"] == ("x", "3.5")
     sheet = CalamineWorkbook.from_path("out.xlsx").get_sheet_by_name("Percentiles").to_python()
     assert sheet == [["Test", "Ill", "Well"], ["x", 17.25, 3.5]]
     assert "Percentiles By class Test Ill Well x 17.25 3.5" in " ".join(pdf_pages(Path("out.pdf").read_bytes()))

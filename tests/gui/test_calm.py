@@ -28,9 +28,9 @@ MOST_ENTRIES = {"&File": 26, "&Edit": 6, "&View": 14, "&Analysis": 12, "&Help": 
 
 
 def entries(menu):
-    found = [action for action in menu.actions() if not action.isSeparator()]
-    submenus = filter(None, map(QMenu.menuInAction, found))
-    return found + [entry for submenu in submenus for entry in entries(submenu)]
+    actions = [action for action in menu.actions() if not action.isSeparator()]
+    submenus = filter(None, map(QMenu.menuInAction, actions))
+    return actions + [entry for submenu in submenus for entry in entries(submenu)]
 
 
 def titles(window):

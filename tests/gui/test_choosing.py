@@ -150,7 +150,8 @@ def test_validation(opened, settle, tmp_path):
         settle()
     assert "lacking.csv: There is no column “chance”" in opened.prompts.messages[0]
     rows = {row[0]: row[2] for row in shown_table(opened.workspace.pages.page, "Both cohorts' figures")}
-    assert (rows["Found"], rows["Cleared"]) == ("2 of 3", "2 of 2")
+    assert rows["Found"] == "2 of 3"
+    assert rows["Cleared"] == "2 of 2"
     opened.menus.actions["swap"].trigger()
     assert opened.session.study.datasets[1].positives == 2
 

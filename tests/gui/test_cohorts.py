@@ -93,7 +93,8 @@ def test_other_edits_go_to_the_study_itself_and_undo_keeps_the_cohort(window, sw
     click(switch.validation)
     retype(window.workspace.threshold.practice.prevalence, "2")
     assert window.session.shown.settings.prevalence == 0.02
-    assert (window.session.study.dataset, window.session.study.tests) == (study.dataset, study.tests)
+    assert window.session.study.dataset == study.dataset
+    assert window.session.study.tests == study.tests
     for _ in range(2):
         window.menus.actions["undo"].trigger()
     assert switch.validation.isChecked()
@@ -133,7 +134,8 @@ def test_names_and_the_cohort_on_show_are_saved_and_change_no_result(window, swi
     with (tmp_path / "saved.rocv").open("wb") as stream:
         write_project(window.session.project, stream)
     window.session.open(project := read_project(tmp_path / "saved.rocv"))
-    assert (switch.validation.text(), switch.validation.isChecked()) == ("Leeds", True)
+    assert switch.validation.text() == "Leeds"
+    assert switch.validation.isChecked()
     assert json_form(view_of(project, project.current)) == before
 
 

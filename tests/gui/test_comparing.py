@@ -90,7 +90,8 @@ def test_subgroups_share_the_threshold(window, data, settle):
     settle()
     name, area, *cells = shown_table(page, "Groups")[1][:6]
     expected = count(truth[1::2], a[1::2], ">=", 12)
-    assert (name, cells) == ("S", [str(expected[key]) for key in ("tp", "fn", "fp", "tn")])
+    assert name == "S"
+    assert cells == [str(expected[key]) for key in ("tp", "fn", "fp", "tn")]
     assert area.startswith(f"{float(pairwise_auc(truth[1::2], a[1::2])):.3f}")
 
 

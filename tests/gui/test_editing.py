@@ -63,12 +63,10 @@ def test_every_edit_can_be_undone_and_redone(opened):
         gesture()
         assert opened.session.project != history[-1]
         history.append(opened.session.project)
-    assert [one.name for one in history[2].current.tests[0].thresholds] == ["", "Rule out"]
-    assert (card.entry.name, history[-1].current.settings.confidence, history[-1].current.settings.interval) == (
-        "<b>Assay</b>",
-        0.9,
-        "exact",
-    )
+    assert [threshold.name for threshold in history[2].current.tests[0].thresholds] == ["", "Rule out"]
+    assert card.entry.name == "<b>Assay</b>"
+    assert history[-1].current.settings.confidence == 0.9
+    assert history[-1].current.settings.interval == "exact"
     for key, expected in (("undo", history[-2::-1]), ("redo", history[1:])):
         for project in expected:
             click(opened.tools[key])
@@ -102,8 +100,10 @@ def test_the_lazy_screener_is_shown_for_what_it_is(window):
     rows = window.workspace.threshold.metrics.rows
     assert window.workspace.threshold.practice.lesson.isVisible()
     click(window.workspace.threshold.metrics.more)
-    assert (rows["accuracy"].value_text, rows["baseline_accuracy"].value_text) == ("90.0%", "90.0%")
-    assert (rows["ppv"].value_text, rows["ppv"].range_text) == ("—", "no case was called positive")
+    assert rows["accuracy"].value_text == "90.0%"
+    assert rows["baseline_accuracy"].value_text == "90.0%"
+    assert rows["ppv"].value_text == "—"
+    assert rows["ppv"].range_text == "no case was called positive"
     assert "0 / (0 + 10)" in tooltip_of(rows["sensitivity"])
     assert window.workspace.threshold.notice.text() == ""
 

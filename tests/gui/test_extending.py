@@ -43,7 +43,8 @@ def test_they_reach_the_command_line_and_every_output(extended, tmp_path):
     flags = "--truth", "truth", "--score", "x", "--choose", "thrice", "--include", "metrics"
     assert run([str(tmp_path / "a"), *flags, *outputs]) == 0
     (threshold,) = json.loads((tmp_path / "json").read_text())["classifiers"][0]["thresholds"]
-    assert (threshold["text"], threshold["metrics"]["called"]["value"]) == ("≥ 2", 0.8)
+    assert threshold["text"] == "≥ 2"
+    assert threshold["metrics"]["called"]["value"] == 0.8
     assert [row["value"] for row in csv_rows(tmp_path / "csv") if row["measure"] == "called"] == ["0.8"]
     report = " ".join(pdf_pages((tmp_path / "pdf").read_bytes()))
     assert all(text in report for text in ("Share called", "for few misses"))
@@ -58,4 +59,4 @@ def test_they_reach_the_window(extended, opened, settle):
     assert opened.workspace.threshold.editor.criterion.text() == "Thrice"
     assert opened.workspace.threshold.metrics.rows["called"].value_text == f"{(counts['tp'] + counts['fp']) / 300:.1%}"
     assert "*.pairs" in data_files()
-    assert any("or Pairs" in one.text() for one in opened.welcome.findChildren(QLabel))
+    assert any("or Pairs" in label.text() for label in opened.welcome.findChildren(QLabel))

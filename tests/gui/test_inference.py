@@ -59,7 +59,9 @@ def test_the_smooth_curve_and_a_fixed_specificity_are_told_beside_the_matrix(ope
     for key in ("smooth", "at"):
         opened.menus.actions[key].trigger()
     settle()
-    ill, well = ([score for own, score in zip(data[0], data[1]["a"], strict=True) if own == side] for side in (1, 0))
+    ill, well = (
+        [score for label, score in zip(data[0], data[1]["a"], strict=True) if label == side] for side in (1, 0)
+    )
     best = sum(score > sorted(well)[-1 - len(well) // 20] for score in ill) / len(ill)
     assert f"the best sensitivity is {best:.1%} (" in shown_text(opened.workspace.threshold)
     assert "The smooth (binormal) curve" in shown_text(opened.workspace.threshold)

@@ -50,15 +50,18 @@ def test_tab_reaches_every_control_once_and_each_has_a_name(opened, settle, titl
     opened.tools["open"].setFocus()
     stops = walk()
     controls = {
-        one
-        for one in opened.centralWidget().findChildren(QWidget)
-        if one.isVisible() and one.isEnabled() and one.focusPolicy() & Qt.FocusPolicy.TabFocus and not one.focusProxy()
+        widget
+        for widget in opened.centralWidget().findChildren(QWidget)
+        if widget.isVisible()
+        and widget.isEnabled()
+        and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+        and not widget.focusProxy()
     }
     assert set(stops) == controls
     assert walk("Backtab")[1:] == stops[:0:-1]
-    assert all(one.accessibleName() or one.text() for one in stops)
+    assert all(widget.accessibleName() or widget.text() for widget in stops)
     parts = (opened.workspace.study, opened.workspace.pages, opened.workspace.threshold.parent())
-    visited = [place for one in stops for place, part in enumerate(parts) if part.isAncestorOf(one)]
+    visited = [place for widget in stops for place, part in enumerate(parts) if part.isAncestorOf(widget)]
     assert visited == sorted(visited)
 
 

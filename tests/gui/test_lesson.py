@@ -53,10 +53,12 @@ def test_predictive_values_at_a_stated_prevalence_lead(window):
     panel = window.workspace.threshold
     retype(panel.practice.prevalence, "10")
     ppv = panel.metrics.rows["ppv"]
-    assert (ppv.value_text, ppv.note) == (f"{0.08 / (0.08 + 0.09):.1%}", "at 10%")
+    assert ppv.value_text == f"{0.08 / (0.08 + 0.09):.1%}"
+    assert ppv.note == "at 10%"
     click(panel.metrics.more)
     ppv = panel.metrics.in_sample["ppv"]
-    assert (ppv.value_text, ppv.note) == (f"{8 / 9:.1%}", "in this sample")
+    assert ppv.value_text == f"{8 / 9:.1%}"
+    assert ppv.note == "in this sample"
 
 
 def test_few_cases_are_drawn_to_one_scale(window):

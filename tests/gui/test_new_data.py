@@ -104,9 +104,9 @@ def test_a_group_that_is_spelled_otherwise_is_asked_about(window, settle, tmp_pa
 
 
 def test_a_doubtful_point_in_added_cases_can_separate_thousands(window, settle, in_dialog, tmp_path):
-    own = tmp_path / "own.csv"
-    own.write_text(table_text([0, 1] * 20, x=range(900, 1700, 20)).replace(",", ";"))
-    assert run([str(own), "--truth", "truth", "--score", "x", "--save", str(tmp_path / "p.rocv")]) == 0
+    study_file = tmp_path / "own.csv"
+    study_file.write_text(table_text([0, 1] * 20, x=range(900, 1700, 20)).replace(",", ";"))
+    assert run([str(study_file), "--truth", "truth", "--score", "x", "--save", str(tmp_path / "p.rocv")]) == 0
     window.session.open(read_project(tmp_path / "p.rocv"))
     settle()
     (tmp_path / "next.csv").write_text("truth;x\n1;1.250\n0;2.000\n")

@@ -59,8 +59,8 @@ def test_leaving_them_out_loses_no_other_question_of_the_next_period(window, sta
 
     period("own.csv", 5, "yes")
     start(*EXCLUDING, "--exclude-where", 'Lip = "yes"', "lipaemic")
-    both = [picks("Leave them out too")] * 2
-    new_data(window, settle, period("new.csv", 6, "gross"), presses(NEXT), *both)
+    leave_out_twice = [picks("Leave them out too")] * 2
+    new_data(window, settle, period("new.csv", 6, "gross"), presses(NEXT), *leave_out_twice)
     settle()
     assert len(window.session.study.dataset) == 6
 

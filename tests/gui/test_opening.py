@@ -57,7 +57,7 @@ def mark(label, side=0):
 
 def line_of(dialog, name):
     view = dialog.tests.list
-    return view.visualRect(view.lazy.index([one.name for one in dialog.tests.listed].index(name), 0))
+    return view.visualRect(view.lazy.index([test.name for test in dialog.tests.listed].index(name), 0))
 
 
 def tick(name):
@@ -127,7 +127,8 @@ def test_a_job_starts_on_its_own_page_with_a_sample_or_a_file(window, settle, tm
     click(find_button(sample.parent(), "Open data"))
     settle()
     page = "ROC" if page == "Tests" else page  # One test has none to be compared with.
-    assert (window.workspace.pages.page.title, window.session.study.dataset.total) == (page, 4)
+    assert window.workspace.pages.page.title == page
+    assert window.session.study.dataset.total == 4
 
 
 def test_samples(window, settle):
@@ -218,7 +219,9 @@ def test_grades_are_put_in_order(window, open_file):
 
 def test_a_sheet_is_chosen_in_place(window, open_file):
     open_file(
-        workbook(May=table_at(), June=table_at(2)), says("Several sheets"), lambda one: pick(one.reading.sheet, "June")
+        workbook(May=table_at(), June=table_at(2)),
+        says("Several sheets"),
+        lambda dialog: pick(dialog.reading.sheet, "June"),
     )
     assert window.session.study.dataset.table.found.sheet == "June"
 
@@ -350,7 +353,8 @@ def test_a_titre_can_be_typed_as_the_rule(window, open_file):
 
     open_file("Reference,x\n<1:20,1.5\n1:20,2.5\n1:40,3.5\n1:160,2\n1:20,1\n", type_rule)
     truth = window.session.study.dataset.truth
-    assert (truth.positive_name, truth.positive.tolist()) == ("Reference ≥ 1:40", [False, False, True, True, False])
+    assert truth.positive_name == "Reference ≥ 1:40"
+    assert truth.positive.tolist() == [False, False, True, True, False]
 
 
 def test_a_two_column_file_takes_three_clicks_to_a_curve_and_two_more_to_a_pdf(window, settle, tmp_path):

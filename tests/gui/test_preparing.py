@@ -51,7 +51,8 @@ def may(window, tmp_path, settle, in_dialog):
     def check_join(dialog):
         tabs = [dialog.tabs.tabText(place) for place in range(dialog.tabs.count())]
         assert tabs == ["Matched (57)", "Without a match (3)", "Only in the other file (1)"]
-        assert (dialog.form.id.currentText(), dialog.form.their_id.currentText()) == ("Specimen", "Lab no")
+        assert dialog.form.id.currentText() == "Specimen"
+        assert dialog.form.their_id.currentText() == "Lab no"
 
     def prepare(dialog):
         for text in ("Give each test a column", "It is in another file", "Show curves"):
@@ -175,7 +176,9 @@ def test_a_case_is_corrected_from_its_dot(window, may, settle, in_dialog):
     highest = max(score for ill, score in zip(truth, scores, strict=True) if ill)
     view = window.workspace.pages.distribution
     dots = distribution_of(window.session.results, window.session.result).swarms[0]
-    window.prompts.answers = [in_dialog(lambda one: retype(one.form.value, "2,5", False), presses("Typing error"))]
+    window.prompts.answers = [
+        in_dialog(lambda dialog: retype(dialog.form.value, "2,5", False), presses("Typing error"))
+    ]
     right_click(view.viewport(), view.frame.point(dots.x[-1], dots.y[-1]).toPoint(), "Correct")
     settle()
     scores[scores.index(highest)] = 2.5
@@ -188,7 +191,8 @@ def test_leaving_out_only_cases_that_a_test_got_wrong_is_pointed_out(window, may
 
     def warned():
         return any(
-            one.code == "favourable-exclusions" and one.test == 1 for one in window.workspace.pages.notices.notices
+            notice.code == "favourable-exclusions" and notice.test == 1
+            for notice in window.workspace.pages.notices.notices
         )
 
     leave_out(calls.index(False))
@@ -239,7 +243,8 @@ def test_a_ratio_needs_no_typing_and_becomes_a_test(window, may, settle, in_dial
     settle()
     may.values["ratio"] = {case: may.values["CRP"][case] / may.values["PCT"][case] for case in may.ids}
     result = window.session.results.tests[-1]
-    assert (result.name, result.auc.value) == ("CRP/PCT", pytest.approx(pairwise_auc(*may.cases("ratio"))))
+    assert result.name == "CRP/PCT"
+    assert result.auc.value == pytest.approx(pairwise_auc(*may.cases("ratio")))
 
 
 def test_the_formula_box_completes_names_and_marks_a_mistake(window, may, settle, in_dialog):

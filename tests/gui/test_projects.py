@@ -32,7 +32,8 @@ def test_save_tells_once_marks_the_title_and_reopens(opened, settle, tmp_path):
     assert sum("case data" in message for message in opened.prompts.messages) == 1
     click(find_button(opened.welcome, "study.rocv"))
     settle()
-    assert (shown_rule(opened), shown_counts(opened)) == (("≥", "12"), before)
+    assert shown_rule(opened) == ("≥", "12")
+    assert shown_counts(opened) == before
 
 
 def test_a_failed_save_keeps_the_window_open(opened, tmp_path):

@@ -72,7 +72,11 @@ def test_from_screening_to_word_and_a_lettered_tiff(window, data, settle, tmp_pa
     window.prompts.answers = [only_word, tmp_path / "paper.docx"]
     click(window.tools["export"])
     settle()
-    headings = [one.text for one in docx.Document(tmp_path / "paper.docx").paragraphs if one.style.name == "Heading 1"]
+    headings = [
+        paragraph.text
+        for paragraph in docx.Document(tmp_path / "paper.docx").paragraphs
+        if paragraph.style.name == "Heading 1"
+    ]
     assert {"Who was studied", "How the tests did"} <= set(headings)
 
     page = open_tab(window, "Figures")
@@ -112,7 +116,9 @@ def test_a_figures_edits_are_shown_undone_and_saved(opened, settle, tmp_path):
     click(opened.tools["save"])
     settle()
     (plan,) = read_project(tmp_path / "p.rocv").current.figures
-    assert (plan.parts[0].title, plan.looks[0].colour, plan.height_mm) == ("Two tests", "#009e73", None)
+    assert plan.parts[0].title == "Two tests"
+    assert plan.looks[0].colour == "#009e73"
+    assert plan.height_mm is None
     for _ in range(3):
         shortcut(opened, Qt.Key.Key_Z)
     settle()
@@ -146,7 +152,9 @@ def test_the_tables_go_to_word_by_themselves(opened, settle, tmp_path):
     (table,) = docx.Document(tmp_path / "tables.docx").tables
     assert [row.cells[0].text for row in table.rows][1:] == ["a", "chance"]
     assert "Describe" in opened.prompts.messages[0]
-    assert any("best of 2 markers" in one.text for one in docx.Document(tmp_path / "tables.docx").paragraphs)
+    assert any(
+        "best of 2 markers" in paragraph.text for paragraph in docx.Document(tmp_path / "tables.docx").paragraphs
+    )
 
 
 def test_an_export_may_be_named_by_any_of_its_kinds_and_outlives_a_cramped_figure(opened, settle, tmp_path):

@@ -64,7 +64,8 @@ def test_the_first_save_asks_which_columns_to_keep(people, settle, tmp_path):
     retype(people.workspace.threshold.editor.value, "2")
     click(people.tools["save"])
     settle()
-    assert (holds(path, "PLANTED"), holds(path, "1931-02")) == (False, True)
+    assert not holds(path, "PLANTED")
+    assert holds(path, "1931-02")
     people.opener.open_path(path)
     settle()
     people.prompts.answers += [toggling(0), path, True]

@@ -73,12 +73,12 @@ def test_closing_lets_go_of_the_data_without_a_collection(window, settle, data, 
         actions[key].trigger()
         settle()
     dataset = window.session.study.dataset
-    held = [weakref.ref(one) for one in (dataset, dataset.table, window.session.result.curve)]
+    held = [weakref.ref(held_object) for held_object in (dataset, dataset.table, window.session.result.curve)]
     del dataset
     actions["close"].trigger()
     settle(window.services.autosave.runner)
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    assert [one() for one in held] == [None] * 3
+    assert [reference() for reference in held] == [None] * 3
     monkeypatch.undo()
     gc.enable()
 

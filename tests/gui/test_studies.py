@@ -169,7 +169,8 @@ def test_the_phases_have_shortcuts_and_remember_their_pages(opened):
     beside = [space.steps], [space.threshold], [], [space.line], [space.report]
     for number, phase in enumerate(PHASES):
         shortcut(opened, Qt.Key(Qt.Key.Key_1 + number))
-        assert (space.pages.page.phase, space.pages.phases.currentIndex()) == (phase, number)
+        assert space.pages.page.phase == phase
+        assert space.pages.phases.currentIndex() == number
         assert [sidebar for sidebar in sidebars if sidebar.isVisible()] == beside[number]
     shortcut(opened, Qt.Key.Key_2)
     assert opened.workspace.pages.page.title == "Cases"
@@ -179,12 +180,14 @@ def test_the_phases_have_shortcuts_and_remember_their_pages(opened):
 def test_a_page_that_cannot_run_says_why_and_has_the_button(two, title, remedy):
     page = open_tab(two, title)
     assert len(shown_text(page)) > 60
-    assert any(remedy in one.text() and one.isVisible() for one in page.findChildren(QAbstractButton))
+    assert any(remedy in button.text() and button.isVisible() for button in page.findChildren(QAbstractButton))
 
 
 def test_the_data_step_shows_the_table_and_what_was_left_out(two):
     model = open_tab(two, "Table").table.lazy
-    assert (model.length, model.cell(6, 1), model.problem(0, 0)) == (12, 7.5, "")
+    assert model.length == 12
+    assert model.cell(6, 1) == 7.5
+    assert model.problem(0, 0) == ""
     assert "Left out" in model.problem(8, 0)
     assert [row[2:] for row in shown_table(open_tab(two, "Flow of cases"), "Cases left out")] == [
         ("rows 10, 11, 12 and 13", "4")

@@ -95,5 +95,6 @@ def test_a_failed_calculation_is_tried_and_told_once(opened, settle, monkeypatch
         settle()
         QTest.keyClick(opened.workspace.pages.distribution, Qt.Key.Key_Right)
     settle()
-    assert (tries, opened.prompts.messages) == ([1], ["No room for this."])
+    assert tries == [1]
+    assert opened.prompts.messages == ["No room for this."]
     assert "No room for this." in shown_text(page)

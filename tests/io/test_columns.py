@@ -113,8 +113,10 @@ def test_mixtures_are_refused(cells, words):
 
 
 def truth(labels, **choice):
-    found = study_of(table_text(labels, x=range(len(labels))), Reading(header_row=1), **choice).dataset.truth
-    return "".join("P" if yes else "N" if no else "." for yes, no in zip(found.positive, found.negative, strict=True))
+    classes = study_of(table_text(labels, x=range(len(labels))), Reading(header_row=1), **choice).dataset.truth
+    return "".join(
+        "P" if yes else "N" if no else "." for yes, no in zip(classes.positive, classes.negative, strict=True)
+    )
 
 
 @pytest.mark.parametrize(
@@ -157,12 +159,15 @@ def test_truth_is_never_guessed(labels, choice, words):
 def test_one_column_per_group():
     study = study_of("Controls,Patients\n1,5\n2,\n3,7\n4,\n", groups=("Patients", "Controls"))
     assert scores_of(study, "Score") == [5, None, 7, 1, 2, 3, 4]
-    assert (study.dataset.positives, left_out(study)) == (3, {"no result": [3]})
+    assert study.dataset.positives == 3
+    assert left_out(study) == {"no result": [3]}
 
 
 def test_counts_weigh_cases_left_out_but_not_totals():
     dataset = study_of("truth,x,n\n1,2,10\n0,1,20\n,1,5\n1,1,0\nTotal,,35\n", count="n").dataset
-    assert (dataset.positives, dataset.negatives, dataset.without_truth) == (10, 20, 6)
+    assert dataset.positives == 10
+    assert dataset.negatives == 20
+    assert dataset.without_truth == 6
 
 
 @pytest.mark.parametrize("cell", ["2.5", "-1", "", "many"])
@@ -218,7 +223,8 @@ def test_doubtful_readings_are_asked_about(cells, words):
 
 def test_high_and_low_flags_are_no_units():
     study = column(["30.1 H", "1.2 L", "5", "40*", "50 (H)"])
-    assert (scores_of(study), study.dataset.scores["x"].scale.unit) == ([30.1, 1.2, 5, 40, 50], "")
+    assert scores_of(study) == [30.1, 1.2, 5, 40, 50]
+    assert study.dataset.scores["x"].scale.unit == ""
 
 
 def test_batches_of_texts_join_up(monkeypatch):

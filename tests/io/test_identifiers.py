@@ -36,8 +36,10 @@ def dataset(columns, **choice):
     ],
 )
 def test_names_of_ids(name):
-    found = dataset({name: TWICE})
-    assert (found.repeated_ids.column, found.repeated_ids.count, found.id_column) == (name, 10, None)
+    cases = dataset({name: TWICE})
+    assert cases.repeated_ids.column == name
+    assert cases.repeated_ids.count == 10
+    assert cases.id_column is None
 
 
 @pytest.mark.parametrize(
@@ -55,8 +57,9 @@ def test_kinds_of_sample_are_no_ids():
 def test_the_named_column_is_checked_beside_the_recognised_ones():
     columns = {"Patient": TWICE, "Tube": ONCE, "Cage": ["a", "b"] * 10}
     assert dataset(columns, id="tube").repeated_ids.column == "Patient"
-    found = dataset(columns, id=" cage")
-    assert (found.id_column.name, found.repeated_ids.count) == ("Cage", 2)
+    cases = dataset(columns, id=" cage")
+    assert cases.id_column.name == "Cage"
+    assert cases.repeated_ids.count == 2
     with pytest.raises(InputError, match="no column “Box”"):
         dataset(columns, id="Box")
 

@@ -18,7 +18,7 @@ def marks(study):
 
 
 @pytest.mark.parametrize(
-    ("cell", "value", "found", "unit"),
+    ("cell", "value", "expected_marks", "unit"),
     [
         ("*4.854", 4.854, ["*"], ""),
         ("**836.85", 836.85, ["**"], ""),
@@ -54,10 +54,10 @@ def marks(study):
         ("5*10^9/L", 5, [], "*10^9/L"),
     ],
 )
-def test_a_marked_number_is_that_number(cell, value, found, unit):
+def test_a_marked_number_is_that_number(cell, value, expected_marks, unit):
     study = column([cell, "7", cell])
     assert scores_of(study) == [value, 7, value]
-    assert marks(study) == dict.fromkeys(found, 2)
+    assert marks(study) == dict.fromkeys(expected_marks, 2)
     assert study.dataset.scores["x"].scale.unit == unit
 
 
@@ -67,7 +67,7 @@ def test_other_text_is_no_marked_number(cell):
 
 
 @pytest.mark.parametrize(
-    ("cells", "unit", "found"),
+    ("cells", "unit", "expected_marks"),
     [
         (["2.5 L", "3 L", "<1", "NA"], "L", {}),
         (["2h", "30 h", "4 h*"], "h", {"*": 1}),
@@ -77,17 +77,16 @@ def test_other_text_is_no_marked_number(cell):
         (["2.5 L", "3 mg/L", "4 mg/L"], "mg/L", {"L": 1}),
     ],
 )
-def test_a_letter_on_every_number_is_a_unit(cells, unit, found):
+def test_a_letter_on_every_number_is_a_unit(cells, unit, expected_marks):
     study = column(cells)
-    assert (study.dataset.scores["x"].scale.unit, {text.upper(): n for text, n in marks(study).items()}) == (
-        unit,
-        found,
-    )
+    assert study.dataset.scores["x"].scale.unit == unit
+    assert {text.upper(): n for text, n in marks(study).items()} == expected_marks
 
 
 def test_a_verdict_beside_each_number_is_no_unit():
     study = column(["0.3 Neg", "4.5 Pos", "0.8 Neg"])
-    assert (scores_of(study), marks(study)) == ([0.3, 4.5, 0.8], {"Neg": 2, "Pos": 1})
+    assert scores_of(study) == [0.3, 4.5, 0.8]
+    assert marks(study) == {"Neg": 2, "Pos": 1}
 
 
 @pytest.mark.parametrize("cells", [["3", "4a", "4b", "5"], ["3", "4 A", "4 B", "5"]])
@@ -141,20 +140,22 @@ def test_a_marked_number_may_be_ambiguous():
 @pytest.mark.parametrize("form", ["*{}.5", "{}.5 H", "{} L", "{}.5*"])
 def test_a_marked_first_row_is_no_header_and_its_column_holds_numbers(form):
     text = "".join(f"{n % 2},{form.format(n) if n % 5 < 4 else n}\n" for n in range(20))
-    found = survey(read_table(source_of(text)))
-    assert (len(found.table), found.profiles[1].kind) == (20, "numbers")
+    surveyed = survey(read_table(source_of(text)))
+    assert len(surveyed.table) == 20
+    assert surveyed.profiles[1].kind == "numbers"
 
 
 def test_hours_can_still_name_columns():
     table = read_table(source_of("truth,24h,48 h\n1,2,3\n0,4,5\n1,6,7\n"))
-    assert [one.name for one in table.columns] == ["truth", "24h", "48 h"]
+    assert [column.name for column in table.columns] == ["truth", "24h", "48 h"]
 
 
 def test_a_workbook_of_mostly_starred_cells():
     cells = ["*9.85"] * 8 + [12.5, 30]
     rows = [["truth", "x"], *([place % 2, cell] for place, cell in enumerate(cells))]
     study = study_of(workbook(Data=lambda sheet: [sheet.write_row(n, 0, row) for n, row in enumerate(rows)]))
-    assert (scores_of(study), marks(study)) == ([9.85] * 8 + [12.5, 30], {"*": 8})
+    assert scores_of(study) == [9.85] * 8 + [12.5, 30]
+    assert marks(study) == {"*": 8}
 
 
 @pytest.mark.parametrize(

@@ -25,7 +25,7 @@ def prism(*tables, space=' xmlns="http://graphpad.com/prism/Prism.htm"', before=
 
 
 def cells(grid, length):
-    return {one.name: [one.cell(row) for row in range(length)] for one in grid.columns}
+    return {column.name: [column.cell(row) for row in range(length)] for column in grid.columns}
 
 
 GROUPS = table("CRP", column("<B>Ill</B>", "1,234|8,2*||4e-1"), column("Well", "0|2"))
@@ -35,7 +35,8 @@ GROUPS = table("CRP", column("<B>Ill</B>", "1,234|8,2*||4e-1"), column("Well", "
 def test_columns_keep_their_rows_decimal_commas_and_exclusions(content):
     read = read_table(source_of(content))
     assert cells(read, 3) == {"Ill": ["1.234", f"8.2 {words.EXCLUDED_IN_PRISM}", "0.4"], "Well": ["0", "2", ""]}
-    assert (read.row_numbers.tolist(), read.found.sheet) == ([1, 2, 4], "CRP")
+    assert read.row_numbers.tolist() == [1, 2, 4]
+    assert read.found.sheet == "CRP"
 
 
 def test_tables_are_sheets():

@@ -102,4 +102,4 @@ def test_summaries_are_never_pooled(content):
 
 def test_two_groups_with_one_title_stay_apart():
     grid = read_prism(prism(table("T", column("A", "1", "2"), column("A", "3", "4"))), Reading())
-    assert [one.replicate_of for one in grid.columns] == ["A", "A", "A (2)", "A (2)"]
+    assert [column.replicate_of for column in grid.columns] == ["A", "A", "A (2)", "A (2)"]

@@ -70,7 +70,10 @@ def read_as_far_as_possible(content):
         return
     assert len(table)
     assert all(
-        len(cells) == len(table) for one in table.columns for cells in (one.numbers, one.texts) if cells is not None
+        len(cells) == len(table)
+        for column in table.columns
+        for cells in (column.numbers, column.texts)
+        if cells is not None
     )
     with suppress(InputError):
         build_dataset(table, survey(table).guess)

@@ -35,7 +35,8 @@ def test_several_sections_are_a_question():
 @pytest.mark.parametrize("header_row", [None, row_of("Well\ttruth")])
 def test_a_section_keeps_the_row_numbers_of_the_file(content, header_row):
     study = study_of(content, Reading(sheet="results", header_row=header_row))
-    assert (scores_of(study), left_out(study)) == ([25.5, 31, None, 38], {"no result": [row_of("3\tpos")]})
+    assert scores_of(study) == [25.5, 31, None, 38]
+    assert left_out(study) == {"no result": [row_of("3\tpos")]}
     assert study.dataset.table.found.header_row == row_of("Well\ttruth")
 
 
@@ -52,7 +53,8 @@ def test_a_fault_names_its_row_and_leaves_the_other_sections_to_choose():
     row = row_of("2\tneg")
     with pytest.raises(InputError, match=f"Row {row} has 4 cells") as fault:
         study_of(RUN.replace("neg\t31", "neg\t31\t5"), Reading(sheet="[Results]"))
-    assert (fault.value.found.sheet, len(fault.value.sheets)) == ("Results", 3)
+    assert fault.value.found.sheet == "Results"
+    assert len(fault.value.sheets) == 3
 
 
 def test_the_only_section_with_a_table_is_read_unasked():

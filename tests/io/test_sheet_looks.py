@@ -45,7 +45,9 @@ def ods(rows):
 
 
 def ods_row(attributes="", kind="float"):
-    cells = (f'<table:table-cell office:value-type="{one}" office:value="0.45"/>' for one in ("float", kind))
+    cells = (
+        f'<table:table-cell office:value-type="{value_type}" office:value="0.45"/>' for value_type in ("float", kind)
+    )
     return f"<table:table-row {attributes}>{''.join(cells)}</table:table-row>"
 
 

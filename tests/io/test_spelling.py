@@ -25,7 +25,7 @@ def table_of(text):
 
 
 def tubes(ids, name="x", separator=","):
-    rows = [("Tube", f"y{name}", name), *((one, str(row % 2), str(row)) for row, one in enumerate(ids))]
+    rows = [("Tube", f"y{name}", name), *((tube, str(row % 2), str(row)) for row, tube in enumerate(ids))]
     return table_of("\n".join(map(separator.join, rows)))
 
 

@@ -96,7 +96,8 @@ def test_an_spss_file_that_states_no_number_of_cases_is_refused_when_cut_inside_
 def test_an_impossible_date_spoils_no_other_column(saved, kind, shown_as, odd):
     frame = FRAME.assign(seen=[1, 2, 3, odd], born=[datetime.date(1970, 1, 2)] * 4)
     table = read_table(source_of(saved(kind, frame, variable_format={"seen": shown_as})))
-    assert (table.column("x").cell(0), table.column("born").cell(0)) == ("6.1", "1970-01-02")
+    assert table.column("x").cell(0) == "6.1"
+    assert table.column("born").cell(0) == "1970-01-02"
 
 
 @pytest.mark.parametrize(("kind", "read"), [("sav", read_spss), ("dta", read_stata)])
@@ -107,7 +108,8 @@ def test_a_latin_1_byte_is_read_beside_utf_8(saved, kind, read):
     for old, new in ((b"aXb", b"a\xb5b"), (b"YYg", b"\xb5\xb5g"), (b"cafX", b"caf\xe9"), (b"iXl", "ïl".encode())):
         content = content.replace(old, new)
     _, x, note = read(content, Reading()).columns
-    assert (note.texts.tolist(), x.labels) == (["aµb", "µµg", "café", ""], {7: "ïl"})
+    assert note.texts.tolist() == ["aµb", "µµg", "café", ""]
+    assert x.labels == {7: "ïl"}
     assert note.name == ("Größe_à" if kind == "sav" else "note")
 
 
@@ -116,7 +118,8 @@ def test_a_latin_1_byte_is_read_beside_utf_8(saved, kind, read):
 def test_a_stray_byte_in_a_note_spoils_no_other_column(saved, kind, read, stray):
     frame = FRAME.assign(note=["aXb", "µg", "", ""], site=["Łódź", "Köln", "北京", ""])
     _, x, _, site = read(saved(kind, frame).replace(b"aXb", stray), Reading()).columns
-    assert (x.cell(0), site.texts.tolist()) == ("6.1", ["Łódź", "Köln", "北京", ""])
+    assert x.cell(0) == "6.1"
+    assert site.texts.tolist() == ["Łódź", "Köln", "北京", ""]
 
 
 @pytest.mark.parametrize(("kind", "read"), [("sav", read_spss), ("dta", read_stata)])

@@ -48,7 +48,8 @@ def names(content, **reading):
 )
 def test_a_file_as_saved_reads_like_a_clean_one(content):
     study = study_of(content)
-    assert (scores_of(study), left_out(study)) == (SCORES, {})
+    assert scores_of(study) == SCORES
+    assert left_out(study) == {}
 
 
 def test_other_encodings_are_named():
@@ -89,7 +90,8 @@ S 2        neg           2
 S 3        neg    9      3
 """
     study = study_of(content, scores=("x", "y"))
-    assert (scores_of(study), scores_of(study, "y")) == ([1.5, 2, 3], [7.5, None, 9])
+    assert scores_of(study) == [1.5, 2, 3]
+    assert scores_of(study, "y") == [7.5, None, 9]
 
 
 def test_units_and_summary_rows_are_left_out_and_counted():
@@ -132,7 +134,8 @@ def test_a_note_beside_a_spreadsheet_table_is_only_a_column():
 
 def test_quoted_line_breaks_survive_block_edges(small_blocks):
     study = study_of('truth,x,note\n1,5,"' + "long\n" * 20 + '"\n0,3,\n1,,\n')
-    assert (scores_of(study), left_out(study)) == ([5, 3, None], {"no result": [4]})
+    assert scores_of(study) == [5, 3, None]
+    assert left_out(study) == {"no result": [4]}
 
 
 @pytest.mark.parametrize("slips", [("S2",), ("S2", "S4")])
@@ -236,7 +239,8 @@ def test_commas_that_merely_trail_are_not_taken_for_decimals(rows):
 @pytest.mark.parametrize(("encoding", "shown"), [("utf-8", "utf-8"), ("cp1252", "windows-1252")])
 def test_the_only_accent_may_be_the_last_letter_of_a_long_file(encoding, shown):
     table = read_table(source_of(("x,note\n" + "1,plain\n" * 40_000 + "2,café").encode(encoding)))
-    assert (table.column("note").cell(40_000), table.found.encoding) == ("café", shown)
+    assert table.column("note").cell(40_000) == "café"
+    assert table.found.encoding == shown
 
 
 @pytest.mark.parametrize("name", ["BMI", "MZ", "ID3", "RIFF", "OTTO", "BZh", "FLV"])

@@ -71,13 +71,12 @@ TITRES = table_text(["<1:40", "1:40", "1:80", "<1:40", ">1:640"], x=range(5))
 def test_a_rule_on_titres_stays_a_titre(rule):
     dataset = study_of(TITRES, positive=(rule,)).dataset
     assert dataset.truth.positive.tolist() == [False, True, True, False, True]
-    assert (dataset.truth.positive_name, dataset.truth.negative_labels) == ("truth ≥ 1:40", ("<1:40",))
+    assert dataset.truth.positive_name == "truth ≥ 1:40"
+    assert dataset.truth.negative_labels == ("<1:40",)
     swapped = dataset.with_labels_swapped()
     again = build_dataset(swapped.table, swapped.choice)
-    assert (again.truth.positive.tolist(), again.truth.positive_name) == (
-        [True, False, False, True, False],
-        "truth < 1:40",
-    )
+    assert again.truth.positive.tolist() == [True, False, False, True, False]
+    assert again.truth.positive_name == "truth < 1:40"
     second = read_alike(swapped, source_of(table_text(["1:10", "1:20", "1:320", "<1:40"], x=range(4))))
     assert second.truth.positive.tolist() == [True, True, False, True]
 

@@ -226,13 +226,15 @@ def test_merged_cells_hold_in_their_rows_but_titles_and_headings_are_no_cases(sa
 def test_a_case_merged_in_all_its_cells_counts_once_and_a_gap_in_a_group_is_counted():
     rows = [["truth", "x"], ["pos", 5], [None], ["neg", 1], [None], [None], [None, 2]]
     study = study_of(merged_xlsx(rows, [(1, 0, 2, 0), (1, 1, 2, 1), (3, 0, 6, 0)]))
-    assert (scores_of(study), left_out(study)) == ([5, 1, None, None, 2], {"no result": [5, 6]})
+    assert scores_of(study) == [5, 1, None, None, 2]
+    assert left_out(study) == {"no result": [5, 6]}
 
 
 def test_a_mean_inside_a_merged_group_is_no_case():
     rows = [["truth", "id", "x"], ["pos", "a", 5], [None, "b", 7], [None, "Mean", 6], ["neg", "c", 1], [None, "d", 2]]
     study = study_of(merged_xlsx(rows, [(1, 0, 3, 0), (4, 0, 5, 0)]))
-    assert (scores_of(study), left_out(study)) == ([5, 7, 1, 2], {"a summary row": [4]})
+    assert scores_of(study) == [5, 7, 1, 2]
+    assert left_out(study) == {"a summary row": [4]}
 
 
 def with_stray_cell(kind, beside):

@@ -78,6 +78,6 @@ def test_a_score_need_not_be_a_column(monkeypatch, tmp_path):
         write_project(
             Project((replace(plain, tests=(*plain.tests, study.Test(3, "Both", Product("a", "b")))),)), stream
         )
-    found = json_form(view_of(read_project(tmp_path / "a.rocv").current))
-    assert found["classifiers"][2]["auc"]["value"] == pytest.approx(pairwise_auc(truth, np.multiply(a, b).tolist()))
-    assert len(found["comparisons"]) == 3
+    result = json_form(view_of(read_project(tmp_path / "a.rocv").current))
+    assert result["classifiers"][2]["auc"]["value"] == pytest.approx(pairwise_auc(truth, np.multiply(a, b).tolist()))
+    assert len(result["comparisons"]) == 3

@@ -18,12 +18,12 @@ from tests.support import COMPARE, cases, study_from, study_of, table_text, tied
 def test_sets_of_cases_are_pythons_sets(rows):
     first, second, counts = map(np.array, zip(*rows, strict=True))
     a, b = (set(np.flatnonzero(mask).tolist()) for mask in (first, second))
-    for found, expected in (
+    for actual, expected in (
         (CaseSet.of(first) & CaseSet.of(second), a & b),
         (CaseSet.of(first) - CaseSet.of(second), a - b),
     ):
-        assert [found.member(rank) for rank in range(found.size(None))] == sorted(expected)
-        assert found.size(counts) == sum(counts[case] for case in expected)
+        assert [actual.member(rank) for rank in range(actual.size(None))] == sorted(expected)
+        assert actual.size(counts) == sum(counts[case] for case in expected)
 
 
 @pytest.mark.parametrize("rule", [">=", ">", "<=", "<"])
@@ -40,7 +40,8 @@ def test_each_outcome_lists_its_cases_in_either_order(rule, data, value):
     for outcome, kind in {"tn": (0, False), "fp": (0, True), "fn": (1, False), "tp": (1, True)}.items():
         expected = [case for case, call in enumerate(calls) if call == kind]
         listed = sorted_cases(results, results.tests[0]).get().with_outcome(threshold, outcome)
-        assert (list(listed), list(listed.reversed())) == (expected, expected[::-1])
+        assert list(listed) == expected
+        assert list(listed.reversed()) == expected[::-1]
         grouped += expected
     assert list(sorted_cases(results, results.tests[0], "outcome").get().with_outcome(threshold, None)) == grouped
 

@@ -26,7 +26,8 @@ def test_a_strategy_follows_its_parts_names_and_thresholds(study):
     earlier = analyse(study)
     study = threshold_edits.type_threshold(study_edits.rename_test(study, 1, "CA125"), Address(1, 1), ">=", "2")
     result = analyse(study, earlier).test(3)
-    assert (result.name, result.thresholds[0].counts.fp) == ("CA125 or b", 3)
+    assert result.name == "CA125 or b"
+    assert result.thresholds[0].counts.fp == 3
 
 
 @pytest.mark.parametrize(
@@ -55,7 +56,9 @@ def test_replace_data_keeps_the_groups_values():
     study = set_per_group(study_from(TRUTH, a=A, sex=sex), Address(), PerGroup("sex", criterion=Criterion()))
     changed, misfits = replace_data(study, study_from(TRUTH, a=A[::-1], sex=sex).dataset, keeps_values=True)
     threshold = analyse(changed).at(Address())
-    assert (misfits, threshold.text, threshold.is_chosen) == ([], "≥ 6 (sex = 1), ≥ 3 (sex = 2)", False)
+    assert misfits == []
+    assert threshold.text == "≥ 6 (sex = 1), ≥ 3 (sex = 2)"
+    assert threshold.is_chosen is False
 
 
 @pytest.mark.parametrize("keeps_values", [True, False])

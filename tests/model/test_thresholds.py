@@ -45,7 +45,8 @@ def test_values_are_shortened_only_past_six_digits(scores, text):
 
 def test_a_typed_value_is_kept_as_typed():
     threshold = first(threshold_edits.type_threshold(study_from([0, 1], x=[0, 2]), FIRST, ">=", "0,123456789"))
-    assert (threshold.text, threshold.origin) == ("≥ 0.123456789", "fixed")
+    assert threshold.text == "≥ 0.123456789"
+    assert threshold.origin == "fixed"
 
 
 @pytest.mark.parametrize(
@@ -58,12 +59,16 @@ def test_bad_typed_values(text, words):
 
 def test_changing_the_rule_does_not_hide_where_a_value_came_from():
     threshold = first(threshold_edits.set_rule(study_from([0, 1], x=[1, 2]), FIRST, ">"))
-    assert (threshold.text, threshold.origin, threshold.name) == ("> 2", "dragged", "Threshold 1")
+    assert threshold.text == "> 2"
+    assert threshold.origin == "dragged"
+    assert threshold.name == "Threshold 1"
 
 
 def test_a_threshold_on_a_limit_reads_as_an_analyser_would_take_it():
     threshold = first(study_from([0, 0, 1], x=["5", "2000", ">2000"]))
-    assert (threshold.text, threshold.counts.tp, threshold.counts.fp) == ("> 2000", 1, 0)
+    assert threshold.text == "> 2000"
+    assert threshold.counts.tp == 1
+    assert threshold.counts.fp == 0
 
 
 def test_added_thresholds_get_their_own_place_and_name():
@@ -71,7 +76,7 @@ def test_added_thresholds_get_their_own_place_and_name():
     for _ in range(4):
         study = threshold_edits.add_threshold(study, 1)
     thresholds = analyse(study).tests[0].thresholds
-    assert len({one.point for one in thresholds}) == len({one.name for one in thresholds}) == 5
+    assert len({threshold.point for threshold in thresholds}) == len({threshold.name for threshold in thresholds}) == 5
     with pytest.raises(InputError, match="already"):
         threshold_edits.rename_threshold(study, Address(1, 2), "best balance")
 
@@ -81,4 +86,5 @@ def test_a_grade_threshold_follows_its_grade_when_the_order_changes():
     study = threshold_edits.type_threshold(study_of(text, levels=(Levels("x", ("a", "b", "c")),)), FIRST, ">=", "B")
     reordered = study_of(text, levels=(Levels("x", ("a", "c", "b")),)).dataset
     threshold = first(new_data.change_dataset(study, reordered)[0])
-    assert (threshold.text, threshold.counts.tp) == ("≥ b", 1)
+    assert threshold.text == "≥ b"
+    assert threshold.counts.tp == 1

@@ -44,7 +44,7 @@ def test_libraries_inside_others_have_their_notices(notices, name, words):
     ],
 )
 def test_a_package_brings_its_own_licence(name, words):
-    assert words in next(one.text for one in components_of([name]) if one.name == name)
+    assert words in next(component.text for component in components_of([name]) if component.name == name)
 
 
 def test_a_build_keeps_the_models_that_detect_an_encoding():
@@ -59,6 +59,10 @@ def test_the_source_that_is_offered_is_that_of_the_qt_in_use(notices):
 
 def test_every_rust_library_that_the_wheel_declares_is_named(notices):
     (listing,) = (file for file in metadata.files("python-calamine") if file.name.endswith(".cyclonedx.json"))
-    crates = [one["name"] for one in json.loads(listing.read_binary())["components"] if one["scope"] == "required"]
+    crates = [
+        component["name"]
+        for component in json.loads(listing.read_binary())["components"]
+        if component["scope"] == "required"
+    ]
     assert "calamine" in crates
     assert [name for name in crates if f" {name}: " not in notices["calamine"]] == []

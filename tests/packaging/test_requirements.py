@@ -13,7 +13,7 @@ def libraries_imported_by(paths):
     seen = set()
     while waiting:
         for node in ast.walk(ast.parse(waiting.pop().read_bytes())):
-            names = [one.name for one in node.names] if isinstance(node, ast.Import) else []
+            names = [alias.name for alias in node.names] if isinstance(node, ast.Import) else []
             for name in {node.module} - seen if isinstance(node, ast.ImportFrom) else set(names) - seen:
                 seen.add(name)
                 if name.startswith("tests."):

@@ -20,7 +20,9 @@ def test_the_samples_are_what_their_script_makes(tmp_path):
 def test_the_screening_sample():
     results = analyse(SAMPLES["screening"].open())
     dataset = results.dataset
-    assert (dataset.positives, dataset.total, dataset.table.source.note) == (120, 1200, "Simulated sample")
+    assert dataset.positives == 120
+    assert dataset.total == 1200
+    assert dataset.table.source.note == "Simulated sample"
     assert [result.is_probability for result in results.tests] == [False, True, False]
 
 

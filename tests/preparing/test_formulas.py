@@ -103,8 +103,8 @@ def truths(draw, depth=2):
 def test_a_formula_gives_each_row_what_its_definition_gives(formula):
     text, value_of = formula
     assume(any(value_of(row) is not None for row in ROWS))
-    found = [float(row["x"]) if row["x"] else None for row in records(TABLE, Compute("x", text))]
-    assert found == [None if (value := value_of(row)) is None else pytest.approx(float(value)) for row in ROWS]
+    computed = [float(row["x"]) if row["x"] else None for row in records(TABLE, Compute("x", text))]
+    assert computed == [None if (value := value_of(row)) is None else pytest.approx(float(value)) for row in ROWS]
 
 
 @given(truths())
@@ -183,8 +183,8 @@ def test_signs_bind_as_in_algebra(formula, value):
 
 def test_a_limit_keeps_its_rank_in_a_comparison_and_is_its_number_in_arithmetic():
     table = table_of(["n", "x"], enumerate(["<5", "5", ">9", "9"]))
-    found = records(table, Compute("low", "x < 5"), Compute("high", "x > 9"), Compute("twice", "2 * x"))
-    assert [tuple(row.values())[2:] for row in found] == [
+    prepared = records(table, Compute("low", "x < 5"), Compute("high", "x > 9"), Compute("twice", "2 * x"))
+    assert [tuple(row.values())[2:] for row in prepared] == [
         *(("1", "0", "10"), ("0", "0", "10"), ("0", "1", "18"), ("0", "0", "18"))
     ]
 

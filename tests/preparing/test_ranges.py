@@ -247,8 +247,8 @@ def test_ranges_follow_their_cases_through_a_filter_and_into_those_set_aside():
 
 def test_ranges_follow_their_rows_when_columns_are_stacked_and_picked():
     ranged = Column("x", np.array([1.0, 2.0]), None, ranges=Ranges(np.array([1]), np.array([0.0]), np.array([2.0])))
-    both = stacked(ranged, 2, ranged, 2)
-    assert both.picked(np.array([3, -1, 0, 1, 1])).ranges.cases.tolist() == [0, 3, 4]
+    two_files = stacked(ranged, 2, ranged, 2)
+    assert two_files.picked(np.array([3, -1, 0, 1, 1])).ranges.cases.tolist() == [0, 3, 4]
 
 
 def test_a_corrected_cell_loses_its_range():

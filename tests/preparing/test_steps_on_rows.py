@@ -37,9 +37,11 @@ def key_of(text):
 
 
 def spread(rows, method):
-    found = records(table_of(["id", "test", "value"], rows), Spread("id", "test", "value", method))
-    assert len(found) == len({key_of(row[0]) for row in rows})
-    return {(key_of(row["id"]), test): float(row[test]) for row in found for test in row if test != "id" and row[test]}
+    prepared = records(table_of(["id", "test", "value"], rows), Spread("id", "test", "value", method))
+    assert len(prepared) == len({key_of(row[0]) for row in rows})
+    return {
+        (key_of(row["id"]), test): float(row[test]) for row in prepared for test in row if test != "id" and row[test]
+    }
 
 
 @given(results, st.sampled_from([*MERGED, *MERGED_IN_ORDER]))
@@ -61,9 +63,9 @@ def test_replicates_become_one_result(rows, method):
     groups = {key_of(row[0]): [] for row in rows}
     for case, _, value in rows:
         groups[key_of(case)] += [value] * (value is not None)
-    found = records(table_of(["id", "x"], [row[::2] for row in rows]), Replicates("id", method))
+    prepared = records(table_of(["id", "x"], [row[::2] for row in rows]), Replicates("id", method))
     expected = {key: (MERGED | MERGED_IN_ORDER)[method](values) if values else None for key, values in groups.items()}
-    assert {key_of(row["id"]): float(row["x"]) if row["x"] else None for row in found} == pytest.approx(expected)
+    assert {key_of(row["id"]): float(row["x"]) if row["x"] else None for row in prepared} == pytest.approx(expected)
 
 
 @given(st.lists(spelled_ids | st.just(""), min_size=1, max_size=12), st.lists(spelled_ids | st.just("")), st.randoms())
@@ -168,7 +170,8 @@ def test_a_join_proposes_the_columns_that_share_ids():
 def test_an_operator_is_no_truth_and_a_run_date_is_no_test():
     rows = [(20250301 + case % 9, case + 0.5, "abc"[case % 3], "AB"[case % 2]) for case in range(30)]
     guess = surveyed(["Run", "CRP", "Histology", "Operator"], rows).guess
-    assert (guess.truth, guess.scores) == ("Histology", ("CRP",))
+    assert guess.truth == "Histology"
+    assert guess.scores == ("CRP",)
 
 
 def test_a_second_months_diagnoses_fill_the_same_column_and_replace_nothing():

@@ -98,9 +98,9 @@ def test_the_thresholds_of_several_tests_stand_in_their_rows_of_the_legend(kind)
     cuts = {"t0": 1.25, "t1": 0.5, "t2": 0.75}
     for test in study.tests:
         study = set_thresholds(study, test.id, (Threshold(Cut(">=", cuts[test.name])),))
-    found = list(texts(figure_bytes(drawn(study, kind, width_mm=85), "svg")))
-    levels = {text: box.center().y() for text, box, _ in found}
-    assert sum("≥" in text for text, *_ in found) == 3
+    labels = list(texts(figure_bytes(drawn(study, kind, width_mm=85), "svg")))
+    levels = {text: box.center().y() for text, box, _ in labels}
+    assert sum("≥" in text for text, *_ in labels) == 3
     for name, cut in cuts.items():
         assert levels[f"≥ {cut}"] == pytest.approx(levels[name], abs=2)
     hidden = figure_bytes(drawn(study, kind, hidden=("labels",)), "svg")

@@ -48,16 +48,16 @@ def page_of(svg):
     return QRectF(*map(float, ElementTree.fromstring(svg).get("viewBox").split()))
 
 
-def assert_readable(svg, what):
-    found = list(texts(svg))
+def assert_readable(svg, context):
+    labels = list(texts(svg))
     page = page_of(svg)
-    assert found, what
-    for text, box, points in found:
-        assert points >= 7, (what, text)
-        assert page.contains(box), (what, text)
-        assert "…" not in text, (what, text)
-    for (a, one, _), (b, other, _) in combinations(found, 2):
-        assert not one.intersects(other), (what, a, b)
+    assert labels, context
+    for text, box, points in labels:
+        assert points >= 7, (context, text)
+        assert page.contains(box), (context, text)
+        assert "…" not in text, (context, text)
+    for (a, one, _), (b, other, _) in combinations(labels, 2):
+        assert not one.intersects(other), (context, a, b)
 
 
 @pytest.fixture(
@@ -68,7 +68,7 @@ def study(request, tmp_path_factory, qapp):
     random = np.random.default_rng(3)
     truth = np.arange(150) % 3 == 0
     names = [name.format(place) for place in range(max(number - 2, 1))]
-    columns = {one: random.lognormal(truth * (1.5 - place / 3)).round(2) for place, one in enumerate(names)}
+    columns = {marker: random.lognormal(truth * (1.5 - place / 3)).round(2) for place, marker in enumerate(names)}
     columns[names[0]] = (columns[names[0]] / (1 + columns[names[0]])).round(3)
     path = tmp_path_factory.mktemp("plates") / "data.csv"
     sites = [name.format(f"site {at % 2}") for at in range(150)]
@@ -77,9 +77,9 @@ def study(request, tmp_path_factory, qapp):
     words += ["--answer", "same-cases=keep"]
     words += ["--validate", str(path), "--apply", str(path), "--group-threshold", sites[0], f"{names[0]}>=0.6"]
     words += ["--group-threshold", sites[1], f"{names[0]}>=0.5"]
-    words += [word for one in names for word in ("--score", one)]
+    words += [word for marker in names for word in ("--score", marker)]
     if number > 1:
-        words += ["--panel", name.format("panel"), *(f"[{one}]" for one in names[:2]), "--non-inferior", "0.1"]
+        words += ["--panel", name.format("panel"), *(f"[{marker}]" for marker in names[:2]), "--non-inferior", "0.1"]
         words += ["--either", *names[:2]]
     words += ["--names", name.format("ill")[:60], name.format("well")[:60]]
     return project_from(parse_arguments(words))[1]
@@ -91,10 +91,12 @@ def test_no_text_of_any_figure_is_cut_small_or_on_another(study, preset):
     has_one_test = len(study.tests) == 1
     kinds = [kind for kind in figure_names() if can_draw(kind, study) and not (has_one_test and kind == "differences")]
     assert has_one_test or kinds == [kind for kind in figure_names() if kind not in (*IN_TIME, *AT_THE_BENCH)]
-    for own in [*([kind] for kind in kinds), ["roc", "distribution", "flow"]]:
-        plan = FigurePlan(tuple(FigurePart(kind, 1, 1, LONG * (len(own) > 1)) for kind in own), PRESETS[preset])
+    for plate_kinds in [*([kind] for kind in kinds), ["roc", "distribution", "flow"]]:
+        plan = FigurePlan(
+            tuple(FigurePart(kind, 1, 1, LONG * (len(plate_kinds) > 1)) for kind in plate_kinds), PRESETS[preset]
+        )
         figure = illustration(view, plan)
-        assert_readable(svg := figure_bytes(figure, "svg"), own)
+        assert_readable(svg := figure_bytes(figure, "svg"), plate_kinds)
         assert page_of(svg).width() == pytest.approx(PRESETS[preset] * PIXELS_PER_MM, abs=0.1)
         assert figure.caption.endswith(".")
 
@@ -123,10 +125,10 @@ def curve_points(svg):
 def test_at_one_column_the_square_is_60_mm_and_the_legend_covers_no_curve(study):
     svg = figure_bytes(drawn(study, "roc", width_mm=85, hidden=("markers", "grid")), "svg")
     curves = curve_points(svg)
-    found = list(texts(svg))
+    labels = list(texts(svg))
     assert curves
-    assert {"AUC (95% CI)", "Cases", "150"} <= {text for text, *_ in found}
-    assert not [text for text, box, _ in found if any(box.contains(*point) for point in curves)]
+    assert {"AUC (95% CI)", "Cases", "150"} <= {text for text, *_ in labels}
+    assert not [text for text, box, _ in labels if any(box.contains(*point) for point in curves)]
 
 
 def test_the_users_edits_are_drawn():
@@ -135,10 +137,10 @@ def test_the_users_edits_are_drawn():
     plan = FigurePlan((part,), 85, in_fractions=True, font="Serif", looks=looks)
     figure = illustration(view_of(study_from(RATED_TRUTH, x=RATED_SCORES)), plan)
     svg = figure_bytes(figure, "svg")
-    found = {text for text, *_ in texts(svg)}
-    assert {"<i>CT</i>", "1 − Sp", "Se", "0.0", "1.0"} <= found
-    assert not {"100%", "≥ 4"} & found
-    assert {one.get("font-family") for one, *_ in parts(svg, "text")} == {"Serif"}
+    wording = {text for text, *_ in texts(svg)}
+    assert {"<i>CT</i>", "1 − Sp", "Se", "0.0", "1.0"} <= wording
+    assert not {"100%", "≥ 4"} & wording
+    assert {element.get("font-family") for element, *_ in parts(svg, "text")} == {"Serif"}
     assert [
         group
         for _, group, _ in parts(svg, "polyline")
@@ -166,7 +168,8 @@ def test_a_tiff_is_rgb_with_its_resolution(grey):
         drawn(study_from(RATED_TRUTH, x=RATED_SCORES), "roc", width_mm=85, dpi=600, grey=grey), "tiff"
     )
     image = QImage.fromData(content, "tiff")
-    assert (image.width(), round(image.dotsPerMeterX() * 0.0254)) == (2008, 600)
+    assert image.width() == 2008
+    assert round(image.dotsPerMeterX() * 0.0254) == 600
     assert image.format() == QImage.Format.Format_RGB32
     assert len(content) < image.sizeInBytes() / 10
 

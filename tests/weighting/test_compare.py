@@ -83,11 +83,11 @@ def leaves(record, path=""):
 
 
 def figures(result):
-    mine = {key: result[key] for key in ("comparisons", "strategies", "groups", "group_comparisons")}
-    there = result["validation"]
-    mine |= {"there": there["comparisons"], "shift": [test["shift"] for test in there["classifiers"]]}
-    mine["adjusted"] = [test["adjusted_auc"] for test in result["classifiers"]]
-    return {path: leaf for path, leaf in leaves(mine).items() if "/weighted" not in path}
+    figures = {key: result[key] for key in ("comparisons", "strategies", "groups", "group_comparisons")}
+    validation = result["validation"]
+    figures |= {"there": validation["comparisons"], "shift": [test["shift"] for test in validation["classifiers"]]}
+    figures["adjusted"] = [test["adjusted_auc"] for test in result["classifiers"]]
+    return {path: leaf for path, leaf in leaves(figures).items() if "/weighted" not in path}
 
 
 EVERYTHING = "--reflex", "a", "b", "--group", "site"
@@ -220,7 +220,9 @@ def test_copies_within_a_cluster_do_not_narrow_a_difference_or_a_ratio():
         rates = paired(cases, calls(columns["a"][rows] >= 6), calls(columns["b"][rows] >= 6), "wrong", 0.95)
         areas = cases.paired_areas([(columns[name][rows], "higher") for name in "ab"])
         area = compare.paired_difference(areas, 0, 1, 0.95).estimate
-        return [one.high - one.low for one in (rates.sensitivity.difference, rates.ratios.sensitivity, area)]
+        return [
+            estimate.high - estimate.low for estimate in (rates.sensitivity.difference, rates.ratios.sensitivity, area)
+        ]
 
     assert widths(4) == pytest.approx(widths(1), rel=0.03)
 
@@ -234,7 +236,7 @@ def test_differences_allow_for_a_heavy_positive_that_was_not_drawn():
         cases = Cases(truth, ~truth, weights=np.where(~truth & ~by_a, heavy, 1.0))
         rate = paired(cases, calls(by_a), calls(by_b), "wrong", 0.95).sensitivity.difference
         area = compare.paired_difference(cases.paired_areas([(columns[name], "higher") for name in "ab"]), 0, 1, 0.95)
-        return np.array([one.high - one.low for one in (rate, area.estimate)])
+        return np.array([estimate.high - estimate.low for estimate in (rate, area.estimate)])
 
     assert (widths(60.0) > 1.5 * widths(1.0)).all()
 
@@ -267,10 +269,10 @@ def test_equal_weights_give_the_unweighted_test_of_two_groups(design):
 
 
 def test_with_equal_weights_the_test_of_two_rates_is_near_fishers():
-    def counts(found, missed):
-        truth = np.ones(found + missed, bool)
+    def counts(detected, missed):
+        truth = np.ones(detected + missed, bool)
         cases = Cases(truth, ~truth, weights=np.full(len(truth), 3.0))
-        return cases.curve(np.repeat([1.0, 0.0], [found, missed]), "higher").at(1)
+        return cases.curve(np.repeat([1.0, 0.0], [detected, missed]), "higher").at(1)
 
     p = weighted_rates_p(counts(160, 40), counts(140, 60), (1, 0, 0, 0), (1, 0, 0, 1))
     assert p == pytest.approx(stats.fisher_exact([[160, 40], [140, 60]]).pvalue, rel=0.25)

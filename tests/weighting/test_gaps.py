@@ -140,7 +140,8 @@ MEASURED = [round(1.37 * (7 * row % 11), 2) for row in range(40)]
 def test_a_covariate_is_neither_the_truth_nor_a_test(name):
     assert guessed(name, x=MEASURED).truth is None
     guess = guessed("Scan", "CAD", name)
-    assert (guess.truth, guess.scores) == ("CAD", ("Scan",))
+    assert guess.truth == "CAD"
+    assert guess.scores == ("Scan",)
 
 
 def test_blanks_do_not_count_against_a_column():

@@ -103,7 +103,7 @@ def test_nobody_needs_to_have_been_spared():
 
 
 @pytest.mark.parametrize(
-    ("cell", "horizon", "said"),
+    ("cell", "horizon", "message"),
     [
         ("-1", 5, "data.csv: The follow-up time in row 4 of “months” is “-1”. A time cannot be negative"),
         (">60", 5, "row 4 of “months” is “>60”"),
@@ -112,8 +112,8 @@ def test_nobody_needs_to_have_been_spared():
         ("3", 1, "Nobody had the event by 1 month:"),
     ],
 )
-def test_bad_times_are_refused(cell, horizon, said):
-    with pytest.raises(InputError, match=said):
+def test_bad_times_are_refused(cell, horizon, message):
+    with pytest.raises(InputError, match=message):
         followed(f"truth,x,months\n1,5,2\n0,1,9\n0,2,{cell}\n2,3,4\n0,1,8\n", horizon)
 
 
@@ -124,7 +124,7 @@ def test_dates_get_a_way_out(dates):
 
 
 @pytest.mark.parametrize(
-    ("words", "said"),
+    ("words", "message"),
     [
         (FLAGS, "--horizon 5"),
         ([*FLAGS[:-2], "--horizon", "5"], "Name it with --time"),
@@ -137,10 +137,10 @@ def test_dates_get_a_way_out(dates):
         ([*FLAGS, "--horizon", "5", "--boundaries", "0", "1", "2"], "Add a study for each event"),
     ],
 )
-def test_flags_that_do_not_fit_are_refused(analyze, words, said):
+def test_flags_that_do_not_fit_are_refused(analyze, words, message):
     status, _, errors = analyze("data.csv", *words)
     assert status != 0
-    assert said in errors
+    assert message in errors
 
 
 def test_labels_cannot_be_swapped():
@@ -187,7 +187,8 @@ def test_nothing_goes_on_naming_the_old_horizon():
     study = name_classes(followed(cohort_text(), 5), "Stage 5 relapse by 5 months", "Well")
     study = set_thresholds(study, 1, (Threshold(Cut(">=", 0.5), rounded_from=Criterion()),))
     moved = set_horizon(replace(study, name="5-month risk"), 12)
-    assert (moved.name, moved.classes.positive) == ("12-month risk", "Stage 5 relapse by 12 months")
+    assert moved.name == "12-month risk"
+    assert moved.classes.positive == "Stage 5 relapse by 12 months"
     assert analyse(moved).tests[0].in_use.origin == "dragged"
 
 
@@ -201,8 +202,8 @@ def test_the_lines_are_what_each_horizon_would_give(counted_as):
     assert len(among_equivocal) == (counted_as in ("wrong", "left-out"))
     line = auc_in_time(view.results, view.result, cohort).get()
     for horizon in (4, 10, 20):
-        there = analyse(followed(cohort_text(), horizon)).tests[0]
-        assert line.areas[line.horizons.index(horizon)] == there.auc
+        validation = analyse(followed(cohort_text(), horizon)).tests[0]
+        assert line.areas[line.horizons.index(horizon)] == validation.auc
         threshold = analyse(set_horizon(study, horizon)).tests[0].in_use
         metrics = threshold.metrics_as("left-out" if counted_as == "wrong" else counted_as)
         place = times.tolist().index(horizon)

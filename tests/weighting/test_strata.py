@@ -101,11 +101,11 @@ def test_the_deciding_column_is_found_among_hundreds():
 @pytest.mark.parametrize("purpose", [Purpose.VALIDATION, Purpose.NEXT_PERIOD])
 def test_a_found_rule_is_found_again_and_a_given_one_is_doubted(purpose):
     truth, columns, _, _ = screened()
-    found = study(truth, columns, answers=WEIGH)
+    weighted = study(truth, columns, answers=WEIGH)
     truth, columns, _, _ = screened(cut=5, seed=1, by_smear=False)
     table = read_as(source_of(table_text(truth, x=columns["x"])), Reading(), no_progress)
-    assert dataset_like(found.dataset, table, purpose=purpose).choice.verified_by == ("x >= 5",)
-    given = replace(found.dataset, choice=found.dataset.choice.with_verified_by(("x >= 6",)))
+    assert dataset_like(weighted.dataset, table, purpose=purpose).choice.verified_by == ("x >= 5",)
+    given = replace(weighted.dataset, choice=weighted.dataset.choice.with_verified_by(("x >= 6",)))
     other = dataset_like(given, table, purpose=purpose)
     assert other.choice.verified_by == ("x >= 6",)
     assert [question.code for question in other.open_questions] == ["verified-by"]

@@ -116,8 +116,8 @@ def test_a_class_without_weights_is_refused():
 
 def test_a_code_for_the_tests_is_still_a_weight(analyze, tmp_path):
     (tmp_path / "codes.csv").write_text(table_text([1, 1, 0, 0, 0], x=[3, 2, 1, 0, 0], w=[999, 5, 5, 5, -99]))
-    found = analyze("codes.csv", *COLUMNS, "--weight", "w", "--treat", "999=missing", "--treat=-99=missing")
-    assert found["weighting"]["prevalence"] == pytest.approx(1004 / 1014)
+    outcome = analyze("codes.csv", *COLUMNS, "--weight", "w", "--treat", "999=missing", "--treat=-99=missing")
+    assert outcome["weighting"]["prevalence"] == pytest.approx(1004 / 1014)
 
 
 @pytest.mark.parametrize("flags", [["--weight", "x"], ["--weight", "TRUTH"], ["--weight", "w", "--count", "w"]])
@@ -170,27 +170,27 @@ def test_another_file_needs_the_column(analyze, tmp_path, flag, kind, column):
 @pytest.mark.parametrize("source", [*SOURCES.values(), UNREPRESENTED])
 def test_a_batch_needs_only_its_results(analyze, tmp_path, source):
     (tmp_path / "batch.csv").write_text("id,x\na,0.9\nb,0.1\nc,2\n")
-    found = analyze("data.csv", *COLUMNS, *source, "--apply", "batch.csv", "--pdf", "a.pdf")
-    assert found["applied"]["classifiers"][0]["positive"] == 2
+    outcome = analyze("data.csv", *COLUMNS, *source, "--apply", "batch.csv", "--pdf", "a.pdf")
+    assert outcome["applied"]["classifiers"][0]["positive"] == 2
 
 
 @pytest.mark.parametrize("kind", SOURCES)
 def test_the_report_names_only_weighted_methods(analyze, tmp_path, kind):
-    found = analyze("data.csv", *COLUMNS, *SOURCES[kind], "--score", "age", "--interval", "exact", "--pdf", "a.pdf")
+    outcome = analyze("data.csv", *COLUMNS, *SOURCES[kind], "--score", "age", "--interval", "exact", "--pdf", "a.pdf")
     text = " ".join(" ".join(pdf_pages((tmp_path / "a.pdf").read_bytes())).split())
-    assert found["weighting"]["kind"] == kind
-    assert found["settings"]["interval"] == "weighted"
-    assert "unused-setting" in [notice["code"] for notice in found["notices"]]
+    assert outcome["weighting"]["kind"] == kind
+    assert outcome["settings"]["interval"] == "weighted"
+    assert "unused-setting" in [notice["code"] for notice in outcome["notices"]]
     assert "Fay MP" in text
     assert [name for name in ("Wilson", "DeLong", "McNemar", "Mann", "Clopper", "cautious") if name in text] == []
 
 
 def test_the_prevalence_and_each_case_have_their_weights(analyze, tmp_path):
-    found = analyze("data.csv", *COLUMNS, "--weight", "w", "--csv", "a.csv", "--cases", "cases.csv")
+    outcome = analyze("data.csv", *COLUMNS, "--weight", "w", "--csv", "a.csv", "--cases", "cases.csv")
     columns = cohort_columns()
     prevalence = np.average(columns["truth"], weights=columns["w"])
     figures = {row["measure"]: row["value"] for row in rows_of(tmp_path / "a.csv")}
-    assert found["weighting"]["prevalence"] == pytest.approx(prevalence)
+    assert outcome["weighting"]["prevalence"] == pytest.approx(prevalence)
     assert float(figures["weighting.prevalence"]) == pytest.approx(prevalence)
     assert [float(row["weight"] or 0) for row in rows_of(tmp_path / "cases.csv")] == columns["w"].tolist()
 
@@ -207,7 +207,8 @@ def test_every_point_has_the_figures_of_its_threshold():
     columns = cohort_columns()
     for point, row in enumerate(dict(zip(header, cells, strict=True)) for cells in rows):
         is_found = (columns["truth"] == 1) & (columns["w"] > 0) & (columns["x"] >= (row["value"] if point else 99))
-        assert (row["tp"], row["weighted_tp"]) == (is_found.sum(), columns["w"][is_found].sum())
+        assert row["tp"] == is_found.sum()
+        assert row["weighted_tp"] == columns["w"][is_found].sum()
         measured = measure(counts_between(view.result.curve, 0, point))
         for key in ("sensitivity", "specificity", "ppv", "npv"):
             expected = measured[key].value, measured[key].low, measured[key].high
@@ -247,7 +248,7 @@ def test_a_project_and_a_copy_to_share_give_the_same_figures(analyze, tmp_path, 
     for key in ("classifiers", "weighting"):
         assert figures_in(shared[key]) == pytest.approx(figures_in(first[key]))
     if extra and first["validation"]:
-        before, after = (figures_in(found["validation"]["classifiers"]) for found in (first, shared))
+        before, after = (figures_in(result["validation"]["classifiers"]) for result in (first, shared))
         assert after == pytest.approx(before)
     dataset = read_project(tmp_path / "shared.rocv").current.dataset
     rebuilt = Makings.of(dataset).dataset()
@@ -265,7 +266,8 @@ def test_a_column_that_decided_who_was_verified_stays_in_a_project(analyze, tmp_
     with (tmp_path / "b.rocv").open("wb") as file:
         write_project(project, file)
     table = read_project(tmp_path / "b.rocv").current.dataset.table
-    assert (table.has("age"), table.has("site")) == (True, False)
+    assert table.has("age")
+    assert not table.has("site")
 
 
 @pytest.mark.parametrize("name", ["a.rocv", "shared.rocv"])
@@ -325,11 +327,11 @@ def test_the_weights_are_no_marker_group_or_term(analyze):
 
 def test_steps_and_clusters_are_reported(analyze, tmp_path):
     flags = "--weight", "w", "--where", "age > 30", "--cluster", "age", "--pdf", "a.pdf"
-    found = analyze("data.csv", *COLUMNS, *flags)
+    outcome = analyze("data.csv", *COLUMNS, *flags)
     columns = cohort_columns()
     ages = columns["age"][(columns["age"] > 30) & (columns["w"] > 0)]
     text = " ".join(" ".join(pdf_pages((tmp_path / "a.pdf").read_bytes())).split())
-    assert found["preparation"]["filtered"] == np.sum(columns["age"] <= 30)
+    assert outcome["preparation"]["filtered"] == np.sum(columns["age"] <= 30)
     assert f"{len(ages)} cases coming from {len(set(ages))} patients" in text
 
 
