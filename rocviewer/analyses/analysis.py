@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, TypeVar
 
 from rocviewer.analyses.extras import Extra
-from rocviewer.core import Estimate
 from rocviewer.data.notice import Notice
 from rocviewer.data.questions import Question
 from rocviewer.document.blocks import Block, Text, heading, subheading
@@ -71,14 +70,6 @@ class Method(NamedTuple):
     is_correction: bool = False  # for optimism, which a report with no corrected rate does not name
 
 
-class Measure(NamedTuple):
-    """A figure of an analysis that a criterion of the verdict can name."""
-
-    label: str
-    style: Literal["rate", "index", "ratio", "level"]  # A level is a number above zero, in the test's own unit.
-    is_better_low: bool = False
-
-
 def _with_note(table: ResultTable) -> Iterable[Block]:
     """The table, and under it any note that it has."""
     yield table
@@ -111,14 +102,8 @@ class Analysis:
     # What it rests on. It is withheld from a study whose cases are weighted unless it says that it honours weights,
     # and from one where some kind of case was never verified unless it needs only the verified.
     needs: ClassVar[Literal["equal weights", "everyone represented", "verified cases"]] = "equal weights"
-    leads: ClassVar[bool] = False  # While it is on, the study is about this, and no curve is shown.
-    report_title: ClassVar[str] = ""  # For one that leads: the report's usual title, if not its own.
-    keeps_matrix: ClassVar[bool] = False  # For one that leads: the threshold and its matrix stay on show.
-    shows_groups: ClassVar[bool] = False  # For one that leads: it reports on the groups of --group itself.
-    judges_calls: ClassVar[bool] = True  # For one that leads: the test's calls mean something, and can be required.
-    # Beside one that leads, what is about curves goes, and what is about calls stays only with the matrix.
+    # Beside a `Leader`, what is about curves goes, and what is about calls stays only with the matrix.
     is_about: ClassVar[Literal["cases", "calls", "curves"]] = "curves"
-    measures: ClassVar[Mapping[str, Measure]] = {}  # by the keys for --require
     json_when_off: ClassVar[Json | None] = None  # by default its key, with null
 
     def __init__(self, view: View, kinds: Sequence[type["Analysis"]]) -> None:
@@ -145,19 +130,7 @@ class Analysis:
     @classmethod
     def has_page_in(cls, study: Study) -> bool:
         """Whether it gets a tab: not in a study that its page could never have anything to say about."""
-        return cls.has_options_in(study) if cls.leads else True
-
-    @classmethod
-    def is_offered_in(cls, study: Study) -> bool:
-        """For one that leads: whether these data look like its job, so that the window offers it."""
-        return False
-
-    @classmethod
-    def suits(cls, leader: type["Analysis"] | None) -> bool:
-        """Whether it has anything to say in a study that this one leads."""
-        if leader is None or cls is leader or cls.is_about == "cases":
-            return True
-        return cls.is_about == "calls" and leader.keeps_matrix
+        return True
 
     @classmethod
     def sections_in(cls, study: Study) -> Iterable[str]:
@@ -186,12 +159,16 @@ class Analysis:
         return self.has_options_in(self.view.study)
 
     @property
+    def needs_negatives(self) -> bool:
+        """Whether it needs both classes among the study's own cases. Only a dilution panel can lack one."""
+        options = self.view.study.chosen(self.options) if self.options else None
+        brings_own_cases = bool(options and options.datasets)
+        return self.is_about != "cases" and not brings_own_cases
+
+    @property
     def withheld(self) -> str:
         """Why these cases cannot give it, if they cannot."""
-        chosen = self.view.study.chosen(self.options) if self.options else None
-        has_other_cases = chosen and chosen.datasets
-        needs_curve = self.is_about != "cases" and not (self.leads or has_other_cases)
-        if needs_curve and not self.view.dataset.negatives:
+        if self.needs_negatives and not self.view.dataset.negatives:
             return f"“{self.title}” is withheld: every replicate was detected."
         weighting = self.view.dataset.weighting
         if weighting and self.needs == "equal weights":
@@ -287,22 +264,6 @@ class Analysis:
         """Sentences about the active threshold, for the box at the top of page 1."""
         return ()
 
-    def opening(self) -> Iterable[Block]:
-        """For one that leads: its figure and table on page 1, under its findings."""
-        return ()
-
-    def measure(self, result: TestResult, key: str) -> Estimate:
-        """This test's estimate of one of its `measures`."""
-        raise KeyError(key)
-
-    def obstacle(self, result: TestResult, key: str) -> str:
-        """Why that measure can meet no criterion, whatever its value."""
-        return ""
-
-    def basis(self) -> str:
-        """For one that leads: what to know of its measures when reading a verdict on them."""
-        return ""
-
     def verdicts(self) -> Iterable[str]:
         """Sentences for page 1, under its table of tests."""
         return ()
@@ -334,13 +295,3 @@ class Analysis:
     def roc_overlay(self) -> Iterable[Shape]:
         """What it adds to the ROC figure that can be dragged."""
         return ()
-
-
-def leading_kinds() -> list[type[Analysis]]:
-    """The analyses that can lead a study. A criterion is read before there is any view to ask for them."""
-    return sorted((kind for kind in Analysis.__subclasses__() if kind.leads), key=lambda kind: kind.key, reverse=True)
-
-
-def leader_of(study: Study) -> type[Analysis] | None:
-    """The analysis that this study is about, if any."""
-    return next((kind for kind in leading_kinds() if kind.has_options_in(study)), None)

@@ -1,7 +1,7 @@
 """The list of analyses. Everything else finds them here."""
 
 from rocviewer.analyses.accuracy.present import Accuracy
-from rocviewer.analyses.analysis import Analysis, leader_of
+from rocviewer.analyses.analysis import Analysis
 from rocviewer.analyses.bands.present import Bands
 from rocviewer.analyses.batch.present import NewBatch
 from rocviewer.analyses.clusters.present import Clusters
@@ -12,9 +12,8 @@ from rocviewer.analyses.fixed_rates.present import AtFixedRates
 from rocviewer.analyses.follow_up.present import InTime
 from rocviewer.analyses.found.present import Found
 from rocviewer.analyses.full_table.present import FullTable
-from rocviewer.analyses.graded.present import Grades
-from rocviewer.analyses.hit_rate.present import HitRates
 from rocviewer.analyses.hull.present import Hull
+from rocviewer.analyses.leader_catalogue import LEADERS, leader_of
 from rocviewer.analyses.panels.present import Panels
 from rocviewer.analyses.partial_area.present import PartialArea
 from rocviewer.analyses.performance.present import Performance
@@ -27,7 +26,6 @@ from rocviewer.analyses.strategies.present import Strategies
 from rocviewer.analyses.subgroups.per_group import GroupThresholds
 from rocviewer.analyses.subgroups.present import Subgroups
 from rocviewer.analyses.together import Together
-from rocviewer.analyses.transfer.present import CarriedCutOff
 from rocviewer.analyses.validation.present import Validation
 from rocviewer.analyses.verdict.present import Verdict
 from rocviewer.analyses.verification.present import WhoWasVerified
@@ -38,9 +36,7 @@ from rocviewer.model.study import Options, Purpose, Study
 # In the order of the report.
 ANALYSES: list[type[Analysis]] = [
     Verdict,
-    CarriedCutOff,
-    HitRates,
-    Grades,
+    *LEADERS,
     WhoWasVerified,
     Steps,
     Description,

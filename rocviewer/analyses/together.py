@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
-from rocviewer.analyses.analysis import Analysis, Json, leader_of
+from rocviewer.analyses.analysis import Analysis, Json
+from rocviewer.analyses.leader import Leader
 from rocviewer.data.choice import Answer
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.encoding_advice import encodings_of, with_advice
@@ -26,8 +27,6 @@ from rocviewer.model.study import Study
 from rocviewer.support.errors import listed
 
 Kind = TypeVar("Kind", bound=Analysis)
-_ABOUT_CURVES = ("below-chance", "perfect-separation", "small-sample", "uneven-gaps", "accuracy-misleads")
-_ABOUT_CHOOSING = ("trivial-threshold", "tied-thresholds")
 
 
 def all_questions(study: Study, kinds: Sequence[type[Analysis]]) -> list[Question]:
@@ -52,13 +51,15 @@ class Together:
     @cached_property
     def on(self) -> list[Analysis]:
         """The analyses that are on, and that suit the one that leads."""
-        leader = leader_of(self.view.study)
-        return [analysis for analysis in self.all if analysis.suits(leader) and analysis.is_on]
+        return [analysis for analysis in self.all if self._has_place(analysis) and analysis.is_on]
+
+    def _has_place(self, analysis: Analysis) -> bool:
+        return self.leader is None or self.leader.has_place_for(type(analysis))
 
     @cached_property
-    def leader(self) -> Analysis | None:
+    def leader(self) -> Leader | None:
         """The analysis that the study is about, even if it is withheld."""
-        return next((analysis for analysis in self.all if analysis.leads and analysis.is_wanted), None)
+        return next((analysis for analysis in self.all if isinstance(analysis, Leader) and analysis.is_wanted), None)
 
     def find(self, kind: type[Kind]) -> Kind | None:
         """The analysis of this kind, if it is on."""
@@ -112,9 +113,7 @@ class Together:
         of_analyses = (notice for analysis in self.on for notice in analysis.notices())
         of_data = list(map(self._with_cohort, data_notices(self.view.results)))
         if self.leader:
-            of_data = [notice for notice in of_data if notice.code not in _ABOUT_CURVES]
-            if not self.leader.judges_calls:  # A panel may well have one level.
-                of_data = [notice for notice in of_data if notice.code != "no-variation"]
+            of_data = list(filter(self.leader.heeds, of_data))
             of_data += self._set_aside(self.leader)
         left_open = (
             Notice(question.code, f"{question.seen}. This has not been answered.", question=question)
@@ -148,23 +147,23 @@ class Together:
             return True
         return analysis.is_wanted and analysis.validation_cohort() is not None
 
-    def _set_aside(self, leader: Analysis) -> Iterator[Notice]:
+    def _set_aside(self, leader: Leader) -> Iterator[Notice]:
         """Notices for each analysis that the user turned on, but that has no place beside the one that leads."""
         for analysis in self.all:
-            if not (self._was_turned_on(analysis) and analysis.is_on) or analysis.suits(type(leader)):
+            if not (self._was_turned_on(analysis) and analysis.is_on) or self._has_place(analysis):
                 continue
             if leader.shows_groups and analysis.options and analysis.chosen(analysis.options).group_column:
                 continue
             if analysis.validation_cohort():  # The leader itself reports on those cases.
                 of_validation = (notice for notice in analysis.notices() if notice.about == "validation")
-                yield from (notice for notice in of_validation if notice.code not in _ABOUT_CURVES)
+                yield from (notice for notice in of_validation if notice.matters_to != "curves")
             else:
                 yield Notice("withheld", f"“{analysis.title}” is left out while this study is about “{leader.title}”.")
 
     def _withheld(self) -> Iterator[Notice]:
         """A notice for each analysis that the user turned on, but that these cases cannot give."""
         for analysis in self.all:
-            if analysis.withheld and self._was_turned_on(analysis) and analysis.suits(leader_of(self.view.study)):
+            if analysis.withheld and self._was_turned_on(analysis) and self._has_place(analysis):
                 yield Notice("withheld", analysis.withheld)
 
     def _with_encoding_advice(self, notice: Notice) -> Notice:
@@ -202,12 +201,11 @@ class Together:
         """The study's notices, and then each threshold's."""
         if self.leader and not self.leader.keeps_matrix:
             return self.study_notices()
-        unwanted = (*_ABOUT_CURVES, *_ABOUT_CHOOSING) if self.leader else ()
         notices = self.study_notices()
         for result in self.view.results.shown:
             for threshold in result.thresholds:
                 for notice in threshold_notices(threshold):
-                    if notice.code not in unwanted:
+                    if self.leader is None or self.leader.heeds(notice):
                         notices.append(self._with_cohort(notice.of(f"{result.name} at {threshold.text}")))
         return notices
 

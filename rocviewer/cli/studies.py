@@ -7,6 +7,7 @@ from typing import Any
 
 from rocviewer.analyses.analysis import Flag
 from rocviewer.analyses.catalogue import ANALYSES
+from rocviewer.analyses.leader_catalogue import LEADERS
 from rocviewer.analyses.screening.options import SCREEN
 from rocviewer.analyses.screening.present import Screen
 from rocviewer.analyses.subgroups.options import GROUP
@@ -26,7 +27,7 @@ from rocviewer.model.study import Address, Study, Threshold
 from rocviewer.model.transfer import Transfer
 from rocviewer.model.typed import parse_confidence, parse_criterion, parse_prevalence, parse_seed
 from rocviewer.support.errors import InputError, quoted
-from rocviewer.workflows.leading import LEADERS, check_one_leader
+from rocviewer.workflows.leading import check_one_leader
 from rocviewer.workflows.opening import read_other
 
 

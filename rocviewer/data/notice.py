@@ -7,6 +7,8 @@ from typing import Literal
 from rocviewer.data.questions import Question
 from rocviewer.support.remedies import Remedy
 
+# A study at the bench has no curves, nor thresholds chosen on them, and a dilution panel has no calls either.
+MattersTo = Literal["any study", "calls", "curves"]
 _ABOUT_LETTERS = "If letters look wrong, open the file with another encoding."
 
 
@@ -51,6 +53,7 @@ class NoticeKind:
     remedy: Remedy | None = None
     is_warning: bool = True  # Any other is for the JSON and the command line alone.
     shared: str = ""  # What is said when several tests have it, each in its own words. Their names fill the {}.
+    matters_to: MattersTo = "any study"
 
 
 KINDS = {
@@ -68,10 +71,11 @@ KINDS = {
         Rank.WRONG_WAY,
         Remedy.TURN_ROUND,
         shared="The AUC is below 0.5 for {}. Check the direction of each, and the labels.",
+        matters_to="curves",
     ),
-    "no-variation": NoticeKind(Rank.UNINFORMATIVE, shared="Every case has the same result for {}."),
-    "trivial-threshold": NoticeKind(Rank.UNINFORMATIVE),
-    "perfect-separation": NoticeKind(Rank.IMPLAUSIBLE),
+    "no-variation": NoticeKind(Rank.UNINFORMATIVE, shared="Every case has the same result for {}.", matters_to="calls"),
+    "trivial-threshold": NoticeKind(Rank.UNINFORMATIVE, matters_to="curves"),
+    "perfect-separation": NoticeKind(Rank.IMPLAUSIBLE, matters_to="curves"),
     "ranked-id": NoticeKind(Rank.IMPLAUSIBLE),
     "target-missed": NoticeKind(Rank.AIM_MISSED),
     "no-promise": NoticeKind(Rank.AIM_MISSED),
@@ -80,6 +84,7 @@ KINDS = {
         Rank.BIASED,
         Remedy.LIST_LEFT_OUT,
         shared="Results are missing more in one class, which may bias the figures, for {}.",
+        matters_to="curves",
     ),
     "no-group": NoticeKind(Rank.BIASED, shared="Cases in no known group are left out of {}. Check how it is written."),
     "confounded": NoticeKind(Rank.BIASED, shared="Pooling the groups misleads for {}."),
@@ -118,7 +123,9 @@ KINDS = {
     "heavy-cases": NoticeKind(
         Rank.IMPRECISE, shared="A few heavy cases carry a class, so go by the intervals, for {}."
     ),
-    "small-sample": NoticeKind(Rank.IMPRECISE, shared="Few cases leave the figures uncertain for {}."),
+    "small-sample": NoticeKind(
+        Rank.IMPRECISE, shared="Few cases leave the figures uncertain for {}.", matters_to="curves"
+    ),
     "withheld": NoticeKind(Rank.WITHHELD),
     "no-risk": NoticeKind(Rank.WITHHELD),
     "fitted-comparison": NoticeKind(
@@ -127,10 +134,10 @@ KINDS = {
     "curves-cross": NoticeKind(remedy=Remedy.SHOW_HULL),
     "no-signal": NoticeKind(),
     "missing-font": NoticeKind(),
-    "tied-thresholds": NoticeKind(Rank.ASIDE, shared="Other thresholds would do as well as {}."),
+    "tied-thresholds": NoticeKind(Rank.ASIDE, shared="Other thresholds would do as well as {}.", matters_to="curves"),
     "unused-setting": NoticeKind(Rank.ASIDE),
     # Good screening thresholds fail to beat the baseline, so the window and the PDF only show that baseline.
-    "accuracy-misleads": NoticeKind(Rank.ASIDE, is_warning=False),
+    "accuracy-misleads": NoticeKind(Rank.ASIDE, is_warning=False, matters_to="curves"),
 }
 _ORDINARY = NoticeKind()
 _OPEN_QUESTION = NoticeKind(Rank.OPEN_QUESTION, Remedy.ANSWER)
@@ -181,6 +188,11 @@ class Notice:
     def is_warning(self) -> bool:
         """Whether it is shown in the window and the PDF, and not only in the JSON and on the command line."""
         return self._kind.is_warning
+
+    @property
+    def matters_to(self) -> MattersTo:
+        """What a study must have for it to be worth telling."""
+        return self._kind.matters_to
 
     @property
     def remedy(self) -> Remedy | None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rocviewer.analyses.analysis import leader_of
 from rocviewer.analyses.catalogue import ANALYSES, analyses_of, figure_kinds
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.document.blocks import Block, Illustration, Text, heading
 from rocviewer.document.case_flow import flow_of_cases
 from rocviewer.document.figures.restyle import palette_for, restyled
@@ -32,7 +32,7 @@ def can_draw(key: str, study: Study) -> bool:
     if key in _OF_EVERYONE and study.dataset.has_unverified_strata:
         return False
     leader = leader_of(study)
-    if leader and not (leader.keeps_matrix if key == FLOW else figure_kinds()[key].suits(leader)):
+    if leader and not (leader.keeps_matrix if key == FLOW else leader.has_place_for(figure_kinds()[key])):
         return False
     return key == FLOW or figure_kinds()[key].has_options_in(study)
 

@@ -5,11 +5,11 @@ from datetime import date
 from itertools import chain
 
 from rocviewer import APP_NAME, __version__
-from rocviewer.analyses.analysis import leader_of
 from rocviewer.analyses.batch.called import Called
 from rocviewer.analyses.batch.options import Batch
 from rocviewer.analyses.batch.present import CALLS_HEADER, NewBatch
 from rocviewer.analyses.catalogue import ANALYSES
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.core.calls import Call
 from rocviewer.data.table import Source
 from rocviewer.document.blocks import Block, Document, Signatures, Text, heading

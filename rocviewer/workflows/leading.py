@@ -1,15 +1,13 @@
 """Makes a study about one of the analyses that can lead it, or about its curves again."""
 
-from rocviewer.analyses.analysis import Analysis, leader_of
-from rocviewer.analyses.catalogue import ANALYSES
+from rocviewer.analyses.leader import Leader
+from rocviewer.analyses.leader_catalogue import LEADERS, leader_of
 from rocviewer.analyses.verdict.options import requirements_of, requiring
 from rocviewer.model.study import Study
 from rocviewer.support.errors import InputError, listed
 
-LEADERS = [kind for kind in ANALYSES if kind.leads]
 
-
-def led_by(study: Study, kind: type[Analysis] | None) -> Study:
+def led_by(study: Study, kind: type[Leader] | None) -> Study:
     """The study with this analysis in the place of any that leads, and without criteria that then mean nothing."""
     old = leader_of(study)
     if old and old.options:
@@ -23,7 +21,7 @@ def led_by(study: Study, kind: type[Analysis] | None) -> Study:
     return study
 
 
-def offered_in(study: Study) -> type[Analysis] | None:
+def offered_in(study: Study) -> type[Leader] | None:
     """The job that these data look like, in a study that has none."""
     if leader_of(study) or not study.tests:
         return None

@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from rocviewer.analyses.analysis import leader_of
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.workflows.samples import SAMPLES
 from tests.gui.conftest import settle, window  # noqa: F401
 from tests.gui.driving import click, find_button, shortcut, shown_table, shown_text

@@ -9,13 +9,13 @@ import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QFont, QFontMetricsF, QImage, QTransform
 
+from rocviewer.analyses.leader_catalogue import LEADERS
 from rocviewer.cli.arguments import parse_arguments
 from rocviewer.cli.projects import project_from
 from rocviewer.export.illustrations import can_draw, figure_names, illustration
 from rocviewer.model.figure_plans import PRESETS, CurveLook, FigurePart, FigurePlan
 from rocviewer.render.figure_files import figure_bytes
 from rocviewer.support.errors import InputError
-from rocviewer.workflows.leading import LEADERS
 from rocviewer.workflows.samples import SAMPLES
 from tests.support import RATED_SCORES, RATED_TRUTH, drawn, study_from, table_text, view_of
 

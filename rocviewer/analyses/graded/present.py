@@ -7,11 +7,12 @@ from typing import ClassVar
 import numpy as np
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import Analysis, Json, Measure, Method
+from rocviewer.analyses.analysis import Json, Method
 from rocviewer.analyses.graded import tables
 from rocviewer.analyses.graded.compute import Graded, graded
 from rocviewer.analyses.graded.ladder import FEWEST_GRADES
 from rocviewer.analyses.graded.options import GRADED, Grading
+from rocviewer.analyses.leader import Leader, Measure
 from rocviewer.analyses.together import Together
 from rocviewer.core import Estimate
 from rocviewer.core.metrics import METRICS
@@ -34,7 +35,7 @@ _MOST_PRINTED = 20  # specimens, so that the report keeps to two pages
 _MOST_ON_THE_PAGE = 40  # More than these go in a list that scrolls.
 
 
-class Grades(Analysis):
+class Grades(Leader):
     """Compares each test with the comparator grade by grade: exact and near agreement, and weighted kappa."""
 
     key = "graded"
@@ -44,7 +45,6 @@ class Grades(Analysis):
     purpose = "Compare the test's grades with the comparator's, grade by grade."
     options = Grading
     flags = (GRADED,)
-    leads = True
     report_title = "Agreement of grades"
     fills_page = True
     reports_each_cohort = True

@@ -7,12 +7,13 @@ from typing import ClassVar
 import numpy as np
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import Analysis, Json, Measure, Method
+from rocviewer.analyses.analysis import Json, Method
 from rocviewer.analyses.hit_rate import sentences
 from rocviewer.analyses.hit_rate.compute import RATES, Detection, Level, detection_of
 from rocviewer.analyses.hit_rate.figure import can_be_drawn, hit_rate_figure, reading_handles
 from rocviewer.analyses.hit_rate.lots import lot_questions
 from rocviewer.analyses.hit_rate.options import HIT_RATE, LEVEL_FOR, DilutionPanel
+from rocviewer.analyses.leader import Leader, Measure
 from rocviewer.core import Estimate
 from rocviewer.data.columns.dilutions import holds_levels
 from rocviewer.data.notice import Notice
@@ -30,7 +31,7 @@ from rocviewer.support.errors import InputError
 _FINNEY = "Finney DJ. Probit Analysis, 3rd ed. Cambridge University Press, 1971."
 
 
-class HitRates(Analysis):
+class HitRates(Leader):
     """For replicates at known levels: the hit rate at each, a probit curve, and the limit of detection."""
 
     key = "hit_rate"
@@ -39,7 +40,6 @@ class HitRates(Analysis):
     options = DilutionPanel
     flags = HIT_RATE, LEVEL_FOR
     phase = "verify"
-    leads = True
     judges_calls = False
     shows_groups = True
     report_title = "Hit rate and limit of detection"

@@ -7,7 +7,8 @@ from typing import Any, ClassVar
 import numpy as np
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import Analysis, Json, Lack, Measure, Method
+from rocviewer.analyses.analysis import Json, Lack, Method
+from rocviewer.analyses.leader import Leader, Measure
 from rocviewer.analyses.together import Together
 from rocviewer.analyses.transfer import sentences
 from rocviewer.analyses.transfer.compute import Transferred
@@ -32,7 +33,7 @@ _MOST_PRINTED = 8  # of the calls that would change
 _NO_METHOD = "A cut-off is carried only to a column of measured results, and this test is not one."
 
 
-class CarriedCutOff(Analysis):
+class CarriedCutOff(Leader):
     """The analysis that finds a new method's or lot's cut-off from the old one's."""
 
     key = "transfer"
@@ -41,7 +42,6 @@ class CarriedCutOff(Analysis):
     options = Transfer
     flags = (TRANSFER, OLD_CUT_OFF)
     phase = "verify"
-    leads = True
     report_title = "A cut-off carried to a new method or lot"
     keeps_matrix = True
     figures: ClassVar = {"transfer": "New method against old", "method-differences": "Differences between the methods"}

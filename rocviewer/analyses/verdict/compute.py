@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from rocviewer.analyses.analysis import Analysis
+from rocviewer.analyses.leader import Leader
 from rocviewer.analyses.verdict.heavy_case import TooFew, too_few
 from rocviewer.analyses.verdict.options import Requirement
 from rocviewer.core import Confusion, Estimate, measure
@@ -105,7 +105,7 @@ def outcome_of(checks: Sequence[Check]) -> Outcome:
 
 
 def checks_of(
-    development: Results, judged: Results, requirements: Sequence[Requirement], leader: Analysis | None
+    development: Results, judged: Results, requirements: Sequence[Requirement], leader: Leader | None
 ) -> list[Check]:
     """Every check, by test and then in the order given. `leader` is the leading analysis of the judged cases."""
     checks = []
@@ -128,7 +128,7 @@ def checks_of(
     return checks
 
 
-def _of_leader(leader: Analysis | None, requirement: Requirement, result: TestResult, name: str) -> Check:
+def _of_leader(leader: Leader | None, requirement: Requirement, result: TestResult, name: str) -> Check:
     check = partial(Check, name, requirement)
     if leader is None or leader.withheld:
         return check(Estimate(None), obstacle=leader.withheld if leader else "The judged cases cannot give it.")

@@ -7,7 +7,9 @@ from typing import Literal
 
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import Analysis, Flag, Measure, leader_of, leading_kinds
+from rocviewer.analyses.analysis import Flag
+from rocviewer.analyses.leader import Leader, Measure
+from rocviewer.analyses.leader_catalogue import LEADERS, leader_of
 from rocviewer.core.metrics import METRICS
 from rocviewer.core.rules import Cut, Sign, split_rule
 from rocviewer.data.dataset import Dataset
@@ -35,7 +37,7 @@ _SPANS = {
 
 def measures() -> list[str]:
     """Every name that a criterion can use for what it measures."""
-    return [*METRICS, *_ALIASES, *_OTHERS, *(key for kind in leading_kinds() for key in kind.measures)]
+    return [*METRICS, *_ALIASES, *_OTHERS, *(key for kind in LEADERS for key in kind.measures)]
 
 
 @dataclass(frozen=True)
@@ -53,16 +55,16 @@ class Requirement:
         return _ALIASES.get(self.measure, self.measure)
 
     @property
-    def analysis(self) -> type[Analysis] | None:
+    def analysis(self) -> type[Leader] | None:
         """The analysis whose measure it names. None for a measure of the test's calls or curve."""
-        return next((kind for kind in leading_kinds() if self.key in kind.measures), None)
+        return next((kind for kind in LEADERS if self.key in kind.measures), None)
 
     @property
     def of_analysis(self) -> Measure | None:
         """How that analysis describes the measure. None for a measure of the test's calls or curve."""
         return self.analysis.measures[self.key] if self.analysis else None
 
-    def suits(self, leader: type[Analysis] | None) -> bool:
+    def suits(self, leader: type[Leader] | None) -> bool:
         """Whether a study with this leading analysis, or with none, can be judged by it."""
         if self.analysis:
             return self.analysis is leader

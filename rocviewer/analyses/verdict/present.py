@@ -6,7 +6,8 @@ from functools import cached_property
 
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import Analysis, Json, Method, leader_of
+from rocviewer.analyses.analysis import Analysis, Json, Method
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.analyses.together import Together
 from rocviewer.analyses.verdict import sentences
 from rocviewer.analyses.verdict.compute import (
@@ -115,7 +116,6 @@ class Verdict(Analysis):
                 reasons.append(f"{result.name}: {why}" if len(shown) > 1 else why)
         return reasons
 
-    @override
     def basis(self) -> str:
         """What was judged, and how."""
         view = self.view
@@ -171,7 +171,6 @@ class Verdict(Analysis):
         ]
         yield tabulate("Criteria", columns, self.checks, "checks")
 
-    @override
     def opening(self) -> Iterator[Block]:
         """What comes first on page 1."""
         yield Text(self.headline(), _STYLES[self.outcome])

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from rocviewer.analyses.analysis import Analysis, leader_of
+from rocviewer.analyses.analysis import Analysis
 from rocviewer.analyses.catalogue import ANALYSES, purpose_of
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.analyses.verification.present import WhoWasVerified
 from rocviewer.model.project import ReportDetails
 from rocviewer.model.study import Study
@@ -42,7 +43,7 @@ def offered_sections(study: Study) -> set[str]:
         if purpose_of(study) == "verification":
             keys.add("curve")
     for kind in ANALYSES:
-        if kind.suits(leader):
+        if leader is None or leader.has_place_for(kind):
             is_on = kind.has_options_in(study)
             keys |= {key for key in kind.sections_in(study) if is_on or key in kind.on_request}
     return keys

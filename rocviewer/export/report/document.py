@@ -5,9 +5,11 @@ from datetime import date
 
 from rocviewer import APP_NAME, __version__
 from rocviewer.analyses.accuracy.methods import about_kappa
-from rocviewer.analyses.analysis import Analysis, leader_of
+from rocviewer.analyses.analysis import Analysis
 from rocviewer.analyses.catalogue import ANALYSES, analyses_of, purpose_of
 from rocviewer.analyses.full_table.present import FullTable
+from rocviewer.analyses.leader import Leader
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.analyses.panels.present import Panels
 from rocviewer.analyses.together import Together
 from rocviewer.analyses.verdict.present import Verdict
@@ -191,7 +193,7 @@ def _shows_curve(analyses: Together, kept: Kept) -> bool:
     return any(analysis.roc_layer() for analysis in analyses.on if not (is_validated and isinstance(analysis, Panels)))
 
 
-def _led_study(analyses: Together, leader: Analysis, kept: Kept, joined: Sequence[type[Analysis]]) -> Iterator[Block]:
+def _led_study(analyses: Together, leader: Leader, kept: Kept, joined: Sequence[type[Analysis]]) -> Iterator[Block]:
     """What follows page 1 of a study that is about one analysis."""
     view = analyses.view
     if leader in analyses.on and kept.holds(leader):

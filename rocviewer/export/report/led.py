@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from rocviewer.analyses.analysis import Analysis, Method
+from rocviewer.analyses.analysis import Method
+from rocviewer.analyses.leader import Leader
 from rocviewer.analyses.together import Together
 from rocviewer.analyses.verdict.present import Verdict
 from rocviewer.document import phrases
@@ -14,7 +15,7 @@ from rocviewer.document.tables import ResultColumn, tabulate
 from rocviewer.document.view import View
 
 
-def leading_finding(leader: Analysis) -> Text:
+def leading_finding(leader: Leader) -> Text:
     """The leading analysis's answer, or why it is withheld, under its cohort's name."""
     sentences = leader.withheld or " ".join(leader.findings())
     cohort = leader.view.cohort

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from rocviewer import APP_NAME, __version__
-from rocviewer.analyses.analysis import Analysis, leader_of
+from rocviewer.analyses.analysis import Analysis
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.analyses.together import Together
 from rocviewer.core.bootstrap import ROUNDS
 from rocviewer.document import phrases

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from rocviewer.analyses.graded.present import Grades
 from rocviewer.analyses.hit_rate.present import HitRates
+from rocviewer.analyses.leader_catalogue import LEADERS
 from rocviewer.analyses.screening.options import SCREEN
 from rocviewer.analyses.screening.present import Screen
 from rocviewer.data.columns.shared_grades import guess_if_grades
@@ -30,7 +31,7 @@ from rocviewer.model.results.results import Results
 from rocviewer.model.study import Purpose, Study, new_study
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
-from rocviewer.workflows.leading import LEADERS, led_by
+from rocviewer.workflows.leading import led_by
 from rocviewer.workflows.opening import survey_source
 from rocviewer.workflows.projects import ProjectFile
 from rocviewer.workflows.samples import Sample

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from rocviewer.analyses.analysis import Analysis
+from rocviewer.analyses.leader import Leader
 from rocviewer.analyses.verdict.compute import Check
 from rocviewer.analyses.verdict.options import Requirement, requirements_of, requiring
 from rocviewer.analyses.verdict.sentences import criterion_text, measure_name
@@ -121,11 +121,11 @@ class VerifyCommands(QObject):
         """Switches the study between accuracy and agreement with another method."""
         self._session.apply("change the kind of study", lambda old: replace(old, is_agreement=not old.is_agreement))
 
-    def toggle_leader(self, kind: type[Analysis]) -> None:
+    def toggle_leader(self, kind: type[Leader]) -> None:
         """Makes the study about this analysis, or about its curves again if it already is."""
         self.lead(None if self._session.leader is kind else kind)
 
-    def lead(self, kind: type[Analysis] | None) -> None:
+    def lead(self, kind: type[Leader] | None) -> None:
         """Makes the study about this analysis, or about its curves again. No criterion goes unannounced."""
         view = self._session.view
         lost = [criterion_text(item, view) for item in requirements_of(view.study) if not item.suits(kind)]

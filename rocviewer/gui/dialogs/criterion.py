@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QLineEdit, QWidget
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import Measure, leader_of
+from rocviewer.analyses.leader import Measure
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.analyses.verdict.options import Requirement, Requirements, requirement
 from rocviewer.analyses.verdict.sentences import measure_name, required_text
 from rocviewer.core.rules import SYMBOLS

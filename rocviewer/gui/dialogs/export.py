@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QWidget
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import leader_of
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.export.csv_form import CsvStyle
 from rocviewer.gui.dialogs.base import Dialog, form
 from rocviewer.gui.session.remembered import local_csv_style

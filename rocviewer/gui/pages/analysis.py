@@ -8,6 +8,7 @@ from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis, Lack
 from rocviewer.analyses.catalogue import ANALYSES
+from rocviewer.analyses.leader import Leader
 from rocviewer.document.blocks import Block, Text
 from rocviewer.document.view import NotReady
 from rocviewer.gui.commands.data_changer import DataChanger
@@ -88,8 +89,8 @@ class AnalysisPage(Page):
         return any(kind.has_page_in(study) for kind in self._kinds)
 
     @override
-    def suits(self, leader: type[Analysis], study: Study) -> bool:
-        return all(kind.suits(leader) for kind in self._kinds)
+    def suits(self, leader: type[Leader], study: Study) -> bool:
+        return all(map(leader.has_place_for, self._kinds))
 
     def _say(self, problem: str) -> None:
         self._refused_in = self.session.project if problem else None
@@ -115,7 +116,7 @@ class AnalysisPage(Page):
     @override
     def refresh(self) -> None:
         # What verifies or reports the study says the same whichever cohort is on show.
-        is_of_study = self.phase in ("verify", "report") and not self._kinds[0].leads
+        is_of_study = self.phase in ("verify", "report") and not issubclass(self._kinds[0], Leader)
         view = self.session.view if is_of_study else self.session.shown
         analyses = [kind(view, ANALYSES) for kind in self._kinds]
         if not self.session.is_mid_gesture:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import Analysis
+from rocviewer.analyses.leader import Leader
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.export.illustrations import figure_names, illustration
 from rocviewer.gui.commands.figure_desk import FigureDesk
@@ -74,7 +74,7 @@ class FiguresPage(Page):
         self.problem.hide()
 
     @override
-    def suits(self, leader: type[Analysis], study: Study) -> bool:
+    def suits(self, leader: type[Leader], study: Study) -> bool:
         return bool(leader.figures or study.figures)
 
     @override

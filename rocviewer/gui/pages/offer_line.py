@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QFrame
 
-from rocviewer.analyses.analysis import Analysis
+from rocviewer.analyses.leader import Leader
 from rocviewer.gui.commands.verifying import JOBS, VerifyCommands
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.basics import button, label, row
@@ -15,7 +15,7 @@ class OfferLine(QFrame):
     def __init__(self, session: Session, commands: VerifyCommands) -> None:
         super().__init__()
         self._session = session
-        self._kind: type[Analysis] | None = None
+        self._kind: type[Leader] | None = None
         self._study_id = 0
         self.text = label(wrap=True)
         self.take = button("", lambda: commands.lead(self._kind), "small")

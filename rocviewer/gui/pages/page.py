@@ -7,7 +7,9 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import Analysis, Flag, leader_of
+from rocviewer.analyses.analysis import Flag
+from rocviewer.analyses.leader import Leader
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.gui.commands.figure_desk import FigureDesk
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.basics import button, frame, row
@@ -46,7 +48,7 @@ class Page(QFrame):
         leader = leader_of(study)
         return self.is_offered(study) and (leader is None or self.suits(leader, study))
 
-    def suits(self, leader: type[Analysis], study: Study) -> bool:
+    def suits(self, leader: type[Leader], study: Study) -> bool:
         """Whether it means anything in a study that this analysis leads."""
         return self.is_about == "cases" or (self.is_about == "calls" and leader.keeps_matrix)
 

@@ -3,6 +3,7 @@
 from typing_extensions import override
 
 from rocviewer.analyses.analysis import Analysis
+from rocviewer.analyses.leader import Leader
 from rocviewer.document.blocks import Text
 from rocviewer.gui.pages.analysis import AnalysisPage
 from rocviewer.model.study import Study
@@ -16,7 +17,7 @@ class ValidatePage(AnalysisPage):
     id = "validate"
 
     @override
-    def suits(self, leader: type[Analysis], study: Study) -> bool:
+    def suits(self, leader: type[Leader], study: Study) -> bool:
         return True
 
     @override

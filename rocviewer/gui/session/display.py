@@ -3,7 +3,8 @@
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from rocviewer.analyses.analysis import Analysis, leader_of
+from rocviewer.analyses.leader import Leader
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.document.view import View
 from rocviewer.gui.session.background import Background
 from rocviewer.gui.session.on_show import OnShow
@@ -97,7 +98,7 @@ class Display(QObject):
         return self.view.threshold
 
     @property
-    def leader(self) -> type[Analysis] | None:
+    def leader(self) -> type[Leader] | None:
         """The analysis that the study on show is about, if any."""
         return leader_of(self.study) if self.is_open else None
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
+from rocviewer.analyses.leader_catalogue import LEADERS
 from rocviewer.data.steps.filter import SetAside
 from rocviewer.data.steps.kinds import STEP_KINDS
 from rocviewer.gui.commands.roc import EXTRAS
@@ -16,7 +17,6 @@ from rocviewer.gui.widgets.markup import menu_text
 from rocviewer.gui.widgets.phases import PHASES
 from rocviewer.gui.widgets.theme import THEMES
 from rocviewer.workflows.calls import has_batch
-from rocviewer.workflows.leading import LEADERS
 from rocviewer.workflows.samples import SAMPLES
 
 if TYPE_CHECKING:

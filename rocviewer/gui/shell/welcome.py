@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton
 
+from rocviewer.analyses.leader_catalogue import LEADERS
 from rocviewer.assets import resource
 from rocviewer.gui.commands.opener import Opener
 from rocviewer.gui.commands.verifying import JOBS
 from rocviewer.gui.widgets.basics import button, clear, column, frame, label, row
 from rocviewer.gui.widgets.labels import ElidedLabel
 from rocviewer.io.formats import FORMATS
-from rocviewer.workflows.leading import LEADERS
 from rocviewer.workflows.samples import SAMPLES
 
 _MOST_RECENT = 4

@@ -9,8 +9,8 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFrame, QLineEdit, QPlainTextEdit
 from typing_extensions import override
 
-from rocviewer.analyses.analysis import leader_of
 from rocviewer.analyses.catalogue import purpose_of
+from rocviewer.analyses.leader_catalogue import leader_of
 from rocviewer.export.report.cases import MOST_CASE_COLUMNS
 from rocviewer.export.report.contents import Kept, offered_sections, sections, ticked
 from rocviewer.export.report.document import report_title
