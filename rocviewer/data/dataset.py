@@ -236,6 +236,11 @@ class Dataset(Prepared):
         """The index in the table of each of these cases."""
         return cases if self.table_rows is None else self.table_rows[cases]
 
+    @cached_property
+    def table_by_case(self) -> Table:
+        """The table with one row for each case, so that a column read from it lines up with the arrays here."""
+        return self.table if self.table_rows is None else self.table.rows_of(self.table_rows)
+
     def rows_with_truth(self) -> Mask:
         """Which of the table's rows hold a case with a truth. It is a mask over the rows, not over the cases."""
         rows = np.zeros(len(self.table), np.bool_)

@@ -65,6 +65,20 @@ def test_the_table_needs_no_split(graded):
     assert agreement["far_apart_rows"] == [13, 12]
 
 
+@pytest.mark.parametrize("split", [(), SPLIT])
+def test_rows_that_a_step_leaves_out_are_in_no_cell_and_shift_no_row(graded, split):
+    # The first two rows go, so the pairs that are far apart are in rows 14 and 15, and one without a result in 16.
+    pairs = ["2+,Negative", "1+,1+", *PAIRS.split("|"), "1+,"]
+    rows = "|".join(f"{pair},{row},S-{row}" for row, pair in enumerate(pairs, 2))
+    words = *LEVELS, *split, "--id", "ID", "--where", "Run > 3"
+    agreement = graded(rows, *words, "--pdf", "out.pdf", header="Old,New,Run,ID")
+    assert agreement["table"] == TABLE
+    assert agreement["far_apart_rows"] == [15, 14]
+    report = " ".join(pdf_pages(Path("out.pdf").read_bytes()))
+    assert "15 S-15 Negative 2+" in report
+    assert "on New (row 16)" in report
+
+
 def test_a_grade_in_neither_class_enters_the_table(graded, command):
     assert graded(PAIRS, *LEVELS, *SPLIT)["table"] == TABLE
     assert "left out" not in command(PAIRS, *LEVELS, *SPLIT)

@@ -83,10 +83,10 @@ def _graded(dataset: Dataset, score: Score, cluster: str | None) -> Graded:
     if not isinstance(score, ColumnScore):
         raise InputError("A combination of tests has no grades.")
     name = score.text
-    rows = dataset.table.case_rows()
+    rows = dataset.table_by_case.case_rows()
     if dataset.counts is not None:
         rows = rows & (dataset.counts > 0)
-    labels = read_labels(dataset.table.column(comparator), rows, _MOST_LABELS)
+    labels = read_labels(dataset.table_by_case.column(comparator), rows, _MOST_LABELS)
     if labels is None:
         raise _too_many(comparator)
     scores = _test_results(dataset, name, rows & (labels.codes >= 0))
@@ -135,10 +135,12 @@ def _test_results(dataset: Dataset, name: str, wanted: Mask) -> Scores:
 
     scores = dataset.scores[name]
     choice = dataset.choice
-    column = dataset.table.column(name)
+    column = dataset.table_by_case.column(name)
     if (wanted & ~dataset.truth.known).any():
         try:
-            scores = read_scores(dataset.table, column, wanted, choice.treats_for(name), choice.levels_for(name))
+            scores = read_scores(
+                dataset.table_by_case, column, wanted, choice.treats_for(name), choice.levels_for(name)
+            )
         except InputError as error:
             if (question := asked_by(error, "grades")) is None:
                 raise
@@ -205,7 +207,7 @@ def _named(dataset: Dataset, strangers: list[Label], labels: "Labels | None") ->
     parts = [quoted(label.text, 30) for label in named]
     if labels and len(named) < len(strangers):
         others = [labels.labels.index(label) for label in strangers if label not in named]
-        parts.append(f"other text in {dataset.table.rows_text(np.flatnonzero(labels.rows_with(others)), 5)}")
+        parts.append(f"other text in {dataset.table_by_case.rows_text(np.flatnonzero(labels.rows_with(others)), 5)}")
     return listed(parts, 12)
 
 
@@ -219,11 +221,11 @@ def _check_counts(dataset: Dataset, cases: Ints) -> None:
 
     if dataset.choice.count is None or dataset.counts is None or dataset.truth.known[cases].all():
         return
-    column = dataset.table.column(dataset.choice.count)
-    written = read_scores(dataset.table, column, dataset.table.case_rows(), {}, None).values
+    column = dataset.table_by_case.column(dataset.choice.count)
+    written = read_scores(dataset.table_by_case, column, dataset.table_by_case.case_rows(), {}, None).values
     bad = cases[written[cases] != dataset.counts[cases]]
     if len(bad):
-        raise InputError(f"{quoted(column.name)} has no whole number in {dataset.table.rows_text(bad, 5)}.")
+        raise InputError(f"{quoted(column.name)} has no whole number in {dataset.table_by_case.rows_text(bad, 5)}.")
 
 
 def _ladder(test: str, comparator: str, scale: Scale, ours: list[float], theirs: dict[float, str]) -> Ladder:

@@ -187,7 +187,7 @@ class Grades(Leader):
         pairs = grading.pairs
         parts = [
             f"{dataset.size_of(group.cases):,} {group.kind} on {group.column} "
-            f"({dataset.table.rows_text(group.cases, 5)})"
+            f"({dataset.table_by_case.rows_text(group.cases, 5)})"
             for group in grading.ungraded
         ]
         sentence = f"Of {counted(pairs.total + self._ungraded(grading), 'specimen')}, the table and its three measures"
@@ -309,7 +309,7 @@ class Grades(Leader):
                     lines.append(self._account(grading))
                 far = grading.far_apart
                 if len(far):
-                    rows = self.view.dataset.table.rows_text(np.sort(grading.cases[far]), _MOST_PRINTED)
+                    rows = self.view.dataset.table_by_case.rows_text(np.sort(grading.cases[far]), _MOST_PRINTED)
                     lines.append(f"More than one grade apart: {rows}.")
             yield "\n".join(lines)
 

@@ -66,10 +66,10 @@ def specimen_columns(dataset: Dataset, test: str, grading: Graded) -> Columns:
     A specimen goes by its row, and by an ID only if the user chose a column of them.
     """
     pairs = grading.pairs
-    cases = grading.cases
-    columns: Columns = [ResultColumn("", "Row", TEXT, lambda pair: dataset.table.row_numbers.item(cases[pair]), 0.5)]
+    rows = dataset.rows_in_table(grading.cases)
+    columns: Columns = [ResultColumn("", "Row", TEXT, lambda pair: dataset.table.row_numbers.item(rows[pair]), 0.5)]
     if (ids := dataset.id_column) is not None:
-        columns.append(ResultColumn("", ids.name, TEXT, lambda pair: ids.cell(cases.item(pair))))
+        columns.append(ResultColumn("", ids.name, TEXT, lambda pair: ids.cell(rows.item(pair))))
     columns += [
         ResultColumn("", dataset.truth.column or "", TEXT, lambda pair: grading.grades[pairs.comparator[pair]]),
         ResultColumn("", test, TEXT, lambda pair: grading.grades[pairs.test[pair]]),
