@@ -143,7 +143,7 @@ class Checker:
         settings = session.study.settings
         threshold = session.threshold
         features = {
-            type(session.result.test.score).__name__: True,
+            type(session.study.test(session.active.test).score).__name__: True,
             "with steps": session.study.dataset.steps,
             "zone": threshold.tally.equivocal,
             "another reading": threshold.tally.equivocal and settings.equivocal != "wrong",
@@ -205,6 +205,7 @@ class Checker:
             for grade, *counts, _ in view.table.texts[:-1]:
                 for other, count in zip(view.table.headings[1:-1], counts, strict=True):
                     shown[grade, other] = _whole(count)
-            rows = self._rows(is_validation=view.accessibleName().endswith("validation cohort"))
+            validation = self.session.study.cohort_names.validation
+            rows = self._rows(is_validation=view.accessibleName().endswith(f"{validation} cohort"))
             _assert_same(shown, raw_counts.pairs_of_grades(rows))
         self.checked["graded"] += 1

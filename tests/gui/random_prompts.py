@@ -5,13 +5,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QPushButton, QRadioButton
 
 from rocviewer.gui.dialogs.importing.dialog import ImportDialog
-from rocviewer.gui.dialogs.question import QuestionBox
 from rocviewer.gui.dialogs.second_file import SecondFileDialog
 from tests.gui.driving import choose, click, retype
 from tests.gui.random_files import AGES, PLAIN, files_of, more_cases_for
 
 _PURPOSES = "It validates the study", "It is the next period"
 _TESTS = {"transfer": ("a",), "hit_rate": ("Level",), "graded": ("strip",)}  # The other kinds have a, b and c.
+_CONFIRMING = "Use this answer", "Use this order"
 _MOST_QUESTIONS = 4
 
 
@@ -71,6 +71,8 @@ class RandomPrompts:
             _wait_for(dialog)
             if isinstance(dialog, ImportDialog):
                 self._fill_in(dialog)
+                if self.is_careful:
+                    assert dialog.ok.isEnabled(), dialog.summary.text()
             dialog.accept()
             _wait_for(dialog)
         if dialog.isVisible():
@@ -84,12 +86,13 @@ class RandomPrompts:
             self._tick_only(dialog, _TESTS.get(self.kind, ("a", "b", "c")))
         for _ in range(_MOST_QUESTIONS):
             QTest.qWait(1)
-            boxes = [box for box in dialog.answers.findChildren(QuestionBox) if box.isVisible()]
-            if not boxes:
+            buttons = dialog.answers.findChildren(QPushButton)
+            confirms = [button for button in buttons if button.isVisible() and button.text() in _CONFIRMING]
+            if not confirms:
                 return
-            if not boxes[0].confirm.isEnabled():
-                click(boxes[0].findChildren(QRadioButton)[0])
-            click(boxes[0].confirm)
+            if not confirms[0].isEnabled():  # No answer is selected beforehand.
+                click(confirms[0].parent().findChildren(QRadioButton)[0])
+            click(confirms[0])
             _wait_for(dialog)
 
     def _set_up_truth(self, dialog):

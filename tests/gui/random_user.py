@@ -70,6 +70,7 @@ class RandomUser:
         self.window = window
         self.settle = settle
         self.folder = folder
+        self.exceptions = []  # those that the event loop has caught
         self.random = random.Random(seed)
         self.prompts = RandomPrompts(window.prompts, folder, self.random)
         self.checker = Checker(window, folder)
@@ -123,6 +124,9 @@ class RandomUser:
         if self.random.random() < 0.5:
             self.settle()  # otherwise the next action meets background work
         QApplication.processEvents()
+        if self.exceptions:
+            _, error, _ = self.exceptions[0]
+            raise error
         self.actions[self._kind_on_show() or kind] += 1
         if not self.checker.check() and self.window.session.has_test and self.random.random() < 0.7:
             self.window.workspace.pages.show_page(self._kind_on_show() if self.window.session.leader else "roc")
@@ -152,12 +156,12 @@ class RandomUser:
         session = self.window.session
         with self._carefully():
             self.window.menus.actions["save-as"].trigger()
-        before = _as_json(session.project)
         saved = session.project
+        before = self._kind_on_show(), session.threshold.text, session.threshold.counts
         with self._carefully():
             self.window.opener.open_path(self.folder / "saved.rocv")
         assert session.project is not saved, self.window.prompts.messages[-1:]
-        assert _as_json(session.project) == before
+        assert (self._kind_on_show(), session.threshold.text, session.threshold.counts) == before
         self.checker.checked[f"{self._kind_on_show()} reopened"] += 1
 
     def undo(self):

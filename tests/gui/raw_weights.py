@@ -31,13 +31,13 @@ def _has_label(cell, labels):
     return False
 
 
-def _labelled(rows, truth, blanks_are_negative):
+def _labelled(rows, truth, further_negatives):
     cases = []
     for row in rows:
         cell = row[truth.column]
         if _has_label(cell, truth.positive_labels):
             cases.append(Case(row, True))
-        elif _has_label(cell, truth.negative_labels) or (blanks_are_negative and _is_blank(cell)):
+        elif _has_label(cell, truth.negative_labels) or cell in further_negatives:
             cases.append(Case(row, False))
     return cases
 
@@ -93,8 +93,12 @@ def cases_among(rows, study, cohort):
     """
     truth = study.dataset.truth
     choice = study.dataset.choice
-    answers = {answer.code: answer.choice for answer in cohort.choice.answers}
-    cases = _labelled(rows, truth, blanks_are_negative=answers.get("unverified") == "negative")
+    further_negatives = []
+    if any((answer.code, answer.choice) == ("unverified", "negative") for answer in cohort.choice.answers):
+        further_negatives.append("")
+    if choice.is_dilution:
+        further_negatives.append("Equivocal")  # It is a miss.
+    cases = _labelled(rows, truth, further_negatives)
     if choice.weight:
         return [case._replace(weight=case.row[choice.weight]) for case in cases if case.row[choice.weight] > 0]
     if choice.follow_up:

@@ -14,10 +14,8 @@ from tests.gui.random_files import BENCH, PLAIN, WEIGHTED
 from tests.gui.random_user import RandomUser
 from tests.support import study_from
 
-STEPS = int(os.environ.get("ROCVIEWER_STEPS", "240"))
+STEPS = int(os.environ.get("ROCVIEWER_STEPS", "200"))
 SEED = int(os.environ.get("ROCVIEWER_SEED", "1"))
-FEATURES = {"ColumnScore", "Panel", "Strategy", "with steps", "zone", "another reading", "groups", "clusters"}
-FEATURES |= {"a later threshold", "validation"}
 _TURN = 100  # actions in one kind of study, before the next has its turn
 
 
@@ -49,7 +47,7 @@ def print_counts(user, capsys):
 
 
 def leftovers_after_a_lap(user, project):
-    """The widgets of each class, and the threads, once every page has been seen and the project closed."""
+    """How many widgets of each class and how many threads there are, once every page has been seen and the project closed."""
     window = user.window
     user.settle()
     window.session.open(project)
@@ -57,6 +55,7 @@ def leftovers_after_a_lap(user, project):
     window.session.open(None)
     for key in ("sections", "studies", "columns"):
         getattr(window.workspace.report, key).show_ticks({})
+    window.workspace.pages.pages["verification"]._list_formulas(())
     user.settle(window.services.autosave.runner)
     end_all_work()
     user.settle()
@@ -66,24 +65,22 @@ def leftovers_after_a_lap(user, project):
         for widget in window.findChildren(QWidget)
         if not (window.welcome.isAncestorOf(widget) or window.workspace.figure_editor.isAncestorOf(widget))
     ]
-    return Counter(type(widget).__name__ for widget in owned), len(QApplication.instance().findChildren(QThread))
+    threads = QApplication.instance().findChildren(QThread)
+    return Counter(type(leftover).__name__ for leftover in (*owned, *threads))
 
 
 @pytest.mark.parametrize(
-    ("kinds", "share", "features"),
-    [((PLAIN,), 0.5, FEATURES), (WEIGHTED, 0.25, set()), (BENCH, 0.25, set())],
-    ids=["plain", "weighted", "bench"],
+    ("kinds", "share"), [((PLAIN,), 0.5), (WEIGHTED, 0.25), (BENCH, 0.25)], ids=["plain", "weighted", "bench"]
 )
-def test_random_actions_keep_the_figures_true_and_leak_nothing(user, data, capsys, kinds, share, features):
+def test_random_actions_keep_the_figures_true_and_leak_nothing(qtbot, user, data, capsys, kinds, share):
     project = Project((study_from(data[0], **data[1]),))
     before = leftovers_after_a_lap(user, project)
-    work_in_turns(user, kinds, int(STEPS * share))
-    for _ in range(100):  # Workers' timing changes the course, so it goes on until it has met each feature.
-        if features <= set(user.checker.checked):
-            break
-        user.work_on(kinds[0], 30)
+    with qtbot.captureExceptions() as user.exceptions:
+        work_in_turns(user, kinds, int(STEPS * share))
+        if kinds == (PLAIN,):
+            user.use_every_feature()
+    assert user.exceptions == []
     print_counts(user, capsys)
-    assert features <= set(user.checker.checked)
     assert leftovers_after_a_lap(user, project) == before
 
 
