@@ -235,7 +235,7 @@ class Together:
             return found_figure(self.view)
         view = self.view
         layers = self.roc_layers()
-        names = listed([result.name for result in view.results.ranked], 6)
+        names = listed([result.name for result in view.results.listed], 6)
         fitted = [result.name for result in view.results.shown if result.test.score.is_fitted]
         curves = "curves" if len(view.results.shown) > 1 else "curve"
         sentences = [f"ROC {curves} of {names} for {about_cases(view)}."]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -84,6 +84,13 @@ class Truth:
         return self.column is not None and not self.negative_labels
 
 
+class Worded(NamedTuple):
+    """The entries that have a word in the place of a score."""
+
+    equivocal: CaseSet
+    invalid: CaseSet  # a failed run
+
+
 @dataclass(frozen=True, eq=False)
 class Scores:
     """One test's result for each case, as a rank on its scale, with the reasons for those that have none."""
@@ -116,19 +123,24 @@ class Scores:
         return CaseSet.of(~self.missing)
 
     @cached_property
-    def worded(self) -> tuple[CaseSet, CaseSet]:
+    def worded(self) -> Worded:
         """The entries that have an equivocal word in the place of a score, and those that have a failed run."""
         masks = {kind: np.zeros(len(self.values), np.bool_) for kind in ("equivocal", "invalid")}
         for group in (*self.left_out, *self.unverified_words):
             if group.kind:
                 masks[group.kind][group.cases] = True
-        return CaseSet.of(masks["equivocal"]), CaseSet.of(masks["invalid"])
+        return Worded(CaseSet.of(masks["equivocal"]), CaseSet.of(masks["invalid"]))
 
     @property
     def has_result(self) -> Mask:
         """The entries that have a score, or a word in its place."""
         equivocal, invalid = self.worded
         return (self.numbered | equivocal | invalid).mask(len(self.values))
+
+    def with_reasons_among(self, stays: Mask) -> "Scores":
+        """With reasons only for the cases that stay, so that the others are left out once and not for each test."""
+        groups = (replace(group, cases=group.cases[stays[group.cases]]) for group in self.left_out)
+        return replace(self, left_out=tuple(group for group in groups if len(group.cases)))
 
     def outermost_limits(self, cases: Mask) -> tuple[float, ...]:
         """The ranks of a `<x` that none of these cases lies below, and of a `>x` that none lies above."""

@@ -164,7 +164,7 @@ class ReadingError(InputError):
     """A fault that another sheet, header row, separator or encoding may mend."""
 
     row = 0  # where the fault is, if in one place
-    found = Reading()  # what had been detected by then
+    reading_so_far = Reading()  # what had been detected before the fault
     sheets: tuple[str, ...] = ()
     first_lines: tuple[str, ...] = ()  # of a text file, to show in place of a table
 

@@ -93,6 +93,15 @@ class Column:
         text = "" if self.texts is None else str(self.texts[index])
         return self.text_labels.get(text, text).strip()
 
+    def filled(self, length: int) -> Mask:
+        """The cells that are not blank. It needs the table's length, since a blank column has no array."""
+        filled = np.zeros(length, np.bool_)
+        if self.numbers is not None:
+            filled |= ~np.isnan(self.numbers)
+        if self.texts is not None:
+            filled |= self.texts != ""
+        return filled
+
     @cached_property
     def holds_fractions(self) -> bool:
         """Whether most of its numbers are formatted as percentages, so that a text `45%` among them means 0.45."""

@@ -31,7 +31,7 @@ def to_table(grid: Grid, source: Source, sha256: str, asked: Reading) -> Table:
     columns = _named(grid.columns)
     if not len(kept) or not columns:
         error = ReadingError("There are no rows of data.", "Check that this is the right file, and its header row.")
-        error.found = grid.found
+        error.reading_so_far = grid.found
         error.sheets = grid.sheets
         raise error
     if len(kept) < grid.length:

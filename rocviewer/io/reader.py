@@ -24,5 +24,5 @@ def read_table(source: Source, asked: Reading | None = None, progress: Progress 
         return to_table(grid, source, digest.result().hexdigest(), asked)
     except InputError as error:
         if isinstance(error, ReadingError):
-            advise(error, [error.found.encoding])
+            advise(error, [error.reading_so_far.encoding])
         raise error.within(source.name) from None

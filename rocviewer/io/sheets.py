@@ -51,6 +51,6 @@ def on_sheet(name: str | None, sheets: tuple[str, ...]) -> Iterator[None]:
     try:
         yield
     except ReadingError as error:
-        error.found = replace(error.found, sheet=name)
+        error.reading_so_far = replace(error.reading_so_far, sheet=name)
         error.sheets = sheets
         raise

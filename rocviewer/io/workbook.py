@@ -67,7 +67,7 @@ def _grid(rows: list[list[object]], merges: list[merged.Merge], looks: Looks, as
     try:
         header_index, first = header.locate(head, asked.header_row)
     except ReadingError as error:
-        error.found = Reading(header_row=asked.header_row)
+        error.reading_so_far = Reading(header_row=asked.header_row)
         raise
     names = [""] * len(rows[0]) if rows else []
     if header_index is not None:

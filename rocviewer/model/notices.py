@@ -131,7 +131,7 @@ def _uneven_gaps(dataset: Dataset, result: TestResult) -> tuple[str, str] | None
     positives = dataset.positives
     negatives = dataset.negatives
     ill, well = result.ranked.valid
-    ill_failed, well_failed = result.ranked.cases.split(result.scores.worded[1])
+    ill_failed, well_failed = result.ranked.cases.split(result.scores.worded.invalid)
     ill_gaps = positives - ill - ill_failed
     well_gaps = negatives - well - well_failed
     if dataset.weighting:
@@ -161,7 +161,7 @@ def _uneven_weighted_gaps(result: TestResult) -> tuple[str, str] | None:
         return None
     scores = result.scores
     everyone = cases.people(cases.classes[0] | cases.classes[1])
-    tested = cases.people(scores.numbered | scores.worded[0] | scores.worded[1])
+    tested = cases.people(scores.numbered | scores.worded.equivocal | scores.worded.invalid)
     ill, well = (max(1 - part / whole, 0.0) for part, whole in zip(tested, everyone, strict=True))
     if 100 * abs(ill - well) < _UNEVEN_POINTS:
         return None

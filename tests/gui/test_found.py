@@ -15,7 +15,7 @@ from tests.weighting.test_found import AT, in_use, positives_only, surveyed
 def plot(window, settle):
     window.session.open(Project((positives_only(),)))
     settle()
-    return open_tab(window, "Found and false alarms").found
+    return open_tab(window, "Found and false alarms").yields_view
 
 
 def drag(plot, address, x, y):

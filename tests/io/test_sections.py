@@ -53,7 +53,7 @@ def test_a_fault_names_its_row_and_leaves_the_other_sections_to_choose():
     row = row_of("2\tneg")
     with pytest.raises(InputError, match=f"Row {row} has 4 cells") as fault:
         study_of(RUN.replace("neg\t31", "neg\t31\t5"), Reading(sheet="[Results]"))
-    assert fault.value.found.sheet == "Results"
+    assert fault.value.reading_so_far.sheet == "Results"
     assert len(fault.value.sheets) == 3
 
 

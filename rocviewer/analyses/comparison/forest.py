@@ -23,7 +23,7 @@ def forest_figure(view: View, rows: slice = slice(None)) -> Figure:
             test.known_auc.low,
             test.known_auc.high,
         )
-        for test in view.results.ranked
+        for test in view.results.listed
         if not test.is_yes_no
     ]
     # The axis starts at a whole tenth, below chance and below every interval.

@@ -198,7 +198,7 @@ class Comparison(Analysis):
         name = ResultColumn[TestResult]("", "Test", TEXT, lambda result: result.name)
         figures = [metric_column(view, METRICS["ppv"])] if self._has_only_ratios else rate_columns(view)
         in_use = [column.of(lambda result: result.in_use) for column in (RULE, *figures)]
-        yield tabulate("Thresholds in use", [name, *in_use], results.ranked)
+        yield tabulate("Thresholds in use", [name, *in_use], results.listed)
         if not self._has_only_ratios:
             yield _pairs_table(view, _rate_columns(view), pairs, "Differences in rates")
             yield Text(rates_note(view), "note")

@@ -37,7 +37,7 @@ def yields_table(view: View) -> ResultTable:
         ResultColumn("", f"False alarms per {PER:,}", PER_THOUSAND, lambda at: at.threshold.yields.false_alarms, 0.24),
         ResultColumn("", f"{ppv} ({view.interval})", RATE, lambda at: at.threshold.metrics["ppv"], 0.2),
     ]
-    rows = (view.at(threshold.address) for result in view.results.ranked for threshold in result.listed_thresholds)
+    rows = (view.at(threshold.address) for result in view.results.listed for threshold in result.listed_thresholds)
     return tabulate("Tests and thresholds", columns, rows)
 
 

@@ -51,7 +51,7 @@ class PartialArea(Analysis):
 
     @override
     def page(self) -> Iterable[Block]:
-        table = partial_table(self.view, self._span, self.view.results.ranked)
+        table = partial_table(self.view, self._span, self.view.results.listed)
         return subheading(span_title(self.view, self._span)), table
 
     @override

@@ -64,13 +64,13 @@ class Screen(Analysis):
         return Lack(NEEDS_COLUMNS) if self.view.dataset.choice.groups else super().lacks()
 
     @property
-    def found(self) -> Screened:
+    def ranking(self) -> Screened:
         """The markers as ranked, once the screen has run."""
         return self.view.get(screened(self.view.study))
 
     def table(self, markers: Iterable[int]) -> ResultTable:
         """The ranking's rows for these markers, each given by its place in the file's order."""
-        ranking = self.found
+        ranking = self.ranking
         columns: list[ResultColumn[int]] = [
             ResultColumn("name", "Marker", TEXT, ranking.names.__getitem__, 2),
             ResultColumn("direction", "Positive if", TEXT, ranking.direction),
@@ -83,18 +83,18 @@ class Screen(Analysis):
 
     @override
     def tables(self) -> Iterator[ResultTable]:
-        yield self.table(self.found.order.tolist())
-        if self.found.apart:
-            yield text_table("Columns not ranked", {"Column": 1, "Reason": 3}, self.found.apart)
+        yield self.table(self.ranking.order.tolist())
+        if self.ranking.apart:
+            yield text_table("Columns not ranked", {"Column": 1, "Reason": 3}, self.ranking.apart)
 
     @override
     def json(self) -> Json:
-        apart = [{"name": name, "reason": reason} for name, reason in self.found.apart]
+        apart = [{"name": name, "reason": reason} for name, reason in self.ranking.apart]
         return {"screen": next(self.tables()).records(), "not_screened": apart}
 
     def outcome(self) -> str:
         """Says how many markers stand out, and which ranks first."""
-        ranking = self.found
+        ranking = self.ranking
         if not ranking.names:
             return _NO_MARKERS
         best = int(ranking.order[0])
@@ -108,7 +108,7 @@ class Screen(Analysis):
 
     def not_ranked(self) -> str:
         """Names the columns that could not be ranked, with their reasons. Empty if there are none."""
-        apart = self.found.apart
+        apart = self.ranking.apart
         if not apart:
             return ""
         first = [f"{name} ({reason.rstrip('.')})" for name, reason in apart[:_MOST_NAMED]]
@@ -140,14 +140,14 @@ class Screen(Analysis):
 
     @override
     def figure(self, key: str) -> Figure:
-        ranking = self.found
+        ranking = self.ranking
         if not ranking.names:
             raise InputError(_NO_MARKERS)
         return ranking_figure(self.view, ranking, int(ranking.order[0]))
 
     @override
     def report(self) -> Iterator[Block]:
-        ranking = self.found
+        ranking = self.ranking
         yield from (heading(self.title), Text(self.outcome(), keep_with_next=True))
         if ranking.names:
             table = self.table(ranking.order[:_IN_REPORT].tolist())
@@ -159,9 +159,9 @@ class Screen(Analysis):
 
     @override
     def summary(self) -> Iterator[str]:
-        rows = self.table(self.found.order[:_IN_SUMMARY].tolist()).texts
+        rows = self.table(self.ranking.order[:_IN_SUMMARY].tolist()).texts
         lines = [f"  {name} ({way} is positive): AUC {auc}, q {q}" for name, way, _, auc, _, q in rows]
-        if len(self.found.names) > _IN_SUMMARY:
+        if len(self.ranking.names) > _IN_SUMMARY:
             lines.append("  --csv and --json list them all.")
         yield "\n".join(filter(None, [self.outcome(), *lines, self.not_ranked()]))
 
@@ -172,7 +172,7 @@ class Screen(Analysis):
         if self.view.dataset.weighting:
             test = "the test of their weighted AUC against chance"
         yield Method(
-            f"{len(self.found.names):,} markers were ranked by {test}, each in the direction of its higher AUC, "
+            f"{len(self.ranking.names):,} markers were ranked by {test}, each in the direction of its higher AUC, "
             "with the false discovery rate (q) over all of them",
             (_BENJAMINI,),
         )

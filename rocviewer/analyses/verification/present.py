@@ -198,7 +198,7 @@ class WhoWasVerified(Analysis):
         yield heading(self.title)
         # Page 1 has said it in brief, but only of the study's own cases.
         yield Text(f"{self._in_brief()} {_WHY}" if view.is_validation else _WHY, keep_with_next=True)
-        others = [result for result in view.results.ranked if result.id != view.result.id]
+        others = [result for result in view.results.listed if result.id != view.result.id]
         yield from self._correction([view.result, *others][:_MOST_TESTS])
 
     @override

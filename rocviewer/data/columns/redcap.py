@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from rocviewer.core.arrays import Mask
 from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.columns.identifiers import is_named_like_id
 from rocviewer.data.steps.ids import id_codes
@@ -30,11 +29,11 @@ def refuse_parted_records(table: Table, choice: ColumnChoice) -> None:
         return
     records = id_codes((ids, len(table)))
     truth = table.column(choice.truth)
-    has_truth = _filled(truth, len(table)) & (records >= 0)
+    has_truth = truth.filled(len(table)) & (records >= 0)
     if len(np.unique(records[has_truth])) < np.count_nonzero(has_truth):
         return  # Each visit has a truth of its own, so each row is a case.
     for test in map(table.column, choice.scores):
-        has_result = _filled(test, len(table))
+        has_result = test.filled(len(table))
         with_both = np.intersect1d(records[has_truth], records[has_result])
         if np.setdiff1d(with_both, records[has_truth & has_result]).size:
             raise InputError(
@@ -44,12 +43,3 @@ def refuse_parted_records(table: Table, choice: ColumnChoice) -> None:
                 Remedy.COMBINE_RECORDS,
                 column=ids.name,
             )
-
-
-def _filled(column: Column, length: int) -> Mask:
-    filled = np.zeros(length, np.bool_)
-    if column.numbers is not None:
-        filled |= ~np.isnan(column.numbers)
-    if column.texts is not None:
-        filled |= column.texts != ""
-    return filled

@@ -9,7 +9,7 @@ from rocviewer.core.arrays import Mask
 from rocviewer.data.cells.label import label_key
 from rocviewer.data.cells.measurement import read_cell
 from rocviewer.data.formulas.dates import is_date
-from rocviewer.data.formulas.syntax import Node, parse
+from rocviewer.data.formulas.syntax import Node, parse, unbracketed
 from rocviewer.data.formulas.values import column_words
 from rocviewer.data.table import Table
 from rocviewer.support.errors import quoted
@@ -63,15 +63,11 @@ def without_names(formula: str, table: Table, id_name: str | None = None) -> str
 def _comparisons(node: Node) -> Iterator[tuple[str, str]]:
     """Each column that is tested for being a text, with that text."""
     if node.kind == "in" or (node.kind == "chain" and set(node.signs) <= {"=", "!="}):
-        parts = list(map(_unbracketed, node.parts))
+        parts = list(map(unbracketed, node.parts))
         texts = [part.text for part in parts if part.kind == "text" and part.text.strip()]
         yield from ((part.text, text) for part in parts if part.kind == "column" for text in texts)
     for part in node.parts:
         yield from _comparisons(part)
-
-
-def _unbracketed(node: Node) -> Node:
-    return _unbracketed(node.parts[0]) if node.kind == "sign" and node.text == "(" else node
 
 
 def _is_word(key: str) -> bool:

@@ -14,7 +14,7 @@ from rocviewer.data.choice import Treat
 from rocviewer.data.formulas.dates import is_date
 from rocviewer.data.formulas.evaluation import Evaluation
 from rocviewer.data.formulas.spreadsheet_cells import NO_VALUE, InputCell, Notation
-from rocviewer.data.formulas.syntax import COMPARISONS, Node, parse
+from rocviewer.data.formulas.syntax import COMPARISONS, Node, parse, unbracketed
 from rocviewer.data.table import Table, folded
 from rocviewer.data.terms import Term, read_term
 from rocviewer.support import formatting
@@ -51,7 +51,7 @@ class SpreadsheetTerm:
         return self._weighted(parse(self._term.formula), weights)
 
     def _weighted(self, node: Node, weights: Sequence[float]) -> str:
-        node = _unbracketed(node)
+        node = unbracketed(node)
         if self._is_listed(node):
             part = Term(self._text(node), self._term.levels)
             numbers = read_term(part, self._table, self._rows, self._treats).numbers()
@@ -80,7 +80,7 @@ class SpreadsheetTerm:
 
     def _bare_cell(self, node: Node, *kinds: str) -> InputCell | None:
         """The cell, if this part is just a column of one of these kinds."""
-        node = _unbracketed(node)
+        node = unbracketed(node)
         cell = self._cells[folded(node.text)] if node.kind == "column" else None
         return cell if cell and cell.kind in kinds else None
 
@@ -107,7 +107,7 @@ class SpreadsheetTerm:
 
         Signs bind otherwise in a spreadsheet, so the result is bracketed wherever it has one.
         """
-        node = _unbracketed(node)
+        node = unbracketed(node)
         if node.kind == "text":
             if node.text.strip():
                 raise self._refusal(node)
@@ -158,7 +158,7 @@ class SpreadsheetTerm:
         return f"({self._call('DATE', '2000', '1', '1')}+{self._notation.number(days)})"
 
     def _truth(self, node: Node) -> str:
-        node = _unbracketed(node)
+        node = unbracketed(node)
         if self._is_listed(node):
             return self._listed(node, self._worked_out(node, "if({}, 1, 0)"))
         if _is_call(node, "missing"):
@@ -202,10 +202,6 @@ class SpreadsheetTerm:
             if label_key(node.text) == formatting.number(number):
                 return self._notation.number(number)
         return self._number(node)
-
-
-def _unbracketed(node: Node) -> Node:
-    return _unbracketed(node.parts[0]) if node.kind == "sign" and node.text == "(" else node
 
 
 def _is_call(node: Node, function: str) -> bool:

@@ -50,6 +50,11 @@ class Node:
     signs: tuple[str, ...] = ()
 
 
+def unbracketed(node: Node) -> Node:
+    """What stands inside any brackets around this node."""
+    return unbracketed(node.parts[0]) if node.kind == "sign" and node.text == "(" else node
+
+
 @dataclass(frozen=True)
 class _Token:
     kind: str

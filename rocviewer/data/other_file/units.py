@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-import numpy as np
-
 from rocviewer.core.arrays import Mask
 from rocviewer.data.cells.measurement import unit_key
 from rocviewer.data.choice import Treat
@@ -148,7 +146,9 @@ def _units(
     if unit:
         return {unit_key(unit): unit}
     for units_name in unit_columns:
-        if table.has(units_name) and (units := _listed_units(table.column(units_name), rows & _has_cell(column, rows))):
+        if table.has(units_name) and (
+            units := _listed_units(table.column(units_name), rows & column.filled(len(rows)))
+        ):
             return units
         # Replicates in different units leave no column of units behind.
         if unmerged and unmerged.has(units_name) and units_name in map(folded, table.differing):
@@ -161,15 +161,6 @@ def _names_of_unit_column(name: str, is_cut: bool) -> list[str]:
     # A column that is just called Unit is about the results, and not about the age beside them.
     named = [f"{folded(name)}{gap}{word}" for gap in (" ", "_", ".", "") for word in UNIT_NAMES]
     return named if is_cut else [*named, *UNIT_NAMES]
-
-
-def _has_cell(column: Column, rows: Mask) -> Mask:
-    filled = np.zeros(len(rows), np.bool_)
-    if column.numbers is not None:
-        filled |= ~np.isnan(column.numbers)
-    if column.texts is not None:
-        filled |= column.texts != ""
-    return filled
 
 
 def _listed_units(column: Column, rows: Mask) -> dict[str, str]:

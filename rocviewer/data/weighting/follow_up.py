@@ -16,6 +16,7 @@ from rocviewer.data.formulas.dates import is_date
 from rocviewer.data.table import Column
 from rocviewer.data.weighting.follow_up_cohort import by_horizon
 from rocviewer.data.weighting.follow_up_times import Times
+from rocviewer.data.weighting.refusing import refuse_first
 from rocviewer.support.errors import InputError, quoted
 from rocviewer.support.remedies import Remedy
 
@@ -57,7 +58,7 @@ def with_follow_up(dataset: Dataset, follow_up: FollowUp) -> Dataset:
     unit = unit_of_time(read.scale.unit) or unit_of_time(column.name) or read.scale.unit
     values = np.where(is_followed, read.values, np.nan)
     times = Times(column.name, unit, values, ever.positive, had_competing, dataset.counts)
-    scores = {name: _among(results, is_followed) for name, results in dataset.scores.items()}
+    scores = {name: results.with_reasons_among(is_followed) for name, results in dataset.scores.items()}
     cohort = Cohort(ever, scores, times, competing)
     choice = replace(dataset.choice, follow_up=replace(follow_up, time=column.name))
     return by_horizon(replace(dataset, choice=choice), cohort, follow_up.horizon)
@@ -109,15 +110,15 @@ def _read_times(dataset: Dataset, column: Column) -> Scores:
             is_bad[group.cases] = True
     if read.all_ranges:
         is_bad[read.all_ranges.cases] |= known[read.all_ranges.cases]
-    _refuse_first(dataset, column, is_bad, "Write a plain number there, or leave it blank.")
-    _refuse_first(dataset, column, known & (times < 0), "A time cannot be negative. Correct it, or leave it blank.")
+    refuse_first("follow-up time", dataset.table, column, is_bad, "Write a plain number there, or leave it blank.")
+    refuse_first(
+        "follow-up time",
+        dataset.table,
+        column,
+        known & (times < 0),
+        "A time cannot be negative. Correct it, or leave it blank.",
+    )
     return read
-
-
-def _refuse_first(dataset: Dataset, column: Column, is_bad: Mask, advice: str) -> None:
-    if (rows := np.flatnonzero(is_bad)).size:
-        place = f"{dataset.table.rows_text(rows[:1])} of {quoted(column.name)}"
-        raise InputError(f"The follow-up time in {place} is {quoted(column.cell(rows[0]))}.", advice)
 
 
 def _refuse_dates(column: Column, known: Mask) -> None:
@@ -148,9 +149,3 @@ def _competing(dataset: Dataset, follow_up: FollowUp) -> tuple[Mask, str]:
     assert labels is not None
     indices = list(dict.fromkeys(index for text in follow_up.competing if (index := labels.find(text)) is not None))
     return labels.rows_with(indices), class_name(column, [labels.labels[index] for index in indices])
-
-
-def _among(scores: Scores, is_followed: Mask) -> Scores:
-    # A case without a time is left out once, for that reason.
-    groups = (replace(group, cases=group.cases[is_followed[group.cases]]) for group in scores.left_out)
-    return replace(scores, left_out=tuple(group for group in groups if len(group.cases)))

@@ -17,6 +17,7 @@ from rocviewer.data.dataset import Dataset, LeftOut, Scores, is_unreadable
 from rocviewer.data.questions import COUNTS_OR_WEIGHTS, Choice, Question
 from rocviewer.data.table import Column, folded
 from rocviewer.data.weighting.record import Weighting
+from rocviewer.data.weighting.refusing import refuse_first
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError, quoted
 
@@ -63,7 +64,7 @@ def with_given_weights(dataset: Dataset, name: str) -> Dataset:
         dataset,
         choice=replace(dataset.choice, weight=column.name),
         truth=truth,
-        scores={test: _among(scores, stays) for test, scores in dataset.scores.items()},
+        scores={test: scores.with_reasons_among(stays) for test, scores in dataset.scores.items()},
         weighting=Weighting("given", np.where(stays, read.values, 0.0)),
     )
 
@@ -139,7 +140,7 @@ def _read_weights(dataset: Dataset, column: Column) -> Scores:
         read = read_scores(dataset.table, column, known, _codes_for_none(dataset, column), None)
     except InputError:
         # The reader would ask how a word ranks, which no weight can.
-        _refuse_first(dataset, column, known & _has_word(column, len(known)), plain_number)
+        refuse_first("sampling weight", dataset.table, column, known & _has_word(column, len(known)), plain_number)
         raise
     weights = read.values
     is_bad = np.isinf(weights) if read.scale.kind == "number" else ~np.isnan(weights)
@@ -148,12 +149,12 @@ def _read_weights(dataset: Dataset, column: Column) -> Scores:
             is_bad[group.cases] = True
     if read.all_ranges:
         is_bad[read.all_ranges.cases] = True
-    _refuse_first(dataset, column, known & is_bad, plain_number)
+    refuse_first("sampling weight", dataset.table, column, known & is_bad, plain_number)
     negative = "A weight cannot be negative. Correct it, or leave it blank to leave that case out."
-    _refuse_first(dataset, column, known & (weights < 0), negative)
+    refuse_first("sampling weight", dataset.table, column, known & (weights < 0), negative)
     is_extreme = (weights > HEAVIEST) | ((weights > 0) & (weights < LIGHTEST))
     span = f"Scale the weights to lie between {LIGHTEST:g} and {HEAVIEST:g}, which changes no rate."
-    _refuse_first(dataset, column, known & is_extreme, span)
+    refuse_first("sampling weight", dataset.table, column, known & is_extreme, span)
     return read
 
 
@@ -161,15 +162,3 @@ def _has_word(column: Column, length: int) -> Mask:
     codes, cells = distinct_cells(column, length)
     is_word = [label_key(shown) not in words.MISSING and read_cell(shown) is None for shown, _ in cells]
     return np.array(is_word, np.bool_)[codes]
-
-
-def _refuse_first(dataset: Dataset, column: Column, is_bad: Mask, advice: str) -> None:
-    if (rows := np.flatnonzero(is_bad)).size:
-        place = f"{dataset.table.rows_text(rows[:1])} of {quoted(column.name)}"
-        raise InputError(f"The sampling weight in {place} is {quoted(column.cell(rows[0]))}.", advice)
-
-
-def _among(scores: Scores, stays: Mask) -> Scores:
-    # A case without a weight is left out once, for that reason.
-    groups = (replace(group, cases=group.cases[stays[group.cases]]) for group in scores.left_out)
-    return replace(scores, left_out=tuple(group for group in groups if len(group.cases)))

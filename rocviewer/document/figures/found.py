@@ -102,7 +102,7 @@ def found_base(view: View) -> Base:
         drawn += _test_shapes(view, result, 2.3 if is_bold else 1.6, (right, top))
     if not drawn:
         drawn = [Label(right / 2, top / 2, "No threshold's positives were all verified", palette.muted, "centre")]
-    legend = tuple(_legend_entry(view, result) for result in view.results.ranked)
+    legend = tuple(_legend_entry(view, result) for result in view.results.listed)
     return Base(x, y, (*shapes, *drawn), palette, SQUARE_MARGINS, True, legend, legend_hides_data=len(legend) > 5)
 
 
@@ -156,7 +156,7 @@ def found_markers(view: View) -> tuple[Shape, ...]:
 
 def found_figure(view: View) -> Figure:
     """The whole figure of cases found against false alarms, with its caption."""
-    names = listed([result.name for result in view.results.ranked], 6)
+    names = listed([result.name for result in view.results.listed], 6)
     subject = "Cases found against false alarms"
     if view.words.is_agreement:
         subject = "Cases positive by both against those positive by the test only"

@@ -60,7 +60,7 @@ def precision_base(view: View) -> Base:
             shapes.append(Line(*precision_outline(result.curve), colour, width, palette.dash(result.index)))
     legend = tuple(
         replace(entry_of_test(view, result), limits="", figure=INDEX.text(precision_of(results, result)))
-        for result in results.ranked
+        for result in results.listed
     )
     return Base(x, y, tuple(shapes), palette, SQUARE_MARGINS, True, legend, "Average precision", True)
 

@@ -131,7 +131,7 @@ def live_thresholds(view: View) -> tuple[str, ...]:
     if len(view.results.shown) < 2:
         return ()
     texts = []
-    for result in view.results.ranked:
+    for result in view.results.listed:
         threshold = view.threshold if result is view.result else result.in_use
         if result.is_yes_no:
             texts.append("")
@@ -159,7 +159,7 @@ def roc_base(view: View, layers: Sequence[RocLayer], zoom: Box = WHOLE, highligh
             width = 2.2 if palette.is_even else 1.6
         shapes += curve_shapes(result, colour, palette.dash(result.index), width, zoom)
     shapes += [shape for layer in layers for shape in layer.over]
-    legend = [entry_of_test(view, result) for result in results.ranked]
+    legend = [entry_of_test(view, result) for result in results.listed]
     crowded = any(result.known_auc.value < 0.5 for result in results.shown)
     base = roc_space(view, shapes, legend, zoom, crowded)
     return replace(base, legend_note="; ".join(layer.legend_note for layer in layers if layer.legend_note))

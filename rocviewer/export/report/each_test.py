@@ -39,7 +39,7 @@ def each_test(analyses: Together, quoted: Iterable[Analysis]) -> Iterator[Block]
 
 
 def _rows(view: View) -> list[View]:
-    return [view.at(threshold.address) for result in view.results.ranked for threshold in result.listed_thresholds]
+    return [view.at(threshold.address) for result in view.results.listed for threshold in result.listed_thresholds]
 
 
 def _origin(at: View, analyses: Together) -> str:

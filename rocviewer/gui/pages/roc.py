@@ -56,10 +56,10 @@ class RocPage(Page):
             bar.hide()
         # The corner between the two axes is free in every layout of the plot and its legend.
         corner = self._extras, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignLeft
-        self.found = FoundView(session)
-        self.found.setMinimumSize(380, 220)
+        self.yields_view = FoundView(session)
+        self.yields_view.setMinimumSize(380, 220)
         self._curves = exportable(self.view, "roc", figures, corner, beside_save=self.reset_zoom)
-        self._yields = exportable(self.found, "roc", figures)
+        self._yields = exportable(self.yields_view, "roc", figures)
         self._yields.hide()
         layout = column(self._curves, self._yields, self._hull_bar, self._partial_bar, spacing=0)
         layout.setStretch(0, 1)
@@ -82,7 +82,7 @@ class RocPage(Page):
         had_keyboard = self.hasFocus()
         self._curves.setHidden(is_unknown)
         self._yields.setVisible(is_unknown)
-        self.setFocusProxy(self.found if is_unknown else self.view)
+        self.setFocusProxy(self.yields_view if is_unknown else self.view)
         if had_keyboard:
             self.setFocus()
 

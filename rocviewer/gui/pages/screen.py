@@ -109,7 +109,7 @@ class ScreenPage(Page):
         lack = screen.lacks()
         self.start.setVisible(bool(lack) and not (screen.withheld or self.session.study.dataset.choice.groups))
         try:
-            screened = None if lack else screen.found
+            screened = None if lack else screen.ranking
             self.about.setText(lack.sentence if lack else f"{screen.outcome()} {_HOW}")
         except NotReady as waiting:
             # After a tick the ranking comes back as it was, so the table keeps its place meanwhile.

@@ -30,7 +30,7 @@ def decoded(data: bytes, encoding: str) -> str:
         error = ReadingError(f"{quoted(encoding)} is not a known encoding.", *_CHOOSE)
     except UnicodeError:
         error = ReadingError(f"The text cannot be read as {encoding}.", *_CHOOSE)
-    error.found = Reading(encoding=encoding)
+    error.reading_so_far = Reading(encoding=encoding)
     raise error
 
 

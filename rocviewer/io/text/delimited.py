@@ -66,7 +66,7 @@ def _read_section(section: Section, asked: Reading, progress: Progress) -> Grid:
         _refuse_split_decimals(body, head[first:])
         columns, length, proved = _parse_with_right_mark(body, names, head[first:], asked.decimal, progress)
     except ReadingError as error:
-        error.found = reading
+        error.reading_so_far = reading
         error.first_lines = tuple(line[:300] for line in text[: 1 << 18].decode(errors="ignore").split("\n"))
         raise
     limits.check_shape(length, 0)

@@ -112,7 +112,7 @@ def sorted_cases(results: Results, result: TestResult, key: SortKey = "row") -> 
 
     def compute(_progress: object) -> SortedCases:
         scores = result.scores.values
-        usable = (result.scores.numbered | result.scores.worded[0]).mask(len(scores)) & dataset.truth.known
+        usable = (result.scores.numbered | result.scores.worded.equivocal).mask(len(scores)) & dataset.truth.known
         cases = results.cases.members(usable)
         if isinstance(key, Column):
             cases = cases[_order_by(dataset, key, cases)]

@@ -84,7 +84,7 @@ def reach_of(ranked: Ranked) -> Reach | None:
             most_suspicious = scores.values.copy()
             most_suspicious[ranges.cases] = spans.most
         numbered = cases.members(cases.unverified & ~np.isnan(scores.values))
-        valid = scores.numbered | scores.worded[0]
+        valid = scores.numbered | scores.worded.equivocal
         others = cases.sizes_of(cases.members(cases.unverified & valid.mask(len(cases))))
         screened = sum(cases.people(valid)) + int(others.sum())
         _REACHES[ranked] = Reach(ranked.curve, scores.values[numbered], most_suspicious[numbered], screened)

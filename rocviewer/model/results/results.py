@@ -53,7 +53,7 @@ class Results:
         return tuple(result for result in self.tests if result.test.visible)
 
     @property
-    def ranked(self) -> list[TestResult]:
+    def listed(self) -> list[TestResult]:
         """The shown tests in the order of a table or legend."""
         return in_listed_order(self.shown)
 
@@ -74,7 +74,7 @@ class Results:
         """The threshold in use of this test if it is on show, or else that of the first test."""
         shown = next((result for result in self.shown if wanted and result.id == wanted.test), None)
         if shown is None:
-            candidates = self.ranked or self.tests
+            candidates = self.listed or self.tests
             return candidates[0].test.in_use
         return shown.test.in_use
 

@@ -42,7 +42,7 @@ class ByGroup(Rule):
                 equivocal |= calls.equivocal & group
                 negative |= calls.negative & group
         # A failed run is one in any group.
-        return Calls(len(scores.values), positive, equivocal, negative, scores.worded[1])
+        return Calls(len(scores.values), positive, equivocal, negative, scores.worded.invalid)
 
     def _members(self, specimens: Specimens) -> dict[str, CaseSet]:
         def read() -> dict[str, CaseSet]:
@@ -69,7 +69,7 @@ class ByGroup(Rule):
     def ungrouped(self, specimens: Specimens) -> CaseSet:
         """The entries that have a valid result, but no threshold to call it by."""
         scores = specimens.scores(self.score)
-        return (scores.numbered | scores.worded[0]) - specimens.calls(self).valid
+        return (scores.numbered | scores.worded.equivocal) - specimens.calls(self).valid
 
     def without_zone(self) -> "ByGroup":
         """The same cutoffs, with no equivocal zone in any group."""

@@ -74,7 +74,7 @@ class Ranked:
     @cached_property
     def valid(self) -> tuple[int, int]:
         """How many cases of each class have a valid result, be it a number or an equivocal word."""
-        return self.cases.split(self.scores.numbered | self.scores.worded[0])
+        return self.cases.split(self.scores.numbered | self.scores.worded.equivocal)
 
     @cached_property
     def _spans(self) -> tuple[Spans, Ints, Ints] | None:
@@ -154,7 +154,7 @@ class Ranked:
             open_from[ranges.cases], positive_from[ranges.cases] = self._switch_points(spans)
             if zone:
                 may_be_in_zone[ranges.cases] = spans.may_meet(zone, self.outermost)
-        words = self.scores.worded[0].mask(len(values))
+        words = self.scores.worded.equivocal.mask(len(values))
         open_from[may_be_in_zone | words] = 0
         positive_from[words] = last + 1
         sweep = swept(self.cases, open_from, positive_from, last, counted_as)

@@ -251,7 +251,7 @@ class ImportDialog(ImportLayout):
         self.steps.show_survey(None)
         if isinstance(error, ReadingError):
             self._sheets = error.sheets or self._sheets
-            self.reading.show_reading(self._asked, error.found, self._sheets)
+            self.reading.show_reading(self._asked, error.reading_so_far, self._sheets)
         self._show_lines(error)
         self._say(error)
 
