@@ -17,7 +17,7 @@ TITLE = "Verification of installation"
 
 @dataclass(frozen=True)
 class Verification:
-    """The outcome of one run of all the published examples."""
+    """The outcome of one run of all the examples."""
 
     checks: tuple[Check, ...]
     when: datetime
@@ -59,7 +59,7 @@ class Verification:
             ("Run", f"{self.when.isoformat(' ', 'minutes')} on {platform.node()}"),
             ("System", f"{platform.platform()}, Python {platform.python_version()}"),
         )
-        checks = text_table("Checks", dict(zip(HEADER, (0.28, 0.28, 0.18, 0.18, 0.08), strict=True)), self.rows)
+        checks = text_table("Checks", dict(zip(HEADER, (0.265, 0.29, 0.185, 0.185, 0.075), strict=True)), self.rows)
         blocks = (
             Text(TITLE, "title"),
             facts_table("This installation", facts),

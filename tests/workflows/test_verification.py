@@ -21,6 +21,14 @@ def test_a_sound_installation_passes_on_one_page(tmp_path):
         assert words in page
 
 
+def test_a_check_of_several_figures_fails_on_any_one():
+    def passes(*values):
+        return examples.Check("", *examples._decimal("", "0.50, 12", *values)).passed
+
+    assert passes(0.504, 12)
+    assert [passes(0.506, 12), passes(0.5, 13), passes(0.5, None)] == [False] * 3
+
+
 @pytest.mark.parametrize(
     "sabotage",
     [
