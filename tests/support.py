@@ -46,7 +46,13 @@ def count(truth, scores, rule, value):
 def wins(truth, scores):
     """One row per positive case, one column per negative one."""
     positives, negatives = ([x for ill, x in zip(truth, scores, strict=True) if ill == side] for side in (1, 0))
-    return [[Fraction(2 * (p > n) + (p == n), 2) for n in negatives] for p in positives]
+
+    def win(positive, negative):
+        if positive == negative:
+            return Fraction(1, 2)
+        return Fraction(1 if positive > negative else 0)
+
+    return [[win(p, n) for n in negatives] for p in positives]
 
 
 def mean(values):

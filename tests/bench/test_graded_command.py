@@ -174,7 +174,8 @@ def test_a_project_and_a_shared_copy_give_the_same_table(command, split, flag):
 
 def test_each_export_has_the_table_with_its_diagonal(command):
     command(PAIRS, *LEVELS, "--pdf", "out.pdf", "--docx", "out.docx", "--xlsx", "out.xlsx", "--csv", "out.csv")
-    text = " ".join(pages := pdf_pages(Path("out.pdf").read_bytes()))
+    pages = pdf_pages(Path("out.pdf").read_bytes())
+    text = " ".join(pages)
     assert len(pages) <= 2
     assert "58.3%" in text
     for misleading in ("Best balance", "PPA", "are positive"):

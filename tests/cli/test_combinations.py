@@ -7,10 +7,20 @@ from tests.support import csv_rows, pdf_pages, table_text
 
 A = ("--threshold", "a>=11")
 B = ("--threshold", "b<=5")
+
+
+def reflex_call(a, b):
+    if a is None:
+        return None
+    if a < 11:
+        return False
+    return None if b is None else b <= 5
+
+
 RULES = {
     "either": lambda a, b: None if None in (a, b) else a >= 11 or b <= 5,
     "both": lambda a, b: None if None in (a, b) else a >= 11 and b <= 5,
-    "reflex": lambda a, b: None if a is None else False if a < 11 else None if b is None else b <= 5,
+    "reflex": reflex_call,
 }
 
 
@@ -21,7 +31,8 @@ def simulated(seed, cases=200):
     def with_gaps(values):
         return [None if random.random() < 0.1 else value for value in values.round().tolist()]
 
-    a, b = with_gaps(random.normal(10 + 2 * truth, 2)), with_gaps(random.normal(6 - 2 * truth, 2))
+    a = with_gaps(random.normal(10 + 2 * truth, 2))
+    b = with_gaps(random.normal(6 - 2 * truth, 2))
     return truth.tolist(), {"a": a, "b": b, "sex": random.choice(["F", "M", "m ", ""], cases).tolist()}
 
 
@@ -71,7 +82,11 @@ def test_the_second_test_decides_only_between_two_edges(run, edges):
     truth, columns = simulated(1)
 
     def call(a, b):
-        return None if a is None else a >= 13 if not 9 <= a < 13 else None if b is None else b <= 5
+        if a is None:
+            return None
+        if not 9 <= a < 13:
+            return a >= 13
+        return None if b is None else b <= 5
 
     result = run(*edges, *B, "--reflex", "a", "b")
     assert counts_in(result["strategies"][0]) == cells(truth, map(call, columns["a"], columns["b"]))

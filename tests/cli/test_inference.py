@@ -38,8 +38,12 @@ def run(analyze, tmp_path):
 def widths(part, path=""):
     if isinstance(part, dict) and part.get("low") is not None and "value" in part:
         yield path, part["high"] - part["low"]
-    for key, inner in part.items() if isinstance(part, dict) else enumerate(part) if isinstance(part, list) else ():
-        yield from widths(inner, f"{path}.{key}")
+    if isinstance(part, dict):
+        for key, inner in part.items():
+            yield from widths(inner, f"{path}.{key}")
+    elif isinstance(part, list):
+        for place, inner in enumerate(part):
+            yield from widths(inner, f"{path}.{place}")
 
 
 def test_no_interval_narrows_when_each_patient_is_listed_four_times(run):
@@ -53,7 +57,8 @@ def test_no_interval_narrows_when_each_patient_is_listed_four_times(run):
 
 def test_readings_of_equivocal_results_allow_for_clusters(run):
     words = "--equivocal-zone", "x", "0", "1", "--require", "sensitivity.low>=10%"
-    once, repeated = run(*words), run(*words, "--cluster", "patient_id", file="repeated.csv")
+    once = run(*words)
+    repeated = run(*words, "--cluster", "patient_id", file="repeated.csv")
     assert dict(widths(repeated)) == pytest.approx(dict(widths(once)), rel=0.06)
 
 

@@ -44,7 +44,7 @@ def test_another_analyte_under_another_heading_is_asked_about(run):
 
 
 def test_new_words_do_not_slip_past_an_exclusion(run):
-    new = "y,x,Hem\n" + "\n".join(f"{row % 2},{row}.5,{'YN'[row % 3 > 0]}" for row in range(12))
+    new = "y,x,Hem\n" + "\n".join(f"{row % 2},{row}.5,{'N' if row % 3 else 'Y'}" for row in range(12))
     words = "--exclude-where", 'Hem = "yes"', "haemolysed", "--validate", "new.csv"
     cells = ["yes", "no", "no", "no", "no"]
     status, _, told = run("Hem", lambda row: cells[row % 5], new, *words)

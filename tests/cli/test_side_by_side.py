@@ -61,7 +61,7 @@ def measure(table, test, name):
 
 
 def delong_difference(rows):
-    """b less a, with its 95% interval, from the definition."""
+    """The area of b less that of a, with its 95% interval, from the definition."""
     ill = [row for row in rows if is_ill(row)]
     well = [row for row in rows if not is_ill(row)]
 

@@ -17,7 +17,9 @@ TRUTH = [0, 1, 0, 1, 0, 1]
 def run(analyze, tmp_path):
     def run(text, *words, test="x"):
         (tmp_path / "own.csv").write_text(text, encoding="utf-8")
-        columns = ("--truth", "truth", *("--score", test) * bool(test))
+        columns = ("--truth", "truth")
+        if test:
+            columns += ("--score", test)
         status, out, err = analyze(*words, "--json", "-", file="own.csv", columns=columns)
         return json.loads(out) if status == 0 else err
 
@@ -112,9 +114,9 @@ def test_a_code_for_missing_is_not_looked_for_in_a_terms_computed_values(run):
 
 def test_sodium_is_a_test(run):
     sodium = [141, 139, 138, 145, 140, 150]
-    rows = [(f"P{n}", TRUTH[n], *result) for n in range(6) for result in (("Na", sodium[n]), ("K", 4 + n / 10))]
-    found = run(text_of(["ID", "truth", "Test", "Result"], rows), "--id", "ID", "--long", "Test", "Result", test="Na")
-    assert found["classifiers"][0]["auc"]["value"] == pytest.approx(float(pairwise_auc(TRUTH, sodium)))
+    rows = [(f"P{n}", TRUTH[n], *measured) for n in range(6) for measured in (("Na", sodium[n]), ("K", 4 + n / 10))]
+    result = run(text_of(["ID", "truth", "Test", "Result"], rows), "--id", "ID", "--long", "Test", "Result", test="Na")
+    assert result["classifiers"][0]["auc"]["value"] == pytest.approx(float(pairwise_auc(TRUTH, sodium)))
     assert sizes(run(table_text(TRUTH, Na=sodium), test="Na")) == [3, 3]
 
 

@@ -19,7 +19,8 @@ from tests.support import cases, count, pairwise_auc, study_from, view_of
 
 
 def shape_of(study):
-    return distribution_of(results := analyse(study), results.tests[0])
+    results = analyse(study)
+    return distribution_of(results, results.tests[0])
 
 
 @given(cases())

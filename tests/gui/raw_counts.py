@@ -61,7 +61,9 @@ def prepared_rows(folder, dataset, set_aside=False):
 def _term(formula, row):
     name, _, shift = formula.removeprefix("ln(").removesuffix(")").partition(" + ")
     value = row[name.strip("[]")] + float(shift or 0)
-    return (math.log(value) if value > 0 else math.nan) if formula.startswith("ln(") else value
+    if not formula.startswith("ln("):
+        return value
+    return math.log(value) if value > 0 else math.nan
 
 
 def _result(score, row):
@@ -117,7 +119,9 @@ def matrix_of(calls, reading):
     matrix = dict.fromkeys(cells.values(), 0)
     for is_ill, call in calls:
         wrong = "negative" if is_ill else "positive"
-        counted_as = (wrong if reading == "wrong" else reading) if call == "equivocal" else call
+        counted_as = call
+        if call == "equivocal":
+            counted_as = wrong if reading == "wrong" else reading
         if cell := cells.get((bool(is_ill), counted_as)):
             matrix[cell] += 1
     return matrix

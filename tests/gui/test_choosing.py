@@ -34,7 +34,8 @@ def choose(window, purpose, *typed):
             assert dialog.isVisible()
             retype(dialog.fields[0], text)
 
-    window.prompts.answers += [enter] * bool(typed)
+    if typed:
+        window.prompts.answers.append(enter)
     menu = window.workspace.threshold.editor.menu
     menu.aboutToShow.emit()
     next(action for action in menu.actions() if action.text().startswith(purpose)).trigger()

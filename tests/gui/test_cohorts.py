@@ -75,7 +75,8 @@ def test_a_validation_case_cannot_leave_out_a_development_row(window, switch, se
     click(switch.validation)
     page = open_tab(window, "Cases")
     settle()
-    page.table.fill_menu(menu := QMenu(page), 0, 0)
+    menu = QMenu(page)
+    page.table.fill_menu(menu, 0, 0)
     assert [action.isEnabled() for action in menu.actions()] == [False]
 
 
@@ -133,7 +134,8 @@ def test_names_and_the_cohort_on_show_are_saved_and_change_no_result(window, swi
     click(switch.validation)
     with (tmp_path / "saved.rocv").open("wb") as stream:
         write_project(window.session.project, stream)
-    window.session.open(project := read_project(tmp_path / "saved.rocv"))
+    project = read_project(tmp_path / "saved.rocv")
+    window.session.open(project)
     assert switch.validation.text() == "Leeds"
     assert switch.validation.isChecked()
     assert json_form(view_of(project, project.current)) == before
@@ -195,7 +197,8 @@ def test_the_table_follows_the_switch(window, switch):
 def test_no_step_can_be_made_from_a_second_file_s_table(window, switch):
     page = open_tab(window, "Table")
     click(switch.validation)
-    page.table.fill_menu(menu := QMenu(page), 0, 1)
+    menu = QMenu(page)
+    page.table.fill_menu(menu, 0, 1)
     assert [action.isEnabled() for action in menu.actions()] == [False]
     assert not window.menus.actions["exclude"].isEnabled()
     assert not window.menus.actions["correct"].isEnabled()
@@ -234,7 +237,8 @@ def test_a_case_that_is_set_aside_is_left_out_of_its_own_cohort(window, settle, 
         click(dialog.ok)
 
     window.prompts.answers = [give_reason]
-    page.table.fill_menu(menu := QMenu(page), 0, 1)
+    menu = QMenu(page)
+    page.table.fill_menu(menu, 0, 1)
     pick_from_menu(menu, "Leave out")
     settle()
     assert window.session.study.dataset.total == 80

@@ -113,7 +113,8 @@ def test_a_strategys_card_follows_a_drag_of_its_test_and_the_kind_of_study(opene
     opened.session.activate(opened.session.study.test(1).in_use)
     view = opened.workspace.pages.distribution
     card = opened.workspace.study.cards[3]
-    press(view, start := view.line_position(opened.session.active))
+    start = view.line_position(opened.session.active)
+    press(view, start)
     for distance in (5, 30, 120):
         move(view, start - QPointF(distance, 0))
     a, b = cuts_of(opened)

@@ -53,7 +53,12 @@ def drag(view, start, shift):
 
 
 def zoned_counts(data, low, high, reading="wrong"):
-    calls = ["positive" if score >= high else "equivocal" if score >= low else "negative" for score in data[1]["a"]]
+    def call(score):
+        if score >= high:
+            return "positive"
+        return "equivocal" if score >= low else "negative"
+
+    calls = [call(score) for score in data[1]["a"]]
     return matrix_of(zip(data[0], calls, strict=True), reading)
 
 
@@ -264,7 +269,13 @@ def test_a_number_is_cut_into_groups(by_sex, data, settle):
     settle()
     for line, text in zip(groups.rows, ("8", "9", "15"), strict=True):
         retype(line.value, text)
-    assert shown_counts(by_sex) == grouped_counts(data, [8 if age < 40 else 9 if age < 60 else 15 for age in AGE])
+
+    def cut_for(age):
+        if age < 40:
+            return 8
+        return 9 if age < 60 else 15
+
+    assert shown_counts(by_sex) == grouped_counts(data, [cut_for(age) for age in AGE])
     retype(groups.edges, "60, 40")
     settle()
     assert "rising numbers" in groups.problem.text()

@@ -118,7 +118,8 @@ def test_paste(window, settle):
 
 @pytest.mark.parametrize(("job", "page"), [("screening", "ROC"), ("verification", "Verdict"), ("markers", "Tests")])
 def test_a_job_starts_on_its_own_page_with_a_sample_or_a_file(window, settle, tmp_path, job, page):
-    click(sample := window.welcome.sample_buttons[job])
+    sample = window.welcome.sample_buttons[job]
+    click(sample)
     settle()
     assert window.workspace.pages.page.title == page
     window.menus.actions["close"].trigger()

@@ -71,7 +71,8 @@ def test_a_second_panel_says_whether_a_marker_adds_anything(opened, fit):
         lambda dialog: dialog.items[0].setCheckState(0, Qt.CheckState.Unchecked),
     )
     (row,) = shown_table(opened.workspace.pages.page, "What the further terms add")
-    assert (*row[:3], *row[4:]) == ("Panel 2", "Panel", "300", "1", "< 0.001")
+    assert tuple(row[:3]) == ("Panel 2", "Panel", "300")
+    assert tuple(row[4:]) == ("1", "< 0.001")
 
 
 def test_a_term_that_cannot_be_fitted_is_refused_in_the_dialog(opened, settle):

@@ -54,7 +54,8 @@ def test_from_screening_to_word_and_a_lettered_tiff(window, data, settle, tmp_pa
         click_cell(dialog.table, 3, 100)
         click(dialog.ok)
 
-    page, window.prompts.answers = open_tab(window, "Tables"), [tick_sex]
+    page = open_tab(window, "Tables")
+    window.prompts.answers = [tick_sex]
     click(find_button(page, "Describe the cases"))
     settle()
     click(find_button(page, "in the report"))

@@ -50,7 +50,7 @@ def test_a_correction_does_not_reach_another_case_with_the_same_old_value(window
 def test_a_corrected_export_keeps_its_exclusion(window, start, settle, changed, day):
     export("own.csv", JANUARY)
     start(*LEAVING_OUT)
-    corrected = [x - 0.01 * (row == changed) for row, x in enumerate(JANUARY)]
+    corrected = [x - 0.01 if row == changed else x for row, x in enumerate(JANUARY)]
     new_data(window, settle, export("new.csv", corrected, day), presses(NEXT))
     assert results(window) == corrected[:6] + corrected[7:]
 

@@ -126,17 +126,22 @@ def test_on_large_data_a_criterion_is_followed_in_the_background(opened, settle,
 
 
 def test_a_worker_pauses_only_while_the_window_is_briefly_late(monkeypatch):
-    now = [100.0]
+    clock_time = [100.0]
     pulse = progress.WindowPriority()
-    clock = SimpleNamespace(monotonic=lambda: now[0], sleep=lambda seconds: now.append(now.pop() + seconds))
+    clock = SimpleNamespace(
+        monotonic=lambda: clock_time[0], sleep=lambda seconds: clock_time.append(clock_time.pop() + seconds)
+    )
     monkeypatch.setattr(progress, "time", clock)
 
     def pause_after(lateness, on_worker=True):
         pulse.beat()
-        now[0] = start = now[0] + lateness
+        clock_time[0] = start = clock_time[0] + lateness
         with ThreadPoolExecutor(1) as pool:
-            pool.submit(pulse.give_way).result() if on_worker else pulse.give_way()
-        return now[0] - start
+            if on_worker:
+                pool.submit(pulse.give_way).result()
+            else:
+                pulse.give_way()
+        return clock_time[0] - start
 
     assert pause_after(0.005) == pause_after(1) == pause_after(0.05, on_worker=False) == 0
     assert pause_after(0.05) == pytest.approx(0.15, abs=0.009)

@@ -203,7 +203,8 @@ def test_a_column_enters_the_list_of_cases_only_when_ticked(two, settle, tmp_pat
 
     open_tab(two, "Preview")
     click(two.workspace.report.lists_cases)
-    assert "Missed: 1 Row True condition x 5 cancer 4" in (text := exported("a"))
+    text = exported("a")
+    assert "Missed: 1 Row True condition x 5 cancer 4" in text
     assert "private" not in text
     two.workspace.report.add_column.activated.emit(3)
     assert "5 cancer 4 private3" in exported("b")

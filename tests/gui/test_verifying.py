@@ -120,8 +120,11 @@ def test_the_verdict_follows_a_drag_and_the_shaded_region_is_where_it_is_met(ope
         move(view, view.frame.point(share / 100, 0))
         counts = count(data[0], data[1]["a"], ">=", float(opened.workspace.threshold.editor.value.text()))
         x, y = counts["fp"] / (counts["fp"] + counts["tn"]), counts["tp"] / (counts["tp"] + counts["fn"])
-        seen.add(meets := y >= 0.7 and x <= 0.4)
-        assert ("provisional pass" in opened.workspace.threshold.lines.text()) == meets == (x <= right and y >= bottom)
+        meets = y >= 0.7 and x <= 0.4
+        seen.add(meets)
+        assert ("provisional pass" in opened.workspace.threshold.lines.text()) == meets
+        is_in_target = x <= right and y >= bottom
+        assert is_in_target == meets
     release(view, QPointF())
     assert seen == {True, False}
 
@@ -291,7 +294,8 @@ def test_the_equivocal_cases_are_listed_with_their_comparator_result(assay):
 def test_both_files_figures_fit_a_small_screen(window, settle, tmp_path):
     truth = [1] * 20 + [0] * 20
     scores = [*range(16, 36), *range(20)]
-    (path := tmp_path / "next.csv").write_text(table_text(truth, x=scores[::-1]))
+    path = tmp_path / "next.csv"
+    path.write_text(table_text(truth, x=scores[::-1]))
     window.session.open(Project((study_from(truth, x=scores),)))
     page = open_tab(window, "Validate")
     window.prompts.answers = [path]

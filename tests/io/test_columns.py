@@ -112,11 +112,15 @@ def test_mixtures_are_refused(cells, words):
         column(cells)
 
 
+def class_letter(is_positive, is_negative):
+    if is_positive:
+        return "P"
+    return "N" if is_negative else "."
+
+
 def truth(labels, **choice):
     classes = study_of(table_text(labels, x=range(len(labels))), Reading(header_row=1), **choice).dataset.truth
-    return "".join(
-        "P" if yes else "N" if no else "." for yes, no in zip(classes.positive, classes.negative, strict=True)
-    )
+    return "".join(class_letter(*case) for case in zip(classes.positive, classes.negative, strict=True))
 
 
 @pytest.mark.parametrize(

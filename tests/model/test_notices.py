@@ -73,7 +73,10 @@ def test_pooled_tests(name, values, raised):
 
 @pytest.mark.parametrize(("gaps", "shares"), [((3, 2), ("30.0%", "10.0%")), ((0, 4), ("0.0%", "20.0%")), ((3, 3), ())])
 def test_gaps_are_uneven_from_twenty_points(gaps, shares):
-    scores = [value for size, lost in zip((10, 20), gaps, strict=True) for value in [""] * lost + [*range(size - lost)]]
+    scores = []
+    for size, gap_count in zip((10, 20), gaps, strict=True):
+        scores += [""] * gap_count
+        scores += range(size - gap_count)
     message = notices_of(study_from([1] * 10 + [0] * 20, x=scores)).get("uneven-gaps")
     assert (
         f"{shares[0]} of the positive" in message and f"{shares[1]} of the negative" in message

@@ -34,9 +34,9 @@ def test_tests_that_share_a_cause_share_a_notice():
 
 
 def test_a_shared_notice_keeps_the_figures_of_each_test_and_cohort():
-    own = Notice("small-sample", "few.", 1, detail="9 positive").of("a")
-    other = Notice("small-sample", "fewer.", 1, "validation", cohort="validation cohort", detail="4 positive").of("a")
-    (notice,) = one_for_each_cause([own, other])
+    first = Notice("small-sample", "few.", 1, detail="9 positive").of("a")
+    second = Notice("small-sample", "fewer.", 1, "validation", cohort="validation cohort", detail="4 positive").of("a")
+    (notice,) = one_for_each_cause([first, second])
     assert "a (9 positive); a (4 positive) in the validation cohort" in notice.message
 
 

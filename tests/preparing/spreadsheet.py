@@ -30,7 +30,9 @@ def serial(year, month, day):
 def as_text(value):
     if isinstance(value, bool):
         return str(value).upper()
-    return "" if value is None else value if isinstance(value, str) else f"{value:.15g}"
+    if value is None:
+        return ""
+    return value if isinstance(value, str) else f"{value:.15g}"
 
 
 def is_number(value):

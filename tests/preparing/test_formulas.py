@@ -33,7 +33,9 @@ def calculated(function, *values):
 
 
 def either(a, b):
-    return True if a or b else None if None in (a, b) else False
+    if a or b:
+        return True
+    return None if None in (a, b) else False
 
 
 def negated(a):
@@ -59,7 +61,10 @@ COMPARISONS = {"=": "__eq__", "<>": "__ne__", "<": "__lt__", "<=": "__le__", ">"
 @st.composite
 def numbers(draw, depth=3):
     """A formula, and the function that gives its value for a row."""
-    kind = draw(st.sampled_from(["a", "[B  c]", "constant"] + ["if", *ARITHMETIC] * bool(depth)))
+    kinds = ["a", "[B  c]", "constant"]
+    if depth:
+        kinds += ["if", *ARITHMETIC]
+    kind = draw(st.sampled_from(kinds))
     if kind == "constant":
         value = draw(st.sampled_from([0, 1, 2.5]))
         return str(value), lambda _: float(value)
@@ -78,7 +83,10 @@ def numbers(draw, depth=3):
 
 @st.composite
 def truths(draw, depth=2):
-    kind = draw(st.sampled_from(["site", "missing", *COMPARISONS] + ["and", "or", "not"] * bool(depth)))
+    kinds = ["site", "missing", *COMPARISONS]
+    if depth:
+        kinds += ["and", "or", "not"]
+    kind = draw(st.sampled_from(kinds))
     if kind == "site":
         return 'site in ("SOUTH", "East")', lambda row: row["site"] and row["site"] == " south"
     if kind in ("and", "or", "not"):
@@ -104,7 +112,8 @@ def test_a_formula_gives_each_row_what_its_definition_gives(formula):
     text, value_of = formula
     assume(any(value_of(row) is not None for row in ROWS))
     computed = [float(row["x"]) if row["x"] else None for row in records(TABLE, Compute("x", text))]
-    assert computed == [None if (value := value_of(row)) is None else pytest.approx(float(value)) for row in ROWS]
+    expected = [value_of(row) for row in ROWS]
+    assert computed == [None if value is None else pytest.approx(float(value)) for value in expected]
 
 
 @given(truths())

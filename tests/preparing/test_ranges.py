@@ -59,6 +59,7 @@ def ends(scores):
 def calls(scores, rule):
     sign, value = split_rule(rule)
     cut = Cut(sign, float(value))
+    # A result is negative, in doubt or positive as none, one or both of its ends meet the cut.
     return "".join("-?+"[cut.is_met_by(low) + cut.is_met_by(high)] for low, high in ends(scores))
 
 
@@ -326,7 +327,8 @@ def study_with_everything():
 
 
 def reopened(study, path, change=lambda part: part):
-    write_project(Project((study,)), saved := io.BytesIO())
+    saved = io.BytesIO()
+    write_project(Project((study,)), saved)
     with zipfile.ZipFile(saved) as old, zipfile.ZipFile(path, "w") as new:
         for name in old.namelist():
             content = old.read(name)

@@ -62,7 +62,8 @@ def test_the_order_of_long_rows_changes_no_digit(rows, method, random):
 def test_replicates_become_one_result(rows, method):
     groups = {key_of(row[0]): [] for row in rows}
     for case, _, value in rows:
-        groups[key_of(case)] += [value] * (value is not None)
+        if value is not None:
+            groups[key_of(case)].append(value)
     prepared = records(table_of(["id", "x"], [row[::2] for row in rows]), Replicates("id", method))
     expected = {key: (MERGED | MERGED_IN_ORDER)[method](values) if values else None for key, values in groups.items()}
     assert {key_of(row["id"]): float(row["x"]) if row["x"] else None for row in prepared} == pytest.approx(expected)
@@ -74,7 +75,7 @@ def test_a_join_gives_each_case_its_own_row_whatever_the_order_of_either_file(ou
     theirs = [(text, f"of {key_of(text)}") for text in [*theirs, "007"]]
     known = {key_of(text) for text, _ in theirs} - {None}
     wanted = {key_of(text) for _, text in ours} - {None}
-    expected = {str(number): f"of {key_of(text)}" * (key_of(text) in known) for number, text in ours}
+    expected = {str(number): f"of {key_of(text)}" if key_of(text) in known else "" for number, text in ours}
     for _ in range(2):
         first = table_of(["n", "id"], ours)
         step = Join(table_of(["key", "note"], theirs, "other.csv"), "id", "key")

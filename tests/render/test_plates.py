@@ -56,8 +56,8 @@ def assert_readable(svg, context):
         assert points >= 7, (context, text)
         assert page.contains(box), (context, text)
         assert "…" not in text, (context, text)
-    for (a, one, _), (b, other, _) in combinations(labels, 2):
-        assert not one.intersects(other), (context, a, b)
+    for (a, box_a, _), (b, box_b, _) in combinations(labels, 2):
+        assert not box_a.intersects(box_b), (context, a, b)
 
 
 @pytest.fixture(
@@ -96,7 +96,8 @@ def test_no_text_of_any_figure_is_cut_small_or_on_another(study, preset):
             tuple(FigurePart(kind, 1, 1, LONG * (len(plate_kinds) > 1)) for kind in plate_kinds), PRESETS[preset]
         )
         figure = illustration(view, plan)
-        assert_readable(svg := figure_bytes(figure, "svg"), plate_kinds)
+        svg = figure_bytes(figure, "svg")
+        assert_readable(svg, plate_kinds)
         assert page_of(svg).width() == pytest.approx(PRESETS[preset] * PIXELS_PER_MM, abs=0.1)
         assert figure.caption.endswith(".")
 
@@ -156,7 +157,8 @@ def test_a_grey_drawing_has_no_colour(study):
 
 def test_a_set_height_is_kept_or_refused():
     study = study_from(RATED_TRUTH, x=RATED_SCORES)
-    assert_readable(svg := figure_bytes(drawn(study, "roc", "distribution", width_mm=174, height_mm=70), "svg"), "")
+    svg = figure_bytes(drawn(study, "roc", "distribution", width_mm=174, height_mm=70), "svg")
+    assert_readable(svg, "")
     assert page_of(svg).height() == pytest.approx(70 * PIXELS_PER_MM, abs=0.1)
     with pytest.raises(InputError, match=r"too small.*taller"):
         figure_bytes(drawn(study, "roc", width_mm=85, height_mm=36), "svg")

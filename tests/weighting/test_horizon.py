@@ -152,7 +152,8 @@ def test_a_moved_horizon_gives_what_a_fresh_reading_does():
     def study_at(horizon):
         return set_panel(followed(cohort_text(), horizon), "Both", ("x", "y"))
 
-    moved, fresh = set_horizon(study_at(5), 14), study_at(14)
+    moved = set_horizon(study_at(5), 14)
+    fresh = study_at(14)
     assert moved.tests == fresh.tests
     assert moved.dataset.choice == fresh.dataset.choice
     assert left_out(moved) == left_out(fresh)
