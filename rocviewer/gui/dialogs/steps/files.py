@@ -36,7 +36,8 @@ class _FileForm(Form):
     def _show_reading(self, asked: Reading) -> None:
         if isinstance(self._read, Table | ReadingError):
             self._sheets = self._read.sheets or self._sheets
-            self.reading.show_reading(asked, self._read.found, self._sheets)
+            detected = self._read.found if isinstance(self._read, Table) else self._read.reading_so_far
+            self.reading.show_reading(asked, detected, self._sheets)
 
     def _read_again(self, asked: Reading) -> None:
         def take(read: Table | InputError) -> None:
