@@ -28,8 +28,8 @@ def make_case(number, layout, chance):
     is_ill = number % 2
     is_repeated = layout in ("replicates", "long")
     repeats = 2 if is_repeated else 1
-    mean = 16 if is_ill else 10
-    values = [round(max(chance.gauss(mean, 4), 2), chance.choice([0, 1])) for _ in range(repeats)]
+    centre = 16 if is_ill else 10
+    values = [round(max(chance.gauss(centre, 4), 2), chance.choice([0, 1])) for _ in range(repeats)]
     odd = None if is_repeated or chance.random() < 0.8 else chance.choice(["<2", ">40", "ND", "invalid", ""])
     sex = "FM"[number // 2 % 2]
     return {"id": f"S{number}", "ill": is_ill, "sex": sex, "age": chance.randint(20, 80), "values": values, "odd": odd}
