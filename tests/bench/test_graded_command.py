@@ -255,3 +255,10 @@ def test_pluses_match_their_numbers(answer):
 def test_a_failed_run_is_not_proposed_as_a_grade(command, answer):
     assert "Invalid" not in command(f"{PAIRS}|1+,Invalid", status=2)
     assert answer(f"{PAIRS}|1+,Invalid", *LEVELS)["classifiers"][0]["graded"]["left_out"]["test"]["invalid"] == 1
+
+
+def test_the_terminal_gives_each_cohort_once_under_its_own_name(command):
+    write("|".join(["Negative,Negative|Trace,Trace|2+,2+|2+,1+"] * 2), "second.csv")
+    development, validation = command(PAIRS, *LEVELS, "--validate", "second.csv").split("In the Validation cohort:")
+    assert re.findall(r"same grade as Old in (\d+ of \d+)", development) == ["7 of 12"]
+    assert re.findall(r"same grade as Old in (\d+ of \d+)", validation) == ["6 of 8"]

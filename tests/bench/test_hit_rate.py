@@ -1,20 +1,23 @@
 """Dilution panels as laboratories write them, from the command line."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from python_calamine import CalamineWorkbook
 
+from rocviewer.analyses.hit_rate.compute import detection_of
 from rocviewer.analyses.hit_rate.options import HIT_RATE
 from rocviewer.analyses.hit_rate.present import HitRates
+from rocviewer.analyses.hit_rate.sentences import observed
 from rocviewer.cli.analyze import run
 from rocviewer.data.columns.guess import survey
 from rocviewer.data.steps.hits import Hits
 from rocviewer.data.steps.offers import merging_offer
 from rocviewer.data.table import Reading
 from rocviewer.io.reader import read_table
-from tests.support import csv_rows, pdf_pages, source_of, study_of
+from tests.support import csv_rows, pdf_pages, source_of, study_of, view_of
 
 HITS = {0: 0, 2: 2, 4: 7, 8: 13, 16: 18, 32: 20}
 COUNTS = [(level, hits, 20) for level, hits in HITS.items()]
@@ -352,3 +355,10 @@ def test_a_second_test_raises_no_notice_about_a_comparison_that_nobody_asked_for
     result = answer(text, "--score", "Other")
     assert len(result["classifiers"]) == 2
     assert "withheld" not in codes(result)
+
+
+def test_a_panel_without_a_valid_replicate_says_only_that_it_has_no_blanks():
+    view = view_of(HIT_RATE.apply(study_of(panel(), truth="Result", scores=("Level",)), True))
+    detection = detection_of(view.results, view.result)
+    invalid = tuple(replace(level, hits=0, replicates=0, invalid=20) for level in detection.levels)
+    assert observed(replace(detection, levels=invalid, lowest_95=None)) == "No blanks were tested."

@@ -292,10 +292,8 @@ class Grades(Leader):
 
     @override
     def summary(self) -> Iterator[str]:
-        return (paragraph for cohort in self._of_each_cohort() for paragraph in cohort._summary())
-
-    def _summary(self) -> Iterator[str]:
-        lead = f"{self.view.cohort} cohort: " if self.view.cohort else ""
+        # A validation cohort's paragraphs come under a line that names it.
+        lead = f"{self.view.cohort} cohort: " if self.view.cohort and not self.view.is_validation else ""
         for result in self.view.results.shown:
             lines = [lead + self._finding(result)]
             grading = self._of(result)

@@ -83,7 +83,7 @@ def observed(detection: Detection) -> str:
         sentence = "The highest level was detected in under 95% of replicates." if detection.tested else ""
     if blanks := detection.blanks:
         return f"{sentence} Blanks: {blanks.hits:,} of {blanks.replicates:,} detected.".lstrip()
-    return f"{sentence} No blanks were tested."
+    return f"{sentence} No blanks were tested.".lstrip()
 
 
 def fit_text(detection: Detection) -> str:

@@ -32,6 +32,7 @@ from rocviewer.document.rows import Row, Subject, figure_rows
 from rocviewer.document.tables import ResultColumn, ResultTable, tabulate
 from rocviewer.document.view import View
 from rocviewer.document.weighted_methods import MACKINNON, WEIGHTED_ERRORS
+from rocviewer.model.cache import Job
 from rocviewer.model.labels import name_of, term_name
 from rocviewer.model.panels import Fitted, cross_validated, fitted, formulas_of
 from rocviewer.model.results.of_test import TestResult
@@ -97,12 +98,11 @@ class Panels(Analysis):
     def _active(self) -> TestResult:
         return self.view.result if self.view.result in self._panels else next(iter(self._panels))
 
+    def _fit_job(self, panel: Panel) -> Job[Fitted]:
+        return fitted(self.view.dataset, formulas_of(panel), self.view.settings.cluster)
+
     def _fitted(self, panel: Panel) -> Fitted | None:
-        return (
-            self.view.get(fitted(self.view.dataset, formulas_of(panel), self.view.settings.cluster))
-            if panel.is_fitted
-            else None
-        )
+        return self.view.get(self._fit_job(panel)) if panel.is_fitted else None
 
     def _weights(self, panel: Panel) -> list[Weight]:
         model = self._fitted(panel)
@@ -369,7 +369,7 @@ class Panels(Analysis):
                 and not other.test.score.made_from
                 and set(map(folded, other.test.score.columns)) <= columns
             ]
-            model = self.view.peek(fitted(self.view.dataset, formulas_of(panel)))
+            model = self.view.peek(self._fit_job(panel))
             told = list(_about_fit(model, len(panel.parts))) if model else []
             if parts:
                 why = f"it was fitted to these data, so its AUC is not tested against its parts ({listed(parts, 4)})"

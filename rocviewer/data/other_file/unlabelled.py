@@ -135,9 +135,11 @@ def _prepared(
         try:
             stage, done = prepare(first, steps, choice.treats, progress, choice.answers)
         except Unanswered as error:
+            if error.question.code != "word":
+                raise
             column = error.question.column
             word = error.question.cells[0]
-            if error.question.code != "word" or word in choice.treats_for(column):
+            if word in choice.treats_for(column):
                 raise
             choice = _answered(choice, [word], column)
             shown = quoted(word) if may_quote_treated(word, 1) else "a text"

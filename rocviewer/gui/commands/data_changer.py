@@ -72,6 +72,7 @@ class DataChanger(QObject):
             if self.is_current(earlier):
                 dialog = ImportDialog(self._window, self._prompts, survey.table.source, verb, title)
                 dialog.group_column = self._group_column
+                dialog.is_for_agreement = self._session.study.is_agreement
                 if dataset := dialog.ask(survey, is_settled=True):
                     take(dataset)
 
@@ -288,6 +289,7 @@ class DataChanger(QObject):
         def settle(survey: Survey) -> None:
             dialog = ImportDialog(self._window, self._prompts, source, "Apply")
             dialog.group_column = self._group_column
+            dialog.is_for_agreement = self._session.study.is_agreement
             dialog.allow_only_answers(needs_all=purpose is Purpose.NEXT_PERIOD)
             if second := dialog.ask(survey, is_settled=True):
                 self._runner.start("Checking", lambda _: checked_against(first, second), deliver, self._refuse)

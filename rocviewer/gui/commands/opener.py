@@ -13,6 +13,7 @@ from rocviewer.analyses.hit_rate.present import HitRates
 from rocviewer.analyses.leader_catalogue import LEADERS
 from rocviewer.analyses.screening.options import SCREEN
 from rocviewer.analyses.screening.present import Screen
+from rocviewer.analyses.transfer.present import CarriedCutOff
 from rocviewer.data.columns.shared_grades import guess_if_grades
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.survey import Survey
@@ -192,6 +193,7 @@ class Opener(QObject):
         if leader:
             job = JOBS[leader.key]
             dialog.set_job(job.truth, job.tests, job.guess)
+            dialog.is_for_agreement = leader is CarriedCutOff
         elif page == "verdict":
             dialog.asks_kind = "always"
             dialog.guess = guess_if_grades

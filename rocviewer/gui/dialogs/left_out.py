@@ -23,7 +23,7 @@ class _Group(NamedTuple):
 class LeftOutDialog(Dialog):
     """A table of the cases that a test, the truth or a step left out, in the order of the file."""
 
-    def __init__(self, parent: QWidget, dataset: Dataset, is_agreement: bool = False) -> None:
+    def __init__(self, parent: QWidget, dataset: Dataset, is_agreement: bool) -> None:
         super().__init__(parent, "Cases left out", "Close")
         left_out = dataset.left_out()
         groups = [

@@ -65,6 +65,7 @@ class ImportDialog(ImportLayout):
         self.guess: Callable[[Survey], ColumnChoice] = lambda survey: survey.guess
         self.asks_kind: Literal["always", "if likely", "never"] = "if likely"  # whether the truth is a true reference
         self.group_column: str | None = None  # Tests that the study shows as groups are not pooled unawares.
+        self.is_for_agreement = False  # The study or the job is one of agreement already, so nobody is asked.
         self._is_settled = False  # The choice is the user's own, and no longer a guess.
         self._has_own_ticks = False  # They outlast a new guess at the truth.
         self._shown_question: Question | None = None
@@ -371,7 +372,8 @@ class ImportDialog(ImportLayout):
 
     def _list_left_out(self) -> None:
         if self._dataset:
-            self._prompts.run(LeftOutDialog(self, self._dataset))
+            is_agreement = self.is_for_agreement or self.is_agreement or self.choice.is_graded
+            self._prompts.run(LeftOutDialog(self, self._dataset, is_agreement))
 
     @override
     def accept(self) -> None:
