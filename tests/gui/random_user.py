@@ -56,6 +56,7 @@ OWN_PAGES = {
     "hit_rate": ("hit_rate", ["50%", "90%", "0.99", "100%", "x", ""]),
 }
 _LONGEST_STINT = 40  # actions after opening a file, so that a long run sets up many studies
+_MOST_ATTEMPTS = 300
 _KEYS = Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_PageUp, Qt.Key.Key_Home, Qt.Key.Key_End
 
 
@@ -97,6 +98,28 @@ class RandomUser:
             for action in ending:
                 if self.window.session.has_test:
                     self._act(action)
+
+    def use_every_feature(self):
+        """Goes on until each has been in use at a check, which chance and workers' timing may have prevented."""
+        ways_to = {
+            "Panel": [self.further_menu],
+            "Strategy": [self.further_menu],
+            "with steps": [self.step],
+            "zone": [self.zone],
+            "another reading": [self.zone, self.reading],
+            "groups": [self.groups],
+            "clusters": [self.cluster],
+            "a later threshold": [self.activate],
+            "validation": [self.cohort],
+        }
+        for feature, actions in ways_to.items():
+            for attempt in range(1, _MOST_ATTEMPTS):
+                if self.checker.checked[feature]:
+                    break
+                if attempt % 10 == 0 or not self.window.session.has_test:  # This study may not allow it.
+                    self._act(self.set_up)
+                self._act(self.random.choice(actions))
+            assert self.checker.checked[feature], feature
 
     def _kind_on_show(self):
         return kind_of(self.window.session) if self.window.session.is_open else None

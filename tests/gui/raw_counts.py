@@ -76,7 +76,9 @@ def prepared_rows(folder, dataset, set_aside=False):
 def _term(formula, row):
     name, _, shift = formula.removeprefix("ln(").removesuffix(")").partition(" + ")
     value = row[name.strip("[]")] + float(shift or 0)
-    return (math.log(value) if value > 0 else math.nan) if formula.startswith("ln(") else value
+    if not formula.startswith("ln("):
+        return value
+    return math.log(value) if value > 0 else math.nan
 
 
 def _result(score, row):

@@ -47,7 +47,7 @@ def print_counts(user, capsys):
 
 
 def leftovers_after_a_lap(user, project):
-    """How many widgets of each class and how many threads there are, once every page has been seen and the project closed."""
+    """The widgets and threads of each class, once every page has been seen and the project closed."""
     window = user.window
     user.settle()
     window.session.open(project)
