@@ -152,7 +152,9 @@ class Together:
         for analysis in self.all:
             if not (self._was_turned_on(analysis) and analysis.is_on) or self._has_place(analysis):
                 continue
-            if leader.shows_groups and analysis.options and analysis.chosen(analysis.options).group_column:
+            # Cases that are set aside turn the validation on without any options.
+            options = self.view.study.chosen(analysis.options) if analysis.options else None
+            if leader.shows_groups and options and options.group_column:
                 continue
             if analysis.validation_cohort():  # The leader itself reports on those cases.
                 of_validation = (notice for notice in analysis.notices() if notice.about == "validation")

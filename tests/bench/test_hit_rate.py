@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -126,6 +127,13 @@ def test_an_equivocal_result_is_a_miss_and_a_failed_run_is_left_out():
     assert counts(result)[-1] == (32, 20, 21)
     assert rates(result)["levels"][-1]["invalid"] == 3
     assert "unused-option" not in codes(result)
+
+
+def test_replicates_that_are_set_aside_leave_the_table():
+    replicates = product((1, 2), ("Detected", "Not detected"), (1, 2, 3))
+    rows = "".join(f"{level},{result},{day}\n" for level, result, day in replicates)
+    result = answer(f"Level,Result,Day\n{rows}", "--validate-where", "Day = 3")
+    assert [(level["hits"], level["replicates"]) for level in rates(result)["levels"]] == [(2, 4), (2, 4)]
 
 
 def test_switching_it_on_and_off_reads_the_results_again():
