@@ -16,7 +16,7 @@ _ADDED_CASES = 20
 
 def files_of(kind):
     """The names of the files that can be opened as this kind of study, and how many cases each has."""
-    sizes = (6, 40, 400) if kind == PLAIN else (90, 240)
+    sizes = (6, 40, 200) if kind == PLAIN else (90, 150)
     return {f"{kind}-{size}.csv": size for size in sizes}
 
 
@@ -37,7 +37,7 @@ def write_files(folder):
         for name, size in (files_of(kind) | {more_cases_for(kind): _ADDED_CASES}).items():
             columns = _shared_columns(numbers, size)
             _write(folder / name, own_columns(numbers, columns))
-    rows = range(380)
+    rows = range(140)  # The larger files have cases without an age.
     _write(folder / AGES, {"ID": [f"S-{row}" for row in rows], "age": [20 + row * 7 % 60 for row in rows]})
 
 

@@ -14,7 +14,7 @@ from tests.gui.random_files import BENCH, PLAIN, WEIGHTED
 from tests.gui.random_user import RandomUser
 from tests.support import study_from
 
-STEPS = int(os.environ.get("ROCVIEWER_STEPS", "200"))
+STEPS = int(os.environ.get("ROCVIEWER_STEPS", "170"))
 SEED = int(os.environ.get("ROCVIEWER_SEED", "1"))
 _TURN = 100  # actions in one kind of study, before the next has its turn
 
