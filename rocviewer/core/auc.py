@@ -36,6 +36,16 @@ def _blocks(points: Ints) -> list[slice]:
     return [slice(start, start + _BLOCK + 1) for start in range(0, len(points) - 1, _BLOCK)]
 
 
+def _outline(tp: Ints, fp: Ints) -> tuple[Ints, Ints]:
+    """The same curve without the points inside a stretch of the commoner class, whose cases have one placement."""
+    rare = tp if tp[-1] <= fp[-1] else fp
+    moves = rare[1:] != rare[:-1]
+    is_kept = np.ones(len(rare), dtype=np.bool_)
+    np.logical_or(moves[1:], moves[:-1], out=is_kept[1:-1])
+    points = np.flatnonzero(is_kept)
+    return tp[points], fp[points]
+
+
 def area_and_se(tp: Ints, fp: Ints) -> tuple[float, float | None]:
     """The Mann-Whitney area and the standard error of DeLong, DeLong and Clarke-Pearson (1988).
 
@@ -51,6 +61,8 @@ def area_and_se(tp: Ints, fp: Ints) -> tuple[float, float | None]:
     """
     positives = int(tp[-1])
     negatives = int(fp[-1])
+    if len(tp) > _BLOCK:
+        tp, fp = _outline(tp, fp)
     blocks = _blocks(tp)
     doubled_wins = sum(int(np.diff(fp[block]) @ (tp[block][1:] + tp[block][:-1])) for block in blocks)
     area = doubled_wins / (2 * positives * negatives)

@@ -49,7 +49,7 @@ class Joint:
     reason: str = ""
 
 
-def _placements(positive: Mask, scores: Floats, amounts: Amounts | None, out: Floats, swapped: Floats | None) -> None:
+def _placements(positive: Mask, scores: Floats, amounts: Amounts, out: Floats, swapped: Floats | None) -> None:
     """For each case, the share of its pairs with the other class that the test orders rightly; ties count half.
 
     `swapped` gets the share that it would have if it were of the other class.
@@ -62,12 +62,32 @@ def _placements(positive: Mask, scores: Floats, amounts: Amounts | None, out: Fl
     run = np.cumsum(is_last, dtype=np.int32) - is_last
     for side in (is_ill, ~is_ill):
         # How many of the other class lie below each run, and then how many there are in all.
-        upto = np.append(0, np.cumsum(~side if amounts is None else amounts[order] * ~side)[is_last])
+        upto = np.append(0, np.cumsum(amounts[order] * ~side)[is_last])
         for members, shares in ((side, out), (~side, swapped)):
             if shares is not None:
                 their_runs = np.compress(members, run)
                 below = (upto[their_runs] + upto[their_runs + 1]) / (2 * upto[-1])
                 shares[np.compress(members, order)] = below if side is is_ill else 1 - below
+
+
+def _placements_of_single_cases(positive: Mask, scores: Floats, out: Floats) -> None:
+    """`_placements` where each entry is one case. It takes half the time, since it only looks up the rarer class."""
+    order = np.argsort(scores)
+    ordered = scores[order]
+    positives_are_rare = 2 * np.count_nonzero(positive) <= len(scores)
+    places = np.flatnonzero((positive if positives_are_rare else ~positive)[order])
+    starts = np.searchsorted(ordered, ordered[places], "left")
+    ends = np.searchsorted(ordered, ordered[places], "right")
+    del ordered
+    # A rare case counts one half from the start of its run of equal scores, and another from the end.
+    steps = np.sort(np.concatenate([starts, ends]))
+    halves_below = np.repeat(np.arange(len(steps) + 1.0), np.diff(steps, prepend=0, append=len(scores)))
+    of_rare = (starts + ends - halves_below[places]) / (2 * (len(scores) - len(places)))
+    shares = np.divide(halves_below, len(steps), out=halves_below)
+    if positives_are_rare:
+        np.subtract(1, shares, out=shares)
+    shares[places] = of_rare if positives_are_rare else 1 - of_rare
+    out[order] = shares
 
 
 def paired_areas(
@@ -101,7 +121,10 @@ def paired_areas(
     swapped = None if weights is None else np.empty_like(placed)
 
     def place(test: int) -> None:
-        _placements(positive, tests[test], amounts, placed[test], None if swapped is None else swapped[test])
+        if amounts is None:
+            _placements_of_single_cases(positive, tests[test], placed[test])
+        else:
+            _placements(positive, tests[test], amounts, placed[test], None if swapped is None else swapped[test])
 
     with ThreadPoolExecutor(2 if len(positive) <= _MOST_CASES_IN_PARALLEL else 1) as pool:
         list(pool.map(place, range(len(tests))))

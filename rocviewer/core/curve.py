@@ -210,11 +210,9 @@ def tallied(positive: Mask, values: Floats, direction: Direction, counts: Ints |
     ([0, 1, 3], 0)
     """
     if counts is None:
-        distinct, with_condition, without = _tally(positive, values)
+        arrays = _tally(positive, values, direction)
     else:
-        distinct, with_condition, without = _tally_counts(positive, values, counts)
-    order = slice(None, None, -1 if direction == "higher" else 1)
-    arrays = distinct[order], _cumulative(with_condition[order]), _cumulative(without[order])
+        arrays = _tally_counts(positive, values, direction, counts)
     for array in arrays:
         array.flags.writeable = False
     return RocCurve(*arrays, direction)
@@ -253,32 +251,46 @@ def _checked_weights(weights: ArrayLike, length: int) -> Floats:
     return numbers
 
 
-def _tally(positive: Mask, values: Floats) -> tuple[Floats, Ints, Ints]:
-    """The distinct scores in ascending order, and how many positives and negatives have each."""
+def _tally(positive: Mask, values: Floats, direction: Direction) -> tuple[Floats, Ints, Ints]:
+    """A curve's `scores`, `tp` and `fp`, where each entry is one case."""
     # Values are sorted, never indices: argsort is several times slower. Only the rarer class is then looked up.
-    ordered = np.sort(values)
-    starts_run = np.ones(len(ordered) + 1, dtype=np.bool_)
-    np.not_equal(ordered[1:], ordered[:-1], out=starts_run[1:-1])
-    distinct = ordered[starts_run[:-1]]
-    common = np.diff(np.flatnonzero(starts_run))
+    distinct, below = _runs(np.sort(values))
     positives_are_rare = 2 * np.count_nonzero(positive) <= len(values)
-    rare_scores = np.sort(np.compress(positive if positives_are_rare else ~positive, values))
-    rare = np.bincount(np.searchsorted(distinct, rare_scores), minlength=len(distinct))
-    common -= rare
-    return (distinct, rare, common) if positives_are_rare else (distinct, common, rare)
+    rare_scores = np.compress(positive if positives_are_rare else ~positive, values)
+    rare_scores.sort()
+    places = np.searchsorted(distinct, rare_scores)
+    if direction == "higher":
+        scores = distinct[::-1]
+        called = len(values) - below[::-1]
+        first_points = len(distinct) - places[::-1]
+    else:
+        scores = distinct
+        called = below
+        first_points = places + 1
+    # The count stays the same from the point that first calls one rare case to the point that calls the next.
+    rare = np.repeat(np.arange(len(places) + 1), np.diff(first_points, prepend=0, append=len(called)))
+    common = np.subtract(called, rare, out=called)
+    return (scores, rare, common) if positives_are_rare else (scores, common, rare)
 
 
-def _tally_counts(positive: Mask, values: Floats, counts: Ints) -> tuple[Floats, Ints, Ints]:
+def _runs(ascending: Floats) -> tuple[Floats, Ints]:
+    """The distinct scores, and how many cases lie below each, followed by how many there are in all."""
+    starts_run = np.ones(len(ascending) + 1, dtype=np.bool_)
+    np.not_equal(ascending[1:], ascending[:-1], out=starts_run[1:-1])
+    below = np.flatnonzero(starts_run)
+    return ascending[below[:-1]], below
+
+
+def _tally_counts(positive: Mask, values: Floats, direction: Direction, counts: Ints) -> tuple[Floats, Ints, Ints]:
+    """A curve's `scores`, `tp` and `fp`, where each entry is so many cases."""
+    order = slice(None, None, -1 if direction == "higher" else 1)
     present = counts > 0
     distinct, place = np.unique(values[present], return_inverse=True)
 
-    def per_score(chosen: Mask) -> Ints:
-        return np.bincount(place, (counts * chosen)[present], len(distinct)).astype(np.int64)
+    def cumulative(chosen: Mask) -> Ints:
+        per_score = np.bincount(place, (counts * chosen)[present], len(distinct)).astype(np.int64)
+        totals = np.zeros(len(distinct) + 1, dtype=np.int64)
+        np.cumsum(per_score[order], out=totals[1:])
+        return totals
 
-    return distinct, per_score(positive), per_score(~positive)
-
-
-def _cumulative(counts: Ints) -> Ints:
-    totals = np.zeros(len(counts) + 1, dtype=np.int64)
-    np.cumsum(counts, out=totals[1:])
-    return totals
+    return distinct[order], cumulative(positive), cumulative(~positive)

@@ -16,7 +16,7 @@ from rocviewer.model.edits import study_edits
 from rocviewer.model.results.pairs import compared
 from rocviewer.model.results.results import analyse
 from rocviewer.workflows.samples import SAMPLES
-from tests.support import cases, count, mean, pairwise_auc, study_from, tied_scores, wins
+from tests.support import any_scores, cases, count, mean, pairwise_auc, study_from, tied_scores, wins
 
 
 @st.composite
@@ -61,6 +61,17 @@ def test_pairs_follow_the_pairwise_definition_on_shared_cases(data, lower):
         else:
             assert pair.difference.reason
             assert pair.difference.p == (None if difference else 1)
+
+
+@given(cases(st.sampled_from([-np.inf, -0.0, 0.0, 5e-324, 1.0, np.inf]) | any_scores), st.randoms())
+def test_the_covariance_follows_its_definition_whichever_class_is_rarer(data, random):
+    truth, a = data
+    assume(2 <= sum(truth) <= len(truth) - 2)
+    b = random.sample(a, len(a))
+    areas = paired_areas(np.array(truth) == 1, [np.array(a), np.array(b)], None)
+    assert areas.values.tolist() == pytest.approx([float(pairwise_auc(truth, scores)) for scores in (a, b)])
+    expected = [pairwise_covariance(truth, first, second) for first in (a, b) for second in (a, b)]
+    assert areas.covariance.ravel().tolist() == pytest.approx(expected)
 
 
 def test_counts_weigh_the_covariance_like_repeated_rows():

@@ -4,6 +4,7 @@ import sys
 from dataclasses import asdict
 from fractions import Fraction
 from statistics import variance
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -44,6 +45,19 @@ def test_standard_error_follows_delongs_definition(data):
     )
     assert auc.se == (pytest.approx(math.sqrt(expected)) if expected else None)
     assert auc.method == ("delong" if expected else "score")
+
+
+@given(cases(), st.sampled_from(["higher", "lower"]), st.integers(1, 5))
+def test_the_way_of_long_curves_follows_the_definitions(data, direction, block):
+    truth, scores = data
+    table = wins(truth, scores if direction == "higher" else [-score for score in scores])
+    placements = [list(map(mean, table)), list(map(mean, zip(*table, strict=True)))]
+    with patch("rocviewer.core.auc._BLOCK", block):
+        auc = roc_curve(truth, scores, direction=direction).auc
+    assert auc.value == float(mean(placements[0]))
+    has_spread = min(map(len, placements)) > 1
+    expected = sum(variance(side) / len(side) for side in placements) if has_spread else 0
+    assert auc.se == (pytest.approx(math.sqrt(expected)) if expected else None)
 
 
 def test_long_curves_agree_with_ranks():
