@@ -11,7 +11,7 @@ from rocviewer.document.figures.shapes import Coordinates, Dots, Line, Shape
 Pixels = Callable[[Coordinates, Coordinates], tuple[Floats, Floats]]
 # How far a label stands from its point.
 NEAREST = 8
-FURTHEST = 56
+_FURTHEST = 56
 _STEP = 4  # pixels between the samples of a line
 
 
@@ -56,7 +56,7 @@ def _samples(shape: Line | Dots, plot: QRectF, pixels: Pixels) -> Floats:
     return np.array([np.interp(even, along, x), np.interp(even, along, y)])
 
 
-def places_round(point: QPointF, size: QSizeF, gaps: Iterable[float] = (NEAREST, 30, FURTHEST)) -> Iterator[QRectF]:
+def places_round(point: QPointF, size: QSizeF, gaps: Iterable[float] = (NEAREST, 30, _FURTHEST)) -> Iterator[QRectF]:
     """Boxes in which a label could stand round this point, the nearest first.
 
     Above-left and below-right come first, since a ROC curve never enters those from its own point.

@@ -8,7 +8,7 @@ from rocviewer.document.blocks import Matrix
 from rocviewer.document.figures.palette import Palette, ink_on
 from rocviewer.document.people import amount_text, known_amount, shown_amount
 from rocviewer.render.fonts import Face, text_width
-from rocviewer.render.text import draw_fitted, draw_number
+from rocviewer.render.text import Number, draw_fitted, draw_number
 from rocviewer.support import formatting
 
 CELLS = {"tp": (0, 0), "fp": (0, 1), "fn": (1, 0), "tn": (1, 1)}  # each outcome's row and column
@@ -43,7 +43,8 @@ def cell_boxes(matrix: Matrix, box: QRectF) -> dict[str, QRectF]:
 def paint_matrix(painter: QPainter, matrix: Matrix, box: QRectF, palette: Palette) -> None:
     """Paints the whole matrix in this box."""
     paint_matrix_base(painter, matrix, box, palette)
-    paint_matrix_counts(painter, matrix, box, palette)
+    for number in moving_numbers(matrix.counts, cell_boxes(matrix, box), box, palette):
+        draw_number(painter, *number)
 
 
 def total_text(counts: Confusion, *outcomes: str) -> str:
@@ -98,38 +99,37 @@ def paint_matrix_base(painter: QPainter, matrix: Matrix, box: QRectF, palette: P
         corner = QRectF(box.left(), head, _SIDE - 2, _HEADER - 2)
         draw_number(painter, corner, "Estimated", Face(11), palette.muted, "left")
     else:
-        _paint_class_totals(painter, counts, cells, box, palette)
+        for total in _class_totals(counts, cells, box, palette):
+            draw_number(painter, *total)
 
 
-def _paint_class_totals(
-    painter: QPainter, counts: Confusion, cells: dict[str, QRectF], box: QRectF, palette: Palette
-) -> None:
+def _class_totals(counts: Confusion, cells: dict[str, QRectF], box: QRectF, palette: Palette) -> list[Number]:
     foot = box.bottom() - _FOOTER + 3
     face = _total_face(palette)
-    for upper, lower in (("tp", "fn"), ("fp", "tn")):
-        draw_number(
-            painter, _strip(cells[upper], foot, _FOOTER - 3), total_text(counts, upper, lower), face, palette.ink
-        )
+    numbers = [
+        Number(_strip(cells[upper], foot, _FOOTER - 3), total_text(counts, upper, lower), face, palette.ink)
+        for upper, lower in (("tp", "fn"), ("fp", "tn"))
+    ]
     corner = _strip(_totals_column(cells, box), foot, _FOOTER - 3)
-    draw_number(painter, corner, total_text(counts, *CELLS), face, palette.ink, "right")
+    return [*numbers, Number(corner, total_text(counts, *CELLS), face, palette.ink, "right")]
 
 
-def paint_matrix_counts(painter: QPainter, matrix: Matrix, box: QRectF, palette: Palette) -> None:
-    """Paints the numbers that change as a threshold moves, over the base."""
-    counts = matrix.counts
-    cells = cell_boxes(matrix, box)
+def moving_numbers(counts: Confusion, cells: dict[str, QRectF], box: QRectF, palette: Palette) -> list[Number]:
+    """The numbers that change as a threshold moves, which go over the base. `cells` are those of `cell_boxes`."""
+    numbers = []
     large = Face(19, bold=True) if palette.for_print else Face(22, bold=True, tabular=True)
     for key, cell in cells.items():
         ink = ink_on(palette.outcome(key))
         if counts.is_weighted:
             face = large._replace(size=14 if known_amount(counts, key) is None else large.size - 3)
-            draw_number(painter, _line(cell, -13), amount_text(counts, key), face, ink)
-            draw_number(painter, _line(cell, 18), f"{getattr(counts.seen, key):,} seen", Face(11), ink)
+            numbers.append(Number(_line(cell, -13), amount_text(counts, key), face, ink))
+            numbers.append(Number(_line(cell, 18), f"{getattr(counts.seen, key):,} seen", Face(11), ink))
         else:
-            draw_number(painter, _line(cell, -8), amount_text(counts, key), large, ink)
+            numbers.append(Number(_line(cell, -8), amount_text(counts, key), large, ink))
     totals = _totals_column(cells, box)
     for key, total in (("tp", total_text(counts, "tp", "fp")), ("fn", total_text(counts, "fn", "tn"))):
         row = _strip(totals, cells[key].top(), cells[key].height())
-        draw_number(painter, row, total, _total_face(palette), palette.ink, "right")
+        numbers.append(Number(row, total, _total_face(palette), palette.ink, "right"))
     if counts.is_weighted:  # These are sums of rounded cells, and so can change as a threshold moves.
-        _paint_class_totals(painter, counts, cells, box, palette)
+        numbers += _class_totals(counts, cells, box, palette)
+    return numbers

@@ -2,9 +2,9 @@
 
 import re
 from functools import cache
-from typing import Literal
+from typing import Literal, NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QTextLayout, QTextLine, QTextOption
 
 from rocviewer.render.direction import isolated
@@ -45,6 +45,23 @@ def draw_fitted(painter: QPainter, box: QRectF, text: str, face: Face, colour: s
     """Draws one line inside a box, ending in an ellipsis if it must."""
     x = box.left() + SHIFT[align] * box.width()
     draw_line(painter, x, box.center().y(), shortened(text, face, box.width()), face, colour, align)
+
+
+class Number(NamedTuple):
+    """What `draw_number` is given. A widget keeps these, and paints again only those that change."""
+
+    box: QRectF
+    text: str
+    face: Face
+    colour: str
+    align: Align = "centre"
+
+    @property
+    def reach(self) -> QRect:
+        """The strip of its box that its line of text can touch."""
+        half = 0.7 * self.face.size + 2
+        level = self.box.center().y()
+        return QRectF(self.box.left() - 1, level - half, self.box.width() + 2, 2 * half).toAlignedRect()
 
 
 def draw_number(painter: QPainter, box: QRectF, text: str, face: Face, colour: str, align: Align = "centre") -> None:

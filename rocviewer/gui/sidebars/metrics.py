@@ -52,6 +52,7 @@ class MetricRow(Explained):
         self.value_text = self.range_text = ""
         self._prevalence: float | None = None  # the stated one, if the figure holds at that
         self.setFixedHeight(21)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # Qt need not paint what is beneath.
         self.setAccessibleName(metric.label)
 
     def show_words(self, words: Glossary) -> None:
@@ -122,6 +123,7 @@ class MetricRow(Explained):
         palette = colours()
         box = QRectF(self.rect())
         with QPainter(self) as painter:
+            painter.fillRect(event.rect(), tint(palette.paper, 1))
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self.hasFocus():
                 painter.fillRect(box, tint(palette.accent, 0.22))

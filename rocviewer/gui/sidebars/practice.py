@@ -1,7 +1,7 @@
 """What the active threshold would do in practice: in new cases, and at the user's own prevalence."""
 
-from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtCore import QMarginsF, QRectF, Qt, Signal
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 from typing_extensions import override
 
@@ -19,12 +19,12 @@ from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets import keyboard
 from rocviewer.gui.widgets.basics import column, frame, label, row, set_role
 from rocviewer.gui.widgets.labels import WrappedLabel
+from rocviewer.gui.widgets.live_figure import LiveFigure
 from rocviewer.gui.widgets.markup import tooltip
 from rocviewer.gui.widgets.theme import colours
 from rocviewer.model.edits import study_edits
 from rocviewer.model.typed import parse_prevalence
-from rocviewer.render.canvas import Canvas
-from rocviewer.render.shapes import paint_shapes, tint
+from rocviewer.render.shapes import tint
 from rocviewer.support import formatting
 from rocviewer.support.errors import InputError
 
@@ -32,59 +32,84 @@ _CORRECTED = "Corrected by resampling these data 2,000 times."
 _PICTURE_HEIGHT = HEIGHT + 6
 
 
-class CrowdView(QWidget):
+class _Picture(QWidget):
+    """A small figure that follows a drag."""
+
+    padding = QMarginsF()
+    is_smoothed = True
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.figure: Figure | None = None
+        self._live = LiveFigure(self, self._paint_backdrop)
+        self.setFixedHeight(_PICTURE_HEIGHT)
+        self.setAccessibleName(name)
+
+    def _show(self, figure: Figure | None) -> None:
+        had_figure = self.figure is not None
+        self.figure = figure
+        if figure:
+            self._live.show_figure(figure, self._area())
+        elif had_figure:
+            self._live.set_base(None, self._area())
+
+    def _area(self) -> QRectF:
+        return QRectF(self.rect()).marginsRemoved(self.padding)
+
+    def _paint_backdrop(self, painter: QPainter) -> None:
+        pass
+
+    @override
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.figure:
+            self._live.set_base(self.figure.base, self._area())
+
+    @override
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._live.paint_base(painter)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, self.is_smoothed)
+            self._live.paint_overlay(painter, event.region())
+
+
+class CrowdView(_Picture):
     """A picture of what would happen to a crowd of people screened at the active threshold."""
 
+    is_smoothed = False  # The gaps between its squares would blur.
+
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__("Expected outcomes of screening")
         self.crowd: Confusion | None = None
-        self._words: Glossary | None = None
-        self.setFixedHeight(_PICTURE_HEIGHT)
-        self.setAccessibleName("Expected outcomes of screening")
 
     def show_crowd(self, crowd: Confusion, words: Glossary) -> None:
         """Shows these expected outcomes, and words them for a screen reader."""
         self.crowd = crowd
-        self._words = words
         self.setAccessibleDescription(phrases.crowd_outcomes(crowd, words))
-        self.update()
-
-    @override
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.crowd and self._words:
-            with QPainter(self) as painter:
-                figure = crowd_figure(self.crowd, self._words, colours())
-                paint_shapes(painter, Canvas(figure.base, QRectF(self.rect())).frame, figure.overlay)
+        # While the lesson has its place, the figure is not made.
+        self._show(None if self.isHidden() else crowd_figure(crowd, words, colours()))
 
 
-class LessonView(QWidget):
+class LessonView(_Picture):
     """The lazy screener beside this threshold. It is blank while accuracy does not mislead."""
 
+    padding = QMarginsF(10, 4, 10, 2)
+
     def __init__(self) -> None:
-        super().__init__()
-        self.figure: Figure | None = None
-        self.setFixedHeight(_PICTURE_HEIGHT)
-        self.setAccessibleName("Why accuracy misleads")
+        super().__init__("Why accuracy misleads")
 
     def show_lesson(self, figure: Figure | None) -> None:
         """Shows the figure, or nothing if there is none."""
-        self.figure = figure
         caption = figure.caption if figure else ""
         if caption != self.accessibleDescription():
             self.setAccessibleDescription(caption)
             self.setToolTip(tooltip(caption) if caption else "")
-        self.update()
+        self._show(figure)
 
     @override
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.figure:
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(tint(colours().border, 0.3))
-                painter.drawRoundedRect(self.rect(), 6, 6)
-                area = QRectF(self.rect()).adjusted(10, 4, -10, -2)
-                paint_shapes(painter, Canvas(self.figure.base, area).frame, self.figure.overlay)
+    def _paint_backdrop(self, painter: QPainter) -> None:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(colours().border, 0.3))
+        painter.drawRoundedRect(self.rect(), 6, 6)
 
 
 class PracticeView(QWidget):

@@ -1,15 +1,17 @@
 """The confusion matrix."""
 
 from PySide6.QtCore import QPoint, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from typing_extensions import override
 
 from rocviewer.document.blocks import Matrix
 from rocviewer.document.people import amount_text, known_amount, why_unknown
 from rocviewer.gui.widgets.explained import Explained
+from rocviewer.gui.widgets.live_figure import StillPicture
 from rocviewer.gui.widgets.theme import colours
-from rocviewer.render.matrix import CELLS, cell_boxes, paint_matrix_base, paint_matrix_counts
+from rocviewer.render.matrix import CELLS, cell_boxes, moving_numbers, paint_matrix_base
 from rocviewer.render.shapes import pen
+from rocviewer.render.text import Number, draw_number
 from rocviewer.support import formatting
 
 
@@ -41,9 +43,10 @@ class MatrixView(Explained):
         super().__init__()
         self.matrix: Matrix | None = None
         self._current = "tp"  # for the keyboard
-        self._picture = QPixmap()
-        self._drawn_from: object = None
-        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._still = StillPicture(self, self._draw_base)
+        self._base_key: object = None
+        self._cells: dict[str, QRectF] = {}
+        self._numbers: list[Number] = []
         self.setFixedHeight(164)
         self.setMouseTracking(is_clickable)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus if is_clickable else Qt.FocusPolicy.NoFocus)
@@ -53,39 +56,51 @@ class MatrixView(Explained):
         """Shows these counts, and words them for a screen reader."""
         self.matrix = matrix
         self.setAccessibleDescription(", ".join(_spoken(matrix, key) for key in CELLS))
-        self.update()
+        self._lay_out(matrix)
 
-    def _cells(self) -> dict[str, QRectF]:
-        return cell_boxes(self.matrix, QRectF(self.rect())) if self.matrix else {}
-
-    def _base(self, matrix: Matrix) -> QPixmap:
+    def _lay_out(self, matrix: Matrix) -> None:
+        """Has what has changed painted again: during a drag, only some of the numbers."""
         counts = matrix.counts
-        sides = matrix.words, None if counts.is_weighted else (counts.positives, counts.negatives)
-        drawn_from = sides, self.size(), self.devicePixelRatio(), colours()
-        if drawn_from != self._drawn_from:
-            self._drawn_from = drawn_from
-            self._picture = QPixmap(self.size() * self.devicePixelRatio())
-            self._picture.setDevicePixelRatio(self.devicePixelRatio())
-            self._picture.fill(QColor(colours().paper))
-            with QPainter(self._picture) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                paint_matrix_base(painter, matrix, QRectF(self.rect()), colours())
-        return self._picture
+        box = QRectF(self.rect())
+        cells = cell_boxes(matrix, box)
+        class_sizes = None if counts.is_weighted else (counts.positives, counts.negatives)
+        numbers = moving_numbers(counts, cells, box, colours())
+        base_key = matrix.words, class_sizes, cells, colours()
+        if base_key == self._base_key:
+            for old, new in zip(self._numbers, numbers, strict=True):
+                if old != new:
+                    self.update(old.reach.united(new.reach))
+        else:
+            self._still.drop()
+        self._base_key = base_key
+        self._cells = cells
+        self._numbers = numbers
+
+    def _draw_base(self, painter: QPainter) -> None:
+        if self.matrix:
+            paint_matrix_base(painter, self.matrix, QRectF(self.rect()), colours())
+
+    @override
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.matrix:
+            self._lay_out(self.matrix)
 
     @override
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.matrix:
-            with QPainter(self) as painter:
-                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                painter.drawPixmap(0, 0, self._base(self.matrix))
-                paint_matrix_counts(painter, self.matrix, QRectF(self.rect()), colours())
-                if self.hasFocus():
-                    painter.setPen(pen(colours().accent, 2))
-                    painter.setBrush(Qt.BrushStyle.NoBrush)
-                    painter.drawRoundedRect(self._cells()[self._current].adjusted(-2, -2, 2, 2), 8, 8)
+        region = event.region()
+        with QPainter(self) as painter:
+            self._still.paint(painter)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for number in self._numbers:
+                if region.intersects(number.reach):
+                    draw_number(painter, *number)
+            if self.hasFocus() and self._cells:
+                painter.setPen(pen(colours().accent, 2))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(self._cells[self._current].adjusted(-2, -2, 2, 2), 8, 8)
 
     def _cell_at(self, at: QPoint) -> str | None:
-        return next((key for key, box in self._cells().items() if box.contains(at)), None)
+        return next((key for key, box in self._cells.items() if box.contains(at)), None)
 
     @override
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
