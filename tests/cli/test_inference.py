@@ -38,22 +38,27 @@ def run(analyze, tmp_path):
 def widths(part, path=""):
     if isinstance(part, dict) and part.get("low") is not None and "value" in part:
         yield path, part["high"] - part["low"]
-    for key, inner in part.items() if isinstance(part, dict) else enumerate(part) if isinstance(part, list) else ():
-        yield from widths(inner, f"{path}.{key}")
+    if isinstance(part, dict):
+        for key, inner in part.items():
+            yield from widths(inner, f"{path}.{key}")
+    elif isinstance(part, list):
+        for place, inner in enumerate(part):
+            yield from widths(inner, f"{path}.{place}")
 
 
 def test_no_interval_narrows_when_each_patient_is_listed_four_times(run):
     once = dict(widths(run(*EVERYTHING)))
-    found = run(*EVERYTHING, "--cluster", "patient_id", "--save", "p.rocv", "--pdf", "r.pdf", file="repeated.csv")
+    result = run(*EVERYTHING, "--cluster", "patient_id", "--save", "p.rocv", "--pdf", "r.pdf", file="repeated.csv")
     assert len(once) > 200
-    assert {path: width / once[path] for path, width in widths(found) if width < 0.7 * once[path]} == {}
-    assert found["group_comparisons"][0]["sensitivity_p"] is None
-    assert run(file="p.rocv", columns=()) == found
+    assert {path: width / once[path] for path, width in widths(result) if width < 0.7 * once[path]} == {}
+    assert result["group_comparisons"][0]["sensitivity_p"] is None
+    assert run(file="p.rocv", columns=()) == result
 
 
 def test_readings_of_equivocal_results_allow_for_clusters(run):
     words = "--equivocal-zone", "x", "0", "1", "--require", "sensitivity.low>=10%"
-    once, repeated = run(*words), run(*words, "--cluster", "patient_id", file="repeated.csv")
+    once = run(*words)
+    repeated = run(*words, "--cluster", "patient_id", file="repeated.csv")
     assert dict(widths(repeated)) == pytest.approx(dict(widths(once)), rel=0.06)
 
 

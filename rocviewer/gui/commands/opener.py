@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from rocviewer.analyses.graded.present import Grades
 from rocviewer.analyses.hit_rate.present import HitRates
+from rocviewer.analyses.leader_catalogue import LEADERS
 from rocviewer.analyses.screening.options import SCREEN
 from rocviewer.analyses.screening.present import Screen
+from rocviewer.analyses.transfer.present import CarriedCutOff
 from rocviewer.data.columns.shared_grades import guess_if_grades
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.survey import Survey
@@ -30,7 +32,7 @@ from rocviewer.model.results.results import Results
 from rocviewer.model.study import Purpose, Study, new_study
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
-from rocviewer.workflows.leading import LEADERS, led_by
+from rocviewer.workflows.leading import led_by
 from rocviewer.workflows.opening import survey_source
 from rocviewer.workflows.projects import ProjectFile
 from rocviewer.workflows.samples import Sample
@@ -191,6 +193,7 @@ class Opener(QObject):
         if leader:
             job = JOBS[leader.key]
             dialog.set_job(job.truth, job.tests, job.guess)
+            dialog.is_for_agreement = leader is CarriedCutOff
         elif page == "verdict":
             dialog.asks_kind = "always"
             dialog.guess = guess_if_grades
