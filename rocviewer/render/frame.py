@@ -1,18 +1,20 @@
 """Where a figure's parts lie on the canvas."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import starmap
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF, QRect, QRectF
 
 from rocviewer.core.arrays import Floats
 from rocviewer.document.figures.shapes import Base, Box, Coordinates, Shape
 from rocviewer.render.crowding import Crowding
 
 TEXT_SIZE = 12  # At the smallest scale that is used, this prints at 7.5 points.
+_FAR = 30_000  # pixels: beyond any screen
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,9 +69,26 @@ class Frame:
         listed = boxes.tolist() if isinstance(boxes, np.ndarray) else boxes
         return list(starmap(partial(_rect, self._affine), listed))
 
+    def pixel_box(self, x_ends: tuple[float, float], y_ends: tuple[float, float], margin: float) -> QRect:
+        """The whole pixels that cover these ranges of the axes and a margin round them, however far they reach."""
+        across, left, down, bottom = self._affine
+        first_column, columns = _covering(x_ends[0] * across + left, x_ends[1] * across + left, margin)
+        first_row, rows = _covering(y_ends[0] * down + bottom, y_ends[1] * down + bottom, margin)
+        return QRect(first_column, first_row, columns, rows)
+
     def shows(self, point: QPointF) -> bool:
         """Whether this pixel lies in the plot or on its edge."""
         return self.clip.contains(point)
+
+
+def _covering(start: float, end: float, margin: float) -> tuple[int, int]:
+    """The first of the pixels that cover a stretch and its margins, and their number. NaN could be anywhere."""
+    if start > end:
+        start, end = end, start
+    if not -_FAR < start <= end < _FAR:
+        return -_FAR, 2 * _FAR
+    first = math.floor(start - margin)
+    return first, math.ceil(end + margin) - first
 
 
 @lru_cache(maxsize=1024)

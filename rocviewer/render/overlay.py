@@ -139,14 +139,10 @@ def _reach_of_boxes(frame: Frame, boxes: list[Box]) -> QRect:
 
 
 def _round(frame: Frame, x: Coordinates, y: Coordinates, margin: float) -> QRect:
-    """The rectangle round these points, with a margin in pixels, as far as it lies on the canvas."""
+    """The rectangle round these points, with a margin in pixels."""
     if not len(x):
         return QRect()
-    (left, right), (bottom, top) = _ends(x), _ends(y)
-    if not np.isfinite(left + right + bottom + top):
-        return frame.canvas.toAlignedRect()
-    box = QRectF(frame.point(left, top), frame.point(right, bottom)).normalized()
-    return box.adjusted(-margin, -margin, margin, margin).intersected(frame.canvas).toAlignedRect()
+    return frame.pixel_box(_ends(x), _ends(y), margin)
 
 
 def _ends(values: Coordinates) -> tuple[float, float]:

@@ -61,7 +61,7 @@ class Page(QFrame):
     def _follow(self) -> None:
         if self.isVisible() and (self.session.has_test if self.needs_test else self.session.is_open):
             self.refresh()
-        else:
+        elif not self.session.is_mid_gesture:  # It let go at the gesture's first step.
             self.forget()
 
     @override

@@ -6,7 +6,6 @@ from PySide6.QtCore import QPointF, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from typing_extensions import override
 
-from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.analyses.partial_area.options import PartialRange
 from rocviewer.core.arrays import Floats
 from rocviewer.core.summaries import Span
@@ -66,13 +65,13 @@ class RocView(CurveView):
 
     @override
     def base_key(self) -> object:
-        return super().base_key(), analyses_of(self.session.shown).roc_layers(), self.shown_range()
+        return super().base_key(), self.session.on_show.analyses.roc_layers(), self.shown_range()
 
     @override
     def redraw(self, with_base: bool) -> None:
         view = self.session.shown
         zoom = self.shown_range()
-        analyses = analyses_of(view)
+        analyses = self.session.on_show.analyses
         if with_base:
             self.set_curves(roc_base(view, analyses.roc_layers(), zoom))
             self.tracks = {}

@@ -98,7 +98,8 @@ class ThresholdView(FigureView):
     def refresh(self) -> None:
         """Redraws what has changed in the session, or forgets everything while there is nothing to show."""
         if not (self.session.is_open and self.isVisible() and self.suits_the_study()):
-            self.forget()
+            if self._drawn_from is not None:
+                self.forget()
             return
         base = self.base_key()
         earlier = self._drawn_from

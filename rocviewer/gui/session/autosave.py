@@ -57,6 +57,8 @@ class Autosave(QObject):
     def _follow(self) -> None:
         if not (self.is_on() and self._session.is_modified):
             self.remove()
+        elif self._session.is_mid_gesture:
+            self.timer.start()  # Writing would make a drag stutter, so it waits for the end.
         elif self._session.project is not self._written and not self.timer.isActive():
             self.timer.start()
 

@@ -32,6 +32,7 @@ _QUIET_MS = 300
 def create_application(cannot_open: Callable[[str], int]) -> QApplication:
     """Starts Qt. If that fails, the process ends with the status that `cannot_open` gives for the reason."""
     use_one_heap()
+    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")  # Qt would wake its helpers for every small patch of a drag.
     messages: list[str] = []
 
     def listen(kind: QtMsgType, _context: QMessageLogContext, message: str) -> None:

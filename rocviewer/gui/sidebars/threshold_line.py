@@ -36,7 +36,8 @@ class ThresholdLine(QFrame):
 
     def _refresh(self) -> None:
         if not (self._session.has_test and self.isVisible()):
-            self.editor.forget()
+            if not self._session.is_mid_gesture:
+                self.editor.forget()
             return
         view = self._session.shown
         self.editor.setHidden(view.result.is_yes_no)
