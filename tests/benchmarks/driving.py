@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from rocviewer.gui.shell.application import create_application, show_window
 from rocviewer.workflows import recovery
-from tests.gui.driving import ScriptedPrompts
+from tests.gui.driving import ScriptedPrompts, find_button
 
 
 def start(folder):
@@ -39,6 +39,10 @@ def accepting(window):
     def accept(dialog):
         pause(300)
         settle(window, dialog.runner)
+        if not dialog.ok.isEnabled():  # Among several likely tests, none is ticked.
+            find_button(dialog, "Select all").click()
+            pause(300)
+            settle(window, dialog.runner)
         dialog.ok.click()
 
     return accept

@@ -65,13 +65,13 @@ class RocView(CurveView):
 
     @override
     def base_key(self) -> object:
-        return super().base_key(), self.session.on_show.analyses.roc_layers(), self.shown_range()
+        return super().base_key(), self.session.analyses.roc_layers(), self.shown_range()
 
     @override
     def redraw(self, with_base: bool) -> None:
         view = self.session.shown
         zoom = self.shown_range()
-        analyses = self.session.on_show.analyses
+        analyses = self.session.analyses
         if with_base:
             self.set_curves(roc_base(view, analyses.roc_layers(), zoom))
             self.tracks = {}

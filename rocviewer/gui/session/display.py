@@ -3,8 +3,10 @@
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
+from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.analyses.leader import Leader
 from rocviewer.analyses.leader_catalogue import leader_of
+from rocviewer.analyses.together import Together
 from rocviewer.document.view import View
 from rocviewer.gui.session.background import Background
 from rocviewer.gui.session.on_show import OnShow
@@ -32,6 +34,7 @@ class Display(QObject):
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
         self._rest.timeout.connect(self._catch_up)
         self._shown: OnShow | None = None
+        self._analyses: Together | None = None
 
     @property
     def is_open(self) -> bool:
@@ -66,6 +69,13 @@ class Display(QObject):
     def shown(self) -> View:
         """The cohort that the switch shows. It is for drawing only: a validation cohort's study is a frozen copy."""
         return self.on_show.cohort
+
+    @property
+    def analyses(self) -> Together:
+        """The analyses of the cohort on show. The views share them until the next announcement."""
+        if self._analyses is None:
+            self._analyses = analyses_of(self.shown)
+        return self._analyses
 
     @property
     def is_frozen(self) -> bool:
@@ -119,6 +129,7 @@ class Display(QObject):
         # A dragged horizon makes other cases at every step, whose slow results would only be thrown away.
         self.background.hold_back(_REST_MS if is_mid_gesture and has_other_cases else 0)
         self.background.forget_needs()
+        self._analyses = None
         self.changed.emit()
         self.is_mid_gesture = False
 
@@ -130,4 +141,5 @@ class Display(QObject):
             self._rest.start()
 
     def _see(self, project: Project | None) -> None:
+        self._analyses = None
         self._shown = None if project is None else OnShow.of(project, self._shown, self.background)

@@ -1,10 +1,8 @@
 """What the window draws: a project's current study, and the cohort of it that the switch shows."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from rocviewer.analyses.catalogue import analyses_of
-from rocviewer.analyses.together import Together
 from rocviewer.data.dataset import Dataset
 from rocviewer.document.glossary import glossary_of
 from rocviewer.document.view import View
@@ -37,11 +35,6 @@ class OnShow:
     def cohort(self) -> View:
         """The view of whichever cohort the switch shows."""
         return self.validation or self.development
-
-    @cached_property
-    def analyses(self) -> Together:
-        """The analyses of that cohort. The views share them, since each step of a drag asks which are on."""
-        return analyses_of(self.cohort)
 
     @property
     def is_second_file(self) -> bool:

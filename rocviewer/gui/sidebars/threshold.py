@@ -60,7 +60,7 @@ class ThresholdSidebar(QFrame):
         self.matrix.show_matrix(Matrix(threshold.counts, view.words))
         title = "AGAINST THE COMPARATOR" if view.words.is_agreement else "CONFUSION MATRIX"
         self._heading.show_text(f"{title} · {view.cohort.upper()}" if view.cohort else title)
-        lines = [line for analysis in self._session.on_show.analyses.on for line in analysis.beside_threshold()]
+        lines = [line for analysis in self._session.analyses.on for line in analysis.beside_threshold()]
         self.lines.show_text("\n".join(lines))
         self.lines.setVisible(bool(self.lines.text()))
         self.metrics.show_view(view)
