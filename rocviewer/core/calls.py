@@ -75,6 +75,12 @@ class Calls:
         """The entries that are called positive, equivocal or negative."""
         return self.positive | self.equivocal | self.negative
 
+    @cached_property
+    def without_result(self) -> CaseSet:
+        """The entries that are in none of the four sets."""
+        entries = (self.positive | self.equivocal | self.negative | self.invalid).others(self.length)
+        return CaseSet.empty(self.length) if entries.is_empty else entries
+
     def among(self, calls: Sequence[Call]) -> CaseSet:
         """The entries that have one of these calls, none of which is "no result"."""
         sets = self.positive, self.equivocal, self.negative, self.invalid

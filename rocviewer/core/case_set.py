@@ -1,17 +1,19 @@
 """A set of cases as bits, so that sets of millions can be combined and counted within one step of a drag."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocviewer.core.arrays import Ints, Mask
 
+_GLANCE = 64  # words; a set that is not empty mostly has a member in so many
+
 
 @dataclass(frozen=True, eq=False)
 class CaseSet:
-    """Some of a dataset's entries, with one bit for each. Sets combine by `|`, `&` and `-`.
+    """Some of a dataset's entries, with one bit for each. Sets combine by `|`, `&`, `-` and `^`.
 
     >>> ill = CaseSet.of(np.array([True, True, False, True]))
     >>> called = CaseSet.of(np.array([False, True, True, True]))
@@ -22,6 +24,10 @@ class CaseSet:
     (2, 60)
     >>> hits.member(1), 2 in hits
     (3, False)
+    >>> hits.members().tolist()
+    [1, 3]
+    >>> hits.others(4).toggled(np.array([0, 1])).mask(4).tolist()
+    [False, True, True, False]
     """
 
     words: NDArray[np.uint64]
@@ -36,7 +42,7 @@ class CaseSet:
     @classmethod
     def empty(cls, entries: int) -> "CaseSet":
         """The set that holds none of so many entries."""
-        return cls(np.zeros((entries + 63) // 64, np.uint64))
+        return _empty((entries + 63) // 64)
 
     def __contains__(self, entry: int) -> bool:
         byte, bit = divmod(entry, 8)
@@ -45,16 +51,44 @@ class CaseSet:
     @cached_property
     def is_empty(self) -> bool:
         """Whether no entry is in the set."""
-        return not self.words.any()
+        return not (np.count_nonzero(self.words[:_GLANCE]) or self.words.any())
 
+    # Most tests have no equivocal or invalid call, so an empty set costs no pass over the other.
     def __or__(self, other: "CaseSet") -> "CaseSet":
-        return CaseSet(self.words | other.words)
+        if other.is_empty:
+            return self
+        return other if self.is_empty else CaseSet(self.words | other.words)
 
     def __and__(self, other: "CaseSet") -> "CaseSet":
-        return CaseSet(self.words & other.words)
+        if self.is_empty:
+            return self
+        return other if other.is_empty else CaseSet(self.words & other.words)
 
     def __sub__(self, other: "CaseSet") -> "CaseSet":
-        return CaseSet(self.words & ~other.words)
+        if self.is_empty or other.is_empty:
+            return self
+        if other is self:
+            return _empty(len(self.words))
+        words = ~other.words
+        words &= self.words
+        return CaseSet(words)
+
+    def __xor__(self, other: "CaseSet") -> "CaseSet":
+        return CaseSet(self.words ^ other.words)
+
+    def others(self, entries: int) -> "CaseSet":
+        """The set of all the others among so many entries."""
+        words = ~self.words
+        if in_last_word := entries % 64:
+            words[-1:] &= CaseSet.of(np.ones(in_last_word, np.bool_)).words
+        return CaseSet(words)
+
+    def toggled(self, entries: Ints) -> "CaseSet":
+        """The set with each of these entries put in or, if it was in, taken out. None may be given twice."""
+        changes = np.zeros_like(self.words)
+        np.add.at(changes.view(np.uint8), entries >> 3, np.uint8(0b1000_0000) >> (entries.astype(np.uint8) & 7))
+        changes ^= self.words
+        return CaseSet(changes)
 
     @cached_property
     def _members_upto(self) -> Ints:
@@ -66,6 +100,15 @@ class CaseSet:
         inside = np.unpackbits(self.words[word : word + 1].view(np.uint8)).nonzero()[0]
         return 64 * word + inside.item(rank - self._members_upto.item(word))
 
+    def members(self) -> Ints:
+        """The indices of its entries, in order. Only the bytes that hold any are unpacked."""
+        if self.is_empty:
+            return np.zeros(0, np.int64)
+        packed = self.words.view(np.uint8)
+        filled = np.flatnonzero(packed > 0)
+        bits = np.flatnonzero(np.unpackbits(packed[filled]).view(np.bool_))
+        return filled[bits >> 3] << 3 | bits & 7
+
     def mask(self, cases: int) -> Mask:
         """The set as one boolean for each of so many entries."""
         return np.unpackbits(self.words.view(np.uint8), count=cases).view(np.bool_)
@@ -75,3 +118,9 @@ class CaseSet:
         if counts is None:
             return int(np.bitwise_count(self.words).sum())
         return int(counts @ self.mask(len(counts)))
+
+
+@lru_cache(maxsize=8)
+def _empty(words: int) -> CaseSet:
+    """One set for each length, so that it is kept and found to be empty only once."""
+    return CaseSet(np.zeros(words, np.uint64))

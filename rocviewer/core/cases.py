@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from rocviewer.core import compare
 from rocviewer.core.arrays import Amounts, Floats, Ints, Mask
-from rocviewer.core.calls import HAS_CONDITION, Call, Calls, Cells, Tally
+from rocviewer.core.calls import HAS_CONDITION, OUTCOMES, Call, Calls, Cells, Tally
 from rocviewer.core.case_set import CaseSet
 from rocviewer.core.clustered_curve import clustered_curve
 from rocviewer.core.confusion import Confusion
@@ -19,6 +21,13 @@ from rocviewer.core.weighted_counts import WeightedCounts
 from rocviewer.core.weighted_curve import weighted_curve
 
 _RESULTS = Call.POSITIVE, Call.EQUIVOCAL, Call.NEGATIVE, Call.INVALID
+
+
+class ByClass(NamedTuple):
+    """How many cases were seen with the condition, and how many without."""
+
+    positives: int
+    negatives: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,12 +122,20 @@ class Cases:
         """How many people of these entries are of a kind of which nobody was verified."""
         return 0 if self._never_verified is None else (entries & self._never_verified).size(self.counts)
 
-    def split(self, entries: CaseSet) -> tuple[int, int]:
+    def split(self, entries: CaseSet) -> ByClass:
         """How many cases seen with the condition these entries are, and how many without."""
         if entries.is_empty:  # Most tests have no equivocal or invalid call.
-            return 0, 0
-        ill, well = self.classes
-        return (entries & ill).size(self.counts), (entries & well).size(self.counts)
+            return ByClass(0, 0)
+        if (sizes := self._splits.get(entries)) is None:
+            ill, well = self.classes
+            sizes = ByClass((entries & ill).size(self.counts), (entries & well).size(self.counts))
+            self._splits[entries] = sizes
+        return sizes
+
+    @cached_property
+    def _splits(self) -> WeakKeyDictionary[CaseSet, ByClass]:
+        # A cache: a test's calls are crossed with those of every other, and only one test's change in a drag.
+        return WeakKeyDictionary()
 
     def members(self, entries: Mask) -> Ints:
         """The indices of those of these entries that stand for any case."""
@@ -128,7 +145,7 @@ class Cases:
         """How many cases each of these entries stands for."""
         return np.ones(len(entries), np.int64) if self.counts is None else self.counts[entries]
 
-    def each(self, entries: Ints) -> tuple[Ints, Ints]:
+    def class_sizes_of(self, entries: Ints) -> tuple[Ints, Ints]:
         """For each of these entries, how many cases with the condition it stands for, and how many without."""
         sizes = self.sizes_of(entries)
         return self.positive[entries].astype(np.int64) * sizes, self.negative[entries].astype(np.int64) * sizes
@@ -193,9 +210,13 @@ class Cases:
 
     def cells(self, calls: Calls, cells: Cells) -> list[CaseSet]:
         """The entries in TP, FP, TN and FN."""
+        return [self.cell(calls, cells, outcome) for outcome in OUTCOMES]
+
+    def cell(self, calls: Calls, cells: Cells, outcome: str) -> CaseSet:
+        """The entries that have this outcome, such as "fp"."""
+        place = OUTCOMES.index(outcome)
         ill, well = self.classes
-        sides = (ill if has_condition else well for has_condition in HAS_CONDITION)
-        return [side & calls.among(wanted) for side, wanted in zip(sides, cells, strict=True)]
+        return (ill if HAS_CONDITION[place] else well) & calls.among(cells[place])
 
     def by_cluster(self, entries: CaseSet) -> Floats:
         """The people that each cluster has among these entries."""

@@ -12,6 +12,7 @@ from rocviewer.core import rate_tests
 from rocviewer.core.arrays import Floats
 from rocviewer.core.calls import CELLS, Call, Calls, CountedAs
 from rocviewer.core.cases import Cases
+from rocviewer.core.crossing import crossed
 from rocviewer.core.intervals import Estimate, least_significant, log_interval, normal_quantile, two_sided_p
 from rocviewer.core.rate_tests import PairedRates
 from rocviewer.core.weighing import Sums
@@ -184,6 +185,7 @@ def paired(cases: Cases, first: Calls, second: Calls, counted_as: CountedAs, con
     (0.25, 1.5)
     """
     tp, fp, tn, fn = CELLS[counted_as]
+    cases, (first, second) = crossed(cases, (first, second))
     sums = cases.weighing.of_pair(first, second) if cases.weighing else None
     ill = _crossed(cases, (first, second), sums, 0, tp, fn)
     well = _crossed(cases, (first, second), sums, 1, tn, fp)

@@ -1,13 +1,13 @@
 """The AUCs of thousands of markers at once, and how good the best would look by chance."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
+from rocviewer.core.bootstrap import Tick
 
-Tick = Callable[[float | None], object]
 _CELLS_AT_ONCE = 1 << 17
 _MOST_ROUNDS = 1000
 _FEWEST_ROUNDS = 100

@@ -25,7 +25,7 @@ class Yields:
     Neither has a value where some positives were never verified.
     """
 
-    found: Estimate
+    true_positives: Estimate
     false_alarms: Estimate
 
 
@@ -70,7 +70,7 @@ def yields_of(tally: Tally, counts: Confusion, confidence: float, in_clusters: F
     >>> nobody = CaseSet.empty(3)
     >>> tally = cases.tally(Calls(3, CaseSet.of(~unverified), nobody, CaseSet.of(unverified), nobody))
     >>> yields = yields_of(tally, tally.decided, 0.95)
-    >>> round(yields.found.value, 6), round(yields.false_alarms.value, 6)
+    >>> round(yields.true_positives.value, 6), round(yields.false_alarms.value, 6)
     (5.0, 45.0)
     """
     weighed = tally.weighed

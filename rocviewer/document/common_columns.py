@@ -18,7 +18,7 @@ from rocviewer.model.results.threshold import ThresholdResult
 
 ThresholdColumn = ResultColumn[ThresholdResult]
 _YIELD_COLUMNS = (
-    ThresholdColumn("per_1000.found", "", PER_THOUSAND, lambda threshold: threshold.yields.found),
+    ThresholdColumn("per_1000.found", "", PER_THOUSAND, lambda threshold: threshold.yields.true_positives),
     ThresholdColumn("per_1000.false_alarms", "", PER_THOUSAND, lambda threshold: threshold.yields.false_alarms),
 )
 RULE = ThresholdColumn("", "Positive if", TEXT, lambda threshold: threshold.text_with_unit)
@@ -39,8 +39,8 @@ def columns_of_tests(view: View) -> list[ResultColumn[TestResult]]:
     return [
         ResultColumn("name", "Test", TEXT, lambda result: result.name),
         ResultColumn("direction", "", TEXT, lambda result: result.curve.direction),
-        ResultColumn("positives", "Positive cases", COUNT, lambda result: result.ranked.valid[0]),
-        ResultColumn("negatives", "Negative cases", COUNT, lambda result: result.ranked.valid[1]),
+        ResultColumn("positives", "Positive cases", COUNT, lambda result: result.ranked.valid.positives),
+        ResultColumn("negatives", "Negative cases", COUNT, lambda result: result.ranked.valid.negatives),
         ResultColumn("excluded", "Left out", COUNT, lambda result: result.excluded),
         auc_column(view),
     ]

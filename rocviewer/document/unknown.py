@@ -52,10 +52,10 @@ def _beyond(threshold: ThresholdResult) -> str:
 def yield_lines(view: View) -> Iterator[str]:
     """What the active threshold finds and its false alarms, among the screened, or why that is unknown."""
     yields = view.threshold.yields
-    if yields.found.value is None:
+    if yields.true_positives.value is None:
         yield f"This threshold has {_beyond(view.threshold)}"
         return
-    yield f"Found per {PER:,} screened: {PER_THOUSAND.text(yields.found)}"
+    yield f"Found per {PER:,} screened: {PER_THOUSAND.text(yields.true_positives)}"
     yield f"False alarms per {PER:,} screened: {PER_THOUSAND.text(yields.false_alarms)}"
 
 
@@ -63,7 +63,7 @@ def known_figures(view: View) -> ResultTable:
     """What can be known of the active threshold. It stands in for the metrics, nearly all of which are empty."""
     threshold = view.threshold
     rows = [
-        (f"Found per {PER:,}", Typed(PER_THOUSAND, threshold.yields.found)),
+        (f"Found per {PER:,}", Typed(PER_THOUSAND, threshold.yields.true_positives)),
         (f"False alarms per {PER:,}", Typed(PER_THOUSAND, threshold.yields.false_alarms)),
     ]
     for metric in view.words.metrics:
@@ -81,10 +81,10 @@ def yield_finding(view: View) -> str:
     """The report's first sentence, from after the test's name."""
     threshold = view.threshold
     yields = threshold.yields
-    if yields.found.value is None:
+    if yields.true_positives.value is None:
         return f"has {_beyond(threshold)}"
-    found_text = PER_THOUSAND.text(yields.found, "value")
-    interval = PER_THOUSAND.text(yields.found, "interval")
+    found_text = PER_THOUSAND.text(yields.true_positives, "value")
+    interval = PER_THOUSAND.text(yields.true_positives, "interval")
     ppv = threshold.metrics["ppv"]
     predictive = "" if ppv.value is None else f" Its PPV is {RATE.text(ppv)}."
     return (

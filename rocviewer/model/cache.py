@@ -55,6 +55,10 @@ class DatasetCache:
         """A result that may hold a value per case. A drag keeps changing a derived score, so only two are kept."""
         return self.get((kind, score.recipe), (score, inputs), compute, keep=2)
 
+    def find_of_score(self, kind: str, score: "Score", inputs: Hashable = ()) -> Any:
+        """What `of_score` has worked out, or None."""
+        return self.find((kind, score.recipe), (score, inputs))
+
 
 @dataclass(frozen=True, eq=False)
 class Job(Generic[T]):

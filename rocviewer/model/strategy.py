@@ -1,14 +1,17 @@
 """A test that says yes or no by the thresholds of two others."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 from typing_extensions import override
 
-from rocviewer.core.arrays import Mask
+from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.calls import Calls
+from rocviewer.core.case_set import CaseSet
+from rocviewer.core.ranges import Ranges
 from rocviewer.core.rules import Cut
 from rocviewer.data.dataset import Dataset, LeftOut, Scores
 from rocviewer.data.scale import Scale
@@ -89,26 +92,71 @@ class RuledStrategy(Strategy):
 
     @override
     def of(self, dataset: Dataset) -> Scores:
-        return _as_scores(self.pair.counted(Specimens(dataset)), dataset.truth.known)
+        # The cache keeps these scores, so they hold the parts' calls and not the dataset.
+        parts = self.pair.parts(Specimens(dataset))
+        return _CallsAsScores(lambda: self.pair.counted_of(*parts), dataset.truth.known)
 
     @override
     def of_rows(self, study: Dataset, table: Table) -> Scores:
-        return _as_scores(Specimens(study, table).calls(self.pair), table.case_rows())
+        calls = Specimens(study, table).calls(self.pair)
+        return _CallsAsScores(lambda: calls, table.case_rows())
 
 
-def _as_scores(calls: Calls, wanted: Mask) -> Scores:
-    values = calls.positive.mask(calls.length).astype(np.float64)
-    undecided = np.flatnonzero(~(calls.positive | calls.negative).mask(calls.length))
-    values[undecided] = np.nan
-    undecided = undecided[wanted[undecided]]
-    is_equivocal = calls.equivocal.mask(calls.length)[undecided]
-    is_invalid = calls.invalid.mask(calls.length)[undecided]
-    left_out = (
-        LeftOut("equivocal result", undecided[is_equivocal], "equivocal"),
-        LeftOut("invalid result", undecided[is_invalid], "invalid"),
-        LeftOut("a result that it needs is missing", undecided[~is_equivocal & ~is_invalid]),
-    )
-    return Scores(values, YES_NO, tuple(group for group in left_out if len(group.cases)))
+class _CallsAsScores(Scores):
+    """Calls as 1 and 0. A strategy has new ones at every step of a drag, so they are only written out on demand."""
+
+    _make_calls: Callable[[], Calls]
+    _wanted: Mask  # the entries for which a reason is given if they have no score
+
+    def __init__(self, calls: Callable[[], Calls], wanted: Mask) -> None:
+        vars(self).update(scale=YES_NO, _make_calls=calls, _wanted=wanted)  # `Scores` is frozen.
+
+    @cached_property
+    def _calls(self) -> Calls:
+        return self._make_calls()
+
+    @cached_property
+    @override
+    def numbered(self) -> CaseSet:
+        return self._calls.positive | self._calls.negative
+
+    @cached_property
+    @override
+    def all_ranges(self) -> Ranges | None:
+        return None
+
+    @cached_property
+    @override
+    def values(self) -> Floats:  # type: ignore[override]
+        calls = self._calls
+        values = calls.positive.mask(calls.length).astype(np.float64)
+        values[~self.numbered.mask(calls.length)] = np.nan
+        return values
+
+    @cached_property
+    @override
+    def worded(self) -> tuple[CaseSet, CaseSet]:
+        calls = self._calls
+        if calls.equivocal.is_empty and calls.invalid.is_empty:
+            return calls.equivocal, calls.invalid
+        wanted = CaseSet.of(self._wanted)
+        return calls.equivocal & wanted, calls.invalid & wanted
+
+    @cached_property
+    @override
+    def left_out(self) -> tuple[LeftOut, ...]:  # type: ignore[override]
+        calls = self._calls
+
+        def listed(entries: CaseSet) -> Ints:
+            found = entries.members()
+            return found[self._wanted[found]]
+
+        groups = (
+            LeftOut("equivocal result", listed(calls.equivocal), "equivocal"),
+            LeftOut("invalid result", listed(calls.invalid), "invalid"),
+            LeftOut("a result that it needs is missing", listed(calls.without_result)),
+        )
+        return tuple(group for group in groups if len(group.cases))
 
 
 # By their tags in a project file.

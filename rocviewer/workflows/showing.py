@@ -7,6 +7,7 @@ from rocviewer.document.figures.precision import precision_of
 from rocviewer.document.view import export_view
 from rocviewer.model.project import Project
 from rocviewer.model.results.results import Results, analyse, analyse_test, is_analysed
+from rocviewer.model.rules.rule import Specimens
 from rocviewer.model.study import Study
 from rocviewer.support.progress import Progress
 
@@ -37,6 +38,8 @@ def ready_to_show(project: Project, progress: Progress) -> tuple[Project, Result
         curve = analyse_test(study, test.id).curve
         outline(curve)
         precision_outline(curve)
+        if not test.score.made_from:
+            Specimens(study.dataset).prepare_for_drags(test.score, lambda _: progress(None))
     results = analyse(study)
     analyses = analyses_of(export_view(results, progress=progress))
     for cohort in analyses.cohorts():

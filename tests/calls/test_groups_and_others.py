@@ -53,7 +53,7 @@ def test_cases_of_no_known_group_are_accounted_for(tmp_path, spelling):
 def test_a_reflex_counts_its_first_test_by_group(tmp_path):
     flags = "--score", "B", "--threshold", "B>=5", "--equivocal-zone", "A", "3", "5", "--reflex", "A", "B"
     view = view_for(tmp_path, HEADER, ROWS, *BY_SEX, *flags)
-    (_, from_zone), (_, by_group) = combined(view).alone()
+    (_, from_zone), (_, by_group) = combined(view).alone
     assert (from_zone.tp, from_zone.fp) == (5, 2)
     assert (by_group.tp, by_group.fp) == (3, 0)
 

@@ -166,8 +166,8 @@ def test_clusters_widen_the_intervals():
     truth, x, other = (np.repeat(column, 4) for column in screened(200))
     patient = np.repeat(np.arange(200), 4)
     study = partly_verified(x >= 1, "x >= 1", truth, x=x, other=other, who=patient)
-    alone = in_use(study).yields.found
-    clustered = in_use(change_settings(study, cluster="who")).yields.found
+    alone = in_use(study).yields.true_positives
+    clustered = in_use(change_settings(study, cluster="who")).yields.true_positives
     assert clustered.high - clustered.low > 1.8 * (alone.high - alone.low)
 
 

@@ -74,7 +74,7 @@ def yields(study, counted_as):
 def test_the_unverified_with_an_equivocal_word_were_screened(counted_as, tmp_path):
     for study in (with_words(), shared(with_words()), reopened(with_words(), tmp_path)):
         assert reach_of(analyse(study).tests[0].ranked).screened == 100
-        assert yields(study, counted_as).found.value == pytest.approx(100)
+        assert yields(study, counted_as).true_positives.value == pytest.approx(100)
         assert yields(study, counted_as).false_alarms.value == pytest.approx(200)
 
 

@@ -33,7 +33,7 @@ def yields_table(view: View) -> ResultTable:
     columns: list[ResultColumn[View]] = [
         ResultColumn("", "Test", TEXT, test, 0.19),
         ResultColumn("", "Positive if", TEXT, rule, 0.17),
-        ResultColumn("", f"Found per {PER:,}", PER_THOUSAND, lambda at: at.threshold.yields.found, 0.2),
+        ResultColumn("", f"Found per {PER:,}", PER_THOUSAND, lambda at: at.threshold.yields.true_positives, 0.2),
         ResultColumn("", f"False alarms per {PER:,}", PER_THOUSAND, lambda at: at.threshold.yields.false_alarms, 0.24),
         ResultColumn("", f"{ppv} ({view.interval})", RATE, lambda at: at.threshold.metrics["ppv"], 0.2),
     ]

@@ -6,15 +6,17 @@ from itertools import pairwise
 
 from rocviewer.core import Confusion
 from rocviewer.core.arrays import Mask
-from rocviewer.core.calls import CELLS, Call, Calls
+from rocviewer.core.calls import CELLS, Call, Calls, Tally
 from rocviewer.core.case_set import CaseSet
+from rocviewer.core.cases import Cases
+from rocviewer.core.crossing import Crossing
 from rocviewer.model.results.combining import Edge, Part, parts_of
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.results.results import Results
 from rocviewer.model.rules.by_group import ByGroup
 from rocviewer.model.rules.cutoff import Cutoff
 from rocviewer.model.rules.rule import Rule
-from rocviewer.model.rules.strategies import Reflex
+from rocviewer.model.rules.strategies import Pair, Reflex
 from rocviewer.model.strategy import Strategy
 
 People = tuple[float, float]  # with the condition, and without: cases or, with weights, estimated people
@@ -70,11 +72,41 @@ class Combined:
         """The strategy's own matrix."""
         return self.result.in_use.counts
 
+    @property
+    def _pair(self) -> Pair:
+        rule = self.result.in_use.rule
+        assert isinstance(rule, Pair)
+        return rule
+
+    @cached_property
+    def _crossing(self) -> Crossing:
+        """The cases by its two tests' calls. Every set that is kept here is one of these entries."""
+        return self._pair.crossing(self.result.in_use.specimens, self.results.cases)
+
+    @property
+    def _cases(self) -> Cases:
+        return self._crossing.cases
+
+    def _crossed(self, *tests: Calls) -> Crossing:
+        return self.result.in_use.specimens.crossed(self.results.cases, *tests)
+
+    def _in_matrix(self, crossing: Crossing, with_unverified: bool) -> CaseSet:
+        """The entries in its matrix, of a crossing that starts with its two tests.
+
+        `with_unverified` adds those that would be in it if any of their kind had been verified.
+        """
+        cases = crossing.cases
+        calls = self._pair.counted_of(*crossing.calls[:2])
+        cells = CELLS[self.results.settings.equivocal]
+        tp, fp, tn, fn = cases.cells(calls, cells)
+        counted = tp | fp | tn | fn
+        if cases.unverified is None or not with_unverified:
+            return counted
+        return counted | (calls.among([call for cell in cells for call in cell]) & CaseSet.of(cases.unverified))
+
     @cached_property
     def _counted(self) -> CaseSet:
-        """The entries in its matrix."""
-        tp, fp, tn, fn = self.result.in_use.cells
-        return tp | fp | tn | fn
+        return self._in_matrix(self._crossing, with_unverified=False)
 
     def _calls(self, rule: Rule) -> Calls:
         return self.result.in_use.specimens.calls(rule)
@@ -92,15 +124,22 @@ class Combined:
         inputs = first.test.score, second.test.score
         return results.cache.get("both results", inputs, lambda: results.usable(first) & results.usable(second), keep=4)
 
+    def _drawn(self, place: int, edge: Edge) -> Calls:
+        """The calls at an edge, of the results that have a place in the plot. An equivocal word has none."""
+        scores = self.parts[place].scores
+        calls = self._at_edge(place, edge)
+        return calls if scores.worded[0].is_empty else calls.within(scores.numbered)
+
     @cached_property
     def regions(self) -> list[Region]:
         """The rectangles of the scatter plot, with their cases. There are none if a threshold differs by group."""
         if self.has_groups:
             return []
-        first, second = self.parts
-        plotted = first.scores.numbered & second.scores.numbered
-        meets_second = self._at_edge(1, self.edges[1][0]).positive
-        levels = [self._at_edge(0, edge).positive for edge in self.edges[0]]
+        at_edges = [self._drawn(place, edge) for place, edges in enumerate(self.edges) for edge in edges]
+        cases, (*firsts, second) = self._crossed(*at_edges)
+        plotted = firsts[0].valid & second.valid
+        meets_second = second.positive
+        levels = [first.positive for first in firsts]
         regions = []
         for level, (met, unmet) in enumerate(pairwise([None, *levels, None])):
             band = plotted if met is None else plotted & met
@@ -109,44 +148,37 @@ class Combined:
             for meets, entries in ((False, band - meets_second), (True, band & meets_second)):
                 is_positive = meets if decides else level > 0
                 is_changed = decides and (self.has_zone or is_positive != bool(level))
-                regions.append(Region(level, meets, is_positive, is_changed, self.results.cases.split(entries)))
+                regions.append(Region(level, meets, is_positive, is_changed, cases.split(entries)))
         return regions
 
     @cached_property
     def _retested(self) -> CaseSet:
-        threshold = self.result.in_use
-        assert isinstance(threshold.rule, Reflex)
-        return threshold.rule.retested(threshold.specimens)
+        assert isinstance(self._pair, Reflex)
+        return self._pair.retested(self._crossing.calls[0])
 
     @cached_property
     def _with_call(self) -> CaseSet:
-        """The entries in its matrix, and those that would be if any of their kind had been verified."""
-        in_use = self.result.in_use
-        cases = self.results.cases
-        if cases.unverified is None:
-            return self._counted
-        called = in_use.counted_calls.among([call for cell in CELLS[in_use.settings.equivocal] for call in cell])
-        return self._counted | (called & CaseSet.of(cases.unverified))
+        return self._in_matrix(self._crossing, with_unverified=True)
 
     @cached_property
     def screened(self) -> float:
         """Everyone whom it gave a call that counts, verified or not."""
-        return self.counts.total + self.results.cases.unverified_among(self._with_call)
+        return self.counts.total + self._cases.unverified_among(self._with_call)
 
     @property
     def second_tests(self) -> int:
         """Of the cases seen in a reflex's matrix, how many need its second test."""
-        return sum(self.results.cases.split(self._retested & self._counted))
+        return sum(self._cases.split(self._retested & self._counted))
 
     @cached_property
     def retested(self) -> People:
         """The people whom the cases of `second_tests` stand for."""
-        return self.results.cases.people(self._retested & self._counted)
+        return self._cases.people(self._retested & self._counted)
 
     @property
     def retested_unverified(self) -> int:
         """How many more need the second test, but are in no matrix since nobody of their kind was verified."""
-        return self.results.cases.unverified_among(self._retested & self._with_call)
+        return self._cases.unverified_among(self._retested & self._with_call)
 
     @property
     def share_retested(self) -> float | None:
@@ -155,7 +187,8 @@ class Combined:
 
     def among_retested(self, call: Call) -> People:
         """Those of `retested` that the second test gave this call."""
-        return self.results.cases.people(self.result.in_use.calls.among([call]) & self._retested & self._counted)
+        calls = self._pair.joined(*self._crossing.calls)
+        return self._cases.people(calls.among([call]) & self._retested & self._counted)
 
     @property
     def leaves_open(self) -> bool:
@@ -166,6 +199,7 @@ class Combined:
         """So many people for every 1,000 screened. Unlike a sum of weights, it does not depend on their scale."""
         return 1000 * people / self.screened if self.screened else 0.0
 
+    @cached_property
     def alone(self) -> list[tuple[str, Confusion]]:
         """Each part by itself, on the strategy's cases. A reflex may lack the second test's results for some."""
         rows = []
@@ -173,11 +207,17 @@ class Combined:
         for place in places:
             part = self._parts[place]
             for edge in part.edges:
-                calls = self._at_edge(place, edge) if len(part.edges) > 1 else self._calls(part.rule)
-                tally = self.results.cases.tally(calls.within(self._with_call))
+                tally = self._tally_at(place, edge) if len(part.edges) > 1 else self._tally_of(place)
                 rows.append((f"{part.result.name} {edge.text}", tally.confusion(self.results.settings.equivocal)))
         return rows
 
+    def _tally_of(self, place: int) -> Tally:
+        return self._cases.tally(self._crossing.calls[place].within(self._with_call))
+
+    def _tally_at(self, place: int, edge: Edge) -> Tally:
+        crossing = self._crossed(*self._pair.parts(self.result.in_use.specimens), self._at_edge(place, edge))
+        return crossing.cases.tally(crossing.calls[-1].within(self._in_matrix(crossing, with_unverified=True)))
+
     def positive_by_first(self) -> People:
         """For a reflex: the cases that the first test calls positive without the second. That takes a zone."""
-        return self.results.cases.people(self._calls(self._parts[0].rule).positive - self._retested)
+        return self._cases.people(self._crossing.calls[0].positive - self._retested)

@@ -129,7 +129,7 @@ class Strategies(Analysis):
             ResultColumn("", among, TEXT, lambda row: row[0], 2),
             *(column.of(lambda row: row[1]) for column in figures),
         ]
-        return tabulate("Alone and together", columns, [*combined.alone(), ("Together", counts)])
+        return tabulate("Alone and together", columns, [*combined.alone, ("Together", counts)])
 
     def _flow(self, combined: Combined) -> Iterator[Block]:
         """A reflex's flow. It needs everyone's class, so where some were never verified it is just a share."""

@@ -58,7 +58,7 @@ def _decided(view: View, combined: Combined) -> str:
 def _changed(view: View, combined: Combined) -> str:
     a, b = (part.name for part in combined.parts)
     counts = combined.counts
-    alone = combined.alone()[0][1]
+    alone = combined.alone[0][1]
     if not (_has_known_positives(counts) and _has_known_positives(alone)):
         return ""
 

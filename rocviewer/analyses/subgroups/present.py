@@ -184,8 +184,8 @@ class Subgroups(Analysis):
         columns: list[ResultColumn[Subgroup]] = [
             ResultColumn("name", "", TEXT, lambda _: result.name),
             ResultColumn("direction", "", TEXT, lambda subgroup: subgroup.curve.direction),
-            ResultColumn("positives", "", COUNT, lambda subgroup: subgroup.ranked.valid[0]),
-            ResultColumn("negatives", "", COUNT, lambda subgroup: subgroup.ranked.valid[1]),
+            ResultColumn("positives", "", COUNT, lambda subgroup: subgroup.ranked.valid.positives),
+            ResultColumn("negatives", "", COUNT, lambda subgroup: subgroup.ranked.valid.negatives),
             ResultColumn("excluded", "", COUNT, lambda subgroup: subgroup.excluded),
             ResultColumn("auc", "", INDEX, _area),
         ]

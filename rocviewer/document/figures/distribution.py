@@ -178,8 +178,8 @@ def distribution_base(view: View) -> Base:
         scaling = "Without results of a kind that was never verified"
     shapes: list[Shape] = [Line((0, 1), (0, 0), palette.muted, 0.7)]
     for y, name, cases, colour in (
-        (0.55, view.words.classes.positive, result.ranked.valid[0], palette.positive_ink),
-        (-0.55, view.words.classes.negative, result.ranked.valid[1], palette.negative_ink),
+        (0.55, view.words.classes.positive, result.ranked.valid.positives, palette.positive_ink),
+        (-0.55, view.words.classes.negative, result.ranked.valid.negatives, palette.negative_ink),
     ):
         wraps_itself = palette.for_print and " = " not in name
         lines = formatting.two_lines(name) if len(name) > _LONGEST_LINE and not wraps_itself else [name]

@@ -43,7 +43,7 @@ _TICKS = 6
 def found_position(threshold: ThresholdResult) -> tuple[float, float] | None:
     """Where a threshold's marker stands. It has none while some of its positives are of a kind never verified."""
     false_alarms = threshold.yields.false_alarms.value
-    cases_found = threshold.yields.found.value
+    cases_found = threshold.yields.true_positives.value
     return None if false_alarms is None or cases_found is None else (false_alarms, cases_found)
 
 
@@ -127,7 +127,7 @@ def _test_shapes(view: View, result: TestResult, width: float, limits: tuple[flo
 def _spans(threshold: ThresholdResult) -> tuple[tuple[float, float], tuple[float, float]]:
     """The intervals of its false alarms, and of those that it finds."""
     across = threshold.yields.false_alarms
-    up = threshold.yields.found
+    up = threshold.yields.true_positives
     return (across.low or 0, across.high or 0), (up.low or 0, up.high or 0)
 
 

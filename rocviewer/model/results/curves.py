@@ -80,7 +80,7 @@ def ranked_of(study: Study, test: Test) -> Ranked:
             return Ranked(cases, scores, in_time.curve(follow_up.horizon), scores.outermost_limits(cases.known))
         if not isinstance(test.score, RuledStrategy):
             return Ranked.of(cases, scores, test.direction)
-        tally = cases.tally(test.score.pair.counted(specimens))
+        tally = test.score.pair.tally_in(specimens, cases)
         counts = tally.decided
         if not (counts.positives and counts.negatives):
             # A zone can cover a whole class. Its marker must still have a curve to stand beside.
@@ -103,8 +103,7 @@ def _ranked_by(study: Study, test: Test) -> Hashable:
 
 def is_ranked(study: Study, test: Test) -> bool:
     """Whether `ranked_of` has its answer in the cache."""
-    inputs = test.score, _ranked_by(study, test)
-    return CACHE.of(study.dataset).find(("ranked", test.score.recipe), inputs) is not None
+    return CACHE.of(study.dataset).find_of_score("ranked", test.score, _ranked_by(study, test)) is not None
 
 
 def group_curves(study: Study, test: Test, groups: PerGroup) -> Job[GroupCurves]:

@@ -1,14 +1,15 @@
 """The cases behind the counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rocviewer.core.arrays import Ints
-from rocviewer.core.calls import OUTCOMES
 from rocviewer.core.case_set import CaseSet
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.table import Column
@@ -21,6 +22,7 @@ from rocviewer.support.batches import batches
 SortKey = Literal["row", "score", "outcome", "weight"] | Column
 _SORTED_OUTCOMES = "tn", "fp", "fn", "tp"
 
+_FEW_CHANGES = 0.1  # of the cases; with more, it is quicker to look them all up again
 _SORTED_BYTES = 64  # how much of a text decides its place
 # Cases, or None for the dataset's entries; and which of them belong, or None for all.
 Part = tuple[Ints, CaseSet | None] | tuple[None, CaseSet]
@@ -75,32 +77,48 @@ class SortedCases:
 
     cases: Ints
     entries: int  # of the dataset
+    listed: CaseSet  # the same cases
     by_outcome: bool
-    is_in_place: bool  # They rise as the dataset's entries do, so that a set of entries lists them in order.
+    # Each listed entry's place in `cases`. None if they rise as the entries do, so that a set lists them in order.
+    places: NDArray[np.uint32] | None
+    # For some outcomes, the latest entries that had them, and the places of those entries.
+    _latest: dict[tuple[str, ...], tuple[CaseSet, CaseSet]] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def of(cls, cases: Ints, entries: int, by_outcome: bool) -> "SortedCases":
+        """These cases in this order, out of so many entries."""
+        is_listed = np.zeros(entries, np.bool_)
+        is_listed[cases] = True
+        places = None
+        if (np.diff(cases) < 0).any():
+            places = np.zeros(entries, np.uint32)
+            places[cases] = np.arange(len(cases), dtype=np.uint32)
+        return cls(cases, entries, CaseSet.of(is_listed), by_outcome, places)
 
     def with_outcome(self, threshold: ThresholdResult, outcome: str | None) -> CaseList:
         """The cases in one cell of the threshold's matrix, or without an outcome all that are in any."""
-        cells = dict(zip(OUTCOMES, threshold.cells, strict=True))
+        parts: list[tuple[str, ...]]
         if outcome:
-            sets = [cells[outcome]]
+            parts = [(outcome,)]
         elif self.by_outcome:
-            sets = [cells[key] for key in _SORTED_OUTCOMES]
+            parts = [(key,) for key in _SORTED_OUTCOMES]
         else:
-            sets = [cells["tp"] | cells["fp"] | cells["tn"] | cells["fn"]]
-        return CaseList([self._part(entries) for entries in sets])
+            parts = [_SORTED_OUTCOMES]
+        return CaseList([self._part(threshold, outcomes) for outcomes in parts])
 
-    @cached_property
-    def _listed(self) -> CaseSet:
-        mask = np.zeros(self.entries, np.bool_)
-        mask[self.cases] = True
-        return CaseSet.of(mask)
-
-    def _part(self, entries: CaseSet) -> Part:
-        if self.is_in_place:
-            return None, entries & self._listed
-        if not (self._listed - entries).size(None):
-            return self.cases, None
-        return self.cases, CaseSet.of(entries.mask(self.entries)[self.cases])
+    def _part(self, threshold: ThresholdResult, outcomes: tuple[str, ...]) -> Part:
+        entries = reduce(or_, map(threshold.entries_with, outcomes)) & self.listed
+        if self.places is None:
+            return None, entries
+        # A step of a drag changes few cases, so only those are looked up.
+        earlier, chosen = self._latest.get(outcomes) or (self.listed, CaseSet.of(np.ones(len(self.cases), np.bool_)))
+        changed = entries ^ earlier
+        if changed.size(None) <= _FEW_CHANGES * len(self.cases):
+            chosen = chosen.toggled(self.places[changed.members()].astype(np.int64))
+        else:
+            chosen = CaseSet.of(entries.mask(self.entries)[self.cases])
+        self._latest[outcomes] = entries, chosen
+        return self.cases, chosen
 
 
 def sorted_cases(results: Results, result: TestResult, key: SortKey = "row") -> Job[SortedCases]:
@@ -120,8 +138,7 @@ def sorted_cases(results: Results, result: TestResult, key: SortKey = "row") -> 
             cases = cases[np.argsort(dataset.weighting.weights[cases], kind="stable")]
         else:
             cases = cases[np.argsort(scores[cases] if key == "score" else dataset.row_numbers(cases), kind="stable")]
-        is_in_place = bool((np.diff(cases) > 0).all())
-        return SortedCases(cases, len(scores), by_outcome=key == "outcome", is_in_place=is_in_place)
+        return SortedCases.of(cases, len(scores), by_outcome=key == "outcome")
 
     return Job(results.cache, "cases", (result.test.score, key), compute, keep=2)
 

@@ -144,10 +144,9 @@ class ThresholdResult:
             negatives=positive.negatives - (not_negative.fp - positive.fp),
         )
 
-    @cached_property
-    def cells(self) -> list[CaseSet]:
-        """The entries behind its TP, FP, TN and FN."""
-        return self.ranked.cases.cells(self.counted_calls, CELLS[self.settings.equivocal])
+    def entries_with(self, outcome: str) -> CaseSet:
+        """The entries behind one cell of its matrix, such as "fp"."""
+        return self.ranked.cases.cell(self.counted_calls, CELLS[self.settings.equivocal], outcome)
 
     @cached_property
     def metrics(self) -> dict[str, Estimate]:

@@ -10,7 +10,7 @@ from rocviewer.core.arrays import Ints
 from rocviewer.core.calls import Calls, Tally
 from rocviewer.core.case_set import CaseSet
 from rocviewer.core.rules import Cut
-from rocviewer.data.dataset import Scores
+from rocviewer.model.cache import CACHE
 from rocviewer.model.rules.ranked import Ranked, Spans
 from rocviewer.model.rules.rule import Rule, Specimens
 from rocviewer.model.scores import Score
@@ -38,14 +38,27 @@ class Cutoff(Rule):
     @override
     def call(self, specimens: Specimens) -> Calls:
         scores = specimens.scores(self.score)
-        outermost = specimens.outermost_limits(self.score)
-        positive = _meeting(scores, outermost, self.cut, is_sure=True)
-        not_negative = _meeting(scores, outermost, self.cut, is_sure=False) if scores.all_ranges else positive
+        positive = self._meeting(specimens, self.cut, is_sure=True)
+        not_negative = self._meeting(specimens, self.cut, is_sure=False) if scores.all_ranges else positive
         if self.zone:
-            not_negative |= _meeting(scores, outermost, self.zone, is_sure=False)
+            not_negative |= self._meeting(specimens, self.zone, is_sure=False)
         equivocal_words, invalid = scores.worded
         equivocal = (not_negative - positive) | equivocal_words
         return Calls(len(scores.values), positive, equivocal, scores.numbered - not_negative, invalid)
+
+    def _meeting(self, specimens: Specimens, cut: Cut, is_sure: bool) -> CaseSet:
+        """The entries that meet the cut: wherever in its range a limit lies, or else somewhere."""
+        outermost = specimens.outermost_limits(self.score)
+        binned = specimens.binned(self.score)
+        if binned and binned.is_called_as_ranked(cut, outermost):
+            bins = binned.bins
+            return CACHE.of(specimens.dataset).get("meeting", (bins, cut), lambda: bins.meeting(cut), keep=4)
+        scores = specimens.scores(self.score)
+        meets = cut.calls(scores.values)
+        if ranges := scores.all_ranges:
+            spans = Spans.of(ranges, scores, cut.direction)
+            meets[ranges.cases] = spans.surely_meet(cut, outermost) if is_sure else spans.may_meet(cut, outermost)
+        return CaseSet.of(meets)
 
     @override
     def tally(self, specimens: Specimens, ranked: Ranked) -> Tally:
@@ -59,12 +72,3 @@ class Cutoff(Rule):
             yield EITHER_SIDE, ranges.cases[is_equivocal[ranges.cases]]
             is_equivocal[ranges.cases] = False
         yield IN_ZONE, np.flatnonzero(is_equivocal)
-
-
-def _meeting(scores: Scores, outermost: tuple[float, ...], cut: Cut, is_sure: bool) -> CaseSet:
-    """The entries that meet the cut: wherever in its range a limit lies, or else somewhere."""
-    meets = cut.calls(scores.values)
-    if ranges := scores.all_ranges:
-        spans = Spans.of(ranges, scores, cut.direction)
-        meets[ranges.cases] = spans.surely_meet(cut, outermost) if is_sure else spans.may_meet(cut, outermost)
-    return CaseSet.of(meets)

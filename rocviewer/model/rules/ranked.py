@@ -9,7 +9,7 @@ import numpy as np
 from rocviewer.core import RocCurve
 from rocviewer.core.arrays import Floats, Ints, Mask
 from rocviewer.core.calls import Call, Calls, CountedAs, Tally
-from rocviewer.core.cases import Cases
+from rocviewer.core.cases import ByClass, Cases
 from rocviewer.core.curve import ascending_scores, point_of
 from rocviewer.core.ranges import Ranges
 from rocviewer.core.rules import Cut, Direction
@@ -30,6 +30,14 @@ class Spans:
         """The ranges, with their ends named by what is suspicious in this direction."""
         least, most = (ranges.low, ranges.high) if direction == "higher" else (ranges.high, ranges.low)
         return cls(scores.values[ranges.cases], least, most)
+
+    def distinct(self) -> tuple["Spans", Ints, Ints]:
+        """Each different range once; an order that puts equal ones together; and where each starts in that order."""
+        ends = np.array([self.ranks, self.least, self.most])
+        order = np.lexsort(ends)
+        ends = ends[:, order]
+        starts = np.flatnonzero(np.append(True, (ends[:, 1:] != ends[:, :-1]).any(axis=0)))
+        return Spans(*ends[:, starts]), order, starts
 
     def surely_meet(self, cut: Cut, outermost: tuple[float, ...]) -> Mask:
         """Which of them meet the cut wherever in its range the result lies."""
@@ -67,12 +75,12 @@ class Ranked:
         return Ranked(cases, self.scores, cases.curve(self.scores.values, self.curve.direction), self.outermost)
 
     @cached_property
-    def _worded(self) -> list[tuple[int, int]]:
+    def _worded(self) -> list[ByClass]:
         """The equivocal and the invalid words, each by class."""
         return [self.cases.split(entries) for entries in self.scores.worded]
 
     @cached_property
-    def valid(self) -> tuple[int, int]:
+    def valid(self) -> ByClass:
         """How many cases of each class have a valid result, be it a number or an equivocal word."""
         return self.cases.split(self.scores.numbered | self.scores.worded[0])
 
@@ -81,13 +89,9 @@ class Ranked:
         """The distinct ranges, with their cases of each class. A million limits are mostly the same few."""
         if (ranges := self.scores.all_ranges) is None:
             return None
-        spans = Spans.of(ranges, self.scores, self.curve.direction)
-        ends = np.array([spans.ranks, spans.least, spans.most])
-        order = np.lexsort(ends)
-        ends = ends[:, order]
-        starts = np.flatnonzero(np.append(True, (ends[:, 1:] != ends[:, :-1]).any(axis=0)))
-        ill, well = (np.add.reduceat(sizes, starts) for sizes in self.cases.each(ranges.cases[order]))
-        return Spans(*ends[:, starts]), ill, well
+        spans, order, starts = Spans.of(ranges, self.scores, self.curve.direction).distinct()
+        ill, well = (np.add.reduceat(sizes, starts) for sizes in self.cases.class_sizes_of(ranges.cases[order]))
+        return spans, ill, well
 
     def tally(self, cut: Cut, zone: Cut | None, calls: Callable[[], Calls]) -> Tally:
         """A cutoff's tally, by binary search to keep a drag quick. `calls` are only asked for where that fails."""

@@ -6,14 +6,18 @@ from dataclasses import dataclass, field, replace
 
 from rocviewer.core.arrays import Ints
 from rocviewer.core.calls import Calls, Tally
+from rocviewer.core.cases import Cases
+from rocviewer.core.crossing import Crossing, crossed
 from rocviewer.data.dataset import Dataset, Scores
 from rocviewer.data.groups import read_groups
 from rocviewer.data.table import Table
 from rocviewer.model.cache import CACHE
+from rocviewer.model.rules.binned import FEWEST_BINNED, Binned
 from rocviewer.model.rules.ranked import Ranked
 from rocviewer.model.scores import Panel, Score
+from rocviewer.support.progress import Progress
 
-_CALLS_KEPT = 40  # for each test: enough for every group's threshold, at half a byte for each case
+_CALLS_KEPT = 40  # for each test: enough for every group's threshold, at up to half a byte for each case
 
 
 class Rule(ABC):
@@ -65,6 +69,16 @@ class Specimens:
         known = self.dataset.truth.known
         return CACHE.of(self.dataset).of_score("outermost", score, lambda: scores.outermost_limits(known))
 
+    def prepare_for_drags(self, score: Score, progress: Progress) -> None:
+        """Puts a large dataset's results in bins. That is slow, and changes no call, so only the window asks for it."""
+        if len(self.dataset) >= FEWEST_BINNED:
+            own = Specimens(self.dataset)
+            CACHE.of(self.dataset).of_score("binned", score, lambda: Binned.of(own.scores(score), progress))
+
+    def binned(self, score: Score) -> Binned | None:
+        """These entries' results in bins, if they have been prepared."""
+        return CACHE.of(self.dataset).find_of_score("binned", score) if self.table is None else None
+
     def groups(self, column: str, edges: tuple[float, ...]) -> tuple[tuple[str, ...], Ints]:
         """The groups' names, and each entry's index into them or -1."""
 
@@ -79,6 +93,10 @@ class Specimens:
         """Each entry's call by this rule, from the cache if it is there."""
         kind = "calls", rule.subject
         return CACHE.of(self.dataset).get(kind, (rule, self.table), lambda: rule.call(self), _CALLS_KEPT)
+
+    def crossed(self, cases: Cases, *tests: Calls) -> Crossing:
+        """These cases by several tests' calls, from the cache if it is there."""
+        return CACHE.of(self.dataset).get("crossed", (cases, tests), lambda: crossed(cases, tests), keep=8)
 
 
 def _own_scores(score: Score, dataset: Dataset) -> Scores:
