@@ -13,7 +13,7 @@ from rocviewer.core.calls import Calls
 from rocviewer.core.case_set import CaseSet
 from rocviewer.core.ranges import Ranges
 from rocviewer.core.rules import Cut
-from rocviewer.data.dataset import Dataset, LeftOut, Scores
+from rocviewer.data.dataset import Dataset, LeftOut, Scores, Worded
 from rocviewer.data.scale import Scale
 from rocviewer.data.table import Table
 from rocviewer.model.rules.rule import Specimens
@@ -99,11 +99,15 @@ class RuledStrategy(Strategy):
     @override
     def of_rows(self, study: Dataset, table: Table) -> Scores:
         calls = Specimens(study, table).calls(self.pair)
-        return _CallsAsScores(lambda: calls, table.case_rows())
+        scores = _CallsAsScores(lambda: calls, table.case_rows())
+        return Scores(scores.values, scores.scale, scores.left_out)
 
 
 class _CallsAsScores(Scores):
-    """Calls as 1 and 0. A strategy has new ones at every step of a drag, so they are only written out on demand."""
+    """Calls as 1 and 0. A strategy has new ones at every step of a drag, so they are only written out on demand.
+
+    `dataclasses.replace` refuses them: make plain `Scores` of their values first.
+    """
 
     _make_calls: Callable[[], Calls]
     _wanted: Mask  # the entries for which a reason is given if they have no score
@@ -135,12 +139,12 @@ class _CallsAsScores(Scores):
 
     @cached_property
     @override
-    def worded(self) -> tuple[CaseSet, CaseSet]:
+    def worded(self) -> Worded:
         calls = self._calls
         if calls.equivocal.is_empty and calls.invalid.is_empty:
-            return calls.equivocal, calls.invalid
+            return Worded(calls.equivocal, calls.invalid)
         wanted = CaseSet.of(self._wanted)
-        return calls.equivocal & wanted, calls.invalid & wanted
+        return Worded(calls.equivocal & wanted, calls.invalid & wanted)
 
     @cached_property
     @override

@@ -128,7 +128,7 @@ class Combined:
         """The calls at an edge, of the results that have a place in the plot. An equivocal word has none."""
         scores = self.parts[place].scores
         calls = self._at_edge(place, edge)
-        return calls if scores.worded[0].is_empty else calls.within(scores.numbered)
+        return calls if scores.worded.equivocal.is_empty else calls.within(scores.numbered)
 
     @cached_property
     def regions(self) -> list[Region]:
