@@ -69,6 +69,7 @@ class Calls:
     equivocal: CaseSet
     negative: CaseSet
     invalid: CaseSet
+    rest: CaseSet | None = None  # `without_result`, where it is known already. A changed copy must drop it.
 
     @cached_property
     def valid(self) -> CaseSet:
@@ -78,8 +79,9 @@ class Calls:
     @cached_property
     def without_result(self) -> CaseSet:
         """The entries that are in none of the four sets."""
-        entries = (self.positive | self.equivocal | self.negative | self.invalid).others(self.length)
-        return CaseSet.empty(self.length) if entries.is_empty else entries
+        if self.rest is not None:
+            return self.rest
+        return (self.valid | self.invalid).others(self.length)
 
     def among(self, calls: Sequence[Call]) -> CaseSet:
         """The entries that have one of these calls, none of which is "no result"."""

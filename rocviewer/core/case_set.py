@@ -1,13 +1,15 @@
 """A set of cases as bits, so that sets of millions can be combined and counted within one step of a drag."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rocviewer.core.arrays import Ints, Mask
 
+_IN_CACHE = 32_768  # words that stay in the processor's cache from one operation to the next
 _GLANCE = 64  # words; a set that is not empty mostly has a member in so many
 
 
@@ -116,8 +118,28 @@ class CaseSet:
     def size(self, counts: Ints | None) -> int:
         """How many cases the set holds. `counts` says how many each entry stands for."""
         if counts is None:
-            return int(np.bitwise_count(self.words).sum())
+            return _bits_in(self.words)
         return int(counts @ self.mask(len(counts)))
+
+
+def common_sizes(sets: Sequence[CaseSet], subsets: Sequence[CaseSet | None]) -> list[int]:
+    """How many entries are in all the sets, within each of the subsets. None stands for every entry.
+
+    >>> first, second = CaseSet.of(np.array([True, True, True])), CaseSet.of(np.array([False, True, True]))
+    >>> common_sizes([first, second], [None, CaseSet.of(np.array([True, True, False]))])
+    [2, 1]
+    """
+    sizes = [0] * len(subsets)
+    for start in range(0, len(sets[0].words), _IN_CACHE):
+        block = slice(start, start + _IN_CACHE)
+        common = reduce(np.bitwise_and, (entries.words[block] for entries in sets))
+        for place, subset in enumerate(subsets):
+            sizes[place] += _bits_in(common if subset is None else common & subset.words[block])
+    return sizes
+
+
+def _bits_in(words: NDArray[np.uint64]) -> int:
+    return int(np.bitwise_count(words).sum(dtype=np.uint32))  # twice as quick as in 64 bits
 
 
 @lru_cache(maxsize=8)

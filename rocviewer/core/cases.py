@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import and_
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -11,7 +12,7 @@ import numpy as np
 from rocviewer.core import compare
 from rocviewer.core.arrays import Amounts, Floats, Ints, Mask
 from rocviewer.core.calls import HAS_CONDITION, OUTCOMES, Call, Calls, Cells, Tally
-from rocviewer.core.case_set import CaseSet
+from rocviewer.core.case_set import CaseSet, common_sizes
 from rocviewer.core.clustered_curve import clustered_curve
 from rocviewer.core.confusion import Confusion
 from rocviewer.core.curve import RocCurve, tallied
@@ -127,10 +128,19 @@ class Cases:
         if entries.is_empty:  # Most tests have no equivocal or invalid call.
             return ByClass(0, 0)
         if (sizes := self._splits.get(entries)) is None:
-            ill, well = self.classes
-            sizes = ByClass((entries & ill).size(self.counts), (entries & well).size(self.counts))
-            self._splits[entries] = sizes
+            sizes = self._splits[entries] = self.split_common([entries])
         return sizes
+
+    def split_common(self, sets: Sequence[CaseSet]) -> ByClass:
+        """The same as `split` for the entries that are in all of these sets."""
+        ill, well = self.classes
+        if self.counts is not None:
+            common = reduce(and_, sets)
+            return ByClass((common & ill).size(self.counts), (common & well).size(self.counts))
+        if sum(self.sizes) < len(self):
+            return ByClass(*common_sizes(sets, (ill, well)))
+        positives, everyone = common_sizes(sets, (ill, None))  # It saves reading the other class.
+        return ByClass(positives, everyone - positives)
 
     @cached_property
     def _splits(self) -> WeakKeyDictionary[CaseSet, ByClass]:

@@ -34,8 +34,8 @@ def crossed(cases: Cases, tests: Sequence[Calls]) -> Crossing:
     if cases.weights is not None or cases.unverified is not None or not cases.are_independent:
         return Crossing(cases, tuple(tests))
     sizes = np.zeros((2, *[len(Call)] * len(tests)), np.int64)
-    for calls, entries in _intersections(tests):
-        sizes[:, *calls] = cases.sizes if entries is None else cases.split(entries)
+    for calls, _, by_class in _intersections(cases, tests):
+        sizes[:, *calls] = by_class
     # So far each test's place for negatives holds the cases with any call.
     for axis in range(1, sizes.ndim):
         by_call = sizes.swapaxes(0, axis)
@@ -45,13 +45,15 @@ def crossed(cases: Cases, tests: Sequence[Calls]) -> Crossing:
     return Crossing(Cases(has_condition, ~has_condition, sizes.ravel()), patterns)
 
 
-def _intersections(tests: Sequence[Calls]) -> Iterator[tuple[tuple[Call, ...], CaseSet | None]]:
-    """The entries with each pattern of calls that occurs, where "negative" stands for any call and None for everyone.
+def _intersections(
+    cases: Cases, tests: Sequence[Calls]
+) -> Iterator[tuple[tuple[Call, ...], tuple[CaseSet, ...], tuple[int, int]]]:
+    """Each pattern of calls that occurs, the sets that make it, and its cases by class. "Negative" is here any call.
 
     The negatives then follow by subtraction, so that two plain tests take one intersection and not four.
     """
     if not tests:
-        yield (), None
+        yield (), (), cases.sizes
         return
     last = tests[-1]
     sets = {
@@ -60,12 +62,14 @@ def _intersections(tests: Sequence[Calls]) -> Iterator[tuple[tuple[Call, ...], C
         Call.INVALID: last.invalid,
         Call.NO_RESULT: last.without_result,
     }
-    for calls, entries in _intersections(tests[:-1]):
-        yield (*calls, Call.NEGATIVE), entries
+    for calls, earlier, sizes in _intersections(cases, tests[:-1]):
+        yield (*calls, Call.NEGATIVE), earlier, sizes
         for call, called in sets.items():
-            shared = called if entries is None else entries & called
-            if not shared.is_empty:
-                yield (*calls, call), shared
+            shared = cases.split(called)
+            if earlier and any(shared):
+                shared = cases.split_common((*earlier, called))
+            if any(shared):
+                yield (*calls, call), (*earlier, called), shared
 
 
 @cache

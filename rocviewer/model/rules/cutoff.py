@@ -44,7 +44,14 @@ class Cutoff(Rule):
             not_negative |= self._meeting(specimens, self.zone, is_sure=False)
         equivocal_words, invalid = scores.worded
         equivocal = (not_negative - positive) | equivocal_words
-        return Calls(len(scores.values), positive, equivocal, scores.numbered - not_negative, invalid)
+        length = len(scores.values)
+        rest = CACHE.of(specimens.dataset).of_score(
+            "without result",
+            self.score,
+            lambda: (scores.numbered | equivocal_words | invalid).others(length),
+            inputs=scores,
+        )
+        return Calls(length, positive, equivocal, scores.numbered - not_negative, invalid, rest)
 
     def _meeting(self, specimens: Specimens, cut: Cut, is_sure: bool) -> CaseSet:
         """The entries that meet the cut: wherever in its range a limit lies, or else somewhere."""

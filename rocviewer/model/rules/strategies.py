@@ -73,12 +73,17 @@ class _BothDone(Pair):
     @override
     def counted_of(self, first: Calls, second: Calls) -> Calls:
         # Only cases with both results: one result can settle some others, but counting those would flatter it.
-        calls = self.joined(first, second).within(first.valid & second.valid)
+        calls = self.joined(first, second)
+        if all(part.invalid.is_empty and part.without_result.is_empty for part in (first, second)):
+            return replace(calls, rest=first.without_result)
+        calls = calls.within(first.valid & second.valid)
         return replace(calls, invalid=first.invalid | second.invalid)
 
 
 def _undecided(first: Calls, second: Calls, positive: CaseSet, negative: CaseSet) -> Calls:
     """Calls in which the undecided are equivocal, invalid or without a result: the first that either test gave."""
+    if all(part.equivocal.is_empty and part.invalid.is_empty for part in (first, second)):
+        return Calls(first.length, positive, first.equivocal, negative, first.invalid)
     decided = positive | negative
     equivocal = (first.equivocal | second.equivocal) - decided
     invalid = (first.invalid | second.invalid) - decided - equivocal
