@@ -13,7 +13,7 @@ _BATCH_CELLS = 100_000
 _BAND_LINES = 500
 UNSEEN_CASES = 0.5  # how much of a heavy case a resample gains on average
 _PAST_ROUNDING = 1 + 1e-10  # Sums of weights that reach a rate exactly must do so at any scale.
-Tick = Callable[[float | None], object]  # It is told the share of the work that is done, or None if that is unknown.
+Tick = Callable[[float], object]  # It is told the share of the work that is done.
 
 
 def grid_points(curve: RocCurve, lines: int) -> Ints:

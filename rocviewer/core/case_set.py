@@ -109,7 +109,8 @@ class CaseSet:
         packed = self.words.view(np.uint8)
         filled = np.flatnonzero(packed > 0)
         bits = np.flatnonzero(np.unpackbits(packed[filled]).view(np.bool_))
-        return filled[bits >> 3] << 3 | bits & 7
+        members: Ints = 8 * filled[bits >> 3] + (bits & 7)
+        return members
 
     def mask(self, cases: int) -> Mask:
         """The set as one boolean for each of so many entries."""

@@ -35,7 +35,7 @@ def crossed(cases: Cases, tests: Sequence[Calls]) -> Crossing:
         return Crossing(cases, tuple(tests))
     sizes = np.zeros((2, *[len(Call)] * len(tests)), np.int64)
     for calls, _, by_class in _intersections(cases, tests):
-        sizes[:, *calls] = by_class
+        sizes[0, *calls], sizes[1, *calls] = by_class
     # So far each test's place for negatives holds the cases with any call.
     for axis in range(1, sizes.ndim):
         by_call = sizes.swapaxes(0, axis)

@@ -1,12 +1,13 @@
 """The AUCs of thousands of markers at once, and how good the best would look by chance."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from rocviewer.core.arrays import Floats, Ints, Mask
-from rocviewer.core.bootstrap import Tick
+
+Progress = Callable[[float | None], object]  # Unlike a `Tick`, it is told None while the share done is unknown.
 
 _CELLS_AT_ONCE = 1 << 17
 _MOST_ROUNDS = 1000
@@ -90,7 +91,7 @@ def _block_areas(ranked: _Ranked, positive: Mask) -> Floats:
     return np.array([auc, np.where(np.isfinite(se) & (se > 0), se, np.nan), z, positives, negatives])
 
 
-def marker_areas(markers: Sequence[Floats], cases: Ints, positive: Mask, counts: Floats, tick: Tick) -> Areas:
+def marker_areas(markers: Sequence[Floats], cases: Ints, positive: Mask, counts: Floats, tick: Progress) -> Areas:
     """Every marker's AUC, with DeLong's (1988) standard error and the z of Mann and Whitney's (1947) test.
 
     `cases` picks from each marker's results. `positive` and `counts` describe those picked.
@@ -126,7 +127,7 @@ def false_discovery_rates(p: Floats) -> Floats:
 
 
 def best_by_chance(
-    markers: Sequence[Floats], cases: Ints, positive: Mask, counts: Floats, seed: int, tick: Tick
+    markers: Sequence[Floats], cases: Ints, positive: Mask, counts: Floats, seed: int, tick: Progress
 ) -> Floats:
     """For each shuffle of the labels, the AUC of the marker that would then come first.
 

@@ -131,7 +131,7 @@ class _CallsAsScores(Scores):
 
     @cached_property
     @override
-    def values(self) -> Floats:  # type: ignore[override]
+    def values(self) -> Floats:
         calls = self._calls
         values = calls.positive.mask(calls.length).astype(np.float64)
         values[~self.numbered.mask(calls.length)] = np.nan
@@ -148,7 +148,7 @@ class _CallsAsScores(Scores):
 
     @cached_property
     @override
-    def left_out(self) -> tuple[LeftOut, ...]:  # type: ignore[override]
+    def left_out(self) -> tuple[LeftOut, ...]:
         calls = self._calls
 
         def listed(entries: CaseSet) -> Ints:
