@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from rocviewer.analyses.analysis import Analysis, Json
-from rocviewer.analyses.leader import Leader
+from rocviewer.analyses.leader import Leader, record_without_curve, row_without_curve
 from rocviewer.data.choice import Answer
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.encoding_advice import encodings_of, with_advice
@@ -20,6 +20,7 @@ from rocviewer.document.figures.shapes import Figure, Shape
 from rocviewer.document.ranked_notices import one_for_each_cause
 from rocviewer.document.rows import Row
 from rocviewer.document.side_by_side import CaseGroup, tabled_studies
+from rocviewer.document.tables import ResultTable
 from rocviewer.document.view import View
 from rocviewer.model.notices import data_notices, threshold_notices, unused_options
 from rocviewer.model.questions import answers_of, data_questions
@@ -38,6 +39,23 @@ def all_questions(study: Study, kinds: Sequence[type[Analysis]]) -> list[Questio
 def open_questions(study: Study, kinds: Sequence[type[Analysis]]) -> list[Question]:
     """The study's questions that have no answer yet."""
     return unanswered(all_questions(study, kinds), answers_of(study))
+
+
+def _with_cohort(notice: Notice, view: View) -> Notice:
+    """The notice, saying that it is about this view's cases if the study has two cohorts."""
+    if not view.cohort:
+        return notice
+    cohort = f"{view.cohort} cohort"
+    return replace(notice, message=f"{cohort}: {notice.message}", cohort=cohort)
+
+
+def _headed(table: ResultTable, view: View) -> ResultTable:
+    """The table with its cohort in its first heading, since a sheet has no title over its first table."""
+    columns = list(table.columns)
+    place = next(place for place, column in enumerate(columns) if column.heading)
+    if not columns[place].heading.endswith(view.titled("")):
+        columns[place] = replace(columns[place], heading=view.titled(columns[place].heading))
+    return replace(table, columns=tuple(columns))
 
 
 class Together:
@@ -60,6 +78,18 @@ class Together:
     def leader(self) -> Leader | None:
         """The analysis that the study is about, even if it is withheld."""
         return next((analysis for analysis in self.all if isinstance(analysis, Leader) and analysis.is_wanted), None)
+
+    def leaders(self) -> list[Leader]:
+        """The leading analysis in each cohort that can give it."""
+        cohorts = (cohort for cohort in self.cohorts() if cohort.results.shown)
+        leaders = (Together(cohort, self._kinds).leader for cohort in cohorts)
+        return [leader for leader in leaders if leader and leader.is_on]
+
+    def leader_tables(self) -> Iterator[ResultTable]:
+        """The leading analysis's tables in each cohort, under that cohort's name."""
+        tables = ((table, leader) for leader in self.leaders() for table in leader.cohort_tables())
+        for place, (table, leader) in enumerate(tables):
+            yield leader.titled(table) if place else _headed(table, leader.view)
 
     def find(self, kind: type[Kind]) -> Kind | None:
         """The analysis of this kind, if it is on."""
@@ -84,15 +114,22 @@ class Together:
 
     def tests_json(self) -> list[Json]:
         """The JSON's `classifiers`."""
-        return [
+        records = [
             {key: value for analysis in self.all for key, value in analysis.test_json(result).items()}
             for result in self.view.results.shown
         ]
+        return list(map(record_without_curve, records)) if self.leader else records
 
     def test_rows(self) -> Iterator[Row]:
         """The CSV's rows about single tests."""
         on = [analysis for analysis in self.all if analysis.is_on]  # Like the JSON, it keeps every row.
-        return (row for result in self.view.results.shown for analysis in on for row in analysis.test_rows(result))
+        rows = (row for result in self.view.results.shown for analysis in on for row in analysis.test_rows(result))
+        if self.leader is None:
+            yield from rows
+            return
+        yield from map(row_without_curve, rows)
+        # Beside a leader the validation has no page or section, so nothing else asks for its rows.
+        yield from (row for analysis in on if analysis.validation_cohort() for row in analysis.rows())
 
     def summary(self) -> str:
         """The results in a few lines of text."""
@@ -100,18 +137,35 @@ class Together:
         data = f"{view.dataset.table.source.name}, {phrases.case_counts(view)}\n{phrases.truth_definition(view)}"
         if steps := phrases.preparation_summary(view.dataset):
             data += f"\n{steps}"
-        paragraphs = [paragraph for analysis in self.on for paragraph in analysis.summary()]
-        if self.leader:
-            for cohort in self.cohorts()[1:]:
-                leader = Together(cohort, self._kinds).leader
-                if leader and leader.is_on and cohort.results.shown:
-                    paragraphs += [f"In the {cohort.cohort} cohort:", *leader.summary()]
-        return "\n\n".join([data, *paragraphs])
+        paragraphs = [data]
+        for analysis in self.on:
+            if analysis is self.leader and view.cohort:
+                paragraphs.append(f"In the {view.cohort} cohort:")
+            paragraphs += analysis.summary()
+        for leader in self._later_leaders():
+            cohort = leader.view
+            source = "Set aside" if view.dataset.set_aside else cohort.dataset.table.source.name
+            paragraphs.append(f"In the {cohort.cohort} cohort:\n{source}, {phrases.case_counts(cohort)}")
+            paragraphs += leader.summary()
+        return "\n\n".join(paragraphs)
+
+    def _later_leaders(self) -> list[Leader]:
+        """The leading analysis in the validation cohort, unless this view is of that cohort itself."""
+        if self.leader is None or self.view.is_validation:
+            return []
+        return [leader for leader in self.leaders() if leader.view.is_validation]
+
+    def _notices_of_analyses(self) -> Iterator[Notice]:
+        for analysis in self.on:
+            for notice in analysis.notices():
+                yield _with_cohort(notice, self.view) if analysis is self.leader else notice
+        for leader in self._later_leaders():
+            for notice in leader.notices():
+                yield replace(_with_cohort(notice, leader.view), about="validation")
 
     def study_notices(self) -> list[Notice]:
         """The notices that do not change as a threshold moves, the gravest first."""
-        of_analyses = (notice for analysis in self.on for notice in analysis.notices())
-        of_data = list(map(self._with_cohort, data_notices(self.view.results)))
+        of_data = [_with_cohort(notice, self.view) for notice in data_notices(self.view.results)]
         if self.leader:
             of_data = list(filter(self.leader.heeds, of_data))
             of_data += self._set_aside(self.leader)
@@ -123,18 +177,11 @@ class Together:
         notices = [
             *left_open,
             *of_data,
-            *of_analyses,
+            *self._notices_of_analyses(),
             *self._withheld(),
             *unused_options(self.view.results),
         ]
         return [self._with_encoding_advice(notice) for notice in sorted(notices, key=lambda notice: notice.rank)]
-
-    def _with_cohort(self, notice: Notice) -> Notice:
-        """The notice, saying whose cases it is about if the study has two cohorts."""
-        if not self.view.cohort:
-            return notice
-        cohort = f"{self.view.cohort} cohort"
-        return replace(notice, message=f"{cohort}: {notice.message}", cohort=cohort)
 
     def _was_turned_on(self, analysis: Analysis) -> bool:
         """Whether the user asked for this analysis.
@@ -152,12 +199,10 @@ class Together:
         for analysis in self.all:
             if not (self._was_turned_on(analysis) and analysis.is_on) or self._has_place(analysis):
                 continue
-            if leader.shows_groups and analysis.options and analysis.chosen(analysis.options).group_column:
-                continue
             if analysis.validation_cohort():  # The leader itself reports on those cases.
                 of_validation = (notice for notice in analysis.notices() if notice.about == "validation")
                 yield from (notice for notice in of_validation if notice.matters_to != "curves")
-            else:
+            elif not (leader.shows_groups and analysis.options and analysis.chosen(analysis.options).group_column):
                 yield Notice("withheld", f"“{analysis.title}” is left out while this study is about “{leader.title}”.")
 
     def _withheld(self) -> Iterator[Notice]:
@@ -206,7 +251,7 @@ class Together:
             for threshold in result.thresholds:
                 for notice in threshold_notices(threshold):
                     if self.leader is None or self.leader.heeds(notice):
-                        notices.append(self._with_cohort(notice.of(f"{result.name} at {threshold.text}")))
+                        notices.append(_with_cohort(notice.of(f"{result.name} at {threshold.text}"), self.view))
         return notices
 
     def notices_for_people(self, of_thresholds: bool = True) -> list[Notice]:

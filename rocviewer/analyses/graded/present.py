@@ -234,14 +234,15 @@ class Grades(Leader):
 
     @override
     def tables(self) -> Iterator[ResultTable]:
-        return (table for cohort in self._of_each_cohort() for table in cohort._tables())
+        return Together(self.view, self.kinds).leader_tables()
 
     @override
     def page(self) -> Iterator[Block]:
         # A validation cohort comes first, since it is what the verdict judges.
         return (block for cohort in reversed(self._of_each_cohort()) for block in cohort._page())
 
-    def _tables(self) -> Iterator[ResultTable]:
+    @override
+    def cohort_tables(self) -> Iterator[ResultTable]:
         for result in self.view.results.shown:
             grading = self._of(result)
             if isinstance(grading, str):
@@ -292,10 +293,8 @@ class Grades(Leader):
 
     @override
     def summary(self) -> Iterator[str]:
-        # A validation cohort's paragraphs come under a line that names it.
-        lead = f"{self.view.cohort} cohort: " if self.view.cohort and not self.view.is_validation else ""
         for result in self.view.results.shown:
-            lines = [lead + self._finding(result)]
+            lines = [self._finding(result)]
             grading = self._of(result)
             if isinstance(grading, Graded):
                 table = self._cross_table(result, grading)
@@ -314,10 +313,6 @@ class Grades(Leader):
     @override
     def json(self) -> Json:
         return {}
-
-    @override
-    def rows(self) -> tuple[()]:
-        return ()
 
     def _ungraded_counts(self, grading: Graded) -> dict[str, dict[str, int]]:
         sides = {side: {"equivocal": 0, "invalid": 0, "no_result": 0} for side in ("test", "comparator")}

@@ -14,6 +14,7 @@ from rocviewer.analyses.hit_rate.figure import can_be_drawn, hit_rate_figure, re
 from rocviewer.analyses.hit_rate.lots import lot_questions
 from rocviewer.analyses.hit_rate.options import HIT_RATE, LEVEL_FOR, DilutionPanel
 from rocviewer.analyses.leader import Leader, Measure
+from rocviewer.analyses.together import Together
 from rocviewer.core import Estimate
 from rocviewer.data.columns.dilutions import holds_levels
 from rocviewer.data.notice import Notice
@@ -143,13 +144,17 @@ class HitRates(Leader):
     def _beside(self, result: TestResult, with_reading: bool) -> tuple[Block, ...]:
         blocks: list[Block] = []
         for table in self._tables_of(result, with_reading):
-            blocks.append(table)
+            blocks.append(self.titled(table))
             if table.note:
                 blocks.append(Text(table.note, "note"))
         return tuple(blocks)
 
     @override
     def tables(self) -> Iterator[ResultTable]:
+        return Together(self.view, self.kinds).leader_tables()
+
+    @override
+    def cohort_tables(self) -> Iterator[ResultTable]:
         for result in self.view.results.shown:
             yield from self._tables_of(result)
 
@@ -197,7 +202,7 @@ class HitRates(Leader):
                 yield from self._beside(result, True)
                 continue
             # The report always marks the limit of detection, wherever the line was left.
-            figure = hit_rate_figure(self.view, result, detection, RATES["c95"])
+            figure = self.captioned(hit_rate_figure(self.view, result, detection, RATES["c95"]))
             yield SideBySide((Picture(figure, 235), Text(figure.caption, "caption")), self._beside(result, True), 0.5)
 
     @override
@@ -265,21 +270,20 @@ class HitRates(Leader):
         }
 
     @override
-    def rows(self) -> Iterator[Row]:
-        for result in self.view.results.shown:
-            detection = self._of(result)
-            subject = Subject(result.name)
-            for rate in sorted({*RATES.values(), self._asked_for}):
-                name = sentences.name_of(rate).lower()
-                yield from figure_rows(subject, {name: detection.level_for(rate)}, self.key)
-                if detection.beyond(rate):
-                    yield from figure_rows(subject, {f"{name}.extrapolated": 1}, self.key)
-            for lot in detection.lots:
-                levels = {key: lot.level_for(rate) for key, rate in RATES.items()}
-                yield from figure_rows(Subject(result.name, lot.name), levels, f"{self.key}.lots")
-            lowest = _lowest_cell(detection)
-            yield from figure_rows(subject, {"fit_p": detection.fit_p, "lowest_95": lowest}, self.key)
-            yield from self._levels_table(result).figure_rows(f"{self.key}.levels")
+    def test_rows(self, result: TestResult) -> Iterator[Row]:
+        detection = self._of(result)
+        subject = Subject(result.name)
+        for rate in sorted({*RATES.values(), self._asked_for}):
+            name = sentences.name_of(rate).lower()
+            yield from figure_rows(subject, {name: detection.level_for(rate)}, self.key)
+            if detection.beyond(rate):
+                yield from figure_rows(subject, {f"{name}.extrapolated": 1}, self.key)
+        for lot in detection.lots:
+            levels = {key: lot.level_for(rate) for key, rate in RATES.items()}
+            yield from figure_rows(Subject(result.name, lot.name), levels, f"{self.key}.lots")
+        lowest = _lowest_cell(detection)
+        yield from figure_rows(subject, {"fit_p": detection.fit_p, "lowest_95": lowest}, self.key)
+        yield from self._levels_table(result).figure_rows(f"{self.key}.levels")
 
     @override
     def methods(self) -> Iterator[Method]:

@@ -44,8 +44,9 @@ class CarriedCutOff(Leader):
     phase = "verify"
     report_title = "A cut-off carried to a new method or lot"
     keeps_matrix = True
+    reports_each_cohort = True
     figures: ClassVar = {"transfer": "New method against old", "method-differences": "Differences between the methods"}
-    measures: ClassVar = {"bias": Measure("Bias at the cut-off", "rate", is_better_low=True)}
+    measures: ClassVar = {"bias": Measure("Bias at the cut-off", "rate", is_better_low=True, spans_cohorts=True)}
 
     @classmethod
     @override
@@ -128,6 +129,10 @@ class CarriedCutOff(Leader):
 
     @override
     def tables(self) -> Iterator[ResultTable]:
+        return Together(self.view, self.kinds).leader_tables()
+
+    @override
+    def cohort_tables(self) -> Iterator[ResultTable]:
         for transferred in map(self._transferred, self._methods):
             yield sentences.line_table(transferred, self.view.interval)
             yield _changes_table(transferred)
@@ -136,9 +141,9 @@ class CarriedCutOff(Leader):
     def opening(self) -> Iterator[Block]:
         for transferred in map(self._transferred, self._methods):
             plots = Plots(self.view, transferred)
-            scatter = plots.scatter()
-            differences = plots.differences()
-            table = sentences.line_table(transferred, self.view.interval)
+            scatter = self.captioned(plots.scatter())
+            differences = self.captioned(plots.differences())
+            table = self.titled(sentences.line_table(transferred, self.view.interval))
             height = 275 if len(self._methods) == 1 and not self.view.cohort else 225
             right = table, Picture(differences, height - 125)
             yield SideBySide((Picture(scatter, height),), right, 0.52, keep_with_next=True)

@@ -62,6 +62,11 @@ class Validation(Analysis):
     def has_options_in(cls, study: Study) -> bool:
         return study.dataset.set_aside is not None or super().has_options_in(study)
 
+    @property
+    @override
+    def needs_negatives(self) -> bool:
+        return False  # A dilution panel without a miss is validated too, on a part that was set aside as on a file.
+
     @override
     def lacks(self) -> Lack | None:
         return None if self.is_on else Lack(self.purpose, "set-aside")

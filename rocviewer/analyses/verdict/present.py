@@ -87,9 +87,20 @@ class Verdict(Analysis):
         """The checks of the test that has this name."""
         return [check for check in self.checks if check.test == test]
 
+    def _spanning_cohorts(self) -> list[str]:
+        """The required measures of which the worse of both cohorts is judged."""
+        items = requirements_of(self.view.study)
+        return list(dict.fromkeys(item.key for item in items if item.of_analysis and item.of_analysis.spans_cohorts))
+
     @property
     def _where(self) -> str:
-        return " in the validation data" if self.judged.is_validation else ""
+        if not self.judged.is_validation:
+            return ""
+        of_both = self._spanning_cohorts()
+        if of_both and not self.is_about_calls:
+            return " across both cohorts"
+        also = f", with {listed(of_both)} across both cohorts" if of_both else ""
+        return f" in the validation data{also}"
 
     @property
     def _source(self) -> str:
@@ -132,6 +143,8 @@ class Verdict(Analysis):
         if leader and leader.is_on and (of_leader := leader.basis()):
             narrow = f" {of_leader}{narrow}"
         if not self.is_about_calls:
+            if self.judged.is_validation and self._spanning_cohorts():
+                cases = f"the {view.study.cohort_names.development} cohort and {cases}"
             return f"Judged on {cases}.{narrow}"
         at_cuts = f" at {listed(cuts, 4)}" if cuts else ""
         return f"Judged on {cases}{at_cuts}{equivocal}.{self._about_weights()}{narrow}"
