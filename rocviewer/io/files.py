@@ -1,10 +1,15 @@
 """File to bytes, and the refusals that the formats share."""
 
-import stat
+from __future__ import annotations
 
-from rocviewer.data.table import Source
+import stat
+from typing import TYPE_CHECKING
+
 from rocviewer.io import limits
 from rocviewer.support.errors import InputError
+
+if TYPE_CHECKING:
+    from rocviewer.data.table import Source
 
 SAVE_AS_TABLE = "Save the data as a CSV file or an Excel workbook, and open that."
 

@@ -1,5 +1,7 @@
 """The formats that are read, as one record each. A file's content decides which it is; its ending is never trusted."""
 
+from __future__ import annotations
+
 import codecs
 import io
 import re
@@ -8,12 +10,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from rocviewer.data.table import Reading
 from rocviewer.io.files import SAVE_AS_TABLE, password_error
 from rocviewer.support.errors import InputError
 from rocviewer.support.progress import Progress
 
 if TYPE_CHECKING:
+    from rocviewer.data.table import Reading
     from rocviewer.io.grid import Grid
 
 

@@ -1,6 +1,10 @@
-"""A recovery copy of unsaved work: the data once, and after that only the choices."""
+"""A recovery copy of unsaved work: the data once, and after that only the choices.
+
+The start of the window looks here for copies, so the model is imported only to write or read one.
+"""
 
 import secrets
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,17 +14,23 @@ from platformdirs import user_data_path
 from rocviewer import APP_NAME
 from rocviewer.io.atomic import write_all
 from rocviewer.io.project.ending import ENDING
-from rocviewer.model.project import Project
 from rocviewer.support.progress import Progress, no_progress
-from rocviewer.workflows.projects import packed, read_project
 
 if TYPE_CHECKING:
     from rocviewer.io.project.archive import Packed
+    from rocviewer.model.project import Project
 
 
 def recovery_root() -> Path:
     """The user's folder that holds each running program's recovery folder."""
     return user_data_path(APP_NAME, appauthor=False) / "recovery"
+
+
+def has_folders() -> bool:
+    """Whether any run of the program, crashed or still going, has a recovery folder."""
+    with suppress(OSError):
+        return any(recovery_root().iterdir())
+    return False
 
 
 class RecoveryCopy:
@@ -34,8 +44,10 @@ class RecoveryCopy:
         """The newest project file in the folder, if there is any."""
         return max(self.folder.glob(f"*{ENDING}"), key=lambda path: path.stat().st_mtime_ns, default=None)
 
-    def write(self, project: Project, progress: Progress = no_progress) -> None:
+    def write(self, project: "Project", progress: Progress = no_progress) -> None:
         """Brings the copy up to date. While the data stay the same, only the choices are written."""
+        from rocviewer.workflows.projects import packed
+
         parts = packed(project, progress)
         if self._written:
             earlier, earlier_path = self._written
@@ -47,8 +59,10 @@ class RecoveryCopy:
         self.clear(but=path)
         self._written = parts, path
 
-    def read(self, progress: Progress = no_progress) -> Project:
+    def read(self, progress: Progress = no_progress) -> "Project":
         """The project in the newest copy, with any choices that were written after it."""
+        from rocviewer.workflows.projects import read_project
+
         path = self.latest() or self.folder / f"lost{ENDING}"
         choices = path.with_suffix(".json")
         return read_project(path, progress, choices.read_bytes() if choices.exists() else None)

@@ -25,10 +25,8 @@ from rocviewer.workflows.opening import open_study
 
 @dataclass(frozen=True)
 class Sample:
-    """A sample file with its columns chosen, and the words that offer it on the welcome page."""
+    """A sample file with its columns chosen. Its key is also that of its words in `SAMPLE_NAMES`."""
 
-    title: str
-    description: str
     file_name: str
     note: str
     choice: ColumnChoice
@@ -80,8 +78,6 @@ def _markers(study: Study) -> Study:
 
 SAMPLES = {
     "screening": Sample(
-        "Cervical screening",
-        "Simulated: 1,200 cases, 10% prevalence, three tests",
         "cervical-screening.csv",
         "Simulated sample",
         ColumnChoice("Biopsy", ("CIN2+",), ("Normal",), ("Methylation score", "Image model", "HPV load")),
@@ -89,8 +85,6 @@ SAMPLES = {
         purpose="threshold",
     ),
     "programme": Sample(
-        "A screening programme, partly verified",
-        "Simulated: HPV and cytology in 12,000 women, with a biopsy for the positives and some of the rest",
         "cervical-programme.csv",
         "Simulated sample",
         ColumnChoice(
@@ -104,8 +98,6 @@ SAMPLES = {
         _programme,
     ),
     "verification": Sample(
-        "Verifying a new assay",
-        "Simulated: 180 specimens against the old assay",
         "assay-verification.csv",
         "Simulated sample",
         ColumnChoice(
@@ -119,8 +111,6 @@ SAMPLES = {
         "verification",
     ),
     "lots": Sample(
-        "A new reagent lot",
-        "Simulated: 100 specimens on the old lot and the new",
         "reagent-lots.csv",
         "Simulated sample",
         ColumnChoice("Old lot", (">=14",), scores=("New lot",), id="Specimen"),
@@ -128,8 +118,6 @@ SAMPLES = {
         "transfer",
     ),
     "grades": Sample(
-        "A dipstick's grades",
-        "Simulated: 150 urines, read by eye and by a strip reader",
         "dipstick-grades.csv",
         "Simulated sample",
         ColumnChoice(
@@ -144,8 +132,6 @@ SAMPLES = {
         "graded",
     ),
     "detection": Sample(
-        "A limit of detection",
-        "Simulated: a PCR at six levels and a blank, 24 replicates each",
         "dilution-panel.csv",
         "Simulated sample",
         ColumnChoice("Ct", ("<=40",), scores=("Copies per mL",), is_dilution=True),
@@ -153,8 +139,6 @@ SAMPLES = {
         "hit_rate",
     ),
     "markers": Sample(
-        "Tumour markers",
-        "Simulated: 360 patients at two sites, with twelve markers",
         "tumour-markers.csv",
         "Simulated sample",
         ColumnChoice("Diagnosis", ("Cancer",), ("Benign",), ("Marker A", "Marker B"), id="Patient"),
@@ -163,8 +147,6 @@ SAMPLES = {
         "manuscript",
     ),
     "follow-up": Sample(
-        "Relapse in time",
-        "Simulated: 500 patients followed for up to seven years",
         "relapse-follow-up.csv",
         "Simulated sample",
         ColumnChoice(
@@ -178,8 +160,6 @@ SAMPLES = {
         page="in_time",
     ),
     "ratings": Sample(
-        "CT image ratings",
-        "Hanley and McNeil 1982: 109 cases, five grades",
         "hanley-mcneil-1982.csv",
         "Hanley and McNeil 1982",
         ColumnChoice(

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QObject, QSettings, Signal
+from PySide6.QtCore import QObject, QSettings, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -14,12 +14,16 @@ from rocviewer.analyses.leader_catalogue import LEADERS
 from rocviewer.analyses.screening.options import SCREEN
 from rocviewer.analyses.screening.present import Screen
 from rocviewer.analyses.transfer.present import CarriedCutOff
+from rocviewer.data.choice import ColumnChoice
 from rocviewer.data.columns.shared_grades import guess_if_grades
+from rocviewer.data.columns.two_methods import guess_grades, guess_measurements
 from rocviewer.data.questions import ReadingError
 from rocviewer.data.survey import Survey
 from rocviewer.data.table import Reading, Source
+from rocviewer.gui.commands.dropping import dropped_file
+from rocviewer.gui.commands.jobs import JOBS
+from rocviewer.gui.commands.preferences import RecentFiles
 from rocviewer.gui.commands.saver import Saver
-from rocviewer.gui.commands.verifying import JOBS
 from rocviewer.gui.dialogs.counts import CountsDialog
 from rocviewer.gui.dialogs.importing.dialog import ImportDialog
 from rocviewer.gui.session.remembered import remembered_details
@@ -35,15 +39,15 @@ from rocviewer.support.progress import Progress
 from rocviewer.workflows.leading import led_by
 from rocviewer.workflows.opening import survey_source
 from rocviewer.workflows.projects import ProjectFile
-from rocviewer.workflows.samples import Sample
+from rocviewer.workflows.samples import SAMPLES
 from rocviewer.workflows.showing import ready_to_show
 
-_MOST_RECENT = 8
-
-
-def dropped_file(content: QMimeData) -> Path | None:
-    """The first local file among what was dropped or copied, if there is one."""
-    return next((Path(url.toLocalFile()) for url in content.urls() if url.isLocalFile()), None)
+# The columns that the import dialog first offers for a job, by the job's key.
+_GUESSES: dict[str, Callable[[Survey], ColumnChoice]] = {
+    "transfer": guess_measurements,
+    "hit_rate": lambda survey: replace(survey.guess, is_dilution=True),
+    "graded": guess_grades,
+}
 
 
 class Opener(QObject):
@@ -52,10 +56,17 @@ class Opener(QObject):
     A `page` argument is the id of the page to show once the data are open. It also says which job they are for.
     """
 
-    recent_changed = Signal()
     page_wanted = Signal(str)
 
-    def __init__(self, window: QWidget, session: Session, prompts: Prompts, settings: QSettings, saver: Saver) -> None:
+    def __init__(
+        self,
+        window: QWidget,
+        session: Session,
+        prompts: Prompts,
+        settings: QSettings,
+        saver: Saver,
+        recent: RecentFiles,
+    ) -> None:
         super().__init__(window)
         self._window = window
         self._session = session
@@ -64,29 +75,19 @@ class Opener(QObject):
         self.runner = Runner(self)
         self.may_discard = saver.may_discard
         self._saver = saver
-        saver.saved.connect(self._remember)
-
-    def recent(self) -> list[Path]:
-        """The files that were last opened or saved, the latest first."""
-        stored = self._settings.value("recent", [], list)
-        return [Path(name) for name in stored] if isinstance(stored, list) else []
-
-    def _set_recent(self, paths: list[Path]) -> None:
-        self._settings.setValue("recent", [str(path) for path in list(dict.fromkeys(paths))[:_MOST_RECENT]])
-        self.recent_changed.emit()
-
-    def _remember(self, path: Path) -> None:
-        self._set_recent([path, *self.recent()])
-
-    def clear_recent(self) -> None:
-        """Forgets which files were opened or saved."""
-        self._set_recent([])
+        self.recent = recent
+        saver.saved.connect(recent.add)
 
     def choose_file(self, page: str = "", purpose: Purpose | None = None) -> None:
         """Asks for a file, starting in the folder of the last one, and opens it."""
-        recent = self.recent()
+        recent = self.recent.paths()
         if path := self._prompts.file_to_open(recent[0].parent if recent else Path.home()):
             self.open_path(path, page, purpose)
+
+    def choose_file_like(self, sample_key: str) -> None:
+        """Asks for a file, and opens it for the job that this sample shows."""
+        sample = SAMPLES[sample_key]
+        self.choose_file(sample.page, sample.purpose)
 
     def open_path(self, path: Path, page: str = "", purpose: Purpose | None = None) -> None:
         """Opens a project file, or reads a data file and asks for its columns."""
@@ -98,7 +99,7 @@ class Opener(QObject):
             had_changes = session.is_modified
             if not self.may_discard():
                 return
-            self._remember(path)
+            self.recent.add(path)
             # If the changes have just been saved to this very file, what was read from it is out of date.
             saved_to = session.path if had_changes and not session.is_modified else None
             if saved_to is None or saved_to.resolve() != path.resolve():
@@ -130,8 +131,9 @@ class Opener(QObject):
             advice = "In your spreadsheet, select the cells with their column names and copy them. Then paste here."
             self._prompts.tell("Nothing to paste", f"The clipboard holds no table. {advice}")
 
-    def open_sample(self, sample: Sample) -> None:
-        """Opens one of the samples at its page."""
+    def open_sample(self, key: str) -> None:
+        """Opens the sample with this key, at its page."""
+        sample = SAMPLES[key]
         if self.may_discard():
             self._start("Opening the sample", sample.open, page=sample.page)
 
@@ -192,7 +194,7 @@ class Opener(QObject):
         dialog.tests.offers_ranking = leader is None
         if leader:
             job = JOBS[leader.key]
-            dialog.set_job(job.truth, job.tests, job.guess)
+            dialog.set_job(job.truth, job.tests, _GUESSES.get(leader.key, lambda survey: survey.guess))
             dialog.is_for_agreement = leader is CarriedCutOff
         elif page == "verdict":
             dialog.asks_kind = "always"
@@ -207,7 +209,7 @@ class Opener(QObject):
                 page = HitRates.page_id()
             study = replace(new_study(dataset), is_agreement=dialog.is_agreement, purpose=purpose)
             if source.path:
-                self._remember(source.path)
+                self.recent.add(source.path)
             if leader:
                 self._start("Analysing", lambda _: led_by(study, leader), page=page)
             elif study.tests:

@@ -13,6 +13,7 @@ from rocviewer.gui.commands.figure_desk import FigureDesk
 from rocviewer.gui.commands.help_desk import HelpDesk
 from rocviewer.gui.commands.opener import Opener
 from rocviewer.gui.commands.panels import PanelCommands
+from rocviewer.gui.commands.preferences import RecentFiles, chosen_theme
 from rocviewer.gui.commands.roc import RocCommands
 from rocviewer.gui.commands.saver import Saver
 from rocviewer.gui.commands.steps import StepCommands
@@ -29,14 +30,14 @@ from rocviewer.gui.widgets.theme import apply_theme
 class Services:
     """The session and every group of commands, made once for a window and joined to each other."""
 
-    def __init__(self, window: QWidget, prompts: Prompts, settings: QSettings) -> None:
+    def __init__(self, window: QWidget, prompts: Prompts, settings: QSettings, recent: RecentFiles) -> None:
         self.prompts = prompts
         self._settings = settings
         self.session = session = Session(window, partial(ask_question, window, prompts))
         self.exporter = Exporter(window, session, prompts, settings)
         self.saver = Saver(window, session, prompts, self.exporter, settings)
         self.autosave = Autosave(window, session, prompts, settings)
-        self.opener = Opener(window, session, prompts, settings, self.saver)
+        self.opener = Opener(window, session, prompts, settings, self.saver, recent)
         self.changer = DataChanger(window, session, prompts, self.opener.runner)
         self.steps = StepCommands(window, session, prompts, self.changer, self.opener)
         self.commands = Commands(window, session, prompts)
@@ -55,7 +56,7 @@ class Services:
     @property
     def theme(self) -> str:
         """The key of the theme that the user has chosen."""
-        return str(self._settings.value("theme", "system"))
+        return chosen_theme(self._settings)
 
     def set_theme(self, theme: str) -> None:
         """Switches to a theme, for this and later runs."""

@@ -1,9 +1,8 @@
 """The edits and questions of the Verify phase."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -14,9 +13,6 @@ from rocviewer.analyses.verdict.options import Requirement, requirements_of, req
 from rocviewer.analyses.verdict.sentences import criterion_text, measure_name
 from rocviewer.core.calls import CountedAs
 from rocviewer.core.planning import roughly_to_exceed
-from rocviewer.data.choice import ColumnChoice
-from rocviewer.data.columns.two_methods import guess_grades, guess_measurements
-from rocviewer.data.survey import Survey
 from rocviewer.gui.commands.exporter import Exporter
 from rocviewer.gui.dialogs.criterion import CriterionDialog
 from rocviewer.gui.session.session import Session
@@ -32,46 +28,6 @@ if TYPE_CHECKING:
 
 
 _USUAL_POWER = 0.8
-
-
-class Job(NamedTuple):
-    """How the window speaks of an analysis that leads a study."""
-
-    title: str
-    sentence: str  # on the welcome page
-    offer: str  # for data that look like it
-    truth: str  # what the import dialog calls the true condition
-    tests: str
-    guess: Callable[[Survey], ColumnChoice] = lambda survey: survey.guess
-
-
-# By the analyses' keys.
-JOBS = {
-    "transfer": Job(
-        "Carry a cut-off over",
-        "To a new lot, method or analyser.",
-        "These look like the same specimens, measured by two methods.",
-        "Old method",
-        "New method",
-        guess_measurements,
-    ),
-    "hit_rate": Job(
-        "Limit of detection",
-        "From a dilution series.",
-        "These look like replicates at known levels, about which a curve says little.",
-        "Result",
-        "Level",
-        lambda survey: replace(survey.guess, is_dilution=True),
-    ),
-    "graded": Job(
-        "Grades against grades",
-        "Such as dipstick readings.",
-        "The test and the comparator share their grades, which a curve forces into two.",
-        "Comparator",
-        "Tests",
-        guess_grades,
-    ),
-}
 
 
 def _planner() -> type["PlanDialog"]:

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QFrame
 
 from rocviewer.analyses.leader import Leader
-from rocviewer.gui.commands.verifying import JOBS, VerifyCommands
+from rocviewer.gui.commands.jobs import JOBS
+from rocviewer.gui.commands.verifying import VerifyCommands
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.basics import button, label, row
 from rocviewer.workflows.leading import offered_in

@@ -6,27 +6,25 @@ import signal
 import socket
 import sys
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 
-from PySide6.QtCore import QMessageLogContext, QSettings, QSocketNotifier, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtCore import QMessageLogContext, QSettings, QSocketNotifier, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from rocviewer import APP_NAME, __version__
 from rocviewer.assets import resource
-from rocviewer.gui.session.tasks import Runner, end_all_work
+from rocviewer.gui.session.tasks import end_all_work
 from rocviewer.gui.session.watchdog import Watchdog, guard_overrides
+from rocviewer.gui.shell.loading import load_commands, load_soon
 from rocviewer.gui.shell.main_window import MainWindow
 from rocviewer.gui.widgets.prompts import Prompts
-from rocviewer.workflows.memory import release_memory, use_one_heap
-from rocviewer.workflows.opening import load_reader
-from rocviewer.workflows.samples import SAMPLES
+from rocviewer.workflows import recovery
+from rocviewer.workflows.memory import use_one_heap
 from rocviewer.workflows.stopping import on_stop_signals
 
 # Python's thread switch interval. While a worker is busy, each call from Qt into Python waits up to this long.
 _TURN_SECONDS = 0.0001
-_QUIET_MS = 300
 
 
 def create_application(cannot_open: Callable[[str], int]) -> QApplication:
@@ -52,31 +50,13 @@ def create_application(cannot_open: Callable[[str], int]) -> QApplication:
 
 
 def show_window(settings: QSettings, prompts: Prompts | None = None) -> MainWindow:
-    """Shows the main window at once, and then loads what opening a file will need."""
+    """Shows the main window at once, and then loads the rest of the program."""
     window = MainWindow(settings, prompts)
     window.show()
     gc.freeze()  # The objects made at start-up last, so later collections can skip them.
     gc.enable()
     sys.setswitchinterval(_TURN_SECONDS)
-    chores = Runner(window)
-
-    def soon(chore: Callable[[], object]) -> None:
-        QTimer.singleShot(_QUIET_MS, window, chore)
-
-    def prepare() -> None:
-        """Loads the workspace early, so that a file opens at once. It defines Qt classes, so no worker may do it."""
-        import_module("rocviewer.gui.shell.workspace")
-        QTimer.singleShot(1, window, build)
-
-    def build() -> None:
-        window.workspace.ensurePolished()
-        chores.start("", lambda _: load_reader())
-
-    def tidy() -> None:
-        chores.start("", lambda _: release_memory())
-
-    soon(prepare)
-    window.session.opened.connect(lambda: soon(tidy))
+    load_soon(window)
     return window
 
 
@@ -101,13 +81,16 @@ def run(path: Path | None, sample: bool, cannot_open: Callable[[str], int]) -> i
     """Runs the window until it closes, and gives the exit status. Restored work goes before a file or the sample."""
     application = create_application(cannot_open)
     _tidy_when_stopped(application)
+    has_work = bool(sample or path or recovery.has_folders())
+    if has_work:
+        load_commands()  # Otherwise the window would stand blank meanwhile.
     window = show_window(QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, APP_NAME, "settings"))
     Watchdog(window, window.prompts).install()
-    is_restoring = window.services.autosave.offer_recovery(window.opener.runner)
-    if sample and not is_restoring:
-        window.opener.open_sample(SAMPLES["screening"])
-    elif path and not is_restoring:
-        window.opener.open_path(path)
+    if has_work and not window.services.autosave.offer_recovery(window.opener.runner):
+        if sample:
+            window.opener.open_sample("screening")
+        elif path:
+            window.opener.open_path(path)
     status = application.exec()
     end_all_work()
     return status

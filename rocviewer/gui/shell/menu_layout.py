@@ -9,20 +9,19 @@ from PySide6.QtWidgets import QMenu
 from rocviewer.analyses.leader_catalogue import LEADERS
 from rocviewer.data.steps.filter import SetAside
 from rocviewer.data.steps.kinds import STEP_KINDS
+from rocviewer.gui.commands.jobs import JOBS
 from rocviewer.gui.commands.roc import EXTRAS
 from rocviewer.gui.commands.services import Services
-from rocviewer.gui.commands.verifying import JOBS
-from rocviewer.gui.shell.menus import Entry, Submenu
+from rocviewer.gui.shell.menus import Entry, Items, Submenu
 from rocviewer.gui.widgets.markup import menu_text
 from rocviewer.gui.widgets.phases import PHASES
 from rocviewer.gui.widgets.theme import THEMES
 from rocviewer.workflows.calls import has_batch
-from rocviewer.workflows.samples import SAMPLES
+from rocviewer.workflows.sample_names import SAMPLE_NAMES
 
 if TYPE_CHECKING:
     from rocviewer.gui.pages.stack import PageStack
 
-Items = list[Entry | Submenu | None]
 STEP_ENTRIES = {
     "join": "Add c&olumns from another file…",
     "spread": "&Give each test a column…",
@@ -55,15 +54,9 @@ class MenuLayout:
         self._pages = pages
         self._close_window = close_window
 
-    def menus(self) -> list[Submenu]:
-        """The menus of the bar, from left to right."""
-        return [
-            Submenu("&File", self._file()),
-            Submenu("&Edit", self._edit()),
-            Submenu("&View", self._view()),
-            Submenu("&Analysis", self._analysis()),
-            Submenu("&Help", self._help()),
-        ]
+    def menus(self) -> list[Items]:
+        """What the menus of the bar hold, in the order of `TITLES` in `menus.py`."""
+        return [self._file(), self._edit(), self._view(), self._analysis(), self._help()]
 
     def on_pages(self) -> list[Entry]:
         """The commands that are in no menu of the bar, since a page, a sidebar or the toolbar offers them."""
@@ -112,10 +105,10 @@ class MenuLayout:
     def _fill_recent(self, menu: QMenu) -> None:
         opener = self._services.opener
         menu.clear()
-        for path in opener.recent():
+        for path in opener.recent.paths():
             menu.addAction(menu_text(str(path)), partial(opener.open_path, path))
         menu.addSeparator()
-        menu.addAction("&Clear the list", opener.clear_recent).setEnabled(bool(opener.recent()))
+        menu.addAction("&Clear the list", opener.recent.clear).setEnabled(bool(opener.recent.paths()))
 
     def _file(self) -> Items:
         services = self._services
@@ -126,7 +119,7 @@ class MenuLayout:
             Submenu("Open &recent", fill=self._fill_recent),
             Submenu(
                 "Open sa&mple",
-                [Entry(key, sample.title, partial(opener.open_sample, sample)) for key, sample in SAMPLES.items()],
+                [Entry(key, name.title, partial(opener.open_sample, key)) for key, name in SAMPLE_NAMES.items()],
             ),
             Entry("new-data", "New &data…", services.steps.new_data, enabled=is_open),
             Entry("counts", "Enter cou&nts…", opener.enter_counts, ["Ctrl+N"]),

@@ -4,7 +4,9 @@ from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
+
+TITLES = ("&File", "&Edit", "&View", "&Analysis", "&Help")
 
 
 @dataclass(frozen=True)
@@ -21,11 +23,14 @@ class Entry:
 
 @dataclass(frozen=True)
 class Submenu:
-    """A menu of the bar, or one within another."""
+    """A menu within another."""
 
     text: str
     items: Sequence["Entry | Submenu | None"] = ()  # None is a separator
     fill: Callable[[QMenu], object] | None = None  # for a menu that changes
+
+
+Items = Sequence[Entry | Submenu | None]
 
 
 class Menus:
@@ -34,35 +39,41 @@ class Menus:
     def __init__(
         self,
         window: QWidget,
-        bar: QMenuBar,
-        layout: Sequence[Submenu],
+        bar: Sequence[QMenu],
+        layout: Sequence[Items],
         on_pages: Sequence[Entry],
         idle: Callable[[], Container[str]],
     ) -> None:
-        """`on_pages` are in no menu of the bar. `idle` gives the keys of those that mean nothing for the study."""
+        """Fills the empty menus of `bar` from `layout`.
+
+        `on_pages` are in no menu of the bar. `idle` gives the keys of those that mean nothing for the study.
+        """
         self._idle = idle
         self._submenus: list[QMenu] = []  # the innermost first
         self._window = window
         self._entries: list[Entry] = []
         self.actions: dict[str, QAction] = {}
-        for submenu in layout:
-            bar.addMenu(self._menu(submenu))
+        for menu, items in zip(bar, layout, strict=True):
+            self._fill(menu, items)
         window.addActions([self._action(entry) for entry in on_pages])  # so that their shortcuts work
 
     def _menu(self, submenu: Submenu) -> QMenu:
         menu = QMenu(submenu.text, self._window)
         if fill := submenu.fill:
             menu.aboutToShow.connect(lambda: fill(menu))
-        for item in submenu.items:
+        else:
+            self._fill(menu, submenu.items)
+        return menu
+
+    def _fill(self, menu: QMenu, items: Items) -> None:
+        for item in items:
             if item is None:
                 menu.addSeparator()
             elif isinstance(item, Submenu):
                 menu.addMenu(self._menu(item))
             else:
                 menu.addAction(self._action(item))
-        if submenu.items:
-            self._submenus.append(menu)
-        return menu
+        self._submenus.append(menu)
 
     def _action(self, entry: Entry) -> QAction:
         action = QAction(entry.text, self._window)

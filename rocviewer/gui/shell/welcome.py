@@ -2,19 +2,23 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QPushButton
 
-from rocviewer.analyses.leader_catalogue import LEADERS
 from rocviewer.assets import resource
-from rocviewer.gui.commands.opener import Opener
-from rocviewer.gui.commands.verifying import JOBS
+from rocviewer.gui.commands.jobs import JOBS
+from rocviewer.gui.commands.preferences import RecentFiles
 from rocviewer.gui.widgets.basics import button, clear, column, frame, label, row
 from rocviewer.gui.widgets.labels import ElidedLabel
 from rocviewer.io.formats import FORMATS
-from rocviewer.workflows.samples import SAMPLES
+from rocviewer.workflows.sample_names import SAMPLE_NAMES
+
+if TYPE_CHECKING:
+    from rocviewer.gui.commands.services import Services
 
 _MOST_RECENT = 4
 # Each job's title and sentence, by the key of its sample.
@@ -27,13 +31,16 @@ _JOBS = {
 class Welcome(QFrame):
     """The first screen: ways to bring data in, a card for each job, and the recent files."""
 
-    def __init__(self, opener: Opener, plan: Callable[[], object]) -> None:
+    def __init__(self, recent: RecentFiles, services: Callable[[], "Services"]) -> None:
+        """`services` may have to load the rest of the program, so it is called only once a button is pressed."""
         super().__init__()
-        self._opener = opener
+        self._files = recent
+        self._services = services
         self.setProperty("role", "backdrop")
         self.sample_buttons: dict[str, QPushButton] = {}
         jobs = row(*(self._job(key, *words) for key, words in _JOBS.items()), spacing=12)
-        planning = button("Plan a study…", plan, "link", "It opens on a worked example, whose figures you change")
+        tip = "It opens on a worked example, whose figures you change"
+        planning = button("Plan a study…", lambda: services().verify.plan(), "link", tip)
         jobs.addWidget(_card("Plan a study", "How many specimens do you need?", planning))
         for place in range(jobs.count()):
             jobs.setStretch(place, 1)
@@ -44,17 +51,13 @@ class Welcome(QFrame):
         page = frame(column(self._drop_zone(), jobs, self._verifications(), self._recent, spacing=10))
         page.setFixedWidth(960)
         self.setLayout(column(None, row(None, page, None), None, margins=(10, 10, 10, 10)))
-        opener.recent_changed.connect(self._list_recent)
+        recent.changed.connect(self._list_recent)
         self._list_recent()
 
     def _verifications(self) -> QFrame:
         """The jobs that end in a signed verdict. They share one card, so that the page stays calm."""
         words = {"verification": ("A yes/no assay", "Against a comparator.")}  # by the key of the job's sample
-        sample_of_page = {sample.page: key for key, sample in SAMPLES.items()}
-        page_of_job = {kind.key: kind.page_id() for kind in LEADERS}
-        for key, job in JOBS.items():
-            if sample := sample_of_page.get(page_of_job.get(key, key)):
-                words[sample] = job.title, job.sentence
+        words |= {job.sample: (job.title, job.sentence) for job in JOBS.values()}
         jobs = row(spacing=12)
         for key, (title, sentence) in words.items():
             texts = label(title, "strong"), label(sentence, wrap=True)
@@ -67,9 +70,9 @@ class Welcome(QFrame):
         return _card(title, sentence, *self._links(key, title))
 
     def _links(self, key: str, title: str) -> tuple[QPushButton, QPushButton]:
-        sample = SAMPLES[key]
-        opening = button("Open data…", partial(self._opener.choose_file, sample.page, sample.purpose), "link")
-        trying = button("Try a sample", partial(self._opener.open_sample, sample), "link", sample.description)
+        tip = SAMPLE_NAMES[key].description
+        opening = button("Open data…", lambda: self._services().opener.choose_file_like(key), "link")
+        trying = button("Try a sample", lambda: self._services().opener.open_sample(key), "link", tip)
         for link in (opening, trying):
             link.setAccessibleName(f"{title}: {link.text()}")
         self.sample_buttons[key] = trying
@@ -87,23 +90,30 @@ class Welcome(QFrame):
         ]
         for line in lines:
             line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        opening = button("Open a file…", self._opener.choose_file, "primary")
+        opening = button("Open a file…", lambda: self._services().opener.choose_file(), "primary")
         self.setFocusProxy(opening)
-        paste = button("Paste cells", self._opener.paste, tip="Cells copied from a spreadsheet")
-        counts = button("Enter counts…", self._opener.enter_counts, tip="A 2×2 table or a rating table, as in a paper")
+        paste = button("Paste cells", lambda: self._services().opener.paste(), tip="Cells copied from a spreadsheet")
+        counts = button(
+            "Enter counts…",
+            lambda: self._services().opener.enter_counts(),
+            tip="A 2×2 table or a rating table, as in a paper",
+        )
         buttons = row(None, opening, paste, counts, None, spacing=8)
         return frame(column(*lines, 6, buttons, spacing=6, margins=(20, 14, 20, 16)), "drop")
 
     def _list_recent(self) -> None:
         clear(self._recent_files)
-        for place, path in enumerate(self._opener.recent()[:_MOST_RECENT]):
+        for place, path in enumerate(self._files.paths()[:_MOST_RECENT]):
             name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, 420)
             folder = ElidedLabel("muted")
             folder.show_text(str(path.parent))
-            link = button(name, partial(self._opener.open_path, path), "link", str(path))
+            link = button(name, partial(self._open, path), "link", str(path))
             line, side = divmod(place, 2)
             self._recent_files.addWidget(frame(column(link, folder, spacing=0)), line, side)
-        self._recent.setVisible(bool(self._opener.recent()))
+        self._recent.setVisible(bool(self._files.paths()))
+
+    def _open(self, path: Path) -> None:
+        self._services().opener.open_path(path)
 
 
 def _card(title: str, sentence: str, *links: QPushButton) -> QFrame:

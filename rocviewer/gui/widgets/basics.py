@@ -26,7 +26,6 @@ from typing_extensions import override
 from rocviewer.gui.widgets.labels import ElidedLabel
 from rocviewer.gui.widgets.markup import menu_text, tooltip
 from rocviewer.render.direction import isolated
-from rocviewer.render.shapes import pen
 
 Item = QWidget | QLayout | int | None  # a number is a gap, and None a stretch
 Margins = tuple[int, int, int, int]
@@ -44,6 +43,8 @@ def set_role(widget: QWidget, role: str, name: str = "role") -> None:
 
 def paint_focus(painter: QPainter, box: QRectF, colour: str) -> None:
     """Draws the outline that shows where the keyboard's focus is, just inside the box."""
+    from rocviewer.render.shapes import pen  # It brings in numpy, which the welcome page does not wait for.
+
     painter.setPen(pen(colour, 1.5))
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRect(box.adjusted(0.75, 0.75, -0.75, -0.75))
