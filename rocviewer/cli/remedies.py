@@ -1,8 +1,14 @@
 """Words the way out of an error or a notice in flags."""
 
-from rocviewer.data.notice import Notice
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from rocviewer.support.errors import InputError
 from rocviewer.support.remedies import Remedy
+
+if TYPE_CHECKING:
+    from rocviewer.data.notice import Notice
 
 _ABOUT_LETTERS = "If letters look wrong, name the file's encoding with --encoding, such as --encoding cp1250."
 IN_FLAGS = {

@@ -26,73 +26,73 @@ class Format:
     names: tuple[str, ...]  # for the welcome page
     endings: str  # for the Open dialog
     start: bytes  # a pattern for its first bytes
-    read: Callable[[bytes, Reading, Progress], "Grid"]
+    read: Callable[[bytes, Reading, Progress], Grid]
     member: str = ""  # a file that it holds, where it is a zip archive
 
 
 # Each parser's library is imported only when such a file is read.
-def _text(data: bytes, asked: Reading, progress: Progress) -> "Grid":
+def _text(data: bytes, asked: Reading, progress: Progress) -> Grid:
     from rocviewer.io.text.delimited import read_delimited
 
     return read_delimited(data, asked, progress)
 
 
-def _workbook(data: bytes, asked: Reading, progress: Progress) -> "Grid":
+def _workbook(data: bytes, asked: Reading, progress: Progress) -> Grid:
     from rocviewer.io import isolation, workbook
 
     return isolation.parse_isolated(workbook.read_workbook, data, asked, "workbook", progress)
 
 
-def _spss(data: bytes, asked: Reading, progress: Progress) -> "Grid":
+def _spss(data: bytes, asked: Reading, progress: Progress) -> Grid:
     from rocviewer.io import isolation, statistics_files
 
     return isolation.parse_isolated(statistics_files.read_spss, data, asked, "SPSS file", progress)
 
 
-def _stata(data: bytes, asked: Reading, progress: Progress) -> "Grid":
+def _stata(data: bytes, asked: Reading, progress: Progress) -> Grid:
     from rocviewer.io import isolation, statistics_files
 
     return isolation.parse_isolated(statistics_files.read_stata, data, asked, "Stata file", progress)
 
 
-def _prism(data: bytes, asked: Reading, progress: Progress) -> "Grid":
+def _prism(data: bytes, asked: Reading, progress: Progress) -> Grid:
     from rocviewer.io import isolation, prism
 
     return isolation.parse_isolated(prism.read_prism, data, asked, "Prism file", progress)
 
 
-def _sas_transport(data: bytes, asked: Reading, progress: Progress) -> "Grid":
+def _sas_transport(data: bytes, asked: Reading, progress: Progress) -> Grid:
     from rocviewer.io import isolation, sas
 
     return isolation.parse_isolated(sas.read_transport, data, asked, "SAS file", progress)
 
 
-def _sas(data: bytes, asked: Reading, progress: Progress) -> "Grid":
+def _sas(data: bytes, asked: Reading, progress: Progress) -> Grid:
     from rocviewer.io import isolation, sas
 
     return isolation.parse_isolated(sas.read_data_set, data, asked, "SAS file", progress)
 
 
-def _r(data: bytes, asked: Reading, progress: Progress) -> "Grid":
+def _r(data: bytes, asked: Reading, progress: Progress) -> Grid:
     from rocviewer.io import isolation
 
     return isolation.parse_isolated(_r_in_child, data, asked, "R file or archive", progress)
 
 
-def _r_in_child(data: bytes, asked: Reading) -> "Grid":
+def _r_in_child(data: bytes, asked: Reading) -> Grid:
     """Reads an R file. `rdata` is slow to import, so only the child process does."""
     from rocviewer.io.r_files import read_r
 
     return read_r(data, asked)
 
 
-def _web_page(data: bytes, asked: Reading, progress: Progress) -> "Grid":
+def _web_page(data: bytes, asked: Reading, progress: Progress) -> Grid:
     from rocviewer.io import isolation, markup_tables
 
     return isolation.parse_isolated(markup_tables.read_web_page, data, asked, "web page", progress)
 
 
-def _xml_spreadsheet(data: bytes, asked: Reading, progress: Progress) -> "Grid":
+def _xml_spreadsheet(data: bytes, asked: Reading, progress: Progress) -> Grid:
     from rocviewer.io import isolation, markup_tables
 
     return isolation.parse_isolated(markup_tables.read_xml_spreadsheet, data, asked, "workbook", progress)

@@ -9,7 +9,8 @@ from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 from shiboken6 import VoidPtr
 
-from rocviewer.document.figures.palette import Dash, ink_on
+from rocviewer.document.figures.distinct import Dash
+from rocviewer.document.figures.palette import ink_on
 from rocviewer.document.figures.shapes import (
     Area,
     Boxes,

@@ -205,7 +205,7 @@ def test_new_data_validate_a_bench_job_on_its_own_page(window, settle, tmp_path,
     lines = resource("samples", sample.file_name).read_text(encoding="utf-8").splitlines()
     others = [re.sub(r"(\.\d+)", r"\g<1>1", line).replace("SIM-", "VAL-") for line in lines[1::2]]
     (tmp_path / "second.csv").write_text("\n".join([lines[0], *others]), encoding="utf-8")
-    window.opener.open_sample(sample)
+    window.opener.open_sample(key)
     settle()
     pages = window.workspace.pages
     home = pages.page

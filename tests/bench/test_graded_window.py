@@ -4,7 +4,6 @@ import pytest
 from PySide6.QtCore import Qt
 
 from rocviewer.analyses.leader_catalogue import leader_of
-from rocviewer.workflows.samples import SAMPLES
 from tests.gui.conftest import settle, window  # noqa: F401
 from tests.gui.driving import click, find_button, shortcut, shown_table, shown_text
 
@@ -65,6 +64,6 @@ def test_a_later_split_adds_ppa_at_the_same_grade_and_can_be_undone(window, sett
 
 
 def test_the_sample_opens_on_its_table(window, settle):
-    window.opener.open_sample(SAMPLES["grades"])
+    window.opener.open_sample("grades")
     settle()
     assert window.workspace.pages.page.title == leader_of(window.session.study).title == "Grades"

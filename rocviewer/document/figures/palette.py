@@ -1,11 +1,16 @@
 """Colours for figures and the window. The curves' are Okabe and Ito's, which colour-blind readers can tell apart."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
+from typing import TYPE_CHECKING
 
-from rocviewer.document.figures.distinct import Dash as Dash
-from rocviewer.document.figures.distinct import dash_at, extended
+# `distinct` is imported where it is used: it brings in numpy, which the welcome page does not wait for.
+if TYPE_CHECKING:
+    from rocviewer.document.figures.distinct import Dash
+
 
 _DASHED_LAPS = 4
 
@@ -58,6 +63,8 @@ class Palette:
     def _from(self, series: tuple[str, ...], index: int) -> str:
         # Greys repeat, since few can be told apart and the dashes do that work.
         if index >= len(series) and not self.is_grey:
+            from rocviewer.document.figures.distinct import extended
+
             series = extended(series, self.paper, self.ink)
         return series[index % len(series)]
 
@@ -70,9 +77,11 @@ class Palette:
 
         Unless every curve has its own, dashes start once the best colours run out.
         """
+        from rocviewer.document.figures.distinct import dash_at
+
         return dash_at(index if self.is_dashed else index // len(self.part_series) % _DASHED_LAPS)
 
-    def reordered(self, indices: Sequence[int]) -> "Palette":
+    def reordered(self, indices: Sequence[int]) -> Palette:
         """The palette for a cohort whose tests, in order, have these indices in the whole study."""
         return replace(self, series=tuple(map(self.colour, indices)), dashes=tuple(map(self.dash, indices)))
 

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from rocviewer.document.figures.palette import GREY, PRINT, Dash, Palette
+from rocviewer.document.figures.distinct import Dash
+from rocviewer.document.figures.palette import GREY, PRINT, Palette
 from rocviewer.document.figures.shapes import Axis, Callout, Dots, Figure, Label, LegendEntry, Line, Shape, Whisker
 from rocviewer.model.figure_plans import FigurePart, FigurePlan, LineStyle, curve_key
 from rocviewer.model.results.colouring import colour_index

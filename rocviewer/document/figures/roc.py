@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from rocviewer.document.figures.distinct import Dash
 from rocviewer.document.figures.outlines import WHOLE, outline, rates
-from rocviewer.document.figures.palette import Dash, Palette
+from rocviewer.document.figures.palette import Palette
 from rocviewer.document.figures.shapes import (
     Area,
     Axis,

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rocviewer.core.arrays import Floats
-from rocviewer.document.figures.palette import Dash, Palette
+from rocviewer.document.figures.distinct import Dash
+from rocviewer.document.figures.palette import Palette
 
 Coordinates = Floats | Sequence[float]
 Box = tuple[float, float, float, float]  # left, bottom, right, top

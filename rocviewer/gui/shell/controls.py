@@ -1,4 +1,4 @@
-"""What the window gains once the program has loaded: the services, the menus' entries, the toolbar and the workspace."""
+"""What the window gains once the program has loaded: the services, the menus' entries, the toolbar and workspace."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING

@@ -37,7 +37,7 @@ def load_commands() -> None:
 
 def load_soon(window: MainWindow) -> None:
     """After a pause, loads and builds all that opening a file will need."""
-    slices = [
+    slices: list[Callable[[], object]] = [
         *(partial(_load, module) for module in COMMAND_MODULES),
         lambda: window.controls,
         *(partial(_load, module) for module in WORKSPACE_MODULES),
