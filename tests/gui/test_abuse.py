@@ -3,23 +3,51 @@
 import os
 from collections import Counter
 
+import pytest
 from PySide6.QtCore import QEvent, QThread
 from PySide6.QtWidgets import QApplication, QWidget
 
 from rocviewer.gui.session.tasks import end_all_work
 from rocviewer.model.project import Project
 from rocviewer.workflows import showing
+from tests.gui.random_files import BENCH, PLAIN, WEIGHTED
 from tests.gui.random_user import RandomUser
 from tests.support import study_from
 
-STEPS = int(os.environ.get("ROCVIEWER_STEPS", "250"))
+STEPS = int(os.environ.get("ROCVIEWER_STEPS", "170"))
 SEED = int(os.environ.get("ROCVIEWER_SEED", "1"))
-KINDS = {"ColumnScore", "Panel", "Strategy", "with steps", "reopened"}
-KINDS |= {"zone", "another reading", "groups", "clusters", "a later threshold", "validation"}
+_TURN = 100  # actions in one kind of study, before the next has its turn
+
+
+@pytest.fixture
+def user(window, settle, tmp_path, monkeypatch):
+    monkeypatch.setattr(showing, "_QUICK_RESULTS", 10**6)  # The user changes it, and this puts it back.
+    user = RandomUser(window, settle, tmp_path, SEED)
+    yield user
+    print("The last actions:", *user.latest, sep="\n  ")
+    del window.prompts.choose
+
+
+def work_in_turns(user, kinds, actions):
+    """Shares the actions among the kinds of study, each of which must then have been checked and reopened."""
+    share = actions // len(kinds)
+    for done in range(0, share, _TURN):
+        for kind in kinds:
+            user.work_on(kind, min(_TURN, share - done))
+    for kind in kinds:
+        assert user.actions[kind] >= share
+        assert user.checker.checked[kind] >= share / 4
+        assert user.checker.checked[f"{kind} reopened"]
+
+
+def print_counts(user, capsys):
+    with capsys.disabled():
+        for kind in filter(None, user.actions):
+            print(f"\n{kind}: {user.actions[kind]} actions, {user.checker.checked[kind]} checks", end="")
 
 
 def leftovers_after_a_lap(user, project):
-    """The widgets of each class, and the threads, once every page has been seen and the project closed."""
+    """The widgets and threads of each class, once every page has been seen and the project closed."""
     window = user.window
     user.settle()
     window.session.open(project)
@@ -27,33 +55,36 @@ def leftovers_after_a_lap(user, project):
     window.session.open(None)
     for key in ("sections", "studies", "columns"):
         getattr(window.workspace.report, key).show_ticks({})
+    window.workspace.pages.pages["verification"]._list_formulas(())
     user.settle(window.services.autosave.runner)
     end_all_work()
     user.settle()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     owned = [
-        one
-        for one in window.findChildren(QWidget)
-        if not (window.welcome.isAncestorOf(one) or window.workspace.figure_editor.isAncestorOf(one))
+        widget
+        for widget in window.findChildren(QWidget)
+        if not (window.welcome.isAncestorOf(widget) or window.workspace.figure_editor.isAncestorOf(widget))
     ]
-    return Counter(type(widget).__name__ for widget in owned), len(QApplication.instance().findChildren(QThread))
+    threads = QApplication.instance().findChildren(QThread)
+    return Counter(type(leftover).__name__ for leftover in (*owned, *threads))
 
 
-def test_random_actions_keep_the_matrix_true_and_leak_nothing(window, settle, data, tmp_path, monkeypatch):
-    monkeypatch.setattr(showing, "_QUICK_RESULTS", 10**6)
-    user = RandomUser(window, settle, tmp_path, SEED)
+@pytest.mark.parametrize(
+    ("kinds", "share"), [((PLAIN,), 0.5), (WEIGHTED, 0.25), (BENCH, 0.25)], ids=["plain", "weighted", "bench"]
+)
+def test_random_actions_keep_the_figures_true_and_leak_nothing(qtbot, user, data, capsys, kinds, share):
     project = Project((study_from(data[0], **data[1]),))
     before = leftovers_after_a_lap(user, project)
-    for done in range(STEPS + 2000):  # Workers' timing changes the course, so it goes on until it has met each kind.
-        if done >= STEPS and set(user.checked) >= KINDS:
-            break
-        user.act()
-    assert set(user.checked) >= KINDS
+    with qtbot.captureExceptions() as user.exceptions:
+        work_in_turns(user, kinds, int(STEPS * share))
+        if kinds == (PLAIN,):
+            user.use_every_feature()
+    assert user.exceptions == []
+    print_counts(user, capsys)
     assert leftovers_after_a_lap(user, project) == before
-    while not window.session.has_test:
-        user.open()
-        settle()
-    del window.prompts.choose
-    window.menus.actions["band"].trigger()
+
+
+def test_the_window_closes_in_the_middle_of_work(opened):
+    opened.menus.actions["band"].trigger()
     QApplication.processEvents()
-    assert window.session.background.is_working  # the fixture now closes the window in the middle of it
+    assert opened.session.background.is_working  # The fixture now closes the window.
