@@ -60,7 +60,9 @@ def _dispatch(words: list[str]) -> int:
             gc.disable()  # a run is short, and looking for cycles among its imports only slows it
             from rocviewer.cli.analyze import run
 
-            return run(rest)
+            status = run(rest)
+            gc.freeze()  # Python would otherwise search everything for cycles as it exits, for a tenth of a large run
+            return status
         case ["plan", *rest]:
             from rocviewer.cli.plan import plan
 

@@ -3,6 +3,7 @@
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -28,6 +29,7 @@ from rocviewer.workflows.projects import write_project
 from rocviewer.workflows.targets import data_files_among
 
 STANDARD_OUTPUT = "-"
+_MANY_CASES = 200_000
 Output = tuple[str, Callable[[Export], Writer]]
 
 
@@ -65,7 +67,10 @@ def _analyze(options: Namespace) -> None:
         study = with_figures(study, list(figures.values()))
         project = project.with_study(study)
     export = Export(project, study, options.csv_style)
-    view = export.view
+    with ThreadPoolExecutor(1) as pool:
+        if len(study.tests) > 1 and len(study.dataset) >= _MANY_CASES:
+            pool.submit(_import_scipy)
+        view = export.view
     if not view.results.shown:
         raise InputError(f"{options.file}: Every test of this study is hidden.", "Open it in the window, and tick one.")
     drawn = [(path, exporting.figure_writer(view, plan, path)) for path, plan in figures.items()]
@@ -83,6 +88,11 @@ def _analyze(options: Namespace) -> None:
         elif pictures or outputs or not saves:  # Saving alone needs none of the summary's refits.
             captions = (f"Caption of {path}: {illustration(view, plan).caption}" for path, plan in figures.items())
             print(analyses_of(view).summary(), *captions, sep="\n\n")
+
+
+def _import_scipy() -> None:
+    """The paired tests will need SciPy, and another core can import it while numpy is making the curves."""
+    import scipy.special  # noqa: F401
 
 
 def _outputs(options: Namespace) -> list[Output]:

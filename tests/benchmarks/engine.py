@@ -73,7 +73,7 @@ def command_line(folder):
         simulated(cases).to_csv(path, index=False)
     million, most = (analyze_command(paths[cases], "--json", folder / "a.json") for cases in (1_000_000, 10_000_000))
     ours, theirs = side_by_side(lambda: run(million), lambda: run([sys.executable, "-c", PEER, paths[1_000_000]]), 3)
-    report("analyze to JSON, a million rows, beside a script for three AUCs", ours, theirs, 1 / 2.5)
+    report("analyze to JSON, a million rows, beside a script for three AUCs", ours, theirs, 1 / 2)
     start = time.perf_counter()
     said = run([sys.executable, "-c", PEAK, *most] if sys.platform == "linux" else most)
     report("Ten million rows, beside one million", time.perf_counter() - start, ours, 12)

@@ -1,4 +1,7 @@
-"""Bias and coverage on simulated binormal data with known truth: python tests/benchmarks/optimism.py"""
+"""Bias and coverage on simulated binormal data with known truth.
+
+python tests/benchmarks/optimism.py
+"""
 
 from statistics import NormalDist
 

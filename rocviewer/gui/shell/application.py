@@ -18,6 +18,7 @@ from rocviewer.gui.session.tasks import end_all_work
 from rocviewer.gui.session.watchdog import Watchdog, guard_overrides
 from rocviewer.gui.shell.loading import load_commands, load_soon
 from rocviewer.gui.shell.main_window import MainWindow
+from rocviewer.gui.widgets.painting import settle_layouts
 from rocviewer.gui.widgets.prompts import Prompts
 from rocviewer.workflows import recovery
 from rocviewer.workflows.memory import use_one_heap
@@ -54,6 +55,7 @@ def show_window(settings: QSettings, prompts: Prompts | None = None) -> MainWind
     """Shows the main window at once, and then loads the rest of the program."""
     window = MainWindow(settings, prompts)
     window.show()
+    settle_layouts()  # Otherwise the cards would shift just after the first paint.
     gc.freeze()  # The objects made at start-up last, so later collections can skip them.
     gc.enable()
     sys.setswitchinterval(_TURN_SECONDS)
