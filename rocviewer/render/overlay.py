@@ -91,6 +91,10 @@ def _is_same_field(old: object, new: object) -> bool:
     return old == new
 
 
+def _set_of(bars: Boxes) -> set[Box]:
+    return {(left, bottom, right, top) for left, bottom, right, top in bars.boxes}
+
+
 def _differences(frame: Frame, old: _Spot, new: _Spot) -> list[QRect]:
     """Rectangles that cover what two shapes paint differently. Of bars, those that both have are left out."""
     before = old.shape
@@ -99,7 +103,7 @@ def _differences(frame: Frame, old: _Spot, new: _Spot) -> list[QRect]:
         return [old.reach, new.reach]
     if (before.colour, before.opacity) != (after.colour, after.opacity):
         return [old.reach, new.reach]
-    differing: list[Box] = list(set(map(tuple, before.boxes)) ^ set(map(tuple, after.boxes)))
+    differing = list(_set_of(before) ^ _set_of(after))
     if len(before.boxes) == len(after.boxes) == 1 and len(differing) == 2:
         (left, bottom, right, top), (other_left, other_bottom, other_right, other_top) = differing
         if (bottom, top) != (other_bottom, other_top):
