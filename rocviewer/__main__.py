@@ -17,7 +17,7 @@ usage: rocviewer [FILE]                  open the window, with a data file if on
        rocviewer --sample                open the window on the simulated sample
        rocviewer analyze FILE [options]  analyse a file without the window; see rocviewer analyze --help
        rocviewer plan KIND [options]     say how many cases a study needs; see rocviewer plan --help
-       rocviewer verify [--pdf PATH]     check this installation against published values
+       rocviewer verify [--pdf PATH]     check this installation against known answers
        rocviewer --version | --help"""
 
 

@@ -13,7 +13,7 @@ from rocviewer.workflows.verification import HEADER, verify_installation
 
 def verify(words: list[str]) -> int:
     """Runs `rocviewer verify`, and gives the exit status: 0 if all checks pass, 1 if any fails, 2 for a refusal."""
-    parser = Parser(prog="rocviewer verify", description="Check this installation against published values.")
+    parser = Parser(prog="rocviewer verify", description="Check this installation against known answers.")
     parser.add_argument("--pdf", metavar="PATH", type=Path, help="save the result as a page to file")
     try:
         target = parser.parse_args(words).pdf

@@ -75,6 +75,6 @@ def _intersections(
 @cache
 def _patterns(tests: int) -> tuple[Mask, tuple[Calls, ...]]:
     """An entry for each class and pattern of calls: whether it has the condition, and each test's call."""
-    side, *codes = np.indices((2, *[len(Call)] * tests)).reshape(tests + 1, -1)
+    side, *codes = np.indices((2, *(len(Call) for _ in range(tests)))).reshape(tests + 1, -1)
     results = Call.POSITIVE, Call.EQUIVOCAL, Call.NEGATIVE, Call.INVALID
     return side == 0, tuple(Calls(len(side), *(CaseSet.of(test == call) for call in results)) for test in codes)

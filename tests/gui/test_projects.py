@@ -11,7 +11,20 @@ from python_calamine import CalamineWorkbook
 
 from rocviewer.gui.session.autosave import Autosave
 from rocviewer.workflows.projects import read_project
-from tests.gui.driving import click, find_button, open_tab, presses, retype, shortcut, shown_counts, shown_rule
+from rocviewer.workflows.recovery import RecoveryCopy
+from tests.gui.driving import (
+    click,
+    find_button,
+    move,
+    open_tab,
+    press,
+    presses,
+    release,
+    retype,
+    shortcut,
+    shown_counts,
+    shown_rule,
+)
 from tests.support import count, csv_rows, pdf_pages, table_text
 
 
@@ -53,6 +66,22 @@ def autosaved(opened, settle, tmp_path):
         return {path.suffix: path for path in (tmp_path / "recovery").glob("*/*")}
 
     return autosaved
+
+
+def test_the_recovery_copy_waits_for_a_drag_and_follows_it(opened, qtbot, settle, tmp_path):
+    autosave = opened.services.autosave
+    view = opened.workspace.pages.distribution
+    press(view, view.line_position(opened.session.active))
+    move(view, view.frame.point(0.2, 0))
+    first_wait = autosave.timer.id()
+    move(view, view.frame.point(0.3, 0))
+    assert autosave.timer.id() != first_wait  # Each step starts the wait afresh.
+    autosave.timer.setInterval(1)
+    release(view, view.frame.point(0.3, 0))
+    qtbot.waitUntil(lambda: not autosave.timer.isActive())
+    settle(autosave.runner)
+    (folder,) = (tmp_path / "recovery").iterdir()
+    assert RecoveryCopy(folder).read().studies[0].tests == opened.session.study.tests
 
 
 def test_the_data_are_kept_once_and_a_crash_loses_nothing(opened, autosaved, settle, tmp_path):

@@ -97,6 +97,9 @@ def test_the_welcome_page_is_painted_with_few_modules(run):
 
 def test_the_rest_loads_by_itself_and_changes_nothing_on_show(run):
     script = """
+    window.showNormal()  # The offscreen platform's screen is narrower than the window can be.
+    window.resize(1366, 730)
+    QTest.qWait(20)
     before = window.grab().toImage()
     loading._QUIET_MS = 0
     loading.load_soon(window)

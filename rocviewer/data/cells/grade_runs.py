@@ -39,5 +39,5 @@ def skipped_grades(first: str, second: str) -> list[str]:
     numbers = range(start[1] + step, end[1], step)
     model = second if step > 0 else first
     if set(grade_key(model)) == {"+"}:
-        return ["+" * number for number in numbers]
+        return ["+" * count for count in numbers]
     return [re.sub(r"\d", str(number), model) for number in numbers]

@@ -52,6 +52,7 @@ class FigureView(pg.GraphicsView):  # type: ignore[misc]
         self.frame = self._figure.canvas.frame if self._figure.canvas else None
         if self.frame:
             self.box.setGeometry(self.frame.plot)
+            self.box.updateMatrix()  # pyqtgraph would do it as the scene is painted, which here it never is.
 
     def show_figure(self, figure: Figure) -> None:
         """Shows a whole figure. Its base is drawn again only if it differs."""

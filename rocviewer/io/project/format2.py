@@ -1,6 +1,6 @@
 """Format 2: the project's own dataclasses as JSON, through cattrs.
 
-The fields' names are the format. A new field needs a default, and a renamed one needs a new format and a migration.
+The fields' names are the format, so a new or renamed field needs a new format and a migration.
 """
 
 import base64
