@@ -3,6 +3,7 @@
 import os
 import tempfile
 import time
+from multiprocessing import get_context
 from pathlib import Path
 
 import numpy as np
@@ -19,7 +20,7 @@ from tests.benchmarks.measuring import report
 from tests.gui.driving import move, press, release
 
 SIZE = 1440, 900
-ROUNDS = 5
+ROUNDS = 7
 
 
 def step_time(view, places, position):
@@ -41,47 +42,52 @@ def step_time(view, places, position):
 
 def our_step(window):
     window.raise_()
+    pause(100)
     view = window.workspace.pages.roc
     places = places_along(window, view)
     return step_time(view, places, lambda: window.session.threshold.point)
 
 
-def bare_plot(curves):
+def bare_step(curves):
     """As pyqtgraph draws by default: lines of one pixel, not smoothed."""
+    pg.mkQApp()
+    pg.setConfigOption("mouseRateLimit", 0)  # It would skip the steps that come within 10 ms of another.
     plot = pg.PlotWidget()
-    for curve, colour in zip(curves, "rgb", strict=True):
-        plot.plot(curve.fp / curve.negatives, curve.tp / curve.positives, pen=colour)
-    line = pg.InfiniteLine(movable=True)
+    for (x, y), colour in zip(curves, "rgb", strict=True):
+        plot.plot(x, y, pen=colour)
+    line = pg.InfiniteLine(SHARES[-1], movable=True)
     plot.addItem(line)
     plot.resize(*SIZE)
     plot.show()
     QTest.qWaitForWindowExposed(plot)
-    return plot, line
-
-
-def bare_step(plot, line):
-    plot.raise_()
-    line.setValue(SHARES[-1])
     pause(100)
+    assert plot.devicePixelRatio() == 2
     box = plot.getViewBox()
     places = [QPointF(plot.mapFromScene(box.mapViewToScene(QPointF(share, 0.5)))) for share in SHARES]
-    move(plot, places[-1])  # The line takes a drag only once the mouse has hovered over it.
-    return step_time(plot, places, line.value)
+    times = []
+    for _ in range(2):  # The first drag warms Qt's caches.
+        line.setValue(SHARES[-1])
+        move(plot, places[-1])  # The line takes a drag only once the mouse has hovered over it.
+        times.append(step_time(plot, places, line.value))
+    plot.close()
+    return times[-1]
 
 
 def main(folder):
     os.environ["QT_SCALE_FACTOR"] = "2"
-    pg.setConfigOption("mouseRateLimit", 0)  # It would skip the steps that come within 10 ms of another.
-    window = start(folder)
-    window.setWindowState(Qt.WindowState.WindowNoState)
-    window.resize(*SIZE)
-    window.session.open(Project((SAMPLES["screening"].open(),)))
-    settle(window)
-    assert window.size().toTuple() == SIZE
-    assert window.devicePixelRatio() == 2
-    plot, line = bare_plot([result.curve for result in window.session.results.shown])
-    times = [(our_step(window), bare_step(plot, line)) for _ in range(ROUNDS)]
-    report("Processor time of a drag step on the sample, beside a bare plot", *np.min(times, axis=0), 1, "ms")
+    # The bare plot has a process of its own, so that none of the program's settings reach it.
+    with get_context("spawn").Pool(1) as bare:
+        window = start(folder)
+        window.setWindowState(Qt.WindowState.WindowNoState)
+        window.resize(*SIZE)
+        window.session.open(Project((SAMPLES["screening"].open(),)))
+        settle(window)
+        assert window.size().toTuple() == SIZE
+        assert window.devicePixelRatio() == 2
+        curves = [result.curve for result in window.session.results.shown]
+        points = [(curve.fp / curve.negatives, curve.tp / curve.positives) for curve in curves]
+        times = [(our_step(window), bare.apply(bare_step, [points])) for _ in range(ROUNDS)]
+    report("Processor time of a drag step on the sample, beside a bare plot", *np.median(times, axis=0), 1, "ms")
     window.prompts.answers = ["Don't save"]
     window.close()
 

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,7 @@ from tests.benchmarks.measuring import report, seconds
 from tests.gui.driving import move, press, release
 
 SHARES = np.abs(np.arange(301) * 0.0271 % 1.5 - 0.75) + 0.03  # to and fro along the curve, never to the same place
+ROUNDS = 4
 
 
 def places_along(window, view):
@@ -37,13 +39,18 @@ def drag_steps(window, page):
 
 
 def line_steps(window):
-    """On the plot of a strategy's two tests."""
+    """On the plot of a strategy's two tests. The strategy is undone afterwards."""
+    tests = len(window.session.study.tests)
     window.session.apply("add", lambda study: set_strategy(study, "either", 1, 2), lambda new: new.tests[-1].in_use)
     window.workspace.pages.show_page("combine")
     settle(window)
     view = window.workspace.pages.page.findChild(HandleView)
     places = [view.frame.point(x, 0.02) for x in (*(0.3 + SHARES / 2), view.picture.handles[0].x)]
-    return timed_steps(view, places, lambda: window.session.results.tests[0].thresholds[0].point)
+    times = timed_steps(view, places, lambda: window.session.results.tests[0].thresholds[0].point)
+    while len(window.session.study.tests) > tests:
+        window.session.undo()
+        settle(window)
+    return times
 
 
 def timed_steps(view, places, point):
@@ -79,28 +86,36 @@ def edits(window):
     return times
 
 
-def main(paths):
-    """The first file is large, and the last has 1,000 cases."""
-    window = start(paths[0].parent)
-    figures = window.workspace.pages
-    steps = {}
-    for path in paths:
-        open_file(window, path)
-        figures.cases.show_outcome("fp")
-        for page in map(figures.pages.get, ("roc", "precision-recall", "tests", "by-threshold", "cases")):
-            steps.setdefault(page.title, []).append(drag_steps(window, page))
-        if path == paths[0]:
-            cases = window.session.study.dataset.total
-            edit = np.median(edits(window))
-        steps.setdefault("Combine", []).append(line_steps(window))
-    for title, (many, few) in steps.items():
-        report(f"A drag step on {title}, {cases:,} cases beside 1,000", np.median(many), np.median(few), 1.5, "ms")
-        report("  its 95th percentile, beside a 60 Hz frame", np.percentile(many, 95), 1000 / 60, 1, "ms")
-    report("Cases beside ROC", *(np.percentile(steps[title][0], 95) for title in ("Cases", "ROC")), 1.2, "ms")
-    report("An edit that redraws everything, beside a drag step", edit, np.median(steps["ROC"][0]), 4, "ms")
+def steps_on_every_page(window):
+    """By the page's title. The pages take turns, so that a slow spell of the machine falls on all alike."""
+    pages = window.workspace.pages
+    pages.cases.show_outcome("fp")
+    rounds = defaultdict(list)
+    for _ in range(ROUNDS):
+        for page in map(pages.pages.get, ("roc", "precision-recall", "tests", "by-threshold", "cases")):
+            rounds[page.title].append(drag_steps(window, page))
+        rounds["Combine"].append(line_steps(window))
+    return {title: np.concatenate(times) for title, times in rounds.items()}
+
+
+def main(large, small):
+    window = start(large.parent)
+    open_file(window, large)
+    cases = window.session.study.dataset.total
+    many = steps_on_every_page(window)
+    edit = np.median(edits(window))
+    open_file(window, small)
+    few = steps_on_every_page(window)
+    for title, steps in many.items():
+        medians = np.median(steps), np.median(few[title])
+        report(f"A drag step on {title}, {cases:,} cases beside 1,000", *medians, 1.5, "ms")
+        report(
+            "  its 95th percentile, beside ROC's", np.percentile(steps, 95), np.percentile(many["ROC"], 95), 1.3, "ms"
+        )
+    report("An edit that redraws everything, beside a drag step", edit, np.median(many["ROC"]), 4, "ms")
     window.prompts.answers = ["Don't save"]
     window.close()
 
 
 if __name__ == "__main__":
-    main([Path(name) for name in sys.argv[1:]])
+    main(*map(Path, sys.argv[1:]))

@@ -1,86 +1,27 @@
 """The rates against the threshold, over a table of every operating point."""
 
-import math
-from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
-
 import numpy as np
 from PySide6.QtCore import QItemSelectionModel, QModelIndex
 from PySide6.QtWidgets import QTableView
 from typing_extensions import override
 
 from rocviewer.analyses.accuracy.sweep import SWEPT
-from rocviewer.core import Estimate
-from rocviewer.core.arrays import Ints
-from rocviewer.core.curve import counts_between
 from rocviewer.core.metrics import METRICS
-from rocviewer.core.prevalence import rates_along
-from rocviewer.core.sweep import Along
-from rocviewer.document.kinds import INDEX, PEOPLE, RATE, RATIO
-from rocviewer.document.operating_points import further_figures
 from rocviewer.document.people import CANNOT_BE_KNOWN
-from rocviewer.document.rows import Row
 from rocviewer.gui.commands.figure_desk import FigureDesk
 from rocviewer.gui.pages.page import Page, exportable
+from rocviewer.gui.pages.point_cells import PointCells
 from rocviewer.gui.plot.distribution_view import SweepView
 from rocviewer.gui.session.session import Session
 from rocviewer.gui.widgets.basics import column, frame, opaque
 from rocviewer.gui.widgets.labels import WrappedLabel
 from rocviewer.gui.widgets.live_table import LiveTable
 from rocviewer.gui.widgets.tables import LazyModel
-from rocviewer.model.results.threshold import ThresholdResult
 from rocviewer.model.study import Study
 from rocviewer.render.fonts import Face, text_width
 from rocviewer.support import formatting
-from rocviewer.support.formatting import DASH, percent
 
 _COUNTED = ("tp", "fn", "fp", "tn")
-_BLOCK = 4
-
-
-def _operating_points(threshold: ThresholdResult, block: int) -> list[Row]:
-    """One block of rows. The array calls take as long for one row as for a few."""
-    curve = threshold.curve
-    scale = threshold.scale
-    settings = threshold.settings
-    points = np.arange(block * _BLOCK, min((block + 1) * _BLOCK, len(curve.tp)))
-    along = threshold.counts_along(points)
-    tp, fp, positives, negatives = along
-    rates = (
-        [DASH if math.isnan(value) else percent(value) for value in part.tolist()]
-        for part in rates_along(along, settings.prevalence)
-    )
-    counts = (map(PEOPLE.spell, part.tolist()) for part in (tp, positives - tp, fp, negatives - fp))
-    # Two likelihood ratios and Youden's index, and then the low and high limits of sensitivity and of specificity.
-    further = [
-        [None if math.isnan(value) else value for value in part.tolist()] for part in further_figures(along, settings)
-    ]
-    ratios = (map(kind.text, part) for kind, part in zip((RATIO, RATIO, INDEX), further, strict=False))
-    limits: Iterable[Iterable[str]] = (map(_limits, further[at], further[at + 1]) for at in (3, 5))
-    if curve.is_weighted:
-        limits = (_weighted_limits(threshold, points, along, key) for key in ("sensitivity", "specificity"))
-    rules = (scale.point_text(curve, point) for point in points.tolist())
-    return list(zip(rules, *rates, *counts, *ratios, *limits, strict=True))
-
-
-def _weighted_limits(threshold: ThresholdResult, points: Ints, along: Along, key: str) -> Iterator[str]:
-    """The interval of a weighted rate at each point, as text.
-
-    It is a dash with clusters, or where equivocal calls move the counts: each point would need a pass over the cases.
-    """
-    settings = threshold.settings
-    for point, *cells in zip(points.tolist(), *along, strict=True):
-        counts = counts_between(threshold.curve, 0, point)
-        on_curve = counts.tp, counts.fp, counts.positives, counts.negatives
-        if settings.cluster or not np.allclose(cells, on_curve, rtol=1e-9, atol=0):
-            yield DASH
-        else:
-            estimate = METRICS[key].estimate(counts, settings.confidence, settings.interval)
-            yield _limits(estimate.low, estimate.high)
-
-
-def _limits(low: float | None, high: float | None) -> str:
-    return DASH if low is None else RATE.text(Estimate(low, low, high), "interval")
 
 
 class ByThresholdPage(Page):
@@ -153,7 +94,6 @@ class ByThresholdPage(Page):
         if shown != self._shown:
             self._shown = shown
             prevalence = threshold.settings.prevalence
-            rows = lru_cache(maxsize=32)(partial(_operating_points, threshold))
             where = "estimated" if curve.is_weighted else "in sample"
             if prevalence is not None:
                 where = f"at {formatting.level(prevalence)}"
@@ -165,7 +105,7 @@ class ByThresholdPage(Page):
                 LazyModel(
                     [*header, *(about + words.filters.of(key).replace(" ", "\n") for key in _COUNTED), *further],
                     len(curve.tp),
-                    lambda point, place: rows(point // _BLOCK)[point % _BLOCK][place],
+                    PointCells(threshold).cell,
                 )
             )
             for place, metric in (*enumerate(SWEPT, 1), (9, METRICS["lr_positive"]), (10, METRICS["lr_negative"])):
@@ -189,8 +129,9 @@ class ByThresholdPage(Page):
         """Fits the columns to rows sampled from the whole table, so that no number is cut further down."""
         model = self.table.lazy
         header = self.table.horizontalHeader()
-        for place in range(len(model.header)):
-            cells = (str(model.cell(line, place)) for line in np.linspace(0, model.length - 1, 7, dtype=int).tolist())
+        lines = np.linspace(0, model.length - 1, 7, dtype=int).tolist()
+        rows = [[str(model.cell(line, place)) for place in range(len(model.header))] for line in lines]
+        for place, cells in enumerate(zip(*rows, strict=True)):
             padding = 26 if place == 0 else 14
             widest = max(text_width(text, Face(13, plain=True)) for text in cells) + padding
             self.table.setColumnWidth(place, min(max(round(widest), header.sectionSizeHint(place) + 4), 260))

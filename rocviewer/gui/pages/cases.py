@@ -47,7 +47,7 @@ class CasesPage(Page):
             toggle.setCheckable(True)
             toggle.setMinimumWidth(40)  # so that a narrow window stays possible
         self.about = ElidedLabel("muted")
-        self.table = LiveTable("Cases")
+        self.table = LiveTable("Cases", reuses_lines=True)
         self.table.horizontalHeader().setSortIndicatorShown(True)
         self.table.horizontalHeader().sectionClicked.connect(self._sort_by)
         self.table.addAction("Sort by this column", lambda: self._sort_by(max(self.table.currentIndex().column(), 0)))

@@ -225,12 +225,7 @@ class TestCard(QFrame):
             set_role(self, "active" if is_active else "")
             self.tick.setChecked(result.test.visible)
             self.tick.setAccessibleName(f"Show {result.name}")
-            tick = resource("icons", "tick-dark.svg" if colours() is DARK else "tick.svg")
-            self.tick.setStyleSheet(
-                f"::indicator {{ border-color: {colour} }} "
-                f'::indicator:checked {{ background: {colour}; image: url("{tick.as_posix()}") }}'
-                f"::indicator:focus {{ border: 3px solid {colours().ink}; width: 10px; height: 10px }}"
-            )
+            self._colour_tick(colour)
             self.entry.show_text(result.name, figure, is_active)
             self.direction.setText(f"{result.curve.direction} is positive ↕")
             self.direction.setAccessibleName(f"{result.name}: {result.curve.direction} is positive")
@@ -244,6 +239,16 @@ class TestCard(QFrame):
         value = "" if is_active else f" {_brief(result.in_use)}"  # The active test's rows give its values.
         self.in_use.show_text(f"In use: {result.in_use.name}{value}")
         self._show_rows(result.thresholds if is_active and has_thresholds else (), active, colour)
+
+    def _colour_tick(self, colour: str) -> None:
+        tick = resource("icons", "tick-dark.svg" if colours() is DARK else "tick.svg")
+        style = (
+            f"::indicator {{ border-color: {colour} }} "
+            f'::indicator:checked {{ background: {colour}; image: url("{tick.as_posix()}") }}'
+            f"::indicator:focus {{ border: 3px solid {colours().ink}; width: 10px; height: 10px }}"
+        )
+        if style != self.tick.styleSheet():  # Even the same style would have the sidebar laid out again.
+            self.tick.setStyleSheet(style)
 
     def _show_rows(self, thresholds: Sequence[ThresholdResult], active: Address, colour: str) -> None:
         """Gives each threshold a row. The leading rows that still stand for the same thresholds are kept."""

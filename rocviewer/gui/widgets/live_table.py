@@ -2,8 +2,8 @@
 
 from functools import lru_cache
 
-from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, Qt
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtCore import QItemSelectionModel, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 from typing_extensions import override
 
@@ -66,17 +66,42 @@ def _sections(header: QHeaderView, start: int, end: int) -> range:
     return range(0) if first < 0 else range(first, header.count() if last < 0 else last + 1)
 
 
-class LiveTable(TableView):
-    """A table of text that paints its own cells, quickly enough to follow a drag."""
+def _draw_texts(painter: QPainter, texts: tuple[str, ...], columns: Columns, top: int) -> None:
+    for text, (left, _) in zip(texts, columns.values(), strict=True):
+        if is_joined := ISOLATE in text:  # Arabic letters join only when they are shaped
+            painter.setFont(qt_font(_FACE._replace(plain=False)))
+        painter.drawText(left + _PADDING, top + _BASELINE, text)
+        if is_joined:
+            painter.setFont(qt_font(_FACE))
 
-    def __init__(self, name: str) -> None:
+
+def _paint_grid(painter: QPainter, tops: Tops, columns: Columns) -> None:
+    right = _right_edge(columns) - 1
+    bottom = max(tops.values()) + ROW_HEIGHT - 1
+    grid = tint(colours().grid, 1)
+    for y in tops.values():
+        painter.fillRect(0, y + ROW_HEIGHT - 1, right, 1, grid)
+    for x, width in columns.values():
+        painter.fillRect(x + width - 1, 0, 1, bottom, grid)
+
+
+class LiveTable(TableView):
+    """A table of text that paints its own cells, quickly enough to follow a drag.
+
+    One that `reuses_lines` keeps a picture of each line in view, for a list whose lines mostly move up or down.
+    """
+
+    def __init__(self, name: str, reuses_lines: bool = False) -> None:
         super().__init__(name)
+        self.reuses_lines = reuses_lines
+        self._pictures: dict[object, QPixmap] = {}  # of the lines last painted, by all that shows in them
         self.verticalHeader().hide()
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     @override
     def show_model(self, model: LazyModel) -> None:
         super().show_model(model)
+        self._pictures = {}
         # With the table's own selection, the header would be painted again whenever that moves.
         self.horizontalHeader().setSelectionModel(QItemSelectionModel(model, model))
 
@@ -105,7 +130,7 @@ class LiveTable(TableView):
             if not (rows and columns):
                 return
             painter.setFont(qt_font(_FACE))
-            self._paint_rules(painter, tops, columns)
+            self._paint_backgrounds(painter, tops, columns)
             self._paint_unselected(painter, tops, columns)
             painter.setPen(palette.highlightedText().color())
             for part in self.selectionModel().selection().toList():
@@ -118,37 +143,51 @@ class LiveTable(TableView):
                         QRect(left, min(lines.values()), width, ROW_HEIGHT * len(lines)), palette.highlight()
                     )
                     self._paint_cells(painter, lines, places)
+            if self.showGrid():  # It goes on top, since Qt leaves it out when it repaints a row that was selected.
+                _paint_grid(painter, tops, columns)
             if self.hasFocus() and self.currentIndex().isValid():
                 paint_focus(painter, QRectF(self.visualRect(self.currentIndex())), colours().ink)
 
-    def _paint_rules(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
-        right = _right_edge(columns) - 1
-        bottom = max(tops.values()) + ROW_HEIGHT - 1
+    def _paint_backgrounds(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
         if not self.showGrid():
             for y in (y for line, y in tops.items() if line % 2):
-                painter.fillRect(0, y, right + 1, ROW_HEIGHT, self.palette().alternateBase())
-            return
-        grid = tint(colours().grid, 1)
-        for y in tops.values():
-            painter.fillRect(0, y + ROW_HEIGHT - 1, right, 1, grid)
-        for x, width in columns.values():
-            painter.fillRect(x + width - 1, 0, 1, bottom, grid)
+                painter.fillRect(0, y, _right_edge(columns), ROW_HEIGHT, self.palette().alternateBase())
 
     def _paint_unselected(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
         painter.setPen(self.palette().text().color())
-        self._paint_cells(painter, tops, columns)
+        if self.reuses_lines:
+            self._paint_from_pictures(painter, tops, columns)
+        else:
+            self._paint_cells(painter, tops, columns)
 
     def _paint_cells(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
-        cell = self.lazy.cell
-        draw = painter.drawText
         for line, y in tops.items():
-            for place, (x, width) in columns.items():
-                text = _fitted(cell(line, place), width - _PADDING - 1)
-                if is_joined := ISOLATE in text:  # Arabic letters join only when they are shaped
-                    painter.setFont(qt_font(_FACE._replace(plain=False)))
-                draw(x + _PADDING, y + _BASELINE, text)
-                if is_joined:
-                    painter.setFont(qt_font(_FACE))
+            _draw_texts(painter, self._texts(line, columns), columns, y)
+
+    def _texts(self, line: int, columns: Columns) -> tuple[str, ...]:
+        cell = self.lazy.cell
+        return tuple([_fitted(cell(line, place), width - _PADDING - 1) for place, (_, width) in columns.items()])
+
+    def _paint_from_pictures(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
+        earlier = self._pictures
+        self._pictures = {}
+        look = (*columns.values(), self.devicePixelRatio(), self.palette().base().color().rgb())
+        for line, y in tops.items():
+            texts = self._texts(line, columns)
+            picture = earlier.get((texts, look)) or self._picture(texts, columns)
+            self._pictures[texts, look] = picture
+            painter.drawPixmap(0, y, picture)
+
+    def _picture(self, texts: tuple[str, ...], columns: Columns) -> QPixmap:
+        scale = self.devicePixelRatio()
+        picture = QPixmap(QSize(_right_edge(columns), ROW_HEIGHT) * scale)
+        picture.setDevicePixelRatio(scale)
+        picture.fill(self.palette().base().color())
+        with QPainter(picture) as painter:
+            painter.setFont(qt_font(_FACE))
+            painter.setPen(self.palette().text().color())
+            _draw_texts(painter, texts, columns, 0)
+        return picture
 
 
 class _ReportModel(LazyModel):
@@ -197,10 +236,10 @@ class ReportTable(LiveTable):
             self._fit()
 
     @override
-    def _paint_rules(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
+    def _paint_backgrounds(self, painter: QPainter, tops: Tops, columns: Columns) -> None:
         # Stripes would compete with marked cells. These have a frame too, so that no colour is needed to see them.
         if not (self.table and self.table.marked):
-            super()._paint_rules(painter, tops, columns)
+            super()._paint_backgrounds(painter, tops, columns)
             return
         for y in tops.values():
             painter.fillRect(0, y + ROW_HEIGHT - 1, _right_edge(columns), 1, tint(colours().grid, 1))
