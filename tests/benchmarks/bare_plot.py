@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, Qt
+from PySide6.QtCore import QPointF, Qt, qInstallMessageHandler
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -51,6 +51,7 @@ def our_step(window):
 def bare_step(curves):
     """As pyqtgraph draws by default: lines of one pixel, not smoothed."""
     pg.mkQApp()
+    qInstallMessageHandler(lambda *_: None)  # QTest remarks that pyqtgraph does not accept the press, which it uses.
     pg.setConfigOption("mouseRateLimit", 0)  # It would skip the steps that come within 10 ms of another.
     plot = pg.PlotWidget()
     for (x, y), colour in zip(curves, "rgb", strict=True):

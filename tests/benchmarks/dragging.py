@@ -109,9 +109,8 @@ def main(large, small):
     for title, steps in many.items():
         medians = np.median(steps), np.median(few[title])
         report(f"A drag step on {title}, {cases:,} cases beside 1,000", *medians, 1.5, "ms")
-        report(
-            "  its 95th percentile, beside ROC's", np.percentile(steps, 95), np.percentile(many["ROC"], 95), 1.3, "ms"
-        )
+        slow_steps = np.percentile(steps, 95), np.percentile(many["ROC"], 95)
+        report("  its 95th percentile, beside ROC's", *slow_steps, 1.3, "ms")
     report("An edit that redraws everything, beside a drag step", edit, np.median(many["ROC"]), 4, "ms")
     window.prompts.answers = ["Don't save"]
     window.close()

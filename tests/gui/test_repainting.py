@@ -84,7 +84,7 @@ def test_dragging_the_line_with_an_equivocal_zone(window, settle):
     show(window, settle, "roc")
     view = window.workspace.pages.distribution
     start = view.line_position(window.session.active)
-    assert_a_drag_leaves_nothing_stale(window, view, start, lambda share: view.frame.point(share, 0))
+    assert_a_drag_leaves_nothing_stale(window, view, start, lambda share: view.frame.point(0.3 + share / 4, 0))
 
 
 def test_dragging_a_strategys_line(window, settle):

@@ -55,6 +55,8 @@ class NamedFigure(QAbstractButton):
             self.figure = figure
             self._bold = bold
             self._dot = dot
+            # A drag then need not repaint the card beneath. It is set here, since each restyling clears it.
+            self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, bool(dot))
             self.setAccessibleName(f"{name}, {figure}")
             self.setToolTip(tooltip(f"{name}: {figure}", "Double-click to rename."))
             self.update()
@@ -109,7 +111,6 @@ class ThresholdRow(QWidget):
         self._session = session
         self._commands = commands
         self.entry = NamedFigure()
-        self.entry.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # so that a drag does not repaint the card
         self.entry.clicked.connect(lambda: session.activate(address))
         self.entry.double_clicked.connect(partial(commands.rename_threshold, address))
         self.more = button("…", self._offer, "icon", "Rename or remove this threshold")
