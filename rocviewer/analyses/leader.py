@@ -13,6 +13,7 @@ from rocviewer.document.blocks import Block
 from rocviewer.document.figures.shapes import Figure
 from rocviewer.document.rows import Row
 from rocviewer.document.tables import ResultTable
+from rocviewer.document.view import View
 from rocviewer.model.results.of_test import TestResult
 from rocviewer.model.study import Study
 
@@ -87,8 +88,8 @@ class Leader(Analysis):
 
     def titled(self, table: ResultTable) -> ResultTable:
         """The table, saying the same in its title."""
-        is_named = table.title.endswith(self.view.titled(""))
-        return table if is_named else replace(table, title=self.view.titled(table.title))
+        title = titled_once(table.title, self.view)
+        return table if title == table.title else replace(table, title=title)
 
     def opening(self) -> Iterable[Block]:
         """Its figure and table on page 1, under its findings."""
@@ -107,6 +108,12 @@ class Leader(Analysis):
         return ""
 
 
+def titled_once(title: str, view: View) -> str:
+    """The title with the view's cohort at its end, unless it is there already."""
+    cohort_ending = view.titled("")
+    return title if title.endswith(cohort_ending) else view.titled(title)
+
+
 def record_without_curve(record: Json) -> Json:
     """A test's JSON in a study that has a leader, and so no ROC curve: the keys stay, and their figures are null."""
     parts = {key: record[key] for key in _CURVE_KEYS if key in record}
@@ -115,5 +122,6 @@ def record_without_curve(record: Json) -> Json:
 
 def row_without_curve(row: Row) -> Row:
     """The same for a test's row of the CSV."""
-    is_of_curve = str(row[3]).partition(".")[0] in _CURVE_MEASURES
-    return (*row[:4], None, None, None) if is_of_curve else row
+    *names, measure, _value, _low, _high = row
+    is_of_curve = str(measure).partition(".")[0] in _CURVE_MEASURES
+    return (*names, measure, None, None, None) if is_of_curve else row

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TypeVar
 
 from rocviewer.analyses.analysis import Analysis, Json
-from rocviewer.analyses.leader import Leader, record_without_curve, row_without_curve
+from rocviewer.analyses.leader import Leader, record_without_curve, row_without_curve, titled_once
 from rocviewer.data.choice import Answer
 from rocviewer.data.dataset import Dataset
 from rocviewer.data.encoding_advice import encodings_of, with_advice
@@ -53,8 +53,7 @@ def _headed(table: ResultTable, view: View) -> ResultTable:
     """The table with its cohort in its first heading, since a sheet has no title over its first table."""
     columns = list(table.columns)
     place = next(place for place, column in enumerate(columns) if column.heading)
-    if not columns[place].heading.endswith(view.titled("")):
-        columns[place] = replace(columns[place], heading=view.titled(columns[place].heading))
+    columns[place] = replace(columns[place], heading=titled_once(columns[place].heading, view))
     return replace(table, columns=tuple(columns))
 
 
@@ -119,6 +118,23 @@ class Together:
             for result in self.view.results.shown
         ]
         return list(map(record_without_curve, records)) if self.leader else records
+
+    def parts_json(self) -> Json:
+        """The JSON's keys of every analysis. One that is off, or is about curves beside a leader, gives no figures."""
+        parts: Json = {}
+        for analysis in self.all:
+            if analysis.is_on and not self._is_replaced_by_leader(analysis):
+                parts |= analysis.json()
+            elif analysis.json_when_off is None:
+                parts[analysis.key] = None
+            else:
+                parts |= analysis.json_when_off
+        return parts
+
+    def _is_replaced_by_leader(self, analysis: Analysis) -> bool:
+        if self._has_place(analysis) or analysis.is_about != "curves":
+            return False
+        return analysis.validation_cohort() is None  # That cohort's figures are the leader's own.
 
     def test_rows(self) -> Iterator[Row]:
         """The CSV's rows about single tests."""

@@ -44,31 +44,31 @@ class Bins:
         for start in range(0, len(values), _AT_ONCE):
             tick(start / len(values))
             some = values[start : start + _AT_ONCE]
-            found = np.where(np.isnan(some), _NO_RESULT, _bin_of(edges, some))
-            numbers[start : start + _AT_ONCE] = found
-            sizes += np.bincount(found, minlength=len(sizes))
+            their_bins = np.where(np.isnan(some), _NO_RESULT, _bin_of(edges, some))
+            numbers[start : start + _AT_ONCE] = their_bins
+            sizes += np.bincount(their_bins, minlength=len(sizes))
         digits = tuple(CaseSet.of((numbers & (1 << digit)) > 0) for digit in range(_BITS))
         entries = np.argsort(numbers, kind="stable").astype(np.uint32)
         return cls(values, edges, digits, entries, np.append(0, np.cumsum(sizes)))
 
     def meeting(self, cut: Cut) -> CaseSet:
         """The entries that the cut calls positive: exactly those of `cut.calls(values)`."""
-        own = _bin_of(self.edges, np.array([cut.value])).item()
-        if self._holds_one_value(own):
-            return self._beyond(own, cut, with_own=cut.is_met_by(cut.value))
-        near = self.entries[self.starts[own] : self.starts[own + 1]].astype(np.int64)
-        return self._beyond(own, cut, with_own=False).toggled(np.compress(cut.calls(self.values[near]), near))
+        cuts_bin = _bin_of(self.edges, np.array([cut.value])).item()
+        if self._holds_one_value(cuts_bin):
+            return self._beyond(cuts_bin, cut, inclusive=cut.is_met_by(cut.value))
+        near = self.entries[self.starts[cuts_bin] : self.starts[cuts_bin + 1]].astype(np.int64)
+        return self._beyond(cuts_bin, cut, inclusive=False).toggled(np.compress(cut.calls(self.values[near]), near))
 
     def _holds_one_value(self, number: int) -> bool:
         if not 2 <= number <= len(self.edges):
             return False
         return bool(np.nextafter(self.edges[number - 2], np.inf) == self.edges[number - 1])
 
-    def _beyond(self, number: int, cut: Cut, with_own: bool) -> CaseSet:
+    def _beyond(self, number: int, cut: Cut, inclusive: bool) -> CaseSet:
         """The entries in the bins on the cut's positive side of this one."""
         if cut.direction == "higher":
-            return self._from(number if with_own else number + 1)
-        return self._with_result - self._from(number + 1 if with_own else number)
+            return self._from(number if inclusive else number + 1)
+        return self._with_result - self._from(number + 1 if inclusive else number)
 
     @cached_property
     def _with_result(self) -> CaseSet:
@@ -79,10 +79,11 @@ class Bins:
         if number == 2**_BITS:
             return CaseSet.empty(len(self.values))
         # The numbers are compared digit by digit, from the last 1. Each digit that differs overrules those after it.
-        last_one = (number & -number).bit_length() - 1
+        number_digits = [(number >> digit) & 1 for digit in range(_BITS)]
+        last_one = number_digits.index(1)
         words = self.digits[last_one].words.copy()
         for digit in range(last_one + 1, _BITS):
-            if number >> digit & 1:
+            if number_digits[digit]:
                 words &= self.digits[digit].words
             else:
                 words |= self.digits[digit].words

@@ -69,7 +69,7 @@ class Calls:
     equivocal: CaseSet
     negative: CaseSet
     invalid: CaseSet
-    rest: CaseSet | None = None  # `without_result`, where it is known already. A changed copy must drop it.
+    known_without_result: CaseSet | None = None  # It saves working that set out. A changed copy must drop it.
 
     @cached_property
     def valid(self) -> CaseSet:
@@ -79,8 +79,8 @@ class Calls:
     @cached_property
     def without_result(self) -> CaseSet:
         """The entries that are in none of the four sets."""
-        if self.rest is not None:
-            return self.rest
+        if self.known_without_result is not None:
+            return self.known_without_result
         return (self.valid | self.invalid).others(self.length)
 
     def among(self, calls: Sequence[Call]) -> CaseSet:

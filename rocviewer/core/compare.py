@@ -71,22 +71,28 @@ def _placements(positive: Mask, scores: Floats, amounts: Amounts, out: Floats, s
 
 
 def _placements_of_single_cases(positive: Mask, scores: Floats, out: Floats) -> None:
-    """`_placements` where each entry is one case. It takes half the time, since it only looks up the rarer class."""
+    """Write each case's placement into `out`, where each entry is one case.
+
+    It takes half the time of `_placements`, since it only looks up the rarer class. Counts are in halves of a case, so
+    that a tie counts as one and a lower score as two.
+    """
     order = np.argsort(scores)
     ordered = scores[order]
     positives_are_rare = 2 * np.count_nonzero(positive) <= len(scores)
-    places = np.flatnonzero((positive if positives_are_rare else ~positive)[order])
-    starts = np.searchsorted(ordered, ordered[places], "left")
-    ends = np.searchsorted(ordered, ordered[places], "right")
+    rare_places = np.flatnonzero((positive if positives_are_rare else ~positive)[order])
+    run_starts = np.searchsorted(ordered, ordered[rare_places], "left")
+    run_ends = np.searchsorted(ordered, ordered[rare_places], "right")
     del ordered
-    # A rare case counts one half from the start of its run of equal scores, and another from the end.
-    steps = np.sort(np.concatenate([starts, ends]))
-    halves_below = np.repeat(np.arange(len(steps) + 1.0), np.diff(steps, prepend=0, append=len(scores)))
-    of_rare = (starts + ends - halves_below[places]) / (2 * (len(scores) - len(places)))
-    shares = np.divide(halves_below, len(steps), out=halves_below)
+    # A rare case adds one half from the start of its run of equal scores, and another from the end.
+    rises = np.sort(np.concatenate([run_starts, run_ends]))
+    rare_below = np.repeat(np.arange(len(rises) + 1.0), np.diff(rises, prepend=0, append=len(scores)))
+    all_below = run_starts + run_ends
+    common_cases = len(scores) - len(rare_places)
+    share_of_common_below = (all_below - rare_below[rare_places]) / (2 * common_cases)
+    shares = np.divide(rare_below, len(rises), out=rare_below)  # in place, since there is one for every case
     if positives_are_rare:
         np.subtract(1, shares, out=shares)
-    shares[places] = of_rare if positives_are_rare else 1 - of_rare
+    shares[rare_places] = share_of_common_below if positives_are_rare else 1 - share_of_common_below
     out[order] = shares
 
 

@@ -11,6 +11,16 @@ from rocviewer.core.calls import Call, Calls
 from rocviewer.core.case_set import CaseSet
 from rocviewer.core.cases import Cases
 
+_ANY_CALL = Call.NEGATIVE  # While the table is being counted, the negatives' place holds the cases with any call.
+
+
+class _Intersection(NamedTuple):
+    """The cases that got one pattern of calls."""
+
+    calls: tuple[Call, ...]
+    sets: tuple[CaseSet, ...]  # those that it is the intersection of
+    by_class: tuple[int, int]
+
 
 class Crossing(NamedTuple):
     """Some cases and each test's calls of them. The entries need not be the dataset's, so only counts may be kept."""
@@ -36,24 +46,21 @@ def crossed(cases: Cases, tests: Sequence[Calls]) -> Crossing:
     sizes = np.zeros((2, *[len(Call)] * len(tests)), np.int64)
     for calls, _, by_class in _intersections(cases, tests):
         sizes[0, *calls], sizes[1, *calls] = by_class
-    # So far each test's place for negatives holds the cases with any call.
     for axis in range(1, sizes.ndim):
         by_call = sizes.swapaxes(0, axis)
-        others = by_call.sum(axis=0) - by_call[Call.NEGATIVE]
-        by_call[Call.NEGATIVE] -= others
+        others = by_call.sum(axis=0) - by_call[_ANY_CALL]
+        by_call[Call.NEGATIVE] = by_call[_ANY_CALL] - others
     has_condition, patterns = _patterns(len(tests))
     return Crossing(Cases(has_condition, ~has_condition, sizes.ravel()), patterns)
 
 
-def _intersections(
-    cases: Cases, tests: Sequence[Calls]
-) -> Iterator[tuple[tuple[Call, ...], tuple[CaseSet, ...], tuple[int, int]]]:
-    """Each pattern of calls that occurs, the sets that make it, and its cases by class. "Negative" is here any call.
+def _intersections(cases: Cases, tests: Sequence[Calls]) -> Iterator[_Intersection]:
+    """Each pattern of calls that occurs, with `_ANY_CALL` in the place of a negative.
 
     The negatives then follow by subtraction, so that two plain tests take one intersection and not four.
     """
     if not tests:
-        yield (), (), cases.sizes
+        yield _Intersection((), (), cases.sizes)
         return
     last = tests[-1]
     sets = {
@@ -63,13 +70,13 @@ def _intersections(
         Call.NO_RESULT: last.without_result,
     }
     for calls, earlier, sizes in _intersections(cases, tests[:-1]):
-        yield (*calls, Call.NEGATIVE), earlier, sizes
+        yield _Intersection((*calls, _ANY_CALL), earlier, sizes)
         for call, called in sets.items():
             shared = cases.split(called)
             if earlier and any(shared):
                 shared = cases.split_common((*earlier, called))
             if any(shared):
-                yield (*calls, call), (*earlier, called), shared
+                yield _Intersection((*calls, call), (*earlier, called), shared)
 
 
 @cache

@@ -2,7 +2,7 @@
 
 import json
 
-from rocviewer.analyses.analysis import Analysis, Json
+from rocviewer.analyses.analysis import Json
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.document.view import View
 
@@ -31,7 +31,7 @@ def json_form(view: View) -> Json:
             for code, choice in dict.fromkeys((answer.code, answer.choice) for answer in analyses.answers())
         ],
         "classifiers": analyses.tests_json(),
-        **{key: part for analysis in analyses.all for key, part in _json_of(analysis).items()},
+        **analyses.parts_json(),
         "notices": [
             {
                 "code": notice.code,
@@ -49,9 +49,3 @@ def _settings_json(view: View) -> Json:
     if view.dataset.weighting:  # It has one interval of each kind, whichever was chosen.
         settings |= {"interval": "weighted", "auc_interval": "weighted"}
     return settings
-
-
-def _json_of(analysis: Analysis) -> Json:
-    if analysis.is_on:
-        return analysis.json()
-    return {analysis.key: None} if analysis.json_when_off is None else analysis.json_when_off

@@ -170,6 +170,17 @@ def test_a_bench_job_exports_no_area_under_a_curve(job):
         assert in_csv(measure) == in_csv(f"validation.{measure}") == [""]
 
 
+def test_nor_the_areas_of_a_comparison_or_of_groups():
+    header, *rows = METHODS.splitlines()
+    place = header.split(",").index("New")
+    wider = [f"{row},{row.split(',')[place]},{'AB'[number % 2]}" for number, row in enumerate(rows)]
+    result = analyze(
+        "transfer", "--score", "Other", "--group", "Site", first="\n".join([f"{header},Other,Site", *wider])
+    )
+    assert len(result["classifiers"]) == 2
+    assert (result["comparisons"], result["groups"]) == ([], None)
+
+
 def test_nor_an_area_that_was_asked_for_and_is_left_out():
     test = analyze("transfer", "--partial", "spec:0.9")["classifiers"][0]
     assert test["partial_auc"] == dict.fromkeys(("value", "low", "high", "standardized"))

@@ -29,7 +29,7 @@ class Binned:
             spans = {"higher": rising, "lower": Spans(rising.ranks, rising.most, rising.least)}
         return cls(Bins.of(scores.values, progress), spans)
 
-    def is_called_as_ranked(self, cut: Cut, outermost: tuple[float, ...]) -> bool:
+    def can_call(self, cut: Cut, outermost: tuple[float, ...]) -> bool:
         """Whether every range lies wholly on the side of the cut that its rank does, so that the bins can call it."""
         if not self.spans:
             return True

@@ -57,7 +57,7 @@ class Cutoff(Rule):
         """The entries that meet the cut: wherever in its range a limit lies, or else somewhere."""
         outermost = specimens.outermost_limits(self.score)
         binned = specimens.binned(self.score)
-        if binned and binned.is_called_as_ranked(cut, outermost):
+        if binned and binned.can_call(cut, outermost):
             bins = binned.bins
             return CACHE.of(specimens.dataset).get("meeting", (bins, cut), lambda: bins.meeting(cut), keep=4)
         scores = specimens.scores(self.score)

@@ -75,9 +75,9 @@ class _BothDone(Pair):
         # Only cases with both results: one result can settle some others, but counting those would flatter it.
         calls = self.joined(first, second)
         if all(part.invalid.is_empty and part.without_result.is_empty for part in (first, second)):
-            return replace(calls, rest=first.without_result)
+            return replace(calls, known_without_result=first.without_result)
         calls = calls.within(first.valid & second.valid)
-        return replace(calls, invalid=first.invalid | second.invalid)
+        return Calls(calls.length, calls.positive, calls.equivocal, calls.negative, first.invalid | second.invalid)
 
 
 def _undecided(first: Calls, second: Calls, positive: CaseSet, negative: CaseSet) -> Calls:
