@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -7,6 +8,10 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=80, database=None)
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support", "tests.gui.driving")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules and the collected tests last, so the collector need not search them again and again.
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -4,10 +4,12 @@ import csv
 import io
 import math
 import operator
+from contextlib import closing
 from fractions import Fraction
 
 from hypothesis import strategies as st
-from pypdf import PdfReader
+from pypdfium2 import PdfDocument
+from pypdfium2 import raw as pdfium
 
 from rocviewer.analyses.catalogue import analyses_of
 from rocviewer.data.choice import ColumnChoice
@@ -107,7 +109,23 @@ def left_out(study):
 
 
 def pdf_pages(content):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(content)).pages]
+    with closing(PdfDocument(content)) as document:
+        return [" ".join(_page_text(page.get_textpage()).split()) for page in document]
+
+
+def _page_text(text):
+    """PDFium takes a page with little on it for vertical writing, and then puts breaks between letters that touch."""
+    letters = []
+    for place in range(text.count_chars()):
+        if not pdfium.FPDFText_IsGenerated(text, place):
+            letters.append(chr(pdfium.FPDFText_GetUnicode(text, place)))
+            last_real = place
+        elif letters and not pdfium.FPDFText_IsGenerated(text, place + 1):
+            _, bottom, right, _ = text.get_charbox(last_real, loose=True)
+            next_left, next_bottom, _, _ = text.get_charbox(place + 1, loose=True)
+            if abs(next_left - right) > 1 or abs(next_bottom - bottom) > 1:
+                letters.append(" ")
+    return "".join(letters)
 
 
 def csv_rows(path, separator=","):

@@ -160,15 +160,26 @@ def _places_among_clusters(
     in_block = np.array([np.bincount(block, minlength=len(examples)) for block in blocks])
 
     places = np.empty((2, ROUNDS), np.int64)
-    for done in range(ROUNDS):
+    for done in range(0, ROUNDS, _ROUNDS_AT_ONCE):
         tick(done / ROUNDS)
-        weights = np.zeros(len(examples), np.int64)
-        for kinds, clusters in urns:
-            weights[kinds] += random.multinomial(clusters.sum(), clusters / clusters.sum())
-        total = weights @ kind_sizes
-        before_block = weights @ kind_earlier + np.append(0, np.cumsum(in_block @ weights))
-        for row, wanted in enumerate(((total - 1) // 2, total // 2)):
-            block = int(np.searchsorted(before_block[1:-1], wanted, "right"))
-            reached = before_block[block] + np.cumsum(weights[blocks[block]])
-            places[row, done] = block_starts[block] + np.searchsorted(reached[:-1], wanted, "right")
+        drawn = _draw_kinds(urns, len(examples), random)
+        totals = drawn @ kind_sizes
+        before_block = np.cumsum(np.column_stack([drawn @ kind_earlier, drawn @ in_block.T]), axis=1)
+        for row, wanted in enumerate(((totals - 1) // 2, totals // 2)):
+            block_of_round = (before_block[:, 1:-1] <= wanted[:, None]).sum(axis=1)
+            for block in distinct(block_of_round).tolist():
+                rounds = np.flatnonzero(block_of_round == block)
+                reached = before_block[rounds, block, None] + np.cumsum(drawn[rounds][:, blocks[block]], axis=1)
+                passed = (reached[:, :-1] <= wanted[rounds, None]).sum(axis=1)
+                places[row, done + rounds] = block_starts[block] + passed
     return places
+
+
+def _draw_kinds(urns: list[tuple[Ints, Ints]], kinds: int, random: np.random.Generator) -> Ints:
+    """How many clusters of each kind some resamples draw, a row for each. An urn has a stratum's clusters by kind."""
+    chances = [(in_urn, int(clusters.sum()), clusters / clusters.sum()) for in_urn, clusters in urns]
+    drawn = np.zeros((_ROUNDS_AT_ONCE, kinds), np.int64)
+    for resample in drawn:
+        for in_urn, draws, shares in chances:
+            resample[in_urn] += random.multinomial(draws, shares)
+    return drawn
