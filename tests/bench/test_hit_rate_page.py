@@ -32,7 +32,9 @@ def test_either_line_drags_along_the_curve_and_undo_brings_it_back(window, settl
     plot = page.findChild(HandleView)
     c50 = shown_table(page, "From the probit curve")[1][2].split()[0]
     press(plot, plot.frame.point(0.1, 0.95))
+    move(plot, plot.frame.point(0.1, 0.7))
     move(plot, plot.frame.point(0.1, 0.5))
+    assert page.controls[0].field.text() == "50%"
     release(plot, plot.frame.point(0.1, 0.5))
     settle()
     assert f"50% of replicates are detected at {c50} copies per mL" in shown_text(page)

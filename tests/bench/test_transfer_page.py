@@ -50,6 +50,7 @@ def test_a_drag_fits_nothing_and_is_one_undo(page, monkeypatch):
         move(view, view.frame.point(place, 0.9))
         page.settle()
         assert view.picture.handles[0].x == pytest.approx(place, abs=0.01)
+        assert float(page.controls[0].field.text()) == old_cut_off(page)
         assert_everything_follows(page)
     release(view, view.frame.point(0.6, 0.9))
     shortcut(page.window(), Qt.Key.Key_Z)

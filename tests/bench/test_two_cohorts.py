@@ -181,6 +181,21 @@ def test_nor_the_areas_of_a_comparison_or_of_groups():
     assert (result["comparisons"], result["groups"]) == ([], None)
 
 
+def test_a_report_with_no_room_for_every_changed_call_keeps_the_gravest():
+    crowded = "".join(f"{1.2 * old:.3f},{old}\n" for old in (4.2 + step / 20 for step in range(14)))
+    analyze("transfer", "--pdf", "out.pdf", first=f"{METHODS}{crowded}<0.5,13.7\n")
+    text = " ".join(pdf_pages(Path("out.pdf").read_bytes()))
+    assert "more, less grave than these" in text
+    assert "13.7 <0.5 → negative → negative" in text
+
+
+@each_job
+def test_the_first_page_counts_the_cases_of_both_cohorts(job):
+    analyze(job, *VALIDATE, "--pdf", "out.pdf")
+    rows = len(JOBS[job][1].splitlines()) - 1
+    assert f"Repeat cohort: {rows} rows" in pdf_pages(Path("out.pdf").read_bytes())[0]
+
+
 def test_nor_an_area_that_was_asked_for_and_is_left_out():
     test = analyze("transfer", "--partial", "spec:0.9")["classifiers"][0]
     assert test["partial_auc"] == dict.fromkeys(("value", "low", "high", "standardized"))

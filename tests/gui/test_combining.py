@@ -2,6 +2,7 @@ import pytest
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
+from rocviewer.document.figures.shapes import Boxes
 from rocviewer.gui.plot.handle_view import HandleView
 from rocviewer.gui.plot.picked_cases import PickedCases
 from tests.gui.driving import (
@@ -12,6 +13,7 @@ from tests.gui.driving import (
     open_tab,
     press,
     release,
+    set_zone,
     shortcut,
     shown_counts,
     shown_text,
@@ -63,6 +65,18 @@ def test_the_matrix_follows_either_line_and_undo_takes_the_drag_back(opened, eit
     for _ in range(2):
         shortcut(opened, Qt.Key.Key_Z)
     assert cuts_of(opened) == before
+
+
+def test_a_tests_equivocal_zone_is_a_band_in_the_plot(opened, settle):
+    set_zone(opened, "10", "13")
+    opened.prompts.answers = [lambda dialog: (click(find_button(dialog, "Both")), click(dialog.ok))]
+    click(find_button(open_tab(opened, "Combine"), "New strategy"))
+    settle()
+    figure = figure_on(opened.workspace.pages.page).picture.figure
+    places = {label: place for place, label, *_ in figure.base.x.ticks}
+    per_unit = (places["12"] - places["10"]) / 2
+    bands = [shape.boxes[0] for shape in figure.overlay if isinstance(shape, Boxes) and len(shape.boxes) == 1]
+    assert pytest.approx((places["10"], 0, places["10"] + 3 * per_unit, 1), abs=0.01) in bands
 
 
 @pytest.mark.parametrize("keys", [("Right", "Space", "Down"), ("Right", "Down"), ("Down", "Right")])

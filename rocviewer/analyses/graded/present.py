@@ -285,7 +285,8 @@ class Grades(Leader):
     def report(self) -> Iterator[Block]:
         for result, grading in self._graded_tests():
             far = len(grading.far_apart)
-            yield replace(heading(self._far_title(result, grading)), keep_with_next=far > 0)
+            title = self._far_title(result, grading)
+            yield heading(title) if far else Text(f"{title}.")
             if far > _MOST_PRINTED:
                 yield Text(f"These are the {_MOST_PRINTED} farthest apart; the workbook lists all.", "note", True)
             if far:

@@ -63,6 +63,12 @@ class Combined:
         return len(self.edges[0]) == 2
 
     @property
+    def zoned_parts(self) -> list[TestResult]:
+        """Its tests whose equivocal zone lies on one side of their only edge, so that no region shows it."""
+        parts = zip(self.parts, self.edges, strict=True)
+        return [part for part, edges in parts if part.in_use.zone and len(edges) == 1]
+
+    @property
     def has_groups(self) -> bool:
         """Whether a part's threshold differs by group, so that no line in a plot parts the calls."""
         return any(part.in_use.groups for part in self.parts)

@@ -135,6 +135,22 @@ def _alignment(place: int, edges: int) -> Literal["left", "centre", "right"]:
     return "left" if place else "right"
 
 
+def _zones(combined: Combined, cloud: Cloud, palette: Palette) -> Iterator[Shape]:
+    """A grey band for each equivocal zone that the strategy does not settle as a whole, with its name."""
+    for part in combined.zoned_parts:
+        is_first = part is combined.parts[0]
+        axis = cloud.axes[0 if is_first else 1]
+        assert part.in_use.zone is not None
+        low, high = sorted(min(max(axis.line_position(cut), 0), 1) for cut in (part.in_use.cut, part.in_use.zone.cut))
+        middle = (low + high) / 2
+        if is_first:
+            yield Boxes([(low, 0, high, 1)], palette.muted, 0.16)
+            yield Label(middle, 0, "equivocal", palette.ink, "centre", (0, -44), backed=True)
+        else:
+            yield Boxes([(0, low, 1, high)], palette.muted, 0.16)
+            yield Label(0, middle, "equivocal", palette.ink, "left", (80, 0), backed=True)
+
+
 def scatter_figure(view: View, combined: Combined) -> Figure:
     """A strategy's second test against its first, with the thresholds and each region's counts."""
     cloud = cloud_of(view, combined)
@@ -161,11 +177,14 @@ def scatter_figure(view: View, combined: Combined) -> Figure:
     text = upright + combined.edges[1][0].text
     offset = -6, 11 if height > 0.9 else -11
     shapes.append(Label(1, height, text, palette.ink, "right", offset, True, backed=True, counts=True, slides=True))
+    shapes += _zones(combined, cloud, palette)
     shapes += _class_key(view)
     caption = (
         f"{combined.parts[1].name} against {combined.parts[0].name}, with the cases in each region. The strategy "
         "calls the shaded region positive; in the dashed one, the second test makes the difference."
     )
+    if combined.zoned_parts:
+        caption += " A grey band is an equivocal zone."
     if combined.counts.is_weighted:
         caption += " The counts are of the cases seen, whatever their weights."
     return Figure(cloud.base, tuple(shapes), caption)

@@ -91,24 +91,19 @@ def share_retested(combined: Combined) -> str:
 
 def key(combined: Combined) -> str:
     """Says how to read the scatter plot."""
-    (first, second) = combined.parts
+    first, second = combined.parts
     counts = combined.counts
     as_seen = " The dots and their counts are the cases seen, whatever their weights." if counts.is_weighted else ""
     if combined.has_groups:
         lines = "A threshold that differs by group has a line for each, so no part of the plot is positive for all."
         return lines + as_seen
     unseen = max(counts.seen.total - sum(sum(region.cases) for region in combined.regions), 0)
-    zoned = [
-        part.name
-        for part, edges in zip(combined.parts, combined.edges, strict=True)
-        if part.in_use.zone and len(edges) == 1
-    ]
     role = "decides" if combined.has_zone else f"overrules {first.name}"
     text = f"The shaded part is positive. In the dashed frame, {second.name} {role}."
     if unseen:
         text += f" {formatting.counted(unseen, 'case')} with just one result cannot be drawn."
-    for name in zoned:
-        text += f" A result in the equivocal zone of {name} stays equivocal, unless the other test settles it."
+    for part in combined.zoned_parts:
+        text += f" A result in the grey band of {part.name} stays equivocal, unless the other test settles it."
     return text + as_seen
 
 

@@ -158,9 +158,10 @@ class CarriedCutOff(Leader):
             if transferred.carried.reason or not table.rows:
                 continue
             yield subheading(table.title)
-            yield replace(table, rows=table.rows[:_MOST_PRINTED], is_tight=True)
+            gravest = sentences.gravest_changes(transferred, _MOST_PRINTED)
+            yield replace(table, rows=tuple(table.rows[line] for line in gravest), is_tight=True)
             if (more := len(table.rows) - _MOST_PRINTED) > 0:
-                yield Text(f"And {more:,} more, which the workbook lists.", "note")
+                yield Text(f"And {more:,} more, less grave than these. An exported workbook lists them all.", "note")
 
     def _figures(self, result: TestResult) -> dict[str, Value]:
         transferred = self._transferred(result)
@@ -230,8 +231,8 @@ class CarriedCutOff(Leader):
         if len(cohorts) < 2:
             return ""
         return (
-            f"The bias judged is the larger of two: from the old cut-off in the {cohorts[0].cohort} cohort, and from "
-            f"the cut-off in use in the {cohorts[-1].cohort} cohort."
+            "The bias judged, and each of its limits, is the larger of two: from the old cut-off in the "
+            f"{cohorts[0].cohort} cohort, and from the cut-off in use in the {cohorts[-1].cohort} cohort."
         )
 
     @override

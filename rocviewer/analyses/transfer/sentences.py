@@ -111,6 +111,17 @@ def changed_cases(transferred: Transferred) -> Ints:
     return cases[np.argsort(transferred.carried.old[cases], kind="stable")]
 
 
+def gravest_changes(transferred: Transferred, most: int) -> list[int]:
+    """The lines of `changes_listing` to print where there is no room for all, in their order.
+
+    Calls that change at the threshold in use come first, and among them the old results farthest from the cut-off.
+    """
+    cases = changed_cases(transferred)
+    distances = np.abs(transferred.carried.old[cases] - transferred.carried.at)
+    by_gravity = np.lexsort((-distances, ~transferred.changed_in_use[cases]))
+    return sorted(by_gravity[:most].tolist())
+
+
 def changes_listing(transferred: Transferred, shows_ids: bool) -> Listing:
     """The specimens whose calls change, with both results and the call at each cut-off."""
     carried = transferred.carried

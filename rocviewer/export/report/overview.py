@@ -47,6 +47,9 @@ def study_facts(view: View, with_name: bool = True) -> Iterator[tuple[str, str]]
     yield "Prepared", phrases.preparation_summary(view.dataset)
     yield "Rows", rows_accounted_for(view.dataset)
     yield "Cases", f"{view.cohort} cohort: {phrases.case_counts(view)}" if view.cohort else phrases.case_counts(view)
+    for leader in analyses_of(view).leaders():  # A job at the bench gives its validation on the same page.
+        if leader.view.is_validation and not view.is_validation:
+            yield "", f"{leader.view.cohort} cohort: {phrases.case_counts(leader.view)}"
     yield truth_fact(view)
 
 

@@ -132,8 +132,8 @@ class AnalysisPage(Page):
             self.lack.setText("\n\n".join(lack.sentence for _, lack in lacks if lack and lack.sentence))
             self.lack.setVisible(bool(self.lack.text()))
             self._tools.setVisible(bool(self.controls or self._commands))
-            for control in self.controls:
-                control.refresh()
+        for control in self.controls:  # A figure's line can set what a field shows.
+            control.refresh()
         self._show_results(analyses)
 
     def _show_results(self, analyses: list[Analysis]) -> None:

@@ -85,6 +85,8 @@ class ThresholdEditor(QWidget):
                 line.setStretch(place, share)
             self._one_value.setFixedHeight(34)
             self.value.setMinimumWidth(70)
+            self.value.setMaximumWidth(110)
+            self.origin.setMinimumWidth(140)  # In a narrow window the title gives way, since it can be shortened.
             self.groups.setMinimumWidth(320)
             self.setLayout(line)
         else:
