@@ -69,6 +69,14 @@ def test_a_drag_leaves_the_report_as_it_was(window, settle, page):
     assert [row[0] for row in next(leader.tables()).texts] == ["C5", "C50", "C95"]
 
 
+def test_hits_and_misses_are_not_swapped_since_an_equivocal_result_would_become_a_hit(window, settle, page):
+    before = window.session.study
+    window.menus.actions["swap"].trigger()
+    settle()
+    assert "Mark the hits" in window.prompts.messages[-1]
+    assert window.session.study is before
+
+
 def test_a_typed_rate_that_no_curve_reaches_is_refused(window, settle, page):
     retype(page.controls[0].field, "100%")
     settle()

@@ -82,7 +82,9 @@ class Checker:
         has_matrix = self.window.workspace.threshold.isVisible()
         if has_matrix:
             self._check_matrix()
-        if page_id in checks:
+        if page_id in checks and session.shown.dataset.weighting:  # No job at the bench can allow for weights.
+            assert self.window.workspace.pages.page.lack.text()
+        elif page_id in checks:
             checks[page_id]()
         return has_matrix or page_id in checks
 

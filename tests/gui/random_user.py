@@ -31,11 +31,11 @@ class RandomUser(RandomActions):
             self._act(self.own_edit)
             strays = 0
             for _ in range(min(left - 2 - len(ending), _LONGEST_STINT)):
+                if strays > _MOST_STRAYS or not self.window.session.is_open:
+                    break
                 self._act(self._next_action())
                 if self._kind_on_show() != kind:
                     strays += 1
-                if strays > _MOST_STRAYS or not self.window.session.is_open:
-                    break
             for action in ending:
                 if self.window.session.has_test:
                     self._act(action)

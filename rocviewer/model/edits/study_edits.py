@@ -90,6 +90,8 @@ def swap_labels(study: Study) -> Study:
             "An event in time cannot change places with its absence.",
             "Turn the test round, or mark another label as the event where the columns are chosen.",
         )
+    if study.dataset.choice.is_dilution:  # Its misses include results that are neither label, such as equivocal ones.
+        raise InputError("Hits cannot change places with misses.", "Mark the hits where the columns are chosen.")
     if any(dataset.truth.lists_only_diagnoses for dataset in study.datasets):
         raise InputError("A diagnosis cannot change places with having none.", "Turn the test round instead.")
 
