@@ -16,11 +16,15 @@ analysis = Analysis(
     hiddenimports=contents.HIDDEN_IMPORTS,
     excludes=contents.EXCLUDED_MODULES,
     optimize=2,  # Without the libraries' docstrings the downloads are several MB smaller.
-    # python-docx finds its templates by a path through its own folders, so those have to exist.
-    module_collection_mode={"docx.parts": "pyz+py"},
+    module_collection_mode={
+        "docx.parts": "pyz+py",  # python-docx finds its templates by a path through its own folders.
+        # Each program holds its own copy of the archive, and shares these large, seldom used libraries as files.
+        **dict.fromkeys(("narwhals", "pypdf", "xarray"), "pyc"),
+    },
 )
 binaries = contents.wanted_binaries(analysis.binaries)
-datas = contents.wanted_data(analysis.datas, binaries) + contents.licence_entries(analysis.pure, binaries, Path(workpath))
+modules = [*analysis.pure, *(entry for entry in analysis.datas if entry[0].endswith(".pyc"))]
+datas = contents.wanted_data(analysis.datas, binaries) + contents.licence_entries(modules, binaries, Path(workpath))
 archive = PYZ(analysis.pure)
 
 
