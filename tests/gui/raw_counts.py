@@ -81,10 +81,19 @@ def _term(formula, row):
     return math.log(value) if value > 0 else math.nan
 
 
+def _parts(term, row):
+    """A number for each of the term's coefficients. Words have one for each level but the first."""
+    if not term.levels:
+        return [_term(term.formula, row)]
+    name = term.formula.strip("[]")
+    levels = [_cell(name, level) for level in term.levels]
+    return [row[name] == level if row[name] in levels else math.nan for level in levels[1:]]
+
+
 def _result(score, row):
     if not isinstance(score, Panel):
         return row[score.column]
-    terms = [1, *(_term(term.formula, row) for term in score.terms)]
+    terms = [1, *(part for term in score.terms for part in _parts(term, row))]
     odds = sum(weight * term for weight, term in zip(score.coefficients, terms, strict=True))
     return 0.5 + math.tanh(odds / 2) / 2
 
