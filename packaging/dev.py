@@ -60,8 +60,9 @@ def test(arguments: list[str]) -> int:
     check([])
     # Many tests start the program, which would otherwise be compiled each time. Each worker keeps to one core.
     quick = {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
+    in_utf8 = {"PYTHONUTF8": "1"}  # The tests' own files are in UTF-8, which is not the default on Windows.
     side_by_side = "--numprocesses", "auto", "--maxprocesses", "4", "--dist", "worksteal"
-    call(tool("python"), "-m", "pytest", *(arguments or side_by_side), env=quick)
+    call(tool("python"), "-m", "pytest", *(arguments or side_by_side), env=quick | in_utf8)
     return 0
 
 
