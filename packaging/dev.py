@@ -22,6 +22,8 @@ from environment import ROOT, SetupError, call, install_system_packages, qt_pack
 NO_DISPLAY = 3  # the status with which rocviewer says that it cannot open a window
 SAMPLE_COLUMNS = ["--truth", "Biopsy", "--positive", "CIN2+"]
 SAMPLE_TESTS = ["Methylation score", "Image model", "HPV load"]
+# Tests and benchmarks start the program often. Like an installed one, it should not be compiled each time.
+COMPILED_ONCE = {"PYTHONDONTWRITEBYTECODE": ""}
 USUAL_BENCHMARKS = "loading preparing panels intervals weighting horizon transfer detection screening engine window"
 BENCHMARKS_ON_SCREEN = ("horizon", "window", "standalone")
 
@@ -58,11 +60,10 @@ def check(_arguments: list[str]) -> int:
 def test(arguments: list[str]) -> int:
     """Runs the checks and then the tests, side by side unless pytest is given arguments."""
     check([])
-    # Many tests start the program, which would otherwise be compiled each time. Each worker keeps to one core.
-    quick = {"PYTHONDONTWRITEBYTECODE": "", "OPENBLAS_NUM_THREADS": "1"}
+    one_core_each = {"OPENBLAS_NUM_THREADS": "1"}
     in_utf8 = {"PYTHONUTF8": "1"}  # The tests' own files are in UTF-8, which is not the default on Windows.
     side_by_side = "--numprocesses", "auto", "--maxprocesses", "4", "--dist", "worksteal"
-    call(tool("python"), "-m", "pytest", *(arguments or side_by_side), env=quick | in_utf8)
+    call(tool("python"), "-m", "pytest", *(arguments or side_by_side), env=COMPILED_ONCE | one_core_each | in_utf8)
     return 0
 
 
@@ -86,7 +87,7 @@ def bench(arguments: list[str]) -> int:
         command = [tool("python"), "-m", f"tests.benchmarks.{part}"]
         if part in BENCHMARKS_ON_SCREEN:
             command = screen + command
-        call(*command)
+        call(*command, env=COMPILED_ONCE)
     return 0
 
 

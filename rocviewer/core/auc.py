@@ -107,7 +107,8 @@ def tie_sum(tp: Ints, fp: Ints) -> float:
     if len(tp) - 1 == tp[-1] + fp[-1]:
         return 0.0
     runs = (np.diff(tp[block] + fp[block]).astype(np.float64) for block in _blocks(tp))
-    return sum(float(lengths @ (lengths * lengths - 1)) for lengths in runs)
+    # With `@`, the linear algebra library would start threads that keep a core busy long after.
+    return sum(float(np.einsum("i,i,i", lengths, lengths, lengths) - lengths.sum()) for lengths in runs)
 
 
 def with_interval(

@@ -12,6 +12,7 @@ from rocviewer.core.arrays import Amounts, Floats, Ints, Mask
 from rocviewer.core.auc import Auc, AucInterval, area_and_se, rank_p, tie_sum, with_interval
 from rocviewer.core.confusion import Confusion
 from rocviewer.core.rules import RULES, Cut, Direction, Sign
+from rocviewer.core.two_cores import both
 
 MAX_CASES = 1_000_000_000  # products of two counts must fit in 64 bits
 
@@ -254,11 +255,13 @@ def _checked_weights(weights: ArrayLike, length: int) -> Floats:
 def _tally(positive: Mask, values: Floats, direction: Direction) -> tuple[Floats, Ints, Ints]:
     """A curve's `scores`, `tp` and `fp`, where each entry is one case."""
     # Values are sorted, never indices: argsort is several times slower. Only the rarer class is then looked up.
-    distinct, below = _runs(np.sort(values))
     positives_are_rare = 2 * np.count_nonzero(positive) <= len(values)
-    rare_scores = np.compress(positive if positives_are_rare else ~positive, values)
-    rare_scores.sort()
-    places = np.searchsorted(distinct, rare_scores)
+    is_rare = positive if positives_are_rare else ~positive
+    runs, rare_scores = both(len(values), lambda: _runs(np.sort(values)), lambda: np.sort(np.compress(is_rare, values)))
+    distinct, below = runs
+    lower, upper = np.array_split(rare_scores, 2)
+    halves = both(len(values), lambda: distinct.searchsorted(lower), lambda: distinct.searchsorted(upper))
+    places = np.concatenate(halves)
     if direction == "higher":
         scores = distinct[::-1]
         called = len(values) - below[::-1]
