@@ -62,7 +62,8 @@ def test(arguments: list[str]) -> int:
     check([])
     one_core_each = {"OPENBLAS_NUM_THREADS": "1"}
     in_utf8 = {"PYTHONUTF8": "1"}  # The tests' own files are in UTF-8, which is not the default on Windows.
-    side_by_side = "--numprocesses", "auto", "--maxprocesses", "4", "--dist", "worksteal"
+    workers = min((os.cpu_count() or 1) + 1, 4)  # The spare one fills the time in which others wait for a window.
+    side_by_side = "--numprocesses", str(workers), "--dist", "worksteal"
     call(tool("python"), "-m", "pytest", *(arguments or side_by_side), env=COMPILED_ONCE | one_core_each | in_utf8)
     return 0
 
