@@ -49,7 +49,7 @@ class CaseListing:
 
     def shown_cell(self, line: int, place: int) -> Cell:
         """A cell for the window, which has no use for every digit of a weight that was worked out."""
-        cell = self._readers[place](self.cases[line])
+        cell = self.cell(line, place)
         is_worked_out = self.keys[place] == "weight" and not self.view.dataset.choice.weight
         return round(cell, 2) if is_worked_out and isinstance(cell, float) else cell
 
